@@ -1,0 +1,50 @@
+//! Exact numbers and polynomials.
+
+/// Extends an operator on two references to owned operands.
+macro_rules! owned_operator {
+    ($type:ty, $trait:ident, $method:ident) => {
+        impl $trait for $type {
+            type Output = $type;
+            fn $method(self, other: $type) -> $type {
+                $trait::$method(&self, &other)
+            }
+        }
+        impl $trait<&$type> for $type {
+            type Output = $type;
+            fn $method(self, other: &$type) -> $type {
+                $trait::$method(&self, other)
+            }
+        }
+        impl $trait<$type> for &$type {
+            type Output = $type;
+            fn $method(self, other: $type) -> $type {
+                $trait::$method(self, &other)
+            }
+        }
+    };
+}
+
+/// Every ring operator, from `+`, `*` and negation on references.
+macro_rules! ring_operators {
+    ($type:ty) => {
+        impl Sub for &$type {
+            type Output = $type;
+            fn sub(self, other: Self) -> $type {
+                Add::add(self, &-other)
+            }
+        }
+        impl Neg for $type {
+            type Output = $type;
+            fn neg(self) -> $type {
+                -&self
+            }
+        }
+        owned_operator!($type, Add, add);
+        owned_operator!($type, Sub, sub);
+        owned_operator!($type, Mul, mul);
+    };
+}
+
+mod rational;
+
+pub(crate) use rational::{Rational, gcd};

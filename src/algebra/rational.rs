@@ -1,0 +1,292 @@
+//! Rational numbers that stay in machine words while they fit.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+/// A fraction in lowest terms with a positive denominator.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Rational(Storage);
+
+/// `Big` holds only what `Small` cannot, so equal values have equal storage.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Storage {
+    Small(i64, i64),
+    Big(Arc<(BigInt, BigInt)>),
+}
+use Storage::{Big, Small};
+
+/// The non-negative gcd. `num-bigint` subtracts bit by bit, which is slow on unequal sizes.
+pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    if a.bits() < b.bits() {
+        return gcd(b, a);
+    }
+    if b.is_zero() {
+        return a.abs();
+    }
+    if b.is_one() {
+        return BigInt::one();
+    }
+    let (mut a, mut b) = (b.abs(), (a % b).abs());
+    while !b.is_zero() {
+        if let (Some(x), Some(y)) = (a.to_u64(), b.to_u64()) {
+            return x.gcd(&y).into();
+        }
+        let remainder = &a % &b;
+        a = std::mem::replace(&mut b, remainder);
+    }
+    a
+}
+
+impl Rational {
+    pub const ZERO: Self = Self(Small(0, 1));
+    pub const ONE: Self = Self(Small(1, 1));
+
+    /// `numerator / denominator`; the denominator must not be zero.
+    pub fn new(numerator: BigInt, denominator: BigInt) -> Self {
+        assert!(!denominator.is_zero(), "callers check for division by zero");
+        let divisor = gcd(&numerator, &denominator) * denominator.signum();
+        if divisor.is_one() {
+            return Self::reduced(numerator, denominator);
+        }
+        Self::reduced(numerator / &divisor, denominator / &divisor)
+    }
+
+    fn reduced(numerator: BigInt, denominator: BigInt) -> Self {
+        match (numerator.to_i64(), denominator.to_i64()) {
+            (Some(n), Some(d)) if n != i64::MIN => Self(Small(n, d)),
+            _ => Self(Big(Arc::new((numerator, denominator)))),
+        }
+    }
+
+    fn from_wide(mut n: i128, mut d: i128) -> Self {
+        if d != 1 {
+            if let (Ok(x), Ok(y)) = (i64::try_from(n), i64::try_from(d))
+                && x != i64::MIN
+            {
+                let divisor = x.gcd(&y);
+                return Self(Small(x / divisor, y / divisor));
+            }
+            let divisor = n.gcd(&d);
+            (n, d) = (n / divisor, d / divisor);
+        }
+        match (i64::try_from(n), i64::try_from(d)) {
+            (Ok(n), Ok(d)) if n != i64::MIN => Self(Small(n, d)),
+            _ => Self(Big(Arc::new((n.into(), d.into())))),
+        }
+    }
+
+    fn with_parts<T>(&self, f: impl FnOnce(&BigInt, &BigInt) -> T) -> T {
+        match &self.0 {
+            Small(n, d) => f(&(*n).into(), &(*d).into()),
+            Big(big) => f(&big.0, &big.1),
+        }
+    }
+
+    pub fn numerator(&self) -> BigInt {
+        self.with_parts(|n, _| n.clone())
+    }
+
+    pub fn denominator(&self) -> BigInt {
+        self.with_parts(|_, d| d.clone())
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Small(0, _))
+    }
+
+    pub fn is_one(&self) -> bool {
+        matches!(self.0, Small(1, 1))
+    }
+
+    pub fn is_integer(&self) -> bool {
+        match &self.0 {
+            Small(_, d) => *d == 1,
+            Big(big) => big.1.is_one(),
+        }
+    }
+
+    /// How the number compares with zero.
+    pub fn sign(&self) -> Ordering {
+        match &self.0 {
+            Small(n, _) => n.cmp(&0),
+            Big(big) => big.0.sign().cmp(&num_bigint::Sign::NoSign),
+        }
+    }
+
+    pub fn abs(&self) -> Self {
+        if self.sign().is_lt() { -self } else { self.clone() }
+    }
+
+    pub fn to_integer(&self) -> Option<BigInt> {
+        self.is_integer().then(|| self.numerator())
+    }
+
+    pub fn to_i64(&self) -> Option<i64> {
+        match self.0 {
+            Small(n, 1) => Some(n),
+            _ => None,
+        }
+    }
+
+    pub fn floor(&self) -> Self {
+        match &self.0 {
+            Small(n, d) => Self(Small(n.div_euclid(*d), 1)),
+            Big(big) => big.0.div_floor(&big.1).into(),
+        }
+    }
+
+    /// The length in bits of the longer of numerator and denominator.
+    pub fn bits(&self) -> u64 {
+        match &self.0 {
+            Small(n, d) => u64::from((n.abs() | d).ilog2()) + 1,
+            Big(big) => big.0.bits().max(big.1.bits()),
+        }
+    }
+
+    pub fn pow(&self, exponent: u32) -> Self {
+        self.with_parts(|n, d| Self::reduced(n.pow(exponent), d.pow(exponent)))
+    }
+
+    /// The reciprocal of a non-zero number.
+    pub fn inverse(&self) -> Self {
+        assert!(!self.is_zero(), "callers check for division by zero");
+        match &self.0 {
+            Small(n, d) => Self(Small(d * n.signum(), n.abs())),
+            Big(big) => Self::reduced(&big.1 * big.0.signum(), big.0.abs()),
+        }
+    }
+
+    /// The greatest rational of which both numbers are whole multiples.
+    pub fn gcd(&self, other: &Self) -> Self {
+        if let (Small(a, b), Small(c, d)) = (&self.0, &other.0) {
+            return Self::from_wide(a.gcd(c).into(), i128::from(*b / b.gcd(d)) * i128::from(*d));
+        }
+        self.with_parts(|a, b| other.with_parts(|c, d| Self::reduced(gcd(a, c), b / gcd(b, d) * d)))
+    }
+}
+
+impl Add for &Rational {
+    type Output = Rational;
+    fn add(self, other: Self) -> Rational {
+        match (&self.0, &other.0) {
+            (_, Small(0, _)) => self.clone(),
+            (Small(0, _), _) => other.clone(),
+            (&Small(a, b), &Small(c, d)) => {
+                let (a, b, c, d) = (i128::from(a), i128::from(b), i128::from(c), i128::from(d));
+                Rational::from_wide(a * d + c * b, b * d)
+            }
+            // Only the denominators' common part can cancel, which keeps the gcds short.
+            _ => self.with_parts(|a, b| {
+                other.with_parts(|c, d| {
+                    if b == d {
+                        return Rational::new(a + c, b.clone());
+                    }
+                    let common = gcd(b, d);
+                    let (b_rest, d_rest) = (b / &common, d / &common);
+                    let numerator = a * d_rest + c * &b_rest;
+                    let cancelled = gcd(&numerator, &common);
+                    Rational::reduced(numerator / &cancelled, b_rest * (d / &cancelled))
+                })
+            }),
+        }
+    }
+}
+
+impl Mul for &Rational {
+    type Output = Rational;
+    fn mul(self, other: Self) -> Rational {
+        match (&self.0, &other.0) {
+            (_, Small(1, 1)) | (Small(0, _), _) => self.clone(),
+            (Small(1, 1), _) | (_, Small(0, _)) => other.clone(),
+            (&Small(a, b), &Small(c, d)) => {
+                Rational::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d))
+            }
+            _ => self.with_parts(|a, b| {
+                other.with_parts(|c, d| {
+                    let (g, h) = (gcd(a, d), gcd(c, b));
+                    if g.is_one() && h.is_one() {
+                        return Rational::reduced(a * c, b * d);
+                    }
+                    Rational::reduced((a / &g) * (c / &h), (b / &h) * (d / &g))
+                })
+            }),
+        }
+    }
+}
+
+impl Neg for &Rational {
+    type Output = Rational;
+    fn neg(self) -> Rational {
+        match &self.0 {
+            Small(n, d) => Rational(Small(-n, *d)),
+            Big(big) => Rational::reduced(-&big.0, big.1.clone()),
+        }
+    }
+}
+
+impl Div for &Rational {
+    type Output = Rational;
+    fn div(self, other: Self) -> Rational {
+        Mul::mul(self, &other.inverse())
+    }
+}
+
+ring_operators!(Rational);
+owned_operator!(Rational, Div, div);
+
+impl Ord for Rational {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if let (&Small(a, b), &Small(c, d)) = (&self.0, &other.0) {
+            return (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b)));
+        }
+        self.with_parts(|a, b| other.with_parts(|c, d| (a * d).cmp(&(c * b))))
+    }
+}
+
+impl PartialOrd for Rational {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<i64> for Rational {
+    fn from(n: i64) -> Self {
+        Self::from_wide(n.into(), 1)
+    }
+}
+
+impl From<BigInt> for Rational {
+    fn from(n: BigInt) -> Self {
+        Self::reduced(n, BigInt::one())
+    }
+}
+
+impl From<&Rational> for BigRational {
+    fn from(x: &Rational) -> Self {
+        Self::new_raw(x.numerator(), x.denominator())
+    }
+}
+
+impl fmt::Display for Rational {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Small(n, 1) => write!(f, "{n}"),
+            Small(n, d) => write!(f, "{n}/{d}"),
+            Big(big) if big.1.is_one() => write!(f, "{}", big.0),
+            Big(big) => write!(f, "{}/{}", big.0, big.1),
+        }
+    }
+}
+
+impl fmt::Debug for Rational {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,4 @@
+//! gnomon
+
+mod algebra;
+mod syntax;

@@ -1,0 +1,271 @@
+//! Building terms and formulas in code. The builders drop neutral elements and never
+//! change a value.
+
+use std::ops::{Add, Div, Mul, Neg, Not, Sub};
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::{Builtin, Conditional, Fold, Formula, Name, Property, Relation, Series, Term};
+use crate::algebra::Rational;
+
+impl From<Rational> for Term {
+    fn from(x: Rational) -> Self {
+        let size = Term::Number(x.abs().numerator().into()) / Term::Number(x.denominator().into());
+        if x.sign().is_lt() { -size } else { size }
+    }
+}
+
+impl From<i64> for Term {
+    fn from(n: i64) -> Self {
+        let size = Term::Number(Rational::from(n).abs());
+        if n < 0 { -size } else { size }
+    }
+}
+
+impl From<BigInt> for Term {
+    fn from(n: BigInt) -> Self {
+        Rational::from(n).into()
+    }
+}
+
+impl From<&Term> for Term {
+    fn from(term: &Term) -> Self {
+        term.clone()
+    }
+}
+
+impl From<&Name> for Term {
+    fn from(name: &Name) -> Self {
+        Term::Variable(name.clone())
+    }
+}
+
+impl Term {
+    pub fn variable(name: &str) -> Self {
+        Self::Variable(name.into())
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Self::Number(x) if x.is_zero())
+    }
+
+    pub fn is_one(&self) -> bool {
+        matches!(self, Self::Number(x) if x.is_one())
+    }
+
+    /// The value of a numeral, a negated one, or a quotient of such.
+    pub fn as_rational(&self) -> Option<Rational> {
+        match self {
+            Self::Number(x) => Some(x.clone()),
+            Self::Neg(x) => Some(-x.as_rational()?),
+            Self::Div(a, b) => Some(a.as_rational()? / b.as_rational().filter(|b| !b.is_zero())?),
+            _ => None,
+        }
+    }
+
+    pub fn add_all(terms: impl IntoIterator<Item = Term>) -> Self {
+        let mut flat = Vec::new();
+        for term in terms {
+            match term {
+                Self::Add(inner) => flat.extend_from_slice(&inner),
+                _ if term.is_zero() => {}
+                _ => flat.push(term),
+            }
+        }
+        if flat.len() > 1 { Self::Add(flat.into()) } else { flat.pop().unwrap_or(0.into()) }
+    }
+
+    pub fn mul_all(factors: impl IntoIterator<Item = Term>) -> Self {
+        let mut flat = Vec::new();
+        for factor in factors {
+            match factor {
+                Self::Mul(inner) => flat.extend_from_slice(&inner),
+                _ if factor.is_one() => {}
+                _ => flat.push(factor),
+            }
+        }
+        if flat.len() > 1 { Self::Mul(flat.into()) } else { flat.pop().unwrap_or(1.into()) }
+    }
+
+    pub fn pow(&self, exponent: impl Into<Term>) -> Self {
+        let exponent = exponent.into();
+        if exponent.is_one() { self.clone() } else { Self::Pow(self.clone().into(), exponent.into()) }
+    }
+
+    pub fn call(function: Builtin, arguments: impl IntoIterator<Item = Term>) -> Self {
+        Self::Call(function, arguments.into_iter().collect())
+    }
+
+    pub fn sum(body: Term, index: &Name, low: impl Into<Term>, high: impl Into<Term>) -> Self {
+        Series { fold: Fold::Sum, body, index: index.clone(), low: low.into(), high: high.into() }.into()
+    }
+
+    pub fn conditional(condition: Formula, then: Term, otherwise: Term) -> Self {
+        Self::If(Arc::new(Conditional { condition, then, otherwise }))
+    }
+
+    pub fn compare(&self, relation: Relation, other: impl Into<Term>) -> Formula {
+        Formula::Compare(self.clone(), relation, other.into())
+    }
+
+    pub fn equals(&self, other: impl Into<Term>) -> Formula {
+        self.compare(Relation::Eq, other)
+    }
+
+    pub fn differs_from(&self, other: impl Into<Term>) -> Formula {
+        self.compare(Relation::Ne, other)
+    }
+
+    pub fn at_least(&self, other: impl Into<Term>) -> Formula {
+        self.compare(Relation::Ge, other)
+    }
+
+    pub fn at_most(&self, other: impl Into<Term>) -> Formula {
+        self.compare(Relation::Le, other)
+    }
+
+    pub fn above(&self, other: impl Into<Term>) -> Formula {
+        self.compare(Relation::Gt, other)
+    }
+
+    pub fn below(&self, other: impl Into<Term>) -> Formula {
+        self.compare(Relation::Lt, other)
+    }
+
+    pub fn integer(&self) -> Formula {
+        Formula::Is(self.clone(), Property::Integer)
+    }
+
+    pub fn natural(&self) -> Formula {
+        self.integer().and(self.at_least(0))
+    }
+}
+
+impl From<Series> for Term {
+    fn from(series: Series) -> Self {
+        Self::Series(Arc::new(series))
+    }
+}
+
+impl Series {
+    /// The same series over another range.
+    pub fn over(&self, low: impl Into<Term>, high: impl Into<Term>) -> Term {
+        Self { low: low.into(), high: high.into(), ..self.clone() }.into()
+    }
+
+    /// The body at one value of the index.
+    pub fn at(&self, index: impl Into<Term>) -> Term {
+        self.body.replace(&self.index, index)
+    }
+}
+
+impl Fold {
+    /// The value over an empty range.
+    pub fn unit(self) -> Term {
+        i64::from(self == Self::Product).into()
+    }
+
+    pub fn join(self, left: Term, right: Term) -> Term {
+        match self {
+            Self::Sum => left + right,
+            Self::Product => left * right,
+        }
+    }
+}
+
+macro_rules! operator {
+    ($trait:ident, $method:ident, $build:expr) => {
+        impl<T: Into<Term>> $trait<T> for Term {
+            type Output = Term;
+            fn $method(self, other: T) -> Term {
+                $build(self, other.into())
+            }
+        }
+        impl<T: Into<Term>> $trait<T> for &Term {
+            type Output = Term;
+            fn $method(self, other: T) -> Term {
+                $build(self.clone(), other.into())
+            }
+        }
+    };
+}
+
+fn quotient(a: Term, b: Term) -> Term {
+    if b.is_one() { a } else { Term::Div(a.into(), b.into()) }
+}
+
+operator!(Add, add, |a, b| Term::add_all([a, b]));
+operator!(Sub, sub, |a, b: Term| Term::add_all([a, b.neg()]));
+operator!(Mul, mul, |a, b| Term::mul_all([a, b]));
+operator!(Div, div, quotient);
+
+impl Neg for Term {
+    type Output = Term;
+    fn neg(self) -> Term {
+        match self {
+            Term::Neg(inner) => (*inner).clone(),
+            _ if self.is_zero() => self,
+            _ => Term::Neg(self.into()),
+        }
+    }
+}
+
+impl Formula {
+    pub fn all(parts: impl IntoIterator<Item = Formula>) -> Self {
+        let mut flat: Vec<_> = parts.into_iter().flat_map(|part| part.conjuncts()).collect();
+        if flat.len() > 1 { Self::And(flat.into()) } else { flat.pop().unwrap_or(Self::Truth(true)) }
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Formula>) -> Self {
+        let mut flat: Vec<_> = parts.into_iter().flat_map(|part| part.disjuncts()).collect();
+        if flat.len() > 1 { Self::Or(flat.into()) } else { flat.pop().unwrap_or(Self::Truth(false)) }
+    }
+
+    pub fn conjuncts(&self) -> Vec<Formula> {
+        match self {
+            Self::And(parts) => parts.iter().flat_map(Self::conjuncts).collect(),
+            Self::Truth(true) => Vec::new(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    pub fn disjuncts(&self) -> Vec<Formula> {
+        match self {
+            Self::Or(parts) => parts.iter().flat_map(Self::disjuncts).collect(),
+            Self::Truth(false) => Vec::new(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    pub fn and(&self, other: Formula) -> Self {
+        Self::all([self.clone(), other])
+    }
+
+    pub fn or(&self, other: Formula) -> Self {
+        Self::any([self.clone(), other])
+    }
+
+    pub fn implies(&self, conclusion: Formula) -> Self {
+        match (self, &conclusion) {
+            (Self::Truth(true), _) | (_, Self::Truth(true)) => conclusion,
+            _ => Self::Implies(self.clone().into(), conclusion.into()),
+        }
+    }
+
+    pub fn iff(&self, other: Formula) -> Self {
+        Self::Iff(self.clone().into(), other.into())
+    }
+}
+
+impl Not for Formula {
+    type Output = Formula;
+    fn not(self) -> Formula {
+        match self {
+            Self::Truth(value) => Self::Truth(!value),
+            Self::Not(inner) => (*inner).clone(),
+            Self::Compare(left, relation, right) => Self::Compare(left, relation.negated(), right),
+            _ => Self::Not(self.into()),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! What went wrong, where, and what to try.
+
+use super::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Diagnostic {
+    pub message: String,
+    /// The first marks the fault itself; the rest give context.
+    pub labels: Vec<Label>,
+    pub help: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Diagnostic {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), labels: Vec::new(), help: Vec::new() }
+    }
+
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push(Label { span, text: text.into() });
+        self
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.help.push(text.into());
+        self
+    }
+}

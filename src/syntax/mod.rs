@@ -1,0 +1,12 @@
+//! From text to statements, and back.
+
+mod build;
+mod diagnostic;
+mod problem;
+mod substitute;
+mod term;
+
+pub(crate) use diagnostic::*;
+pub(crate) use problem::*;
+pub(crate) use substitute::*;
+pub(crate) use term::*;

@@ -1,0 +1,146 @@
+//! A problem file as a list of statements.
+
+use std::collections::BTreeMap;
+
+use super::{Diagnostic, Formula, Name, Term};
+
+/// A range of bytes in the source text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Problem {
+    /// Every statement in the order written, the unreadable ones included.
+    pub statements: Vec<Statement>,
+    /// Every definition whose clauses could all be read.
+    pub definitions: BTreeMap<Name, Definition>,
+    pub games: BTreeMap<Name, Game>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub span: Span,
+    /// The line on which it starts, counted from 1.
+    pub line: usize,
+    /// The error is the statement's own, or names the faulty definition that it uses.
+    pub content: Result<Content, Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Content {
+    /// One clause of the named entry of `Problem::definitions`.
+    Let(Name),
+    /// The named entry of `Problem::games`.
+    Game(Name),
+    Prove {
+        label: Option<Name>,
+        claim: Formula,
+        range: Range,
+    },
+    Derive {
+        term: Term,
+        range: Range,
+        method: Option<Method>,
+    },
+    /// The term has no free variable.
+    Compute(Term),
+    /// `range.variables` are the unknowns, in the order written.
+    Find {
+        claim: Formula,
+        range: Range,
+    },
+    /// Each coordinate is a variable or a closed term. `solve G` has the game's own names.
+    Solve {
+        game: Name,
+        position: Vec<Term>,
+    },
+}
+
+/// A way to sum a polynomial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    Differences,
+    Rising,
+    Recurrence,
+    Integration,
+    Bernoulli,
+}
+
+/// The points that a statement speaks of.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Range {
+    /// Every free variable of the statement, declared or not, in order of first appearance.
+    pub variables: Vec<Variable>,
+    /// Read from left to right. A point where one is undefined lies outside the range.
+    pub conditions: Vec<Formula>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variable {
+    pub name: Name,
+    pub domain: Domain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Domain {
+    Natural,
+    Integer,
+    Real,
+}
+
+/// All the `let` clauses of one name. A constant has no arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Definition {
+    /// Variables that its clauses, or the definitions they use, leave free; sorted. They are
+    /// variables of each statement that uses the definition, and no index or argument of the
+    /// problem hides one: such a name is changed on reading.
+    pub parameters: Vec<Name>,
+    /// In the order written; never empty, and all with the same number of patterns.
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Clause {
+    /// Its place in `Problem::statements`.
+    pub statement: usize,
+    pub patterns: Vec<Pattern>,
+    /// The `for` clause. `variables` holds only those declared with `integer` or `real`.
+    pub guard: Range,
+    pub body: Term,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Pattern {
+    /// `a(3)`
+    Numeral(u32),
+    /// `a(n + 2)`, or `a(n)` with offset 0. The names within a clause differ.
+    Variable { name: Name, offset: u32 },
+}
+
+/// The rules of an impartial game. They have no free variable but coordinates and choices.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Game {
+    /// Its place in `Problem::statements`.
+    pub statement: usize,
+    pub coordinates: Vec<Name>,
+    /// What natural coordinates must meet to be a position, read like a `for` clause.
+    pub positions: Vec<Formula>,
+    /// Where there is no move; false if the rules do not say.
+    pub over: Formula,
+    pub moves: Vec<Move>,
+    pub misere: bool,
+}
+
+/// A family of moves.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Move {
+    pub span: Span,
+    /// One term for each coordinate.
+    pub target: Vec<Term>,
+    /// `variables` are the player's choices: those of the move that are not coordinates.
+    pub choices: Range,
+}

@@ -1,0 +1,190 @@
+//! Traversal, free variables, and substitution that never captures.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Application, Formula, Name, Series, Term};
+
+/// Replacements for variables, made all at once.
+pub(crate) type Substitution = std::collections::BTreeMap<Name, Term>;
+
+pub(crate) type Names = BTreeSet<Name>;
+
+/// `hint` if it is free, otherwise its letters with the first number that makes it so.
+pub(crate) fn fresh_name(hint: &str, taken: &Names) -> Name {
+    let stem = hint.trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut name = Name::from(hint);
+    let mut number = 0;
+    while taken.contains(&name) {
+        number += 1;
+        name = format!("{stem}{number}").into();
+    }
+    name
+}
+
+impl Term {
+    /// Calls `f` on each direct subterm, the body of a series included.
+    pub fn for_children<'a>(&'a self, f: &mut dyn FnMut(&'a Term)) {
+        match self {
+            Self::Number(_) | Self::Variable(_) => {}
+            Self::Add(terms) | Self::Mul(terms) | Self::Call(_, terms) => terms.iter().for_each(f),
+            Self::Neg(x) => f(x),
+            Self::Div(a, b) | Self::Pow(a, b) => [&**a, &**b].into_iter().for_each(f),
+            Self::Apply(call) => call.arguments.iter().chain(&call.parameters).for_each(f),
+            Self::Series(series) => [&series.body, &series.low, &series.high].into_iter().for_each(f),
+            Self::If(choice) => {
+                choice.condition.for_terms(f);
+                f(&choice.then);
+                f(&choice.otherwise);
+            }
+        }
+    }
+
+    /// Rebuilds the term from the images of its direct subterms, with no care for binding.
+    pub fn map_children(&self, f: &mut dyn FnMut(&Term) -> Term) -> Term {
+        match self {
+            Self::Number(_) | Self::Variable(_) => self.clone(),
+            Self::Add(terms) => Self::Add(terms.iter().map(f).collect()),
+            Self::Mul(terms) => Self::Mul(terms.iter().map(f).collect()),
+            Self::Call(function, terms) => Self::Call(*function, terms.iter().map(f).collect()),
+            Self::Neg(x) => Self::Neg(f(x).into()),
+            Self::Div(a, b) => Self::Div(f(a).into(), f(b).into()),
+            Self::Pow(a, b) => Self::Pow(f(a).into(), f(b).into()),
+            Self::Apply(call) => Self::Apply(Arc::new(Application {
+                name: call.name.clone(),
+                arguments: call.arguments.iter().map(&mut *f).collect(),
+                parameters: call.parameters.iter().map(f).collect(),
+            })),
+            Self::Series(series) => {
+                let Series { fold, body, index, low, high } = &**series;
+                Series { fold: *fold, body: f(body), index: index.clone(), low: f(low), high: f(high) }.into()
+            }
+            Self::If(choice) => Self::conditional(choice.condition.map_terms(f), f(&choice.then), f(&choice.otherwise)),
+        }
+    }
+
+    /// Calls `f` on the term and on everything inside it, outermost first.
+    pub fn walk<'a>(&'a self, f: &mut dyn FnMut(&'a Term)) {
+        f(self);
+        self.for_children(&mut |child| child.walk(f));
+    }
+
+    pub fn contains(&self, test: impl Fn(&Term) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |term| found |= test(term));
+        found
+    }
+
+    pub fn free_variables(&self) -> Names {
+        let mut names = Names::new();
+        self.collect_free(&mut names);
+        names
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.free_variables().contains(name)
+    }
+
+    fn collect_free(&self, names: &mut Names) {
+        match self {
+            Self::Variable(name) if !names.contains(name) => drop(names.insert(name.clone())),
+            Self::Series(series) => {
+                names.extend(series.body.free_variables().into_iter().filter(|name| *name != series.index));
+                series.low.collect_free(names);
+                series.high.collect_free(names);
+            }
+            _ => self.for_children(&mut |child| child.collect_free(names)),
+        }
+    }
+
+    pub fn substitute(&self, substitution: &Substitution) -> Term {
+        match self {
+            Self::Variable(name) => substitution.get(name).unwrap_or(self).clone(),
+            Self::Series(series) => {
+                let mut taken = series.body.free_variables();
+                taken.remove(&series.index);
+                let mut inner = substitution.clone();
+                inner.retain(|name, _| taken.contains(name));
+                inner.values().for_each(|value| value.collect_free(&mut taken));
+                let index = fresh_name(&series.index, &taken);
+                inner.insert(series.index.clone(), (&index).into());
+                let (low, high) = (series.low.substitute(substitution), series.high.substitute(substitution));
+                Series { fold: series.fold, body: series.body.substitute(&inner), index, low, high }.into()
+            }
+            _ => self.map_children(&mut |child| child.substitute(substitution)),
+        }
+    }
+
+    pub fn replace(&self, name: &Name, value: impl Into<Term>) -> Term {
+        self.substitute(&[(name.clone(), value.into())].into())
+    }
+}
+
+impl Formula {
+    /// Calls `f` on each outermost term.
+    pub fn for_terms<'a>(&'a self, f: &mut dyn FnMut(&'a Term)) {
+        match self {
+            Self::Truth(_) => {}
+            Self::Compare(a, _, b) | Self::Divides(a, b) => [a, b].into_iter().for_each(f),
+            Self::Congruent { left: a, right: b, modulus: c } | Self::In { value: a, low: b, high: c } => {
+                [a, b, c].into_iter().for_each(f);
+            }
+            Self::Is(x, _) => f(x),
+            Self::Outcome { position, .. } => position.iter().for_each(f),
+            Self::Not(inner) => inner.for_terms(f),
+            Self::And(parts) | Self::Or(parts) => parts.iter().for_each(|part| part.for_terms(f)),
+            Self::Implies(a, b) | Self::Iff(a, b) => [a, b].into_iter().for_each(|part| part.for_terms(f)),
+        }
+    }
+
+    /// Rebuilds the formula from the images of its outermost terms.
+    pub fn map_terms(&self, f: &mut dyn FnMut(&Term) -> Term) -> Formula {
+        match self {
+            Self::Truth(_) => self.clone(),
+            Self::Compare(a, relation, b) => Self::Compare(f(a), *relation, f(b)),
+            Self::Divides(a, b) => Self::Divides(f(a), f(b)),
+            Self::Congruent { left, right, modulus } => {
+                Self::Congruent { left: f(left), right: f(right), modulus: f(modulus) }
+            }
+            Self::In { value, low, high } => Self::In { value: f(value), low: f(low), high: f(high) },
+            Self::Is(x, property) => Self::Is(f(x), *property),
+            Self::Outcome { game, position, outcome } => {
+                Self::Outcome { game: game.clone(), position: position.iter().map(f).collect(), outcome: *outcome }
+            }
+            Self::Not(inner) => Self::Not(inner.map_terms(f).into()),
+            Self::And(parts) => Self::And(parts.iter().map(|part| part.map_terms(f)).collect()),
+            Self::Or(parts) => Self::Or(parts.iter().map(|part| part.map_terms(f)).collect()),
+            Self::Implies(a, b) => Self::Implies(a.map_terms(f).into(), b.map_terms(f).into()),
+            Self::Iff(a, b) => Self::Iff(a.map_terms(f).into(), b.map_terms(f).into()),
+        }
+    }
+
+    /// Calls `f` on every term inside the formula, outermost first.
+    pub fn walk<'a>(&'a self, f: &mut dyn FnMut(&'a Term)) {
+        self.for_terms(&mut |term| term.walk(f));
+    }
+
+    pub fn contains(&self, test: impl Fn(&Term) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |term| found |= test(term));
+        found
+    }
+
+    pub fn free_variables(&self) -> Names {
+        let mut names = Names::new();
+        self.for_terms(&mut |term| term.collect_free(&mut names));
+        names
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.free_variables().contains(name)
+    }
+
+    pub fn substitute(&self, substitution: &Substitution) -> Formula {
+        self.map_terms(&mut |term| term.substitute(substitution))
+    }
+
+    pub fn replace(&self, name: &Name, value: impl Into<Term>) -> Formula {
+        self.substitute(&[(name.clone(), value.into())].into())
+    }
+}

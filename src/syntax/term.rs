@@ -1,0 +1,234 @@
+//! Terms and formulas, with every name resolved. Clones are cheap.
+
+use std::sync::Arc;
+
+use crate::algebra::Rational;
+
+pub(crate) type Name = Arc<str>;
+
+/// An expression that denotes a real number.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Term {
+    /// A numeral: a natural number or a terminating decimal, never negative.
+    Number(Rational),
+    Variable(Name),
+    /// Two or more terms; `a - b` is `Add[a, Neg(b)]`.
+    Add(Arc<[Term]>),
+    Neg(Arc<Term>),
+    /// Two or more factors.
+    Mul(Arc<[Term]>),
+    Div(Arc<Term>, Arc<Term>),
+    Pow(Arc<Term>, Arc<Term>),
+    Call(Builtin, Arc<[Term]>),
+    Apply(Arc<Application>),
+    Series(Arc<Series>),
+    If(Arc<Conditional>),
+}
+
+/// A use of the user's own constant, function or sequence.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Application {
+    pub name: Name,
+    pub arguments: Vec<Term>,
+    /// Values of the definition's free parameters. They are not written, but carrying them
+    /// here lets substitution reach them.
+    pub parameters: Vec<Term>,
+}
+
+/// `sum(body, index = low..high)`, or the product. The index is bound in the body alone.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Series {
+    pub fold: Fold,
+    pub body: Term,
+    pub index: Name,
+    pub low: Term,
+    pub high: Term,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fold {
+    Sum,
+    Product,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Conditional {
+    pub condition: Formula,
+    pub then: Term,
+    pub otherwise: Term,
+}
+
+macro_rules! builtins {
+    ($($variant:ident $name:literal $arity:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(crate) enum Builtin { $($variant,)* }
+
+        impl Builtin {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// `min`, `max` and `gcd` of more arguments are nested.
+            pub fn arity(self) -> usize {
+                match self { $(Self::$variant => $arity,)* }
+            }
+        }
+    };
+}
+
+builtins! {
+    Phi "phi" 0,
+    Sqrt "sqrt" 1,
+    Factorial "factorial" 1,
+    Mod "mod" 2,
+    Binomial "binomial" 2,
+    Rising "rising" 2,
+    Falling "falling" 2,
+    Fib "fib" 1,
+    Lucas "lucas" 1,
+    Harmonic "harmonic" 1,
+    Bernoulli "bernoulli" 1,
+    Faulhaber "faulhaber" 2,
+    Floor "floor" 1,
+    Ceil "ceil" 1,
+    Abs "abs" 1,
+    Min "min" 2,
+    Max "max" 2,
+    Gcd "gcd" 2,
+    Xor "xor" 2,
+    Numerator "numerator" 1,
+    Denominator "denominator" 1,
+    Valuation "valuation" 2,
+    Digitsum "digitsum" 2,
+}
+
+/// An expression that is true or false.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Formula {
+    Truth(bool),
+    /// `a < b <= c` is the `And` of its links.
+    Compare(Term, Relation, Term),
+    Divides(Term, Term),
+    Congruent {
+        left: Term,
+        right: Term,
+        modulus: Term,
+    },
+    In {
+        value: Term,
+        low: Term,
+        high: Term,
+    },
+    Is(Term, Property),
+    Outcome {
+        game: Name,
+        position: Arc<[Term]>,
+        outcome: Outcome,
+    },
+    Not(Arc<Formula>),
+    /// Two or more, read from left to right.
+    And(Arc<[Formula]>),
+    Or(Arc<[Formula]>),
+    Implies(Arc<Formula>, Arc<Formula>),
+    Iff(Arc<Formula>, Arc<Formula>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Relation {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+impl Relation {
+    pub const ALL: [Self; 6] = [Self::Eq, Self::Ne, Self::Lt, Self::Le, Self::Gt, Self::Ge];
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Eq => "=",
+            Self::Ne => "!=",
+            Self::Lt => "<",
+            Self::Le => "<=",
+            Self::Gt => ">",
+            Self::Ge => ">=",
+        }
+    }
+
+    /// Whether the relation holds between sides that compare as `order`.
+    pub fn holds(self, order: std::cmp::Ordering) -> bool {
+        match self {
+            Self::Eq => order.is_eq(),
+            Self::Ne => order.is_ne(),
+            Self::Lt => order.is_lt(),
+            Self::Le => order.is_le(),
+            Self::Gt => order.is_gt(),
+            Self::Ge => order.is_ge(),
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            Self::Lt => Self::Ge,
+            Self::Le => Self::Gt,
+            Self::Gt => Self::Le,
+            Self::Ge => Self::Lt,
+        }
+    }
+
+    /// The relation with its sides exchanged.
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Lt => Self::Gt,
+            Self::Le => Self::Ge,
+            Self::Gt => Self::Lt,
+            Self::Ge => Self::Le,
+            symmetric => symmetric,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Property {
+    Integer,
+    Odd,
+    Even,
+    Prime,
+    Square,
+}
+
+impl Property {
+    pub const ALL: [Self; 5] = [Self::Integer, Self::Odd, Self::Even, Self::Prime, Self::Square];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Integer => "integer",
+            Self::Odd => "odd",
+            Self::Even => "even",
+            Self::Prime => "prime",
+            Self::Square => "square",
+        }
+    }
+}
+
+/// The fate of the player about to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Outcome {
+    Winning,
+    Losing,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Winning => "winning",
+            Self::Losing => "losing",
+        }
+    }
+}
