@@ -1,4 +1,6 @@
 //! gnomon
 
 mod algebra;
+mod derivation;
+mod kernel;
 mod syntax;

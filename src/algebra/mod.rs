@@ -45,6 +45,14 @@ macro_rules! ring_operators {
     };
 }
 
+mod dense;
+mod number;
+mod poly;
 mod rational;
+mod special;
 
+pub(crate) use dense::Dense;
+pub(crate) use number::{Number, Surd};
+pub(crate) use poly::{Monomial, Poly, Var};
 pub(crate) use rational::{Rational, gcd};
+pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_sum};

@@ -7,12 +7,27 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 
 use super::{Builtin, Conditional, Fold, Formula, Name, Property, Relation, Series, Term};
-use crate::algebra::Rational;
+use crate::algebra::{Number, Rational, Surd};
 
 impl From<Rational> for Term {
     fn from(x: Rational) -> Self {
         let size = Term::Number(x.abs().numerator().into()) / Term::Number(x.denominator().into());
         if x.sign().is_lt() { -size } else { size }
+    }
+}
+
+/// Over one denominator, as in `(1 + sqrt(5))/2`.
+impl From<&Number> for Term {
+    fn from(x: &Number) -> Self {
+        if let Some(rational) = x.as_rational() {
+            return rational.clone().into();
+        }
+        let unit = x.components().fold(Rational::ONE, |unit, c| unit.gcd(c));
+        let surds = x.surds().iter().map(|Surd { coefficient, radicand }| {
+            let size = Term::from(coefficient.abs() / &unit) * Term::call(Builtin::Sqrt, [radicand.clone().into()]);
+            if coefficient.sign().is_lt() { -size } else { size }
+        });
+        Term::add_all(std::iter::once((x.rational_part() / &unit).into()).chain(surds)) / unit.inverse()
     }
 }
 

@@ -2,11 +2,13 @@
 
 mod build;
 mod diagnostic;
+mod notation;
 mod problem;
 mod substitute;
 mod term;
 
 pub(crate) use diagnostic::*;
+pub(crate) use notation::read_formula;
 pub(crate) use problem::*;
 pub(crate) use substitute::*;
 pub(crate) use term::*;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Diagnostic, Formula, Name, Term};
 
 /// A range of bytes in the source text.
@@ -71,7 +73,7 @@ pub(crate) enum Method {
 }
 
 /// The points that a statement speaks of.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Range {
     /// Every free variable of the statement, declared or not, in order of first appearance.
     pub variables: Vec<Variable>,
@@ -79,13 +81,14 @@ pub(crate) struct Range {
     pub conditions: Vec<Formula>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Variable {
     pub name: Name,
     pub domain: Domain,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Domain {
     Natural,
     Integer,

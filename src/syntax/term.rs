@@ -218,7 +218,8 @@ impl Property {
 }
 
 /// The fate of the player about to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Outcome {
     Winning,
     Losing,

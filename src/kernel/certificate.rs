@@ -1,0 +1,141 @@
+//! A certificate as plain data. Nothing here is believed until it is checked.
+
+use serde::{Deserialize, Serialize};
+
+use crate::syntax::{Formula, Name, Outcome, Range, Substitution, Term};
+
+/// The version of the certificate format that this release writes.
+pub(crate) const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Certificate {
+    pub format: u32,
+    /// The problem text. Goals come from here and from nowhere else.
+    pub source: String,
+    pub proofs: Vec<Entry>,
+}
+
+/// The settlement of one statement.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Entry {
+    /// The statement's place in the source, counting every statement from 0.
+    pub statement: usize,
+    pub answer: Answer,
+    pub proof: Proof,
+}
+
+/// What is asserted about a statement. The kernel builds the goal from the two.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Answer {
+    /// The claim of a `prove` is true.
+    Holds,
+    /// The claim of a `prove` is false or undefined at a point, or the term of a `derive` or
+    /// `compute` is undefined there.
+    Fails { at: Substitution, suggestions: Vec<Suggestion> },
+    /// The closed form of a `derive`, or the value of a `compute`.
+    Equals(Term),
+    /// Every solution of a `find`, ascending.
+    Solutions(Vec<Vec<Term>>),
+    /// The condition, on the variables of a `solve`, that holds exactly at the losing positions.
+    LosingWhen(Formula),
+    /// Who wins from the one position of a `solve`, and by which move.
+    Position { outcome: Outcome, best_move: Option<Move> },
+}
+
+/// A corrected claim, with its own proof.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Suggestion {
+    pub claim: Formula,
+    pub range: Range,
+    pub proof: Proof,
+}
+
+/// One of a game's families of moves, counted from 0, with a value for each of its choices.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Move {
+    pub family: usize,
+    pub choices: Vec<Term>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Proof {
+    /// The range is finite, and the claim is evaluated at each of its points.
+    Evaluation,
+    /// Each step is a formula that holds for all real values of its variables. Steps refer to
+    /// earlier ones by place, counted from 0, and the last is the goal.
+    Deduction { formulas: Vec<Formula>, steps: Vec<Step> },
+}
+
+/// `n` is the nth of a proof's `formulas`, counted from 1, and `-n` is its negation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Literal(pub i32);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Step {
+    /// One of these literals holds: denying them all contradicts the cited steps.
+    Logic { one_of: Vec<Literal>, from: Vec<usize> },
+    /// The cited comparisons do not all hold: this sum of their multiples is absurd.
+    Combine(Vec<Summand>),
+    /// An earlier step, with terms for its variables.
+    Instance { of: usize, with: Substitution },
+    /// The claim holds, because step `from` derives it from instances of smaller measure.
+    Induction { claim: Formula, measure: Term, instances: Vec<Substitution>, from: usize },
+    /// Who wins a game, because step `from` proves the strategy's obligations.
+    Strategy { strategy: Strategy, from: usize },
+    /// Who wins from one position, by exhaustive play. Step `from` proves that no legal
+    /// choice is larger in size than `bound`, a term in the coordinates.
+    Play { game: Name, position: Vec<Term>, bound: Term, from: usize },
+    /// A formula that needs no premise.
+    Axiom(Axiom),
+}
+
+/// `times` multiplied by the differences between the sides of the comparisons `of`, each
+/// taken as greater side minus lesser, or left minus right.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Summand {
+    pub times: Term,
+    pub of: Vec<Literal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Axiom {
+    /// A closed formula that evaluates to true.
+    Evaluate(Formula),
+    /// A ring expression in integers is an integer, so it is at most 0 or at least 1.
+    Integer(Term),
+    /// An instance of a library fact.
+    Fact { name: Name, with: Substitution },
+    /// What a sum, a product, an `if` or the user's function equals by definition.
+    Unfold(Term),
+    /// A sum or product is that up to `after` joined with the rest.
+    Split { series: Term, after: Term },
+    /// Equals may replace equals for `variable` in `formula`.
+    Congruence { formula: Formula, variable: Name, left: Term, right: Term },
+    /// An earlier statement of the source that has been proved.
+    Earlier(usize),
+}
+
+/// A claim about who wins within a region that play cannot leave. Its terms and formulas
+/// speak of the game's coordinates.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Strategy {
+    pub game: Name,
+    pub region: Formula,
+    pub losing: Formula,
+    /// A natural number that every move lowers.
+    pub measure: Term,
+    /// Where the mover is to win and must move, one of these is legal and reaches `losing`.
+    pub moves: Vec<Move>,
+    /// In misère play, one of these is legal wherever `losing` holds.
+    pub spare_moves: Vec<Move>,
+}

@@ -1,0 +1,5 @@
+//! The trusted checker.
+
+mod certificate;
+
+pub(crate) use certificate::*;
