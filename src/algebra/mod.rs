@@ -46,12 +46,14 @@ macro_rules! ring_operators {
 }
 
 mod dense;
+mod factor;
 mod number;
 mod poly;
 mod rational;
 mod special;
 
 pub(crate) use dense::Dense;
+pub(crate) use factor::{Factor, Factored};
 pub(crate) use number::{Number, Surd};
 pub(crate) use poly::{Monomial, Poly, Var};
 pub(crate) use rational::{Rational, gcd};
