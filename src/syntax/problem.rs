@@ -34,7 +34,7 @@ pub(crate) struct Statement {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Content {
-    /// One clause of the named entry of `Problem::definitions`.
+    /// One clause of the named entry of `Problem::definitions`, which is absent if another clause is faulty.
     Let(Name),
     /// The named entry of `Problem::games`.
     Game(Name),
@@ -70,6 +70,20 @@ pub(crate) enum Method {
     Recurrence,
     Integration,
     Bernoulli,
+}
+
+impl Method {
+    pub const ALL: [Self; 5] = [Self::Differences, Self::Rising, Self::Recurrence, Self::Integration, Self::Bernoulli];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Differences => "differences",
+            Self::Rising => "rising",
+            Self::Recurrence => "recurrence",
+            Self::Integration => "integration",
+            Self::Bernoulli => "bernoulli",
+        }
+    }
 }
 
 /// The points that a statement speaks of.
