@@ -1,15 +1,28 @@
 //! From text to statements, and back.
 
 mod build;
+mod condition;
 mod diagnostic;
+mod mistakes;
 mod notation;
+mod parameters;
+mod parse;
 mod print;
 mod problem;
+mod product;
+mod read;
+mod resolve;
+mod scope;
+mod statement;
 mod substitute;
+mod surface;
 mod term;
+#[cfg(test)]
+pub(crate) mod testing;
 
 pub(crate) use diagnostic::*;
 pub(crate) use notation::read_formula;
+pub(crate) use parse::parse;
 pub(crate) use print::{prove_text, statement_text};
 pub(crate) use problem::*;
 pub(crate) use substitute::*;

@@ -1,0 +1,245 @@
+//! Resolves conditions and `for` clauses.
+
+use itertools::Itertools;
+
+use super::mistakes::{ambiguous, excerpt, not_among};
+use super::resolve::{Resolved, Resolver, check_arity};
+use super::surface::{Chain, Connective, Expr, Item, Joint, Shape, Word};
+use super::{Builtin, Diagnostic, Domain, Formula, Outcome, Property, Range, Relation, Span, Term, Variable};
+
+/// A `for` clause whose variables are in scope, and whose conditions are still to be read.
+pub(super) struct Declared<'e, 'a> {
+    variables: Vec<Variable>,
+    conditions: Vec<&'e Expr<'a>>,
+    /// The `n` of `real x, n >= 1`, which may have been meant to be real.
+    doubtful: Vec<Word<'a>>,
+}
+
+/// The place of the `mod` in an expression that ends in an unbracketed `mod m`.
+fn trailing_modulus(expr: &Expr) -> Option<(Span, Span)> {
+    match &expr.shape {
+        Shape::Sum(summands) => trailing_modulus(&summands.last()?.value),
+        Shape::Product(operands) => {
+            let (before, modulus) = operands.iter().tuple_windows().find(|(_, next)| next.joint == Joint::Mod)?;
+            Some((before.span, modulus.span))
+        }
+        _ => None,
+    }
+}
+
+/// Whether `name` occurs where `term` needs an integer: as an index, bound or exponent.
+fn counts_with(term: &Term, name: &str) -> bool {
+    use Builtin::{Abs, Binomial, Ceil, Falling, Faulhaber, Floor, Max, Min, Rising, Sqrt};
+    match term {
+        Term::Pow(_, exponent) => exponent.mentions(name),
+        Term::Series(series) => series.low.mentions(name) || series.high.mentions(name),
+        Term::Call(Sqrt | Floor | Ceil | Abs | Min | Max, _) => false,
+        Term::Call(Binomial | Rising | Falling, arguments) => arguments[1].mentions(name),
+        Term::Call(Faulhaber, arguments) => arguments[0].mentions(name),
+        Term::Call(..) | Term::Apply(_) => term.mentions(name),
+        _ => false,
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn formula(&mut self, expr: &Expr<'a>) -> Resolved<Formula> {
+        match &expr.shape {
+            Shape::Name("true") => Ok(Formula::Truth(true)),
+            Shape::Name("false") => Ok(Formula::Truth(false)),
+            Shape::Group(contents) if contents.len() == 1 => {
+                self.nested(1, expr.span, |this| this.formula(&contents[0]))
+            }
+            Shape::Chain(chain) => Ok(conjunction(self.links(chain, expr.span)?)),
+            Shape::Divides(sides) => Ok(Formula::Divides(self.term(&sides[0])?, self.term(&sides[1])?)),
+            Shape::In(parts) => Ok(Formula::In {
+                value: self.term(&parts[0])?,
+                low: self.term(&parts[1])?,
+                high: self.term(&parts[2])?,
+            }),
+            Shape::Is(subject, adjective) => self.property(subject, *adjective),
+            Shape::Not(count, inner) => {
+                let inner = self.chained(*count, expr.span, |this| this.formula(inner))?;
+                Ok((0..*count).fold(inner, |formula, _| Formula::Not(formula.into())))
+            }
+            Shape::Logic(parts, connectives) => self.logic(parts, connectives),
+            _ => Err(self.term(expr).err().unwrap_or_else(|| self.number_as_condition(expr.span))),
+        }
+    }
+
+    fn number_as_condition(&self, span: Span) -> Diagnostic {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let splits_a_number = self.text(span).starts_with(is_digit)
+            && self.source[..span.start].strip_suffix(',').is_some_and(|before| before.ends_with(is_digit));
+        let help = if splits_a_number {
+            "a comma separates conditions; write numbers without one, as in `1000` or `1.5`"
+        } else {
+            "compare it with something, using `=`, `<` or `>`; for its value, use `derive` or `compute`"
+        };
+        Diagnostic::new(format!("expected a condition, but `{}` is a number", excerpt(self.text(span))))
+            .label(span, "neither true nor false")
+            .help(help)
+    }
+
+    /// Splits at the loosest connective.
+    fn logic(&mut self, parts: &[Expr<'a>], connectives: &[Connective]) -> Resolved<Formula> {
+        let Some(&loosest) = connectives.iter().min() else { return self.formula(&parts[0]) };
+        let span = parts[0].span.to(parts[connectives.len()].span);
+        let ends = connectives.iter().positions(|&connective| connective == loosest).chain([connectives.len()]);
+        let ends: Vec<_> = ends.collect();
+        let arrows = if loosest == Connective::Implies { ends.len() - 1 } else { 0 };
+        let (mut operands, mut start) = (Vec::new(), 0);
+        for &end in &ends {
+            match &parts[start].shape {
+                Shape::Chain(chain) if loosest == Connective::And => {
+                    operands.extend(self.links(chain, parts[start].span)?);
+                }
+                _ => operands.push(
+                    self.chained(arrows, span, |this| this.logic(&parts[start..=end], &connectives[start..end]))?,
+                ),
+            }
+            start = end + 1;
+        }
+        match (loosest, &operands[..]) {
+            (Connective::And, _) => Ok(Formula::And(operands.into())),
+            (Connective::Or, _) => Ok(Formula::Or(operands.into())),
+            (Connective::Implies, [premises @ .., last]) => {
+                Ok(premises.iter().rfold(last.clone(), |conclusion, premise| {
+                    Formula::Implies(premise.clone().into(), conclusion.into())
+                }))
+            }
+            (_, [left, right]) => Ok(left.iff(right.clone())),
+            _ => {
+                let [p, q, r] = [0, ends[0] + 1, ends[1] + 1].map(|start| parts[start].span);
+                let [p, q, r] =
+                    [p.to(parts[ends[0]].span), q.to(parts[ends[1]].span), r.to(span)].map(|s| self.text(s));
+                let readings = [format!("({p} iff {q}) and ({q} iff {r})"), format!("{p} iff ({q} iff {r})")];
+                Err(ambiguous(self.source, span, readings))
+            }
+        }
+    }
+
+    fn links(&mut self, chain: &Chain<'a>, span: Span) -> Resolved<Vec<Formula>> {
+        self.check_chain(chain, span)?;
+        let sides = self.terms(&chain.sides)?;
+        let modulus = chain.modulus.as_ref().map(|modulus| self.term(modulus)).transpose()?;
+        let links = sides.into_iter().tuple_windows().zip(&chain.relations);
+        links
+            .map(|((left, right), &(relation, sign))| match (modulus.clone(), relation) {
+                (None, _) => Ok(Formula::Compare(left, relation, right)),
+                (Some(modulus), Relation::Eq) => Ok(Formula::Congruent { left, right, modulus }),
+                (Some(modulus), Relation::Ne) => Ok(!Formula::Congruent { left, right, modulus }),
+                (Some(_), _) => Err(Diagnostic::new(format!("`{}` has no meaning modulo a number", relation.symbol()))
+                    .label(sign, "a congruence takes `=` or `!=`")
+                    .help("to compare remainders, write `a mod m < b mod m`")),
+            })
+            .collect()
+    }
+
+    /// Rejects the comparisons that people read in two ways.
+    fn check_chain(&self, chain: &Chain, span: Span) -> Resolved<()> {
+        let mut after_inequation = None;
+        for ((left, right), &(relation, sign)) in chain.sides.iter().tuple_windows().zip(&chain.relations) {
+            let (a, b, symbol) = (self.text(left.span), self.text(right.span), relation.symbol());
+            let link = left.span.to(right.span);
+            if relation == Relation::Ne && left.span.end == sign.start {
+                return Err(ambiguous(self.source, link, [format!("{a}! = {b}"), format!("{a} != {b}")]));
+            }
+            if let (Relation::Ne, Some(first)) = (relation, after_inequation) {
+                let links = format!("{first} != {a} and {a} != {b}");
+                return Err(ambiguous(self.source, span, [links.clone(), format!("{links} and {first} != {b}")]));
+            }
+            after_inequation = (relation == Relation::Ne).then_some(a);
+            if matches!(relation, Relation::Eq | Relation::Ne)
+                && chain.modulus.is_none()
+                && trailing_modulus(left).is_none()
+                && let Some((dividend, modulus)) = trailing_modulus(right)
+            {
+                let (value, modulus) = (self.text(right.span.to(dividend)), self.text(modulus.to(right.span)));
+                let readings = [format!("{a} {symbol} {value} (mod {modulus})"), format!("{a} {symbol} ({b})")];
+                return Err(ambiguous(self.source, link, readings));
+            }
+        }
+        Ok(())
+    }
+
+    fn property(&mut self, subject: &Expr<'a>, adjective: Word) -> Resolved<Formula> {
+        const OUTCOMES: [Outcome; 2] = [Outcome::Winning, Outcome::Losing];
+        if let Some(property) = Property::ALL.into_iter().find(|property| property.name() == adjective.text) {
+            return Ok(Formula::Is(self.term(subject)?, property));
+        }
+        let Some(outcome) = OUTCOMES.into_iter().find(|outcome| outcome.name() == adjective.text) else {
+            let known = [&Property::ALL.map(Property::name)[..], &OUTCOMES.map(Outcome::name)].concat();
+            return Err(not_among(adjective, "a known property", &known));
+        };
+        let Some((game, position)) = subject.as_call() else {
+            return Err(Diagnostic::new(format!("only a position of a game can be {}", outcome.name()))
+                .label(subject.span, "not a position")
+                .help(format!("write it like `Nim(3, 5) is {}`", outcome.name())));
+        };
+        check_arity(game.text, self.scope.game(game)?.coordinates.len(), position.len(), subject.span)?;
+        let position = self.nested(1, subject.span, |this| this.terms(position))?;
+        Ok(Formula::Outcome { game: game.text.into(), position: position.into(), outcome })
+    }
+
+    /// Brings the declared variables into scope, which must precede reading the text before `for`.
+    pub fn declare<'e>(&mut self, items: &'e [Item<'a>]) -> Resolved<Declared<'e, 'a>> {
+        let mut declared = Declared { variables: Vec::new(), conditions: Vec::new(), doubtful: Vec::new() };
+        let mut running = None;
+        for Item { domain, value } in items {
+            let bare = value.as_word().filter(|word| !["true", "false"].contains(&word.text));
+            let declaration = match (*domain, bare) {
+                (domain, Some(word)) => domain.or(running).map(|domain| (word, domain)),
+                (Some(domain), None) => Some((value.subject().ok_or_else(|| not_a_declaration(value.span))?, domain)),
+                (None, None) => {
+                    declared.doubtful.extend(value.subject().filter(|_| running == Some(Domain::Real)));
+                    None
+                }
+            };
+            if let Some((word, domain)) = declaration {
+                if declared.variables.iter().any(|variable| &*variable.name == word.text) {
+                    return Err(Diagnostic::new(format!("`{}` is declared twice", word.text))
+                        .label(word.span, "declared again")
+                        .help("keep one of the declarations"));
+                }
+                declared.variables.push(Variable { name: self.binder(word)?, domain });
+                self.bound.push(word.text);
+            }
+            running = declaration.filter(|_| bare.is_some()).map(|(_, domain)| domain);
+            if running.is_none() {
+                declared.conditions.push(value);
+            }
+        }
+        Ok(declared)
+    }
+
+    /// Reads the conditions. The result lists only the declared variables. `body` is what they govern.
+    pub fn range(&mut self, declared: Declared<'_, 'a>, body: &[&Term]) -> Resolved<Range> {
+        let Declared { variables, conditions, doubtful } = declared;
+        let conditions: Vec<_> = conditions.into_iter().map(|condition| self.formula(condition)).try_collect()?;
+        for Word { text: name, span } in doubtful {
+            let is_count = |term: &Term| counts_with(term, name);
+            let is_natural = self.mentions.variables.contains_key(name);
+            if is_natural
+                && !body.iter().any(|term| term.contains(is_count))
+                && !conditions.iter().any(|condition| condition.contains(is_count))
+            {
+                self.warnings.push(
+                    Diagnostic::new(format!("`{name}` ranges over the natural numbers only"))
+                        .label(span, "this is a condition, so `real` does not reach it")
+                        .help(format!("to make it real, put `real {name},` before the condition")),
+                );
+            }
+        }
+        Ok(Range { variables, conditions })
+    }
+}
+
+fn conjunction(mut links: Vec<Formula>) -> Formula {
+    if links.len() == 1 { links.remove(0) } else { Formula::And(links.into()) }
+}
+
+fn not_a_declaration(span: Span) -> Diagnostic {
+    Diagnostic::new("`real` and `integer` are followed by a variable")
+        .label(span, "not a variable")
+        .help("declare it first and then give the condition, as in `for real x, 0 < x < 1`")
+}

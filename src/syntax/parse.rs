@@ -1,0 +1,195 @@
+//! Reads a whole problem: each statement in turn, and then what depends on all of them.
+
+use std::collections::BTreeMap;
+
+use super::parameters::Parameters;
+use super::read::{Chunk, read};
+use super::resolve::{Mentions, Resolved, Resolver};
+use super::scope::{Kind, Scope, defined_by, uses_faulty};
+use super::statement::{Meaning, not_an_unknown};
+use super::{Content, Definition, Diagnostic, Name, Problem, Span, Statement};
+
+/// The longest source that is read, in bytes.
+const SIZE_LIMIT: usize = 10_000_000;
+
+/// Never fails as a whole: a statement that cannot be read holds its own error.
+pub(crate) fn parse(source: &str) -> Problem {
+    if source.len() > SIZE_LIMIT {
+        let error =
+            Diagnostic::new("the problem is longer than the limit of 10 MB").help("split it into several files");
+        let statement = Statement { span: Span::default(), line: 1, content: Err(error), warnings: Vec::new() };
+        return Problem { statements: vec![statement], ..Problem::default() };
+    }
+    let chunks = read(source);
+    let mut file = File { source, scope: Scope::new(&chunks), statements: Vec::new(), mentions: Vec::new() };
+    chunks.into_iter().for_each(|chunk| file.add(chunk));
+    file.finish()
+}
+
+struct File<'a> {
+    source: &'a str,
+    scope: Scope<'a>,
+    statements: Vec<Statement>,
+    /// One for each statement.
+    mentions: Vec<Mentions>,
+}
+
+impl<'a> File<'a> {
+    fn add(&mut self, chunk: Chunk<'a>) {
+        let (defined, span) = (defined_by(&chunk), chunk.span);
+        let (start, line) = self.statements.last().map_or((0, 1), |last| (last.span.start, last.line));
+        let line = line + self.source[start..span.start].matches('\n').count();
+        let (mut mentions, mut warnings) = (Mentions::default(), Vec::new());
+        let meaning = chunk.surface.and_then(|surface| {
+            let mut resolver = Resolver {
+                source: self.source,
+                scope: &self.scope,
+                alone: &surface.alone,
+                defining: None,
+                bound: Vec::new(),
+                depth: 0,
+                mentions: Mentions::default(),
+                warnings: Vec::new(),
+            };
+            let meaning = resolver.statement(&surface.form, self.statements.len())?;
+            (mentions, warnings) = (resolver.mentions, resolver.warnings);
+            Ok(meaning)
+        });
+        if let Some((name, kind)) = defined {
+            self.scope.enter(name, kind, span);
+        }
+        let content = meaning.and_then(|meaning| self.record(meaning, &mentions));
+        if let (Some((name, kind)), Err(_)) = (defined, &content) {
+            self.scope.enter(name, kind, span).fault.get_or_insert(span);
+        }
+        self.statements.push(Statement { span, line, content, warnings });
+        self.mentions.push(mentions);
+    }
+
+    fn record(&mut self, meaning: Meaning, mentions: &Mentions) -> Resolved<Content> {
+        match meaning {
+            Meaning::Clause(name, clause) => {
+                self.scope.check_sound(&name, mentions)?;
+                self.scope.entries.entry(name.clone()).and_modify(|entry| {
+                    entry.clauses.push(clause);
+                    entry.uses.extend(mentions.definitions.keys().cloned());
+                });
+                Ok(Content::Let(name))
+            }
+            Meaning::Game(name, game) => {
+                self.scope.rely_on(mentions)?;
+                self.scope.check_fixed(mentions, "the rules of a game")?;
+                self.scope.games.insert(name.clone(), game);
+                Ok(Content::Game(name))
+            }
+            Meaning::Question(content) => {
+                self.scope.rely_on(mentions)?;
+                if matches!(content, Content::Solve { .. }) {
+                    self.scope.check_fixed(mentions, "a position")?;
+                }
+                Ok(content)
+            }
+        }
+    }
+
+    fn finish(mut self) -> Problem {
+        let mut users = BTreeMap::<Name, Vec<Name>>::new();
+        for (name, entry) in &self.scope.entries {
+            entry.uses.iter().for_each(|used| users.entry(used.clone()).or_default().push(name.clone()));
+        }
+        let faults = self.faults(&users);
+        let mut entries = std::mem::take(&mut self.scope.entries);
+        entries.retain(|name, entry| !faults.contains_key(name) && !entry.clauses.is_empty());
+        let clauses = entries.iter().flat_map(|(name, entry)| entry.clauses.iter().map(move |clause| (name, clause)));
+        let parameters = Parameters::of(clauses, &users);
+
+        for (statement, mentions) in self.statements.iter_mut().zip(&self.mentions) {
+            let Ok(content) = &mut statement.content else { continue };
+            if let Err(error) = complete(content, mentions, &parameters, &faults) {
+                statement.content = Err(error);
+            }
+        }
+        let owners = parameters.owners();
+        for (name, entry) in &entries {
+            let first = &mut self.statements[entry.clauses[0].statement];
+            if entry.kind == Kind::Constant
+                && let Some(user) = owners.get(name)
+            {
+                first.warnings.push(
+                    Diagnostic::new(format!("this does not fix the `{name}` in `{user}`, which stays a variable"))
+                        .label(first.span, format!("`{user}` does not see this"))
+                        .help(format!("move it above the definition of `{user}`, or pick another name")),
+                );
+            }
+        }
+        let definitions = entries.into_iter().map(|(name, entry)| {
+            let clauses = entry.clauses.into_iter().map(|clause| parameters.clause(&name, clause)).collect();
+            let definition = Definition { parameters: parameters.get(&name).cloned().collect(), clauses };
+            (name, definition)
+        });
+        Problem { definitions: definitions.collect(), statements: self.statements, games: self.scope.games }
+    }
+
+    /// The definitions to leave out, each with the definition to blame and its faulty statement.
+    fn faults(&self, users: &BTreeMap<Name, Vec<Name>>) -> Faults {
+        let open = self.scope.entries.iter().filter(|(_, entry)| entry.used_at.is_none());
+        let mut pending: Vec<_> = open.filter_map(|(name, entry)| Some((name, (name.clone(), entry.fault?)))).collect();
+        let mut faults = Faults::new();
+        while let Some((name, cause)) = pending.pop() {
+            if !faults.contains_key(name) {
+                pending.extend(users.get(name).into_iter().flatten().map(|user| (user, cause.clone())));
+                faults.insert(name.clone(), cause);
+            }
+        }
+        faults
+    }
+}
+
+type Faults = BTreeMap<Name, (Name, Span)>;
+
+/// Passes parameters to the statement's applications, and lists or rejects the variables that it then has.
+fn complete(content: &mut Content, mentions: &Mentions, parameters: &Parameters, faults: &Faults) -> Resolved<()> {
+    let own = mentions.variables.iter().map(|(name, span)| (name, *span));
+    let inherited = mentions.definitions.iter().flat_map(|(used, span)| parameters.get(used).map(|name| (name, *span)));
+    let mut variables = own.chain(inherited);
+    match content {
+        Content::Let(name) => {
+            for (used, &usage) in &mentions.definitions {
+                if let Some((culprit, fault)) = faults.get(used).filter(|(culprit, _)| used != name && culprit != name)
+                {
+                    return Err(uses_faulty(culprit, usage, *fault));
+                }
+            }
+        }
+        Content::Prove { claim, range, .. } => {
+            *claim = parameters.formula(claim);
+            parameters.conditions(range);
+            let mut terms = Vec::new();
+            claim.for_terms(&mut |term| terms.push(term));
+            range.list_variables(terms);
+        }
+        Content::Derive { term, range, .. } => {
+            *term = parameters.term(term);
+            parameters.conditions(range);
+            range.list_variables([&*term]);
+        }
+        Content::Compute(_) => {
+            if let Some((name, span)) = variables.next() {
+                return Err(Diagnostic::new(format!("`compute` needs a number, but this depends on `{name}`"))
+                    .label(span, format!("`{name}` has no value"))
+                    .help(format!(
+                        "for a formula in `{name}` use `derive`, or first give it a value: `let {name} = ...`"
+                    )));
+            }
+        }
+        Content::Find { claim, range } => {
+            if let Some((name, span)) = variables.find(|(name, _)| range.variables.iter().all(|v| v.name != **name)) {
+                return Err(not_an_unknown(name, span));
+            }
+            *claim = parameters.formula(claim);
+            parameters.conditions(range);
+        }
+        Content::Game(_) | Content::Solve { .. } => {}
+    }
+    Ok(())
+}

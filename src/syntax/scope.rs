@@ -1,0 +1,181 @@
+//! The names that a file has defined so far, and which of them are faulty.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::mistakes::{excerpt, nearest};
+use super::read::{Chunk, Heading};
+use super::resolve::{Mentions, Resolved, counted};
+use super::surface::{Form, Surface, Word};
+use super::{Clause, Diagnostic, Game, Name, Span};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Constant,
+    /// With so many arguments.
+    Function(usize),
+    Game,
+    /// The first `let` of this name could not be read.
+    Unreadable,
+}
+
+pub(super) struct Entry {
+    pub kind: Kind,
+    /// Its first statement.
+    span: Span,
+    pub clauses: Vec<Clause>,
+    /// The definitions that its clauses use.
+    pub uses: BTreeSet<Name>,
+    /// Where a statement other than `let` first relied on it. No clause may follow.
+    pub used_at: Option<Span>,
+    /// Its first faulty statement.
+    pub fault: Option<Span>,
+}
+
+#[derive(Default)]
+pub(super) struct Scope<'a> {
+    pub entries: BTreeMap<Name, Entry>,
+    pub games: BTreeMap<Name, Game>,
+    /// Every function of the file, wherever it is defined.
+    pub functions: BTreeMap<&'a str, Kind>,
+}
+
+/// What the statement defines.
+pub(super) fn defined_by<'a>(chunk: &Chunk<'a>) -> Option<(&'a str, Kind)> {
+    Some(match (chunk.heading?, &chunk.surface) {
+        (Heading::Game(name), _) => (name, Kind::Game),
+        (Heading::Let(name), Ok(Surface { form: Form::Let { patterns, .. }, .. })) => (name, kind_of(patterns.len())),
+        (Heading::Let(name), _) => (name, Kind::Unreadable),
+    })
+}
+
+fn kind_of(arity: usize) -> Kind {
+    if arity == 0 { Kind::Constant } else { Kind::Function(arity) }
+}
+
+pub(super) fn uses_faulty(name: &str, usage: Span, fault: Span) -> Diagnostic {
+    Diagnostic::new(format!("this depends on `{name}`, whose definition has an error"))
+        .label(usage, "needed here")
+        .label(fault, "the faulty definition")
+        .help("correct that definition first")
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(chunks: &[Chunk<'a>]) -> Self {
+        let definitions = chunks.iter().rev().filter_map(defined_by);
+        let mut scope = Self::default();
+        scope.functions.extend(definitions.filter(|(_, kind)| matches!(kind, Kind::Function(_) | Kind::Unreadable)));
+        scope
+    }
+
+    pub fn kind(&self, name: &str) -> Option<Kind> {
+        self.entries.get(name).map(|entry| entry.kind)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(|name| &**name)
+    }
+
+    /// The entry for a name that the statement at `span` defines.
+    pub fn enter(&mut self, name: &str, kind: Kind, span: Span) -> &mut Entry {
+        let entry = Entry { kind, span, clauses: Vec::new(), uses: BTreeSet::new(), used_at: None, fault: None };
+        self.entries.entry(name.into()).or_insert(entry)
+    }
+
+    pub fn game(&self, word: Word) -> Resolved<&Game> {
+        if let Some(fault) = self.entries.get(word.text).and_then(|entry| entry.fault) {
+            return Err(uses_faulty(word.text, word.span, fault));
+        }
+        self.games.get(word.text).ok_or_else(|| {
+            let name = excerpt(word.text);
+            let help = match nearest(word.text, self.games.keys().map(|name| &**name)) {
+                Some(known) => format!("did you mean `{known}`?"),
+                None => format!("give its rules first, as in `game {name}(n) {{ move n - 1 }}`"),
+            };
+            Diagnostic::new(format!("there is no game called `{name}`")).label(word.span, "unknown game").help(help)
+        })
+    }
+
+    pub fn admit_game(&self, name: Word) -> Resolved<()> {
+        self.entries.get(name.text).map_or(Ok(()), |entry| Err(already_defined(name, entry)))
+    }
+
+    pub fn admit_clause(&self, name: Word, arity: usize) -> Resolved<()> {
+        let Some(entry) = self.entries.get(name.text) else { return Ok(()) };
+        match (entry.kind, entry.used_at) {
+            (Kind::Constant | Kind::Game, _) => Err(already_defined(name, entry)),
+            (_, Some(usage)) => Err(Diagnostic::new(format!("`{}` cannot change after it has been used", name.text))
+                .label(name.span, "a further clause")
+                .label(usage, "used here")
+                .help("pick another name, or move this clause above that statement")),
+            (Kind::Function(first), _) if first != arity => {
+                let message = format!("`{}` has {} above, but {arity} here", name.text, counted(first, "argument"));
+                Err(Diagnostic::new(message)
+                    .label(name.span, counted(arity, "argument"))
+                    .label(entry.span, "its first clause")
+                    .help("give every clause the same number of arguments, or pick another name"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Closes every definition that a statement relies on, unless one is faulty or still to come.
+    pub fn rely_on(&mut self, mentions: &Mentions) -> Resolved<()> {
+        let mut reached = BTreeMap::new();
+        for (used, &usage) in &mentions.definitions {
+            let mut pending = vec![used];
+            while let Some(name) = pending.pop() {
+                let Some(entry) = self.entries.get(name) else {
+                    return Err(Diagnostic::new(format!(
+                        "`{used}` needs `{name}`, which is defined only further down"
+                    ))
+                    .label(usage, "used too early")
+                    .help(format!("move the definition of `{name}` above this statement")));
+                };
+                // A definition that was closed before a name went wrong keeps the meaning that it had.
+                if let Some(fault) = entry.fault.filter(|_| name == used || entry.used_at.is_none()) {
+                    return Err(uses_faulty(name, usage, fault));
+                }
+                if entry.used_at.is_none() && reached.insert(name.clone(), usage).is_none() {
+                    pending.extend(&entry.uses);
+                }
+            }
+        }
+        for (name, usage) in reached {
+            self.entries.entry(name).and_modify(|entry| entry.used_at = Some(usage));
+        }
+        Ok(())
+    }
+
+    /// Checks that no definition brings a free parameter into `place`. Call it after `rely_on`.
+    pub fn check_fixed(&self, mentions: &Mentions, place: &str) -> Resolved<()> {
+        let mut seen = BTreeSet::new();
+        let mut pending: Vec<_> = mentions.definitions.iter().collect();
+        while let Some((name, usage)) = pending.pop() {
+            let Some(entry) = self.entries.get(name).filter(|_| seen.insert(name)) else { continue };
+            if let Some(parameter) = entry.clauses.iter().flat_map(Clause::parameters).next() {
+                return Err(Diagnostic::new(format!(
+                    "{place} cannot depend on the variable `{parameter}` of `{name}`"
+                ))
+                .label(*usage, format!("`{parameter}` has no value"))
+                .help(format!("make `{parameter}` an argument of `{name}`")));
+            }
+            pending.extend(entry.uses.iter().map(|used| (used, usage)));
+        }
+        Ok(())
+    }
+
+    /// Checks that a clause names nothing that is already known to be faulty.
+    pub fn check_sound(&self, own: &str, mentions: &Mentions) -> Resolved<()> {
+        mentions.definitions.iter().filter(|(name, _)| &***name != own).try_for_each(|(name, &usage)| {
+            let fault = self.entries.get(name).and_then(|entry| entry.fault);
+            fault.map_or(Ok(()), |fault| Err(uses_faulty(name, usage, fault)))
+        })
+    }
+}
+
+fn already_defined(name: Word, entry: &Entry) -> Diagnostic {
+    Diagnostic::new(format!("`{}` is already defined", name.text))
+        .label(name.span, "defined again")
+        .label(entry.span, "its first definition")
+        .help("pick another name")
+}

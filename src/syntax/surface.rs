@@ -1,0 +1,154 @@
+//! A statement as it was typed: flat lists of operators, with places in the source and no name resolved.
+
+use std::collections::BTreeSet;
+
+use super::{Domain, Relation, Span};
+use crate::algebra::Rational;
+
+#[derive(Clone, Copy)]
+pub(super) struct Word<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+pub(super) struct Expr<'a> {
+    pub span: Span,
+    pub shape: Shape<'a>,
+}
+
+pub(super) enum Shape<'a> {
+    Number(Rational),
+    Name(&'a str),
+    /// The comma-separated contents of a pair of brackets.
+    Group(Vec<Expr<'a>>),
+    /// `start..end` in brackets; in `sum(i, i = 1..n)` the start is `i = 1`.
+    Dots(Box<[Expr<'a>; 2]>),
+    Product(Vec<Operand<'a>>),
+    Sum(Vec<Summand<'a>>),
+    Chain(Box<Chain<'a>>),
+    Divides(Box<[Expr<'a>; 2]>),
+    /// A value and its two bounds.
+    In(Box<[Expr<'a>; 3]>),
+    Is(Box<Expr<'a>>, Word<'a>),
+    /// So many negations of a condition.
+    Not(usize, Box<Expr<'a>>),
+    /// One connective between each two conditions.
+    Logic(Vec<Expr<'a>>, Vec<Connective>),
+}
+
+/// A number, name or bracket, with the signs around it.
+pub(super) struct Operand<'a> {
+    pub joint: Joint,
+    pub minus_signs: usize,
+    pub value: Expr<'a>,
+    pub factorials: usize,
+    /// The value with its signs.
+    pub span: Span,
+}
+
+/// What joins an operand to the one before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Joint {
+    /// Also stands before the first operand.
+    Times,
+    Over,
+    Mod,
+    Power,
+    Nothing,
+}
+
+pub(super) struct Summand<'a> {
+    pub subtracted: bool,
+    pub value: Expr<'a>,
+}
+
+/// One relation between each two sides.
+pub(super) struct Chain<'a> {
+    pub sides: Vec<Expr<'a>>,
+    pub relations: Vec<(Relation, Span)>,
+    pub modulus: Option<Expr<'a>>,
+}
+
+/// Loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Connective {
+    Iff,
+    Implies,
+    Or,
+    And,
+}
+
+/// An entry of a `for` clause.
+pub(super) struct Item<'a> {
+    pub domain: Option<Domain>,
+    pub value: Expr<'a>,
+}
+
+pub(super) enum GameRule<'a> {
+    Positions(Vec<Item<'a>>),
+    Over(Expr<'a>),
+    Move { span: Span, target: Expr<'a>, range: Vec<Item<'a>> },
+    Misere,
+}
+
+pub(super) enum Form<'a> {
+    Let { name: Word<'a>, patterns: Vec<Expr<'a>>, body: Expr<'a>, range: Vec<Item<'a>> },
+    Derive { term: Expr<'a>, range: Vec<Item<'a>>, method: Option<Word<'a>> },
+    Prove { label: Option<&'a str>, claim: Expr<'a>, range: Vec<Item<'a>> },
+    Compute(Expr<'a>),
+    Find { unknowns: Vec<Word<'a>>, claim: Expr<'a>, range: Vec<Item<'a>> },
+    Solve { game: Word<'a>, position: Vec<Expr<'a>> },
+    Game { name: Word<'a>, coordinates: Vec<Expr<'a>>, rules: Vec<GameRule<'a>> },
+}
+
+pub(super) struct Surface<'a> {
+    pub form: Form<'a>,
+    /// The names that occur somewhere without a bracket after them.
+    pub alone: BTreeSet<&'a str>,
+}
+
+impl<'a> Expr<'a> {
+    pub fn as_word(&self) -> Option<Word<'a>> {
+        match self.shape {
+            Shape::Name(text) => Some(Word { text, span: self.span }),
+            _ => None,
+        }
+    }
+
+    /// The `x` of `x >= 1` or `x in 1..5`.
+    pub fn subject(&self) -> Option<Word<'a>> {
+        match &self.shape {
+            Shape::Chain(chain) => chain.sides[0].as_word(),
+            Shape::In(parts) => parts[0].as_word(),
+            _ => None,
+        }
+    }
+
+    /// The name and arguments of something that looks like `f(a, b)`.
+    pub fn as_call(&self) -> Option<(Word<'a>, &[Expr<'a>])> {
+        let Shape::Product(operands) = &self.shape else { return None };
+        let [head, brackets] = &operands[..] else { return None };
+        let is_bare = head.minus_signs + head.factorials + brackets.factorials == 0;
+        Some((head.value.as_word().filter(|_| is_bare)?, brackets.as_arguments()?))
+    }
+}
+
+impl<'a> Operand<'a> {
+    /// The contents of brackets that follow the previous operand directly.
+    pub fn as_arguments(&self) -> Option<&[Expr<'a>]> {
+        match &self.value.shape {
+            Shape::Group(contents) if self.joint == Joint::Nothing => Some(contents),
+            _ => None,
+        }
+    }
+}
+
+impl Span {
+    pub(super) fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    pub(super) fn text(self, source: &str) -> &str {
+        &source[self.start..self.end]
+    }
+}
