@@ -80,7 +80,9 @@ pub(super) fn unreadable(source: &str, statement: Span, error: &Error<Rule>) -> 
     }
     let (wanted, advice) = expectation(expected);
     if found.is_empty() {
-        let last = Span { start: span.end - before.chars().next_back().map_or(0, char::len_utf8), end: span.end };
+        let word = before.bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
+        let length = word.max(before.chars().next_back().map_or(0, char::len_utf8));
+        let last = Span { start: span.end - length, end: span.end };
         let diagnostic = Diagnostic::new(format!("the statement ends where {wanted} should follow"));
         return diagnostic.label(last, "something is missing after this").help(advice);
     }

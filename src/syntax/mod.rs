@@ -19,6 +19,8 @@ mod surface;
 mod term;
 #[cfg(test)]
 pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use diagnostic::*;
 pub(crate) use notation::read_formula;

@@ -61,10 +61,12 @@ pub(super) fn uses_faulty(name: &str, usage: Span, fault: Span) -> Diagnostic {
 
 impl<'a> Scope<'a> {
     pub fn new(chunks: &[Chunk<'a>]) -> Self {
-        let definitions = chunks.iter().rev().filter_map(defined_by);
-        let mut scope = Self::default();
-        scope.functions.extend(definitions.filter(|(_, kind)| matches!(kind, Kind::Function(_) | Kind::Unreadable)));
-        scope
+        let mut functions = BTreeMap::new();
+        for (name, kind) in chunks.iter().filter_map(defined_by) {
+            functions.entry(name).or_insert(kind);
+        }
+        functions.retain(|_, kind| matches!(kind, Kind::Function(_) | Kind::Unreadable));
+        Self { functions, ..Self::default() }
     }
 
     pub fn kind(&self, name: &str) -> Option<Kind> {
