@@ -57,4 +57,4 @@ pub(crate) use factor::{Factor, Factored};
 pub(crate) use number::{Number, Surd};
 pub(crate) use poly::{Monomial, Poly, Var};
 pub(crate) use rational::{Rational, gcd};
-pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_sum};
+pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_mod, power_sum};

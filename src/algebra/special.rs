@@ -63,3 +63,13 @@ pub(crate) fn power_sum(k: u32, bernoulli: &[Rational], x: Var) -> Poly {
     });
     terms.collect()
 }
+
+/// `base^exponent` modulo a positive number; neither is negative.
+pub(crate) fn power_mod(base: &BigInt, exponent: &BigInt, modulus: &BigInt) -> BigInt {
+    let (Ok(base), Ok(small)) = (u32::try_from(base), u32::try_from(modulus)) else {
+        return base.modpow(exponent, modulus);
+    };
+    let (base, small) = (u64::from(base), u64::from(small));
+    let square = |x: u64, bit| if exponent.bit(bit) { x * x % small * base % small } else { x * x % small };
+    (0..exponent.bits()).rev().fold(1 % small, square).into()
+}

@@ -1,5 +1,34 @@
-//! The trusted checker.
+//! The trusted checker. It imports nothing of the search or the output.
 
+mod axioms;
+mod budget;
+mod builtins;
 mod certificate;
+mod check;
+mod combine;
+mod defined;
+mod definitions;
+mod enumerate;
+mod evaluate;
+mod facts;
+mod faults;
+mod game;
+mod goal;
+mod logic;
+mod normal;
+mod theory;
 
+pub(crate) use axioms::*;
+pub(crate) use budget::*;
+pub(crate) use builtins::*;
 pub(crate) use certificate::*;
+pub(crate) use check::*;
+pub(crate) use combine::*;
+pub(crate) use definitions::*;
+pub(crate) use evaluate::*;
+pub(crate) use facts::*;
+pub(crate) use game::*;
+pub(crate) use goal::*;
+pub(crate) use logic::*;
+pub(crate) use normal::*;
+pub(crate) use theory::*;

@@ -1,0 +1,323 @@
+//! Checks an entry of a certificate. This is the only place where a `Theorem` is made.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use super::{
+    Answer, Axiom, Budget, Entry, Evaluator, Failure, Goal, Limit, Literal, Normaliser, Point, Proof, Prop, Rules,
+    Signed, Step, Summand, Theory, fact, induction_step,
+};
+use crate::algebra::Poly;
+use crate::syntax::{Content, Formula, Range, Substitution, Term};
+
+/// An answer to a statement that the kernel has accepted.
+#[derive(Clone, Debug)]
+pub(crate) struct Theorem {
+    statement: usize,
+    answer: Answer,
+    lemma: Option<Formula>,
+    facts: Facts,
+}
+
+type Facts = BTreeSet<&'static str>;
+
+impl Theorem {
+    pub fn statement(&self) -> usize {
+        self.statement
+    }
+
+    pub fn answer(&self) -> &Answer {
+        &self.answer
+    }
+
+    /// What later proofs may cite.
+    pub fn lemma(&self) -> Option<&Formula> {
+        self.lemma.as_ref()
+    }
+
+    /// The library facts that it rests on, other than definitions.
+    pub fn facts(&self) -> &BTreeSet<&'static str> {
+        &self.facts
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{reason}", .step.map(|step| format!("step {step}: ")).unwrap_or_default())]
+pub(crate) struct Rejection {
+    pub step: Option<usize>,
+    pub reason: Reason,
+}
+
+impl Rejection {
+    pub fn is_limit(&self) -> bool {
+        matches!(self.reason, Reason::Evaluation(Failure::Limit(_)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Reason {
+    #[error("the source has no such statement, or it has an error")]
+    NoStatement,
+    #[error("the answer is not of the kind that the statement asks for")]
+    WrongAnswer,
+    #[error("it cites a step or formula that does not come before it")]
+    Dangling,
+    #[error("its conclusion does not follow from the cited steps by logic")]
+    DoesNotFollow,
+    #[error("the combination is not absurd")]
+    NotAbsurd,
+    #[error("the cited step is not the premise that the rule needs")]
+    WrongPremise,
+    #[error("the rule does not apply to what it is given")]
+    WrongShape,
+    #[error("the library has no fact of that name")]
+    NoSuchFact,
+    #[error("it cites a statement that has not been proved before this one")]
+    NotProvedEarlier,
+    #[error("the last step does not state the goal")]
+    NotTheGoal,
+    #[error("the claim evaluates to false")]
+    EvaluatesToFalse,
+    #[error("the point is not a counterexample")]
+    NoCounterexample,
+    #[error(transparent)]
+    Evaluation(#[from] Failure),
+}
+
+impl From<Limit> for Reason {
+    fn from(limit: Limit) -> Self {
+        Self::Evaluation(limit.into())
+    }
+}
+
+impl<T: Into<Reason>> From<T> for Rejection {
+    fn from(reason: T) -> Self {
+        Self { step: None, reason: reason.into() }
+    }
+}
+
+fn require(condition: bool, reason: Reason) -> Result<(), Reason> {
+    if condition { Ok(()) } else { Err(reason) }
+}
+
+impl Theory<'_> {
+    /// On success, later statements may cite the theorem.
+    pub fn check(&mut self, entry: &Entry) -> Result<Theorem, Rejection> {
+        let theorem = self.verify(entry)?;
+        self.theorems.insert(entry.statement, theorem.clone());
+        Ok(theorem)
+    }
+
+    pub fn verify(&self, Entry { statement, answer, proof }: &Entry) -> Result<Theorem, Rejection> {
+        let goal = self.goal(*statement, answer)?;
+        let (mut facts, mut lemma, mut answer) = (Facts::new(), None, answer.clone());
+        match (&mut answer, self.content(*statement)?) {
+            (Answer::Fails { at, suggestions }, _) => {
+                facts = self.refute(*statement, &goal, at, proof)?;
+                for suggestion in suggestions {
+                    let goal = Goal { claim: suggestion.claim.clone(), range: suggestion.range.clone() };
+                    require(goal.is_closed(), Reason::WrongAnswer)?;
+                    self.establish(*statement, &goal, &suggestion.proof)?;
+                }
+            }
+            (Answer::Solutions(listed), Content::Find { claim, range }) => self.find(claim, range, listed)?,
+            _ => {
+                facts = self.establish(*statement, &goal, proof)?;
+                let duties = self.duties(&goal)?;
+                // Evaluation skips a point where a recurrence in a condition is undefined, and `hypothesis` does not.
+                let exact = matches!(proof, Proof::Deduction { .. }) || !self.uses_recurrence(&duties.hypothesis);
+                lemma = exact.then(|| duties.hypothesis.implies(duties.claim));
+            }
+        }
+        Ok(Theorem { statement: *statement, answer, lemma, facts })
+    }
+
+    fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator::new(self, Budget::new(Budget::KERNEL, None))
+    }
+
+    fn establish(&self, statement: usize, goal: &Goal, proof: &Proof) -> Result<Facts, Rejection> {
+        let Proof::Deduction { formulas, steps } = proof else {
+            let all = self.evaluator().enumerate(&goal.range, &Point::new(), &mut |e, point| e.truth(&goal.claim, point))?;
+            require(all, Reason::EvaluatesToFalse)?;
+            return Ok(Facts::new());
+        };
+        let normaliser = Normaliser::new(self, Budget::new(Budget::KERNEL, None));
+        let mut deduction = Deduction { normaliser, statement, formulas: Vec::new(), proved: Vec::new(), facts: Facts::new() };
+        for formula in formulas {
+            deduction.list(formula)?;
+        }
+        for (place, step) in steps.iter().enumerate() {
+            let line = deduction.step(step).map_err(|reason| Rejection { step: Some(place), reason })?;
+            deduction.proved.push(line);
+        }
+        let goal = deduction.normaliser.prop(&self.duties(goal)?.formula())?;
+        if deduction.proved.last().is_none_or(|last| last.prop != goal) {
+            return Err(Rejection { step: steps.len().checked_sub(1), reason: Reason::NotTheGoal });
+        }
+        Ok(deduction.facts)
+    }
+
+    /// What a deduction must prove for the goal to fail at a point.
+    pub fn negation(goal: &Goal, at: &Substitution) -> Goal {
+        Goal { claim: goal.range.formula().and(!goal.claim.clone()).substitute(at), range: Range::default() }
+    }
+
+    fn refute(&self, statement: usize, goal: &Goal, at: &Substitution, proof: &Proof) -> Result<Facts, Rejection> {
+        require(at.keys().eq(goal.range.variables.iter().map(|variable| &variable.name).sorted()), Reason::WrongAnswer)?;
+        let (mut evaluator, mut point) = (self.evaluator(), Point::new());
+        for (name, value) in at {
+            point.insert(name.clone(), evaluator.value(value, &Point::new())?);
+        }
+        if let Proof::Deduction { .. } = proof {
+            return self.establish(statement, &Self::negation(goal, at), proof);
+        }
+        require(evaluator.admits(&goal.range, &point)? && !evaluator.holds(&goal.claim, &point)?, Reason::NoCounterexample)?;
+        Ok(Facts::new())
+    }
+
+    fn find(&self, claim: &Formula, range: &Range, listed: &[Vec<Term>]) -> Result<(), Reason> {
+        let found = self.evaluator().solutions(claim, range)?;
+        let listed = listed.iter().map(|solution| solution.iter().filter_map(Term::as_rational).map(Into::into).collect_vec());
+        require(found.into_iter().eq(listed), Reason::EvaluatesToFalse)
+    }
+}
+
+/// A formula with its normal form.
+#[derive(Clone)]
+struct Line {
+    formula: Formula,
+    prop: Prop,
+}
+
+struct Listed {
+    line: Line,
+    /// For a comparison, its left side minus its right.
+    difference: Option<Poly>,
+}
+
+struct Deduction<'t> {
+    normaliser: Normaliser<'t>,
+    statement: usize,
+    formulas: Vec<Listed>,
+    proved: Vec<Line>,
+    facts: Facts,
+}
+
+impl Deduction<'_> {
+    fn line(&mut self, formula: Formula) -> Result<Line, Reason> {
+        Ok(Line { prop: self.normaliser.prop(&formula)?, formula })
+    }
+
+    fn list(&mut self, formula: &Formula) -> Result<(), Reason> {
+        let listed = if let Formula::Compare(left, relation, right) = formula {
+            let difference = self.normaliser.poly(left)? - self.normaliser.poly(right)?;
+            let prop = self.normaliser.compare(difference.clone(), *relation);
+            Listed { line: Line { formula: formula.clone(), prop }, difference: Some(difference) }
+        } else {
+            Listed { line: self.line(formula.clone())?, difference: None }
+        };
+        self.formulas.push(listed);
+        Ok(())
+    }
+
+    fn listed(&self, Literal(number): Literal) -> Result<&Listed, Reason> {
+        self.formulas.get((number.unsigned_abs() as usize).wrapping_sub(1)).ok_or(Reason::Dangling)
+    }
+
+    fn literal(&self, literal: Literal) -> Result<Line, Reason> {
+        let line = self.listed(literal)?.line.clone();
+        Ok(if literal.0 > 0 { line } else { Line { formula: !line.formula, prop: !line.prop } })
+    }
+
+    fn clause(&mut self, literals: impl Iterator<Item = Literal>) -> Result<Line, Reason> {
+        let lines: Vec<_> = literals.map(|literal| self.literal(literal)).try_collect()?;
+        let prop = self.normaliser.any(lines.iter().map(|line| line.prop));
+        Ok(Line { formula: Formula::Or(lines.into_iter().map(|line| line.formula).collect()), prop })
+    }
+
+    fn earlier(&self, place: usize) -> Result<&Line, Reason> {
+        self.proved.get(place).ok_or(Reason::Dangling)
+    }
+
+    fn premise(&mut self, place: usize, needed: Option<Formula>) -> Result<(), Reason> {
+        let needed = self.normaliser.prop(&needed.ok_or(Reason::WrongShape)?)?;
+        require(self.earlier(place)?.prop == needed, Reason::WrongPremise)
+    }
+
+    fn factors(&mut self, Summand { times, of }: &Summand) -> Result<Vec<Signed>, Reason> {
+        let mut factors = vec![Signed::multiplier(self.normaliser.poly(times)?)];
+        for &literal in of {
+            let (Formula::Compare(_, relation, _), Some(difference)) = (self.literal(literal)?.formula, &self.listed(literal)?.difference)
+            else {
+                return Err(Reason::WrongShape);
+            };
+            factors.push(Signed::comparison(difference, relation));
+        }
+        Ok(factors)
+    }
+
+    fn step(&mut self, step: &Step) -> Result<Line, Reason> {
+        let theory = self.normaliser.theory;
+        match step {
+            Step::Logic { one_of, from } => {
+                let clause = self.clause(one_of.iter().copied())?;
+                let premises = from.iter().map(|&place| Ok(self.earlier(place)?.prop));
+                let assumed = premises.chain([Ok(!clause.prop)]).collect::<Result<_, Reason>>()?;
+                require(self.normaliser.contradictory(assumed)?, Reason::DoesNotFollow)?;
+                Ok(clause)
+            }
+            Step::Combine(summands) => {
+                let products: Vec<_> = summands.iter().map(|summand| self.factors(summand)).try_collect()?;
+                require(self.normaliser.combine(&products)?.is_absurd(), Reason::NotAbsurd)?;
+                self.clause(summands.iter().flat_map(|summand| &summand.of).map(|literal| -literal.0).unique().map(Literal))
+            }
+            Step::Instance { of, with } => {
+                let formula = self.earlier(*of)?.formula.clone();
+                self.instance(&formula, with)
+            }
+            Step::Induction { claim, measure, instances, from } => {
+                self.premise(*from, Some(induction_step(claim, measure, instances)))?;
+                self.line(claim.clone())
+            }
+            Step::Strategy { strategy, from } => {
+                let rules = theory.rules(&strategy.game).ok_or(Reason::WrongShape)?;
+                self.premise(*from, rules.obligations(strategy).map(|duties| duties.formula()))?;
+                let verdict = Rules::verdict(&strategy.game, &rules.coordinates(), strategy.losing.clone());
+                self.line(rules.position.and(strategy.region.clone()).implies(verdict))
+            }
+            Step::Play { game, position, bound, from } => {
+                let rules = theory.rules(game).ok_or(Reason::WrongShape)?;
+                self.premise(*from, rules.bounded_by(bound))?;
+                let mut evaluator = Evaluator::new(theory, self.normaliser.budget.clone());
+                let loses = rules.loses(position, bound, &mut evaluator)?;
+                self.normaliser.budget = evaluator.budget;
+                self.line(Rules::verdict(game, position, Formula::Truth(loses)))
+            }
+            Step::Axiom(axiom) => {
+                let formula = theory.axiom(axiom, self.statement, &mut self.normaliser.budget)?;
+                match axiom {
+                    Axiom::Fact { name, .. } => self.facts.extend(fact(name).filter(|f| !f.defining).map(|f| f.name)),
+                    Axiom::Earlier(earlier) => self.facts.extend(theory.theorems[earlier].facts()),
+                    _ => {}
+                }
+                self.line(formula)
+            }
+        }
+    }
+
+    /// Repeated substitution could deepen a formula without end, and everything else recurses on it.
+    fn instance(&mut self, formula: &Formula, with: &Substitution) -> Result<Line, Reason> {
+        const MAX_DEPTH: usize = 2000;
+        fn shallow(term: &Term, room: usize) -> bool {
+            let mut all = room > 0;
+            term.for_children(&mut |child| all = all && shallow(child, room - 1));
+            all
+        }
+        let line = self.line(formula.substitute(with))?;
+        let mut all = true;
+        line.formula.for_terms(&mut |term| all = all && shallow(term, MAX_DEPTH));
+        require(all, Limit::Work.into()).map(|()| line)
+    }
+}

@@ -1,0 +1,76 @@
+//! The points of a range whose conditions bound every variable.
+
+use super::{Evaluator, Failure, Point};
+use crate::algebra::Number;
+use crate::syntax::{Domain, Formula, Range, Relation, Term, Variable};
+
+pub(crate) const UNBOUNDED: Failure = Failure::Unsupported("the range is not a finite set of integers");
+
+/// Returns whether to go on.
+pub(crate) type Visitor<'v, 't> = dyn FnMut(&mut Evaluator<'t>, &Point) -> Result<bool, Failure> + 'v;
+
+impl<'t> Evaluator<'t> {
+    /// Visits every point of the range that extends `point`. Returns whether it got to the end.
+    pub fn enumerate(&mut self, range: &Range, point: &Point, visit: &mut Visitor<'_, 't>) -> Result<bool, Failure> {
+        let mut open = range.variables.iter().filter(|variable| !point.contains_key(&variable.name)).peekable();
+        if open.peek().is_none() {
+            return Ok(!self.admits(range, point)? || visit(self, point)?);
+        }
+        let bounded = open.find_map(|variable| Some((variable, self.bounds(variable, range, point)?)));
+        let (variable, [mut value, high]) = bounded.ok_or(UNBOUNDED)?;
+        let mut inner = point.clone();
+        while value <= high {
+            self.budget.spend(4)?;
+            inner.insert(variable.name.clone(), value.clone());
+            if !self.enumerate(range, &inner, visit)? {
+                return Ok(false);
+            }
+            value = value + Number::one();
+        }
+        Ok(true)
+    }
+
+    /// Integers between which the variable lies, from the conditions that compare it with known values.
+    fn bounds(&mut self, variable: &Variable, range: &Range, point: &Point) -> Option<[Number; 2]> {
+        let name = Term::from(&variable.name);
+        let mut lows = Vec::from_iter((variable.domain == Domain::Natural).then(Number::zero));
+        let (mut highs, mut whole) = (Vec::new(), variable.domain != Domain::Real);
+        for condition in range.conditions.iter().flat_map(Formula::conjuncts) {
+            let limits = match condition {
+                Formula::In { value, low, high } if value == name => {
+                    whole = true;
+                    vec![(Relation::Ge, low), (Relation::Le, high)]
+                }
+                Formula::Compare(left, relation, right) if left == name => vec![(relation, right)],
+                Formula::Compare(left, relation, right) if right == name => vec![(relation.reversed(), left)],
+                _ => continue,
+            };
+            for (relation, limit) in limits {
+                let Ok(limit) = self.value(&limit, point) else { continue };
+                if matches!(relation, Relation::Ge | Relation::Gt | Relation::Eq) {
+                    lows.push(limit.floor().into());
+                }
+                if matches!(relation, Relation::Le | Relation::Lt | Relation::Eq) {
+                    highs.push(limit);
+                }
+            }
+        }
+        whole.then_some([lows.into_iter().max()?, highs.into_iter().min()?])
+    }
+}
+
+impl Evaluator<'_> {
+    /// The points of a finite range at which the claim is defined and true, ascending.
+    pub fn solutions(&mut self, claim: &Formula, range: &Range) -> Result<Vec<Vec<Number>>, Failure> {
+        let mut found = Vec::new();
+        self.enumerate(range, &Point::new(), &mut |evaluator, point| {
+            if evaluator.holds(claim, point)? {
+                evaluator.budget.spend(100)?;
+                found.push(range.variables.iter().map(|variable| point[&variable.name].clone()).collect());
+            }
+            Ok(true)
+        })?;
+        found.sort();
+        Ok(found)
+    }
+}

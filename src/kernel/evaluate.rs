@@ -1,0 +1,263 @@
+//! The meaning of terms and formulas at a point, worked out exactly.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, Zero};
+use rustc_hash::FxHashMap;
+
+use super::{Budget, Failure, Function, Limit, Theory, Undefined, builtin, divide, is_prime, power};
+use crate::algebra::{Number, fibonacci_pair};
+use crate::syntax::{Builtin, Domain, Fold, Formula, Name, Property, Range, Series, Term};
+
+pub(crate) type Point = BTreeMap<Name, Number>;
+type Evaluated<T> = Result<T, Failure>;
+
+/// How deep the user's functions may call each other on the machine's stack.
+const MAX_CALLS: usize = 48;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Call {
+    name: Name,
+    arguments: Vec<Number>,
+}
+
+pub(crate) struct Evaluator<'t> {
+    functions: &'t BTreeMap<Name, Function>,
+    pub budget: Budget,
+    known: FxHashMap<Call, Evaluated<Number>>,
+    depth: usize,
+    /// A call that lay too deep, and must be worked out before the rest is tried again.
+    deferred: Option<Call>,
+}
+
+impl<'t> Evaluator<'t> {
+    pub fn new(theory: &'t Theory, budget: Budget) -> Self {
+        Self { functions: &theory.functions, budget, known: FxHashMap::default(), depth: 0, deferred: None }
+    }
+
+    pub fn value(&mut self, term: &Term, point: &Point) -> Evaluated<Number> {
+        self.budget.spend(1)?;
+        match term {
+            Term::Number(x) => Ok(x.clone().into()),
+            Term::Variable(name) => point.get(name).cloned().ok_or(Failure::Unsupported("a variable has no value")),
+            Term::Add(terms) => terms.iter().try_fold(Number::zero(), |sum, x| self.join(Fold::Sum, &sum, x, point)),
+            Term::Mul(terms) => terms.iter().try_fold(Number::one(), |all, x| self.join(Fold::Product, &all, x, point)),
+            Term::Neg(x) => Ok(-self.value(x, point)?),
+            Term::Div(a, b) => divide(&self.value(a, point)?, &self.value(b, point)?, &mut self.budget),
+            Term::Pow(a, b) => power(&self.value(a, point)?, &self.value(b, point)?, &mut self.budget),
+            Term::Call(function, arguments) => {
+                if *function == Builtin::Mod
+                    && let Some(modulus) = self.value(&arguments[1], point)?.to_integer().filter(Signed::is_positive)
+                    && let Some(residue) = self.residue(&arguments[0], &modulus, point)?
+                {
+                    return Ok(residue.into());
+                }
+                let values: Vec<_> = arguments.iter().map(|x| self.value(x, point)).try_collect()?;
+                builtin(*function, &values, &mut self.budget)
+            }
+            Term::Apply(call) => {
+                let arguments = call.arguments.iter().chain(&call.parameters).map(|x| self.value(x, point)).try_collect()?;
+                self.call(Call { name: call.name.clone(), arguments })
+            }
+            Term::Series(series) => {
+                let unit = i64::from(series.fold == Fold::Product).into();
+                self.fold(series, point, unit, |this, total, inner| this.join(series.fold, &total, &series.body, inner))
+            }
+            Term::If(choice) => {
+                let branch = if self.truth(&choice.condition, point)? { &choice.then } else { &choice.otherwise };
+                self.value(branch, point)
+            }
+        }
+    }
+
+    fn join(&mut self, fold: Fold, total: &Number, term: &Term, point: &Point) -> Evaluated<Number> {
+        let value = self.value(term, point)?;
+        self.budget.operate(total, &value, fold == Fold::Product)?;
+        Ok(if fold == Fold::Sum { total + value } else { total * value })
+    }
+
+    /// Folds `step` over the points at which the body of a series is taken.
+    fn fold<T>(
+        &mut self,
+        series: &Series,
+        point: &Point,
+        mut total: T,
+        mut step: impl FnMut(&mut Self, T, &Point) -> Evaluated<T>,
+    ) -> Evaluated<T> {
+        let (mut index, high) = (self.value(&series.low, point)?, self.value(&series.high, point)?);
+        if !index.is_integer() || !high.is_integer() {
+            return Err(Undefined::FractionalBound.into());
+        }
+        if &high - &index > Number::from(BigInt::from(self.budget.steps / 4)) {
+            return Err(Limit::Work.into());
+        }
+        let mut inner = point.clone();
+        while index <= high {
+            self.budget.spend(3)?;
+            inner.insert(series.index.clone(), index.clone());
+            total = step(self, total, &inner)?;
+            index = index + Number::one();
+        }
+        Ok(total)
+    }
+
+    /// A recurrence may run a million deep, so the outermost call keeps a stack of its own.
+    fn call(&mut self, call: Call) -> Evaluated<Number> {
+        if self.depth > 0 {
+            return self.enter(call);
+        }
+        let mut waiting = vec![call];
+        loop {
+            let result = self.enter(waiting[waiting.len() - 1].clone());
+            match self.deferred.take() {
+                Some(deeper) => waiting.push(deeper),
+                None if waiting.len() == 1 || !matches!(result, Ok(_) | Err(Failure::Undefined(_))) => return result,
+                None => drop(waiting.pop()),
+            }
+        }
+    }
+
+    fn enter(&mut self, call: Call) -> Evaluated<Number> {
+        if let Some(result) = self.known.get(&call) {
+            return result.clone();
+        }
+        if self.depth == MAX_CALLS {
+            self.deferred = Some(call);
+            return Err(Limit::Work.into());
+        }
+        let function = self.functions.get(&call.name).filter(|function| function.formals.len() == call.arguments.len());
+        let function = function.ok_or(Failure::Unsupported("a function has no definition"))?;
+        let point = function.formals.iter().cloned().zip(call.arguments.iter().cloned()).collect();
+        self.depth += 1;
+        let chosen = function.cases.iter().find_map(|case| match self.truth(&case.matches, &point) {
+            Ok(matches) => matches.then(|| self.value(&case.body, &point)),
+            Err(failure) => Some(Err(failure)),
+        });
+        self.depth -= 1;
+        let result = chosen.unwrap_or_else(|| Err(Undefined::OutsideDefinition(call.name.clone()).into()));
+        if matches!(result, Ok(_) | Err(Failure::Undefined(_))) {
+            // Paying for what is stored bounds the memory too.
+            let bits: u64 = call.arguments.iter().chain(&result).map(Number::bits).sum();
+            self.budget.spend(40 + bits / 24)?;
+            self.known.insert(call, result.clone());
+        }
+        result
+    }
+
+    /// The value modulo a positive integer, without building large powers. `None` where some
+    /// part is not an integer, so that only the exact value can tell.
+    fn residue(&mut self, term: &Term, modulus: &BigInt, point: &Point) -> Evaluated<Option<BigInt>> {
+        let cost = 4 + (modulus.bits() / 64).pow(2) / 8;
+        self.budget.spend(cost)?;
+        let join = |this: &mut Self, fold, total: Option<BigInt>, term: &Term, point: &Point| {
+            let Some(total) = total else { return Ok(None) };
+            Ok(this.residue(term, modulus, point)?.map(|x| if fold == Fold::Sum { total + x } else { total * x } % modulus))
+        };
+        let value = match term {
+            Term::Add(terms) => terms.iter().try_fold(Some(0.into()), |sum, x| join(self, Fold::Sum, sum, x, point))?,
+            Term::Mul(terms) => terms.iter().try_fold(Some(1.into()), |all, x| join(self, Fold::Product, all, x, point))?,
+            Term::Neg(x) => self.residue(x, modulus, point)?.map(|x| -x),
+            Term::Series(series) => {
+                let unit = Some(i64::from(series.fold == Fold::Product).into());
+                self.fold(series, point, unit, |this, total, inner| join(this, series.fold, total, &series.body, inner))?
+            }
+            Term::Pow(base, exponent) => match self.value(exponent, point)?.to_integer() {
+                Some(exponent) if !exponent.is_negative() => {
+                    self.budget.spend(exponent.bits().saturating_mul(cost))?;
+                    self.residue(base, modulus, point)?.map(|base| crate::algebra::power_mod(&base, &exponent, modulus))
+                }
+                _ => None,
+            },
+            Term::Call(function @ (Builtin::Fib | Builtin::Factorial), arguments) => {
+                match self.value(&arguments[0], point)?.to_integer().filter(|n| !n.is_negative()) {
+                    Some(n) if *function == Builtin::Fib => {
+                        self.budget.spend(n.bits().saturating_mul(4 * cost))?;
+                        fibonacci_pair(&n, |x| x % modulus).into_iter().next()
+                    }
+                    Some(n) => {
+                        let (mut product, mut factor) = (BigInt::from(1), BigInt::from(1));
+                        while factor <= n && !product.is_zero() {
+                            self.budget.spend(cost)?;
+                            product = product * &factor % modulus;
+                            factor += 1;
+                        }
+                        Some(product)
+                    }
+                    None => None,
+                }
+            }
+            _ => self.value(term, point)?.to_integer(),
+        };
+        Ok(value.map(|x| x.mod_floor(modulus)))
+    }
+
+    fn divides(&mut self, divisor: &Number, term: &Term, point: &Point) -> Evaluated<bool> {
+        if let Some(modulus) = divisor.to_integer().filter(|modulus| !modulus.is_zero())
+            && let Some(residue) = self.residue(term, &modulus.abs(), point)?
+        {
+            return Ok(residue.is_zero());
+        }
+        let value = self.value(term, point)?;
+        Ok(match (divisor.to_integer(), value.to_integer()) {
+            (Some(divisor), Some(value)) => value.is_multiple_of(&divisor),
+            _ => false,
+        })
+    }
+
+    pub fn truth(&mut self, formula: &Formula, point: &Point) -> Evaluated<bool> {
+        match formula {
+            Formula::Truth(value) => Ok(*value),
+            Formula::Compare(a, relation, b) => {
+                let (a, b) = (self.value(a, point)?, self.value(b, point)?);
+                self.budget.operate(&a, &b, false)?;
+                Ok(relation.holds(a.cmp(&b)))
+            }
+            Formula::Divides(a, b) => self.value(a, point).and_then(|a| self.divides(&a, b, point)),
+            Formula::Congruent { left, right, modulus } => {
+                self.value(modulus, point).and_then(|modulus| self.divides(&modulus, &(left - right), point))
+            }
+            Formula::In { value, low, high } => {
+                let (value, low, high) = (self.value(value, point)?, self.value(low, point)?, self.value(high, point)?);
+                Ok(value.is_integer() && low <= value && value <= high)
+            }
+            Formula::Is(x, Property::Even) => self.divides(&2.into(), x, point),
+            Formula::Is(x, Property::Odd) => self.divides(&2.into(), &(x - 1), point),
+            Formula::Is(x, Property::Integer) => self.divides(&1.into(), x, point),
+            Formula::Is(x, Property::Prime) => is_prime(&self.value(x, point)?, &mut self.budget),
+            Formula::Is(x, Property::Square) => {
+                let x = self.value(x, point)?;
+                self.budget.build(x.bits())?;
+                Ok(x.to_integer().is_some_and(|n| !n.is_negative() && n.sqrt().pow(2) == n))
+            }
+            Formula::Outcome { .. } => Err(Failure::Unsupported("the outcome of a game needs a proof")),
+            Formula::Not(inner) => Ok(!self.truth(inner, point)?),
+            Formula::And(parts) => parts.iter().try_fold(true, |all, part| Ok(all && self.truth(part, point)?)),
+            Formula::Or(parts) => parts.iter().try_fold(false, |any, part| Ok(any || self.truth(part, point)?)),
+            Formula::Implies(a, b) => Ok(!self.truth(a, point)? || self.truth(b, point)?),
+            Formula::Iff(a, b) => Ok(self.truth(a, point)? == self.truth(b, point)?),
+        }
+    }
+
+    /// Whether the formula is defined and true.
+    pub fn holds(&mut self, formula: &Formula, point: &Point) -> Evaluated<bool> {
+        match self.truth(formula, point) {
+            Err(Failure::Undefined(_)) => Ok(false),
+            result => result,
+        }
+    }
+
+    /// Whether the point lies in the range.
+    pub fn admits(&mut self, range: &Range, point: &Point) -> Evaluated<bool> {
+        for variable in &range.variables {
+            let value = self.value(&(&variable.name).into(), point)?;
+            let negative = variable.domain == Domain::Natural && value.sign().is_lt();
+            if negative || (variable.domain != Domain::Real && !value.is_integer()) {
+                return Ok(false);
+            }
+        }
+        range.conditions.iter().try_fold(true, |all, condition| Ok(all && self.holds(condition, point)?))
+    }
+}

@@ -1,0 +1,107 @@
+//! The goal that an answer to a statement commits to.
+
+use super::{Answer, Limit, Reason, Rejection, Theory};
+use crate::syntax::{Builtin, Content, Domain, Formula, Name, Names, Outcome, Range, Term, Variable};
+
+/// The claim is defined and true at every point of the range.
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    pub claim: Formula,
+    pub range: Range,
+}
+
+impl Goal {
+    fn closed(claim: Formula) -> Self {
+        Self { claim, range: Range::default() }
+    }
+
+    fn variables(&self) -> Names {
+        self.range.variables.iter().map(|variable| variable.name.clone()).collect()
+    }
+
+    /// Whether the range speaks of every variable, and of each once.
+    pub(super) fn is_closed(&self) -> bool {
+        let variables = self.variables();
+        variables.len() == self.range.variables.len() && self.claim.and(self.range.formula()).free_variables().is_subset(&variables)
+    }
+}
+
+/// The two things that a deduction must show.
+pub(crate) struct Duties {
+    pub hypothesis: Formula,
+    pub defined: Formula,
+    pub claim: Formula,
+}
+
+impl Duties {
+    pub fn formula(&self) -> Formula {
+        self.hypothesis.implies(self.defined.and(self.claim.clone()))
+    }
+}
+
+impl Theory<'_> {
+    pub fn duties(&self, goal: &Goal) -> Result<Duties, Limit> {
+        let hypothesis = self.guarded(&goal.range.formula())?;
+        Ok(Duties { hypothesis, defined: self.obligations(&goal.claim, &goal.variables())?, claim: goal.claim.clone() })
+    }
+
+    pub(super) fn content(&self, statement: usize) -> Result<&Content, Reason> {
+        let content = self.problem.statements.get(statement).and_then(|statement| statement.content.as_ref().ok());
+        content.filter(|_| self.fault(statement).is_none()).ok_or(Reason::NoStatement)
+    }
+
+    /// For `Answer::Fails`, this is the goal that fails.
+    pub fn goal(&self, statement: usize, answer: &Answer) -> Result<Goal, Rejection> {
+        let goal = match (self.content(statement)?, answer) {
+            (Content::Prove { claim, range, .. }, Answer::Holds | Answer::Fails { .. }) => {
+                Goal { claim: claim.clone(), range: range.clone() }
+            }
+            (Content::Derive { term, range, .. }, Answer::Fails { .. }) => Goal { claim: term.equals(term), range: range.clone() },
+            (Content::Compute(term), Answer::Fails { .. }) => Goal::closed(term.equals(term)),
+            (Content::Derive { term, range, .. }, Answer::Equals(form)) if is_closed_form(form) => {
+                Goal { claim: term.equals(form), range: range.clone() }
+            }
+            (Content::Compute(term), Answer::Equals(value)) if is_closed_form(value) => Goal::closed(term.equals(value)),
+            (Content::Find { claim, range }, Answer::Solutions(solutions)) => {
+                let mut listed = Vec::new();
+                for solution in solutions {
+                    let numerals = solution.iter().all(|value| value.as_rational().is_some());
+                    if solution.len() != range.variables.len() || !numerals {
+                        return Err(Reason::WrongAnswer.into());
+                    }
+                    let values = range.variables.iter().zip(solution);
+                    listed.push(Formula::all(values.map(|(variable, value)| Term::from(&variable.name).equals(value))));
+                }
+                Goal { claim: claim.iff(Formula::any(listed)), range: range.clone() }
+            }
+            (Content::Solve { game, position }, _) => self.game_goal(game, position, answer).ok_or(Reason::WrongAnswer)?,
+            _ => return Err(Reason::WrongAnswer.into()),
+        };
+        if goal.is_closed() { Ok(goal) } else { Err(Reason::WrongAnswer.into()) }
+    }
+
+    fn game_goal(&self, game: &Name, position: &[Term], answer: &Answer) -> Option<Goal> {
+        let rules = self.games.get(game)?;
+        let is = |position: &[Term], outcome| Formula::Outcome { game: game.clone(), position: position.into(), outcome };
+        match answer {
+            Answer::LosingWhen(condition) if condition.outcomes().is_empty() => {
+                let names = itertools::Itertools::unique(position.iter().flat_map(Term::free_variables));
+                let variables = names.map(|name| Variable { name, domain: Domain::Natural }).collect();
+                let losing = is(position, Outcome::Losing).iff(condition.clone());
+                let claim = losing.and(is(position, Outcome::Winning).iff(!condition.clone()));
+                Some(Goal { claim, range: Range { variables, conditions: vec![rules.is_position(position)] } })
+            }
+            Answer::Position { outcome, best_move: None } => Some(Goal::closed(is(position, *outcome))),
+            Answer::Position { outcome: Outcome::Winning, best_move: Some(best) } => {
+                let step = rules.play(position, best)?;
+                Some(Goal::closed(Formula::all([is(position, Outcome::Winning), step.legal, is(&step.target, Outcome::Losing)])))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// No sum, product, power sum or function of the user's.
+pub(crate) fn is_closed_form(term: &Term) -> bool {
+    !term.contains(|part| matches!(part, Term::Series(_) | Term::Apply(_) | Term::Call(Builtin::Faulhaber, _)))
+}

@@ -1,0 +1,313 @@
+//! The normal form of a term: a polynomial in atoms. Equal normal forms mean equal values.
+//!
+//! Inside proofs every term has a value: 1/0 is 0, and the rest of what is undefined has some
+//! value of which nothing is known. Goals state definedness separately.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{Budget, Limit, MAX_DEGREE, Node, Prop, Theory, builtin, divide, faulhaber, power};
+use crate::algebra::{Monomial, Number, Poly, Rational, Var};
+use crate::syntax::{Builtin, Fold, Name, Term};
+
+/// Calls and powers of constants are worked out if that takes no more steps than this.
+const FOLDING_STEPS: u64 = 60_000;
+
+/// Whatever is not a ring operation, with its arguments in normal form.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Atom {
+    Variable(Name),
+    /// The index of the enclosing series of this depth.
+    Index(usize),
+    Inverse(Poly),
+    Power { base: Poly, exponent: Poly },
+    Call(Builtin, Vec<Poly>),
+    /// The arguments are followed by the parameters.
+    Apply(Name, Vec<Poly>),
+    Series { fold: Fold, depth: usize, body: Poly, low: Poly, high: Poly },
+    If { condition: Prop, then: Poly, otherwise: Poly },
+}
+
+/// Numbers distinct values in order of arrival.
+pub(crate) struct Interner<T> {
+    pub values: Vec<T>,
+    places: FxHashMap<T, u32>,
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Interner<T> {
+    fn new() -> Self {
+        Self { values: Vec::new(), places: FxHashMap::default() }
+    }
+
+    pub(super) fn intern(&mut self, value: T) -> u32 {
+        *self.places.entry(value).or_insert_with_key(|value| {
+            self.values.push(value.clone());
+            self.values.len() as u32 - 1
+        })
+    }
+
+    pub fn find(&self, value: &T) -> Option<u32> {
+        self.places.get(value).copied()
+    }
+}
+
+/// The atoms and propositions met in one proof.
+pub(crate) struct Normaliser<'t> {
+    pub theory: &'t Theory<'t>,
+    pub budget: Budget,
+    pub atoms: Interner<Atom>,
+    pub nodes: Interner<Node>,
+    /// The term that first gave each series or `if`.
+    pub origins: FxHashMap<Var, Term>,
+    indices: Vec<Name>,
+    /// Long sums already done, by address. Holding the sum keeps its address its own.
+    long_sums: FxHashMap<*const Term, (Arc<[Term]>, Poly)>,
+}
+
+/// `coefficient * base^exponent`
+struct ScaledPower<'a> {
+    coefficient: Rational,
+    base: &'a Term,
+    exponent: u32,
+}
+
+impl<'a> ScaledPower<'a> {
+    fn of(term: &'a Term) -> Option<Self> {
+        let scaled = |x, factor: Rational| Self::of(x).map(|x| Self { coefficient: x.coefficient * factor, ..x });
+        match term {
+            Term::Pow(base, exponent) if !matches!(**base, Term::Variable(_) | Term::Number(_)) => {
+                let exponent = exponent.as_rational()?.to_i64()?.try_into().ok().filter(|&k| k <= MAX_DEGREE)?;
+                Some(Self { coefficient: Rational::ONE, base, exponent })
+            }
+            Term::Neg(x) => scaled(x, (-1).into()),
+            Term::Div(x, divisor) => scaled(x, divisor.as_rational().filter(|d| !d.is_zero())?.inverse()),
+            Term::Mul(factors) if factors.len() == 2 => scaled(&factors[1], factors[0].as_rational()?),
+            _ => None,
+        }
+    }
+}
+
+fn words(poly: &Poly) -> u64 {
+    poly.terms().iter().map(|(_, c)| c.bits() / 64 + c.surds().len() as u64).max().unwrap_or(0)
+}
+
+impl<'t> Normaliser<'t> {
+    pub fn new(theory: &'t Theory<'t>, budget: Budget) -> Self {
+        let mut nodes = Interner::new();
+        nodes.intern(Node::And(Vec::new()));
+        let (origins, long_sums) = Default::default();
+        Self { theory, budget, atoms: Interner::new(), nodes, origins, indices: Vec::new(), long_sums }
+    }
+
+    pub fn var(&mut self, atom: Atom) -> Var {
+        Var(self.atoms.intern(atom))
+    }
+
+    pub fn atom(&self, var: Var) -> &Atom {
+        &self.atoms.values[var.0 as usize]
+    }
+
+    pub fn poly(&mut self, term: &Term) -> Result<Poly, Limit> {
+        self.budget.spend(4)?;
+        let atom = match term {
+            Term::Number(x) => return Ok(x.clone().into()),
+            Term::Variable(name) => {
+                self.indices.iter().rposition(|index| index == name).map_or(Atom::Variable(name.clone()), Atom::Index)
+            }
+            Term::Add(terms) => return self.add(terms),
+            Term::Neg(x) => return Ok(-self.poly(x)?),
+            Term::Mul(factors) => return self.product(factors, Self::poly),
+            Term::Div(a, b) => return self.poly(a).and_then(|a| self.inverse(b).and_then(|b| self.multiply(&a, &b))),
+            Term::Pow(base, exponent) => return self.poly(exponent).and_then(|exponent| self.power(base, exponent)),
+            Term::Call(function, arguments) => return self.call(*function, arguments),
+            Term::Apply(call) => match self.theory.plain_body(call) {
+                Some(body) => return self.poly(&body),
+                None => {
+                    let all = call.arguments.iter().chain(&call.parameters);
+                    Atom::Apply(call.name.clone(), all.map(|x| self.poly(x)).try_collect()?)
+                }
+            },
+            Term::Series(series) => {
+                let (low, high, depth) = (self.poly(&series.low)?, self.poly(&series.high)?, self.indices.len());
+                self.indices.push(series.index.clone());
+                let body = self.poly(&series.body);
+                self.indices.pop();
+                Atom::Series { fold: series.fold, depth, body: body?, low, high }
+            }
+            Term::If(choice) => match self.prop(&choice.condition)? {
+                Prop::TRUE => return self.poly(&choice.then),
+                Prop::FALSE => return self.poly(&choice.otherwise),
+                condition => Atom::If { condition, then: self.poly(&choice.then)?, otherwise: self.poly(&choice.otherwise)? },
+            },
+        };
+        let var = self.var(atom);
+        if matches!(term, Term::Series(_) | Term::If(_)) {
+            self.origins.entry(var).or_insert_with(|| term.clone());
+        }
+        Ok(var.into())
+    }
+
+    /// The powers of one base are multiplied out together, so P(n + 1) is a Taylor shift.
+    fn add(&mut self, terms: &Arc<[Term]>) -> Result<Poly, Limit> {
+        let long = terms.len() > 6;
+        let reusable = long && self.indices.is_empty();
+        if reusable && let Some((_, poly)) = self.long_sums.get(&terms.as_ptr()) {
+            return Ok(poly.clone());
+        }
+        let (mut parts, mut powers, mut base) = (Vec::new(), Vec::new(), None);
+        for term in terms.iter() {
+            match ScaledPower::of(term).filter(|power| long && *base.get_or_insert(power.base) == power.base) {
+                Some(power) => powers.push((Monomial::power(Var(0), power.exponent), power.coefficient.into())),
+                None => parts.push(self.poly(term)?),
+            }
+        }
+        if let Some(base) = base {
+            let base = self.poly(base)?;
+            parts.push(self.compose(&powers.into_iter().collect(), &base)?);
+        }
+        let sum: Poly = parts.into_iter().sum();
+        self.budget.spend(sum.terms().len() as u64)?;
+        if reusable {
+            self.long_sums.insert(terms.as_ptr(), (terms.clone(), sum.clone()));
+        }
+        Ok(sum)
+    }
+
+    /// `outer`, a rational polynomial in `Var(0)`, at `inner`.
+    fn compose(&mut self, outer: &Poly, inner: &Poly) -> Result<Poly, Limit> {
+        let degree = u64::from(outer.degree()) * u64::from(inner.degree());
+        if degree > MAX_DEGREE.into() {
+            return Err(Limit::Degree);
+        }
+        if inner.variables().len() == 1 && inner.terms().iter().all(|(_, c)| c.as_rational().is_some()) {
+            let bits = inner.terms().iter().map(|(_, c)| c.bits()).sum::<u64>().saturating_mul(outer.degree().into());
+            let operations = degree * u64::from(outer.degree()) * u64::from(inner.degree() + 1) / 4;
+            self.budget.spend(operations.saturating_mul(1 + (words(outer) + bits / 64) * (1 + words(inner)) / 64))?;
+            return Ok(outer.substitute(Var(0), inner));
+        }
+        outer.coefficients_in(Var(0)).iter().rev().try_fold(Poly::zero(), |sum, c| Ok(self.multiply(&sum, inner)? + c))
+    }
+
+    pub fn multiply(&mut self, a: &Poly, b: &Poly) -> Result<Poly, Limit> {
+        if a.degree() + b.degree() > MAX_DEGREE {
+            return Err(Limit::Degree);
+        }
+        let (x, y) = (words(a), words(b));
+        let pairs = (a.terms().len() * b.terms().len()) as u64;
+        self.budget.spend(pairs.saturating_mul(6 + x + y + x * y / 16))?;
+        Ok(a * b)
+    }
+
+    fn product(&mut self, factors: &[Term], read: fn(&mut Self, &Term) -> Result<Poly, Limit>) -> Result<Poly, Limit> {
+        factors.iter().try_fold(Poly::one(), |product, x| read(self, x).and_then(|x| self.multiply(&product, &x)))
+    }
+
+    fn raise(&mut self, base: &Poly, exponent: u32) -> Result<Poly, Limit> {
+        match base.terms() {
+            _ if u64::from(base.degree()) * u64::from(exponent) > MAX_DEGREE.into() => Err(Limit::Degree),
+            [(_, c)] if c.as_rational().is_some() => {
+                self.budget.build((c.bits() - 1).saturating_mul(exponent.into()))?;
+                Ok(base.pow(exponent))
+            }
+            _ if exponent > 8 => self.compose(&Poly::term(Monomial::power(Var(0), exponent), Number::one()), base),
+            _ => (0..exponent).try_fold(Poly::one(), |power, _| self.multiply(&power, base)),
+        }
+    }
+
+    /// The value of a small calculation on constants. Its cost does not depend on what went
+    /// before, so a term has one normal form throughout a proof.
+    fn fold<E>(&mut self, calculate: impl FnOnce(&mut Budget) -> Result<Number, E>) -> Result<Option<Poly>, Limit> {
+        let mut budget = Budget::new(FOLDING_STEPS, None);
+        let value = calculate(&mut budget).ok();
+        self.budget.spend(FOLDING_STEPS - budget.steps)?;
+        Ok(value.map(Poly::from))
+    }
+
+    fn power(&mut self, base_term: &Term, exponent: Poly) -> Result<Poly, Limit> {
+        let base = self.poly(base_term)?;
+        let folded = match (base.as_constant(), exponent.as_constant()) {
+            (Some(base), _) if base.is_one() => Some(Poly::one()),
+            (Some(base), Some(exponent)) => self.fold(|budget| power(&base, &exponent, budget))?,
+            (None, Some(exponent)) if exponent.is_integer() => {
+                let size = exponent.abs().to_i64().and_then(|k| u32::try_from(k).ok()).ok_or(Limit::Degree)?;
+                let base = if exponent.sign().is_lt() { self.inverse(base_term)? } else { base.clone() };
+                Some(self.raise(&base, size)?)
+            }
+            _ => None,
+        };
+        Ok(folded.unwrap_or_else(|| self.var(Atom::Power { base, exponent }).into()))
+    }
+
+    /// 1/(ab) = (1/a)(1/b) holds at zero too, and keeps a denominator's factors apart.
+    fn inverse(&mut self, term: &Term) -> Result<Poly, Limit> {
+        let poly = match term {
+            Term::Mul(factors) => return self.product(factors, Self::inverse),
+            Term::Neg(x) => return Ok(-self.inverse(x)?),
+            Term::Div(a, b) => return self.poly(&(&**b / &**a)),
+            Term::Pow(base, exponent) => match self.poly(exponent)? {
+                exponent if exponent.to_i64().is_some() && self.poly(base)?.as_constant().is_none() => {
+                    return self.power(base, -exponent);
+                }
+                exponent => self.power(base, exponent)?,
+            },
+            _ => self.poly(term)?,
+        };
+        if poly.is_zero() {
+            return Ok(poly);
+        }
+        let scale = divide(&Number::one(), &poly.leading_coefficient(), &mut self.budget).map_err(|_| Limit::Work)?;
+        if let [(monomial, _)] = poly.terms() {
+            return monomial.powers().iter().try_fold(scale.into(), |product, &(var, exponent)| {
+                let inverse = match self.atom(var) {
+                    Atom::Inverse(denominator) => denominator.clone(),
+                    _ => self.var(Atom::Inverse(var.into())).into(),
+                };
+                self.raise(&inverse, exponent).and_then(|power| self.multiply(&product, &power))
+            });
+        }
+        let scale = &scale / Number::from(poly.scale(&scale).content());
+        Ok(Poly::from(self.var(Atom::Inverse(poly.scale(&scale)))).scale(&scale))
+    }
+
+    fn call(&mut self, function: Builtin, arguments: &[Term]) -> Result<Poly, Limit> {
+        let values: Vec<_> = arguments.iter().map(|x| self.poly(x)).try_collect()?;
+        self.apply_builtin(function, values, arguments)
+    }
+
+    fn apply_builtin(&mut self, function: Builtin, values: Vec<Poly>, terms: &[Term]) -> Result<Poly, Limit> {
+        if let Some(constants) = values.iter().map(Poly::as_constant).collect::<Option<Vec<_>>>()
+            && let Some(value) = self.fold(|budget| builtin(function, &constants, budget))?
+        {
+            return Ok(value);
+        }
+        let count = |poly: &Poly| poly.to_i64().and_then(|k| u32::try_from(k).ok()).filter(|&k| k <= MAX_DEGREE);
+        match (function, &values[..]) {
+            (Builtin::Ceil, [x]) => return Ok(-self.apply_builtin(Builtin::Floor, vec![-x], &[])?),
+            (Builtin::Mod, [a, b]) => {
+                let quotient = self.inverse(&terms[1]).and_then(|inverse| self.multiply(a, &inverse))?;
+                let floor = self.apply_builtin(Builtin::Floor, vec![quotient], &[])?;
+                return Ok(a - self.multiply(b, &floor)?);
+            }
+            (Builtin::Binomial, [_, k]) if k.to_i64().is_some_and(|k| k < 0) => return Ok(Poly::zero()),
+            (Builtin::Rising | Builtin::Falling | Builtin::Binomial, [x, k]) => {
+                if let Some(k) = count(k) {
+                    let step = if function == Builtin::Rising { 1 } else { -1 };
+                    let factor = |product, j: u32| self.multiply(&product, &(x + Poly::from(step * i64::from(j))));
+                    let product = (0..k).try_fold(Poly::one(), factor)?;
+                    let divisor = crate::algebra::factorial(if function == Builtin::Binomial { k } else { 0 });
+                    return Ok(product.scale(&Number::from(divisor).inverse()));
+                }
+            }
+            (Builtin::Faulhaber, [k, x]) => {
+                if let Some(k) = count(k) {
+                    let sum = faulhaber(k, Var(0), &mut self.budget)?;
+                    return self.compose(&sum, x);
+                }
+            }
+            _ => {}
+        }
+        Ok(self.var(Atom::Call(function, values)).into())
+    }
+}

@@ -1,0 +1,114 @@
+//! What a problem has defined, and what has been proved about it so far.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::definitions::callees;
+use super::{Function, Rules, Theorem, applied};
+use crate::syntax::{Content, Diagnostic, Formula, Name, Names, Problem};
+
+/// Evaluation and unfolding recurse once for each definition in a chain.
+const MAX_CHAIN: usize = 200;
+
+pub(crate) struct Theory<'p> {
+    pub problem: &'p Problem,
+    /// Read-only outside the kernel, like the rest: a `Theory` is only ever lent out.
+    pub(super) functions: BTreeMap<Name, Function>,
+    pub(super) games: BTreeMap<Name, Rules<'p>>,
+    /// Recurrences, and the functions that use them.
+    pub(super) recursive: Names,
+    /// By statement.
+    pub(super) theorems: BTreeMap<usize, Theorem>,
+    faults: BTreeMap<Name, Diagnostic>,
+}
+
+impl<'p> Theory<'p> {
+    pub fn new(problem: &'p Problem) -> Self {
+        let (functions, games, recursive, theorems, faults) = Default::default();
+        let mut theory = Self { problem, functions, games, recursive, theorems, faults };
+        let calls: BTreeMap<&Name, Names> = (problem.definitions.iter())
+            .map(|(name, definition)| (name, definition.clauses.iter().flat_map(callees).collect()))
+            .collect();
+        let reach: BTreeMap<&Name, Names> = calls.keys().map(|&name| (name, reachable(name, &calls))).collect();
+        let place = |name: &Name| problem.definitions.get(name).map(|definition| definition.clauses[0].statement);
+        // A function reaches more than those it calls outside its own cycle, so they come first.
+        for &name in calls.keys().sorted_by_key(|&&name| reach[name].len() + usize::from(!reach[name].contains(name))) {
+            if theory.functions.contains_key(name) || theory.faults.contains_key(name) {
+                continue;
+            }
+            let returns = |other: &&Name| reach.get(other).is_some_and(|names| names.contains(name));
+            let cycle = reach[name].iter().filter(returns).cloned().sorted_by_key(place).collect_vec();
+            let recursive = !cycle.is_empty();
+            let group = if recursive { cycle } else { vec![name.clone()] };
+            let missing = reach[name].iter().find(|used| !group.contains(used) && !theory.functions.contains_key(*used));
+            let span = problem.statements[problem.definitions[name].clauses[0].statement].span;
+            let admitted = match missing {
+                _ if reach[name].len() > MAX_CHAIN => {
+                    Err(Diagnostic::new(format!("`{name}` rests on more than the limit of {MAX_CHAIN} definitions"))
+                        .label(span, "defined here"))
+                }
+                Some(missing) => Err(uses_faulty(missing).label(span, "used here")),
+                None => theory.define(&group, recursive).and_then(|()| group.iter().try_for_each(|f| theory.try_out(f))),
+            };
+            if let Err(fault) = admitted {
+                theory.functions.retain(|name, _| !group.contains(name));
+                theory.faults.extend(group.into_iter().map(|name| (name, fault.clone())));
+            } else if recursive || reach[name].iter().any(|used| theory.recursive.contains(used)) {
+                theory.recursive.extend(group);
+            }
+        }
+        for (name, game) in &problem.games {
+            match Rules::new(game, &theory) {
+                Ok(rules) => drop(theory.games.insert(name.clone(), rules)),
+                Err(fault) => drop(theory.faults.insert(name.clone(), fault)),
+            }
+        }
+        theory
+    }
+
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.get(name)
+    }
+
+    pub fn rules(&self, game: &str) -> Option<&Rules<'p>> {
+        self.games.get(game)
+    }
+
+    /// The statements settled so far, in order.
+    pub fn theorems(&self) -> impl DoubleEndedIterator<Item = &Theorem> {
+        self.theorems.values()
+    }
+
+    /// What is wrong with the definition that this statement makes or uses.
+    pub fn fault(&self, statement: usize) -> Option<Diagnostic> {
+        let statement = self.problem.statements.get(statement)?;
+        let formula = match statement.content.as_ref().ok()? {
+            Content::Let(name) | Content::Game(name) => {
+                return self.faults.get(name).filter(|fault| fault.labels[0].span == statement.span).cloned();
+            }
+            Content::Prove { claim, range, .. } | Content::Find { claim, range } => claim.and(range.formula()),
+            Content::Derive { term, range, .. } => term.integer().and(range.formula()),
+            Content::Compute(term) => term.integer(),
+            Content::Solve { game, position } => {
+                Formula::Outcome { game: game.clone(), position: position[..].into(), outcome: crate::syntax::Outcome::Losing }
+            }
+        };
+        let games = formula.outcomes().into_iter().map(|outcome| outcome.game.clone());
+        let faulty = applied(&formula).into_iter().chain(games).find(|name| self.faults.contains_key(name))?;
+        Some(uses_faulty(&faulty).label(statement.span, "used here"))
+    }
+}
+
+pub(super) fn uses_faulty(name: &Name) -> Diagnostic {
+    Diagnostic::new(format!("the definition of `{name}` has an error")).help("correct that definition first")
+}
+
+/// What `name` calls, directly or not, as far as the limit and a little beyond.
+fn reachable(name: &Name, calls: &BTreeMap<&Name, Names>) -> Names {
+    let (mut reached, mut pending) = (Names::new(), vec![name]);
+    while let Some(next) = pending.pop().filter(|_| reached.len() <= MAX_CHAIN) {
+        pending.extend(calls.get(next).into_iter().flatten().filter(|&callee| reached.insert(callee.clone())));
+    }
+    reached
+}
