@@ -208,6 +208,20 @@ impl Mul for &Number {
         if self.surds.is_empty() && other.surds.is_empty() {
             return (&self.rational * &other.rational).into();
         }
+        let single = |rational, coefficient: Rational, radicand: &Rational| {
+            let surd = (!coefficient.is_zero()).then(|| Surd { coefficient, radicand: radicand.clone() });
+            Number { rational, surds: surd.into_iter().collect() }
+        };
+        let (a, c) = (&self.rational, &other.rational);
+        match (&*self.surds, &*other.surds) {
+            ([b], []) => return single(a * c, &b.coefficient * c, &b.radicand),
+            ([], [d]) => return single(a * c, a * &d.coefficient, &d.radicand),
+            ([b], [d]) if b.radicand == d.radicand => {
+                let rational = a * c + &b.coefficient * &d.coefficient * &b.radicand;
+                return single(rational, a * &d.coefficient + c * &b.coefficient, &b.radicand);
+            }
+            _ => {}
+        }
         let mut parts = Vec::new();
         for a in self.parts() {
             for b in other.parts() {

@@ -92,7 +92,7 @@ impl Theory<'_> {
         let indices = if recursive { (0..arity).map(Some).collect() } else { vec![None] };
         let mut culprit = first.clone();
         for index in indices {
-            let build = |name: &Name| self.function(&problem.definitions[name], if recursive { group } else { &[] }, index);
+            let build = |name: &Name| self.compile(&problem.definitions[name], if recursive { group } else { &[] }, index);
             let functions: Vec<_> = group.iter().map(build).try_collect().map_err(|limit| fault(first, limit.to_string()))?;
             let ascending = functions.iter().enumerate().find_map(|(place, function)| {
                 function.cases.iter().find(|case| recursive && !self.descends(function, case, &group[..place]))
@@ -109,7 +109,7 @@ impl Theory<'_> {
         Err(fault(&culprit, format!("the recurrence `{}` does not descend", group[0])).help(help))
     }
 
-    fn function(&self, definition: &Definition, cycle: &[Name], index: Option<usize>) -> Result<Function, Limit> {
+    fn compile(&self, definition: &Definition, cycle: &[Name], index: Option<usize>) -> Result<Function, Limit> {
         let general = definition.clauses.iter().max_by_key(|clause| clause.variable_count());
         let mut taken: Names = definition.parameters.iter().cloned().collect();
         let mut formals = Vec::new();

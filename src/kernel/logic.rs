@@ -49,6 +49,10 @@ impl Normaliser<'_> {
         &self.nodes.values[prop.place()]
     }
 
+    pub fn find(&self, node: &Node) -> Option<Prop> {
+        self.nodes.find(node).map(|place| Prop(2 * place))
+    }
+
     /// Numbers a node, unless its truth is plain.
     pub fn intern(&mut self, node: Node) -> Prop {
         let truth = |value| if value { Prop::TRUE } else { Prop::FALSE };

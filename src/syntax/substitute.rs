@@ -188,3 +188,36 @@ impl Formula {
         self.substitute(&[(name.clone(), value.into())].into())
     }
 }
+
+/// One `G(...) is winning` or `is losing` inside a formula.
+pub(crate) struct OutcomeUse<'a> {
+    pub game: &'a Name,
+    pub position: &'a [Term],
+}
+
+impl Formula {
+    /// The formulas that its connectives join.
+    pub fn literals(&self) -> Vec<&Formula> {
+        match self {
+            Self::Not(inner) => inner.literals(),
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::literals).collect(),
+            Self::Implies(a, b) | Self::Iff(a, b) => [a.literals(), b.literals()].concat(),
+            _ => vec![self],
+        }
+    }
+
+    /// Those in the conditions of an `if` are included.
+    pub fn outcomes(&self) -> Vec<OutcomeUse<'_>> {
+        let mut literals = self.literals();
+        self.walk(&mut |term| {
+            if let Term::If(choice) = term {
+                literals.extend(choice.condition.literals());
+            }
+        });
+        let uses = literals.into_iter().filter_map(|literal| match literal {
+            Self::Outcome { game, position, .. } => Some(OutcomeUse { game, position }),
+            _ => None,
+        });
+        uses.collect()
+    }
+}

@@ -1,0 +1,197 @@
+//! General proof search. Nothing here is trusted: it only writes proofs for the kernel.
+
+mod by_algebra;
+mod eliminate;
+mod induction;
+mod instantiate;
+mod lattice;
+mod products;
+mod record;
+mod side_conditions;
+mod simplex;
+mod split;
+mod tableau;
+mod terms;
+
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use by_algebra::by_algebra;
+use record::{Inference, LineId};
+use tableau::Tableau;
+
+use crate::algebra::{Poly, Var};
+use crate::derivation::Derivation;
+use crate::kernel::{Answer, Atom, Axiom, Budget, Goal, Limit, Normaliser, Proof, Prop, Reason, Step, Theory};
+use crate::syntax::{Formula, Name, Substitution, Term};
+
+/// What one prover may spend in all.
+const SEARCH_STEPS: u64 = 100_000_000;
+/// How many cases one call of `prove` may look at, unless told otherwise.
+const USUAL_CASES: u32 = 300;
+
+/// The statement being worked on.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'t> {
+    pub theory: &'t Theory<'t>,
+    pub statement: usize,
+    pub deadline: Instant,
+}
+
+/// A failed search says nothing about truth.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum GaveUp {
+    #[error("{0}")]
+    Stuck(String),
+    #[error("the search ran out of steps or time")]
+    Budget,
+    #[error(transparent)]
+    Limit(Limit),
+}
+
+impl From<Limit> for GaveUp {
+    fn from(limit: Limit) -> Self {
+        if matches!(limit, Limit::Work | Limit::Time) { Self::Budget } else { Self::Limit(limit) }
+    }
+}
+
+impl From<Reason> for GaveUp {
+    fn from(reason: Reason) -> Self {
+        match reason {
+            Reason::Evaluation(crate::kernel::Failure::Limit(limit)) => limit.into(),
+            _ => Self::Stuck(reason.to_string()),
+        }
+    }
+}
+
+impl From<crate::kernel::Rejection> for GaveUp {
+    fn from(rejection: crate::kernel::Rejection) -> Self {
+        rejection.reason.into()
+    }
+}
+
+pub(crate) type Search<T> = Result<T, GaveUp>;
+
+/// An answer that has yet to pass the kernel.
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    pub answer: Answer,
+    pub proof: Proof,
+    pub derivation: Derivation,
+}
+
+/// A formula that one prover has shown for all real values of its variables.
+#[derive(Clone, Debug)]
+pub(crate) struct Lemma {
+    pub formula: Formula,
+    prop: Prop,
+    line: LineId,
+}
+
+/// Builds one proof.
+pub(crate) struct Prover<'t> {
+    pub context: Context<'t>,
+    pub normaliser: Normaliser<'t>,
+    /// How many cases each call of `prove` may look at.
+    pub cases: u32,
+    lines: Vec<Inference>,
+    shown: Vec<LineId>,
+    axioms: FxHashMap<Axiom, Lemma>,
+    /// The written form of compound propositions, which is shorter than their normal form.
+    written: FxHashMap<Prop, Formula>,
+}
+
+impl<'t> Prover<'t> {
+    pub fn new(context: Context<'t>) -> Self {
+        let normaliser = Normaliser::new(context.theory, Budget::new(SEARCH_STEPS, Some(context.deadline)));
+        let (lines, shown, axioms, written) = Default::default();
+        Self { context, normaliser, cases: USUAL_CASES, lines, shown, axioms, written }
+    }
+
+    /// The ring normal form.
+    pub fn poly(&mut self, term: &Term) -> Search<Poly> {
+        Ok(self.normaliser.poly(term)?)
+    }
+
+    pub fn variable(&mut self, name: &Name) -> Var {
+        self.normaliser.var(Atom::Variable(name.clone()))
+    }
+
+    pub fn atom(&self, var: Var) -> &Atom {
+        self.normaliser.atom(var)
+    }
+
+    fn record(&mut self, inference: Inference) -> LineId {
+        self.lines.push(inference);
+        LineId(self.lines.len() - 1)
+    }
+
+    /// Records a step of the kernel's, built from the place that `premise` will have, with its conclusion.
+    pub fn step(&mut self, formula: Formula, premise: &Lemma, build: impl Fn(usize) -> Step + 'static) -> Search<Lemma> {
+        let line = self.record(Inference::From(premise.line, Box::new(build)));
+        Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
+    }
+
+    pub fn axiom(&mut self, axiom: Axiom) -> Search<Lemma> {
+        if let Some(lemma) = self.axioms.get(&axiom) {
+            return Ok(lemma.clone());
+        }
+        let formula = self.context.theory.axiom(&axiom, self.context.statement, &mut self.normaliser.budget)?;
+        let lemma = Lemma { prop: self.normaliser.prop(&formula)?, formula, line: self.record(Inference::Axiom(axiom.clone())) };
+        self.axioms.insert(axiom, lemma.clone());
+        Ok(lemma)
+    }
+
+    /// An instance of a fact in `kernel/facts.txt`.
+    pub fn fact<const N: usize>(&mut self, name: &str, with: [(&str, Term); N]) -> Search<Lemma> {
+        self.axiom(Axiom::Fact { name: name.into(), with: with.map(|(name, value)| (name.into(), value)).into() })
+    }
+
+    /// `variable = value` implies that `formula` is equivalent to its instance there.
+    pub fn congruence(&mut self, formula: &Formula, variable: &Name, value: &Term) -> Search<Lemma> {
+        let (formula, right) = (formula.clone(), value.clone());
+        self.axiom(Axiom::Congruence { formula, variable: variable.clone(), left: variable.into(), right })
+    }
+
+    pub fn instance(&mut self, lemma: &Lemma, with: &Substitution) -> Search<Lemma> {
+        let with = with.clone();
+        self.step(lemma.formula.substitute(&with), lemma, move |of| Step::Instance { of, with: with.clone() })
+    }
+
+    /// The instance at one value of one variable.
+    pub fn at(&mut self, lemma: &Lemma, variable: &Name, value: impl Into<Term>) -> Search<Lemma> {
+        self.instance(lemma, &[(variable.clone(), value.into())].into())
+    }
+
+    /// Proves `formula` by logic and arithmetic from the lemmas as they stand, with no induction.
+    pub fn prove(&mut self, formula: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
+        let prop = self.normaliser.prop(formula)?;
+        self.written.entry(prop).or_insert_with(|| formula.clone());
+        let stuck = || GaveUp::Stuck("algebra and arithmetic do not settle it".to_owned());
+        let from = Tableau::prove(self, prop, lemmas)?.ok_or_else(stuck)?;
+        Ok(Lemma { formula: formula.clone(), prop, line: self.record(Inference::Conclude(formula.clone(), from)) })
+    }
+
+    /// Keeps a lemma in the proof although the goal does not need it, because the derivation displays it.
+    pub fn show(&mut self, lemma: &Lemma) {
+        self.shown.push(lemma.line);
+    }
+
+    /// Proves the goal and its definedness, and writes out the steps that this needs.
+    pub fn finish(&mut self, goal: &Goal, lemmas: &[Lemma]) -> Search<Proof> {
+        let duties = self.context.theory.duties(goal)?;
+        let mut parts = Vec::new();
+        // Each is proved apart, so that the search for one is not crowded by the other's atoms.
+        for duty in [&duties.defined, &duties.claim] {
+            let duty = duties.hypothesis.implies(duty.clone());
+            let alone = (parts.is_empty() && !lemmas.is_empty()).then(|| self.prove(&duty, &[]));
+            parts.push(match alone {
+                Some(Ok(lemma)) => lemma,
+                _ => self.prove(&duty, lemmas)?,
+            });
+        }
+        let last = self.prove(&duties.formula(), &parts)?;
+        Ok(self.write(last.line))
+    }
+}
