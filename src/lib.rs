@@ -3,4 +3,5 @@
 mod algebra;
 mod derivation;
 mod kernel;
+mod prover;
 mod syntax;

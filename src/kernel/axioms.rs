@@ -46,7 +46,11 @@ impl Theory<'_> {
                 let (low, high) = (&series.low, &series.high);
                 let peeled = series.fold.join(series.over(low, high - 1), series.at(high));
                 let empty = high.below(low).implies(term.equals(series.fold.unit()));
-                Some(low.integer().and(high.integer()).implies(empty.and(high.at_least(low).implies(term.equals(peeled)))))
+                Some(
+                    low.integer()
+                        .and(high.integer())
+                        .implies(empty.and(high.at_least(low).implies(term.equals(peeled)))),
+                )
             }
             Term::If(choice) => {
                 let otherwise = (!choice.condition.clone()).implies(term.equals(&choice.otherwise));
@@ -55,7 +59,11 @@ impl Theory<'_> {
             Term::Apply(call) => {
                 let (function, values) = self.instantiate(call)?;
                 let cases = function.cases.iter();
-                Some(Formula::all(cases.map(|case| case.applies.substitute(&values).implies(term.equals(case.body.substitute(&values))))))
+                Some(Formula::all(
+                    cases.map(|case| {
+                        case.applies.substitute(&values).implies(term.equals(case.body.substitute(&values)))
+                    }),
+                ))
             }
             _ => None,
         }
@@ -67,7 +75,9 @@ fn ring_leaves<'a>(term: &'a Term, leaves: &mut Vec<&'a Term>) {
     match term {
         Term::Number(x) if x.is_integer() => {}
         Term::Add(_) | Term::Neg(_) | Term::Mul(_) => term.for_children(&mut |child| ring_leaves(child, leaves)),
-        Term::Pow(base, exponent) if matches!(&**exponent, Term::Number(k) if k.is_integer()) => ring_leaves(base, leaves),
+        Term::Pow(base, exponent) if matches!(&**exponent, Term::Number(k) if k.is_integer()) => {
+            ring_leaves(base, leaves)
+        }
         _ => leaves.push(term),
     }
 }

@@ -144,7 +144,8 @@ fn remove_factor(n: BigInt, p: &BigInt) -> (i64, BigInt) {
 pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budget) -> Result<Number, Failure> {
     let needs = |needs| Failure::from(Undefined::Argument { function, needs });
     let integer = |place: usize| arguments[place].to_integer().ok_or_else(|| needs("an integer"));
-    let natural = |place| integer(place).ok().filter(|n| n.sign() != Sign::Minus).ok_or_else(|| needs("a natural number"));
+    let natural =
+        |place| integer(place).ok().filter(|n| n.sign() != Sign::Minus).ok_or_else(|| needs("a natural number"));
     let count = |place| Ok::<_, Failure>(natural(place)?.to_u32().ok_or(Limit::Digits)?);
     let rational = |place: usize| arguments[place].as_rational().ok_or_else(|| needs("a rational number"));
     let words = |place: usize| arguments[place].bits() / 64 + 1;

@@ -139,12 +139,14 @@ impl Theory<'_> {
 
     fn establish(&self, statement: usize, goal: &Goal, proof: &Proof) -> Result<Facts, Rejection> {
         let Proof::Deduction { formulas, steps } = proof else {
-            let all = self.evaluator().enumerate(&goal.range, &Point::new(), &mut |e, point| e.truth(&goal.claim, point))?;
+            let all =
+                self.evaluator().enumerate(&goal.range, &Point::new(), &mut |e, point| e.truth(&goal.claim, point))?;
             require(all, Reason::EvaluatesToFalse)?;
             return Ok(Facts::new());
         };
         let normaliser = Normaliser::new(self, Budget::new(Budget::KERNEL, None));
-        let mut deduction = Deduction { normaliser, statement, formulas: Vec::new(), proved: Vec::new(), facts: Facts::new() };
+        let mut deduction =
+            Deduction { normaliser, statement, formulas: Vec::new(), proved: Vec::new(), facts: Facts::new() };
         for formula in formulas {
             deduction.list(formula)?;
         }
@@ -165,7 +167,10 @@ impl Theory<'_> {
     }
 
     fn refute(&self, statement: usize, goal: &Goal, at: &Substitution, proof: &Proof) -> Result<Facts, Rejection> {
-        require(at.keys().eq(goal.range.variables.iter().map(|variable| &variable.name).sorted()), Reason::WrongAnswer)?;
+        require(
+            at.keys().eq(goal.range.variables.iter().map(|variable| &variable.name).sorted()),
+            Reason::WrongAnswer,
+        )?;
         let (mut evaluator, mut point) = (self.evaluator(), Point::new());
         for (name, value) in at {
             point.insert(name.clone(), evaluator.value(value, &Point::new())?);
@@ -173,13 +178,17 @@ impl Theory<'_> {
         if let Proof::Deduction { .. } = proof {
             return self.establish(statement, &Self::negation(goal, at), proof);
         }
-        require(evaluator.admits(&goal.range, &point)? && !evaluator.holds(&goal.claim, &point)?, Reason::NoCounterexample)?;
+        require(
+            evaluator.admits(&goal.range, &point)? && !evaluator.holds(&goal.claim, &point)?,
+            Reason::NoCounterexample,
+        )?;
         Ok(Facts::new())
     }
 
     fn find(&self, claim: &Formula, range: &Range, listed: &[Vec<Term>]) -> Result<(), Reason> {
         let found = self.evaluator().solutions(claim, range)?;
-        let listed = listed.iter().map(|solution| solution.iter().filter_map(Term::as_rational).map(Into::into).collect_vec());
+        let listed =
+            listed.iter().map(|solution| solution.iter().filter_map(Term::as_rational).map(Into::into).collect_vec());
         require(found.into_iter().eq(listed), Reason::EvaluatesToFalse)
     }
 }
@@ -249,7 +258,8 @@ impl Deduction<'_> {
     fn factors(&mut self, Summand { times, of }: &Summand) -> Result<Vec<Signed>, Reason> {
         let mut factors = vec![Signed::multiplier(self.normaliser.poly(times)?)];
         for &literal in of {
-            let (Formula::Compare(_, relation, _), Some(difference)) = (self.literal(literal)?.formula, &self.listed(literal)?.difference)
+            let (Formula::Compare(_, relation, _), Some(difference)) =
+                (self.literal(literal)?.formula, &self.listed(literal)?.difference)
             else {
                 return Err(Reason::WrongShape);
             };
@@ -271,7 +281,9 @@ impl Deduction<'_> {
             Step::Combine(summands) => {
                 let products: Vec<_> = summands.iter().map(|summand| self.factors(summand)).try_collect()?;
                 require(self.normaliser.combine(&products)?.is_absurd(), Reason::NotAbsurd)?;
-                self.clause(summands.iter().flat_map(|summand| &summand.of).map(|literal| -literal.0).unique().map(Literal))
+                self.clause(
+                    summands.iter().flat_map(|summand| &summand.of).map(|literal| -literal.0).unique().map(Literal),
+                )
             }
             Step::Instance { of, with } => {
                 let formula = self.earlier(*of)?.formula.clone();

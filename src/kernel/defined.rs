@@ -139,7 +139,8 @@ impl Definedness<'_> {
     /// Whichever clause applies is defined.
     fn cases(&mut self, name: &Name, values: &Substitution) -> Result<Formula, Limit> {
         let cases = self.theory.functions[name].cases.iter();
-        let parts = cases.map(|case| Ok(case.applies.substitute(values).implies(self.term(&case.body.substitute(values))?)));
+        let parts =
+            cases.map(|case| Ok(case.applies.substitute(values).implies(self.term(&case.body.substitute(values))?)));
         Ok(Formula::all(parts.collect::<Result<Vec<_>, _>>()?))
     }
 
@@ -164,7 +165,9 @@ impl Definedness<'_> {
             Formula::Iff(a, b) => Ok(self.formula(a)?.and(self.formula(b)?)),
             Formula::Outcome { game, position, .. } => {
                 let rules = self.theory.games.get(game).filter(|rules| rules.game.coordinates.len() == position.len());
-                Ok(self.terms(position.iter())?.and(rules.map_or(Formula::Truth(false), |rules| rules.is_position(position))))
+                Ok(self
+                    .terms(position.iter())?
+                    .and(rules.map_or(Formula::Truth(false), |rules| rules.is_position(position))))
             }
             _ => {
                 let mut terms = Vec::new();
@@ -192,7 +195,9 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
         x.integer().or(Formula::all([denominator.integer(), denominator.at_least(1), (x * denominator).integer()]))
     };
     match function {
-        Builtin::Phi | Builtin::Floor | Builtin::Ceil | Builtin::Abs | Builtin::Min | Builtin::Max => Formula::Truth(true),
+        Builtin::Phi | Builtin::Floor | Builtin::Ceil | Builtin::Abs | Builtin::Min | Builtin::Max => {
+            Formula::Truth(true)
+        }
         Builtin::Sqrt => x[0].at_least(0),
         Builtin::Factorial | Builtin::Harmonic | Builtin::Bernoulli | Builtin::Faulhaber => x[0].natural(),
         Builtin::Mod => Formula::all([x[0].integer(), x[1].integer(), x[1].at_least(1)]),
@@ -202,7 +207,9 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
         Builtin::Gcd => x[0].integer().and(x[1].integer()),
         Builtin::Xor => x[0].natural().and(x[1].natural()),
         Builtin::Numerator | Builtin::Denominator => rational(&x[0]),
-        Builtin::Valuation => Formula::all([Formula::Is(x[0].clone(), Property::Prime), non_zero(&x[1]), rational(&x[1])]),
+        Builtin::Valuation => {
+            Formula::all([Formula::Is(x[0].clone(), Property::Prime), non_zero(&x[1]), rational(&x[1])])
+        }
         Builtin::Digitsum => Formula::all([x[0].integer(), x[0].at_least(2), x[1].natural()]),
     }
 }

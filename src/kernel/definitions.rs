@@ -92,8 +92,10 @@ impl Theory<'_> {
         let indices = if recursive { (0..arity).map(Some).collect() } else { vec![None] };
         let mut culprit = first.clone();
         for index in indices {
-            let build = |name: &Name| self.compile(&problem.definitions[name], if recursive { group } else { &[] }, index);
-            let functions: Vec<_> = group.iter().map(build).try_collect().map_err(|limit| fault(first, limit.to_string()))?;
+            let build =
+                |name: &Name| self.compile(&problem.definitions[name], if recursive { group } else { &[] }, index);
+            let functions: Vec<_> =
+                group.iter().map(build).try_collect().map_err(|limit| fault(first, limit.to_string()))?;
             let ascending = functions.iter().enumerate().find_map(|(place, function)| {
                 function.cases.iter().find(|case| recursive && !self.descends(function, case, &group[..place]))
             });
@@ -136,7 +138,8 @@ impl Theory<'_> {
                         let counted = index.is_some() && definition.clauses.iter().any(|c| numeral(c, place).is_some());
                         let declared = clause.guard.variables.iter().any(|variable| variable.name == *name);
                         if offset > 0 || index == Some(place) || (counted && !declared) {
-                            let least = start.filter(|_| index == Some(place)).map_or(offset, |start| start.max(offset));
+                            let least =
+                                start.filter(|_| index == Some(place)).map_or(offset, |start| start.max(offset));
                             fits.extend([formal.integer(), formal.at_least(least)]);
                         }
                         values.insert(name.clone(), formal - offset);
@@ -144,7 +147,8 @@ impl Theory<'_> {
                 }
             }
             let matches = Formula::all(fits).and(self.guarded(&clause.guard.formula())?.substitute(&values));
-            let applies = Formula::all([matches.clone()].into_iter().chain(cases.iter().map(|case| !case.matches.clone())));
+            let applies =
+                Formula::all([matches.clone()].into_iter().chain(cases.iter().map(|case| !case.matches.clone())));
             cases.push(Case { clause: clause.clone(), matches, applies, body: clause.body.substitute(&values) });
         }
         formals.extend(definition.parameters.iter().cloned());
@@ -169,8 +173,12 @@ impl Theory<'_> {
         };
         descent.all_calls(&case.body, &mut |descent, call| {
             !function.cycle.contains(&call.name)
-                || descent.is_positive(&(Term::from(index) - &call.arguments[place]), index, start, earlier.contains(&call.name))
-                    == Some(true)
+                || descent.is_positive(
+                    &(Term::from(index) - &call.arguments[place]),
+                    index,
+                    start,
+                    earlier.contains(&call.name),
+                ) == Some(true)
         })
     }
 }

@@ -59,7 +59,8 @@ impl<'t> Evaluator<'t> {
                 builtin(*function, &values, &mut self.budget)
             }
             Term::Apply(call) => {
-                let arguments = call.arguments.iter().chain(&call.parameters).map(|x| self.value(x, point)).try_collect()?;
+                let arguments =
+                    call.arguments.iter().chain(&call.parameters).map(|x| self.value(x, point)).try_collect()?;
                 self.call(Call { name: call.name.clone(), arguments })
             }
             Term::Series(series) => {
@@ -154,15 +155,21 @@ impl<'t> Evaluator<'t> {
         self.budget.spend(cost)?;
         let join = |this: &mut Self, fold, total: Option<BigInt>, term: &Term, point: &Point| {
             let Some(total) = total else { return Ok(None) };
-            Ok(this.residue(term, modulus, point)?.map(|x| if fold == Fold::Sum { total + x } else { total * x } % modulus))
+            Ok(this
+                .residue(term, modulus, point)?
+                .map(|x| if fold == Fold::Sum { total + x } else { total * x } % modulus))
         };
         let value = match term {
             Term::Add(terms) => terms.iter().try_fold(Some(0.into()), |sum, x| join(self, Fold::Sum, sum, x, point))?,
-            Term::Mul(terms) => terms.iter().try_fold(Some(1.into()), |all, x| join(self, Fold::Product, all, x, point))?,
+            Term::Mul(terms) => {
+                terms.iter().try_fold(Some(1.into()), |all, x| join(self, Fold::Product, all, x, point))?
+            }
             Term::Neg(x) => self.residue(x, modulus, point)?.map(|x| -x),
             Term::Series(series) => {
                 let unit = Some(i64::from(series.fold == Fold::Product).into());
-                self.fold(series, point, unit, |this, total, inner| join(this, series.fold, total, &series.body, inner))?
+                self.fold(series, point, unit, |this, total, inner| {
+                    join(this, series.fold, total, &series.body, inner)
+                })?
             }
             Term::Pow(base, exponent) => match self.value(exponent, point)?.to_integer() {
                 Some(exponent) if !exponent.is_negative() => {

@@ -45,7 +45,9 @@ impl Theory<'_> {
             {
                 return Err(Diagnostic::new(format!("the recurrence `{name}` does not reach a base case"))
                     .label(span(first.clause.statement), format!("`{shown}` needs a value that no clause gives"))
-                    .help(format!("add a base case such as `let {shown} = 1`, or start this clause later with `for`")));
+                    .help(format!(
+                        "add a base case such as `let {shown} = 1`, or start this clause later with `for`"
+                    )));
             }
         }
         Ok(())

@@ -45,7 +45,10 @@ impl<'p> Rules<'p> {
             let naturals = family.target.iter().map(Term::natural);
             let lands = guarded(Formula::all([family.choices.formula()].into_iter().chain(naturals)))?;
             let legal = Formula::all([!guarded(game.over.clone())?, lands, rules.is_position(&family.target)]);
-            rules.moves.push(Transition { legal: Formula::all(legal.conjuncts().into_iter().unique()), target: family.target.clone() });
+            rules.moves.push(Transition {
+                legal: Formula::all(legal.conjuncts().into_iter().unique()),
+                target: family.target.clone(),
+            });
         }
         Ok(rules)
     }
@@ -89,13 +92,18 @@ impl<'p> Rules<'p> {
         }
         let (here, inside) = (self.coordinates(), self.position.and(region.clone()));
         let options = |moves: &[Move]| moves.iter().map(|chosen| self.play(&here, chosen)).collect::<Option<Vec<_>>>();
-        let wins = options(&strategy.moves)?.into_iter().map(|step| step.legal.and(losing.substitute(&self.at(&step.target))));
+        let wins =
+            options(&strategy.moves)?.into_iter().map(|step| step.legal.and(losing.substitute(&self.at(&step.target))));
         let reach = inside.and(!losing.clone()).implies(Formula::any(wins));
         let mut duties = Obligations::default();
         for Transition { legal, target } in &self.moves {
             let (moving, there) = (inside.and(legal.clone()), self.at(target));
             let lower = measure.substitute(&there);
-            duties.measure.push(moving.implies(Formula::all([region.substitute(&there), lower.natural(), lower.below(measure)])));
+            duties.measure.push(moving.implies(Formula::all([
+                region.substitute(&there),
+                lower.natural(),
+                lower.below(measure),
+            ])));
             duties.safe.push(moving.and(losing.clone()).implies(!losing.substitute(&there)));
             if self.game.misere {
                 duties.reach.push(legal.implies(reach.clone()));
@@ -127,13 +135,22 @@ impl<'p> Rules<'p> {
     }
 
     /// The positions one move away, given that `bound` holds every choice.
-    fn successors(&self, position: &[Number], bound: &Term, evaluator: &mut Evaluator) -> Result<Vec<Vec<Number>>, Failure> {
+    fn successors(
+        &self,
+        position: &[Number],
+        bound: &Term,
+        evaluator: &mut Evaluator,
+    ) -> Result<Vec<Vec<Number>>, Failure> {
         let point: Point = self.game.coordinates.iter().cloned().zip(position.iter().cloned()).collect();
         let mut found = Vec::new();
         for (family, Transition { legal, target }) in self.game.moves.iter().zip(&self.moves) {
             let mut range = family.choices.clone();
             let choices = range.variables.iter().map(|choice| Term::from(&choice.name));
-            range.conditions.extend(choices.map(|value| Formula::In { value, low: -bound.clone(), high: bound.clone() }));
+            range.conditions.extend(choices.map(|value| Formula::In {
+                value,
+                low: -bound.clone(),
+                high: bound.clone(),
+            }));
             evaluator.value(bound, &point)?;
             evaluator.enumerate(&range, &point, &mut |evaluator, point| {
                 if evaluator.holds(legal, point)? {
@@ -164,7 +181,9 @@ impl<'p> Rules<'p> {
             evaluator.budget.spend(8 * options.len() as u64)?;
             let wins = options.iter().any(|next| losing.get(next) == Some(&true));
             match options.iter().filter(|next| !wins && !losing.contains_key(*next)).min() {
-                Some(next) if open.contains_key(next) => return Err(Failure::Unsupported("play can return to a position")),
+                Some(next) if open.contains_key(next) => {
+                    return Err(Failure::Unsupported("play can return to a position"));
+                }
                 Some(next) => line.push(next.clone()),
                 None => {
                     losing.insert(position.clone(), !wins && !(self.game.misere && options.is_empty()));

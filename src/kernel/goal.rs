@@ -22,7 +22,8 @@ impl Goal {
     /// Whether the range speaks of every variable, and of each once.
     pub(super) fn is_closed(&self) -> bool {
         let variables = self.variables();
-        variables.len() == self.range.variables.len() && self.claim.and(self.range.formula()).free_variables().is_subset(&variables)
+        variables.len() == self.range.variables.len()
+            && self.claim.and(self.range.formula()).free_variables().is_subset(&variables)
     }
 }
 
@@ -56,12 +57,16 @@ impl Theory<'_> {
             (Content::Prove { claim, range, .. }, Answer::Holds | Answer::Fails { .. }) => {
                 Goal { claim: claim.clone(), range: range.clone() }
             }
-            (Content::Derive { term, range, .. }, Answer::Fails { .. }) => Goal { claim: term.equals(term), range: range.clone() },
+            (Content::Derive { term, range, .. }, Answer::Fails { .. }) => {
+                Goal { claim: term.equals(term), range: range.clone() }
+            }
             (Content::Compute(term), Answer::Fails { .. }) => Goal::closed(term.equals(term)),
             (Content::Derive { term, range, .. }, Answer::Equals(form)) if is_closed_form(form) => {
                 Goal { claim: term.equals(form), range: range.clone() }
             }
-            (Content::Compute(term), Answer::Equals(value)) if is_closed_form(value) => Goal::closed(term.equals(value)),
+            (Content::Compute(term), Answer::Equals(value)) if is_closed_form(value) => {
+                Goal::closed(term.equals(value))
+            }
             (Content::Find { claim, range }, Answer::Solutions(solutions)) => {
                 let mut listed = Vec::new();
                 for solution in solutions {
@@ -74,7 +79,9 @@ impl Theory<'_> {
                 }
                 Goal { claim: claim.iff(Formula::any(listed)), range: range.clone() }
             }
-            (Content::Solve { game, position }, _) => self.game_goal(game, position, answer).ok_or(Reason::WrongAnswer)?,
+            (Content::Solve { game, position }, _) => {
+                self.game_goal(game, position, answer).ok_or(Reason::WrongAnswer)?
+            }
             _ => return Err(Reason::WrongAnswer.into()),
         };
         if goal.is_closed() { Ok(goal) } else { Err(Reason::WrongAnswer.into()) }
@@ -82,7 +89,8 @@ impl Theory<'_> {
 
     fn game_goal(&self, game: &Name, position: &[Term], answer: &Answer) -> Option<Goal> {
         let rules = self.games.get(game)?;
-        let is = |position: &[Term], outcome| Formula::Outcome { game: game.clone(), position: position.into(), outcome };
+        let is =
+            |position: &[Term], outcome| Formula::Outcome { game: game.clone(), position: position.into(), outcome };
         match answer {
             Answer::LosingWhen(condition) if condition.outcomes().is_empty() => {
                 let names = itertools::Itertools::unique(position.iter().flat_map(Term::free_variables));
@@ -94,7 +102,11 @@ impl Theory<'_> {
             Answer::Position { outcome, best_move: None } => Some(Goal::closed(is(position, *outcome))),
             Answer::Position { outcome: Outcome::Winning, best_move: Some(best) } => {
                 let step = rules.play(position, best)?;
-                Some(Goal::closed(Formula::all([is(position, Outcome::Winning), step.legal, is(&step.target, Outcome::Losing)])))
+                Some(Goal::closed(Formula::all([
+                    is(position, Outcome::Winning),
+                    step.legal,
+                    is(&step.target, Outcome::Losing),
+                ])))
             }
             _ => None,
         }

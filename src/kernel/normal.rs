@@ -22,12 +22,25 @@ pub(crate) enum Atom {
     /// The index of the enclosing series of this depth.
     Index(usize),
     Inverse(Poly),
-    Power { base: Poly, exponent: Poly },
+    Power {
+        base: Poly,
+        exponent: Poly,
+    },
     Call(Builtin, Vec<Poly>),
     /// The arguments are followed by the parameters.
     Apply(Name, Vec<Poly>),
-    Series { fold: Fold, depth: usize, body: Poly, low: Poly, high: Poly },
-    If { condition: Prop, then: Poly, otherwise: Poly },
+    Series {
+        fold: Fold,
+        depth: usize,
+        body: Poly,
+        low: Poly,
+        high: Poly,
+    },
+    If {
+        condition: Prop,
+        then: Poly,
+        otherwise: Poly,
+    },
 }
 
 /// Numbers distinct values in order of arrival.
@@ -139,7 +152,9 @@ impl<'t> Normaliser<'t> {
             Term::If(choice) => match self.prop(&choice.condition)? {
                 Prop::TRUE => return self.poly(&choice.then),
                 Prop::FALSE => return self.poly(&choice.otherwise),
-                condition => Atom::If { condition, then: self.poly(&choice.then)?, otherwise: self.poly(&choice.otherwise)? },
+                condition => {
+                    Atom::If { condition, then: self.poly(&choice.then)?, otherwise: self.poly(&choice.otherwise)? }
+                }
             },
         };
         let var = self.var(atom);

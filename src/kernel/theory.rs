@@ -41,7 +41,8 @@ impl<'p> Theory<'p> {
             let cycle = reach[name].iter().filter(returns).cloned().sorted_by_key(place).collect_vec();
             let recursive = !cycle.is_empty();
             let group = if recursive { cycle } else { vec![name.clone()] };
-            let missing = reach[name].iter().find(|used| !group.contains(used) && !theory.functions.contains_key(*used));
+            let missing =
+                reach[name].iter().find(|used| !group.contains(used) && !theory.functions.contains_key(*used));
             let span = problem.statements[problem.definitions[name].clauses[0].statement].span;
             let admitted = match missing {
                 _ if reach[name].len() > MAX_CHAIN => {
@@ -49,7 +50,9 @@ impl<'p> Theory<'p> {
                         .label(span, "defined here"))
                 }
                 Some(missing) => Err(uses_faulty(missing).label(span, "used here")),
-                None => theory.define(&group, recursive).and_then(|()| group.iter().try_for_each(|f| theory.try_out(f))),
+                None => {
+                    theory.define(&group, recursive).and_then(|()| group.iter().try_for_each(|f| theory.try_out(f)))
+                }
             };
             if let Err(fault) = admitted {
                 theory.functions.retain(|name, _| !group.contains(name));
@@ -90,9 +93,11 @@ impl<'p> Theory<'p> {
             Content::Prove { claim, range, .. } | Content::Find { claim, range } => claim.and(range.formula()),
             Content::Derive { term, range, .. } => term.integer().and(range.formula()),
             Content::Compute(term) => term.integer(),
-            Content::Solve { game, position } => {
-                Formula::Outcome { game: game.clone(), position: position[..].into(), outcome: crate::syntax::Outcome::Losing }
-            }
+            Content::Solve { game, position } => Formula::Outcome {
+                game: game.clone(),
+                position: position[..].into(),
+                outcome: crate::syntax::Outcome::Losing,
+            },
         };
         let games = formula.outcomes().into_iter().map(|outcome| outcome.game.clone());
         let faulty = applied(&formula).into_iter().chain(games).find(|name| self.faults.contains_key(name))?;

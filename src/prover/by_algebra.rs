@@ -24,13 +24,16 @@ impl Prover<'_> {
 pub(crate) fn by_algebra(context: Context, goal: &Goal) -> Search<Solution> {
     let mut prover = Prover::new(context);
     let proof = prover.finish(goal, &[])?;
-    let mut derivation = vec![Block::Paragraph(prose!["This follows from the conditions by algebra and arithmetic, with no induction."])];
+    let mut derivation = vec![Block::Paragraph(prose![
+        "This follows from the conditions by algebra and arithmetic, with no induction."
+    ])];
     if let Formula::Compare(left, Relation::Eq, right) = &goal.claim {
         let expanded = prover.poly(left)?;
         if expanded == prover.poly(right)? {
             let middle = Some(prover.term(&expanded)).filter(|middle| middle != left && middle != right);
             let links = middle.into_iter().chain([right.clone()]).map(|term| Link::equal(term, prose![])).collect();
-            derivation = vec![Block::Paragraph(prose!["Multiply out both sides."]), Block::Chain { first: left.clone(), links }];
+            derivation =
+                vec![Block::Paragraph(prose!["Multiply out both sides."]), Block::Chain { first: left.clone(), links }];
         }
     }
     Ok(Solution { answer: Answer::Holds, proof, derivation })

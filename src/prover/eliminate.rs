@@ -32,7 +32,11 @@ enum Rank {
     Floor(Var),
     Variable(Var),
     /// By how deeply they nest, then by how far their arguments are shifted up.
-    Function { depth: usize, shift: Number, var: Var },
+    Function {
+        depth: usize,
+        shift: Number,
+        var: Var,
+    },
     Inverse(Var),
 }
 
@@ -45,7 +49,8 @@ pub(super) fn split_factors(poly: &Poly) -> Vec<Poly> {
         common = common.times(&Monomial::power(var, times));
         factors.extend((0..times).map(|_| Poly::from(var)));
     }
-    let rest: Poly = poly.terms().iter().filter_map(|(monomial, c)| Some((monomial.over(&common)?, c.clone()))).collect();
+    let rest: Poly =
+        poly.terms().iter().filter_map(|(monomial, c)| Some((monomial.over(&common)?, c.clone()))).collect();
     factors.extend(Some(rest).filter(|rest| rest.degree() > 0));
     factors
 }
@@ -56,7 +61,9 @@ impl Atom {
         match self {
             Self::Variable(_) | Self::Index(_) => Vec::new(),
             Self::Inverse(x) => vec![x],
-            Self::Power { base: a, exponent: b } | Self::Series { low: a, high: b, .. } | Self::If { then: a, otherwise: b, .. } => {
+            Self::Power { base: a, exponent: b }
+            | Self::Series { low: a, high: b, .. }
+            | Self::If { then: a, otherwise: b, .. } => {
                 vec![a, b]
             }
             Self::Call(_, arguments) | Self::Apply(_, arguments) => arguments.iter().collect(),
@@ -91,7 +98,9 @@ impl Tableau<'_, '_> {
         let (mut rules, mut reduced) = (Vec::new(), Reduced::default());
         while let Some(rule) = self.choose_rule(&equations, &mut reduced.obstacles)? {
             let remaining = equations.iter().filter(|&&prop| prop != rule.prop);
-            let rewritten: Vec<_> = remaining.map(|&prop| self.rewrite(prop, std::slice::from_ref(&rule), &mut Vec::new())).try_collect()?;
+            let rewritten: Vec<_> = remaining
+                .map(|&prop| self.rewrite(prop, std::slice::from_ref(&rule), &mut Vec::new()))
+                .try_collect()?;
             equations = rewritten.into_iter().filter(|&prop| prop != Prop::TRUE).unique().collect();
             rules.push(rule);
         }
@@ -123,10 +132,15 @@ impl Tableau<'_, '_> {
                 Some(Rule { prop: *prop, atom, initial, rest })
             });
             // An inverse goes by its own equation, whose initial is its denominator.
-            let own = |rule: &Rule| matches!(self.rank(atom), Rank::Inverse(_)) && rule.rest.degree() == 0 && !rule.rest.is_zero();
-            let cost = |rule: &Rule| (!own(rule), rule.initial.degree(), rule.initial.terms().len() + rule.rest.terms().len());
+            let own = |rule: &Rule| {
+                matches!(self.rank(atom), Rank::Inverse(_)) && rule.rest.degree() == 0 && !rule.rest.is_zero()
+            };
+            let cost =
+                |rule: &Rule| (!own(rule), rule.initial.degree(), rule.initial.terms().len() + rule.rest.terms().len());
             for rule in candidates.sorted_by_key(cost).collect_vec() {
-                if rule.initial.degree() == 0 || (is_function && self.derive_sign(&rule.initial, Sign::NonZero)?.is_some()) {
+                if rule.initial.degree() == 0
+                    || (is_function && self.derive_sign(&rule.initial, Sign::NonZero)?.is_some())
+                {
                     return Ok(Some(rule));
                 }
                 blocked.extend(is_function.then_some(rule.initial));
@@ -183,7 +197,9 @@ impl Tableau<'_, '_> {
     }
 
     fn pseudo_divide(&mut self, prop: Prop, rule: &Rule, factor: Prop) -> Flow<Prop> {
-        let (Some(Signed { poly, sign }), Some(scale)) = (self.signed(prop), self.signed(factor)) else { return Ok(prop) };
+        let (Some(Signed { poly, sign }), Some(scale)) = (self.signed(prop), self.signed(factor)) else {
+            return Ok(prop);
+        };
         let unit = Poly::from(scale.poly.leading_coefficient() / rule.initial.leading_coefficient());
         let (equation, degree) = (&rule.initial * Poly::from(rule.atom) + &rule.rest, poly.degree_in(rule.atom));
         let (mut remainder, mut quotient) = (poly, Poly::zero());
@@ -212,7 +228,11 @@ impl Tableau<'_, '_> {
         loop {
             let before = multiples.len();
             for (equation, poly, (leading, scale)) in &divisors {
-                let parts = current.poly.terms().iter().filter_map(|(monomial, c)| Some((monomial.over(leading)?, -(c / scale))));
+                let parts = current
+                    .poly
+                    .terms()
+                    .iter()
+                    .filter_map(|(monomial, c)| Some((monomial.over(leading)?, -(c / scale))));
                 let times: Poly = parts.collect();
                 if !times.is_zero() {
                     current.poly = current.poly + self.prover.normaliser.multiply(&times, poly)?;

@@ -6,7 +6,13 @@ use crate::syntax::{Fold, Formula, Name, Series, Substitution, Term};
 
 impl Prover<'_> {
     /// Proves `claim` from its instances, each where it has a smaller natural `measure`.
-    pub fn descend(&mut self, claim: &Formula, measure: &Term, instances: &[Substitution], lemmas: &[Lemma]) -> Search<Lemma> {
+    pub fn descend(
+        &mut self,
+        claim: &Formula,
+        measure: &Term,
+        instances: &[Substitution],
+        lemmas: &[Lemma],
+    ) -> Search<Lemma> {
         let premise = self.prove(&induction_step(claim, measure, instances), lemmas)?;
         let (kept, measure, instances) = (claim.clone(), measure.clone(), instances.to_vec());
         self.step(claim.clone(), &premise, move |from| Step::Induction {
@@ -19,7 +25,14 @@ impl Prover<'_> {
 
     /// Proves that `context`, with an integer `n >= start`, implies `claim`. The lemmas serve the
     /// step from n - 1 to n, and the base if it needs them. `start` is an integer and does not mention `n`.
-    pub fn induct(&mut self, context: &Formula, n: &Name, start: &Term, claim: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
+    pub fn induct(
+        &mut self,
+        context: &Formula,
+        n: &Name,
+        start: &Term,
+        claim: &Formula,
+        lemmas: &[Lemma],
+    ) -> Search<Lemma> {
         let index = Term::from(n);
         let statement = Formula::all([context.clone(), index.integer(), index.at_least(start)]).implies(claim.clone());
         let first = statement.replace(n, start);
@@ -38,7 +51,13 @@ impl Prover<'_> {
 
     /// Proves that `context` and `high >= low - 1` imply `series = F(high) - F(low - 1)`, or the
     /// quotient for a product. `antidifference` is F in the series' index, which the lemmas may mention.
-    pub fn telescope(&mut self, context: &Formula, series: &Series, antidifference: &Term, lemmas: &[Lemma]) -> Search<Lemma> {
+    pub fn telescope(
+        &mut self,
+        context: &Formula,
+        series: &Series,
+        antidifference: &Term,
+        lemmas: &[Lemma],
+    ) -> Search<Lemma> {
         let (index, start) = (Term::from(&series.index), &series.low - 1);
         let first = antidifference.replace(&series.index, &start);
         let total = |last: Term| if series.fold == Fold::Sum { last - &first } else { last / &first };

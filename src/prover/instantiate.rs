@@ -38,7 +38,9 @@ impl Tableau<'_, '_> {
     pub fn sight_all(&mut self, prop: Prop, generation: u32) {
         match self.prover.normaliser.node(prop).clone() {
             Node::And(parts) => parts.into_iter().for_each(|part| self.sight_all(part, generation)),
-            Node::NonNegative(p) | Node::Zero(p) | Node::Integer(p) | Node::Prime(p) | Node::Square(p) => self.sight(&p, generation),
+            Node::NonNegative(p) | Node::Zero(p) | Node::Integer(p) | Node::Prime(p) | Node::Square(p) => {
+                self.sight(&p, generation)
+            }
             Node::Outcome(_, position, _) => position.iter().for_each(|p| self.sight(p, generation)),
         }
     }
@@ -81,7 +83,9 @@ impl Tableau<'_, '_> {
                     self.add_fact(f.name(), [("x", x.clone()), ("y", y.clone())], next)?;
                 }
                 (Atom::If { .. }, _) => self.unfold(term)?,
-                (Atom::Apply(name, _), _) if self.prover.context.theory.function(name).is_some_and(|f| f.cycle.is_empty()) => {
+                (Atom::Apply(name, _), _)
+                    if self.prover.context.theory.function(name).is_some_and(|f| f.cycle.is_empty()) =>
+                {
                     self.unfold(term)?;
                 }
                 _ => {}
@@ -112,15 +116,20 @@ impl Tableau<'_, '_> {
         let all = self.sightings.iter().map(|sighting| sighting.var);
         let all = all.filter(|&var| matches!(self.prover.atom(var), Atom::Series { .. })).collect_vec();
         for &var in &all {
-            let (Atom::Series { fold, body, low, high, .. }, Term::Series(series)) = (self.prover.atom(var).clone(), self.prover.atom_term(var))
+            let (Atom::Series { fold, body, low, high, .. }, Term::Series(series)) =
+                (self.prover.atom(var).clone(), self.prover.atom_term(var))
             else {
                 continue;
             };
-            if series.over(&series.low, &series.high).free_variables().is_empty() && self.evaluate(&Term::Series(series.clone()))? {
+            if series.over(&series.low, &series.high).free_variables().is_empty()
+                && self.evaluate(&Term::Series(series.clone()))?
+            {
                 continue;
             }
             let length = &high - &low + Poly::one();
-            if length.to_i64().is_some_and(|length| length <= 0) || self.derive_sign(&-&length, Sign::NonNegative)?.is_some() {
+            if length.to_i64().is_some_and(|length| length <= 0)
+                || self.derive_sign(&-&length, Sign::NonNegative)?.is_some()
+            {
                 self.unfold(Term::Series(series))?;
                 continue;
             }
@@ -129,7 +138,8 @@ impl Tableau<'_, '_> {
                 match self.prover.atom(other) {
                     Atom::Series { fold: f, body: b, low: l, high: h, .. } if *f == fold && *b == body => {
                         let (late, early) = ((&high - h).to_i64(), (l - &low).to_i64());
-                        let shorter = |gap: Option<i64>, other: Option<i64>| gap.filter(|&gap| gap > 0 && other.is_some());
+                        let shorter =
+                            |gap: Option<i64>, other: Option<i64>| gap.filter(|&gap| gap > 0 && other.is_some());
                         above = above.into_iter().chain(shorter(late, early)).min();
                         below = below.into_iter().chain(shorter(early, late.filter(|&late| late == 0))).min();
                     }
@@ -155,19 +165,32 @@ impl Tableau<'_, '_> {
             self.sightings.iter().partition(|sighting| matches!(self.prover.atom(sighting.var), Atom::Variable(_)));
         let is_opaque = |s: &&Sighting| {
             s.generation <= MAX_GENERATION
-                && !matches!(self.prover.atom(s.var), Atom::Inverse(_) | Atom::If { .. } | Atom::Call(Builtin::Floor | Builtin::Abs | Builtin::Min | Builtin::Max, _))
+                && !matches!(
+                    self.prover.atom(s.var),
+                    Atom::Inverse(_)
+                        | Atom::If { .. }
+                        | Atom::Call(Builtin::Floor | Builtin::Abs | Builtin::Min | Builtin::Max, _)
+                )
         };
-        let functions = functions.iter().filter(is_opaque).map(|s| (self.prover.atom_term(s.var), s.generation)).collect_vec();
+        let functions =
+            functions.iter().filter(is_opaque).map(|s| (self.prover.atom_term(s.var), s.generation)).collect_vec();
         if functions.is_empty() {
             return Ok(());
         }
         for Sighting { var, .. } in variables {
-            let (Atom::Variable(name), Some(value)) = (self.prover.atom(var).clone(), self.fixed_value(var)) else { continue };
+            let (Atom::Variable(name), Some(value)) = (self.prover.atom(var).clone(), self.fixed_value(var)) else {
+                continue;
+            };
             let value = self.prover.term(&value);
             for (term, generation) in functions.iter().filter(|(term, _)| term.mentions(&name)) {
                 let variable = fresh_name("t", &(term + &value).free_variables());
                 let formula = term.equals(term.replace(&name, &variable));
-                let lemma = self.prover.axiom(Axiom::Congruence { formula, variable, left: (&name).into(), right: value.clone() })?;
+                let lemma = self.prover.axiom(Axiom::Congruence {
+                    formula,
+                    variable,
+                    left: (&name).into(),
+                    right: value.clone(),
+                })?;
                 self.add(&lemma, generation + 1)?;
             }
         }
@@ -183,7 +206,8 @@ impl Tableau<'_, '_> {
             let Node::Zero(poly) = self.prover.normaliser.node(entry.prop) else { return None };
             let variables = (poly.degree() == 1).then(|| poly.variables())?;
             let plain = variables.iter().all(|&var| matches!(self.prover.atom(var), Atom::Variable(_)));
-            (plain && variables.last() == Some(&var)).then(|| Poly::from(var) - poly.scale(&poly.leading_coefficient().inverse()))
+            (plain && variables.last() == Some(&var))
+                .then(|| Poly::from(var) - poly.scale(&poly.leading_coefficient().inverse()))
         })
     }
 }

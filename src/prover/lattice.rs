@@ -49,19 +49,35 @@ fn rational_rows(parts: &[Poly], is_integral: impl Fn(&Monomial) -> bool) -> Vec
     let surds = parts.iter().flat_map(|part| part.terms()).flat_map(|(_, c)| c.surds());
     let roots = surds.map(|surd| &surd.radicand).unique().filter_map(Number::sqrt).collect_vec();
     let (mut pivots, mut rows) = (BTreeMap::<Column, Row>::new(), Vec::new());
-    for part in parts.iter().flat_map(|part| std::iter::once(part.clone()).chain(roots.iter().map(|root| part.scale(root)))) {
+    for part in
+        parts.iter().flat_map(|part| std::iter::once(part.clone()).chain(roots.iter().map(|root| part.scale(root))))
+    {
         let mut row = Row::new();
         for (monomial, c) in part.terms() {
             let surds = c.surds().iter().map(|surd| (surd.radicand.clone(), surd.coefficient.clone()));
             for (radicand, entry) in surds.chain([(Rational::ONE, c.rational_part().clone())]) {
-                row.insert(Column { is_unwanted: !radicand.is_one() || !is_integral(monomial), monomial: monomial.clone(), radicand }, entry);
+                row.insert(
+                    Column {
+                        is_unwanted: !radicand.is_one() || !is_integral(monomial),
+                        monomial: monomial.clone(),
+                        radicand,
+                    },
+                    entry,
+                );
             }
         }
         loop {
             row.retain(|_, entry| !entry.is_zero());
-            let Some((column, entry)) = row.last_key_value().map(|(column, entry)| (column.clone(), entry.clone())) else { break };
+            let Some((column, entry)) = row.last_key_value().map(|(column, entry)| (column.clone(), entry.clone()))
+            else {
+                break;
+            };
             let Some(pivot) = pivots.get(&column) else {
-                if column.is_unwanted { drop(pivots.insert(column, row)) } else { rows.push(row) }
+                if column.is_unwanted {
+                    drop(pivots.insert(column, row))
+                } else {
+                    rows.push(row)
+                }
                 break;
             };
             let factor = entry / &pivot[&column];
@@ -84,7 +100,8 @@ pub(super) fn bounded_forms(
     let sparse = rational_rows(&bounded_parts(constraints, budget)?, is_integral);
     let columns = sparse.iter().flat_map(Row::keys).sorted().dedup().collect_vec();
     let entry = |row: &Row, column| row.get(column).cloned().unwrap_or(Rational::ZERO);
-    let mut rows = sparse.iter().map(|row| columns.iter().map(|&column| entry(row, column)).collect_vec()).collect_vec();
+    let mut rows =
+        sparse.iter().map(|row| columns.iter().map(|&column| entry(row, column)).collect_vec()).collect_vec();
     let mut basis = columns.iter().map(|column| Poly::term(column.monomial.clone(), Number::one())).collect_vec();
     let (mut free, mut forms) = ((0..columns.len()).collect_vec(), Vec::new());
     for row in 0..rows.len() {

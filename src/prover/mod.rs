@@ -12,6 +12,8 @@ mod simplex;
 mod split;
 mod tableau;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 
@@ -128,7 +130,12 @@ impl<'t> Prover<'t> {
     }
 
     /// Records a step of the kernel's, built from the place that `premise` will have, with its conclusion.
-    pub fn step(&mut self, formula: Formula, premise: &Lemma, build: impl Fn(usize) -> Step + 'static) -> Search<Lemma> {
+    pub fn step(
+        &mut self,
+        formula: Formula,
+        premise: &Lemma,
+        build: impl Fn(usize) -> Step + 'static,
+    ) -> Search<Lemma> {
         let line = self.record(Inference::From(premise.line, Box::new(build)));
         Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
     }
@@ -138,7 +145,11 @@ impl<'t> Prover<'t> {
             return Ok(lemma.clone());
         }
         let formula = self.context.theory.axiom(&axiom, self.context.statement, &mut self.normaliser.budget)?;
-        let lemma = Lemma { prop: self.normaliser.prop(&formula)?, formula, line: self.record(Inference::Axiom(axiom.clone())) };
+        let lemma = Lemma {
+            prop: self.normaliser.prop(&formula)?,
+            formula,
+            line: self.record(Inference::Axiom(axiom.clone())),
+        };
         self.axioms.insert(axiom, lemma.clone());
         Ok(lemma)
     }

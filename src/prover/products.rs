@@ -41,15 +41,20 @@ fn add_divisors(monomial: &Monomial, all: &mut FxHashSet<Monomial>) {
 
 impl Constraint {
     fn times(&self, other: &Self) -> Self {
-        let signed = Signed { poly: &self.signed.poly * &other.signed.poly, sign: self.signed.sign.times(other.signed.sign) };
-        Self { signed, multiple: Multiple { times: Poly::one(), of: [&self.multiple.of[..], &other.multiple.of].concat() } }
+        let signed =
+            Signed { poly: &self.signed.poly * &other.signed.poly, sign: self.signed.sign.times(other.signed.sign) };
+        Self {
+            signed,
+            multiple: Multiple { times: Poly::one(), of: [&self.multiple.of[..], &other.multiple.of].concat() },
+        }
     }
 }
 
 impl Relaxation {
     /// Closes the branch if the comparisons and their products are absurd.
     pub fn solve(tableau: &mut Tableau, comparisons: &[Prop]) -> Flow<Option<Self>> {
-        let mut relaxation = Self { given: strongest(tableau, comparisons), monomials: FxHashSet::default(), model: Model::default() };
+        let mut relaxation =
+            Self { given: strongest(tableau, comparisons), monomials: FxHashSet::default(), model: Model::default() };
         for (monomial, _) in relaxation.given.iter().flat_map(|constraint| constraint.signed.poly.terms()) {
             add_divisors(monomial, &mut relaxation.monomials);
         }
@@ -91,16 +96,24 @@ impl Relaxation {
 
     /// The products, squares and multiples of equations that bring no new monomial, by number of factors.
     fn products(&self, tableau: &mut Tableau) -> Flow<Vec<Constraint>> {
-        let (equations, mut factors): (Vec<_>, Vec<_>) = self.given.iter().cloned().partition(|c| c.signed.sign == Sign::Zero);
+        let (equations, mut factors): (Vec<_>, Vec<_>) =
+            self.given.iter().cloned().partition(|c| c.signed.sign == Sign::Zero);
         let mut products = Vec::new();
         let monomials = self.monomials.iter().filter(|monomial| monomial.degree() > 0).sorted().collect_vec();
         for monomial in monomials.iter().map(|&monomial| Poly::term(monomial.clone(), Number::one())) {
             for Constraint { signed, multiple } in equations.iter().filter(|c| self.allows(&c.signed.poly, &monomial)) {
                 let signed = Signed { poly: &signed.poly * &monomial, sign: Sign::Zero };
-                products.push(Constraint { signed, multiple: Multiple { times: monomial.clone(), of: multiple.of.clone() } });
+                products.push(Constraint {
+                    signed,
+                    multiple: Multiple { times: monomial.clone(), of: multiple.of.clone() },
+                });
             }
-            let has_sign = |c: &Constraint| c.signed.poly.degree() == 1 && c.signed.poly.variables() == monomial.variables();
-            if monomial.degree() == 1 && self.allows(&monomial, &monomial) && !factors.iter().any(|c| has_sign(c) && c.signed.poly.constant_term().sign().is_le()) {
+            let has_sign =
+                |c: &Constraint| c.signed.poly.degree() == 1 && c.signed.poly.variables() == monomial.variables();
+            if monomial.degree() == 1
+                && self.allows(&monomial, &monomial)
+                && !factors.iter().any(|c| has_sign(c) && c.signed.poly.constant_term().sign().is_le())
+            {
                 let square = tableau.square(&monomial)?;
                 factors.extend(strongest(tableau, &[square]));
                 products.extend(factors.last().cloned());
@@ -110,11 +123,17 @@ impl Relaxation {
         let mut level = factors.iter().cloned().enumerate().collect_vec();
         while !level.is_empty() {
             tableau.prover.normaliser.budget.spend((4 * level.len() * factors.len()) as u64)?;
-            let pairs = level.iter().flat_map(|(last, product)| (*last..factors.len()).map(move |next| (next, product)));
-            let allowed = pairs.filter(|(next, product)| self.allows(&product.signed.poly, &factors[*next].signed.poly));
+            let pairs =
+                level.iter().flat_map(|(last, product)| (*last..factors.len()).map(move |next| (next, product)));
+            let allowed =
+                pairs.filter(|(next, product)| self.allows(&product.signed.poly, &factors[*next].signed.poly));
             let room = MAX_PRODUCTS.saturating_sub(products.len());
             level = allowed.take(room).map(|(next, product)| (next, product.times(&factors[next]))).collect();
-            tableau.prover.normaliser.budget.spend(level.iter().map(|(_, c)| 12 * c.signed.poly.terms().len() as u64).sum())?;
+            tableau
+                .prover
+                .normaliser
+                .budget
+                .spend(level.iter().map(|(_, c)| 12 * c.signed.poly.terms().len() as u64).sum())?;
             products.extend(level.iter().map(|(_, product)| product.clone()));
         }
         Ok(products)
@@ -157,7 +176,9 @@ impl Program {
         for Constraint { signed, multiple } in constraints {
             tableau.prover.normaliser.budget.spend(20 * signed.poly.terms().len() as u64)?;
             self.multiples.push(multiple);
-            self.simplex.assert(&signed, self.multiples.len() - 1).map_err(|absurdity| self.close(tableau, absurdity))?;
+            self.simplex
+                .assert(&signed, self.multiples.len() - 1)
+                .map_err(|absurdity| self.close(tableau, absurdity))?;
         }
         match self.simplex.solve(&mut tableau.prover.normaliser.budget)? {
             Some(absurdity) => Err(self.close(tableau, absurdity)),

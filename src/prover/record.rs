@@ -19,7 +19,10 @@ pub(super) struct Multiple {
 
 /// Most are never used, so they stay in normal form until the proof is written.
 pub(super) enum Inference {
-    Logic { one_of: Vec<Prop>, from: Vec<LineId> },
+    Logic {
+        one_of: Vec<Prop>,
+        from: Vec<LineId>,
+    },
     /// A formula, as written, by logic from these lines.
     Conclude(Formula, Vec<LineId>),
     Combine(Vec<Multiple>),
@@ -89,10 +92,12 @@ impl Prover<'_> {
                     Step::Logic { one_of: one_of.iter().map(|&prop| writer.literal(prop)).collect(), from }
                 }
                 Inference::Conclude(formula, _) => Step::Logic { one_of: vec![writer.conclusion(formula)], from },
-                Inference::Combine(multiples) => Step::Combine(Vec::from_iter(multiples.iter().map(|multiple| Summand {
-                    times: self.term(&multiple.times),
-                    of: multiple.of.iter().map(|&prop| writer.literal(prop)).collect(),
-                }))),
+                Inference::Combine(multiples) => {
+                    Step::Combine(Vec::from_iter(multiples.iter().map(|multiple| Summand {
+                        times: self.term(&multiple.times),
+                        of: multiple.of.iter().map(|&prop| writer.literal(prop)).collect(),
+                    })))
+                }
                 Inference::Integer(poly) => {
                     places[line] = *integers.entry(poly).or_insert(steps.len());
                     if places[line] < steps.len() {

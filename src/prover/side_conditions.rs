@@ -64,7 +64,8 @@ impl Tableau<'_, '_> {
     }
 
     fn close(&mut self, absurdity: Absurdity) -> Stop {
-        let multiples = absurdity.into_iter().map(|w| Multiple { times: w.factor.into(), of: vec![self.branch[w.label].prop] });
+        let multiples =
+            absurdity.into_iter().map(|w| Multiple { times: w.factor.into(), of: vec![self.branch[w.label].prop] });
         Stop::Closed(self.combine(multiples.collect()))
     }
 
@@ -74,7 +75,8 @@ impl Tableau<'_, '_> {
         match poly.variables()[..] {
             [var] if !prop.is_negated() && *poly == var.into() => {
                 for earlier in self.branch[..place].iter().map(|entry| entry.prop).collect_vec() {
-                    if matches!(self.prover.normaliser.node(earlier), Node::NonNegative(p) | Node::Zero(p) if p.degree_in(var) > 0) {
+                    if matches!(self.prover.normaliser.node(earlier), Node::NonNegative(p) | Node::Zero(p) if p.degree_in(var) > 0)
+                    {
                         self.round(earlier)?;
                     }
                 }
@@ -127,7 +129,10 @@ impl Tableau<'_, '_> {
             && let Some(mut cause) = self.integrality(&excess)
         {
             let denial = self.comparison(-excess, Sign::NonNegative);
-            let multiples = vec![Multiple { times: scale.into(), of: vec![prop] }, Multiple { times: Poly::one(), of: vec![denial] }];
+            let multiples = vec![
+                Multiple { times: scale.into(), of: vec![prop] },
+                Multiple { times: Poly::one(), of: vec![denial] },
+            ];
             cause.lines.extend(self.combine(multiples).lines);
             cause.from.push(self.places[&prop]);
             self.assert(sharper, cause)?;
@@ -137,10 +142,13 @@ impl Tableau<'_, '_> {
 
     /// a + b√d = 0 in integers needs b = 0.
     fn irrational(&mut self, poly: &Poly) -> Flow {
-        let radicands = poly.terms().iter().flat_map(|(_, c)| c.surds()).map(|surd| &surd.radicand).dedup().collect_vec();
+        let radicands =
+            poly.terms().iter().flat_map(|(_, c)| c.surds()).map(|surd| &surd.radicand).dedup().collect_vec();
         let [radicand] = radicands[..] else { return Ok(()) };
         let whole = poly.scale(&poly.content().inverse().into());
-        let part = |pick: fn(&Number) -> Rational| -> Poly { whole.terms().iter().map(|(m, c)| (m.clone(), pick(c).into())).collect() };
+        let part = |pick: fn(&Number) -> Rational| -> Poly {
+            whole.terms().iter().map(|(m, c)| (m.clone(), pick(c).into())).collect()
+        };
         let a = part(|c| c.rational_part().clone());
         let b = part(|c| c.surds().first().map_or(Rational::ZERO, |surd| surd.coefficient.clone()));
         let d = Term::from(radicand.clone());
@@ -218,8 +226,10 @@ impl Tableau<'_, '_> {
 
     /// Closes the branch if the linear system forces to zero something that is not.
     fn check_inequations(&mut self) -> Flow {
-        let inequations = self.branch.iter().filter(|entry| entry.prop.is_negated()).filter_map(|entry| self.signed(entry.prop));
-        for Signed { poly, sign } in inequations.filter(|c| c.sign == Sign::NonZero && is_linear(&c.poly)).collect_vec() {
+        let inequations =
+            self.branch.iter().filter(|entry| entry.prop.is_negated()).filter_map(|entry| self.signed(entry.prop));
+        for Signed { poly, sign } in inequations.filter(|c| c.sign == Sign::NonZero && is_linear(&c.poly)).collect_vec()
+        {
             if !self.linear.breaks(&Signed { poly: poly.clone(), sign: Sign::Zero }) && sign == Sign::NonZero {
                 self.squeeze(&poly)?;
             }
@@ -263,7 +273,9 @@ impl Tableau<'_, '_> {
     fn cancel(&mut self, non_zero: Prop, zero: Prop) -> Flow {
         let (Some(a), Some(b)) = (self.signed(non_zero), self.signed(zero)) else { return Ok(()) };
         let times = (-(a.poly.leading_coefficient() / b.poly.leading_coefficient())).into();
-        Err(Stop::Closed(self.combine(vec![Multiple { times: Poly::one(), of: vec![non_zero] }, Multiple { times, of: vec![zero] }])))
+        Err(Stop::Closed(
+            self.combine(vec![Multiple { times: Poly::one(), of: vec![non_zero] }, Multiple { times, of: vec![zero] }]),
+        ))
     }
 
     /// Inequations whose product is a multiple of `poly`, if it splits into factors that each have one.

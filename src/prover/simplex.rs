@@ -92,7 +92,9 @@ impl Model {
     }
 
     pub fn value(&self, poly: &Poly) -> Number {
-        let term = |(monomial, c): &(Monomial, Number)| self.0.get(monomial).map_or_else(|| c * self.product(monomial), |x| c * x);
+        let term = |(monomial, c): &(Monomial, Number)| {
+            self.0.get(monomial).map_or_else(|| c * self.product(monomial), |x| c * x)
+        };
         poly.terms().iter().map(term).fold(Number::zero(), |a, b| a + b)
     }
 
@@ -148,7 +150,11 @@ impl Simplex {
         for (side, factor, inward) in [(Side::Lower, scale.clone(), 1), (Side::Upper, -scale, -1)] {
             if constraint.sign == Sign::Zero || factor.sign().is_gt() {
                 let slack = Number::from(if constraint.sign == Sign::Positive { inward } else { 0 });
-                self.bound(unknown, side, Bound { value: Value { real: real.clone(), slack }, weight: Weight { label, factor } })?;
+                self.bound(
+                    unknown,
+                    side,
+                    Bound { value: Value { real: real.clone(), slack }, weight: Weight { label, factor } },
+                )?;
             }
         }
         Ok(())
@@ -205,14 +211,18 @@ impl Simplex {
         loop {
             budget.spend(self.rows.len() as u64 + 1)?;
             let failing = (0..self.rows.len()).filter_map(|row| Some((row, self.violated(self.rows[row].unknown)?)));
-            let Some((row, (side, bound))) = failing.min_by_key(|(row, _)| self.rows[*row].unknown) else { return Ok(None) };
+            let Some((row, (side, bound))) = failing.min_by_key(|(row, _)| self.rows[*row].unknown) else {
+                return Ok(None);
+            };
             let mut absurdity = vec![bound.weight.clone()];
             let mut entering: Option<usize> = None;
             for (column, entry) in self.rows[row].entries.iter().enumerate().filter(|(_, entry)| !entry.is_zero()) {
                 let unknown = &self.unknowns[self.columns[column]];
                 let rises = entry.sign().is_gt() == (side == Side::Lower);
                 match unknown.bounds[usize::from(rises)].as_ref().filter(|limit| limit.value == unknown.value) {
-                    Some(Bound { weight, .. }) => absurdity.push(Weight { label: weight.label, factor: &weight.factor * entry.abs() }),
+                    Some(Bound { weight, .. }) => {
+                        absurdity.push(Weight { label: weight.label, factor: &weight.factor * entry.abs() })
+                    }
                     None if entering.is_some_and(|best| self.columns[best] < self.columns[column]) => {}
                     None => entering = Some(column),
                 }

@@ -18,7 +18,11 @@ impl Tableau<'_, '_> {
         for var in self.sightings.iter().map(|sighting| sighting.var).sorted() {
             if let Atom::Inverse(denominator) = self.prover.atom(var) {
                 let value = Some(relaxation.model.value(denominator)).filter(|value| !value.is_zero());
-                relaxation.model.0.entry(Monomial::power(var, 1)).or_insert(value.map_or(Number::zero(), |x| x.inverse()));
+                relaxation
+                    .model
+                    .0
+                    .entry(Monomial::power(var, 1))
+                    .or_insert(value.map_or(Number::zero(), |x| x.inverse()));
             }
         }
         let model = &relaxation.model;
@@ -49,8 +53,11 @@ impl Tableau<'_, '_> {
         if let Some(case) = self.bounded_factor(&forms, &relaxation).or_else(|| self.any_clause()) {
             return Ok(Some(case));
         }
-        let single = fraction.filter(|monomial| monomial.degree() == 1).map(|monomial| Poly::term(monomial, Number::one()));
-        Ok(single.and_then(|form| self.at_most(&form, &model.value(&form).floor().into())).or_else(|| self.factor_sign(&relaxation)))
+        let single =
+            fraction.filter(|monomial| monomial.degree() == 1).map(|monomial| Poly::term(monomial, Number::one()));
+        Ok(single
+            .and_then(|form| self.at_most(&form, &model.value(&form).floor().into()))
+            .or_else(|| self.factor_sign(&relaxation)))
     }
 
     fn undecided(&mut self, poly: Poly, sign: Sign) -> Option<Prop> {
@@ -77,7 +84,8 @@ impl Tableau<'_, '_> {
     /// The first alternative of the shortest clause that passes the test.
     fn alternative(&self, test: impl Fn(&[Prop]) -> bool) -> Option<Prop> {
         let clauses = self.open_clauses().into_iter();
-        let open = clauses.map(|clause| clause.parts.iter().copied().filter(|&part| !self.is_known(part)).collect_vec());
+        let open =
+            clauses.map(|clause| clause.parts.iter().copied().filter(|&part| !self.is_known(part)).collect_vec());
         open.filter(|parts| test(parts)).min_by_key(Vec::len)?.first().map(|&part| !part)
     }
 
@@ -100,7 +108,8 @@ impl Tableau<'_, '_> {
     /// A clause that may say more than the model sees: about a game or a prime, or an equation
     /// that would let the arguments of functions be rewritten.
     fn unmodelled_clause(&self) -> Option<Prop> {
-        let is_function = |var| !matches!(self.prover.atom(var), Atom::Variable(_) | Atom::Call(crate::syntax::Builtin::Floor, _));
+        let is_function =
+            |var| !matches!(self.prover.atom(var), Atom::Variable(_) | Atom::Call(crate::syntax::Builtin::Floor, _));
         let has_functions = self.sightings.iter().any(|sighting| is_function(sighting.var));
         self.alternative(|parts| has_functions || !parts.iter().all(|&part| self.is_modelled(part)))
     }
@@ -109,7 +118,9 @@ impl Tableau<'_, '_> {
         let inequations = comparisons.iter().filter_map(|&prop| self.signed(prop)).filter(|c| c.sign == Sign::NonZero);
         for Signed { poly, .. } in inequations.filter(|c| !model.satisfies(c)).sorted_by_key(|c| c.poly.terms().len()) {
             self.add_fact("trichotomy", [("x", self.prover.term(&poly))], 1)?;
-            if let Some(case) = self.undecided(poly.clone(), Sign::Positive).or_else(|| self.undecided(-poly, Sign::Positive)) {
+            if let Some(case) =
+                self.undecided(poly.clone(), Sign::Positive).or_else(|| self.undecided(-poly, Sign::Positive))
+            {
                 return Ok(Some(case));
             }
         }
@@ -118,7 +129,10 @@ impl Tableau<'_, '_> {
 
     /// The vanishing, and then the sign, of a coefficient that elimination could not divide by.
     fn obstacle(&mut self, obstacles: &[Poly]) -> Option<Prop> {
-        let small = obstacles.iter().filter(|poly| poly.terms().len() <= 12).sorted_by_key(|poly| (poly.degree(), poly.terms().len()));
+        let small = obstacles
+            .iter()
+            .filter(|poly| poly.terms().len() <= 12)
+            .sorted_by_key(|poly| (poly.degree(), poly.terms().len()));
         small.into_iter().find_map(|poly| {
             let cases = [(poly.clone(), Sign::Zero), (poly.clone(), Sign::Positive), (-poly, Sign::Positive)];
             let cases = cases.map(|(poly, sign)| self.comparison(poly, sign));
@@ -173,14 +187,18 @@ impl Tableau<'_, '_> {
     /// One value of a bounded atom in a product that the solution gets wrong.
     fn bounded_factor(&mut self, forms: &[Poly], relaxation: &Relaxation) -> Option<Prop> {
         let model = &relaxation.model;
-        let wrong = relaxation.monomials.iter().filter(|m| model.0.get(m).is_some_and(|value| model.product(m) != *value));
+        let wrong =
+            relaxation.monomials.iter().filter(|m| model.0.get(m).is_some_and(|value| model.product(m) != *value));
         let atoms = wrong.flat_map(|monomial| monomial.powers()).map(|&(var, _)| var).collect_vec();
-        forms.iter().filter(|form| form.degree() == 1 && form.variables().iter().any(|var| atoms.contains(var))).find_map(|form| {
-            let value = model.value(form);
-            let gap = form - Poly::from(value.clone());
-            let equation = self.comparison(gap.clone(), Sign::Zero);
-            if self.is_known(equation) { None } else { self.undecided(gap, Sign::Zero) }
-        })
+        forms
+            .iter()
+            .filter(|form| form.degree() == 1 && form.variables().iter().any(|var| atoms.contains(var)))
+            .find_map(|form| {
+                let value = model.value(form);
+                let gap = form - Poly::from(value.clone());
+                let equation = self.comparison(gap.clone(), Sign::Zero);
+                if self.is_known(equation) { None } else { self.undecided(gap, Sign::Zero) }
+            })
     }
 
     /// As a last resort, the sign of a real factor.

@@ -86,7 +86,8 @@ impl<'p, 't> Tableau<'p, 't> {
             return Ok(Some(vec![lemma.line]));
         }
         let (branch, places, clauses, sightings, progress, linear) = Default::default();
-        let mut tableau = Self { cases_left: prover.cases, prover, branch, places, clauses, sightings, progress, linear };
+        let mut tableau =
+            Self { cases_left: prover.cases, prover, branch, places, clauses, sightings, progress, linear };
         match tableau.deny(goal, lemmas) {
             Ok(()) => Ok(None),
             Err(Stop::GaveUp(gave_up)) => Err(gave_up),
@@ -159,7 +160,9 @@ impl<'p, 't> Tableau<'p, 't> {
             return Err(Stop::Closed(Cause { lines: Vec::new(), from: vec![place, opposite] }));
         }
         match self.prover.normaliser.node(prop) {
-            Node::And(parts) if prop.is_negated() => self.clauses.push(Clause { place, parts: parts[..].into(), is_premise }),
+            Node::And(parts) if prop.is_negated() => {
+                self.clauses.push(Clause { place, parts: parts[..].into(), is_premise })
+            }
             Node::And(parts) => {
                 for part in parts.clone() {
                     self.push(part, Some(Cause { lines: Vec::new(), from: vec![place] }), is_premise)?;

@@ -20,9 +20,14 @@ impl Prover<'_> {
             (Atom::Apply(name, all), _) => {
                 let parameters = self.context.theory.problem.definitions.get(name).map_or(0, |d| d.parameters.len());
                 let (arguments, parameters) = all.split_at(all.len().saturating_sub(parameters));
-                Term::Apply(Application { name: name.clone(), arguments: terms(arguments), parameters: terms(parameters) }.into())
+                Term::Apply(
+                    Application { name: name.clone(), arguments: terms(arguments), parameters: terms(parameters) }
+                        .into(),
+                )
             }
-            (Atom::Series { low, high, .. }, Some(Term::Series(series))) => series.over(self.term(low), self.term(high)),
+            (Atom::Series { low, high, .. }, Some(Term::Series(series))) => {
+                series.over(self.term(low), self.term(high))
+            }
             (_, Some(origin)) => origin.clone(),
             (_, None) => Term::variable("i"),
         }
