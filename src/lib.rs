@@ -4,4 +4,5 @@ mod algebra;
 mod derivation;
 mod kernel;
 mod prover;
+mod sums;
 mod syntax;

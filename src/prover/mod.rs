@@ -12,6 +12,7 @@ mod simplex;
 mod split;
 mod tableau;
 mod terms;
+mod tidy;
 #[cfg(test)]
 mod tests;
 

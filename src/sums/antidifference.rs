@@ -1,0 +1,44 @@
+//! From a term f to a function S with S(n) - S(n - 1) = f(n). Each class of term has its own finder.
+
+use super::board::Board;
+use super::piecewise;
+use super::polynomial::Summand;
+use crate::derivation::Derivation;
+use crate::prover::{GaveUp, Search};
+use crate::syntax::{Method, Name, Term};
+
+/// How much of the finding is to be written out.
+#[derive(Clone, Copy)]
+pub(super) enum Detail {
+    /// By the given method, or the one that reads best.
+    Worked(Option<Method>),
+    /// Only the result.
+    Brief,
+}
+
+/// Not yet proved: the caller checks its difference.
+pub(super) struct Antidifference {
+    /// Its name on the board, as in `S(n)`.
+    pub call: Term,
+    pub function: Term,
+    /// Empty if none was asked for.
+    pub working: Derivation,
+}
+
+impl Antidifference {
+    pub fn named(board: &mut Board, n: &Name, function: Term) -> Self {
+        let call = board.define_function(&board.unused(&["S", "T", "U", "V", "W"]), n, function.clone());
+        Self { call, function, working: Vec::new() }
+    }
+
+    /// The antidifference of `term` in `index`, written in `n`, which `term` does not mention.
+    pub fn find(board: &mut Board, term: &Term, index: &Name, n: &Name, detail: Detail) -> Search<Self> {
+        if let Some(summand) = Summand::read(board, term, index, n)? {
+            return summand.antidifference(board, detail);
+        }
+        if let Some(function) = piecewise::antidifference(board, term, index, n)? {
+            return Ok(Self::named(board, n, function));
+        }
+        Err(GaveUp::Stuck(format!("the term {term} is not a polynomial in {index}")))
+    }
+}

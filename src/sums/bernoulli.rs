@@ -1,0 +1,107 @@
+//! Bernoulli's formula, and the recurrence for his numbers.
+
+use super::board::{Board, link};
+use super::polynomial::{Summand, Working, binomials, numeral, power, whole};
+use crate::algebra::{Poly, Rational, bernoulli_numbers, power_sum};
+use crate::derivation::{Block, Derivation, Prose, Section, prose};
+use crate::prover::Search;
+use crate::syntax::Term;
+
+/// Up to this degree a formula that is only quoted still lists its numbers.
+const LISTED_DEGREE: usize = 24;
+
+/// The sum with no working, by the fastest route.
+pub(super) fn sum(summand: &Summand) -> Poly {
+    let numbers = bernoulli_numbers(summand.degree() as u32);
+    summand.powers().map(|(k, c)| c * power_sum(k as u32, &numbers, summand.var)).sum()
+}
+
+/// The formula, with the numbers found from their recurrence.
+pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
+    let numbers = by_recurrence(board, summand.degree())?;
+    let title = prose!["Find the Bernoulli numbers. ", recurrence_in_words()];
+    let found = Section { title, body: recurrence_rows(board, &numbers)? };
+    apply(board, summand, &numbers, found)
+}
+
+/// The formula, with the numbers taken as known.
+pub(super) fn quote(board: &mut Board, summand: &Summand) -> Search<Working> {
+    if summand.degree() > LISTED_DEGREE {
+        let idea = prose![summand.power_sum_legend(), formula_in_words(summand)];
+        return Ok(Working { idea, steps: Vec::new(), assembled: None, sum: sum(summand) });
+    }
+    let numbers = bernoulli_numbers(summand.degree() as u32);
+    let values = nonzero(&numbers).map(|j| name(board, &numbers, j).equals(numbers[j].clone()));
+    let body = vec![Block::Paragraph(prose![Prose::list(values, "and"), ". The later odd ones are 0."])];
+    apply(board, summand, &numbers, Section { title: prose!["Take the Bernoulli numbers."], body })
+}
+
+fn apply(board: &mut Board, summand: &Summand, numbers: &[Rational], found: Section) -> Search<Working> {
+    let formula = |k: usize| power_sum(k as u32, numbers, summand.var);
+    let exponents: Vec<_> = summand.powers().map(|(k, _)| k).collect();
+    let body = board.rows(exponents.len(), |board, place| {
+        let k = exponents[place];
+        let mut row = binomials(k + 1);
+        row[1] = -&row[1];
+        let terms = nonzero(&numbers[..=k]).map(|j| (&row[j], name(board, numbers, j) * power(&summand.n, k + 1 - j)));
+        let terms: Vec<_> = terms.collect();
+        let mut links = vec![link(board.combination(terms) / numeral(k + 1))];
+        if !summand.is_pure_power() {
+            links.push(link(board.prover.term(&formula(k))));
+        }
+        let first = summand.power_sum(board, k);
+        board.chain(first, links)
+    })?;
+    let steps = vec![found, Section { title: prose!["Put them into the formula."], body }];
+    summand.by_linearity(board, formula_in_words(summand), steps, formula)
+}
+
+fn formula_in_words(summand: &Summand) -> Prose {
+    let n = &summand.n;
+    prose![format!(
+        "By Bernoulli's formula, (k + 1) P_k({n}) is the sum of (-1)^j binomial(k + 1, j) B_j {n}^(k + 1 - j) over j = 0..k."
+    )]
+}
+
+fn recurrence_in_words() -> Prose {
+    prose!["They start at B_0 = 1, and for m >= 1 the sum of binomial(m + 1, j) B_j over j = 0..m is 0."]
+}
+
+/// B_m and the recurrence that leads to it.
+pub(super) fn number(board: &mut Board, m: usize) -> Search<(Rational, Derivation)> {
+    let numbers = by_recurrence(board, m)?;
+    let opening = Block::Paragraph(prose!["Write B_m for the Bernoulli numbers. ", recurrence_in_words()]);
+    Ok((numbers[m].clone(), [vec![opening], recurrence_rows(board, &numbers)?].concat()))
+}
+
+fn by_recurrence(board: &Board, last: usize) -> Search<Vec<Rational>> {
+    let mut numbers = vec![Rational::ONE];
+    // A unit of which all are whole multiples keeps gcds out of the inner loop.
+    let mut unit = Rational::ONE;
+    for m in 1..=last {
+        board.check_time()?;
+        let row = binomials(m + 1);
+        let terms = nonzero(&numbers).map(|j| &numbers[j] / &unit * row[j].constant_term().rational_part());
+        let number = -terms.fold(Rational::ZERO, |sum, term| sum + term) * &unit / whole(m + 1);
+        unit = unit.gcd(&number);
+        numbers.push(number);
+    }
+    Ok(numbers)
+}
+
+fn recurrence_rows(board: &mut Board, numbers: &[Rational]) -> Search<Derivation> {
+    board.rows(numbers.len() - 1, |board, place| {
+        let (m, row) = (place + 1, binomials(place + 2));
+        let terms: Vec<_> = nonzero(&numbers[..m]).chain([m]).map(|j| (&row[j], name(board, numbers, j))).collect();
+        let equation = board.identity(&board.combination(terms), 0)?;
+        Ok(Block::Paragraph(prose![equation, ", so ", name(board, numbers, m).equals(numbers[m].clone())]))
+    })
+}
+
+fn nonzero(numbers: &[Rational]) -> impl Iterator<Item = usize> {
+    (0..numbers.len()).filter(|&j| !numbers[j].is_zero())
+}
+
+fn name(board: &mut Board, numbers: &[Rational], j: usize) -> Term {
+    board.define_constant(&format!("B_{j}"), numbers[j].clone().into())
+}

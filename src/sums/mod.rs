@@ -1,0 +1,157 @@
+//! Closed forms of sums. `antidifference` finds S with S(n) - S(n - 1) equal to a term, by one
+//! of the methods; `eliminate` uses it to replace the sums in a term, and proves each replacement.
+
+mod antidifference;
+mod bernoulli;
+mod board;
+mod differences;
+mod eliminate;
+mod induction;
+mod integration;
+mod piecewise;
+mod polynomial;
+mod recurrence;
+mod rising;
+mod structure;
+
+use antidifference::Detail;
+use board::{Board, link};
+use eliminate::Elimination;
+use induction::Induction;
+
+use crate::derivation::{Block, Derivation, prose};
+use crate::kernel::{Answer, Goal, is_closed_form};
+use crate::prover::{Context, GaveUp, Lemma, Search, Solution};
+use crate::syntax::{Builtin, Formula, Method, Range, Relation, Term};
+
+/// The largest Bernoulli number that is derived from the recurrence.
+const LAST_BERNOULLI: i64 = 500;
+
+/// A closed form of `term`, with the working of `method`.
+pub(crate) fn derive(context: Context, term: &Term, range: &Range, method: Option<Method>) -> Search<Solution> {
+    let mut board = Board::new(context);
+    if let Term::Call(Builtin::Bernoulli, index) = term
+        && let Some(m @ 0..=LAST_BERNOULLI) = board.prover.poly(&index[0])?.to_i64()
+    {
+        let (value, derivation) = bernoulli::number(&mut board, m as usize)?;
+        return answer(context, board, Closed { term: value.into(), lemmas: Vec::new(), derivation });
+    }
+    let closed = close(&mut board, term, range, Detail::Worked(method))?;
+    answer(context, board, closed)
+}
+
+/// The value of a term with no variable, through the closed forms of its sums.
+pub(crate) fn compute(context: Context, term: &Term) -> Search<Solution> {
+    let mut board = Board::new(context);
+    let closed = close(&mut board, term, &Range::default(), Detail::Brief)?;
+    if board.prover.poly(&closed.term)?.as_constant().is_none() {
+        return Err(GaveUp::Stuck(format!("{} is too large to evaluate", closed.term)));
+    }
+    answer(context, board, closed)
+}
+
+/// A closed form to be tried as a repair; the caller must prove it.
+pub(crate) fn closed_form(context: Context, term: &Term, range: &Range) -> Search<Term> {
+    Ok(close(&mut Board::new(context), term, range, Detail::Brief)?.term)
+}
+
+/// Proves a claim about sums by induction, or through their closed forms.
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    if let Ok(Some(solution)) = by_induction(context, goal) {
+        return Ok(solution);
+    }
+    let mut board = Board::new(context);
+    let claim = goal.claim.map_terms(&mut |term| write_out(&mut board, term));
+    if !claim.contains(|part| matches!(part, Term::Series(_))) {
+        return Err(GaveUp::Stuck("the claim has no sum".into()));
+    }
+    let given = goal.range.formula();
+    let mut sums = Elimination::new(given.clone(), Detail::Brief);
+    let rest = sums.rewrite_formula(&mut board, &claim)?;
+    let Elimination { mut lemmas, mut derivation, .. } = sums;
+    if let Formula::Compare(left, Relation::Eq, right) = &claim
+        && let Formula::Compare(closed_left, _, closed_right) = &rest
+    {
+        let common = Elimination::simplify(&mut board, &given, closed_left)?;
+        let mut sides = Vec::new();
+        for (side, closed) in [(left, closed_left), (right, closed_right)] {
+            sides.push(board.establish(&given, &side.equals(&common), &lemmas)?);
+            if *side != common {
+                board.establish(&given, &side.equals(closed), &lemmas)?;
+                let mut links = vec![link(closed.clone()), link(common.clone())];
+                links.retain(|link| link.term != *side);
+                links.dedup_by(|later, earlier| later.term == earlier.term);
+                derivation.push(Block::Chain { first: side.clone(), links });
+            }
+        }
+        let chains = derivation.len() - [left, right].iter().filter(|side| ***side != common).count();
+        derivation.insert(chains, Block::Paragraph(prose!["So the two sides agree."]));
+        lemmas = sides;
+    } else {
+        lemmas.push(board.establish(&given, &rest, &[])?);
+        derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Display(rest)]);
+    }
+    derivation.insert(0, Block::Paragraph(prose!["Put each sum in closed form."]));
+    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &lemmas)?, derivation })
+}
+
+fn by_induction(context: Context, goal: &Goal) -> Search<Option<Solution>> {
+    let mut board = Board::new(context);
+    let claim = goal.claim.map_terms(&mut |term| write_out(&mut board, term));
+    let Some(induction) = Induction::read(&mut board, &claim, &goal.range)? else { return Ok(None) };
+    let (lemma, derivation) = induction.write(&mut board)?;
+    Ok(Some(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation }))
+}
+
+/// A closed form, with lemmas from which it follows.
+struct Closed {
+    term: Term,
+    lemmas: Vec<Lemma>,
+    derivation: Derivation,
+}
+
+fn close(board: &mut Board, written: &Term, range: &Range, detail: Detail) -> Search<Closed> {
+    let (term, given) = (write_out(board, written), range.formula());
+    let mut sums = Elimination::new(given.clone(), detail);
+    let rewritten = sums.rewrite(board, &term)?;
+    let Elimination { mut lemmas, mut derivation, .. } = sums;
+    let is_one_sum = matches!(term, Term::Series(_));
+    let closed = if is_one_sum { rewritten.clone() } else { Elimination::simplify(board, &given, &rewritten)? };
+    if !is_closed_form(&closed) {
+        return Err(GaveUp::Stuck(format!("no closed form was found for {written}")));
+    }
+    if term != *written {
+        board.identity(written, &term)?;
+        derivation.insert(0, Block::Paragraph(prose!["By definition, ", written.equals(&term), "."]));
+    }
+    if !is_one_sum {
+        if !derivation.is_empty() {
+            derivation.push(Block::Paragraph(prose!["Put these together."]));
+        }
+        let mut links = vec![link(rewritten), link(closed.clone())];
+        links.retain(|link| link.term != term);
+        links.dedup_by(|later, earlier| later.term == earlier.term);
+        let proved = links.iter().map(|link| board.establish(&given, &term.equals(&link.term), &lemmas));
+        lemmas = proved.collect::<Search<_>>()?;
+        derivation.extend((!links.is_empty()).then_some(Block::Chain { first: term, links }));
+    }
+    Ok(Closed { term: closed, lemmas, derivation })
+}
+
+fn answer(context: Context, mut board: Board, closed: Closed) -> Search<Solution> {
+    let answer = Answer::Equals(closed.term);
+    let goal = context.theory.goal(context.statement, &answer)?;
+    Ok(Solution { proof: board.prover.finish(&goal, &closed.lemmas)?, answer, derivation: closed.derivation })
+}
+
+/// `term` with its plain definitions replaced by their bodies.
+fn write_out(board: &mut Board, term: &Term) -> Term {
+    let inlined = board.prover.inline(term);
+    board.reserve(term);
+    board.reserve(&inlined);
+    inlined
+}
+
+fn has_series(term: &Term) -> bool {
+    term.contains(|part| matches!(part, Term::Series(_)))
+}
