@@ -1,8 +1,179 @@
-//! gnomon
+//! Closed forms and proofs, written out as a textbook would and certified by a small kernel.
+//!
+//! [`run`] works a problem, and [`check`] rechecks its certificate with no search.
+//! [`power_sum`] and [`bernoulli`] give numbers directly.
+//!
+//! ```
+//! use gnomon::{Options, Verdict};
+//!
+//! let report = gnomon::run("derive sum(i^2, i = 1..n)", &Options::default());
+//! assert_eq!(report.verdict(), Verdict::Proved);
+//! assert_eq!(report.findings().next().unwrap().result().unwrap(), "n(n + 1)(2n + 1)/6");
+//! assert!(gnomon::check(&report.certificate())?.is_complete());
+//! # Ok::<(), gnomon::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 mod algebra;
+mod cli;
 mod derivation;
+mod engine;
 mod kernel;
 mod prover;
+mod render;
 mod sums;
 mod syntax;
+
+use std::time::Duration;
+
+pub use num_rational::BigRational;
+
+#[doc(hidden)]
+pub use cli::main as command_line;
+pub use engine::{Audit, Finding, Verdict};
+use render::text::{Detail, Spacing};
+
+/// The greatest argument of [`power_sum`] and [`bernoulli`].
+const LARGEST_INDEX: u32 = 20_000;
+/// Room for terms nested to the limit. Only the part that is used takes memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Settings for [`run`]. Start from the default and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The time allowed for each statement; 10 seconds by default. Searches count their steps,
+    /// so that verdicts are the same on every machine, and this is only a backstop.
+    pub timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { timeout: engine::DEFAULT_TIMEOUT }
+    }
+}
+
+/// Why a request could not be met. A faulty statement is a [`Verdict`], not an error.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The text is not a certificate that this release can read.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The index is past the limit of 20,000.
+    #[error("{0} is past the limit of {LARGEST_INDEX}")]
+    TooLarge(u32),
+}
+
+/// A worked problem.
+#[derive(Clone, Debug)]
+pub struct Report {
+    source: String,
+    findings: Vec<Finding>,
+}
+
+impl Report {
+    /// A finding for each statement that asks for something, and for each faulty one, in order.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_result())
+    }
+
+    /// The first of error, refuted, unknown and proved that occurs.
+    pub fn verdict(&self) -> Verdict {
+        self.findings().map(Finding::verdict).fold(Verdict::Proved, Verdict::graver)
+    }
+
+    /// The solutions and diagnostics as `gnomon run` prints them for a file of this name.
+    pub fn to_text(&self, file: &str) -> String {
+        let mut spacing = Spacing::default();
+        let show =
+            |finding| spacing.next(finding, Detail::Normal) + &render::diagnostic::all(file, &self.source, finding);
+        on_large_stack(|| self.findings.iter().map(show).collect())
+    }
+
+    /// The results as `gnomon run --format json` prints them for a file of this name.
+    pub fn to_json(&self, file: &str) -> String {
+        on_large_stack(|| render::json::file(file, &self.findings))
+    }
+
+    /// The certificate of every proved or refuted statement, as JSON for [`check`].
+    pub fn certificate(&self) -> String {
+        on_large_stack(|| engine::certificate(&self.source, &self.findings))
+    }
+}
+
+/// Works every statement of a problem.
+///
+/// ```
+/// let report = gnomon::run("prove sum(i, i = 1..n) = n^2", &gnomon::Options::default());
+/// let finding = report.findings().next().unwrap();
+/// assert_eq!(finding.verdict(), gnomon::Verdict::Refuted);
+/// assert_eq!(finding.counterexample().unwrap()["n"], "2");
+/// assert_eq!(finding.suggestions(), ["prove sum(i, i = 1..n) = n(n + 1)/2"]);
+/// ```
+pub fn run(source: &str, options: &Options) -> Report {
+    let findings = on_large_stack(|| engine::run(source, &syntax::parse(source), options.timeout).collect());
+    Report { source: source.to_owned(), findings }
+}
+
+/// Rechecks a certificate with the kernel alone. The goals come from the source text within it.
+///
+/// ```
+/// let certificate = gnomon::run("prove 2^10 = 1024", &gnomon::Options::default()).certificate();
+/// assert!(gnomon::check(&certificate)?.is_complete());
+/// assert_eq!(gnomon::check(&certificate.replace("1024", "1000"))?.rejections().count(), 1);
+/// # Ok::<(), gnomon::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::Unreadable`] if the text is no certificate. A wrong proof is reported in the [`Audit`].
+pub fn check(certificate: &str) -> Result<Audit, Error> {
+    on_large_stack(|| engine::audit(certificate)).map_err(Error::Unreadable)
+}
+
+/// The coefficients of n^0, n^1, ..., n^(k+1) in the polynomial equal to 1^k + ... + n^k.
+///
+/// ```
+/// let coefficients: Vec<String> = gnomon::power_sum(2)?.iter().map(ToString::to_string).collect();
+/// assert_eq!(coefficients, ["0", "1/6", "1/2", "1/3"]);
+/// # Ok::<(), gnomon::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::TooLarge`] if `k` is above 20,000.
+pub fn power_sum(k: u32) -> Result<Vec<BigRational>, Error> {
+    let n = algebra::Var(0);
+    let polynomial = algebra::power_sum(k, &bernoulli_numbers(k)?, n);
+    Ok(polynomial.coefficients_in(n).iter().map(|c| c.constant_term().rational_part().into()).collect())
+}
+
+/// The Bernoulli number B(n), with B(1) = -1/2.
+///
+/// ```
+/// assert_eq!(gnomon::bernoulli(12)?, gnomon::BigRational::new((-691).into(), 2730.into()));
+/// # Ok::<(), gnomon::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::TooLarge`] if `n` is above 20,000.
+pub fn bernoulli(n: u32) -> Result<BigRational, Error> {
+    Ok((&bernoulli_numbers(n)?[n as usize]).into())
+}
+
+fn bernoulli_numbers(n: u32) -> Result<Vec<algebra::Rational>, Error> {
+    if n > LARGEST_INDEX { Err(Error::TooLarge(n)) } else { Ok(algebra::bernoulli_numbers(n)) }
+}
+
+/// Runs recursive work on a thread of its own, so that the caller's stack does not matter.
+fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        thread.expect("the system refused a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

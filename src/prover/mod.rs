@@ -2,11 +2,13 @@
 
 mod by_algebra;
 mod eliminate;
+mod grid;
 mod induction;
 mod instantiate;
 mod lattice;
 mod products;
 mod record;
+pub(crate) mod refute;
 mod side_conditions;
 mod simplex;
 mod split;

@@ -1,0 +1,63 @@
+//! Which methods are tried on each kind of statement, and in what order.
+
+use super::evaluate;
+use crate::kernel::Goal;
+use crate::prover::{self, Context, GaveUp, Search, Solution, refute};
+use crate::sums;
+use crate::syntax::Content;
+
+pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
+
+/// The provers that are tried on every claim, special before general.
+pub(super) const PROVERS: &[Prover] = &[evaluate::closed_claim, sums::prove, prover::by_algebra];
+
+pub(super) struct Method<'a> {
+    pub search: Box<dyn Fn(Context) -> Search<Solution> + 'a>,
+    /// Whether an `unknown` verdict reports why this method gave up.
+    pub explains: bool,
+}
+
+fn method<'a>(search: impl Fn(Context) -> Search<Solution> + 'a) -> Method<'a> {
+    Method { search: Box::new(search), explains: true }
+}
+
+fn on_goal<'a>(prover: Prover, goal: &Goal) -> Method<'a> {
+    let goal = goal.clone();
+    method(move |context| prover(context, &goal))
+}
+
+impl Method<'_> {
+    fn silent(self) -> Self {
+        Self { explains: false, ..self }
+    }
+}
+
+pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
+    match content {
+        Content::Prove { claim, range, .. } => {
+            let goal = Goal { claim: claim.clone(), range: range.clone() };
+            let mut methods = vec![on_goal(refute::at_a_glance, &goal).silent()];
+            // The most general prover has the last word on why there is no proof.
+            let provers = PROVERS.iter().zip(1..);
+            methods
+                .extend(provers.map(|(&prover, n)| Method { explains: n == PROVERS.len(), ..on_goal(prover, &goal) }));
+            methods.extend([on_goal(refute::thoroughly, &goal), on_goal(evaluate::finite_range, &goal).silent()]);
+            methods
+        }
+        Content::Derive { term, range, method: by } => {
+            let defined = Goal { claim: term.equals(term), range: range.clone() };
+            vec![
+                method(move |context| sums::derive(context, term, range, *by)),
+                on_goal(refute::thoroughly, &defined).silent(),
+            ]
+        }
+        Content::Compute(term) => vec![
+            method(|context| evaluate::short_term(context, term)).silent(),
+            method(|context| sums::compute(context, term)).silent(),
+            method(|context| evaluate::long_term(context, term)),
+        ],
+        Content::Find { .. } => vec![method(|_| Err(GaveUp::Stuck("gnomon has no method for `find`".to_owned())))],
+        Content::Solve { .. } => vec![method(|_| Err(GaveUp::Stuck("gnomon has no method for `solve`".to_owned())))],
+        Content::Let(_) | Content::Game(_) => Vec::new(),
+    }
+}

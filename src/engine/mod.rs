@@ -1,0 +1,116 @@
+//! Runs a problem: tries the methods on each statement, and lets the kernel give the verdict.
+
+mod audit;
+mod evaluate;
+mod finding;
+mod methods;
+mod repair;
+
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+pub use audit::Audit;
+pub(crate) use audit::{Ruling, audit};
+pub(crate) use finding::{Assertion, Conclusion, Settlement};
+pub use finding::{Finding, Verdict};
+
+use crate::kernel::{Answer, Certificate, Entry, FORMAT, Rejection, Theory};
+use crate::prover::{Context, GaveUp, Solution, refute};
+use crate::syntax::{Content, Diagnostic, Problem};
+
+/// The time allowed for each statement, unless the user says otherwise.
+pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Longer than any run, and short enough to add to any clock.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
+
+/// The finding for each statement, made when it is asked for. `problem` is `source`, parsed.
+pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) -> impl Iterator<Item = Finding> + 'p {
+    let mut theory = Theory::new(problem);
+    problem.statements.iter().enumerate().map(move |(place, statement)| {
+        let deadline = Instant::now() + timeout.min(LONGEST_TIMEOUT);
+        let mut finding = Finding::open(source, problem, place);
+        finding.conclusion = match (&statement.content, theory.fault(place)) {
+            (Err(fault), _) => Conclusion::Error(fault.clone()),
+            (_, Some(fault)) => Conclusion::Error(fault),
+            (Ok(Content::Let(_) | Content::Game(_)), _) => Conclusion::Defined,
+            (Ok(content), _) => {
+                let mut task = Task { theory: &mut theory, statement: place, deadline };
+                let conclusion = task.settle(content);
+                finding.warnings.extend(task.empty_range(content, &conclusion));
+                conclusion
+            }
+        };
+        finding
+    })
+}
+
+/// The certificate of some findings, as JSON.
+pub(crate) fn certificate<'a>(source: &str, findings: impl IntoIterator<Item = &'a Finding>) -> String {
+    let proofs = findings.into_iter().filter_map(Finding::settlement).map(|settled| settled.entry().clone()).collect();
+    let certificate = Certificate { format: FORMAT, source: source.to_owned(), proofs };
+    serde_json::to_string(&certificate).expect("a certificate's keys are strings") + "\n"
+}
+
+/// The work on one statement.
+struct Task<'a, 'p> {
+    theory: &'a mut Theory<'p>,
+    statement: usize,
+    deadline: Instant,
+}
+
+impl Task<'_, '_> {
+    fn context(&self) -> Context<'_> {
+        Context { theory: self.theory, statement: self.statement, deadline: self.deadline }
+    }
+
+    fn diagnostic(&self, message: String, label: &str) -> Diagnostic {
+        Diagnostic::new(message).label(self.theory.problem.statements[self.statement].span, label)
+    }
+
+    fn settle(&mut self, content: &Content) -> Conclusion {
+        let (mut reasons, mut limit) = (Vec::new(), None);
+        for method in methods::for_statement(content) {
+            match (method.search)(self.context()).map(|solution| self.certify(content, solution)) {
+                Ok(Ok(settlement)) => return Conclusion::Settled(Box::new(settlement)),
+                Ok(Err(rejection)) if rejection.is_limit() => limit = limit.or(Some(rejection.to_string())),
+                Ok(Err(rejection)) => reasons.push(format!("the kernel rejected what the search found: {rejection}")),
+                Err(_) if Instant::now() >= self.deadline => {
+                    reasons.push("the time ran out; `--timeout` allows more".to_owned());
+                    return Conclusion::Unknown(reasons.join("; "));
+                }
+                Err(reason @ GaveUp::Limit(..)) => limit = limit.or(Some(reason.to_string())),
+                Err(reason) => reasons.extend(method.explains.then(|| reason.to_string())),
+            }
+        }
+        match limit {
+            Some(limit) => Conclusion::Error(self.diagnostic(limit, "this is past a limit")),
+            None => Conclusion::Unknown(reasons.iter().unique().join("; ")),
+        }
+    }
+
+    fn certify(&mut self, content: &Content, solution: Solution) -> Result<Settlement, Rejection> {
+        let Solution { answer, proof, derivation } = solution;
+        let entry = Entry { statement: self.statement, answer, proof };
+        if let (Answer::Fails { at, .. }, Content::Prove { claim, range, .. }) = (&entry.answer, content)
+            && let suggestions = repair::suggestions(self.context(), claim, range)
+            && !suggestions.is_empty()
+            && let repaired = (Entry { answer: Answer::Fails { at: at.clone(), suggestions }, ..entry.clone() })
+            // A suggestion that the kernel refuses must not cost the refutation.
+            && let Ok(settlement) = Settlement::check(self.theory, repaired)
+        {
+            return Ok(settlement.explained_by(derivation));
+        }
+        Ok(Settlement::check(self.theory, entry)?.explained_by(derivation))
+    }
+
+    fn empty_range(&self, content: &Content, conclusion: &Conclusion) -> Option<Diagnostic> {
+        let (Content::Prove { range, .. } | Content::Derive { range, .. }) = content else { return None };
+        let in_doubt =
+            !range.conditions.is_empty() && matches!(conclusion.verdict(), Verdict::Proved | Verdict::Unknown);
+        (in_doubt && refute::seems_empty(self.context(), range) && Instant::now() < self.deadline).then(|| {
+            self.diagnostic("no point was found in this range".to_owned(), "its conditions may contradict each other")
+                .help("every claim is true of an empty range; variables are natural unless `integer` or `real`")
+        })
+    }
+}

@@ -1,0 +1,33 @@
+//! Errors and warnings, with the source lines that they point at.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::printable;
+use crate::engine::{Conclusion, Finding};
+use crate::syntax::Diagnostic;
+
+/// The warnings and the error of a finding; empty if it has neither.
+pub(crate) fn all(file: &str, source: &str, finding: &Finding) -> String {
+    let warnings = finding.warnings.iter().map(|warning| (Level::WARNING, warning));
+    let error = if let Conclusion::Error(fault) = &finding.conclusion { Some((Level::ERROR, fault)) } else { None };
+    warnings.chain(error).map(|(level, diagnostic)| render(file, source, finding, level, diagnostic) + "\n").collect()
+}
+
+fn render(file: &str, source: &str, finding: &Finding, level: Level, diagnostic: &Diagnostic) -> String {
+    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+    let spans = || diagnostic.labels.iter().map(|label| label.span);
+    if let (Some(first), Some(last)) = (spans().map(|span| span.start).min(), spans().map(|span| span.end).max()) {
+        // Only the lines concerned are handed over, so that many errors in a long file stay cheap.
+        let start = source[..first.min(finding.span.start)].rfind('\n').map_or(0, |newline| newline + 1);
+        let end = source[last..].find('\n').map_or(source.len(), |newline| last + newline);
+        let line = finding.line - source[start..finding.span.start].matches('\n').count();
+        let annotations = diagnostic.labels.iter().enumerate().map(|(place, label)| {
+            let kind = if place == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let text = (!label.text.is_empty()).then(|| printable(&label.text));
+            kind.span(label.span.start - start..label.span.end - start).label(text)
+        });
+        let lines = Snippet::source(&source[start..end]).line_start(line).path(printable(file));
+        group = group.element(lines.annotations(annotations));
+    }
+    Renderer::plain().render(&[group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))))])
+}

@@ -1,0 +1,75 @@
+//! The pieces of a restated theorem: its range in words, and a sum written out.
+
+use crate::algebra::Rational;
+use crate::derivation::{Prose, prose};
+use crate::syntax::{Domain, Fold, Formula, Name, Range, Relation, Term, Variable};
+
+/// "for all n >= 1 and real x with x != n". Nothing is left implicit but that a plain variable is whole.
+pub(super) fn range_in_words(range: &Range) -> Prose {
+    let mut conditions: Vec<_> = range.conditions.iter().flat_map(Formula::conjuncts).collect();
+    let mut variables: Vec<_> = range.variables.iter().collect();
+    variables.sort_by_key(|variable| variable.domain != Domain::Natural);
+    let describe = |variable: &Variable| {
+        let bound = conditions.iter().position(|condition| bounds(condition, variable)).map(|at| conditions.remove(at));
+        let name = Term::from(&variable.name);
+        match variable.domain {
+            Domain::Natural => prose![bound.unwrap_or_else(|| name.at_least(0))],
+            Domain::Integer => prose!["integers ", bound.map_or_else(|| prose![name], Prose::from)],
+            Domain::Real => prose!["real ", bound.map_or_else(|| prose![name], Prose::from)],
+        }
+    };
+    let variables = Prose::list(variables.into_iter().map(describe), "and");
+    match (range.variables.is_empty(), conditions.is_empty()) {
+        (true, true) => Prose::default(),
+        (true, false) => prose!["if ", Formula::all(conditions)],
+        (false, true) => prose!["for all ", variables],
+        (false, false) => prose!["for all ", variables, " with ", Formula::all(conditions)],
+    }
+}
+
+/// Whether the condition can stand for the variable. For a natural one it must imply `>= 0`.
+fn bounds(condition: &Formula, variable: &Variable) -> bool {
+    let (subject, bound, is_lower) = match condition {
+        Formula::Compare(left, relation, right) => (left, right, matches!(relation, Relation::Ge | Relation::Gt)),
+        Formula::In { value, low, .. } => (value, low, true),
+        _ => return false,
+    };
+    let suits = |bound: Rational| variable.domain != Domain::Natural || (is_lower && bound.sign().is_ge());
+    *subject == Term::from(&variable.name) && bound.as_rational().is_some_and(suits)
+}
+
+/// `1^4 + 2^4 + ... + n^4`, where the first terms show the pattern as well as `sum` does.
+pub(super) fn written_out(term: &Term) -> Option<Prose> {
+    let Term::Series(series) = term else { return None };
+    let simple = series.fold == Fold::Sum && series.low.is_one() && matches!(series.high, Term::Variable(_));
+    if !simple || !series.body.mentions(&series.index) || matches!(series.body, Term::Add(_) | Term::Neg(_)) {
+        return None;
+    }
+    let [first, second] = [1, 2].map(|i| with_numerals(&series.body, &series.index, &i.into()));
+    Some(prose![first?, " + ", second?, " + ... + ", series.at(&series.high)])
+}
+
+/// A product of powers of linear factors, with the positive value of each factor in its place.
+fn with_numerals(term: &Term, index: &Name, at: &Rational) -> Option<Term> {
+    if let Some(value) = linear_value(term, index, at) {
+        return (value.sign().is_gt() && value.is_integer()).then(|| value.into());
+    }
+    match term {
+        Term::Pow(base, exponent) if matches!(**exponent, Term::Number(_)) => {
+            Some(Term::Pow(with_numerals(base, index, at)?.into(), exponent.clone()))
+        }
+        Term::Mul(factors) => factors.iter().map(|f| with_numerals(f, index, at)).collect::<Option<_>>().map(Term::Mul),
+        _ => None,
+    }
+}
+
+fn linear_value(term: &Term, index: &Name, at: &Rational) -> Option<Rational> {
+    let value = |term: &Term| linear_value(term, index, at);
+    match term {
+        Term::Variable(name) if name == index => Some(at.clone()),
+        Term::Neg(inner) => Some(-value(inner)?),
+        Term::Add(terms) => terms.iter().try_fold(Rational::ZERO, |sum, term| Some(sum + value(term)?)),
+        Term::Mul(factors) if factors.len() == 2 => Some(factors[0].as_rational()? * value(&factors[1])?),
+        _ => term.as_rational(),
+    }
+}

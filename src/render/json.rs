@@ -1,0 +1,132 @@
+//! Results as JSON, one object a file. Mathematics is text in the problem language.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::derivation::{Block, Inline, Prose, Section};
+use crate::engine::{Conclusion, Finding};
+
+/// The version of the format of results.
+const FORMAT: u32 = 1;
+
+/// One line, with its newline.
+pub(crate) fn file<'a>(name: &str, findings: impl IntoIterator<Item = &'a Finding>) -> String {
+    let results = findings.into_iter().filter(|finding| finding.is_result()).map(Outcome::from).collect();
+    serde_json::to_string(&File { format: FORMAT, file: name, results }).expect("the keys are strings") + "\n"
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    format: u32,
+    file: &'a str,
+    results: Vec<Outcome<'a>>,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    line: usize,
+    statement: &'a str,
+    verdict: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counterexample: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestions: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    help: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    facts: &'a [String],
+    steps: Vec<Step>,
+}
+
+impl<'a> From<&'a Finding> for Outcome<'a> {
+    fn from(finding: &'a Finding) -> Self {
+        let counterexample = finding.counterexample();
+        Self {
+            line: finding.line(),
+            statement: finding.statement(),
+            verdict: finding.verdict().to_string(),
+            result: finding.result(),
+            suggestions: counterexample.is_some().then(|| finding.suggestions()),
+            counterexample,
+            message: finding.message(),
+            help: if let Conclusion::Error(fault) = &finding.conclusion { &fault.help } else { &[] },
+            warnings: finding.warnings.iter().map(|warning| warning.message.as_str()).collect(),
+            facts: finding.settlement().map_or(&[], |settlement| &settlement.facts),
+            steps: finding.settlement().map(|settlement| steps(&settlement.derivation)).unwrap_or_default(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Step {
+    Paragraph { content: Vec<Piece> },
+    Display { formula: String },
+    Chain { first: String, links: Vec<Link> },
+    List { items: Vec<Step> },
+    Section { title: Vec<Piece>, steps: Vec<Step> },
+    Table { header: Vec<Vec<Piece>>, rows: Vec<Vec<Vec<Piece>>> },
+    Routine { steps: Vec<Step> },
+}
+
+#[derive(Serialize)]
+struct Link {
+    relation: &'static str,
+    term: String,
+    reason: Vec<Piece>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Piece {
+    Text(String),
+    Math(String),
+    Code(String),
+}
+
+fn steps(blocks: &[Block]) -> Vec<Step> {
+    blocks.iter().map(step).collect()
+}
+
+fn step(block: &Block) -> Step {
+    let section = |Section { title, body }: &Section| Step::Section { title: pieces(title), steps: steps(body) };
+    let cells = |row: &Vec<Prose>| row.iter().map(pieces).collect();
+    match block {
+        Block::Paragraph(prose) => Step::Paragraph { content: pieces(prose) },
+        Block::Display(formula) => Step::Display { formula: formula.to_string() },
+        Block::Chain { first, links } => {
+            let links = links.iter().map(|link| Link {
+                relation: link.relation.symbol(),
+                term: link.term.to_string(),
+                reason: pieces(&link.reason),
+            });
+            Step::Chain { first: first.to_string(), links: links.collect() }
+        }
+        Block::Steps(items) => Step::List { items: items.iter().map(section).collect() },
+        Block::Section(inner) => section(inner),
+        Block::Table { header, rows } => Step::Table { header: cells(header), rows: rows.iter().map(cells).collect() },
+        Block::Routine(inner) => Step::Routine { steps: steps(inner) },
+    }
+}
+
+/// Neighbouring runs of text are joined.
+fn pieces(prose: &Prose) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for inline in &prose.0 {
+        match (inline, pieces.last_mut()) {
+            (Inline::Text(more), Some(Piece::Text(text))) => text.push_str(more),
+            (Inline::Text(text), _) => pieces.push(Piece::Text(text.clone())),
+            (Inline::Term(term), _) => pieces.push(Piece::Math(term.to_string())),
+            (Inline::Formula(formula), _) => pieces.push(Piece::Math(formula.to_string())),
+            (Inline::Code(code), _) => pieces.push(Piece::Code(code.clone())),
+        }
+    }
+    pieces
+}

@@ -1,0 +1,304 @@
+//! Plain text for a terminal: the answer first, then the working.
+
+use itertools::Itertools;
+
+use super::headline::{range_in_words, written_out};
+use super::{elide, printable};
+use crate::derivation::{Block, Inline, Link, Prose, Section, prose};
+use crate::engine::{Assertion, Audit, Conclusion, Finding, Ruling};
+use crate::syntax::{Content, Term};
+
+/// Prose is wrapped to this many columns; a formula is never broken.
+const WIDTH: usize = 100;
+const GAP: &str = "    ";
+/// A title this short shares its line with the start of its section.
+const LONGEST_RUN_IN_TITLE: usize = 12;
+/// How many rows are kept at each end of a long table.
+const TABLE_END: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// One line a statement.
+    Quiet,
+    /// Routine working is left out, and long lines are shortened.
+    Normal,
+    Verbose,
+}
+
+/// Prints findings one after another, with a blank line wherever one of two neighbours is long.
+#[derive(Default)]
+pub(crate) struct Spacing {
+    /// Whether the last thing printed was long; `None` at the start of a file.
+    after_long: Option<bool>,
+}
+
+impl Spacing {
+    pub fn heading(&mut self, file: &str) -> String {
+        format!("{}==> {file} <==\n", if self.after_long.take().is_some() { "\n" } else { "" })
+    }
+
+    pub fn next(&mut self, next: &Finding, detail: Detail) -> String {
+        let text = finding(next, detail);
+        // An error's diagnostic follows in its place.
+        let is_long = text.lines().count() > 1 || (text.is_empty() && next.is_result());
+        if text.is_empty() && !is_long {
+            return text;
+        }
+        let gap = self.after_long.replace(is_long).is_some_and(|was_long| was_long || is_long);
+        if gap { format!("\n{text}") } else { text }
+    }
+}
+
+/// The text of a finding. An error has none, except when quiet: it is shown as a diagnostic.
+fn finding(finding: &Finding, detail: Detail) -> String {
+    let mut page = Page::new(detail);
+    match (&finding.conclusion, detail) {
+        (Conclusion::Error(fault), Detail::Quiet) => {
+            page.line(0, &format!("line {}: {}{GAP}error", finding.line, printable(&fault.message)));
+        }
+        (Conclusion::Error(_), _) | (Conclusion::Defined, Detail::Quiet) => {}
+        (Conclusion::Defined, _) => page.headline(finding, ""),
+        (_, Detail::Quiet) => page.headline(finding, &finding.verdict().to_string()),
+        _ => {
+            page.headline(finding, &finding.verdict().to_string());
+            page.body(finding);
+        }
+    }
+    page.text
+}
+
+/// Each theorem that the kernel accepted, each that it did not, and a count.
+pub(crate) fn audit(audit: &Audit, detail: Detail) -> String {
+    let mut page = Page::new(detail);
+    for ruling in &audit.rulings {
+        match ruling {
+            Ruling::Stands(finding) if !finding.is_result() => page.headline(finding, ""),
+            Ruling::Stands(finding) if finding.settlement().is_some() => {
+                page.headline(finding, &finding.verdict().to_string());
+                if let Some(point) = finding.counterexample().filter(|point| !point.is_empty()) {
+                    let values = point.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
+                    page.paragraph(2, "", &prose![format!("It fails at {values}.")]);
+                }
+                page.footnotes(finding);
+            }
+            Ruling::Stands(finding) => {
+                page.headline(finding, "not settled");
+                page.remark(finding.line, finding.message().unwrap_or_default());
+            }
+            Ruling::Rejected(finding, reason) => {
+                page.headline(finding, "rejected");
+                page.remark(finding.line, reason);
+            }
+            Ruling::Stray(reason) => page.line(0, &format!("{reason}{GAP}rejected")),
+        }
+    }
+    let (accepted, rejected) = (audit.accepted().count(), audit.rejections().count());
+    page.blank();
+    page.line(0, &format!("{accepted} accepted, {rejected} rejected, {} not settled", audit.unsettled().count()));
+    page.text
+}
+
+struct Page {
+    text: String,
+    detail: Detail,
+    /// Whether anything has been shortened.
+    elided: bool,
+}
+
+impl Page {
+    fn new(detail: Detail) -> Self {
+        Self { text: String::new(), detail, elided: false }
+    }
+
+    fn line(&mut self, indent: usize, line: &str) {
+        self.text.extend([&" ".repeat(indent), line.trim_end(), "\n"]);
+    }
+
+    fn blank(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    fn formula(&mut self, formula: &impl ToString) -> String {
+        let full = formula.to_string();
+        let short = if self.detail == Detail::Verbose { None } else { elide::shortened(&full) };
+        self.elided |= short.is_some();
+        short.unwrap_or(full)
+    }
+
+    fn inline(&mut self, inline: &Inline) -> String {
+        match inline {
+            Inline::Text(text) => printable(text),
+            Inline::Term(term) => self.formula(term),
+            Inline::Formula(formula) => self.formula(formula),
+            Inline::Code(code) => self.formula(&printable(code)),
+        }
+    }
+
+    fn unwrapped(&mut self, prose: &Prose) -> String {
+        prose.0.iter().map(|inline| self.inline(inline)).collect()
+    }
+
+    /// Wraps the prose after `lead`, with later lines hanging beneath its start.
+    fn paragraph(&mut self, indent: usize, lead: &str, prose: &Prose) {
+        let mut words = vec![String::new()];
+        for inline in &prose.0 {
+            let text = self.inline(inline);
+            let mut pieces = text.split(|c| c == ' ' && matches!(inline, Inline::Text(_)));
+            words.last_mut().into_iter().zip(pieces.next()).for_each(|(word, rest)| word.push_str(rest));
+            words.extend(pieces.map(str::to_owned));
+        }
+        let (mut line, hang) = (lead.to_owned(), " ".repeat(lead.chars().count()));
+        for word in words {
+            if line.len() > lead.len() && indent + line.chars().count() + word.chars().count() > WIDTH {
+                self.line(indent, &std::mem::replace(&mut line, hang.clone()));
+            }
+            line.extend([&word, " "]);
+        }
+        self.line(indent, &line);
+    }
+
+    fn remark(&mut self, line: usize, remark: &str) {
+        self.paragraph(2, "", &prose![format!("Line {line}: {remark}.")]);
+    }
+
+    fn headline(&mut self, finding: &Finding, verdict: &str) {
+        let (claim, range) = match finding.assertion() {
+            Assertion::Claim(claim, range) => (prose![claim], Some(range)),
+            Assertion::ClosedForm { term, form, range } => {
+                (prose![written_out(term).unwrap_or_else(|| term.into()), " = ", form], Some(range))
+            }
+            // The value is all that was asked for, so it is never shortened.
+            Assertion::Value { term, value } => (prose![term, format!(" = {value}")], None),
+            Assertion::Term(term, range) => (prose![term], range),
+            Assertion::Words(words) => (prose![Inline::Code(words)], None),
+        };
+        let label = match &finding.content {
+            Some(Content::Prove { label: Some(label), .. }) => format!("{label}: "),
+            _ => String::new(),
+        };
+        let parts = [prose![label, claim], range.map(range_in_words).unwrap_or_default(), prose![verdict]];
+        let line = parts.iter().map(|part| self.unwrapped(part)).filter(|part| !part.is_empty()).join(GAP);
+        self.line(0, &line);
+    }
+
+    fn body(&mut self, finding: &Finding) {
+        self.blank();
+        if let Some(message) = finding.message() {
+            self.paragraph(2, "", &prose![format!("Not settled: {message}.")]);
+        }
+        if let Some(settlement) = finding.settlement() {
+            self.blocks(2, &settlement.derivation);
+        }
+        self.footnotes(finding);
+        if self.elided {
+            self.blank();
+            self.line(2, "Long lines are shortened; --verbose prints them in full.");
+        }
+        self.text.truncate(self.text.trim_end().len() + 1);
+    }
+
+    fn footnotes(&mut self, finding: &Finding) {
+        for suggestion in finding.suggestions() {
+            let suggestion = self.formula(&suggestion);
+            self.line(2, &format!("This is true, and proved:   {suggestion}"));
+        }
+        if let Some(settlement) = finding.settlement().filter(|settlement| !settlement.facts.is_empty()) {
+            self.paragraph(2, "", &prose![format!("Library facts used: {}.", settlement.facts.join(", "))]);
+        }
+    }
+
+    /// The blocks that this much detail shows.
+    fn shown<'a>(&self, blocks: &'a [Block]) -> Vec<&'a Block> {
+        let unfold = |block: &'a Block| match block {
+            Block::Routine(inner) if self.detail == Detail::Verbose => self.shown(inner),
+            Block::Routine(_) => Vec::new(),
+            _ => vec![block],
+        };
+        blocks.iter().flat_map(unfold).collect()
+    }
+
+    /// The outermost blocks, with space around each list of steps and each run of sections.
+    fn blocks(&mut self, indent: usize, blocks: &[Block]) {
+        let mut previous = None;
+        for block in self.shown(blocks) {
+            match (previous.replace(block), block) {
+                (Some(Block::Section(_)), Block::Section(_)) => {}
+                (Some(Block::Steps(_) | Block::Section(_)), _) | (_, Block::Steps(_) | Block::Section(_)) => {
+                    self.blank()
+                }
+                _ => {}
+            }
+            self.block(indent, indent + 2, block);
+        }
+    }
+
+    /// Prose starts at `indent`, and displayed mathematics at `display`.
+    fn block(&mut self, indent: usize, display: usize, block: &Block) {
+        match block {
+            Block::Paragraph(prose) => self.paragraph(indent, "", prose),
+            Block::Display(formula) => {
+                let formula = self.formula(formula);
+                self.line(display, &formula);
+            }
+            Block::Chain { first, links } => self.chain(display, "", first, links),
+            Block::Steps(steps) => {
+                for (step, number) in steps.iter().zip(1..) {
+                    let lead = format!("{number}. ");
+                    self.paragraph(indent, &lead, &step.title);
+                    let indent = indent + lead.len();
+                    self.shown(&step.body).into_iter().for_each(|block| self.block(indent, indent + 2, block));
+                }
+            }
+            Block::Section(section) => self.section(indent, section),
+            Block::Table { header, rows } => self.table(display, header, rows),
+            Block::Routine(inner) => self.shown(inner).into_iter().for_each(|block| self.block(indent, display, block)),
+        }
+    }
+
+    fn section(&mut self, indent: usize, Section { title, body }: &Section) {
+        let lead = self.unwrapped(title) + "  ";
+        let run_in = lead.len() <= LONGEST_RUN_IN_TITLE + 2;
+        let inner = indent + if run_in { lead.len() } else { 2 };
+        let mut blocks = self.shown(body).into_iter().peekable();
+        let runs_in = |block: &&Block| matches!(block, Block::Paragraph(_) | Block::Display(_) | Block::Chain { .. });
+        match blocks.next_if(|block| run_in && runs_in(block)) {
+            Some(Block::Paragraph(prose)) => self.paragraph(indent, &lead, prose),
+            Some(Block::Display(formula)) => self.paragraph(indent, &lead, &formula.into()),
+            Some(Block::Chain { first, links }) => self.chain(indent, &lead, first, links),
+            _ => self.paragraph(indent, "", title),
+        }
+        blocks.for_each(|block| self.block(inner, inner + 2, block));
+    }
+
+    /// Relations line up after the first term, or beneath it where it is long.
+    fn chain(&mut self, indent: usize, lead: &str, first: &Term, links: &[Link]) {
+        let mut left = format!("{lead}{}", self.formula(first));
+        if links.is_empty() || (links.len() > 1 && left.len() > WIDTH / 2) {
+            self.line(indent, &std::mem::replace(&mut left, " ".repeat(lead.len() + 1)));
+        }
+        for Link { relation, term, reason } in links {
+            let (term, reason) = (self.formula(term), self.unwrapped(reason));
+            self.line(indent, &format!("{left} {} {term}{GAP}{reason}", relation.symbol()));
+            left = " ".repeat(left.chars().count());
+        }
+    }
+
+    fn table(&mut self, indent: usize, header: &[Prose], rows: &[Vec<Prose>]) {
+        let gap = [prose!["..."]];
+        let mut rows = rows.iter().map(Vec::as_slice).collect_vec();
+        if self.detail != Detail::Verbose && rows.len() > 2 * TABLE_END + 1 {
+            rows.splice(TABLE_END..rows.len() - TABLE_END, [&gap[..]]);
+            self.elided = true;
+        }
+        let rows = (!header.is_empty()).then_some(header).into_iter().chain(rows);
+        let cells = rows.map(|row| row.iter().map(|cell| self.unwrapped(cell)).collect_vec()).collect_vec();
+        let columns = cells.iter().map(Vec::len).max().unwrap_or(0);
+        let widest = |column| cells.iter().filter_map(|row| row.get(column)).map(|c: &String| c.chars().count()).max();
+        let widths = (0..columns).map(|column| widest(column).unwrap_or(0).min(WIDTH)).collect_vec();
+        for row in &cells {
+            self.line(indent, &row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}")).join("   "));
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The program's files, streams and exit statuses.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// A fresh folder in which to run the program.
+struct Desk(TempDir);
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gnomon"));
+        command
+            .args(arguments)
+            .current_dir(&self.0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    fn run(&self, arguments: &[&str]) -> Ran {
+        finish(&mut self.command(arguments), "")
+    }
+}
+
+fn finish(command: &mut Command, input: &str) -> Ran {
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+#[test]
+fn the_status_is_that_of_the_gravest_verdict() {
+    let statements = ["compute 1", "prove digitsum(10, 2^n) < 9n + 2", "prove 1 = 2", "compute ("];
+    for (count, status) in [(1, 0), (2, 3), (3, 1), (4, 2)] {
+        let ran = Desk::new().run(&["eval", "--quiet", &statements[..count].join("\n")]);
+        assert_eq!((ran.status, ran.out.lines().count()), (status, count), "{}", ran.out);
+    }
+}
+
+#[test]
+fn json_is_one_line_for_standard_input() {
+    let source = "let c = 7\ncompute 6c\nprove sum(i, i = 1..n) = n^2\nderive sum(i, i = 1..n)\ncompute (";
+    let ran = finish(&mut Desk::new().command(&["run", "-", "--format", "json"]), source);
+    assert_eq!((ran.out.lines().count(), ran.err.as_str()), (1, ""));
+    let file: Value = serde_json::from_str(&ran.out).unwrap();
+    let results = &file["results"];
+    assert_eq!(
+        results[0],
+        json!({"line": 2, "statement": "compute 6c", "verdict": "proved", "result": "42", "steps": []})
+    );
+    assert_eq!(results[1]["counterexample"], json!({"n": "2"}));
+    assert_eq!(results[1]["steps"][0]["content"][1], json!({"math": "n = 2"}));
+    assert_eq!(results[2]["result"], "n(n + 1)/2");
+    assert_eq!((&results[3]["verdict"], &results[3]["line"]), (&json!("error"), &json!(5)));
+}
+
+#[test]
+fn a_folder_stands_for_its_problem_files_in_order() {
+    let desk = Desk::new();
+    desk.write("sheets/b.gnomon", "compute 1 + 2");
+    desk.write("sheets/a/deep.gnomon", "compute 1 + 1");
+    desk.write("sheets/notes.txt", "not a problem");
+    let ran = desk.run(&["run", "sheets"]);
+    let answers: Vec<_> = ran.out.lines().filter(|line| line.ends_with("proved")).collect();
+    assert_eq!((ran.status, answers), (0, vec!["1 + 1 = 2    proved", "1 + 2 = 3    proved"]));
+    let refused = desk.run(&["run", "sheets", "--certificate", "out.json"]);
+    assert_eq!((refused.status, refused.err.as_str()), (2, "error: --certificate takes one problem file, not 2\n"));
+}
+
+#[test]
+fn an_unreadable_file_does_not_stop_the_others() {
+    let desk = Desk::new();
+    desk.write("latin.gnomon", b"compute 1\n# caf\xe9\n");
+    desk.write("huge.gnomon", " ".repeat(10_000_001));
+    let utf16 = "\u{feff}compute 6*7\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    desk.write("wide.gnomon", utf16.collect::<Vec<_>>());
+    let ran = desk.run(&["run", "missing.gnomon", "latin.gnomon", "huge.gnomon", "wide.gnomon"]);
+    assert_eq!(ran.status, 2);
+    assert!(ran.out.contains("= 42"), "{}", ran.out);
+    for cause in ["cannot read missing.gnomon", "line 2 is not valid UTF-8", "past the limit of 10 MB"] {
+        assert!(ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+fn check_has_a_status_for_each_outcome() {
+    let desk = Desk::new();
+    desk.run(&["eval", "prove sum(i, i = 1..n) = n(n+1)/2", "--certificate", "good.json"]);
+    let good = desk.read("good.json");
+    desk.write("false.json", good.replacen("n(n+1)/2", "n(n+1)/3", 1));
+    desk.write("cut.json", &good[..good.len() / 2]);
+    desk.write("more.json", good.replacen("n(n+1)/2", "n(n+1)/2\\nprove 1 = 2", 1));
+    let checks = ["good.json", "false.json", "cut.json", "more.json"].map(|name| desk.run(&["check", name]));
+    assert_eq!(checks.each_ref().map(|ran| ran.status), [0, 1, 2, 3]);
+    assert!(checks[0].out.starts_with("sum(i, i = 1..n) = n(n + 1)/2    for all n >= 0    proved\n"));
+    assert!(checks[1].out.contains("step"), "{}", checks[1].out);
+}
+
+#[test]
+fn a_certificate_never_replaces_its_problem() {
+    let desk = Desk::new();
+    desk.write("one.gnomon", "compute 1");
+    assert_eq!(desk.run(&["run", "one.gnomon", "--certificate", "./one.gnomon"]).status, 2);
+    assert_eq!(desk.read("one.gnomon"), "compute 1");
+    let ran = desk.run(&["run", "one.gnomon", "--certificate", "nowhere/out.json"]);
+    assert!(ran.status == 2 && ran.err.starts_with("error: cannot write nowhere/out.json"), "{}", ran.err);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_and_the_certificate_is_whole() {
+    let (desk, (reader, writer)) = (Desk::new(), std::io::pipe().unwrap());
+    drop(reader);
+    // The output is more than a pipe holds, in case a child of another test has inherited the reader.
+    let source = "compute 10^100000\ncompute 2";
+    let mut command = desk.command(&["eval", source, "--certificate", "out.json"]);
+    let ran = finish(command.stdout(writer), "");
+    assert_eq!((ran.status, ran.err.as_str()), (141, ""));
+    assert_eq!(desk.run(&["check", "out.json"]).status, 0);
+}
+
+#[test]
+fn long_lines_are_shortened_unless_verbose() {
+    let longest = |flag| {
+        let ran = Desk::new().run(&["eval", "derive sum(i^100, i = 1..n)", flag]);
+        ran.out.lines().map(str::len).max().unwrap()
+    };
+    assert!(longest("--format=text") < 300 && longest("--verbose") > 3000);
+}
+
+#[test]
+fn running_out_of_time_is_unknown() {
+    let ran = Desk::new().run(&["eval", "compute sum(digitsum(10, i), i = 1..10^6)", "--timeout", "1e-9"]);
+    assert!(ran.status == 3 && ran.out.contains("the time ran out"), "{}{}", ran.out, ran.err);
+    assert_eq!(Desk::new().run(&["eval", "compute 1", "--timeout", "0"]).status, 2);
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let ran = Desk::new().run(&["eval", "compute 1 \u{1b}[2J + 1"]);
+    assert_eq!(ran.status, 2);
+    assert!(!(ran.out + &ran.err).contains('\u{1b}'));
+}

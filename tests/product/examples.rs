@@ -1,0 +1,37 @@
+//! Everything that a user is shown as an example.
+
+use std::fs;
+use std::path::Path;
+
+use gnomon::Verdict;
+
+use crate::run;
+
+fn text_of(path: &Path) -> (gnomon::Report, String) {
+    let report = run(&fs::read_to_string(path).unwrap());
+    let text = report.to_text(&path.file_name().unwrap().to_string_lossy());
+    (report, text)
+}
+
+#[test]
+fn problems() {
+    insta::glob!("../../problems", "*.gnomon", |path| {
+        let (report, text) = text_of(path);
+        insta::assert_snapshot!(text);
+        assert!(gnomon::check(&report.certificate()).unwrap().is_complete());
+    });
+}
+
+#[test]
+fn diagnostics() {
+    insta::glob!("faulty/*.gnomon", |path| {
+        let (report, text) = text_of(path);
+        insta::assert_snapshot!(text);
+        assert_eq!(report.verdict(), Verdict::Error);
+    });
+}
+
+#[test]
+fn the_manual_shows_real_output() {
+    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+}

@@ -1,0 +1,19 @@
+//! Tests of the library and the program as their users meet them. One binary links once.
+
+mod certificates;
+mod command_line;
+mod examples;
+mod verdicts;
+
+use gnomon::{Finding, Options, Report};
+
+/// The time-out is generous, so that a busy machine changes no verdict.
+fn run(source: &str) -> Report {
+    let mut options = Options::default();
+    options.timeout *= 60;
+    gnomon::run(source, &options)
+}
+
+fn last_finding(source: &str) -> Finding {
+    run(source).findings().last().expect("a statement with a verdict").clone()
+}
