@@ -16,6 +16,8 @@ mod game;
 mod goal;
 mod logic;
 mod normal;
+#[cfg(test)]
+mod tests;
 mod theory;
 
 pub(crate) use axioms::*;

@@ -1,6 +1,8 @@
 //! Uses the equations of a branch to remove atoms from its other comparisons: substitution
 //! where the coefficient is a number, and otherwise pseudo-division by one that cannot vanish.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::record::Multiple;
@@ -29,7 +31,7 @@ pub(super) struct Reduced {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     /// Kept, so that n = 2q + 1 is used for n.
-    Floor(Var),
+    Floor(Reverse<Var>),
     Variable(Var),
     /// By how deeply they nest, then by how far their arguments are shifted up.
     Function {
@@ -80,7 +82,7 @@ impl Tableau<'_, '_> {
 
     fn rank(&self, var: Var) -> Rank {
         match self.prover.atom(var) {
-            Atom::Call(Builtin::Floor, _) => Rank::Floor(var),
+            Atom::Call(Builtin::Floor, _) => Rank::Floor(Reverse(var)),
             Atom::Variable(_) => Rank::Variable(var),
             Atom::Inverse(_) => Rank::Inverse(var),
             atom => {
@@ -122,7 +124,7 @@ impl Tableau<'_, '_> {
     fn choose_rule(&mut self, equations: &[Prop], obstacles: &mut Vec<Poly>) -> Flow<Option<Rule>> {
         let polys = equations.iter().filter_map(|&prop| Some((prop, self.signed(prop)?.poly))).collect_vec();
         let atoms = polys.iter().flat_map(|(_, poly)| poly.variables()).unique();
-        let atoms = atoms.sorted_by_cached_key(|&var| std::cmp::Reverse(self.rank(var))).collect_vec();
+        let atoms = atoms.sorted_by_cached_key(|&var| Reverse(self.rank(var))).collect_vec();
         self.prover.normaliser.budget.spend(polys.iter().map(|(_, poly)| 8 * poly.terms().len() as u64).sum())?;
         let mut blocked = Vec::new();
         for atom in atoms {

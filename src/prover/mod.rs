@@ -14,9 +14,9 @@ mod simplex;
 mod split;
 mod tableau;
 mod terms;
-mod tidy;
 #[cfg(test)]
 mod tests;
+mod tidy;
 
 use std::time::Instant;
 

@@ -6,8 +6,9 @@ use super::lattice::bounded_forms;
 use super::products::Relaxation;
 use super::simplex::Model;
 use super::tableau::{Flow, Tableau};
-use crate::algebra::{Monomial, Number, Poly, Var};
+use crate::algebra::{Monomial, Number, Poly, Rational, Var};
 use crate::kernel::{Atom, Node, Prop, Sign, Signed};
+use crate::syntax::{Builtin, Term};
 
 impl Tableau<'_, '_> {
     /// Closes the branch by arithmetic, or names an undecided case. `None` means that there is no hope.
@@ -30,6 +31,9 @@ impl Tableau<'_, '_> {
             return Ok(Some(case));
         }
         if let Some(case) = self.broken_inequation(&reduced.comparisons, model)? {
+            return Ok(Some(case));
+        }
+        if let Some(case) = self.residue(&relaxation)? {
             return Ok(Some(case));
         }
         let case = self.obstacle(&reduced.obstacles).or_else(|| self.irrational_boundary(&relaxation));
@@ -108,8 +112,7 @@ impl Tableau<'_, '_> {
     /// A clause that may say more than the model sees: about a game or a prime, or an equation
     /// that would let the arguments of functions be rewritten.
     fn unmodelled_clause(&self) -> Option<Prop> {
-        let is_function =
-            |var| !matches!(self.prover.atom(var), Atom::Variable(_) | Atom::Call(crate::syntax::Builtin::Floor, _));
+        let is_function = |var| !matches!(self.prover.atom(var), Atom::Variable(_) | Atom::Call(Builtin::Floor, _));
         let has_functions = self.sightings.iter().any(|sighting| is_function(sighting.var));
         self.alternative(|parts| has_functions || !parts.iter().all(|&part| self.is_modelled(part)))
     }
@@ -118,6 +121,7 @@ impl Tableau<'_, '_> {
         let inequations = comparisons.iter().filter_map(|&prop| self.signed(prop)).filter(|c| c.sign == Sign::NonZero);
         for Signed { poly, .. } in inequations.filter(|c| !model.satisfies(c)).sorted_by_key(|c| c.poly.terms().len()) {
             self.add_fact("trichotomy", [("x", self.prover.term(&poly))], 1)?;
+            self.propagate()?;
             if let Some(case) =
                 self.undecided(poly.clone(), Sign::Positive).or_else(|| self.undecided(-poly, Sign::Positive))
             {
@@ -182,6 +186,56 @@ impl Tableau<'_, '_> {
             let both = Self::excludes(relaxation, &below) && Self::excludes(relaxation, &above);
             if both { self.undecided(below.poly, Sign::NonNegative) } else { None }
         })
+    }
+
+    /// Whether a nonlinear polynomial is a multiple of m depends only on the residues of its atoms.
+    fn residue(&mut self, relaxation: &Relaxation) -> Flow<Option<Prop>> {
+        const MAX_MODULUS: i64 = 130;
+        let mut wanted = Vec::new();
+        for poly in relaxation.given.iter().map(|constraint| &constraint.signed.poly) {
+            let is_quotient = |monomial: &Monomial| match monomial.powers() {
+                &[(var, 1)] => matches!(self.prover.atom(var), Atom::Call(Builtin::Floor, x) if x[0].degree() > 1),
+                _ => false,
+            };
+            for (_, unit) in poly.terms().iter().filter(|(monomial, _)| is_quotient(monomial)) {
+                let nonlinear = poly.terms().iter().map(|(monomial, c)| (monomial.clone(), c / unit));
+                let nonlinear: Poly =
+                    nonlinear.filter(|(monomial, c)| monomial.degree() > 1 && !c.is_integer()).collect();
+                let modulus = Rational::from(nonlinear.content().denominator());
+                if nonlinear.terms().iter().all(|(m, _)| self.is_integral(m)) && modulus <= MAX_MODULUS.into() {
+                    wanted.extend(nonlinear.variables().into_iter().map(|var| (var, modulus.clone())));
+                }
+            }
+        }
+        for (var, modulus) in wanted {
+            let remainder = Term::call(Builtin::Mod, [self.prover.atom_term(var), modulus.clone().into()]);
+            let remainder = self.prover.poly(&remainder)?;
+            self.sight(&remainder, 1);
+            let mut cases = Vec::new();
+            for value in 0..modulus.to_i64().unwrap_or(0) {
+                cases.push(self.comparison(&remainder - Poly::from(value), Sign::Zero));
+            }
+            if !cases.iter().any(|&case| self.is_known(case)) {
+                self.saturate()?;
+                if let Some(&case) = cases.iter().find(|&&case| !self.is_decided(case)) {
+                    return Ok(Some(case));
+                }
+                return self.exhaust(&remainder, cases.len() as i64).map(|()| None);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Closes a branch on which a remainder differs from each value that it can take.
+    fn exhaust(&mut self, remainder: &Poly, modulus: i64) -> Flow {
+        for value in 0..modulus {
+            let gap = remainder - Poly::from(value);
+            self.derive_sign(&gap, Sign::NonNegative)?;
+            self.add_fact("trichotomy", [("x", self.prover.term(&gap))], 1)?;
+            self.propagate()?;
+            self.absorb()?;
+        }
+        Ok(())
     }
 
     /// One value of a bounded atom in a product that the solution gets wrong.

@@ -14,7 +14,7 @@ use crate::algebra::Poly;
 use crate::kernel::{Limit, Node, Prop, Sign, Signed};
 
 /// A branch with this many case splits is taken to be diverging.
-const MAX_SPLITS: u32 = 80;
+const MAX_SPLITS: u32 = 150;
 
 /// Propositions on the branch, by place, and lines, from which something follows with no case split.
 #[derive(Clone, Debug, Default)]

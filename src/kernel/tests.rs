@@ -1,0 +1,334 @@
+//! Each rule is given a right use and near misses, written as a certificate would hold them.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::algebra::Number;
+use crate::syntax::{Formula, Term, parse, read_formula, testing};
+
+fn verdict(source: &str, answer: Value, proof: Value) -> Result<(), Rejection> {
+    let problem = parse(source);
+    let entry = json!({ "statement": problem.statements.len() - 1, "answer": answer, "proof": proof });
+    Theory::new(&problem).verify(&serde_json::from_value(entry).unwrap()).map(drop)
+}
+
+/// Why the steps are rejected, or `None` if all are valid. They need not reach the goal.
+fn fault_in(source: &str, formulas: &[&str], steps: Value) -> Option<Reason> {
+    let proof = json!({ "deduction": { "formulas": formulas, "steps": steps } });
+    let source = format!("{source}\nprove 0 = 1");
+    Some(verdict(&source, json!("holds"), proof).unwrap_err().reason).filter(|reason| *reason != Reason::NotTheGoal)
+}
+
+/// Whether the last of `formulas` follows from the steps by logic.
+fn yields(source: &str, formulas: &[&str], mut steps: Vec<Value>) -> bool {
+    steps.push(json!({ "logic": { "one_of": [formulas.len()], "from": (0..steps.len()).collect_vec() } }));
+    fault_in(source, formulas, steps.into()).is_none()
+}
+
+fn axiom_yields(source: &str, axiom: Value, formula: &str) -> bool {
+    yields(source, &[formula], vec![json!({ "axiom": axiom })])
+}
+
+#[test]
+fn logic_proves_tautologies_and_nothing_else() {
+    assert!(yields("", &["[x > 0 and [x > 0 implies y = 1]] implies y = 1"], vec![]));
+    assert!(yields("", &["x >= y or x < y"], vec![]));
+    assert!(!yields("", &["x > y or x < y"], vec![]));
+    assert!(!yields("", &["[y = 1 and [x > 0 implies y = 1]] implies x > 0"], vec![]));
+    assert!(!yields("", &["[x > 0 or y > 0] implies x > 0"], vec![]));
+}
+
+#[test]
+fn a_step_cannot_cite_itself_or_a_missing_formula() {
+    assert_eq!(fault_in("", &["x > 0"], json!([{ "logic": { "one_of": [1], "from": [0] } }])), Some(Reason::Dangling));
+    for literal in [0, 2, i32::MIN] {
+        assert_eq!(
+            fault_in("", &["x > 0"], json!([{ "logic": { "one_of": [literal], "from": [] } }])),
+            Some(Reason::Dangling)
+        );
+    }
+}
+
+#[test]
+fn normal_forms_identify_only_equal_terms() {
+    for equal in [
+        "fib(n + 1 + 1) = fib(2 + n)",
+        "sum(i, i = 1..n) = sum(j, j = 1..n)",
+        "1/(x*y) = (1/x)*(1/y)",
+        "phi()^2 = phi() + 1",
+    ] {
+        assert!(yields("", &[equal], vec![]), "{equal}");
+    }
+    for different in [
+        "x/x = 1",
+        "sum(i, i = 1..n) = sum(i, j = 1..n)",
+        "sum(sum(i, j = 1..i), i = 1..n) = sum(sum(j, j = 1..i), i = 1..n)",
+        "sum(i, i = 1..n) = prod(i, i = 1..n)",
+        "sqrt(x^2) = x",
+        "0^n = 0",
+        "floor(x + 1/2) = floor(x) + 1/2",
+    ] {
+        assert!(!yields("", &[different], vec![]), "{different}");
+    }
+}
+
+#[test]
+fn the_fast_path_for_long_sums_agrees_with_multiplying_out() {
+    let problem = parse("");
+    let theory = Theory::new(&problem);
+    let mut normaliser = Normaliser::new(&theory, Budget::new(Budget::KERNEL, None));
+    for base in ["n + 1", "n - 1", "n(n + 1)/2", "2 - 3n/5", "a + b", "phi*n", "7"] {
+        let base = testing::term(base);
+        let scale = |k: i64| Term::from(k * k - 20) / (k + 1);
+        let fast = Term::add_all((0..14).map(|k| scale(k) * base.pow(k)));
+        let plain = Term::add_all((0..14).map(|k| scale(k) * Term::mul_all((0..k).map(|_| &base + 0))));
+        assert_eq!(normaliser.poly(&fast), normaliser.poly(&plain), "{base}");
+    }
+}
+
+#[test]
+fn a_combination_must_have_an_absurd_sign() {
+    let absurd = |formulas: &[&str], summands: &[(&str, &[i32])]| {
+        let summands = summands.iter().map(|(times, of)| json!({ "times": times, "of": of })).collect_vec();
+        fault_in("", formulas, json!([{ "combine": summands }])).is_none()
+    };
+    assert!(absurd(&["x > 0", "x <= 0"], &[("1", &[1]), ("1", &[2])]));
+    assert!(!absurd(&["x >= 0", "x <= 0"], &[("1", &[1]), ("1", &[2])]));
+    assert!(!absurd(&["x > 0", "x > 0"], &[("1", &[1]), ("-1", &[2])]));
+    assert!(!absurd(&["x > 0"], &[("0", &[1])]));
+    assert!(absurd(&["x > 0", "y > 0", "x*y <= 0"], &[("1", &[1, 2]), ("1", &[3])]));
+    assert!(!absurd(&["x > 0", "y >= 0", "x*y <= 0"], &[("1", &[1, 2]), ("1", &[3])]));
+    assert!(absurd(&["x = 1", "x*y != y"], &[("-y", &[1]), ("1", &[2])]));
+    assert!(!absurd(&["x > 1", "x*y < y"], &[("y", &[1]), ("1", &[2])]));
+    assert!(!absurd(&["x != 0", "x != 0"], &[("1", &[1]), ("-1", &[2])]));
+    assert!(!absurd(&["x != 0", "x*y = 0"], &[("y", &[1]), ("-1", &[2])]));
+    assert!(absurd(&["x > phi()", "x < 8/5"], &[("1", &[1]), ("1", &[2])]));
+    assert!(!absurd(&["x > phi()", "x < 13/8"], &[("1", &[1]), ("1", &[2])]));
+    assert!(!absurd(&["x is integer"], &[("1", &[1])]));
+}
+
+#[test]
+fn only_ring_expressions_in_integers_have_a_gap() {
+    let gap = |term: &str, given: &str| {
+        axiom_yields("", json!({ "integer": term }), &format!("{given} implies [{term} <= 0 or {term} >= 1]"))
+    };
+    assert!(gap("2*n^2 - 3", "n is integer"));
+    assert!(!gap("2*n - m", "n is integer"));
+    for term in ["n/2", "0.5*n", "2^n", "n^(-1)", "sqrt(2)*n"] {
+        assert!(!gap(term, "n is integer"), "{term}");
+    }
+}
+
+#[test]
+fn evaluation_accepts_only_what_is_closed_defined_and_true() {
+    let fault = |formula: &str| fault_in("", &[], json!([{ "axiom": { "evaluate": formula } }]));
+    assert_eq!(fault("7 | 3^(10^30) - 4"), None);
+    assert_eq!(fault("7 | 3^(10^30) - 3"), Some(Reason::EvaluatesToFalse));
+    assert_eq!(fault("1/0 = 1/0"), Some(Reason::Evaluation(Undefined::DivisionByZero.into())));
+    assert_eq!(fault("9^(9^9) > 0"), Some(Limit::Digits.into()));
+    assert!(fault("n = n").is_some());
+}
+
+#[test]
+fn a_sum_unfolds_only_within_its_range() {
+    let unfolds = |formula| axiom_yields("", json!({ "unfold": "sum(i, i = 1..n)" }), formula);
+    assert!(unfolds("[n is integer and n >= 1] implies sum(i, i = 1..n) = sum(i, i = 1..n - 1) + n"));
+    assert!(unfolds("[n is integer and n < 1] implies sum(i, i = 1..n) = 0"));
+    assert!(!unfolds("n is integer implies sum(i, i = 1..n) = sum(i, i = 1..n - 1) + n"));
+    assert!(!unfolds("n >= 1 implies sum(i, i = 1..n) = sum(i, i = 1..n - 1) + n"));
+    let splits = |given: &str| {
+        let formula = format!("[{given}] implies sum(i, i = 1..n) = sum(i, i = 1..m) + sum(i, i = m + 1..n)");
+        axiom_yields("", json!({ "split": { "series": "sum(i, i = 1..n)", "after": "m" } }), &formula)
+    };
+    assert!(splits("n is integer and m in 0..n"));
+    assert!(!splits("n is integer and m is integer and m >= 0"));
+}
+
+#[test]
+fn a_recurrence_unfolds_only_where_its_clause_applies() {
+    let source = "let a(0) = 1\nlet a(n) = 2a(n - 1)";
+    let unfolds = |formula| axiom_yields(source, json!({ "unfold": "@a(m)" }), formula);
+    assert!(unfolds("[m is integer and m >= 0 and m != 0] implies @a(m) = 2*@a(m - 1)"));
+    assert!(!unfolds("[m is integer and m >= 0] implies @a(m) = 2*@a(m - 1)"));
+    assert_eq!(fault_in(source, &[], json!([{ "axiom": { "unfold": "@a(m, m)" } }])), Some(Reason::WrongShape));
+}
+
+#[test]
+fn instances_and_congruence_never_capture() {
+    let reflexive = json!({ "logic": { "one_of": [1], "from": [] } });
+    let unfold = json!({ "axiom": { "unfold": "sum(x, i = 1..1)" } });
+    let instance = json!({ "instance": { "of": 1, "with": { "x": "i" } } });
+    let steps = vec![reflexive, unfold, instance];
+    assert!(yields("", &["true", "sum(i, j = 1..1) = sum(i, j = 1..0) + i"], steps.clone()));
+    assert!(!yields("", &["true", "sum(i, i = 1..1) = sum(i, i = 1..0) + i"], steps));
+    let congruence = json!({ "congruence": { "formula": "fib(t) > 0", "variable": "t", "left": "m", "right": "n" } });
+    assert!(axiom_yields("", congruence.clone(), "[m = n and fib(m) > 0] implies fib(n) > 0"));
+    assert!(!axiom_yields("", congruence, "fib(m) > 0 implies fib(n) > 0"));
+}
+
+#[test]
+fn an_induction_hypothesis_needs_a_smaller_natural_measure() {
+    let induct = |premise: &str, measure: &str| {
+        let step = json!({ "induction": { "claim": "fib(n) = 7", "measure": measure, "instances": [{}], "from": 0 } });
+        fault_in("", &[premise], json!([{ "logic": { "one_of": [1], "from": [] } }, step]))
+    };
+    assert_eq!(induct("fib(n) = 7 implies fib(n) = 7", "n"), Some(Reason::WrongPremise));
+    let hypothesis = induction_hypothesis(
+        &testing::formula("x > 0"),
+        &testing::term("x"),
+        &[("x".into(), testing::term("x/2"))].into(),
+    );
+    assert_eq!(hypothesis.to_string(), "x/2 is integer and x/2 >= 0 and x/2 < x implies x/2 > 0");
+}
+
+#[test]
+fn only_earlier_theorems_can_be_cited() {
+    let cite = |statement: usize| fault_in("prove 1 = 2", &[], json!([{ "axiom": { "earlier": statement } }]));
+    assert_eq!([cite(0), cite(1)], [Some(Reason::NotProvedEarlier), Some(Reason::NotProvedEarlier)]);
+    assert_eq!(
+        fault_in("", &[], json!([{ "axiom": { "fact": { "name": "anything", "with": {} } } }])),
+        Some(Reason::NoSuchFact)
+    );
+}
+
+#[test]
+fn the_goal_includes_definedness() {
+    let proof = |goal: &str| json!({ "deduction": { "formulas": [goal], "steps": [{ "logic": { "one_of": [1], "from": [] } }] } });
+    assert_eq!(verdict("prove n/7 = n/7", json!("holds"), proof("true")), Ok(()));
+    for source in [
+        "prove 1/n = 1/n",
+        "prove (n - 1)! = (n - 1)!",
+        "prove sum(1/i, i = 0..n) = sum(1/i, i = 0..n)",
+        "let a(0) = 1\nlet a(n) = a(n - 1)/(n - 50)\nprove a(n) = a(n)",
+    ] {
+        assert_eq!(verdict(source, json!("holds"), proof("true")).unwrap_err().reason, Reason::NotTheGoal, "{source}");
+    }
+}
+
+#[test]
+fn a_counterexample_must_lie_in_the_range_and_fail() {
+    let fails_at = |n: &str| {
+        verdict(
+            "prove 2^n > n^2 for n >= 3",
+            json!({ "fails": { "at": { "n": n }, "suggestions": [] } }),
+            json!("evaluation"),
+        )
+        .is_ok()
+    };
+    assert_eq!(["4", "2", "5", "7/2", "m"].map(fails_at), [true, false, false, false, false]);
+}
+
+#[test]
+fn answers_are_held_to_the_statement() {
+    let accepts = |source: &str, answer: Value| verdict(source, answer, json!("evaluation")).is_ok();
+    assert!(accepts("compute sum(i, i = 1..4)", json!({ "equals": "10" })));
+    assert!(!accepts("compute sum(i, i = 1..4)", json!({ "equals": "11" })));
+    assert!(!accepts("compute sum(i, i = 1..4)", json!({ "equals": "sum(i, i = 1..4)" })));
+    assert!(accepts("prove n^2 < 101 for n <= 10", json!("holds")));
+    assert!(!accepts("prove n^2 < 100 for n <= 10", json!("holds")));
+    assert!(!accepts("prove x^2 >= x for real x, 0 <= x <= 1", json!("holds")));
+    let find = "find n: n | 6 for n in 2..10";
+    assert!(accepts(find, json!({ "solutions": [["2"], ["3"], ["6"]] })));
+    assert!(!accepts(find, json!({ "solutions": [["2"], ["3"]] })));
+}
+
+#[test]
+fn faulty_recurrences_are_not_admitted() {
+    let report = [
+        "let a(n) = a(n) + 1",
+        "let a(0) = 1\nlet a(n) = a(n + 1) for n >= 1",
+        "let a(0) = 1\nlet a(n) = sum(a(i), i = 0..n) for n >= 1",
+        "let a(n) = b(n)\nlet b(n) = a(n) + 1",
+        "let a(n) = 2a(n - 1) + 1",
+        "let a(0) = 1\nlet a(n) = a(n - 1) + a(n - 2) for n >= 1",
+        "let a(0) = 1\nlet a(n) = 2n\nlet a(n) = 3n",
+        "let a(n) = 1 for n <= 100\nlet a(n) = 2 for n >= 100",
+        "let a(0) = 1\nlet a(n) = a(n - 1) for n >= 1, a(n - 1) > 0",
+        "let a(0) = 1\nlet a(n + 1) = sum(a(i)*a(n - i), i = 0..n)",
+        "let a(1) = 0\nlet a(n) = a(floor(n/2)) + a(ceil(n/2)) + n for n >= 2",
+        "let a(0) = 1\nlet b(0) = 1\nlet a(n + 1) = a(n) + b(n)\nlet b(n + 1) = a(n + 1) + a(n)",
+    ]
+    .map(|source| {
+        let problem = parse(source);
+        let theory = Theory::new(&problem);
+        let fault = (0..problem.statements.len()).find_map(|statement| theory.fault(statement));
+        format!(
+            "{source}\n=> {}\n",
+            fault.map_or("admitted".to_owned(), |fault| format!("{}; {}", fault.message, fault.help.join("; ")))
+        )
+    });
+    insta::assert_snapshot!(report.join("\n"));
+}
+
+#[test]
+fn every_fact_is_defined_and_true_at_many_points() {
+    let problem = parse("");
+    let theory = Theory::new(&problem);
+    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX, None));
+    let pool = ["0", "1", "2", "3", "4", "5", "7", "9", "12", "-1", "-2", "-3", "1/2", "-7/3"];
+    let pool = pool.map(|value| evaluator.value(&testing::term(value), &Point::new()).unwrap());
+    let written = include_str!("facts.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    assert_eq!(FACTS.iter().map(|fact| fact.name).unique().count(), written.count());
+    for fact in FACTS.iter() {
+        let names = fact.formula().free_variables();
+        let mut applied = 0;
+        for values in itertools::repeat_n(&pool, names.len()).multi_cartesian_product() {
+            let point: Point = names.iter().cloned().zip(values.into_iter().cloned()).collect();
+            assert_eq!(evaluator.truth(fact.formula(), &point), Ok(true), "{} at {point:?}", fact.name);
+            applied += usize::from(
+                !matches!(fact.formula(), Formula::Implies(given, _) if evaluator.truth(given, &point) == Ok(false)),
+            );
+        }
+        assert!(applied > 0, "{} was never put to the test", fact.name);
+    }
+}
+
+#[test]
+fn definedness_and_residues_agree_with_evaluation() {
+    let problem = parse("");
+    let theory = Theory::new(&problem);
+    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX, None));
+    let pool = ["0", "1", "2", "3", "6", "-1", "-4", "5/2"].map(testing::term);
+    for &function in crate::syntax::Builtin::ALL {
+        for arguments in itertools::repeat_n(&pool, function.arity()).multi_cartesian_product() {
+            let call = Term::call(function, arguments.into_iter().cloned());
+            let value = evaluator.value(&call, &Point::new());
+            let guarded = theory.guarded(&call.equals(&call)).unwrap();
+            assert_eq!(evaluator.truth(&guarded, &Point::new()), Ok(value.is_ok()), "{call}");
+            if let Some(value) = value.ok().and_then(|value| value.to_integer()) {
+                let residue =
+                    evaluator.value(&Term::call(crate::syntax::Builtin::Mod, [call.clone(), 7.into()]), &Point::new());
+                assert_eq!(residue, Ok(Number::from(num_integer::Integer::mod_floor(&value, &7.into()))), "{call}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_notation_reads_back_what_it_writes() {
+    for text in [
+        "-a*b^2 + (-c)^(d/2) - (e - f) != 1/(2*g)",
+        "not[x is prime] and [@f(n; r) | 3 or a = b (mod 4)]",
+        "if(n in 1..k, sum(i, i = 1..n), 0) > 0",
+    ] {
+        assert_eq!(serde_json::to_value(read_formula(text).unwrap()).unwrap(), text);
+    }
+    assert!(read_formula(&format!("{}1{} = 1", "(".repeat(5000), ")".repeat(5000))).unwrap_err().contains("nesting"));
+}
+
+#[test]
+fn the_kernel_imports_no_search_or_output() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/kernel"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
+        if file.extension().is_some_and(|extension| extension == "rs") && !file.ends_with("tests.rs") {
+            let text = std::fs::read_to_string(&file).unwrap();
+            for path in text.split("crate::").skip(1) {
+                assert!(path.starts_with("algebra") || path.starts_with("syntax"), "{}", file.display());
+            }
+            assert!(!text.contains("super::super") && !text.contains("factor::"), "{}", file.display());
+        }
+    }
+}
