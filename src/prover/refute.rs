@@ -177,7 +177,7 @@ impl<'a> Scan<'a> {
         let (claim, point) = (&self.goal.claim, self.grid.point(ranks));
         let place = match ranks {
             [] => prose!["Here "],
-            _ => prose!["At ", Prose::list(self.equations(ranks), "and"), if ranks.len() > 1 { ", " } else { " " }],
+            _ => prose!["At ", Prose::list(self.equations(ranks), "and"), ", "],
         };
         let reason = match self.evaluator.truth(claim, &point) {
             Err(failure) => prose![format!("it is undefined: {failure}")],
