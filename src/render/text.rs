@@ -150,6 +150,12 @@ impl Page {
             words.extend(pieces.map(str::to_owned));
         }
         let (mut line, hang) = (lead.to_owned(), " ".repeat(lead.chars().count()));
+        // Mathematics may be spelt out in the text too, and is not broken at a sign.
+        let is_sign = |word: Option<&str>| matches!(word, Some("+" | "-" | "="));
+        let words = words.into_iter().coalesce(|left, right| {
+            let joined = is_sign(left.rsplit(' ').next()) || is_sign(Some(&right));
+            if joined { Ok(format!("{left} {right}")) } else { Err((left, right)) }
+        });
         for word in words {
             if line.len() > lead.len() && indent + line.chars().count() + word.chars().count() > WIDTH {
                 self.line(indent, &std::mem::replace(&mut line, hang.clone()));

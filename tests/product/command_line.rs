@@ -57,7 +57,7 @@ fn finish(command: &mut Command, input: &str) -> Ran {
 
 #[test]
 fn the_status_is_that_of_the_gravest_verdict() {
-    let statements = ["compute 1", "prove digitsum(10, 2^n) < 9n + 2", "prove 1 = 2", "compute ("];
+    let statements = ["compute 1", "prove digitsum(10, n^2) <= digitsum(10, n)^2", "prove 1 = 2", "compute ("];
     for (count, status) in [(1, 0), (2, 3), (3, 1), (4, 2)] {
         let ran = Desk::new().run(&["eval", "--quiet", &statements[..count].join("\n")]);
         assert_eq!((ran.status, ran.out.lines().count()), (status, count), "{}", ran.out);

@@ -58,7 +58,7 @@ fn each_verdict_explains_itself() {
         prove 2^10 > 1000
         compute 1/(3 - 3)
         derive sum(1/(i - 3), i = 1..n)
-        prove digitsum(10, 2^n) < 9n + 2 for n >= 1
+        prove digitsum(10, n^2) <= digitsum(10, n)^2 for n >= 1
         prove n + 1 = n + 1 for n < 0
     ";
     insta::assert_snapshot!(run(source).to_text("claims.gnomon"));
