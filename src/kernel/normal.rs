@@ -75,8 +75,8 @@ pub(crate) struct Normaliser<'t> {
     /// The term that first gave each series or `if`.
     pub origins: FxHashMap<Var, Term>,
     indices: Vec<Name>,
-    /// Long sums already done, by address. Holding the sum keeps its address its own.
-    long_sums: FxHashMap<*const Term, (Arc<[Term]>, Poly)>,
+    /// Long sums already done.
+    long_sums: FxHashMap<Arc<[Term]>, Poly>,
 }
 
 /// `coefficient * base^exponent`
@@ -168,7 +168,7 @@ impl<'t> Normaliser<'t> {
     fn add(&mut self, terms: &Arc<[Term]>) -> Result<Poly, Limit> {
         let long = terms.len() > 6;
         let reusable = long && self.indices.is_empty();
-        if reusable && let Some((_, poly)) = self.long_sums.get(&terms.as_ptr()) {
+        if reusable && let Some(poly) = self.long_sums.get(terms) {
             return Ok(poly.clone());
         }
         let (mut parts, mut powers, mut base) = (Vec::new(), Vec::new(), None);
@@ -185,7 +185,7 @@ impl<'t> Normaliser<'t> {
         let sum: Poly = parts.into_iter().sum();
         self.budget.spend(sum.terms().len() as u64)?;
         if reusable {
-            self.long_sums.insert(terms.as_ptr(), (terms.clone(), sum.clone()));
+            self.long_sums.insert(terms.clone(), sum.clone());
         }
         Ok(sum)
     }

@@ -22,8 +22,9 @@ impl Prover<'_> {
         let has_minus = |base: &Poly| base.terms().iter().any(|(_, c)| c.sign().is_lt());
         let mut turned = None;
         if constant.sign().is_lt()
-            && let Some(factor) =
-                written.iter().find(|f| f.exponent % 2 == 1 && f.base.terms().len() == 2 && has_minus(&f.base))
+            && let Some(factor) = written.iter().find(|f| {
+                f.exponent % 2 == 1 && (f.base.terms().len() == 2 || f.base.degree() == 1) && has_minus(&f.base)
+            })
         {
             (turned, constant) = (Some(factor.base.clone()), -constant);
         }
@@ -32,7 +33,10 @@ impl Prover<'_> {
             match self.term(&base) {
                 Term::Div(one, divisor) if one.is_one() => below.push(divisor.pow(i64::from(exponent))),
                 Term::Add(terms) if turned == Some(base) => {
-                    above.push(Term::add_all(terms.iter().rev().map(|t| -t.clone())).pow(i64::from(exponent)));
+                    let mut terms = terms.iter().map(|term| -term.clone()).collect_vec();
+                    let first = terms.iter().position(|term| !starts_with_minus(term)).unwrap_or(0);
+                    terms[..=first].rotate_right(1);
+                    above.push(Term::add_all(terms).pow(i64::from(exponent)));
                 }
                 term => above.push(term.pow(i64::from(exponent))),
             }
@@ -61,7 +65,7 @@ impl Prover<'_> {
         let opaque = atoms.iter().any(|atom| !matches!(atom, Term::Variable(_)));
         let size = (base.degree(), letters.len(), base.leading_coefficient().abs());
         let centre = base.constant_term();
-        (opaque, base.terms().len() > 1, size, letters, centre)
+        (opaque, base.terms().len() > 1, size, letters, centre.sign(), centre.abs())
     }
 }
 

@@ -5,7 +5,7 @@ use super::polynomial::{Summand, Working, binomials, numeral, power, whole};
 use crate::algebra::{Poly, Rational, bernoulli_numbers, power_sum};
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::prover::Search;
-use crate::syntax::Term;
+use crate::syntax::{Builtin, Term};
 
 /// Up to this degree a formula that is only quoted still lists its numbers.
 const LISTED_DEGREE: usize = 24;
@@ -57,14 +57,20 @@ fn apply(board: &mut Board, summand: &Summand, numbers: &[Rational], found: Sect
 }
 
 fn formula_in_words(summand: &Summand) -> Prose {
-    let n = &summand.n;
-    prose![format!(
-        "By Bernoulli's formula, (k + 1) P_k({n}) is the sum of (-1)^j binomial(k + 1, j) B_j {n}^(k + 1 - j) over j = 0..k."
-    )]
+    let (j, top) = (Term::variable("j"), Term::variable("k") + 1);
+    let term = Term::from(-1).pow(&j) * weighted(&top) * Term::from(&summand.n).pow(&top - j);
+    prose!["By Bernoulli's formula it is ", Term::sum(term, &"j".into(), 0, Term::variable("k")) / top, "."]
 }
 
 fn recurrence_in_words() -> Prose {
-    prose!["They start at B_0 = 1, and for m >= 1 the sum of binomial(m + 1, j) B_j over j = 0..m is 0."]
+    let m = Term::variable("m");
+    let rule = Term::sum(weighted(&(&m + 1)), &"j".into(), 0, &m).equals(0);
+    prose!["They start at ", Term::variable("B_0").equals(1), ", and ", rule, " for ", m.at_least(1), "."]
+}
+
+/// `binomial(top, j) B_j`
+fn weighted(top: &Term) -> Term {
+    Term::call(Builtin::Binomial, [top.clone(), Term::variable("j")]) * Term::variable("B_j")
 }
 
 /// B_m and the recurrence that leads to it.

@@ -151,3 +151,8 @@ fn multiple(coefficient: Term, term: Term) -> Term {
 pub(super) fn link(term: Term) -> Link {
     Link::equal(term, Prose::default())
 }
+
+/// A sum that keeps the brackets round its parts.
+pub(super) fn bracketed(parts: impl IntoIterator<Item = Term>) -> Term {
+    Term::Add(parts.into_iter().collect())
+}

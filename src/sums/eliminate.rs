@@ -4,7 +4,7 @@ use super::antidifference::{Antidifference, Detail};
 use super::board::{Board, link};
 use super::piecewise;
 use crate::algebra::Poly;
-use crate::derivation::{Block, Derivation, prose};
+use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::prover::{Lemma, Search};
 use crate::syntax::{Conditional, Fold, Formula, Name, Series, Term, fresh_name};
 
@@ -85,6 +85,9 @@ impl Elimination {
         let series = self.with_fresh_index(written);
         board.reserve(&series.clone().into());
         let (low, high) = (self.rewrite(board, &series.low)?, self.rewrite(board, &series.high)?);
+        for bound in [&low, &high] {
+            self.show_whole(board, bound)?;
+        }
         let (index, i) = (&series.index, Term::from(&series.index));
 
         let inside = Formula::all([self.given.clone(), i.integer(), i.at_least(&series.low), i.at_most(&series.high)]);
@@ -129,6 +132,17 @@ impl Elimination {
         Some(value)
     }
 
+    /// A bound such as n(n + 1)/2 is an integer by induction.
+    fn show_whole(&mut self, board: &mut Board, bound: &Term) -> Search<()> {
+        if !board.prover.poly(bound)?.content().is_integer() {
+            let mut names = bound.free_variables().into_iter();
+            let whole = names
+                .find_map(|n| board.prover.induct(&Formula::Truth(true), &n, &0.into(), &bound.integer(), &[]).ok());
+            self.lemmas.extend(whole);
+        }
+        Ok(())
+    }
+
     fn with_fresh_index(&self, series: &Series) -> Series {
         let mut taken = self.given.free_variables();
         taken.extend(Term::from(series.clone()).free_variables());
@@ -166,7 +180,7 @@ impl Elimination {
         } else {
             board.establish(&scope, &sum.equals(&ends), &lemmas)?;
             let mut links = vec![link(ends)];
-            if !value.contains(|part| matches!(part, Term::If(_))) {
+            if !found.working.is_empty() && !value.contains(|part| matches!(part, Term::If(_))) {
                 let poly = board.prover.poly(&value)?;
                 links.extend((poly.terms().len() <= 12).then(|| link(board.prover.term(&poly))));
             }
@@ -186,11 +200,12 @@ impl Elimination {
 
         let empty = self.given.and(!is_proper.clone());
         let vanishes = telescope.vanishes_when_empty(board, &empty, &length, &value)?;
+        let opening = prose!["Where ", !is_proper.clone(), " the range is empty, and "];
         let (closed, remark) = match vanishes {
-            Some(_) => (value, "Otherwise the range is empty, and the formula gives 0 as it should."),
-            None => (Term::conditional(is_proper, value, 0.into()), "Otherwise the range is empty, and the sum is 0."),
+            Some(_) => (value, "the formula gives 0 as it should."),
+            None => (Term::conditional(is_proper, value, 0.into()), "the sum is 0."),
         };
-        self.derivation.push(Block::Paragraph(prose![remark]));
+        self.derivation.push(Block::Paragraph(prose![opening, remark]));
         let lemmas: Vec<_> = self.lemmas.iter().cloned().chain([lemma]).chain(vanishes.into_iter().flatten()).collect();
         let lemma = board.establish(&self.given, &sum.equals(&closed), &lemmas)?;
         Ok((closed, lemma))
@@ -208,7 +223,7 @@ impl Telescope {
         (call - call.replace(&self.n, Term::from(&self.n) - 1)).equals(self.series.at(&self.n))
     }
 
-    fn premise(&self) -> crate::derivation::Prose {
+    fn premise(&self) -> Prose {
         let Antidifference { call, function, working } = &self.found;
         match working.is_empty() {
             true => prose!["Since ", call.equals(function), " has ", self.step()],

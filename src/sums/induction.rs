@@ -1,6 +1,6 @@
 //! The induction that a student writes for "this sum equals that formula".
 
-use super::board::Board;
+use super::board::{Board, bracketed};
 use crate::derivation::{Block, Derivation, Link, prose};
 use crate::prover::{GaveUp, Lemma, Search};
 use crate::syntax::{Domain, Formula, Name, Range, Relation, Series, Term};
@@ -54,9 +54,11 @@ impl Induction {
 
         let next = |board: &mut Board, term: &Term| collect_brackets(board, &term.replace(n, &variable + 1));
         let tops = (1..=self.stride).map(|k| collect_brackets(board, &series.at(&series.high + k)));
-        let added = Term::add_all(tops.collect::<Vec<_>>());
-        let (first, target) = (series.over(&series.low, next(board, &series.high)), next(board, formula));
-        let (peeled, assumed) = (&sum + &added, formula + &added);
+        let added: Vec<_> = tops.collect();
+        let extend = |term: &Term| bracketed([term].into_iter().chain(&added).cloned());
+        let top = board.prover.poly(&(&series.high + self.stride))?;
+        let (first, target) = (series.over(&series.low, board.prover.term(&top)), next(board, formula));
+        let (peeled, assumed) = (extend(&sum), extend(formula));
         if !board.prover.poly(&(&assumed - &target))?.is_zero() {
             return Err(GaveUp::Stuck("the induction step is not an identity".into()));
         }

@@ -13,6 +13,8 @@ mod polynomial;
 mod recurrence;
 mod rising;
 mod structure;
+#[cfg(test)]
+mod tests;
 
 use antidifference::Detail;
 use board::{Board, link};

@@ -58,13 +58,20 @@ impl Summand {
     }
 
     pub fn power_sum_legend(&self) -> Prose {
-        prose![format!("Write P_k({0}) for 1^k + 2^k + ... + {0}^k. ", self.n)]
+        let (k, n) = (Term::variable("k"), Term::from(&self.n));
+        prose![
+            format!("Write P_k({n}) for "),
+            Term::from(1).pow(&k) + Term::from(2).pow(&k),
+            " + ... + ",
+            n.pow(&k),
+            ". "
+        ]
     }
 
     /// The step that writes the term in powers of the index, unless it is so written already.
     pub fn expansion(&self, board: &mut Board) -> Search<Option<Section>> {
         let expanded = board.combination(self.powers().map(|(k, c)| (c, power(&self.index, k))));
-        if self.is_pure_power() || expanded == self.term {
+        if self.is_pure_power() || expanded == self.term || self.degree() <= 1 {
             return Ok(None);
         }
         let body = vec![Block::Display(board.identity(&self.term, expanded)?)];

@@ -1,6 +1,6 @@
 //! Pascal's recurrence: each power sum from all the lower ones.
 
-use super::board::Board;
+use super::board::{Board, bracketed};
 use super::polynomial::{Summand, Working, binomials, numeral, whole};
 use crate::algebra::{Number, Poly, Rational, Var};
 use crate::derivation::{Block, Section, prose};
@@ -13,14 +13,19 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
     let body = board.rows(sums.len(), |board, k| {
         let row = binomials(k + 1);
         let lower: Vec<_> = (0..=k).rev().map(|j| (&row[j], summand.power_sum(board, j))).collect();
-        let telescoped = board.identity(&((&n + 1).pow(numeral(k + 1)) - 1), board.combination(lower))?;
+        let telescoped =
+            board.identity(&bracketed([(&n + 1).pow(numeral(k + 1)), (-1).into()]), board.combination(lower))?;
         let name = summand.power_sum(board, k);
         let solved = board.identity(&name, board.prover.factored(&sums[k]))?;
         Ok(Block::Paragraph(prose![telescoped, ", so ", solved]))
     })?;
+    let next = Term::variable("k") + 1;
     let idea = prose![
-        format!("Sum ({i} + 1)^(k + 1) - {i}^(k + 1) in two ways: it telescopes to ({n} + 1)^(k + 1) - 1, "),
-        "and the binomial theorem turns it into P_k and the lower power sums."
+        "Sum ",
+        (&i + 1).pow(&next) - i.pow(&next),
+        " in two ways: it telescopes to ",
+        (&n + 1).pow(&next) - 1,
+        ", and the binomial theorem turns it into P_k and the lower power sums."
     ];
     let steps = vec![Section { title: prose!["Solve for each power sum in turn."], body }];
     summand.by_linearity(board, idea, steps, |k| sums[k].clone())

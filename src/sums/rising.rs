@@ -32,7 +32,11 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
     let idea = prose![
         "The rising factorial ",
         call(&i, k.clone()),
-        format!(" is {i}({i} + 1)...({i} + {k} - 1), and its sum telescopes to "),
+        " is ",
+        &i * (&i + 1),
+        "...(",
+        &i + &k - 1,
+        "), and its sum telescopes to ",
         call(&n, &k + 1) / (&k + 1),
         "."
     ];
