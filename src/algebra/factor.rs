@@ -134,23 +134,20 @@ fn split(poly: &Poly, factors: &mut Vec<Factor>) {
     }
 }
 
-/// Yun's algorithm, for a polynomial whose every factor involves `var`.
+/// For a polynomial whose every factor involves `var`. This is Musser's algorithm, in which
+/// each gcd divides the repeated part, and so is usually small.
 fn squarefree_parts(poly: &Poly, var: Var) -> Vec<Factor> {
-    let slope = poly.derivative(var);
-    let repeated = poly.gcd(&slope);
-    if repeated.degree() == 0 {
-        return vec![Factor { base: poly.primitive(), exponent: 1 }];
-    }
-    let (mut rest, mut slope) = (poly.over(&repeated), slope.over(&repeated));
+    let mut repeated = poly.gcd(&poly.derivative(var));
+    let mut rest = poly.over(&repeated);
     let (mut parts, mut exponent) = (Vec::new(), 1);
     while rest.degree() > 0 {
-        let excess = slope - rest.derivative(var);
-        let base = rest.gcd(&excess);
-        (rest, slope) = (rest.over(&base), excess.over(&base));
+        let again = rest.gcd(&repeated);
+        let base = rest.over(&again);
         if base.degree() > 0 {
             parts.push(Factor { base, exponent });
         }
-        exponent += 1;
+        (repeated, exponent) = (repeated.over(&again), exponent + 1);
+        rest = again;
     }
     parts
 }
