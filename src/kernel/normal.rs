@@ -3,8 +3,6 @@
 //! Inside proofs every term has a value: 1/0 is 0, and the rest of what is undefined has some
 //! value of which nothing is known. Goals state definedness separately.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -14,6 +12,8 @@ use crate::syntax::{Builtin, Fold, Name, Term};
 
 /// Calls and powers of constants are worked out if that takes no more steps than this.
 const FOLDING_STEPS: u64 = 60_000;
+/// A sum of more terms than this is worth remembering.
+const SHORT_SUM: usize = 6;
 
 /// Whatever is not a ring operation, with its arguments in normal form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,8 +75,8 @@ pub(crate) struct Normaliser<'t> {
     /// The term that first gave each series or `if`.
     pub origins: FxHashMap<Var, Term>,
     indices: Vec<Name>,
-    /// Long sums already done.
-    long_sums: FxHashMap<Arc<[Term]>, Poly>,
+    /// Long sums already done, and their multiples.
+    long_sums: FxHashMap<Term, Poly>,
 }
 
 /// `coefficient * base^exponent`
@@ -102,6 +102,15 @@ impl<'a> ScaledPower<'a> {
     }
 }
 
+fn is_long(term: &Term) -> bool {
+    match term {
+        Term::Add(terms) => terms.len() > SHORT_SUM,
+        Term::Mul(factors) => factors.iter().any(is_long),
+        Term::Div(numerator, _) => is_long(numerator),
+        _ => false,
+    }
+}
+
 fn words(poly: &Poly) -> u64 {
     poly.terms().iter().map(|(_, c)| c.bits() / 64 + c.surds().len() as u64).max().unwrap_or(0)
 }
@@ -123,6 +132,18 @@ impl<'t> Normaliser<'t> {
     }
 
     pub fn poly(&mut self, term: &Term) -> Result<Poly, Limit> {
+        if !self.indices.is_empty() || !is_long(term) {
+            return self.expand(term);
+        }
+        if let Some(poly) = self.long_sums.get(term) {
+            return Ok(poly.clone());
+        }
+        let poly = self.expand(term)?;
+        self.long_sums.insert(term.clone(), poly.clone());
+        Ok(poly)
+    }
+
+    fn expand(&mut self, term: &Term) -> Result<Poly, Limit> {
         self.budget.spend(4)?;
         let atom = match term {
             Term::Number(x) => return Ok(x.clone().into()),
@@ -165,12 +186,8 @@ impl<'t> Normaliser<'t> {
     }
 
     /// The powers of one base are multiplied out together, so P(n + 1) is a Taylor shift.
-    fn add(&mut self, terms: &Arc<[Term]>) -> Result<Poly, Limit> {
-        let long = terms.len() > 6;
-        let reusable = long && self.indices.is_empty();
-        if reusable && let Some(poly) = self.long_sums.get(terms) {
-            return Ok(poly.clone());
-        }
+    fn add(&mut self, terms: &[Term]) -> Result<Poly, Limit> {
+        let long = terms.len() > SHORT_SUM;
         let (mut parts, mut powers, mut base) = (Vec::new(), Vec::new(), None);
         for term in terms.iter() {
             match ScaledPower::of(term).filter(|power| long && *base.get_or_insert(power.base) == power.base) {
@@ -184,9 +201,6 @@ impl<'t> Normaliser<'t> {
         }
         let sum: Poly = parts.into_iter().sum();
         self.budget.spend(sum.terms().len() as u64)?;
-        if reusable {
-            self.long_sums.insert(terms.clone(), sum.clone());
-        }
         Ok(sum)
     }
 
