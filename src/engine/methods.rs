@@ -8,8 +8,9 @@ use crate::syntax::Content;
 
 pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
-/// The provers that are tried on every claim, special before general.
-pub(super) const PROVERS: &[Prover] = &[evaluate::closed_claim, sums::prove, prover::by_algebra];
+/// Provers for one class of claims each, which give up at once on any other.
+pub(super) const SPECIAL_PROVERS: &[Prover] = &[evaluate::closed_claim, sums::prove];
+pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 
 pub(super) struct Method<'a> {
     pub search: Box<dyn Fn(Context) -> Search<Solution> + 'a>,
@@ -37,11 +38,14 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
         Content::Prove { claim, range, .. } => {
             let goal = Goal { claim: claim.clone(), range: range.clone() };
             let mut methods = vec![on_goal(refute::at_a_glance, &goal).silent()];
-            // The most general prover has the last word on why there is no proof.
-            let provers = PROVERS.iter().zip(1..);
-            methods
-                .extend(provers.map(|(&prover, n)| Method { explains: n == PROVERS.len(), ..on_goal(prover, &goal) }));
-            methods.extend([on_goal(refute::thoroughly, &goal), on_goal(evaluate::finite_range, &goal).silent()]);
+            methods.extend(SPECIAL_PROVERS.iter().map(|&prover| on_goal(prover, &goal).silent()));
+            methods.extend([
+                // General search can spend seconds on a false claim, so more points come first.
+                on_goal(refute::briefly, &goal).silent(),
+                on_goal(GENERAL_PROVER, &goal),
+                on_goal(refute::thoroughly, &goal),
+                on_goal(evaluate::finite_range, &goal).silent(),
+            ]);
             methods
         }
         Content::Derive { term, range, method: by } => {

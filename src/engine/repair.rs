@@ -1,6 +1,6 @@
 //! Corrections to a refuted claim. Each is a guess until a prover proves it.
 
-use super::methods::PROVERS;
+use super::methods::{GENERAL_PROVER, SPECIAL_PROVERS};
 use crate::kernel::{Answer, Goal, Suggestion};
 use crate::prover::Context;
 use crate::sums;
@@ -15,7 +15,8 @@ pub(super) fn suggestions(context: Context, claim: &Formula, range: &Range) -> V
 }
 
 fn prove(context: Context, goal: Goal) -> Option<Suggestion> {
-    let mut solutions = PROVERS.iter().filter_map(|prover| prover(context, &goal).ok());
+    let mut solutions =
+        SPECIAL_PROVERS.iter().chain([&GENERAL_PROVER]).filter_map(|prover| prover(context, &goal).ok());
     let proof = solutions.find(|solution| matches!(solution.answer, Answer::Holds))?.proof;
     Some(Suggestion { claim: goal.claim, range: goal.range, proof })
 }

@@ -17,6 +17,7 @@ struct Effort {
 
 /// Paid by every true statement, so it is kept tiny.
 const GLANCE: Effort = Effort { points: 8, steps: 5_000 };
+const BRIEF: Effort = Effort { points: 500, steps: 1_000_000 };
 /// A polynomial within the limit on degrees cannot vanish at this many values.
 const SWEEP: Effort = Effort { points: 20_001, steps: 5_000_000 };
 const FINITE_SWEEP: Effort = Effort { points: 1_000_000, steps: 20_000_000 };
@@ -26,6 +27,13 @@ pub(crate) fn at_a_glance(context: Context, goal: &Goal) -> Search<Solution> {
     let mut scan = Scan::new(context, goal);
     let points = GLANCE.points * goal.range.variables.len().clamp(1, 4);
     let found = scan.sweep(Effort { points, ..GLANCE });
+    scan.conclude(found)
+}
+
+/// Tries the first few hundred points.
+pub(crate) fn briefly(context: Context, goal: &Goal) -> Search<Solution> {
+    let mut scan = Scan::new(context, goal);
+    let found = scan.sweep(BRIEF);
     scan.conclude(found)
 }
 
