@@ -25,6 +25,10 @@ fn prove(context: Context, goal: Goal) -> Option<Suggestion> {
 fn right_formula(context: Context, claim: &Formula, range: &Range) -> Option<Goal> {
     let Formula::Compare(left, Relation::Eq, right) = claim else { return None };
     let is_open = |side: &Term| side.contains(|term| matches!(term, Term::Series(_) | Term::Apply(_)));
+    // A built-in is already a closed form, and multiplying it out corrects nothing.
+    if !is_open(left) && !is_open(right) && left.contains(|term| matches!(term, Term::Call(..))) {
+        return None;
+    }
     let closed_form = |side: &Term| sums::closed_form(context, side, range).ok().filter(|form| form != side);
     let claim = if is_open(right) && !is_open(left) {
         closed_form(right)?.equals(right)

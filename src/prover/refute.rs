@@ -16,17 +16,18 @@ struct Effort {
 }
 
 /// Paid by every true statement, so it is kept tiny.
-const GLANCE: Effort = Effort { points: 8, steps: 5_000 };
+const GLANCE: Effort = Effort { points: 64, steps: 20_000 };
 const BRIEF: Effort = Effort { points: 500, steps: 1_000_000 };
 /// A polynomial within the limit on degrees cannot vanish at this many values.
 const SWEEP: Effort = Effort { points: 20_001, steps: 5_000_000 };
 const FINITE_SWEEP: Effort = Effort { points: 1_000_000, steps: 20_000_000 };
+/// How many points after a counterexample are tried for more.
+const NEIGHBOURS: usize = 8;
 
 /// Tries the first few points of the range.
 pub(crate) fn at_a_glance(context: Context, goal: &Goal) -> Search<Solution> {
     let mut scan = Scan::new(context, goal);
-    let points = GLANCE.points * goal.range.variables.len().clamp(1, 4);
-    let found = scan.sweep(Effort { points, ..GLANCE });
+    let found = scan.sweep(GLANCE);
     scan.conclude(found)
 }
 
@@ -220,7 +221,7 @@ impl<'a> Scan<'a> {
     fn further_failures(&mut self, ranks: &[usize]) -> Prose {
         let &[first] = ranks else { return Prose::default() };
         self.allow(GLANCE);
-        let next = (first + 1..).take(GLANCE.points).filter(|&rank| self.test(&[rank]) == Trial::Fails);
+        let next = (first + 1..=first + NEIGHBOURS).filter(|&rank| self.test(&[rank]) == Trial::Fails);
         let failures = next.take(3).collect_vec();
         if failures.is_empty() {
             return Prose::default();
