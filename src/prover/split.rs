@@ -11,7 +11,8 @@ use crate::kernel::{Atom, Node, Prop, Sign, Signed};
 use crate::syntax::{Builtin, Term};
 
 impl Tableau<'_, '_> {
-    /// Closes the branch by arithmetic, or names an undecided case. `None` means that there is no hope.
+    /// Closes the branch by arithmetic, or names an undecided case. `None` means that there is no hope,
+    /// and `Prop::TRUE` that the branch has grown and should be looked at again.
     pub fn next_case(&mut self) -> Flow<Option<Prop>> {
         let reduced = self.eliminate()?;
         self.absorb()?;
@@ -120,12 +121,16 @@ impl Tableau<'_, '_> {
     fn broken_inequation(&mut self, comparisons: &[Prop], model: &Model) -> Flow<Option<Prop>> {
         let inequations = comparisons.iter().filter_map(|&prop| self.signed(prop)).filter(|c| c.sign == Sign::NonZero);
         for Signed { poly, .. } in inequations.filter(|c| !model.satisfies(c)).sorted_by_key(|c| c.poly.terms().len()) {
+            let before = self.branch.len();
             self.add_fact("trichotomy", [("x", self.prover.term(&poly))], 1)?;
             self.propagate()?;
             if let Some(case) =
                 self.undecided(poly.clone(), Sign::Positive).or_else(|| self.undecided(-poly, Sign::Positive))
             {
                 return Ok(Some(case));
+            }
+            if self.branch.len() > before {
+                return Ok(Some(Prop::TRUE));
             }
         }
         Ok(None)

@@ -134,7 +134,7 @@ impl<'p, 't> Tableau<'p, 't> {
             self.saturate()?;
             let Some(case) = self.next_case()? else { break };
             self.progress.splits += 1;
-            if !self.suppose(case, Self::search)? {
+            if case != Prop::TRUE && !self.suppose(case, Self::search)? {
                 break;
             }
         }
