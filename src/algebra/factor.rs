@@ -268,7 +268,8 @@ fn euclid(a: &Poly, b: &Poly, var: Var) -> Poly {
 /// The gcd of the images modulo a prime, read back as fractions. Its degree in `var` is at
 /// least that of the true gcd, which it equals in the usual case of small coefficients.
 fn modular_gcd(a: &Poly, b: &Poly, var: Var) -> Option<Poly> {
-    const PRIME: u64 = (1 << 31) - 1;
+    // Not 2^31 - 1: numbers of that form divide values of the Bernoulli polynomials.
+    const PRIME: u64 = 2_147_483_629;
     let faithful = |poly| image(poly, var, PRIME).filter(|image| image.last() != Some(&0));
     let (mut a, mut b) = (faithful(a)?, faithful(b)?);
     while let Some(scale) = b.last().and_then(|&leading| inverse(leading, PRIME)) {
