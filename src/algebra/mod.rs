@@ -51,6 +51,8 @@ mod number;
 mod poly;
 mod rational;
 mod special;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use dense::Dense;
 pub(crate) use factor::{Factor, Factored};

@@ -3,10 +3,13 @@
 use std::time::Instant;
 
 use crate::algebra::Number;
+use crate::syntax::{Formula, Term};
 
 /// The bits in a number of 10^7 digits.
 pub(crate) const MAX_BITS: u64 = 33_219_281;
 pub(crate) const MAX_DEGREE: u32 = 20_000;
+/// How deep terms and formulas may nest after substitution.
+const MAX_DEPTH: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Limit {
@@ -44,6 +47,37 @@ impl Budget {
             return Err(Limit::Time);
         }
         Ok(())
+    }
+
+    /// Pays for each part of a formula. Repeated substitution could otherwise double or deepen
+    /// it without end, even in a branch that the normaliser never visits.
+    pub fn weigh(&mut self, formula: &Formula) -> Result<(), Limit> {
+        self.weigh_formula(formula, MAX_DEPTH)
+    }
+
+    fn weigh_formula(&mut self, formula: &Formula, room: usize) -> Result<(), Limit> {
+        let room = room.checked_sub(1).ok_or(Limit::Work)?;
+        let mut result = self.spend(4);
+        match formula {
+            Formula::Not(inner) => self.weigh_formula(inner, room)?,
+            Formula::And(parts) | Formula::Or(parts) => parts.iter().try_for_each(|x| self.weigh_formula(x, room))?,
+            Formula::Implies(a, b) | Formula::Iff(a, b) => {
+                [a, b].iter().try_for_each(|x| self.weigh_formula(x, room))?
+            }
+            _ => formula.for_terms(&mut |term| result = result.and_then(|()| self.weigh_term(term, room))),
+        }
+        result
+    }
+
+    fn weigh_term(&mut self, term: &Term, room: usize) -> Result<(), Limit> {
+        let room = room.checked_sub(1).ok_or(Limit::Work)?;
+        let mut result = self.spend(4);
+        if let Term::If(choice) = term {
+            result.and_then(|()| self.weigh_formula(&choice.condition, room))?;
+            return self.weigh_term(&choice.then, room).and_then(|()| self.weigh_term(&choice.otherwise, room));
+        }
+        term.for_children(&mut |child| result = result.and_then(|()| self.weigh_term(child, room)));
+        result
     }
 
     /// Pays for multiplying out an integer of this many bits.

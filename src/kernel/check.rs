@@ -117,7 +117,8 @@ impl Theory<'_> {
                 facts = self.refute(*statement, &goal, at, proof)?;
                 for suggestion in suggestions {
                     let goal = Goal { claim: suggestion.claim.clone(), range: suggestion.range.clone() };
-                    require(goal.is_closed(), Reason::WrongAnswer)?;
+                    let shown = goal.claim.and(goal.range.formula());
+                    require(goal.is_closed() && self.reads_as_printed(&shown), Reason::WrongAnswer)?;
                     self.establish(*statement, &goal, &suggestion.proof)?;
                 }
             }
@@ -216,6 +217,7 @@ struct Deduction<'t> {
 
 impl Deduction<'_> {
     fn line(&mut self, formula: Formula) -> Result<Line, Reason> {
+        self.normaliser.budget.weigh(&formula)?;
         Ok(Line { prop: self.normaliser.prop(&formula)?, formula })
     }
 
@@ -287,7 +289,8 @@ impl Deduction<'_> {
             }
             Step::Instance { of, with } => {
                 let formula = self.earlier(*of)?.formula.clone();
-                self.instance(&formula, with)
+                self.normaliser.budget.weigh(&formula)?;
+                self.line(formula.substitute(with))
             }
             Step::Induction { claim, measure, instances, from } => {
                 self.premise(*from, Some(induction_step(claim, measure, instances)))?;
@@ -317,19 +320,5 @@ impl Deduction<'_> {
                 self.line(formula)
             }
         }
-    }
-
-    /// Repeated substitution could deepen a formula without end, and everything else recurses on it.
-    fn instance(&mut self, formula: &Formula, with: &Substitution) -> Result<Line, Reason> {
-        const MAX_DEPTH: usize = 2000;
-        fn shallow(term: &Term, room: usize) -> bool {
-            let mut all = room > 0;
-            term.for_children(&mut |child| all = all && shallow(child, room - 1));
-            all
-        }
-        let line = self.line(formula.substitute(with))?;
-        let mut all = true;
-        line.formula.for_terms(&mut |term| all = all && shallow(term, MAX_DEPTH));
-        require(all, Limit::Work.into()).map(|()| line)
     }
 }

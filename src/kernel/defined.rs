@@ -86,7 +86,11 @@ impl Definedness<'_> {
             Term::Div(a, b) if b.as_rational().is_some_and(|b| !b.is_zero()) => self.term(a)?,
             Term::Div(a, b) => self.terms([&**a, b])?.and(non_zero(b)),
             Term::Pow(a, b) if matches!(&**b, Term::Number(k) if k.is_integer()) => self.term(a)?,
-            Term::Pow(a, b) => Formula::all([self.terms([&**a, b])?, b.integer(), b.at_least(0).or(non_zero(a))]),
+            Term::Pow(a, b) => {
+                // A fractional power may have a value, so it excuses no point from a range.
+                let whole = if self.taken.is_some() { b.integer() } else { Formula::Truth(true) };
+                Formula::all([self.terms([&**a, b])?, whole, b.at_least(0).or(non_zero(a))])
+            }
             Term::Call(function, arguments) => self.terms(arguments.iter())?.and(domain(*function, arguments)),
             Term::Apply(call) => self.terms(call.arguments.iter().chain(&call.parameters))?.and(self.call(call)?),
             Term::Series(series) => {

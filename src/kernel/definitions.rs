@@ -84,6 +84,10 @@ impl Theory<'_> {
         };
         for clause in group.iter().flat_map(|name| &problem.definitions[name].clauses) {
             let guard = clause.guard.formula();
+            // The rules of a game may use the function, and the outcome would then rest on itself.
+            if !guard.and(clause.body.integer()).outcomes().is_empty() {
+                return Err(fault(clause, "a `let` cannot use the outcome of a game".into()));
+            }
             if self.uses_recurrence(&guard) || applied(&guard).iter().any(|name| group.contains(name)) {
                 return Err(fault(clause, "the conditions of a `let` cannot use a recurrence".into()));
             }

@@ -133,7 +133,7 @@ impl<'t> Evaluator<'t> {
         let function = function.ok_or(Failure::Unsupported("a function has no definition"))?;
         let point = function.formals.iter().cloned().zip(call.arguments.iter().cloned()).collect();
         self.depth += 1;
-        let chosen = function.cases.iter().find_map(|case| match self.truth(&case.matches, &point) {
+        let chosen = function.cases.iter().find_map(|case| match self.holds(&case.matches, &point) {
             Ok(matches) => matches.then(|| self.value(&case.body, &point)),
             Err(failure) => Some(Err(failure)),
         });

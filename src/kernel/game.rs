@@ -153,7 +153,7 @@ impl<'p> Rules<'p> {
             }));
             evaluator.value(bound, &point)?;
             evaluator.enumerate(&range, &point, &mut |evaluator, point| {
-                if evaluator.holds(legal, point)? {
+                if evaluator.truth(legal, point)? {
                     found.push(target.iter().map(|x| evaluator.value(x, point)).try_collect()?);
                 }
                 Ok(true)

@@ -51,6 +51,19 @@ impl Theory<'_> {
         content.filter(|_| self.fault(statement).is_none()).ok_or(Reason::NoStatement)
     }
 
+    /// Parameters are not printed, so what is shown to the user must pass each under its own name.
+    pub(super) fn reads_as_printed(&self, formula: &Formula) -> bool {
+        !formula.contains(|term| match term {
+            Term::Apply(call) => self.problem.definitions.get(&call.name).is_none_or(|definition| {
+                !definition.parameters.iter().map(Term::from).eq(call.parameters.iter().cloned())
+            }),
+            Term::Series(series) => series.body.contains(
+                |inner| matches!(inner, Term::Apply(call) if call.parameters.contains(&(&series.index).into())),
+            ),
+            _ => false,
+        })
+    }
+
     /// For `Answer::Fails`, this is the goal that fails.
     pub fn goal(&self, statement: usize, answer: &Answer) -> Result<Goal, Rejection> {
         let goal = match (self.content(statement)?, answer) {
@@ -92,7 +105,7 @@ impl Theory<'_> {
         let is =
             |position: &[Term], outcome| Formula::Outcome { game: game.clone(), position: position.into(), outcome };
         match answer {
-            Answer::LosingWhen(condition) if condition.outcomes().is_empty() => {
+            Answer::LosingWhen(condition) if condition.outcomes().is_empty() && self.reads_as_printed(condition) => {
                 let names = itertools::Itertools::unique(position.iter().flat_map(Term::free_variables));
                 let variables = names.map(|name| Variable { name, domain: Domain::Natural }).collect();
                 let losing = is(position, Outcome::Losing).iff(condition.clone());

@@ -157,7 +157,7 @@ impl<'t> Normaliser<'t> {
             Term::Pow(base, exponent) => return self.poly(exponent).and_then(|exponent| self.power(base, exponent)),
             Term::Call(function, arguments) => return self.call(*function, arguments),
             Term::Apply(call) => match self.theory.plain_body(call) {
-                Some(body) => return self.poly(&body),
+                Some(body) => return self.budget.weigh(&body.integer()).and_then(|()| self.poly(&body)),
                 None => {
                     let all = call.arguments.iter().chain(&call.parameters);
                     Atom::Apply(call.name.clone(), all.map(|x| self.poly(x)).try_collect()?)

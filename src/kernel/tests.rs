@@ -1,5 +1,8 @@
 //! Each rule is given a right use and near misses, written as a certificate would hold them.
 
+mod near_misses;
+mod random;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -331,4 +334,12 @@ fn the_kernel_imports_no_search_or_output() {
             assert!(!text.contains("super::super") && !text.contains("factor::"), "{}", file.display());
         }
     }
+}
+
+#[test]
+fn the_certificate_in_the_manual_is_accepted() {
+    let manual = include_str!("../../docs/trust.md");
+    let example = manual.split("```json").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let certificate: Certificate = serde_json::from_str(example).unwrap();
+    assert_eq!(Theory::new(&parse(&certificate.source)).verify(&certificate.proofs[0]).map(drop), Ok(()));
 }

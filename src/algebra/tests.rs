@@ -1,0 +1,99 @@
+//! Seeded properties of the arithmetic that the kernel trusts.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Monomial, Number, Poly, Rational, Var};
+
+/// Small, or close to where a machine word overflows.
+fn integers() -> impl Strategy<Value = BigInt> {
+    (-2..=2, prop::sample::select(vec![0, 2, 31, 62, 63, 64, 127]), -2..=2)
+        .prop_map(|(scale, shift, offset): (i32, u32, i32)| (BigInt::from(scale) << shift) + offset)
+}
+
+fn fractions() -> impl Strategy<Value = BigRational> {
+    (integers(), integers().prop_filter("not zero", |d| d.bits() > 0)).prop_map(|(n, d)| BigRational::new(n, d))
+}
+
+fn ours(x: &BigRational) -> Rational {
+    Rational::new(x.numer() * -6, x.denom() * -6)
+}
+
+/// A sum of roots, with its approximate value.
+fn numbers() -> impl Strategy<Value = (Number, f64)> {
+    vec((-9..9, 1..5, 0..31), 0..4).prop_map(|parts: Vec<(i32, i32, i32)>| {
+        parts.into_iter().fold((Number::zero(), 0.0), |(exact, near), (a, b, d)| {
+            let root = Number::sqrt(&Rational::new(d.into(), b.into())).unwrap();
+            (exact + root * Number::from(i64::from(a)), near + f64::from(a) * (f64::from(d) / f64::from(b)).sqrt())
+        })
+    })
+}
+
+fn approximately(x: &Number) -> f64 {
+    let float = |x: &Rational| BigRational::from(x).to_f64().unwrap();
+    float(x.rational_part()) + x.surds().iter().map(|s| float(&s.coefficient) * float(&s.radicand).sqrt()).sum::<f64>()
+}
+
+/// In two variables, or in one, which takes the dense path.
+fn polys() -> impl Strategy<Value = Poly> {
+    (vec((0..8u32, 0..3u32, -9..9, 1..4), 0..5), 0..2u32).prop_map(|(terms, second): (Vec<(_, _, i32, i32)>, _)| {
+        let monomial = |i, j| Monomial::power(Var(0), i).times(&Monomial::power(Var(1), j * second));
+        terms.into_iter().map(|(i, j, n, d)| (monomial(i, j), Rational::new(n.into(), d.into()).into())).collect()
+    })
+}
+
+fn value(poly: &Poly, point: &[BigRational]) -> BigRational {
+    let terms = poly.terms().iter().map(|(monomial, c)| {
+        let powers = monomial.powers().iter().map(|&(var, exponent)| point[var.0 as usize].pow(exponent as i32));
+        powers.product::<BigRational>() * BigRational::from(c.rational_part())
+    });
+    terms.sum()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    /// Equality is that of storage, so this tests that each result is in its one form.
+    #[test]
+    fn rationals_agree_with_num_rational(a in fractions(), b in fractions()) {
+        let (x, y) = (ours(&a), ours(&b));
+        prop_assert_eq!((&x.numerator(), &x.denominator()), (a.numer(), a.denom()));
+        prop_assert_eq!(&x + &y, ours(&(&a + &b)));
+        prop_assert_eq!(&x - &y, ours(&(&a - &b)));
+        prop_assert_eq!(&x * &y, ours(&(&a * &b)));
+        prop_assert_eq!(x.floor(), ours(&a.floor()));
+        prop_assert_eq!(x.pow(3), ours(&a.pow(3)));
+        prop_assert_eq!(x.cmp(&y), a.cmp(&b));
+        if !y.is_zero() {
+            prop_assert_eq!(&x / &y, ours(&(&a / &b)));
+        }
+    }
+
+    #[test]
+    fn sums_of_roots_agree_with_floating_point((x, a) in numbers(), (y, b) in numbers()) {
+        prop_assert!((approximately(&(&x + &y)) - (a + b)).abs() < 1e-6);
+        prop_assert!((approximately(&(&x * &y)) - a * b).abs() < 1e-6);
+        prop_assert_eq!(x.cmp(&y), if (a - b).abs() < 1e-9 { std::cmp::Ordering::Equal } else { a.total_cmp(&b) });
+        prop_assert_eq!(x.floor(), Rational::from((a + 1e-9).floor() as i64));
+        if !y.is_zero() {
+            prop_assert_eq!(&x / &y * &y, x);
+        }
+    }
+
+    #[test]
+    fn polynomials_agree_with_their_values(p in polys(), q in polys(), x in -5..5, y in -5..5) {
+        let point = [x, y].map(|n: i32| BigRational::new(n.into(), 2.into()));
+        let (a, b) = (value(&p, &point), value(&q, &point));
+        prop_assert_eq!(value(&(&p - &q), &point), &a - &b);
+        prop_assert_eq!(value(&(&p * &q), &point), &a * &b);
+        prop_assert_eq!(value(&p.pow(2), &point), &a * &a);
+        prop_assert_eq!(value(&p.substitute(Var(0), &q), &point), value(&p, &[b, point[1].clone()]));
+        prop_assert_eq!((&p + &q) * (&p - &q), &p * &p - &q * &q);
+    }
+}

@@ -1,0 +1,80 @@
+//! Problems and certificates at the edges of the semantics, which the kernel must not accept.
+
+use super::*;
+
+fn trivial() -> Value {
+    json!({ "deduction": { "formulas": ["true"], "steps": [{ "logic": { "one_of": [1], "from": [] } }] } })
+}
+
+fn is_admitted(source: &str) -> bool {
+    let problem = parse(source);
+    let theory = Theory::new(&problem);
+    problem.statements.iter().enumerate().all(|(place, s)| s.content.is_ok() && theory.fault(place).is_none())
+}
+
+#[test]
+fn a_fractional_power_does_not_empty_a_range() {
+    let source = "prove 1 = 2 for 8^(1/3) = 2";
+    assert_eq!(verdict(source, json!("holds"), trivial()).map_err(|r| r.reason), Err(Reason::NotTheGoal));
+    assert_eq!(verdict("prove 1 = 2 for 0^(-1) = 2", json!("holds"), trivial()), Ok(()));
+}
+
+#[test]
+fn a_definition_cannot_speak_of_a_game() {
+    // G(1) would be losing exactly if it had a move to a losing position.
+    let rules = "game G(n) {\n move (0) for n = 1, f(n) = 1\n}";
+    assert!(is_admitted(&format!("{rules}\nlet f(n) = if(n is odd, 1, 0)")));
+    assert!(!is_admitted(&format!("{rules}\nlet f(n) = if(G(n) is losing, 1, 0)")));
+}
+
+#[test]
+fn a_condition_on_a_game_does_not_make_a_function_undefined() {
+    let source = "game G(n) {\n move (n - 1)\n}\nlet f(n) = 1 for G(n) is losing\nprove f(0) = 1";
+    assert!(verdict(source, json!({ "fails": { "at": {}, "suggestions": [] } }), json!("evaluation")).is_err());
+}
+
+#[test]
+fn a_clause_with_an_undefined_condition_is_passed_over() {
+    let source = "let f(x) = 1 for real x, denominator(x) = 1, x > 5\nlet f(x) = 0 for real x, x <= 5\n\
+                  prove f(sqrt(2)) = 0";
+    assert!(verdict(source, json!({ "fails": { "at": {}, "suggestions": [] } }), json!("evaluation")).is_err());
+    assert_eq!(verdict(source, json!("holds"), json!("evaluation")), Ok(()));
+}
+
+#[test]
+fn exhaustive_play_drops_no_move_that_a_strategy_must_answer() {
+    let loses = |over: &str| {
+        let source = format!("game G(n) {{\n over when {over}\n move (n - 1)\n}}");
+        let play = json!({ "play": { "game": "G", "position": ["1"], "bound": "0", "from": 0 } });
+        let steps = vec![json!({ "logic": { "one_of": [1], "from": [] } }), play];
+        yields(&source, &["true", "@@G(1) is losing"], steps)
+    };
+    assert!(loses("n = 1"));
+    assert!(!loses("numerator(sqrt(2)) = 1 and 1 = 2"));
+}
+
+#[test]
+fn an_answer_cannot_hide_the_value_of_a_parameter() {
+    let suggests = |claim: &str| {
+        let range = json!({ "variables": [{ "name": "r", "domain": "natural" }], "conditions": ["r <= 3"] });
+        let suggestion = json!({ "claim": claim, "range": range, "proof": "evaluation" });
+        let answer = json!({ "fails": { "at": {}, "suggestions": [suggestion] } });
+        verdict("let f(n) = n + r\nprove 0 = 1", answer, json!("evaluation")).is_ok()
+    };
+    assert!(suggests("@f(1; r) = 1 + r"));
+    assert!(!suggests("@f(1; 0) = 1"));
+    assert!(!suggests("sum(@f(1; r), r = 0..0) = 1"));
+}
+
+#[test]
+fn growth_in_a_branch_that_is_never_taken_is_paid_for() {
+    let wide = format!("if(true, x, {})", ["x"; 1000].join(" + "));
+    let deep = format!("if({}x > 0{}, 1, 0)", "not[".repeat(40), "]".repeat(40));
+    for (value, count) in [(wide, 9), (deep, 60)] {
+        let mut steps = vec![json!({ "logic": { "one_of": [1], "from": [] } })];
+        steps.extend((0..count).map(|of| json!({ "instance": { "of": of, "with": { "x": value } } })));
+        let check = move || fault_in("", &["x > 0 or true"], steps.into());
+        let fault = std::thread::Builder::new().stack_size(1 << 28).spawn(check).unwrap().join().unwrap();
+        assert_eq!(fault, Some(Limit::Work.into()));
+    }
+}
