@@ -293,11 +293,14 @@ impl Deduction<'_> {
                 self.line(formula.substitute(with))
             }
             Step::Induction { claim, measure, instances, from } => {
+                let copied = claim.and(measure.integer());
+                instances.iter().try_for_each(|_| self.normaliser.budget.weigh(&copied))?;
                 self.premise(*from, Some(induction_step(claim, measure, instances)))?;
                 self.line(claim.clone())
             }
             Step::Strategy { strategy, from } => {
                 let rules = theory.rules(&strategy.game).ok_or(Reason::WrongShape)?;
+                strategy.moves.iter().try_for_each(|_| self.normaliser.budget.weigh(&strategy.losing))?;
                 self.premise(*from, rules.obligations(strategy).map(|duties| duties.formula()))?;
                 let verdict = Rules::verdict(&strategy.game, &rules.coordinates(), strategy.losing.clone());
                 self.line(rules.position.and(strategy.region.clone()).implies(verdict))

@@ -84,7 +84,7 @@ impl Theory<'_> {
         };
         for clause in group.iter().flat_map(|name| &problem.definitions[name].clauses) {
             let guard = clause.guard.formula();
-            // The rules of a game may use the function, and the outcome would then rest on itself.
+            // Games are built on functions, so no position is known yet.
             if !guard.and(clause.body.integer()).outcomes().is_empty() {
                 return Err(fault(clause, "a `let` cannot use the outcome of a game".into()));
             }

@@ -21,8 +21,7 @@ fn a_fractional_power_does_not_empty_a_range() {
 
 #[test]
 fn a_definition_cannot_speak_of_a_game() {
-    // G(1) would be losing exactly if it had a move to a losing position.
-    let rules = "game G(n) {\n move (0) for n = 1, f(n) = 1\n}";
+    let rules = "game G(n) {\n move (n - 1)\n}";
     assert!(is_admitted(&format!("{rules}\nlet f(n) = if(n is odd, 1, 0)")));
     assert!(!is_admitted(&format!("{rules}\nlet f(n) = if(G(n) is losing, 1, 0)")));
 }
