@@ -156,8 +156,14 @@ impl Poly {
 impl FromIterator<(Monomial, Number)> for Poly {
     fn from_iter<I: IntoIterator<Item = (Monomial, Number)>>(terms: I) -> Self {
         let sorted = terms.into_iter().sorted_by(|a, b| a.0.cmp(&b.0));
-        let merged = sorted.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) });
-        Self(merged.filter(|(_, c)| !c.is_zero()).collect())
+        let mut merged: Vec<(Monomial, Number)> = Vec::new();
+        for (monomial, c) in sorted {
+            match merged.last_mut() {
+                Some((last, total)) if *last == monomial => *total = &*total + c,
+                _ => merged.push((monomial, c)),
+            }
+        }
+        Self(merged.into_iter().filter(|(_, c)| !c.is_zero()).collect())
     }
 }
 

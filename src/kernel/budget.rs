@@ -9,7 +9,7 @@ use crate::syntax::{Formula, Term};
 pub(crate) const MAX_BITS: u64 = 33_219_281;
 pub(crate) const MAX_DEGREE: u32 = 20_000;
 /// How deep terms and formulas may nest after substitution.
-const MAX_DEPTH: usize = 2000;
+pub(super) const MAX_DEPTH: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Limit {

@@ -1,6 +1,6 @@
 //! The conditions under which a term or formula is defined.
 
-use super::{Limit, Theory};
+use super::{Limit, MAX_DEPTH, Theory};
 use crate::syntax::{
     Application, Builtin, Domain, Formula, Name, Names, Property, Range, Substitution, Term, Variable, fresh_name,
 };
@@ -31,13 +31,14 @@ impl Theory<'_> {
     /// The extra variables stand for the indices of sums and recurrences, and avoid `taken`.
     pub fn obligations(&self, formula: &Formula, taken: &Names) -> Result<Formula, Limit> {
         let taken = taken.union(&formula.free_variables()).cloned().collect();
-        Definedness { theory: self, taken: Some(taken), inside: Vec::new(), visits: 0 }.formula(formula)
+        Definedness { theory: self, taken: Some(taken), inside: Vec::new(), visits: 0, depth: 0 }.formula(formula)
     }
 
     /// `formula` with its definedness, and no extra variable. This is exact unless a recurrence
     /// divides by zero or the like: that is not seen, and the result is then weaker.
     pub fn guarded(&self, formula: &Formula) -> Result<Formula, Limit> {
-        let defined = Definedness { theory: self, taken: None, inside: Vec::new(), visits: 0 }.formula(formula)?;
+        let defined =
+            Definedness { theory: self, taken: None, inside: Vec::new(), visits: 0, depth: 0 }.formula(formula)?;
         Ok(defined.and(formula.clone()))
     }
 }
@@ -49,6 +50,7 @@ struct Definedness<'t> {
     /// Recurrences that are being shown total, by induction on their descent.
     inside: Vec<Name>,
     visits: u32,
+    depth: usize,
 }
 
 impl Definedness<'_> {
@@ -74,11 +76,22 @@ impl Definedness<'_> {
         result
     }
 
+    fn visit(&mut self, inner: impl FnOnce(&mut Self) -> Result<Formula, Limit>) -> Result<Formula, Limit> {
+        (self.visits, self.depth) = (self.visits + 1, self.depth + 1);
+        let result = if self.visits > MAX_VISITS || self.depth > MAX_DEPTH { Err(Limit::Work) } else { inner(self) };
+        self.depth -= 1;
+        result
+    }
+
     fn term(&mut self, term: &Term) -> Result<Formula, Limit> {
-        self.visits += 1;
-        if self.visits > MAX_VISITS {
-            return Err(Limit::Work);
-        }
+        self.visit(|this| this.of_term(term))
+    }
+
+    fn formula(&mut self, formula: &Formula) -> Result<Formula, Limit> {
+        self.visit(|this| this.of_formula(formula))
+    }
+
+    fn of_term(&mut self, term: &Term) -> Result<Formula, Limit> {
         Ok(match term {
             Term::Number(_) | Term::Variable(_) => Formula::Truth(true),
             Term::Add(terms) | Term::Mul(terms) => self.terms(terms.iter())?,
@@ -160,7 +173,7 @@ impl Definedness<'_> {
         Ok(Formula::all(conditions))
     }
 
-    fn formula(&mut self, formula: &Formula) -> Result<Formula, Limit> {
+    fn of_formula(&mut self, formula: &Formula) -> Result<Formula, Limit> {
         match formula {
             Formula::Not(inner) => self.formula(inner),
             Formula::And(parts) => self.in_order(parts, |part| part),

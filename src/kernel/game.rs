@@ -186,7 +186,7 @@ impl<'p> Rules<'p> {
                 }
                 Some(next) => line.push(next.clone()),
                 None => {
-                    losing.insert(position.clone(), !wins && !(self.game.misere && options.is_empty()));
+                    losing.insert(position.clone(), !(wins || (self.game.misere && options.is_empty())));
                     open.remove(&position);
                     line.pop();
                 }

@@ -96,6 +96,10 @@ impl Normaliser<'_> {
     }
 
     pub fn prop(&mut self, formula: &Formula) -> Result<Prop, Limit> {
+        self.nested(|this| this.translate(formula))
+    }
+
+    fn translate(&mut self, formula: &Formula) -> Result<Prop, Limit> {
         self.budget.spend(4)?;
         let node = match formula {
             Formula::Truth(value) => return Ok(if *value { Prop::TRUE } else { Prop::FALSE }),

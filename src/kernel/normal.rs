@@ -6,7 +6,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Budget, Limit, MAX_DEGREE, Node, Prop, Theory, builtin, divide, faulhaber, power};
+use super::{Budget, Limit, MAX_DEGREE, MAX_DEPTH, Node, Prop, Theory, builtin, divide, faulhaber, power};
 use crate::algebra::{Monomial, Number, Poly, Rational, Var};
 use crate::syntax::{Builtin, Fold, Name, Term};
 
@@ -75,6 +75,7 @@ pub(crate) struct Normaliser<'t> {
     /// The term that first gave each series or `if`.
     pub origins: FxHashMap<Var, Term>,
     indices: Vec<Name>,
+    depth: usize,
     /// Long sums already done, and their multiples.
     long_sums: FxHashMap<Term, Poly>,
 }
@@ -120,7 +121,7 @@ impl<'t> Normaliser<'t> {
         let mut nodes = Interner::new();
         nodes.intern(Node::And(Vec::new()));
         let (origins, long_sums) = Default::default();
-        Self { theory, budget, atoms: Interner::new(), nodes, origins, indices: Vec::new(), long_sums }
+        Self { theory, budget, atoms: Interner::new(), nodes, origins, indices: Vec::new(), depth: 0, long_sums }
     }
 
     pub fn var(&mut self, atom: Atom) -> Var {
@@ -131,14 +132,22 @@ impl<'t> Normaliser<'t> {
         &self.atoms.values[var.0 as usize]
     }
 
+    /// Expanding definitions can nest far deeper than anything written.
+    pub(super) fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T, Limit>) -> Result<T, Limit> {
+        self.depth += 1;
+        let result = if self.depth > MAX_DEPTH { Err(Limit::Work) } else { inner(self) };
+        self.depth -= 1;
+        result
+    }
+
     pub fn poly(&mut self, term: &Term) -> Result<Poly, Limit> {
         if !self.indices.is_empty() || !is_long(term) {
-            return self.expand(term);
+            return self.nested(|this| this.expand(term));
         }
         if let Some(poly) = self.long_sums.get(term) {
             return Ok(poly.clone());
         }
-        let poly = self.expand(term)?;
+        let poly = self.nested(|this| this.expand(term))?;
         self.long_sums.insert(term.clone(), poly.clone());
         Ok(poly)
     }

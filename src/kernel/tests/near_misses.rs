@@ -72,8 +72,22 @@ fn growth_in_a_branch_that_is_never_taken_is_paid_for() {
     for (value, count) in [(wide, 9), (deep, 60)] {
         let mut steps = vec![json!({ "logic": { "one_of": [1], "from": [] } })];
         steps.extend((0..count).map(|of| json!({ "instance": { "of": of, "with": { "x": value } } })));
-        let check = move || fault_in("", &["x > 0 or true"], steps.into());
-        let fault = std::thread::Builder::new().stack_size(1 << 28).spawn(check).unwrap().join().unwrap();
+        let fault = on_a_large_stack(move || fault_in("", &["x > 0 or true"], steps.into()));
         assert_eq!(fault, Some(Limit::Work.into()));
     }
+}
+
+#[test]
+fn definitions_cannot_nest_without_limit() {
+    let clauses = (1..20).map(|k| format!("let f{k}(x) = f{0}(f{0}(x))", k - 1)).join("\n");
+    let source = format!("let f0(x) = abs(x)\n{clauses}");
+    let fault = on_a_large_stack(move || fault_in(&source, &["@f19(x) >= 0"], json!([])));
+    assert_eq!(fault, Some(Limit::Work.into()));
+    let clauses = (1..100).map(|k| format!("let f{k}(x) = {}f{}(x){}", "abs(".repeat(30), k - 1, ")".repeat(30)));
+    let source = format!("let f0(x) = x\n{}\nprove f99(n) >= 0", clauses.format("\n"));
+    assert!(on_a_large_stack(move || verdict(&source, json!("holds"), trivial())).unwrap_err().is_limit());
+}
+
+fn on_a_large_stack<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    std::thread::Builder::new().stack_size(1 << 26).spawn(work).unwrap().join().unwrap()
 }
