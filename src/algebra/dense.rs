@@ -39,23 +39,27 @@ impl Dense {
 
     /// This polynomial at `inner`, by Horner's rule in place. A shift costs only additions.
     pub fn compose(&self, inner: &Self) -> Self {
-        let degree = inner.numerators.len() - 1;
+        // A power of the variable in `inner` only moves the coefficients up.
+        let lift = inner.numerators.iter().position(|c| !c.is_zero()).unwrap_or(0);
+        let factors = &inner.numerators[lift..];
         let (mut sum, mut scale) = (Vec::<BigInt>::new(), BigInt::one());
         let minus_one = BigInt::from(-1);
         for c in self.numerators.iter().rev() {
-            if !sum.is_empty() {
-                scale *= &inner.denominator;
+            if sum.is_empty() {
+                sum.push(c.clone());
+                continue;
             }
-            sum.resize(if sum.is_empty() { 1 } else { sum.len() + degree }, BigInt::zero());
+            scale *= &inner.denominator;
+            sum.resize(sum.len() + factors.len() - 1, BigInt::zero());
             for k in (0..sum.len()).rev() {
                 let (lower, rest) = sum.split_at_mut(k);
                 let entry = &mut rest[0];
-                match &inner.numerators[0] {
+                match &factors[0] {
                     factor if factor.is_one() => {}
                     factor if *factor == minus_one => *entry = -std::mem::take(entry),
                     factor => *entry *= factor,
                 }
-                for (factor, earlier) in inner.numerators[1..].iter().zip(lower.iter().rev()) {
+                for (factor, earlier) in factors[1..].iter().zip(lower.iter().rev()) {
                     if factor.is_one() {
                         *entry += earlier;
                     } else if !factor.is_zero() {
@@ -63,6 +67,7 @@ impl Dense {
                     }
                 }
             }
+            sum.splice(0..0, vec![BigInt::zero(); lift]);
             sum[0] += c * &scale;
         }
         Self { numerators: sum, denominator: &self.denominator * scale }

@@ -11,11 +11,11 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 /// A fraction in lowest terms with a positive denominator.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Rational(Storage);
 
 /// `Big` holds only what `Small` cannot, so equal values have equal storage.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 enum Storage {
     Small(i64, i64),
     Big(Arc<(BigInt, BigInt)>),
@@ -240,6 +240,16 @@ impl Div for &Rational {
 
 ring_operators!(Rational);
 owned_operator!(Rational, Div, div);
+
+/// The ends of a long number tell it from others well enough.
+impl std::hash::Hash for Rational {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Small(n, d) => (n, d).hash(state),
+            Big(big) => [&big.0, &big.1].map(|n| (n.bits(), n.iter_u64_digits().next(), n.iter_u64_digits().last())).hash(state),
+        }
+    }
+}
 
 impl Ord for Rational {
     fn cmp(&self, other: &Self) -> Ordering {

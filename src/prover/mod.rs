@@ -187,6 +187,18 @@ impl<'t> Prover<'t> {
         Ok(Lemma { formula: formula.clone(), prop, line: self.record(Inference::Conclude(formula.clone(), from)) })
     }
 
+    /// States a conjunction of the lemmas, in any order, as one formula.
+    pub fn conjoin(&mut self, formula: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
+        let line = self.record(Inference::Conclude(formula.clone(), lemmas.iter().map(|lemma| lemma.line).collect()));
+        Ok(Lemma { formula: formula.clone(), prop: self.normaliser.prop(formula)?, line })
+    }
+
+    /// Displays an identity that multiplying out will confirm, and leaves that work to the kernel alone.
+    pub fn show_identity(&mut self, left: Term, right: Term) {
+        let line = self.record(Inference::Conclude(left.equals(right), Vec::new()));
+        self.shown.push(line);
+    }
+
     /// Keeps a lemma in the proof although the goal does not need it, because the derivation displays it.
     pub fn show(&mut self, lemma: &Lemma) {
         self.shown.push(lemma.line);

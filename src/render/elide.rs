@@ -2,11 +2,26 @@
 
 use itertools::Itertools;
 
+use crate::syntax::Term;
+
 const LONGEST_FORMULA: usize = 200;
 const LONGEST_NUMERAL: usize = 40;
 /// About how much of each end is kept.
 const FORMULA_END: usize = 70;
 const NUMERAL_END: usize = 8;
+
+/// Terms kept at each end of a sum before it is printed. What is left is still too long, so it is seen to be cut.
+const SUM_END: usize = LONGEST_FORMULA / 6;
+
+/// What `shortened` cuts from the middle of a long sum need not be turned into digits first.
+pub(super) fn trimmed(term: &Term) -> Term {
+    match term {
+        Term::Add(terms) if terms.len() > 2 * SUM_END => {
+            Term::Add([&terms[..SUM_END], &terms[terms.len() - SUM_END..]].concat().into())
+        }
+        _ => term.map_children(&mut trimmed),
+    }
+}
 
 /// The two ends of a long formula, cut between terms; `None` if it is short enough.
 pub(super) fn shortened(formula: &str) -> Option<String> {

@@ -127,11 +127,15 @@ impl Page {
         short.unwrap_or(full)
     }
 
+    fn trimmed(&self, term: &Term) -> Term {
+        if self.detail == Detail::Verbose { term.clone() } else { elide::trimmed(term) }
+    }
+
     fn inline(&mut self, inline: &Inline) -> String {
         match inline {
             Inline::Text(text) => printable(text),
-            Inline::Term(term) => self.formula(term),
-            Inline::Formula(formula) => self.formula(formula),
+            Inline::Term(term) => self.formula(&self.trimmed(term)),
+            Inline::Formula(formula) => self.formula(&formula.map_terms(&mut |term| self.trimmed(term))),
             Inline::Code(code) => self.formula(&printable(code)),
         }
     }
@@ -245,7 +249,7 @@ impl Page {
         match block {
             Block::Paragraph(prose) => self.paragraph(indent, "", prose),
             Block::Display(formula) => {
-                let formula = self.formula(formula);
+                let formula = self.inline(&Inline::Formula(formula.clone()));
                 self.line(display, &formula);
             }
             Block::Chain { first, links } => self.chain(display, "", first, links),
@@ -280,12 +284,12 @@ impl Page {
 
     /// Relations line up after the first term, or beneath it where it is long.
     fn chain(&mut self, indent: usize, lead: &str, first: &Term, links: &[Link]) {
-        let mut left = format!("{lead}{}", self.formula(first));
+        let mut left = format!("{lead}{}", self.formula(&self.trimmed(first)));
         if links.is_empty() || (links.len() > 1 && left.len() > WIDTH / 2) {
             self.line(indent, &std::mem::replace(&mut left, " ".repeat(lead.len() + 1)));
         }
         for Link { relation, term, reason } in links {
-            let (term, reason) = (self.formula(term), self.unwrapped(reason));
+            let (term, reason) = (self.formula(&self.trimmed(term)), self.unwrapped(reason));
             self.line(indent, &format!("{left} {} {term}{GAP}{reason}", relation.symbol()));
             left = " ".repeat(left.chars().count());
         }

@@ -23,7 +23,7 @@ pub(super) fn describe(board: &mut Board, summand: &Summand, call: &Term, sum: &
     };
     let triangular = &n * (&n + 1) / 2;
     // N or N^2 is a factor of the form, so this one identity also proves the fixed factors.
-    board.identity(call, form.replace(&letter, &triangular))?;
+    board.prover.show_identity(board.spell_out(call), form.replace(&letter, &triangular));
 
     let (parity, factor) = match is_even {
         true => ("even power", &n * (&n + 1) * &odd_factor),
