@@ -246,7 +246,9 @@ impl std::hash::Hash for Rational {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         match &self.0 {
             Small(n, d) => (n, d).hash(state),
-            Big(big) => [&big.0, &big.1].map(|n| (n.bits(), n.iter_u64_digits().next(), n.iter_u64_digits().last())).hash(state),
+            Big(big) => [&big.0, &big.1]
+                .map(|n| (n.bits(), n.iter_u64_digits().next(), n.iter_u64_digits().next_back()))
+                .hash(state),
         }
     }
 }
