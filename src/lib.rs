@@ -20,6 +20,7 @@ mod algebra;
 mod cli;
 mod derivation;
 mod engine;
+mod games;
 mod kernel;
 mod prover;
 mod render;

@@ -75,6 +75,7 @@ impl Task<'_, '_> {
                 Ok(Ok(settlement)) => return Conclusion::Settled(Box::new(settlement)),
                 Ok(Err(rejection)) if rejection.is_limit() => limit = limit.or(Some(rejection.to_string())),
                 Ok(Err(rejection)) => reasons.push(format!("the kernel rejected what the search found: {rejection}")),
+                Err(GaveUp::Invalid(fault)) => return Conclusion::Error(self.diagnostic(fault, "this has no answer")),
                 Err(_) if Instant::now() >= self.deadline => {
                     reasons.push("the time ran out; `--timeout` allows more".to_owned());
                     return Conclusion::Unknown(reasons.join("; "));

@@ -49,6 +49,9 @@ pub(crate) struct Context<'t> {
 pub(crate) enum GaveUp {
     #[error("{0}")]
     Stuck(String),
+    /// The statement is at fault, so no other method need be tried.
+    #[error("{0}")]
+    Invalid(String),
     #[error("the search ran out of steps or time")]
     Budget,
     #[error(transparent)]
