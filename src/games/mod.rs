@@ -2,5 +2,8 @@
 
 mod compiled;
 mod guess;
+mod measure;
 mod moves;
+pub(crate) mod strategy;
 mod table;
+mod witness;

@@ -207,7 +207,8 @@ fn nesting_is_limited_but_length_is_not() {
         ("true implies ", ""),
     ];
     for (before, after) in nests {
-        let nest = |depth| reading(&format!("prove {}1{} = 1", before.repeat(depth), after.repeat(depth))).remove(0);
+        let source = |depth| format!("prove {}1{} = 1", before.repeat(depth), after.repeat(depth));
+        let nest = |depth| crate::on_large_stack(|| reading(&source(depth)).remove(0));
         assert!(nest(199).starts_with("prove"), "{before}: {}", nest(199));
         assert!(nest(201).contains("limit of 200") && nest(20_000).contains("limit of 200"), "{before}");
     }
