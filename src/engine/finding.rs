@@ -5,9 +5,12 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::derivation::Derivation;
-use crate::kernel::{Answer, Entry, Rejection, Theory};
-use crate::syntax::{Content, Diagnostic, Formula, Problem, Range, Span, Statement, Term, prove_text, statement_text};
+use crate::derivation::{Derivation, Prose, prose};
+use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Rejection, Theory};
+use crate::syntax::{
+    Content, Diagnostic, Formula, Name, Outcome, Problem, Range, Span, Statement, Substitution, Term, prove_text,
+    statement_text,
+};
 
 /// How a statement fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,13 +62,16 @@ pub(crate) struct Settlement {
     /// The library facts, other than definitions, that the proof rests on.
     pub facts: Vec<String>,
     pub derivation: Derivation,
+    /// Where the winning move of a `solve` leads.
+    target: Option<Vec<Term>>,
 }
 
 impl Settlement {
     pub fn check(theory: &mut Theory, entry: Entry) -> Result<Self, Rejection> {
         let theorem = theory.check(&entry)?;
         let entry = Entry { statement: theorem.statement(), answer: theorem.answer().clone(), proof: entry.proof };
-        Ok(Self { entry, facts: theorem.facts().iter().map(ToString::to_string).collect(), derivation: Vec::new() })
+        let facts = theorem.facts().iter().map(ToString::to_string).collect();
+        Ok(Self { target: target(theory, &entry), entry, facts, derivation: Vec::new() })
     }
 
     pub fn explained_by(self, derivation: Derivation) -> Self {
@@ -75,6 +81,17 @@ impl Settlement {
     pub fn entry(&self) -> &Entry {
         &self.entry
     }
+}
+
+fn target(theory: &Theory, entry: &Entry) -> Option<Vec<Term>> {
+    let (Ok(Content::Solve { game, position }), Answer::Position { best_move: Some(best), .. }) =
+        (&theory.problem.statements[entry.statement].content, &entry.answer)
+    else {
+        return None;
+    };
+    let mut evaluator = Evaluator::new(theory, Budget::new(Budget::KERNEL, None));
+    let target = theory.rules(game)?.play(position, best)?.target;
+    target.iter().map(|term| Some((&evaluator.value(term, &Point::new()).ok()?).into())).collect()
 }
 
 #[derive(Clone, Debug)]
@@ -111,6 +128,8 @@ pub(crate) enum Assertion<'a> {
     },
     /// A term for which there is no answer.
     Term(&'a Term, Option<&'a Range>),
+    /// Who wins a game.
+    Game(Prose),
     /// A statement that only its own words describe.
     Words(String),
 }
@@ -124,6 +143,8 @@ pub struct Finding {
     pub(crate) content: Option<Content>,
     pub(crate) conclusion: Conclusion,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// The game's own name for each variable of a `solve`.
+    pub(super) own_names: Substitution,
 }
 
 impl Finding {
@@ -136,13 +157,22 @@ impl Finding {
             Err(fault) => Conclusion::Error(fault.clone()),
         };
         let restated = statement_text(problem, place).unwrap_or_else(|| source[span.start..span.end].trim().to_owned());
-        Self { line, span, restated, content: content.ok(), conclusion, warnings }
+        let own_names = match &content {
+            Ok(Content::Solve { game, position }) => {
+                let coordinates = problem.games.get(game).into_iter().flat_map(|game| &game.coordinates);
+                let pairs = position.iter().zip(coordinates);
+                pairs.flat_map(|(term, own)| term.free_variables().into_iter().map(|name| (name, own.into()))).collect()
+            }
+            _ => Substitution::new(),
+        };
+        Self { line, span, restated, content: content.ok(), conclusion, warnings, own_names }
     }
 
     /// A fault of a whole file, met at the given line or, with 0, before any.
     pub(crate) fn of_file(line: usize, message: String) -> Self {
         let conclusion = Conclusion::Error(Diagnostic::new(message));
-        Self { line, span: Span::default(), restated: String::new(), content: None, conclusion, warnings: Vec::new() }
+        let (span, restated, warnings, own_names) = Default::default();
+        Self { line, span, restated, content: None, conclusion, warnings, own_names }
     }
 
     /// The line on which the statement starts, counted from 1.
@@ -160,12 +190,13 @@ impl Finding {
         self.conclusion.verdict()
     }
 
-    /// The closed form of a `derive`, or the value of a `compute`.
+    /// The closed form of a `derive`, or the value of a `compute`. For a `solve`, the condition that
+    /// holds exactly at the losing positions, in the game's own coordinates; or `winning` or `losing`.
     pub fn result(&self) -> Option<String> {
         match self.answer()? {
             Answer::Holds | Answer::Fails { .. } => None,
             Answer::Equals(term) => Some(term.to_string()),
-            Answer::LosingWhen(condition) => Some(condition.to_string()),
+            Answer::LosingWhen(condition) => Some(condition.substitute(&self.own_names).to_string()),
             Answer::Position { outcome, .. } => Some(outcome.name().to_owned()),
             Answer::Solutions(solutions) => {
                 let tuple = |values: &Vec<Term>| match &values[..] {
@@ -175,6 +206,17 @@ impl Finding {
                 Some(solutions.iter().map(tuple).join(", "))
             }
         }
+    }
+
+    /// For a `solve` of one winning position that has a move, the coordinates to move to.
+    ///
+    /// ```
+    /// let source = "game Pile(n) { move n - k for 1 <= k <= 3 }  solve Pile(10)";
+    /// let report = gnomon::run(source, &gnomon::Options::default());
+    /// assert_eq!(report.findings().next().unwrap().winning_move().unwrap(), ["8"]);
+    /// ```
+    pub fn winning_move(&self) -> Option<Vec<String>> {
+        Some(self.settlement()?.target.as_ref()?.iter().map(ToString::to_string).collect())
     }
 
     /// The value of each variable at the point that refutes the statement.
@@ -211,7 +253,23 @@ impl Finding {
     }
 
     pub(crate) fn assertion(&self) -> Assertion<'_> {
+        let is = |game: &Name, position: &[Term], outcome| Formula::Outcome {
+            game: game.clone(),
+            position: position.into(),
+            outcome,
+        };
         match (&self.content, self.answer()) {
+            (Some(Content::Solve { game, position }), Some(Answer::LosingWhen(condition))) => {
+                Assertion::Game(match condition {
+                    Formula::Truth(true) => prose![is(game, position, Outcome::Losing), " at every position"],
+                    Formula::Truth(false) => prose![is(game, position, Outcome::Winning), " at every position"],
+                    _ => prose![is(game, position, Outcome::Losing), " exactly when ", condition],
+                })
+            }
+            (Some(Content::Solve { game, position }), Some(Answer::Position { outcome, .. })) => {
+                let advice = self.winning_move().map(|target| format!(": move to {game}({})", target.join(", ")));
+                Assertion::Game(prose![is(game, position, *outcome), advice.unwrap_or_default()])
+            }
             (Some(Content::Prove { claim, range, .. }), _) => Assertion::Claim(claim, range),
             (Some(Content::Derive { term, range, .. }), Some(Answer::Equals(form))) => {
                 Assertion::ClosedForm { term, form, range }

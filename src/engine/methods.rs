@@ -1,6 +1,7 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
 use super::evaluate;
+use crate::games;
 use crate::kernel::Goal;
 use crate::prover::{self, Context, GaveUp, Search, Solution, refute};
 use crate::sums;
@@ -37,6 +38,11 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
     match content {
         Content::Prove { claim, range, .. } => {
             let goal = Goal { claim: claim.clone(), range: range.clone() };
+            if games::is_about_a_game(&goal) {
+                // A claim may hold, or fail, whoever wins.
+                let regardless = [refute::briefly, GENERAL_PROVER].map(|prover| on_goal(prover, &goal).silent());
+                return [on_goal(games::prove, &goal)].into_iter().chain(regardless).collect();
+            }
             let mut methods = vec![on_goal(refute::at_a_glance, &goal).silent()];
             methods.extend(SPECIAL_PROVERS.iter().map(|&prover| on_goal(prover, &goal).silent()));
             methods.extend([
@@ -61,7 +67,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
             method(|context| evaluate::long_term(context, term)),
         ],
         Content::Find { .. } => vec![method(|_| Err(GaveUp::Stuck("gnomon has no method for `find`".to_owned())))],
-        Content::Solve { .. } => vec![method(|_| Err(GaveUp::Stuck("gnomon has no method for `solve`".to_owned())))],
+        Content::Solve { game, position } => vec![method(|context| games::solve(context, game, position))],
         Content::Let(_) | Content::Game(_) => Vec::new(),
     }
 }

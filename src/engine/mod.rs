@@ -17,7 +17,7 @@ pub use finding::{Finding, Verdict};
 
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Rejection, Theory};
 use crate::prover::{Context, GaveUp, Solution, refute};
-use crate::syntax::{Content, Diagnostic, Problem};
+use crate::syntax::{Content, Diagnostic, Problem, Range};
 
 /// The time allowed for each statement, unless the user says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -92,9 +92,9 @@ impl Task<'_, '_> {
 
     fn certify(&mut self, content: &Content, solution: Solution) -> Result<Settlement, Rejection> {
         let Solution { answer, proof, derivation } = solution;
-        let entry = Entry { statement: self.statement, answer, proof };
-        if let (Answer::Fails { at, .. }, Content::Prove { claim, range, .. }) = (&entry.answer, content)
-            && let suggestions = repair::suggestions(self.context(), claim, range)
+        let mut entry = Entry { statement: self.statement, answer, proof };
+        if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&mut entry.answer, content)
+            && let suggestions = [std::mem::take(suggestions), repair::suggestions(self.context(), claim, range)].concat()
             && !suggestions.is_empty()
             && let repaired = (Entry { answer: Answer::Fails { at: at.clone(), suggestions }, ..entry.clone() })
             // A suggestion that the kernel refuses must not cost the refutation.
@@ -107,6 +107,11 @@ impl Task<'_, '_> {
 
     fn empty_range(&self, content: &Content, conclusion: &Conclusion) -> Option<Diagnostic> {
         let (Content::Prove { range, .. } | Content::Derive { range, .. }) = content else { return None };
+        // The search for a point cannot tell who wins.
+        let range = &Range {
+            conditions: range.conditions.iter().filter(|condition| condition.outcomes().is_empty()).cloned().collect(),
+            variables: range.variables.clone(),
+        };
         let in_doubt =
             !range.conditions.is_empty() && matches!(conclusion.verdict(), Verdict::Proved | Verdict::Unknown);
         (in_doubt && refute::seems_empty(self.context(), range) && Instant::now() < self.deadline).then(|| {

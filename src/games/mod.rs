@@ -1,9 +1,20 @@
 //! Impartial games: finding the losing positions from the rules, and proving it.
 
+mod boundary;
+mod claim;
 mod compiled;
+mod counterexample;
+mod explain;
 mod guess;
 mod measure;
 mod moves;
+mod oracle;
+mod refutation;
+mod solve;
+mod specialise;
 pub(crate) mod strategy;
 mod table;
 mod witness;
+
+pub(crate) use claim::{is_about_a_game, prove};
+pub(crate) use solve::solve;

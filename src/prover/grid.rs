@@ -7,10 +7,10 @@ use crate::kernel::Point;
 use crate::syntax::{Domain, Formula, Range, Relation, Term, Variable};
 
 /// A point, as the place of each coordinate among its variable's candidates.
-pub(super) type Ranks = Vec<usize>;
+pub(crate) type Ranks = Vec<usize>;
 
 /// Only constant bounds shape a grid, so some of its points may lie outside the range.
-pub(super) struct Grid {
+pub(crate) struct Grid {
     axes: Vec<Axis>,
 }
 

@@ -2,7 +2,7 @@
 
 mod by_algebra;
 mod eliminate;
-mod grid;
+pub(crate) mod grid;
 mod induction;
 mod instantiate;
 mod lattice;

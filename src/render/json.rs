@@ -30,6 +30,8 @@ struct Outcome<'a> {
     verdict: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<String>,
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    winning_move: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,6 +55,7 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             statement: finding.statement(),
             verdict: finding.verdict().to_string(),
             result: finding.result(),
+            winning_move: finding.winning_move(),
             suggestions: counterexample.is_some().then(|| finding.suggestions()),
             counterexample,
             message: finding.message(),

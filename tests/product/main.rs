@@ -3,6 +3,7 @@
 mod certificates;
 mod command_line;
 mod examples;
+mod games;
 mod verdicts;
 
 use gnomon::{Finding, Options, Report};
