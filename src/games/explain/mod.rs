@@ -1,0 +1,82 @@
+//! A proved strategy as a person would write it down: the evidence, then a few named cases.
+//!
+//! The kernel's proof is a tree of many small cases, which nobody would read. So the argument is
+//! found afresh here, and each claim that it displays is proved and joins the certificate.
+
+mod evidence;
+mod losing;
+mod notation;
+mod opening;
+mod residues;
+mod study;
+mod symmetry;
+mod winning;
+
+pub(crate) use notation::{position_in_words, tuple};
+pub(crate) use opening::{opening, why};
+
+use super::strategy::Solved;
+use crate::derivation::{Block, Derivation, Prose, prose};
+use crate::kernel::{Rules, Strategy};
+use crate::prover::Prover;
+use crate::syntax::Formula;
+use study::Study;
+
+/// Why the strategy's condition holds exactly at the losing positions, and how to win.
+pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
+    let Some(rules) = prover.context.theory.rules(&solved.strategy.game) else { return Vec::new() };
+    let mut study = Study::new(prover, rules, solved);
+    let everywhere = study.everywhere();
+    let mut plan = vec![study.induction()];
+    let mut blocks = vec![Block::Paragraph(study.evidence())];
+    let cases = study.by_remainders(&everywhere).unwrap_or_else(|| {
+        let (scene, symmetry) = study.one_side(&everywhere);
+        plan.extend(symmetry);
+        let losing = study.losing_cases(&scene);
+        let mut cases: Vec<_> = losing.iter().map(|case| study.losing_section(&scene, case)).collect();
+        cases.push(study.winning_section(&everywhere, &scene, &losing));
+        cases
+    });
+    blocks.push(Block::Paragraph(sentences(plan)));
+    blocks.extend(cases);
+    blocks.push(Block::Paragraph(study.advice(&everywhere)));
+    let mut blocks = study.with_thresholds_named(blocks);
+    blocks.push(Block::Routine(obligations(rules, &solved.strategy)));
+    blocks
+}
+
+fn sentences(parts: impl IntoIterator<Item = Prose>) -> Prose {
+    Prose::concat(itertools::Itertools::intersperse(parts.into_iter(), prose![" "]))
+}
+
+impl Study<'_, '_> {
+    fn induction(&mut self) -> Prose {
+        let measure = self.solved.strategy.measure.substitute(&self.pinned);
+        let misere = match self.rules.game.misere {
+            true => " In misère play a losing position must also have a move, and a position with none is winning.",
+            false => "",
+        };
+        prose![
+            "Every move lowers the natural number ",
+            self.term(&measure),
+            ", so play ends. By induction on it, two things are enough: no move joins two positions that meet the \
+             condition, and from any other position some move reaches one.",
+            misere
+        ]
+    }
+}
+
+/// What the kernel asks of the strategy, as it asks it.
+fn obligations(rules: &Rules, strategy: &Strategy) -> Derivation {
+    let Some(duties) = rules.obligations(strategy) else { return Vec::new() };
+    let parts: [(&str, Vec<Formula>); 4] = [
+        ("The kernel checks that every move lowers the measure:", duties.measure),
+        ("It checks that no move joins two losing positions:", duties.safe),
+        ("It checks that the strategy's moves cover every other position:", duties.reach),
+        ("It checks that every losing position has a move:", duties.spare.into_iter().collect()),
+    ];
+    let parts = parts.into_iter().filter(|(_, formulas)| !formulas.is_empty());
+    parts
+        .map(|(title, formulas)| Block::section(prose![title], formulas.into_iter().map(Block::Display).collect()))
+        .collect()
+}

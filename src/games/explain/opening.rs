@@ -1,0 +1,119 @@
+//! One position, judged by a proved strategy.
+
+use itertools::Itertools;
+
+use super::evidence::abridged;
+use super::notation::{chained, commas, denied, position_in_words, remainders};
+use super::sentences;
+use super::study::{piles, pinned};
+use crate::algebra::Number;
+use crate::derivation::{Block, Derivation, Prose, prose};
+use crate::games::strategy::Solved;
+use crate::kernel::{Budget, Evaluator, Move, Point, Rules};
+use crate::prover::Context;
+use crate::syntax::{Builtin, Formula, Term};
+
+/// How far along a pile the positions to aim for are sought.
+const LONGEST_WALK: usize = 2000;
+const MOST_REASONS: usize = 4;
+
+fn evaluator<'t>(context: Context<'t>) -> Evaluator<'t> {
+    Evaluator::new(context.theory, Budget::new(Budget::KERNEL, None))
+}
+
+fn values(evaluator: &mut Evaluator, terms: &[Term]) -> Vec<Term> {
+    terms.iter().map(|x| evaluator.value(x, &Point::new()).map_or_else(|_| x.clone(), |x| Term::from(&x))).collect()
+}
+
+/// Who wins from `position` and why, the winning move, and for one pile the positions to aim for.
+pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best: Option<&Move>) -> Derivation {
+    let Some(rules) = context.theory.rules(&solved.strategy.game) else { return Vec::new() };
+    let mut evaluator = evaluator(context);
+    let position = values(&mut evaluator, position);
+    let losing = solved.strategy.losing.substitute(&pinned(rules, solved));
+    let loses = evaluator.holds(&losing.substitute(&rules.at(&position)), &Point::new()) == Ok(true);
+    let here = prose!["At ", position_in_words(rules, &position), " ", why(context, solved, &position)];
+    let mut lines = vec![prose!["The player to move loses exactly when ", &losing, "."]];
+    match best.and_then(|best| Some((best, rules.play(&position, best)?))) {
+        Some((best, step)) => {
+            let target = values(&mut evaluator, &step.target);
+            let names = rules.game.moves[best.family].choices.variables.iter().map(|choice| Term::from(&choice.name));
+            let choices =
+                names.zip(values(&mut evaluator, &best.choices)).map(|(name, x)| name.equals(x)).collect_vec();
+            let action = match choices.is_empty() {
+                true => prose!["Move to "],
+                false => prose!["Take ", Prose::list(choices, "and"), ", to "],
+            };
+            lines.push(prose![here, ", so the position is winning."]);
+            let action =
+                prose![action, position_in_words(rules, &target), ". There ", why(context, solved, &target), "."];
+            lines.push(sentences([action].into_iter().chain(milestones(
+                &mut evaluator,
+                rules,
+                &losing,
+                &position,
+                &target,
+            ))));
+        }
+        None if loses => lines.push(prose![here, ", so the position is losing: any move lets the opponent win."]),
+        None => lines.push(prose![here, ", so the position is winning."]),
+    }
+    lines.into_iter().map(Block::Paragraph).collect()
+}
+
+/// "the condition holds, as 11 < phi*7", or that it fails, at a position of numerals.
+pub(crate) fn why(context: Context, solved: &Solved, position: &[Term]) -> Prose {
+    let Some(rules) = context.theory.rules(&solved.strategy.game) else { return Prose::default() };
+    let mut evaluator = evaluator(context);
+    let parts = solved.strategy.losing.substitute(&rules.at(position)).disjuncts();
+    let mut holds = |formula: &Formula| evaluator.holds(formula, &Point::new()) == Ok(true);
+    let (verdict, reasons) = match parts.iter().find(|part| holds(part)) {
+        Some(part) => ("the condition holds", part.conjuncts()),
+        None => {
+            let failures =
+                parts.iter().filter_map(|part| part.conjuncts().into_iter().find(|condition| !holds(condition)));
+            ("the condition fails", failures.map(|condition| denied(&condition)).collect())
+        }
+    };
+    // That two numerals differ goes without saying, if there is more to say.
+    let is_plain = |reason: &Formula| match reason {
+        Formula::Compare(left, relation, right) => {
+            left.as_rational().is_some() && right.as_rational().is_some() && relation.symbol() == "!="
+        }
+        _ => false,
+    };
+    let (plain, telling): (Vec<_>, Vec<_>) = reasons.into_iter().partition(is_plain);
+    let reasons = if telling.is_empty() { plain } else { telling };
+    let reasons = reasons.into_iter().map(|reason| match remainders(&reason).into_iter().exactly_one() {
+        Ok((x, modulus)) if !matches!(reason, Formula::Is(..)) => {
+            let remainder = Term::call(Builtin::Mod, values(&mut evaluator, &[x, modulus]));
+            remainder.equals(&values(&mut evaluator, std::slice::from_ref(&remainder))[0])
+        }
+        _ => reason,
+    });
+    match chained(reasons) {
+        reasons if (1..=MOST_REASONS).contains(&reasons.len()) => prose![verdict, ", as ", Prose::list(reasons, "and")],
+        _ => prose![verdict],
+    }
+}
+
+/// The losing positions further along the only pile.
+fn milestones(evaluator: &mut Evaluator, rules: &Rules, losing: &Formula, from: &[Term], to: &[Term]) -> Option<Prose> {
+    let pile = piles(rules).into_iter().exactly_one().ok()?;
+    let step = Number::from(if to[pile].as_rational()? > from[pile].as_rational()? { 1 } else { -1 });
+    let values = to.iter().map(|x| x.as_rational().map(Number::from)).collect::<Option<Vec<_>>>()?;
+    let mut point: Point = rules.game.coordinates.iter().cloned().zip(values).collect();
+    let (name, mut found) = (&rules.game.coordinates[pile], Vec::new());
+    for _ in 0..LONGEST_WALK {
+        let next = &point[name] + &step;
+        point.insert(name.clone(), next.clone());
+        if !evaluator.holds(&rules.position, &point).ok()? {
+            return (!found.is_empty()).then(|| prose!["After that, aim for ", abridged(found), "."]);
+        }
+        if evaluator.holds(losing, &point).ok()? {
+            found.push(prose![Term::from(&next)]);
+        }
+    }
+    found.truncate(MOST_REASONS);
+    (!found.is_empty()).then(|| prose!["After that, aim for ", commas(found), " and so on."])
+}
