@@ -71,7 +71,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         return refutation(&mut oracle, goal, &point);
     }
     if let Some(stray) = hunt.stray {
-        return Err(GaveUp::Invalid(stray));
+        return Err(stray);
     }
     if let Some(points) = finite_range(&oracle, goal) {
         match point_by_point(&mut oracle, goal, &points) {
@@ -136,7 +136,14 @@ fn point_by_point(oracle: &mut Oracle, goal: &Goal, points: &[Point]) -> Search<
     }
     oracle.prover.cases = CASES;
     let plain = goal.range.formula().conjuncts().into_iter().filter(|condition| condition.outcomes().is_empty());
-    lemmas.push(oracle.prover.prove(&Formula::all(plain).implies(Formula::any(cases)), &[])?);
+    // These let the cases be counted off by logic, where splitting would go too deep.
+    let values = points.iter().flatten().unique().map(|(name, value)| (Term::from(name), Term::from(value)));
+    let steps = values.map(|(x, value)| {
+        let next = x.equals(&value).or(x.at_least(&value + 1));
+        oracle.prover.prove(&x.integer().and(x.at_least(&value)).implies(next), &[])
+    });
+    let steps: Vec<_> = steps.try_collect()?;
+    lemmas.push(oracle.prover.prove(&Formula::all(plain).implies(Formula::any(cases)), &steps)?);
     let whole = oracle.prover.prove(&duty, &lemmas)?;
     let method = if oracle.unsolved.is_empty() { "the proved strategy" } else { "exhaustive play" };
     let working = format!("The claim was checked by {method} at each of the {} points of the range.", points.len());

@@ -27,8 +27,8 @@ pub(super) struct Hunt<'g> {
     tried: BTreeSet<Point>,
     /// How many points were found true.
     pub held: usize,
-    /// Describes the first point where the claim speaks of something that is not a position.
-    pub stray: Option<String>,
+    /// What is wrong at the first point where the claim has no truth value.
+    pub stray: Option<GaveUp>,
 }
 
 /// Why a formula has no truth value at a point.
@@ -117,13 +117,13 @@ fn place(point: &Point) -> String {
     if point.is_empty() { values } else { format!(" at {values}") }
 }
 
-fn stray(position: &str, point: &Point) -> String {
+fn stray(position: &str, point: &Point) -> GaveUp {
     let advice = if point.is_empty() { "" } else { "; a condition after `for` can leave it out" };
-    format!("the claim speaks of {position}{}, which is not a position{advice}", place(point))
+    GaveUp::Invalid(format!("the claim speaks of {position}{}, which is not a position{advice}", place(point)))
 }
 
-fn undefined(point: &Point) -> String {
-    format!("the claim is undefined{}", place(point))
+fn undefined(point: &Point) -> GaveUp {
+    GaveUp::Stuck(format!("the claim is undefined{}", place(point)))
 }
 
 /// Reads from left to right, as the kernel does.

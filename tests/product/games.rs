@@ -133,6 +133,7 @@ fn a_position_of_any_size_gets_its_winning_move() {
 fn a_game_with_no_pattern_is_played_out() {
     assert_eq!(expect(Verdict::Proved, SQUARES, "solve Q(29)").winning_move().unwrap(), ["20"]);
     expect(Verdict::Proved, SQUARES, "prove Q(n) is losing iff n = 15 or n = 17 for 13 <= n <= 19");
+    expect(Verdict::Proved, SQUARES, "prove Q(n) is losing implies Q(n + 1) is winning for n <= 160");
     let refuted = expect(Verdict::Refuted, SQUARES, "prove Q(n) is losing iff n mod 5 = 0 or n mod 5 = 2");
     assert_eq!(refuted.counterexample().unwrap()["n"], "25");
     expect(Verdict::Unknown, SQUARES, "solve Q");
