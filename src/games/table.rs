@@ -20,6 +20,8 @@ const ROWS_IN_ONE_DIMENSION: usize = 1200;
 const PLAYED: usize = 100_000;
 /// How many points of the box may be looked at for each row that is wanted.
 const SPARSENESS: usize = 16;
+/// The moves that a glance at one position may take.
+const GLANCE: usize = 3000;
 /// How much larger each further table is.
 const GROWTH: usize = 6;
 /// The search for a short cycle looks at this many positions, and this many moves of each family.
@@ -123,12 +125,14 @@ pub(crate) fn parameters(rules: &Rules) -> Vec<bool> {
     rules.game.coordinates.iter().enumerate().map(kept).collect()
 }
 
-struct Player<'t> {
+pub(super) struct Player<'t> {
     game: Name,
     referee: Referee<'t>,
     /// Whether each position is losing; `None` while play from it is being followed.
     outcomes: FxHashMap<Position, Option<bool>>,
     played: usize,
+    /// The most that `played` may come to.
+    limit: usize,
 }
 
 /// A position on the line of play, with the number of its options that are settled.
@@ -139,13 +143,20 @@ struct Visit {
 }
 
 impl<'t> Player<'t> {
-    fn new(context: Context<'t>, game: &Name) -> Search<Self> {
+    pub fn new(context: Context<'t>, game: &Name) -> Search<Self> {
         let referee = Referee::new(context, game)?;
-        Ok(Self { game: game.clone(), referee, outcomes: FxHashMap::default(), played: 0 })
+        Ok(Self { game: game.clone(), referee, outcomes: FxHashMap::default(), played: 0, limit: MAX_PLAYED })
     }
 
     fn show(&self, position: &[i64]) -> String {
         format!("{}({})", self.game, position.iter().format(", "))
+    }
+
+    /// Whether a position is losing, if a little play tells.
+    pub fn glance(&mut self, position: &[i64]) -> Option<bool> {
+        self.limit = self.played + GLANCE;
+        let row = self.referee.is_position(position).ok()?.then(|| self.follow(position, &mut Vec::new()))?;
+        row.inspect_err(|_| self.outcomes.clear()).ok().map(|row| row.losing)
     }
 
     fn row(&mut self, start: &[i64]) -> Search<Row> {
@@ -199,8 +210,8 @@ impl<'t> Player<'t> {
             let position = self.show(position);
             return Err(GaveUp::Stuck(format!("{position} has more than the limit of 10,000 moves")));
         }
-        if self.outcomes.len() >= MAX_POSITIONS || self.played > MAX_PLAYED {
-            let limit = if self.played > MAX_PLAYED { "4,000,000 moves" } else { "200,000 positions" };
+        if self.outcomes.len() >= MAX_POSITIONS || self.played > self.limit {
+            let limit = if self.played > self.limit { "4,000,000 moves" } else { "200,000 positions" };
             let start = self.show(start);
             return Err(GaveUp::Stuck(format!("play from {start} did not end within the limit of {limit}")));
         }
