@@ -45,18 +45,17 @@ pub(super) fn plans(prover: &mut Prover, rules: &Rules, table: &Table, losing: &
     let mut spare_moves = Vec::new();
     if rules.game.misere {
         let candidates = finder.candidates(&sample(&lost), |_| true)?;
-        spare_moves = cover(&candidates, &[]).ok_or_else(uncovered)?;
+        spare_moves = cover(&candidates, |_| true).ok_or_else(uncovered)?;
     }
     let candidates = finder.candidates(&sample(&won), |option| option.to_losing)?;
-    let first = cover(&candidates, &[]).ok_or_else(uncovered)?;
-    // A formula may fit the table by chance, so the other plans do without one of the first's.
-    let others = first
-        .iter()
-        .rev()
-        .take(2)
-        .filter_map(|dropped| cover(&candidates, std::slice::from_ref(dropped)))
-        .collect_vec();
-    let all = std::iter::once(first).chain(others).dedup();
+    let first = cover(&candidates, |_| true).ok_or_else(uncovered)?;
+    // Division with remainder is easier to follow than a formula with a root, even in twice the cases.
+    let rational = cover(&candidates, |chosen| !chosen.choices.iter().any(|choice| choice.contains(is_root)));
+    let rational = rational.filter(|moves| moves.len() <= 2 * first.len());
+    // A formula may fit the table by chance, so the last plans do without one of the first's.
+    let others =
+        first.iter().rev().take(2).filter_map(|dropped| cover(&candidates, |chosen| chosen != dropped)).collect_vec();
+    let all = rational.into_iter().chain([first]).chain(others).dedup();
     Ok(all.map(|moves| Plan { moves, spare_moves: spare_moves.clone() }).collect())
 }
 
@@ -69,12 +68,12 @@ fn sample<'a>(rows: &[&'a Row]) -> Vec<&'a Row> {
 }
 
 /// Greedy covering, then dropping what later picks have made needless.
-fn cover(candidates: &[Candidate], banned: &[Move]) -> Option<Vec<Move>> {
+fn cover(candidates: &[Candidate], is_allowed: impl Fn(&Move) -> bool) -> Option<Vec<Move>> {
     let count = candidates.first().map_or(0, |candidate| candidate.serves.len());
     let (mut open, mut picked) = ((0..count).collect_vec(), Vec::<&Candidate>::new());
     while !open.is_empty() {
         let gain = |candidate: &Candidate| open.iter().filter(|&&row| candidate.serves[row]).count();
-        let allowed = candidates.iter().filter(|candidate| !banned.contains(&candidate.chosen));
+        let allowed = candidates.iter().filter(|candidate| is_allowed(&candidate.chosen));
         let best = allowed.min_by_key(|candidate| (Reverse(gain(candidate)), candidate.size))?;
         if gain(best) == 0 || picked.len() == MAX_WITNESSES {
             return None;
@@ -89,7 +88,7 @@ fn cover(candidates: &[Candidate], banned: &[Move]) -> Option<Vec<Move>> {
             picked.remove(place);
         }
     }
-    Some(picked.into_iter().map(|candidate| candidate.chosen.clone()).collect())
+    Some(picked.into_iter().map(|candidate| candidate.chosen.clone()).sorted_by_key(|chosen| chosen.family).collect())
 }
 
 struct Finder<'a, 't> {
@@ -154,11 +153,10 @@ impl Finder<'_, '_> {
         for term in terms {
             let values = points.iter().map(|point| evaluator.value(term, point).ok()?.to_i64()).collect_vec();
             for offset in OFFSETS {
-                let term = if term.contains(|part| matches!(part, Term::Call(Builtin::Mod | Builtin::Ceil, _))) {
-                    term + offset
-                } else {
-                    self.prover.poly(&(term + offset)).map(|poly| self.readable(&poly))?
-                };
+                let mut term = term + offset;
+                if !term.contains(|part| matches!(part, Term::Call(..))) {
+                    term = self.prover.poly(&term).map(|poly| self.readable(&poly))?;
+                }
                 pool.push(Formulated {
                     term,
                     values: values.iter().map(|value| value.and_then(|x| x.checked_add(offset))).collect(),
@@ -172,22 +170,25 @@ impl Finder<'_, '_> {
             .collect())
     }
 
-    /// A polynomial with quotients written as quotients and positive terms first.
+    /// With its positive terms first, and an irrational factor taken out.
     fn readable(&self, poly: &Poly) -> Term {
-        fn polish(term: &Term) -> Term {
-            match term.map_children(&mut polish) {
-                Term::Add(parts) => {
-                    Term::add_all(parts.iter().cloned().sorted_by_key(|part| matches!(part, Term::Neg(_))))
-                }
-                Term::Mul(factors) => match factors.split_last() {
-                    Some((Term::Div(one, divisor), rest)) if one.is_one() => Term::mul_all(rest.to_vec()) / &**divisor,
-                    _ => Term::Mul(factors),
-                },
-                Term::Div(ref top, ref outer) if let Term::Div(top, inner) = &**top => &**top / (&**outer * &**inner),
-                other => other,
+        let factor = poly.leading_coefficient().abs();
+        let form = poly.scale(&if poly.is_zero() { Number::one() } else { factor.inverse() });
+        if factor.as_rational().is_none() && form.terms().iter().all(|(_, c)| c.is_integer()) {
+            let (form, phi) = (self.readable(&form), Term::call(Builtin::Phi, []));
+            return match factor {
+                _ if factor == Number::phi() => phi * form,
+                _ if factor == Number::phi().inverse() && !form.is_one() => form / phi,
+                _ => Term::from(&factor) * form,
+            };
+        }
+        let mut term = self.prover.term(poly);
+        for var in poly.variables() {
+            if let Atom::Call(Builtin::Floor, x) = self.prover.atom(var) {
+                term = term.swap(&self.prover.atom_term(var), &Term::call(Builtin::Floor, [self.readable(&x[0])]));
             }
         }
-        polish(&self.prover.term(poly))
+        positive_first(term)
     }
 
     /// Values of `name` at which some atom changes its truth, with the other choices at 0 or 1.
@@ -226,11 +227,8 @@ impl Finder<'_, '_> {
             _ => {}
         });
         let Some((whole, ways)) = fork else { return vec![atom.clone()] };
-        fn swap(term: &Term, old: &Term, new: &Term) -> Term {
-            if term == old { new.clone() } else { term.map_children(&mut |child| swap(child, old, new)) }
-        }
         ways.iter()
-            .flat_map(|way| self.branches(&atom.map_terms(&mut |term| swap(term, whole, way)), name))
+            .flat_map(|way| self.branches(&atom.map_terms(&mut |term| term.swap(whole, way)), name))
             .take(16)
             .collect()
     }
@@ -274,7 +272,7 @@ impl Finder<'_, '_> {
         Ok(())
     }
 
-    /// The integer just below the root of `gap`. A floor that moves with the choice counts as its argument.
+    /// The integers next to the root of `gap`. A floor that moves with the choice counts as its argument.
     fn root(&mut self, gap: &Term, var: Var, found: &mut Vec<Term>) -> Search<()> {
         let mut gap = self.prover.poly(gap)?;
         for atom in gap.variables() {
@@ -285,27 +283,53 @@ impl Finder<'_, '_> {
             }
         }
         let Ok([rest, slope]) = <[Poly; 2]>::try_from(gap.coefficients_in(var)) else { return Ok(()) };
-        // Whole parts come out of the floor: floor(y - phi*x) is y + floor(-phi*x).
-        let (whole, fraction) = match slope.as_constant() {
-            Some(slope) => {
-                let root = rest.scale(&-slope.inverse());
-                let is_whole = |c: &Number| c.is_integer();
-                let whole: Poly = root.terms().iter().filter(|(_, c)| is_whole(c)).cloned().collect();
-                (whole.clone(), self.prover.term(&(root - whole)))
+        let (rest, slope) = if slope.leading_coefficient().sign().is_lt() { (rest, -slope) } else { (-rest, slope) };
+        let unit = Some(slope.leading_coefficient())
+            .filter(|c| c.as_rational().is_none())
+            .map_or(Number::one(), |c| c.inverse());
+        let (rest, slope) = (rest.scale(&unit), slope.scale(&unit));
+        // The root is rest/slope. Its whole part comes out of the floor: floor(y - phi*x) is y - ceil(phi*x).
+        let (mut quotient, mut remainder) = (Poly::zero(), Poly::zero());
+        for (monomial, c) in rest.terms() {
+            let part = Poly::term(monomial.clone(), c.clone());
+            match part.divide(&slope) {
+                Some(part) => quotient = quotient + part,
+                None => remainder = remainder + part,
             }
-            None => (Poly::zero(), self.prover.term(&-rest) / self.prover.term(&slope)),
+        }
+        let whole: Poly = quotient.terms().iter().filter(|(_, c)| c.is_integer()).cloned().collect();
+        let fraction = quotient - &whole;
+        if fraction.is_zero() && remainder.is_zero() {
+            found.push(self.readable(&whole));
+            return Ok(());
+        }
+        let is_negative = remainder.is_zero() && fraction.terms().iter().all(|(_, c)| c.sign().is_lt());
+        let size = self.readable(&if is_negative { -&fraction } else { fraction.clone() });
+        let inner = match self.readable(&remainder) / self.readable(&slope) {
+            _ if remainder.is_zero() => size,
+            ratio if fraction.leading_coefficient().sign().is_lt() => ratio - self.readable(&-fraction),
+            ratio => ratio + size,
         };
-        let floor = self.prover.poly(&Term::call(Builtin::Floor, [fraction.clone()]))?;
-        found.push(self.readable(&(&whole + floor)));
-        let ceiling = self.prover.poly(&Term::call(Builtin::Ceil, [fraction]))?;
-        found.extend((slope.degree() == 0).then(|| self.readable(&(whole + ceiling))));
+        for rounding in [Builtin::Floor, Builtin::Ceil] {
+            let rounded = Term::call(rounding, [inner.clone()]);
+            found.push(positive_first(self.readable(&whole) + if is_negative { -rounded } else { rounded }));
+        }
         Ok(())
     }
 }
 
-/// How much there is to read. A root costs extra, as whole-number formulas are easier to follow.
+fn positive_first(term: Term) -> Term {
+    let Term::Add(parts) = &term else { return term };
+    Term::add_all(parts.iter().cloned().sorted_by_key(|part| matches!(part, Term::Neg(_))))
+}
+
+fn is_root(term: &Term) -> bool {
+    matches!(term, Term::Call(Builtin::Sqrt | Builtin::Phi, _))
+}
+
+/// How much there is to read. Adding to a remainder, or rounding up, is a little harder on the reader.
 fn size(term: &Term) -> usize {
-    let mut count = 0;
-    term.walk(&mut |part| count += if matches!(part, Term::Call(Builtin::Sqrt | Builtin::Phi, _)) { 4 } else { 1 });
+    let mut count = usize::from(matches!(term, Term::Add(_)));
+    term.walk(&mut |part| count += if matches!(part, Term::Call(Builtin::Ceil, _)) { 2 } else { 1 });
     count
 }

@@ -115,6 +115,11 @@ impl Term {
         }
     }
 
+    /// Puts `new` wherever `old` is written, with no care for binding.
+    pub fn swap(&self, old: &Term, new: &Term) -> Term {
+        if self == old { new.clone() } else { self.map_children(&mut |child| child.swap(old, new)) }
+    }
+
     pub fn replace(&self, name: &Name, value: impl Into<Term>) -> Term {
         self.substitute(&[(name.clone(), value.into())].into())
     }
