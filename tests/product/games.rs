@@ -224,13 +224,13 @@ static SOLVED_EUCLID: LazyLock<Value> = LazyLock::new(|| certificate(&format!("{
 fn euclid_with_another_threshold_is_rejected() {
     for threshold in ["1.618", "(987/610)", "sqrt(3)"] {
         let change = |step: &mut Value| {
-            step["strategy"]["losing"] = replaced(&step["strategy"]["losing"], "phi", threshold);
+            step["strategy"]["losing"] = replaced(&step["strategy"]["losing"], "phi()", threshold);
         };
         assert_wrong_premise(SOLVED_EUCLID.clone(), "strategy", change);
         // Changed throughout, the steps still fit together, and it is the arithmetic that fails.
-        rejection(&replaced(&SOLVED_EUCLID, "phi", threshold));
+        rejection(&replaced(&SOLVED_EUCLID, "phi()", threshold));
         let mut answer_alone = SOLVED_EUCLID.clone();
-        answer_alone["proofs"][0]["answer"] = replaced(&SOLVED_EUCLID["proofs"][0]["answer"], "phi", threshold);
+        answer_alone["proofs"][0]["answer"] = replaced(&SOLVED_EUCLID["proofs"][0]["answer"], "phi()", threshold);
         assert!(rejection(&answer_alone).ends_with("the last step does not state the goal"));
     }
 }
