@@ -1,6 +1,7 @@
 //! The command line: arguments, files and the exit status.
 
 mod files;
+mod play;
 mod run;
 
 use std::io::{self, Write};
@@ -55,6 +56,20 @@ enum Command {
         /// Print long theorems in full
         #[arg(short, long)]
         verbose: bool,
+    },
+    /// Play a game against the proved strategy
+    #[command(after_help = "Example:\n  gnomon play problems/gcd-game.gnomon Euclid 25 7")]
+    Play {
+        /// The problem file that defines the game
+        file: PathBuf,
+        /// The name of the game
+        game: String,
+        /// The starting position: a natural number for each coordinate
+        #[arg(value_name = "COORDINATE", value_parser = clap::value_parser!(i64).range(0..), allow_negative_numbers = true)]
+        position: Vec<i64>,
+        /// Let gnomon move first
+        #[arg(long)]
+        second: bool,
     },
 }
 
@@ -126,6 +141,7 @@ pub fn main() -> ExitCode {
     let status = crate::on_large_stack(|| match command {
         Command::Run { files, options } => run::all(&files::problems(files), &options),
         Command::Eval { text, options } => run::all(&[Input::Argument(text)], &options),
+        Command::Play { file, game, position, second } => play::play(&file, &game, &position, second),
         Command::Check { certificate, verbose } => {
             check(&certificate, if verbose { Detail::Verbose } else { Detail::Normal })
         }

@@ -9,6 +9,7 @@ mod guess;
 mod measure;
 mod moves;
 mod oracle;
+mod play;
 mod refutation;
 mod solve;
 mod specialise;
@@ -17,4 +18,5 @@ mod table;
 mod witness;
 
 pub(crate) use claim::{is_about_a_game, prove};
+pub(crate) use play::Match;
 pub(crate) use solve::solve;

@@ -31,7 +31,7 @@ pub(crate) fn solve(context: Context, game: &Name, position: &[Term]) -> Search<
 }
 
 /// Refuses fixed coordinates that break a rule of the game.
-fn require_position(oracle: &Oracle, game: &Name, position: &[Term]) -> Search<()> {
+pub(super) fn require_position(oracle: &Oracle, game: &Name, position: &[Term]) -> Search<()> {
     let rules = oracle.rules(game);
     let refuse = |why: String| Err(GaveUp::Invalid(format!("{} is not a position: {why}", named(game, position))));
     for (name, term) in rules.game.coordinates.iter().zip(position) {

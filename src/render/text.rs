@@ -57,7 +57,7 @@ fn finding(finding: &Finding, detail: Detail) -> String {
             page.line(0, &format!("line {}: {}{GAP}error", finding.line, printable(&fault.message)));
         }
         (Conclusion::Error(_), _) | (Conclusion::Defined, Detail::Quiet) => {}
-        (Conclusion::Defined, _) => page.headline(finding, ""),
+        (Conclusion::Defined, _) => page.definition(finding),
         (_, Detail::Quiet) => page.headline(finding, &finding.verdict().to_string()),
         _ => {
             page.headline(finding, &finding.verdict().to_string());
@@ -72,7 +72,7 @@ pub(crate) fn audit(audit: &Audit, detail: Detail) -> String {
     let mut page = Page::new(detail);
     for ruling in &audit.rulings {
         match ruling {
-            Ruling::Stands(finding) if !finding.is_result() => page.headline(finding, ""),
+            Ruling::Stands(finding) if !finding.is_result() => page.definition(finding),
             Ruling::Stands(finding) if finding.settlement().is_some() => {
                 page.headline(finding, &finding.verdict().to_string());
                 if let Some(point) = finding.counterexample().filter(|point| !point.is_empty()) {
@@ -95,6 +95,13 @@ pub(crate) fn audit(audit: &Audit, detail: Detail) -> String {
     let (accepted, rejected) = (audit.accepted().count(), audit.rejections().count());
     page.blank();
     page.line(0, &format!("{accepted} accepted, {rejected} rejected, {} not settled", audit.unsettled().count()));
+    page.text
+}
+
+/// Prose on its own, wrapped.
+pub(crate) fn paragraph(prose: &Prose) -> String {
+    let mut page = Page::new(Detail::Verbose);
+    page.paragraph(0, "", prose);
     page.text
 }
 
@@ -171,6 +178,14 @@ impl Page {
 
     fn remark(&mut self, line: usize, remark: &str) {
         self.paragraph(2, "", &prose![format!("Line {line}: {remark}.")]);
+    }
+
+    /// The rules of a game keep a line each.
+    fn definition(&mut self, finding: &Finding) {
+        match finding.content {
+            Some(Content::Game(_)) => finding.statement().lines().for_each(|line| self.line(0, &printable(line))),
+            _ => self.headline(finding, ""),
+        }
     }
 
     fn headline(&mut self, finding: &Finding, verdict: &str) {

@@ -33,7 +33,8 @@ impl Study<'_, '_> {
         self.free().into_iter().exactly_one().ok()
     }
 
-    pub fn evidence(&mut self) -> Prose {
+    /// Of positions that differ only in the order of the piles `alike`, one is listed.
+    pub fn evidence(&mut self, alike: &[usize]) -> Prose {
         if let Some(ratios) = self.extreme_ratios() {
             return ratios;
         }
@@ -41,7 +42,8 @@ impl Study<'_, '_> {
         let parameters = free.iter().copied().filter(|place| !self.piles.contains(place)).collect_vec();
         // With parameters, the pattern shows best at one setting of them that is not too small.
         let setting = |row: &Row| parameters.iter().map(|&place| row.position[place]).collect_vec();
-        let losing = rows.iter().filter(|row| row.losing).into_group_map_by(|row| setting(row));
+        let is_ordered = |row: &Row| alike.iter().map(|&pile| row.position[pile]).is_sorted_by(|a, b| a >= b);
+        let losing = rows.iter().filter(|row| row.losing && is_ordered(row)).into_group_map_by(|row| setting(row));
         let merit = |values: &[i64], rows: &[&Row]| {
             (rows.len().min(4), values.iter().all_unique(), values.iter().min().map(|&least| least.min(3)))
         };
@@ -69,7 +71,8 @@ impl Study<'_, '_> {
             false => prose!["Playing the game out for ", Prose::list(setting, "and")],
         };
         let names = tuple(piles.iter().map(|&pile| &self.here[pile]));
-        prose![lead, " finds the losing positions ", names, " = ", listed]
+        let order = if alike.is_empty() { "" } else { ", up to symmetry," };
+        prose![lead, " finds", order, " the losing positions ", names, " = ", listed]
     }
 
     /// For a losing cone, the ratios on each side of its edge that the table holds.
@@ -129,8 +132,19 @@ impl Study<'_, '_> {
                 claims.push((self.moving(&losing, family), claim));
             }
             if claims.iter().all(|(scene, claim)| self.shows(scene, claim)) {
-                let place = if is_pair { " in the other kind of move" } else { "" };
-                return Some(prose!["Once there, answer ", choice, " with ", self.term(&reply), place, "."]);
+                return Some(match (is_pair, reply == choice) {
+                    (true, true) => {
+                        prose!["Once there, answer each move with the other kind, and the same ", choice, "."]
+                    }
+                    (true, false) => prose![
+                        "Once there, answer ",
+                        choice,
+                        " with ",
+                        self.term(&reply),
+                        " in the other kind of move."
+                    ],
+                    (false, _) => prose!["Once there, answer ", choice, " with ", self.term(&reply), "."],
+                });
             }
         }
         None

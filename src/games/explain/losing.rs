@@ -54,11 +54,14 @@ impl Study<'_, '_> {
                 families.push((family, moving));
             }
         }
-        let mut body = match &families[..] {
-            [] => vec![prose!["There is no move."]],
-            [(family, moving)] => vec![self.leaves(moving, *family, case, true)],
-            _ => families.iter().map(|(family, moving)| self.leaves(moving, *family, case, false)).collect(),
-        };
+        let is_alone = families.len() == 1;
+        let mut body =
+            families.iter().map(|(family, moving)| self.leaves(moving, *family, case, is_alone)).collect_vec();
+        match families.len() {
+            0 => body.push(prose!["There is no move."]),
+            1 => {}
+            _ => body.push(prose!["So every move leads to a winning position."]),
+        }
         body.extend(self.rules.game.misere.then(|| self.spare_move(&scene)));
         Block::section(title, body.into_iter().map(Block::Paragraph).collect())
     }
@@ -85,24 +88,22 @@ impl Study<'_, '_> {
         let chosen = Move { family, choices: forced.clone().unwrap_or(open.choices) };
         let target = self.play(&self.here, &chosen).target;
         let place = self.position(&target);
-        let limits = self.rules.game.moves[family].choices.conditions.iter().flat_map(Formula::conjuncts);
-        let limits = limits.map(|limit| limit.substitute(&self.pinned)).collect_vec();
+        let reasons = self.failures(scene, &target).and_then(|failures| self.with_working(scene, &failures, case));
+        let reasons = reasons.unwrap_or_else(|| prose!["the condition fails"]);
+        let choices = self.choices_in_words(&chosen);
         let opening = match (forced, is_alone) {
+            (Some(values), false) if !values.is_empty() => {
+                return prose!["After a move to ", place, ", where only ", choices, " is possible, ", reasons, "."];
+            }
+            (_, false) => return prose!["After a move to ", place, ", ", reasons, "."],
             (Some(values), true) if values.is_empty() => prose!["The only move is to ", place, "."],
-            (Some(values), false) if values.is_empty() => prose!["A move may go to ", place, "."],
-            (Some(_), true) => prose!["The only move has ", self.choices_in_words(&chosen), ", to ", place, "."],
-            (Some(_), false) => prose!["A move may have ", self.choices_in_words(&chosen), ", to ", place, "."],
-            (None, _) => {
-                let limits = self.conditions(&limits).map(|limits| prose![" with ", limits]).unwrap_or_default();
-                prose![if is_alone { "Every move goes to " } else { "A move may go to " }, place, limits, "."]
+            (Some(_), true) => prose!["The only move has ", choices, ", to ", place, "."],
+            (None, true) => {
+                let limits = self.conditions(&self.limits(family)).map(|limits| prose![" with ", limits]);
+                prose!["Every move goes to ", place, limits.unwrap_or_default(), "."]
             }
         };
-        let closing = match self.failures(scene, &target).and_then(|failures| self.with_working(scene, &failures, case))
-        {
-            Some(reasons) => prose!["There ", reasons, ", so that position is winning."],
-            None => prose!["The condition fails there, so that position is winning."],
-        };
-        sentences([opening, closing])
+        sentences([opening, prose!["There ", reasons, ", so that position is winning."]])
     }
 
     /// The facts in words, with the working of any that follows from `known` by substitution.
@@ -128,7 +129,8 @@ impl Study<'_, '_> {
         let parts = self.losing.disjuncts();
         let (mut failures, mut obvious) = (Vec::new(), Vec::new());
         for part in &parts {
-            let mut candidates = part.conjuncts().into_iter().map(|condition| denied(&condition));
+            let whole = (part.conjuncts().len() == 2).then(|| denied(part));
+            let mut candidates = part.conjuncts().into_iter().map(|condition| denied(&condition)).chain(whole);
             let failure = candidates.find(|failure| self.follows(scene, &failure.substitute(&there)))?;
             let moved = self.formula(&failure.substitute(&there)) != self.formula(&failure);
             let remainder = remainders(&failure).into_iter().exactly_one().ok().filter(|_| parts.len() > 1);

@@ -7,12 +7,13 @@ mod evidence;
 mod losing;
 mod notation;
 mod opening;
+mod recipe;
 mod residues;
 mod study;
 mod symmetry;
 mod winning;
 
-pub(crate) use notation::{position_in_words, tuple};
+pub(crate) use notation::position_in_words;
 pub(crate) use opening::{opening, why};
 
 use super::strategy::Solved;
@@ -28,16 +29,17 @@ pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
     let mut study = Study::new(prover, rules, solved);
     let everywhere = study.everywhere();
     let mut plan = vec![study.induction()];
-    let mut blocks = vec![Block::Paragraph(study.evidence())];
+    let mut alike = Vec::new();
     let cases = study.by_remainders(&everywhere).unwrap_or_else(|| {
-        let (scene, symmetry) = study.one_side(&everywhere);
+        alike = study.symmetric_piles(&everywhere);
+        let (scene, symmetry) = study.one_side(&everywhere, &alike);
         plan.extend(symmetry);
         let losing = study.losing_cases(&scene);
         let mut cases: Vec<_> = losing.iter().map(|case| study.losing_section(&scene, case)).collect();
-        cases.push(study.winning_section(&everywhere, &scene, &losing));
+        cases.extend(study.winning_section(&everywhere, &scene, &losing));
         cases
     });
-    blocks.push(Block::Paragraph(sentences(plan)));
+    let mut blocks = vec![Block::Paragraph(study.evidence(&alike)), Block::Paragraph(sentences(plan))];
     blocks.extend(cases);
     blocks.push(Block::Paragraph(study.advice(&everywhere)));
     let mut blocks = study.with_thresholds_named(blocks);

@@ -19,7 +19,7 @@ pub(super) struct Division {
 }
 
 /// `(a, b)`, or `a` alone.
-pub(crate) fn tuple<T: Into<Prose>>(items: impl IntoIterator<Item = T>) -> Prose {
+pub(super) fn tuple<T: Into<Prose>>(items: impl IntoIterator<Item = T>) -> Prose {
     let items = items.into_iter().map(Into::into).collect_vec();
     let (open, close) = if items.len() == 1 { ("", "") } else { ("(", ")") };
     prose![open, commas(items), close]
@@ -100,6 +100,25 @@ pub(super) fn chained(conditions: impl IntoIterator<Item = Formula>) -> Vec<Form
         }
     }
     joined
+}
+
+/// Each quotient of a pile by a variable among the choices, with its dividend and divisor.
+pub(super) fn divisions<'m>(moves: impl Iterator<Item = &'m Move>) -> Vec<(Term, Name, Term)> {
+    let mut found = Vec::new();
+    for choice in moves.flat_map(|chosen| &chosen.choices) {
+        choice.walk(&mut |term| {
+            if let Term::Call(Builtin::Floor, inner) = term
+                && let Term::Div(dividend, divisor) = &inner[0]
+                && let Term::Variable(dividend) = &**dividend
+                && !divisor.free_variables().is_empty()
+                && !divisor.mentions(dividend)
+                && !is_irrational(divisor)
+            {
+                found.push((term.clone(), dividend.clone(), (**divisor).clone()));
+            }
+        });
+    }
+    found.into_iter().unique().collect()
 }
 
 /// The greatest closed irrational parts of a term.
@@ -202,26 +221,15 @@ impl Study<'_, '_> {
     }
 
     /// Names the quotient and remainder of the one division by a variable that these moves make.
-    pub fn name_division(&mut self, scene: &Scene, moves: &[&Move]) -> Option<Prose> {
-        let mut found = Vec::new();
-        for choice in moves.iter().flat_map(|chosen| &chosen.choices) {
-            choice.walk(&mut |term| {
-                if let Term::Call(Builtin::Floor, inner) = term
-                    && let Term::Div(dividend, divisor) = &inner[0]
-                    && let Term::Variable(dividend) = &**dividend
-                    && !divisor.free_variables().is_empty()
-                    && !divisor.mentions(dividend)
-                    && !is_irrational(divisor)
-                {
-                    found.push((term.clone(), dividend.clone(), (**divisor).clone()));
-                }
-            });
-        }
-        let (floor, dividend, divisor) = found.into_iter().all_equal_value().ok()?;
+    pub fn name_division<'m>(&mut self, scene: &Scene, moves: impl Iterator<Item = &'m Move>) -> Option<Prose> {
+        let (floor, dividend, divisor) = divisions(moves).into_iter().exactly_one().ok()?;
         self.shows(scene, &divisor.above(0)).then_some(())?;
         let [quotient, remainder] = ["q", "r"].map(|hint| fresh_name(hint, &self.taken_names()));
         let (q, r) = (Term::from(&quotient), Term::from(&remainder));
-        let product = if matches!(divisor, Term::Mul(_)) { self.collected(&(&q * &divisor)) } else { &q * &divisor };
+        let product = match &divisor {
+            Term::Mul(factors) => &factors[0] * &q * Term::mul_all(factors[1..].iter().cloned()),
+            _ => &q * &divisor,
+        };
         let bounds = Term::from(0).at_most(&r).and(r.below(&divisor));
         let words = prose!["Write ", Term::from(&dividend).equals(product + &r), " with ", bounds, "."];
         self.division = Some(Division { floor, dividend, divisor, quotient, remainder });

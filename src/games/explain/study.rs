@@ -16,9 +16,9 @@ use crate::syntax::{Formula, Name, Relation, Substitution, Term};
 /// What one claim, and all of them together, may cost. An explanation must stay cheaper than the search.
 const STEPS_A_CLAIM: u64 = 600_000;
 const STEPS_IN_ALL: u64 = 6_000_000;
-const CASES_A_CLAIM: u32 = 80;
+const CASES_A_CLAIM: u32 = 200;
 /// How many of the smallest positions are samples, and how many of the rest.
-const SAMPLES: usize = 120;
+const SAMPLES: usize = 80;
 
 /// Some assumptions, with tabulated points that meet them.
 #[derive(Clone)]
@@ -107,6 +107,11 @@ impl<'a, 't> Study<'a, 't> {
 
     pub fn choices(&self, family: usize) -> Vec<Name> {
         self.rules.game.moves[family].choices.variables.iter().map(|choice| choice.name.clone()).collect()
+    }
+
+    /// The conditions that the rules put on a family.
+    pub fn limits(&self, family: usize) -> Vec<Formula> {
+        Formula::all(self.rules.game.moves[family].choices.conditions.clone()).substitute(&self.pinned).conjuncts()
     }
 
     /// A move of this family with its choices left open.

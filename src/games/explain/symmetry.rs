@@ -14,22 +14,23 @@ fn exchanged(position: &[Term], (first, second): (usize, usize)) -> Vec<Term> {
 }
 
 impl Study<'_, '_> {
-    /// The positions with symmetric piles in descending order, and the sentence that says so.
-    pub fn one_side(&mut self, everywhere: &Scene) -> (Scene, Option<Prose>) {
+    /// Two or more piles that may be put in any order, or none.
+    pub fn symmetric_piles(&mut self, everywhere: &Scene) -> Vec<usize> {
         let piles = self.piles.clone();
-        for (place, &first) in piles.iter().enumerate() {
+        let mut classes = piles.iter().enumerate().map(|(place, &first)| {
             let partners = piles[place + 1..].iter().filter(|&&other| self.is_symmetry(everywhere, (first, other)));
-            let alike = [first].into_iter().chain(partners.copied()).collect_vec();
-            if alike.len() > 1 {
-                let names = alike.iter().map(|&pile| self.here[pile].clone()).collect_vec();
-                let order =
-                    Formula::all(names.iter().tuple_windows().map(|(larger, smaller)| larger.at_least(smaller)));
-                let names = Prose::list(names, "and");
-                let words = prose!["The rules and the condition are symmetric in ", names, ", so let ", &order, "."];
-                return (self.assuming(everywhere, &order), Some(words));
-            }
-        }
-        (everywhere.clone(), None)
+            [first].into_iter().chain(partners.copied()).collect_vec()
+        });
+        classes.find(|alike| alike.len() > 1).unwrap_or_default()
+    }
+
+    /// The positions with these piles in descending order, and the sentence that says so.
+    pub fn one_side(&mut self, everywhere: &Scene, alike: &[usize]) -> (Scene, Option<Prose>) {
+        let names = alike.iter().map(|&pile| self.here[pile].clone()).collect_vec();
+        let order = Formula::all(names.iter().tuple_windows().map(|(larger, smaller)| larger.at_least(smaller)));
+        let names = Prose::list(names, "and");
+        let words = prose!["The rules and the condition are symmetric in ", names, ", so let ", &order, "."];
+        (self.assuming(everywhere, &order), (!alike.is_empty()).then_some(words))
     }
 
     fn is_symmetry(&mut self, everywhere: &Scene, pair: (usize, usize)) -> bool {

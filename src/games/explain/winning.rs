@@ -2,56 +2,72 @@
 
 use itertools::Itertools;
 
-use super::notation::{denied, is_root};
+use super::notation::{denied, divisions, is_root};
+use super::recipe::Rule;
 use super::sentences;
 use super::study::{Scene, Study};
 use crate::derivation::{Block, Prose, prose};
 use crate::kernel::Move;
-use crate::syntax::{Formula, Property, Relation, Term};
+use crate::syntax::{Formula, Relation, Term};
 
-/// Past these sizes, a plainer account reads better.
-const MOST_RULES: usize = 8;
+/// Past this size, a plainer account reads better.
+
 const MOST_LITERALS: usize = 5;
 
-/// "If `guard`, make this move, which lands in this part of the condition."
-struct Rule {
-    guard: Vec<Formula>,
-    chosen: Move,
-    part: Formula,
-    /// Where the earlier rules do not apply, and where this one does.
-    before: Scene,
-    scene: Scene,
+#[derive(Default)]
+struct Outside {
+    words: Vec<Prose>,
+    /// One of these holds at each winning position.
+    sides: Vec<Formula>,
 }
 
 impl Study<'_, '_> {
-    pub fn winning_section(&mut self, everywhere: &Scene, scene: &Scene, losing: &[Vec<Formula>]) -> Block {
+    pub fn winning_section(&mut self, everywhere: &Scene, scene: &Scene, losing: &[Vec<Formula>]) -> Option<Block> {
         let mut scene = self.assuming(scene, &!self.losing.clone());
-        let mut opening = self.outside(&scene, losing);
+        if self.shows(&scene, &Formula::Truth(false)) {
+            return None;
+        }
+        let Outside { mut words, sides } = self.outside(&scene, losing).unwrap_or_default();
         if self.rules.game.misere {
-            opening.push(prose!["If there is no move, the player to move has won."]);
+            words.push(prose!["If there is no move, the player to move has won."]);
             scene = self.assuming(&scene, &self.can_move());
         }
-        let mut body = Vec::new();
-        match self.rules_for(&scene) {
-            Some(rules) => {
-                opening.extend(self.name_division(&scene, &rules.iter().map(|rule| &rule.chosen).collect_vec()));
-                for (place, rule) in rules.iter().enumerate() {
-                    body.push(self.rule_in_words(everywhere, rule, &rules[..place]));
-                }
-                self.division = None;
-            }
-            None => body.extend(self.witnesses_in_words()),
+        let mut body = Vec::from_iter((!words.is_empty()).then(|| Block::Paragraph(sentences(words))));
+        let rules = self.rules_for(&scene);
+        // Moves that divide by different piles read better apart, each with its own quotient.
+        let divides_twice =
+            rules.as_ref().is_none_or(|rules| divisions(rules.iter().map(|rule| &rule.chosen)).len() > 1);
+        let apart = sides.iter().map(|side| {
+            let scene = self.assuming(&scene, side);
+            Some((side, self.rules_for(&scene)?, scene))
+        });
+        match ((divides_twice && sides.len() > 1).then(|| apart.collect::<Option<Vec<_>>>()).flatten(), rules) {
+            (Some(apart), _) => body.extend(apart.into_iter().map(|(side, rules, scene)| {
+                let title = prose!["Suppose that ", self.formula(side), "."];
+                Block::section(title, self.rules_in_words(everywhere, &scene, &rules))
+            })),
+            (None, Some(rules)) => body.extend(self.rules_in_words(everywhere, &scene, &rules)),
+            (None, None) => body.extend(self.witnesses_in_words().into_iter().map(Block::Paragraph)),
         }
-        let opening = (!opening.is_empty()).then(|| sentences(opening));
-        let body = opening.into_iter().chain(body).map(Block::Paragraph).collect();
-        Block::section(prose!["Every other position: winning."], body)
+        Some(Block::section(
+            prose![if losing.is_empty() { "Every position is winning." } else { "Every other position: winning." }],
+            body,
+        ))
+    }
+
+    fn rules_in_words(&mut self, everywhere: &Scene, scene: &Scene, rules: &[Rule]) -> Vec<Block> {
+        let mut lines = Vec::from_iter(self.name_division(scene, rules.iter().map(|rule| &rule.chosen)));
+        for (place, rule) in rules.iter().enumerate() {
+            self.shows(&rule.scene, &rule.goal);
+            lines.push(self.rule_in_words(everywhere, rule, &rules[..place]));
+        }
+        self.division = None;
+        lines.into_iter().map(Block::Paragraph).collect()
     }
 
     /// What is left when the losing cases are taken away, if that is short.
-    fn outside(&mut self, scene: &Scene, losing: &[Vec<Formula>]) -> Vec<Prose> {
-        if losing.is_empty() || losing.iter().flatten().count() > MOST_LITERALS {
-            return Vec::new();
-        }
+    fn outside(&mut self, scene: &Scene, losing: &[Vec<Formula>]) -> Option<Outside> {
+        (!losing.is_empty() && losing.iter().flatten().count() <= MOST_LITERALS).then_some(())?;
         let (mut clauses, mut remarks) = (Vec::new(), Vec::new());
         for case in losing {
             let mut ways = Vec::new();
@@ -62,13 +78,12 @@ impl Study<'_, '_> {
             }
             clauses.push(Formula::any(ways));
         }
-        if !self.shows(scene, &Formula::all(clauses.clone())) {
-            return Vec::new();
-        }
+        self.shows(scene, &Formula::all(clauses.clone())).then_some(())?;
+        let sides = clauses.last()?.disjuncts();
         let clauses = clauses.iter().map(|clause| prose![self.formula(clause)]).collect_vec();
         let joint = if losing.iter().any(|case| case.len() > 1) { ", and " } else { " and " };
         let clauses = Prose::concat(Itertools::intersperse(clauses.into_iter(), prose![joint]));
-        [prose!["Here ", clauses, "."]].into_iter().chain(remarks.into_iter().next()).collect()
+        Some(Outside { words: [prose!["Here ", clauses, "."]].into_iter().chain(remarks.pop()).collect(), sides })
     }
 
     /// The remark that is due when a weak inequality with an irrational side has become strict.
@@ -84,50 +99,8 @@ impl Study<'_, '_> {
         Some(prose!["(", self.formula(&left.equals(right)), " is impossible, as ", threshold, " is irrational.)"])
     }
 
-    /// Rules that cover the scene, in the order in which to try them.
-    fn rules_for(&mut self, scene: &Scene) -> Option<Vec<Rule>> {
-        let (mut rest, mut rules, mut unused) = (scene.clone(), Vec::new(), self.witnesses());
-        while !unused.is_empty() && rules.len() < MOST_RULES {
-            let wins = |chosen: &Move| {
-                let step = self.play(&self.here, chosen);
-                let wins = step.legal.and(self.losing.substitute(&self.rules.at(&step.target)));
-                self.assuming(&rest, &wins).samples.len()
-            };
-            let counts = unused.iter().map(wins).collect_vec();
-            // One move for everything is best; otherwise the search's order puts the plainest first.
-            let best = counts.iter().position(|&count| count == rest.samples.len());
-            let most = counts.iter().max().copied().filter(|&most| most > 0)?;
-            let chosen = unused.remove(best.or_else(|| counts.iter().position(|&count| 3 * count >= most))?);
-            let step = self.play(&self.here, &chosen);
-            for part in self.losing.disjuncts() {
-                let lands = part.substitute(&self.rules.at(&step.target));
-                let goal = step.legal.and(lands);
-                let reached = self.assuming(&rest, &goal);
-                if reached.samples.is_empty() {
-                    continue;
-                }
-                let conditions =
-                    goal.conjuncts().into_iter().filter(|c| !matches!(c, Formula::Is(_, Property::Integer)));
-                let mut guard = self.seem_enough(&rest, &conditions.collect_vec());
-                let mut scene = self.assuming(&rest, &Formula::all(guard.clone()));
-                if !self.shows(&scene, &goal) {
-                    (guard, scene) = (goal.conjuncts(), reached);
-                    guard.iter().all(|c| !matches!(c, Formula::Is(_, Property::Integer))).then_some(())?;
-                }
-                let before = rest.clone();
-                rest = self.assuming(&rest, &denied(&Formula::all(guard.clone())));
-                let is_last = guard.is_empty();
-                rules.push(Rule { guard, chosen: chosen.clone(), part, before, scene });
-                if is_last {
-                    return Some(rules);
-                }
-            }
-        }
-        None
-    }
-
     fn rule_in_words(&mut self, everywhere: &Scene, rule: &Rule, earlier: &[Rule]) -> Prose {
-        let Rule { guard, chosen, part, before, scene } = rule;
+        let Rule { guard, chosen, part, before, scene, .. } = rule;
         let (mut known, mut remark) = (guard.clone(), None);
         let lead = match (self.conditions(guard), earlier.last()) {
             (Some(guard), None) => prose!["If ", guard, ", "],
@@ -163,13 +136,13 @@ impl Study<'_, '_> {
             facts.push(sharp);
         }
         let mut facts = self.simplified(everywhere, facts);
-        facts.retain(|fact| !guard.contains(&fact.substitute(&there)));
+        let said = known.iter().map(|fact| self.formula(fact)).collect_vec();
+        facts.retain(|fact| !said.contains(&self.formula(&fact.substitute(&there))));
         if !self.shows(scene, &Formula::all(facts.clone()).substitute(&there)) {
             facts.clear();
         }
         let facts = facts.iter().map(|fact| fact.substitute(&as_written)).collect_vec();
-        let limits = self.rules.game.moves[chosen.family].choices.conditions.iter().flat_map(Formula::conjuncts);
-        let limits = limits.map(|limit| limit.substitute(&self.pinned)).collect_vec();
+        let limits = self.limits(chosen.family);
         let varies = chosen.choices.iter().any(|choice| !choice.free_variables().is_empty());
         let legal = self.conditions(&limits).filter(|_| varies && guard.is_empty());
         let reasons = if is_long { self.conditions(&facts) } else { self.with_working(scene, &facts, &known) };
