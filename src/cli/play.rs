@@ -115,15 +115,15 @@ fn ask(contest: &mut Match) -> Result<Option<Vec<i64>>, Stop> {
             _ => {
                 let words =
                     line.split(|c: char| c.is_whitespace() || "(),".contains(c)).filter(|word| !word.is_empty());
-                let verdict = match words.map(str::parse).collect::<Result<Vec<i64>, _>>() {
-                    Ok(typed) => contest.judge(&typed)?,
-                    Err(_) => Err(prose![
-                        "type ",
+                let Ok(typed) = words.map(str::parse).collect::<Result<Vec<i64>, _>>() else {
+                    say(prose![
+                        "Type ",
                         contest.names(),
-                        " in whole numbers of up to 18 digits, or `hint`, or `quit`"
-                    ]),
+                        " in whole numbers of up to 18 digits, or `hint`, or `quit`."
+                    ])?;
+                    continue;
                 };
-                match verdict {
+                match contest.judge(&typed)? {
                     Ok(target) => return Ok(Some(target)),
                     Err(reason) => say(prose!["Not a legal move: ", reason, "."])?,
                 }

@@ -13,7 +13,7 @@ use crate::algebra::Number;
 use crate::derivation::{Prose, prose};
 use crate::kernel::{Answer, Entry, Move, Point, Rules};
 use crate::prover::{Context, GaveUp, Search};
-use crate::syntax::{Formula, Name, Outcome, Term};
+use crate::syntax::{Formula, Name, Outcome, Property, Term};
 
 /// How many moves of a family are searched for the one that was typed, if it cannot be solved for.
 const LISTED_MOVES: usize = 100_000;
@@ -151,7 +151,7 @@ impl<'t> Match<'t> {
         } else if typed.len() == piles.len() {
             piles.iter().zip(typed).for_each(|(&pile, &value)| target[pile] = value);
         } else {
-            return Ok(Err(prose!["type the new value of ", self.names()]));
+            return Ok(Err(prose!["it needs a number for each of ", self.names()]));
         }
         if target == self.position {
             return Ok(Err(prose!["you may not pass"]));
@@ -205,10 +205,13 @@ impl<'t> Match<'t> {
         let choices = self.choice_names(chosen.family).zip(&chosen.choices);
         let needs = Prose::list(choices.clone().map(|(name, x)| Term::from(name).equals(x)), "and");
         values.extend(choices.map(|(name, x)| (name.clone(), x.clone())));
-        for rule in rules.moves[chosen.family].legal.conjuncts() {
+        // The rules as they were written say more than those that go without saying.
+        let whole = self.choice_names(chosen.family).map(|name| Term::from(name).integer());
+        let written = rules.game.moves[chosen.family].choices.conditions.iter().flat_map(Formula::conjuncts);
+        for rule in whole.chain(written).chain(rules.moves[chosen.family].legal.conjuncts()) {
             if !self.oracle.evaluator().holds(&rule.substitute(&values), &Point::new()).map_err(gave_up)? {
                 let rule = match rule {
-                    Formula::Is(term, crate::syntax::Property::Integer) => prose![term, " to be a whole number"],
+                    Formula::Is(term, Property::Integer) => prose![term, " to be a whole number"],
                     Formula::Compare(_, _, ref bound @ Term::Variable(_)) => {
                         prose![&rule, ", where ", bound.equals(bound.substitute(&values))]
                     }

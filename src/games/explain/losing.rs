@@ -60,7 +60,7 @@ impl Study<'_, '_> {
         match families.len() {
             0 => body.push(prose!["There is no move."]),
             1 => {}
-            _ => body.push(prose!["So every move leads to a winning position."]),
+            _ => body.push(prose!["There are no other moves, and each of these leads to a winning position."]),
         }
         body.extend(self.rules.game.misere.then(|| self.spare_move(&scene)));
         Block::section(title, body.into_iter().map(Block::Paragraph).collect())
@@ -93,9 +93,9 @@ impl Study<'_, '_> {
         let choices = self.choices_in_words(&chosen);
         let opening = match (forced, is_alone) {
             (Some(values), false) if !values.is_empty() => {
-                return prose!["After a move to ", place, ", where only ", choices, " is possible, ", reasons, "."];
+                return prose!["One move has ", choices, ", to ", place, ", where ", reasons, "."];
             }
-            (_, false) => return prose!["After a move to ", place, ", ", reasons, "."],
+            (_, false) => return prose!["A move may go to ", place, ", where ", reasons, "."],
             (Some(values), true) if values.is_empty() => prose!["The only move is to ", place, "."],
             (Some(_), true) => prose!["The only move has ", choices, ", to ", place, "."],
             (None, true) => {

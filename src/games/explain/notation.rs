@@ -130,6 +130,23 @@ fn thresholds(term: &Term, found: &mut Vec<Term>) {
     }
 }
 
+/// The sum with its brackets opened, and without the terms that cancel.
+fn cancelled(parts: &[Term]) -> Term {
+    let opened = parts.iter().flat_map(|part| match part {
+        Term::Neg(inner) if let Term::Add(inner) = &**inner => inner.iter().map(|x| -x.clone()).collect(),
+        Term::Add(inner) => inner.to_vec(),
+        _ => vec![part.clone()],
+    });
+    let mut kept = Vec::new();
+    for part in opened {
+        match kept.iter().position(|other| *other == -part.clone()) {
+            Some(opposite) => drop(kept.remove(opposite)),
+            None => kept.push(part),
+        }
+    }
+    Term::add_all(kept)
+}
+
 fn replaced(term: &Term, old: &Term, new: &Term) -> Term {
     if term == old { new.clone() } else { term.map_children(&mut |child| replaced(child, old, new)) }
 }
@@ -168,7 +185,7 @@ impl Study<'_, '_> {
         let is_opaque = |part: &Term| matches!(part, Term::Call(..) | Term::Apply(_) | Term::If(_) | Term::Div(..));
         if term.contains(is_opaque) {
             return match term.map_children(&mut |child| self.collected(child)) {
-                Term::Add(parts) => Term::add_all(parts.iter().cloned()),
+                Term::Add(parts) => cancelled(&parts),
                 Term::Mul(parts) => Term::mul_all(parts.iter().cloned()),
                 other => other,
             };

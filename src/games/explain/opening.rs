@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::evidence::abridged;
-use super::notation::{chained, commas, denied, position_in_words, remainders};
+use super::notation::{chained, commas, denied, is_irrational, position_in_words, remainders};
 use super::sentences;
 use super::study::{piles, pinned};
 use crate::algebra::Number;
@@ -11,7 +11,7 @@ use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::games::strategy::Solved;
 use crate::kernel::{Budget, Evaluator, Move, Point, Rules};
 use crate::prover::Context;
-use crate::syntax::{Builtin, Formula, Term};
+use crate::syntax::{Builtin, Formula, Relation, Term};
 
 /// How far along a pile the positions to aim for are sought.
 const LONGEST_WALK: usize = 2000;
@@ -32,8 +32,13 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
     let position = values(&mut evaluator, position);
     let losing = solved.strategy.losing.substitute(&pinned(rules, solved));
     let loses = evaluator.holds(&losing.substitute(&rules.at(&position)), &Point::new()) == Ok(true);
-    let here = prose!["At ", position_in_words(rules, &position), " ", why(context, solved, &position)];
-    let mut lines = vec![prose!["The player to move loses exactly when ", &losing, "."]];
+    let names = position_in_words(rules, &rules.coordinates());
+    let place = |position: &[Term]| match piles(rules).len() {
+        1 => prose![names.clone(), " = ", position_in_words(rules, position)],
+        _ => position_in_words(rules, position),
+    };
+    let here = prose!["At ", place(&position), " ", why(context, solved, &position)];
+    let mut lines = Vec::new();
     match best.and_then(|best| Some((best, rules.play(&position, best)?))) {
         Some((best, step)) => {
             let target = values(&mut evaluator, &step.target);
@@ -45,8 +50,7 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
                 false => prose!["Take ", Prose::list(choices, "and"), ", to "],
             };
             lines.push(prose![here, ", so the position is winning."]);
-            let action =
-                prose![action, position_in_words(rules, &target), ". There ", why(context, solved, &target), "."];
+            let action = prose![action, place(&target), ". There ", why(context, solved, &target), "."];
             lines.push(sentences([action].into_iter().chain(milestones(
                 &mut evaluator,
                 rules,
@@ -58,7 +62,8 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
         None if loses => lines.push(prose![here, ", so the position is losing: any move lets the opponent win."]),
         None => lines.push(prose![here, ", so the position is winning."]),
     }
-    lines.into_iter().map(Block::Paragraph).collect()
+    let title = prose!["As proved below, the player to move loses exactly when ", &losing, "."];
+    vec![Block::section(title, lines.into_iter().map(Block::Paragraph).collect())]
 }
 
 /// "the condition holds, as 11 < phi*7", or that it fails, at a position of numerals.
@@ -78,7 +83,7 @@ pub(crate) fn why(context: Context, solved: &Solved, position: &[Term]) -> Prose
     // That two numerals differ goes without saying, if there is more to say.
     let is_plain = |reason: &Formula| match reason {
         Formula::Compare(left, relation, right) => {
-            left.as_rational().is_some() && right.as_rational().is_some() && relation.symbol() == "!="
+            left.as_rational().is_some() && right.as_rational().is_some() && *relation == Relation::Ne
         }
         _ => false,
     };
@@ -89,11 +94,25 @@ pub(crate) fn why(context: Context, solved: &Solved, position: &[Term]) -> Prose
             let remainder = Term::call(Builtin::Mod, values(&mut evaluator, &[x, modulus]));
             remainder.equals(&values(&mut evaluator, std::slice::from_ref(&remainder))[0])
         }
-        _ => reason,
+        _ => match reason.map_terms(&mut numeral_first) {
+            Formula::Compare(left, Relation::Ge, right) if is_irrational(&(&left - &right)) => {
+                let strict = left.above(&right);
+                if evaluator.holds(&strict, &Point::new()) == Ok(true) { strict } else { left.at_least(right) }
+            }
+            other => other,
+        },
     });
     match chained(reasons) {
         reasons if (1..=MOST_REASONS).contains(&reasons.len()) => prose![verdict, ", as ", Prose::list(reasons, "and")],
         _ => prose![verdict],
+    }
+}
+
+/// `7 phi` for `phi*7`.
+fn numeral_first(term: &Term) -> Term {
+    match term.map_children(&mut numeral_first) {
+        Term::Mul(factors) => Term::Mul(factors.iter().cloned().sorted_by_key(is_irrational).collect()),
+        other => other,
     }
 }
 

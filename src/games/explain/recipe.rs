@@ -85,7 +85,14 @@ impl Study<'_, '_> {
                 .filter(|(other, count)| *count > 0 && *other != chosen)
                 .map(|(other, _)| other)
                 .collect();
-            for part in self.losing.disjuncts() {
+            let there = self.rules.at(&self.play(&self.here, &chosen).target);
+            let mut parts = self.losing.disjuncts();
+            // A part that the move always reaches makes the others needless.
+            parts.sort_by_cached_key(|part| {
+                let lands = part.substitute(&there);
+                !rest.samples.iter().all(|sample| self.is_true(&lands, sample))
+            });
+            for part in parts {
                 let Some(rule) = self.rule(&rest, &chosen, part) else { continue };
                 let guard = Formula::all(rule.guard.clone());
                 rules.push(rule);

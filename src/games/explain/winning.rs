@@ -13,6 +13,8 @@ use crate::syntax::{Formula, Relation, Term};
 /// Past this size, a plainer account reads better.
 
 const MOST_LITERALS: usize = 5;
+/// In characters.
+const LONGEST_GUARD: usize = 36;
 
 #[derive(Default)]
 struct Outside {
@@ -57,12 +59,25 @@ impl Study<'_, '_> {
 
     fn rules_in_words(&mut self, everywhere: &Scene, scene: &Scene, rules: &[Rule]) -> Vec<Block> {
         let mut lines = Vec::from_iter(self.name_division(scene, rules.iter().map(|rule| &rule.chosen)));
+        let mut tried = None;
         for (place, rule) in rules.iter().enumerate() {
             self.shows(&rule.scene, &rule.goal);
-            lines.push(self.rule_in_words(everywhere, rule, &rules[..place]));
+            if !self.is_unwieldy(&rule.guard) {
+                lines.push(self.rule_in_words(everywhere, rule, &rules[..place]));
+            } else if tried.replace(&rule.chosen) != Some(&rule.chosen) {
+                let target = self.play(&self.here, &self.any_move(rule.chosen.family)).target;
+                let action = self.move_in_words(&rule.chosen, &target, place == 0);
+                let lead = if place == 0 { "" } else { "Otherwise " };
+                lines.push(prose![lead, action, ", if that move is legal and the condition holds there."]);
+            }
         }
         self.division = None;
         lines.into_iter().map(Block::Paragraph).collect()
+    }
+
+    /// Whether it is easier to try a move than to read its guard.
+    fn is_unwieldy(&mut self, guard: &[Formula]) -> bool {
+        self.formula(&Formula::all(guard.iter().cloned())).to_string().len() > LONGEST_GUARD
     }
 
     /// What is left when the losing cases are taken away, if that is short.
@@ -108,7 +123,8 @@ impl Study<'_, '_> {
             (None, None) => Prose::default(),
             (None, Some(Rule { guard: last, .. })) => match &last[..] {
                 [only]
-                    if let left = self.sharpened(before, &denied(only))
+                    if !self.is_unwieldy(last)
+                        && let left = self.sharpened(before, &denied(only))
                         && self.shows(before, &left) =>
                 {
                     remark = self.irrationality(&denied(only), &left);
@@ -137,7 +153,9 @@ impl Study<'_, '_> {
         }
         let mut facts = self.simplified(everywhere, facts);
         let said = known.iter().map(|fact| self.formula(fact)).collect_vec();
+        let needed = facts.len();
         facts.retain(|fact| !said.contains(&self.formula(&fact.substitute(&there))));
+        let there_too = if facts.len() < needed { ". There also " } else { ". There " };
         if !self.shows(scene, &Formula::all(facts.clone()).substitute(&there)) {
             facts.clear();
         }
@@ -151,7 +169,7 @@ impl Study<'_, '_> {
                 prose![". Then ", legal, ", so the move is legal; and ", reasons, ", so that position is losing."]
             }
             (Some(legal), None) => prose![". Then ", legal, ", so the move is legal, and that position is losing."],
-            (None, Some(reasons)) => prose![". There ", reasons, ", so that position is losing."],
+            (None, Some(reasons)) => prose![there_too, reasons, ", so that position is losing."],
             (None, None) => prose![", which is losing."],
         };
         let remark = remark.filter(|_| known.iter().any(|fact| fact.contains(is_root)));
