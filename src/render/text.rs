@@ -165,6 +165,10 @@ impl Page {
         let is_sign = |word: Option<&str>| matches!(word, Some("+" | "-" | "="));
         let words = words.into_iter().coalesce(|left, right| {
             let joined = is_sign(left.rsplit(' ').next()) || is_sign(Some(&right));
+            // Nor is a position broken at a comma, or a list before its dots.
+            let is_open =
+                left.ends_with(',') && left.starts_with('(') && !left.contains(|c: char| c == ')' || c == '=');
+            let joined = joined || is_open || right.starts_with("...");
             if joined { Ok(format!("{left} {right}")) } else { Err((left, right)) }
         });
         for word in words {

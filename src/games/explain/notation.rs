@@ -216,13 +216,16 @@ impl Study<'_, '_> {
         formula.map_terms(&mut |term| self.term(term))
     }
 
-    /// The conditions as a list in words, without those that say that a term equals itself.
+    /// The conditions as a list in words, without those that hold whatever the variables are.
     pub fn conditions(&mut self, conditions: &[Formula]) -> Option<Prose> {
-        let shown = conditions.iter().map(|condition| self.formula(condition));
-        let shown = chained(shown.filter(|condition| match condition {
-            Formula::Compare(left, _, right) if left == right => false,
+        let mut shown = conditions.iter().map(|condition| self.formula(condition)).collect_vec();
+        shown.retain(|condition| match condition {
+            Formula::Compare(left, _, right) => {
+                !self.prover.poly(&(left - right)).is_ok_and(|gap| gap.as_constant().is_some())
+            }
             _ => !condition.free_variables().is_empty(),
-        }));
+        });
+        let shown = chained(shown);
         (!shown.is_empty()).then(|| Prose::list(shown, "and"))
     }
 

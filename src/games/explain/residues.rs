@@ -69,7 +69,9 @@ impl Study<'_, '_> {
         let early = match early.collect_vec() {
             _ if start == 0 => Prose::default(),
             early if early.is_empty() => prose![format!("Below {least}, playing out finds no losing position. ")],
-            early => prose![format!("Below {least}, playing out finds the losing positions "), abridged(early), ". "],
+            early => {
+                prose![format!("Below {least}, playing out finds a loss only at "), &name, " = ", abridged(early), ". "]
+            }
         };
         let header = vec![prose![remainder(&name)], prose!["outcome"], prose!["reason"]];
         let title = prose![early, "For ", name.at_least(least), " only the remainder matters."];

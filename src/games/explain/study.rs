@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::notation::Division;
+use super::notation::{Division, remainders};
 use crate::games::strategy::Solved;
 use crate::games::table::parameters;
 use crate::kernel::{Budget, Evaluator, Move, Point, Rules, Transition};
@@ -158,7 +158,18 @@ impl<'a, 't> Study<'a, 't> {
         if !scene.samples.iter().all(|sample| self.is_true(claim, sample)) {
             return None;
         }
-        let formula = Formula::all(scene.facts.iter().unique().cloned()).implies(claim.clone());
+        // A cap such as `t <= 500` tempts the prover to count up to it, so parts are first tried without.
+        let is_cap = |fact: &Formula| {
+            matches!(fact, Formula::Compare(Term::Variable(_), Relation::Le | Relation::Lt, Term::Number(_)))
+        };
+        let uncapped = Formula::all(scene.facts.iter().filter(|fact| !is_cap(fact)).unique().cloned());
+        let has_cap = scene.facts.iter().any(is_cap) && !remainders(claim).is_empty();
+        let parts = claim.conjuncts().into_iter().filter(|_| has_cap);
+        let parts = parts.filter_map(|part| self.attempt(uncapped.implies(part), &[])).collect_vec();
+        self.attempt(Formula::all(scene.facts.iter().unique().cloned()).implies(claim.clone()), &parts)
+    }
+
+    fn attempt(&mut self, formula: Formula, lemmas: &[Lemma]) -> Option<Lemma> {
         if let Some(known) = self.tried.get(&formula) {
             return known.clone();
         }
@@ -166,7 +177,7 @@ impl<'a, 't> Study<'a, 't> {
         let allowed = self.steps_left.min(STEPS_A_CLAIM);
         let steps = std::mem::replace(&mut self.prover.normaliser.budget.steps, allowed);
         let cases = std::mem::replace(&mut self.prover.cases, CASES_A_CLAIM);
-        let lemma = self.prover.prove(&formula, &[]).ok();
+        let lemma = self.prover.prove(&formula, lemmas).ok();
         self.steps_left -= allowed - std::mem::replace(&mut self.prover.normaliser.budget.steps, steps);
         self.prover.cases = cases;
         self.tried.insert(formula, lemma.clone());

@@ -29,7 +29,7 @@ impl Study<'_, '_> {
         if self.shows(&scene, &Formula::Truth(false)) {
             return None;
         }
-        let Outside { mut words, sides } = self.outside(&scene, losing).unwrap_or_default();
+        let Outside { mut words, sides } = self.outside(everywhere, &scene, losing).unwrap_or_default();
         if self.rules.game.misere {
             words.push(prose!["If there is no move, the player to move has won."]);
             scene = self.assuming(&scene, &self.can_move());
@@ -81,7 +81,7 @@ impl Study<'_, '_> {
     }
 
     /// What is left when the losing cases are taken away, if that is short.
-    fn outside(&mut self, scene: &Scene, losing: &[Vec<Formula>]) -> Option<Outside> {
+    fn outside(&mut self, everywhere: &Scene, scene: &Scene, losing: &[Vec<Formula>]) -> Option<Outside> {
         (!losing.is_empty() && losing.iter().flatten().count() <= MOST_LITERALS).then_some(())?;
         let (mut clauses, mut remarks) = (Vec::new(), Vec::new());
         for case in losing {
@@ -94,6 +94,7 @@ impl Study<'_, '_> {
             clauses.push(Formula::any(ways));
         }
         self.shows(scene, &Formula::all(clauses.clone())).then_some(())?;
+        let clauses = self.simplified(everywhere, clauses);
         let sides = clauses.last()?.disjuncts();
         let clauses = clauses.iter().map(|clause| prose![self.formula(clause)]).collect_vec();
         let joint = if losing.iter().any(|case| case.len() > 1) { ", and " } else { " and " };
