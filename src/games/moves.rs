@@ -1,6 +1,9 @@
 //! Lists the legal moves from a position.
 
+use std::cell::RefCell;
+
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::compiled::{Compiler, Expr, Operation, Test, conjuncts};
@@ -22,6 +25,8 @@ struct Condition {
     fast: Option<Test>,
     /// For an inequality: an integer that is not negative exactly where it holds.
     slack: Option<Expr>,
+    /// The slot, if it mentions just one, and the evaluator's verdict on each value of that.
+    memo: Option<(usize, RefCell<FxHashMap<i64, bool>>)>,
 }
 
 /// A family of moves. Its slots are the coordinates and then the choices.
@@ -70,16 +75,27 @@ impl Judge<'_> {
         for condition in conditions {
             let holds = match condition.fast.as_ref().and_then(|test| test.truth(slots)) {
                 Some(holds) => holds,
-                None => {
-                    self.0.budget.spend(20)?;
-                    self.0.holds(&condition.formula, &point(names, slots)).map_err(gave_up)?
-                }
+                None => self.slowly(condition, names, slots)?,
             };
             if !holds {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    fn slowly(&mut self, condition: &Condition, names: &[Name], slots: &[i64]) -> Search<bool> {
+        if let Some((slot, known)) = &condition.memo
+            && let Some(&holds) = known.borrow().get(&slots[*slot])
+        {
+            return Ok(holds);
+        }
+        self.0.budget.spend(40)?;
+        let holds = self.0.holds(&condition.formula, &point(names, slots)).map_err(gave_up)?;
+        if let Some((slot, known)) = &condition.memo {
+            known.borrow_mut().insert(slots[*slot], holds);
+        }
+        Ok(holds)
     }
 
     fn target(&mut self, family: &Family, slots: &[i64]) -> Search<Position> {
@@ -113,7 +129,8 @@ fn conditions(formula: &Formula, compiler: &mut Compiler) -> Vec<Condition> {
             (Some(Test::Sign(x, Relation::Lt)), _) => Some(less_one(x.clone().negated())),
             _ => None,
         };
-        Some(Condition { formula, fast, slack })
+        let slot = compiler.names.iter().positions(|name| formula.mentions(name)).exactly_one().ok();
+        Some(Condition { formula, fast, slack, memo: slot.map(|slot| (slot, RefCell::default())) })
     };
     conjuncts(formula).into_iter().flat_map(spell).filter_map(compile).collect()
 }

@@ -20,6 +20,10 @@ const ROWS_IN_ONE_DIMENSION: usize = 1200;
 const PLAYED: usize = 100_000;
 /// How many points of the box may be looked at for each row that is wanted.
 const SPARSENESS: usize = 16;
+/// The most coordinates that may range over a box.
+const MAX_DIMENSION: usize = 8;
+/// A race to a target beyond this is tabulated near the target.
+const DISTANT: i64 = 20_000;
 /// The moves that a glance at one position may take.
 const GLANCE: usize = 3000;
 /// How much larger each further table is.
@@ -36,6 +40,8 @@ pub(crate) struct Table {
     pub fixed: Vec<Option<i64>>,
     /// Ascending by the sum of the coordinates.
     pub rows: Vec<Row>,
+    /// Whether the game seems to have no position outside the box.
+    pub complete: bool,
     scale: usize,
 }
 
@@ -69,24 +75,38 @@ impl Table {
     fn at_scale(context: Context, game: &Name, fixed: &[Option<i64>], scale: usize) -> Search<Self> {
         let mut player = Player::new(context, game)?;
         let free = fixed.iter().positions(Option::is_none).collect_vec();
+        if free.len() > MAX_DIMENSION {
+            return Err(GaveUp::Stuck(format!("a table has a limit of {MAX_DIMENSION} coordinates that vary")));
+        }
         let largest = fixed.iter().flatten().copied().fold(player.referee.largest_constant, i64::max);
         let wanted = if free.len() > 1 { ROWS } else { ROWS_IN_ONE_DIMENSION };
         let (mut rows, mut seen, mut opening) = (Vec::new(), 0, 0);
         let mut position = fixed.iter().map(|value| value.unwrap_or(0)).collect_vec();
+        let origin = match free[..] {
+            [only] if largest > DISTANT && player.climbs(&position, only, largest - wanted as i64)? => {
+                largest - (scale * wanted / 2) as i64
+            }
+            _ => 0,
+        };
+        let (largest, mut last_side, mut complete) = (if origin > 0 { 0 } else { largest }, 0, false);
         for side in 0.. {
+            complete = !rows.is_empty() && side / 2 > largest.saturating_add(last_side + 8);
             // A pattern shows only well past the numbers in the rules.
             let allowance = if side / 4 < largest { scale + 3 } else { scale };
             let full = rows.len() >= allowance * wanted || player.played >= opening + allowance * PLAYED;
-            if full || seen >= SPARSENESS * scale * ROWS / if rows.is_empty() { 1 } else { 2 } {
+            if full || complete || seen >= SPARSENESS * scale * ROWS / if rows.is_empty() { 1 } else { 2 } {
                 break;
             }
             for values in shell(free.len(), side) {
                 seen += 1;
-                free.iter().zip(values).for_each(|(&coordinate, value)| position[coordinate] = value);
+                free.iter()
+                    .zip(values)
+                    .for_each(|(&coordinate, value)| position[coordinate] = origin.saturating_add(value));
                 if player.referee.is_position(&position)? {
                     rows.push(player.row(&position)?);
                     // Where play climbs to a target, the first row pays for all the others.
                     opening = if rows.len() == 1 { player.played } else { opening };
+                    last_side = side;
                 }
             }
             if free.is_empty() {
@@ -97,7 +117,7 @@ impl Table {
             return Err(GaveUp::Stuck(format!("no small position of `{game}` was found")));
         }
         rows.sort_by_cached_key(|row| (free.iter().map(|&i| row.position[i]).sum::<i64>(), row.position.clone()));
-        Ok(Self { game: game.clone(), fixed: fixed.to_vec(), rows, scale })
+        Ok(Self { game: game.clone(), fixed: fixed.to_vec(), rows, complete: complete && origin == 0, scale })
     }
 }
 
@@ -150,6 +170,14 @@ impl<'t> Player<'t> {
 
     fn show(&self, position: &[i64]) -> String {
         format!("{}({})", self.game, position.iter().format(", "))
+    }
+
+    /// Whether there are moves, and all raise `coordinate`, where it has this value.
+    fn climbs(&mut self, position: &[i64], coordinate: usize, value: i64) -> Search<bool> {
+        let mut position = position.to_vec();
+        position[coordinate] = value;
+        let moves = self.referee.moves(&position, NEARBY_MOVES)?;
+        Ok(!moves.is_empty() && moves.iter().all(|choice| choice.target[coordinate] > value))
     }
 
     /// Whether a position is losing, if a little play tells.

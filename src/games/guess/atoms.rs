@@ -1,12 +1,14 @@
 //! The pool of simple conditions from which a guess is built.
 
+use std::time::Instant;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Sample;
 use super::form::{Form, constant_cost};
 use super::rows::Rows;
-use crate::syntax::{Builtin, Formula, Relation, Term};
+use crate::syntax::{Builtin, Formula, Property, Relation, Term};
 
 /// How many large rows of each outcome a symbolic residue is tried on before it joins the pool.
 const TRIAL_ROWS: usize = 16;
@@ -17,6 +19,8 @@ pub(super) struct Atom {
     pub rows: Rows,
     /// How hard it is to read, and to prove things about.
     pub cost: u32,
+    /// Whether it only says in short what several other atoms would.
+    pub abbreviates: bool,
 }
 
 pub(super) struct Pool<'s> {
@@ -64,11 +68,11 @@ impl<'s> Pool<'s> {
     fn add(&mut self, rows: Rows, cost: u32, write: impl FnOnce() -> Formula) {
         match self.places.get(&rows) {
             Some(&place) if self.atoms[place].cost <= cost => {}
-            Some(&place) => self.atoms[place] = Atom { formula: write(), rows, cost },
+            Some(&place) => self.atoms[place] = Atom { formula: write(), rows, cost, abbreviates: false },
             None if rows.is_empty() || rows.count() as usize == self.size() => {}
             None => {
                 self.places.insert(rows.clone(), self.atoms.len());
-                self.atoms.push(Atom { formula: write(), rows, cost });
+                self.atoms.push(Atom { formula: write(), rows, cost, abbreviates: false });
             }
         }
     }
@@ -115,7 +119,7 @@ impl<'s> Pool<'s> {
             add(less.complement(size), Relation::Ge, 2);
             add(below.clone(), Relation::Le, 2);
             if form.is_unit() || constant == 0 {
-                add(equal.complement(size), Relation::Ne, 3);
+                add(equal.complement(size), Relation::Ne, 4);
             }
         }
     }
@@ -128,19 +132,19 @@ impl<'s> Pool<'s> {
             _ if form.coefficients.len() == 2 => 4..10,
             _ => 4..6,
         };
-        let landmarks = self.sample.landmarks.iter().filter(|&&number| plain && (12..40).contains(&number));
+        let landmarks = self.sample.landmarks.iter().filter(|&&number| plain && (12..400).contains(&number));
         for modulus in moduli.chain(landmarks.map(|number| number + 1)) {
             let classes = self.classes(modulus as usize, &form.values, |value| value.rem_euclid(modulus) as usize);
             let cost = 2 + form.cost() + constant_cost(modulus - 1);
             let mut below = Rows::none(self.size());
             for (residue, class) in (0..).zip(classes) {
-                if plain && residue >= 2 && residue + 2 <= modulus {
+                if plain && modulus < 40 && residue >= 2 && residue + 2 <= modulus {
                     let above = below.complement(self.size());
                     self.add(below.clone(), cost + 2, || form.remainder(modulus).below(residue));
                     self.add(above, cost + 2, || form.remainder(modulus).at_least(residue));
                 }
-                if plain || (form.is_unit() && modulus == 3) {
-                    self.add(class.complement(self.size()), cost + 2, || form.remainder(modulus).differs_from(residue));
+                if (plain && modulus < 40) || (form.is_unit() && modulus == 3) {
+                    self.add(class.complement(self.size()), cost + 4, || form.remainder(modulus).differs_from(residue));
                 }
                 below = below.or(&class);
                 self.add(class, cost + u32::from(residue > 0 && modulus > 2), || form.leaves(residue, modulus));
@@ -161,6 +165,27 @@ impl<'s> Pool<'s> {
         }
     }
 
+    /// `abs(x - y) <= c` and `floor(x/p) = floor(y/q)`.
+    pub fn add_abbreviations(&mut self) {
+        let (Sample { names, points, losing, .. }, first) = (self.sample, self.atoms.len());
+        for (i, j) in (0..names.len()).tuple_combinations() {
+            let (x, y) = (Term::from(&names[i]), Term::from(&names[j]));
+            for gap in 1..=4 {
+                let formula = Term::call(Builtin::Abs, [&x - &y]).at_most(gap);
+                self.add_where(14, formula, |row| (points[row][i] - points[row][j]).abs() <= gap);
+            }
+            for (p, q) in (1..=6).cartesian_product(1..=6) {
+                let holds = |row: usize| points[row][i] / p == points[row][j] / q;
+                let share =
+                    |term: &Term, by: i64| if by == 1 { term.clone() } else { Term::call(Builtin::Floor, [term / by]) };
+                if (losing / 2..*losing).all(holds) {
+                    self.add_where(16, share(&x, p).equals(share(&y, q)), holds);
+                }
+            }
+        }
+        self.atoms[first..].iter_mut().for_each(|atom| atom.abbreviates = true);
+    }
+
     pub fn add_nim_sum(&mut self) {
         let Sample { names, points, is_parameter, .. } = self.sample;
         let piles = is_parameter.iter().positions(|&parameter| !parameter).collect_vec();
@@ -174,15 +199,16 @@ impl<'s> Pool<'s> {
     }
 
     /// Residues modulo a form in the parameters. They are many, so most must earn their place.
-    pub fn add_symbolic_residues(&mut self, forms: &[Form]) {
+    pub fn add_symbolic_residues(&mut self, forms: &[Form], deadline: Instant) {
         let sample = self.sample;
         let parameters = sample.is_parameter.iter().positions(|&parameter| parameter).take(3).collect_vec();
-        if parameters.is_empty() {
+        let (losing, winning) = sample.live.split_at(sample.live.partition_point(|&row| row < sample.losing));
+        if parameters.is_empty() || losing.is_empty() || winning.is_empty() {
             return;
         }
-        let largest = if parameters.len() == 1 { 3 } else { 2 };
+        let largest = if parameters.len() == 1 { 5 } else { 2 };
         let combinations = itertools::repeat_n(0..=largest, parameters.len()).multi_cartesian_product();
-        let in_parameters = combinations.filter(|chosen| chosen.iter().sum::<i64>() <= 3).map(|chosen| {
+        let in_parameters = combinations.filter(|chosen| chosen.iter().sum::<i64>() <= largest + 1).map(|chosen| {
             let mut coefficients = vec![0; sample.names.len()];
             parameters.iter().zip(chosen).for_each(|(&place, c)| coefficients[place] = c);
             Form::new(sample, coefficients)
@@ -191,7 +217,7 @@ impl<'s> Pool<'s> {
         let shifted = |form, shifts: Vec<i64>| shifts.into_iter().map(move |shift| Shifted { form, shift });
         let with_landmarks = |small: &[i64]| [small, &sample.landmarks].concat();
         let moduli = in_parameters[1..].iter().flat_map(|form| shifted(form, with_landmarks(&[0, 1, 2, -1])));
-        let moduli = moduli.filter(|modulus| (0..self.size()).all(|row| modulus.at(row) > 0)).collect_vec();
+        let moduli = moduli.filter(|modulus| sample.live.iter().all(|&row| modulus.at(row) > 0)).collect_vec();
         let simple = in_parameters.iter().filter(|form| form.cost() == 0 || form.is_coordinate());
         let bounds = simple.flat_map(|form| shifted(form, with_landmarks(&[0, 1, 2, -1]))).collect_vec();
         let moving =
@@ -200,9 +226,13 @@ impl<'s> Pool<'s> {
         let units = units.flat_map(|form| [form.clone(), form.negated()]).collect_vec();
         let near = sample.landmarks.iter().flat_map(|&number| [number, number - 1, number + 1]);
         let shifts = [0, -1, 1, -2, 2].into_iter().chain(near.flat_map(|number| [number, -number])).collect_vec();
-        let spread = |from: usize, to: usize| (0..TRIAL_ROWS).map(move |i| to - 1 - i * (to - from) / (2 * TRIAL_ROWS));
-        let trial = spread(0, sample.losing).chain(spread(sample.losing, self.size())).collect_vec();
-        for dividend in units.iter().flat_map(|form| shifted(form, shifts.clone())) {
+        let spread = |rows: &[usize]| {
+            (0..TRIAL_ROWS).map(|i| rows[rows.len() - 1 - i * rows.len() / (2 * TRIAL_ROWS)]).collect_vec()
+        };
+        let trial = [spread(losing), spread(winning)].concat();
+        for dividend in
+            units.iter().flat_map(|form| shifted(form, shifts.clone())).take_while(|_| Instant::now() < deadline)
+        {
             // The remainder of a negative number is not how people think of it.
             let negative = trial.iter().filter(|&&row| dividend.at(row) < 0).count();
             if dividend.form.is_difference() || 2 * negative < trial.len() {
@@ -219,14 +249,22 @@ impl<'s> Pool<'s> {
         trial: &[usize],
         negative: usize,
     ) {
-        let at = |row| dividend.at(row).rem_euclid(modulus.at(row));
+        let at = |row| dividend.at(row).rem_euclid(modulus.at(row).max(1));
+        // Where play is over the modulus may vanish, and then a guard must come first.
+        let defined = |row| modulus.at(row) > 0;
+        let guarded = |formula| {
+            let needed = !(0..modulus.form.values.len()).all(defined);
+            Formula::all(
+                needed.then(|| modulus.form.compare(Relation::Ge, 1 - modulus.shift)).into_iter().chain([formula]),
+            )
+        };
         let tried = trial.iter().map(|&row| at(row)).collect_vec();
         let bare = dividend.shift == 0 && dividend.form.is_coordinate() && modulus.form.is_unit();
         let cost = 2 + dividend.cost() + modulus.cost() + u32::from(2 * negative > trial.len());
         let remainder = || Term::call(Builtin::Mod, [dividend.term(), modulus.term()]);
         if bare {
-            let even = Formula::Is(remainder(), crate::syntax::Property::Even);
-            self.add_where(cost + 4, even, |row| at(row) % 2 == 0);
+            let even = Formula::Is(remainder(), Property::Even);
+            self.add_where(cost + 4, guarded(even), |row| defined(row) && at(row) % 2 == 0);
         }
         for bound in bounds {
             let sides = || tried.iter().zip(trial).map(|(value, &row)| value.cmp(&bound.at(row)));
@@ -244,7 +282,9 @@ impl<'s> Pool<'s> {
                         (Relation::Eq, 0) => (cost, Formula::Divides(modulus.term(), dividend.term())),
                         (_, extra) => (cost + 1 + extra, remainder().compare(relation, bound.term())),
                     };
-                    self.add_where(cost, formula, |row| relation.holds(at(row).cmp(&bound.at(row))));
+                    self.add_where(cost, guarded(formula), |row| {
+                        defined(row) && relation.holds(at(row).cmp(&bound.at(row)))
+                    });
                 }
             }
         }

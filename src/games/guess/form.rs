@@ -37,12 +37,46 @@ pub(super) fn small_forms(sample: &Sample) -> Vec<Form<'_>> {
                 let mut coefficients = vec![0; dimension];
                 places.iter().zip(chosen).for_each(|(&place, c)| coefficients[place] = c);
                 let form = Form::new(sample, coefficients);
-                all.push(if form.values.iter().all(|&value| value <= 0) { form.negated() } else { form });
+                let negative = !form.is_coordinate() && sample.live.iter().all(|&row| form.values[row] <= 0);
+                all.push(if negative { form.negated() } else { form });
             }
         }
     }
     all.sort_by_key(Form::cost);
     all
+}
+
+/// The negation, with no `not` where there is a word for it.
+pub(super) fn opposite(formula: Formula) -> Formula {
+    match formula {
+        Formula::Is(term, Property::Odd) => Formula::Is(term, Property::Even),
+        Formula::Is(term, Property::Even) => Formula::Is(term, Property::Odd),
+        Formula::Divides(divisor, term) if divisor.as_rational().is_some() => {
+            Term::call(Builtin::Mod, [term, divisor]).differs_from(0)
+        }
+        _ => !formula,
+    }
+}
+
+/// Puts a lower and an upper bound on one term side by side, so that they print as `a <= x <= b`.
+pub(super) fn chained(mut parts: Vec<Formula>) -> Vec<Formula> {
+    let rising = |part: &Formula| match part.clone() {
+        Formula::Compare(a, relation @ (Relation::Lt | Relation::Le), b) => Some((a, relation, b)),
+        Formula::Compare(a, relation @ (Relation::Gt | Relation::Ge), b) => Some((b, relation.reversed(), a)),
+        _ => None,
+    };
+    let link = (0..parts.len()).permutations(2).find_map(|pair| {
+        let (lower, upper) = (rising(&parts[pair[0]])?, rising(&parts[pair[1]])?);
+        // Both must bound it by the same other variables.
+        let alike = lower.0.free_variables() == upper.2.free_variables() && lower.2.as_rational().is_none();
+        (alike && lower.2 == upper.0).then_some((pair, [lower, upper]))
+    });
+    if let Some((pair, links)) = link {
+        let (first, second) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+        parts.remove(second);
+        parts.splice(first..=first, links.map(|(a, relation, b)| Formula::Compare(a, relation, b)));
+    }
+    parts
 }
 
 impl<'s> Form<'s> {

@@ -6,6 +6,10 @@ mod form;
 mod periodic;
 mod rows;
 mod slopes;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -13,10 +17,13 @@ use super::moves::constants;
 use super::table::{Table, parameters};
 use crate::kernel::{Budget, Evaluator};
 use crate::prover::Context;
-use crate::syntax::{Formula, Name};
-use atoms::Pool;
+use crate::syntax::{Formula, Name, Term};
+use atoms::{Atom, Pool};
+use rows::Rows;
 
 const MAX_GUESSES: usize = 3;
+/// A finite game with no pattern is answered by a list of its losing positions, up to this many.
+const LONGEST_LIST: usize = 40;
 
 /// A table, seen in the coordinates that vary.
 struct Sample {
@@ -26,6 +33,8 @@ struct Sample {
     points: Vec<Vec<i64>>,
     /// How many are losing.
     losing: usize,
+    /// The rows from which there is a move. The pattern often holds at these alone.
+    live: Vec<usize>,
     /// Numbers in the rules and pinned coordinates, from which a pattern may be counted.
     landmarks: Vec<i64>,
 }
@@ -44,34 +53,56 @@ pub(crate) fn conditions(context: Context, table: &Table) -> Vec<Formula> {
     forms.iter().for_each(|form| pool.add_linear(form));
     forms.iter().for_each(|form| pool.add_residues(form));
     pool.add_residue_pairs();
-    pool.add_symbolic_residues(&forms);
+    pool.add_symbolic_residues(&forms, context.deadline);
     pool.add_nim_sum();
+    pool.add_abbreviations();
     if sample.names.len() == 2 {
         slopes::add_rays(&mut pool, context, table);
         slopes::add_beatty_pairs(&mut pool, &forms);
     }
-    let atoms = pool.into_atoms();
-    let write = |cover: &cover::Cover, negated: bool| {
-        let literal = |&atom: &usize| if negated { !atoms[atom].formula.clone() } else { atoms[atom].formula.clone() };
-        let terms = cover.terms.iter().map(|term| term.iter().map(literal));
-        if negated { Formula::all(terms.map(Formula::any)) } else { Formula::any(terms.map(Formula::all)) }
+    let found = learn(pool.into_atoms(), &sample, context.deadline);
+    if found.is_empty() && table.complete && sample.losing <= LONGEST_LIST { vec![sample.list()] } else { found }
+}
+
+/// Conditions built from the atoms, simplest first.
+fn learn(atoms: Vec<Atom>, sample: &Sample, deadline: Instant) -> Vec<Formula> {
+    let size = sample.points.len();
+    // A longer condition could be fitted to as many rows taken at random.
+    let longest = 30 + 5 * sample.losing.min(size - sample.losing) as u32 / 2;
+    let search = |wanted: &Rows| {
+        let mut covers = cover::covers(&atoms, wanted, size, deadline);
+        let least = covers.first().map_or(0, |best| best.cost);
+        covers.retain(|cover| cover.cost <= longest && 4 * cover.cost <= 5 * least);
+        covers
     };
-    let losing = rows::Rows::from_fn(sample.points.len(), |row| row < sample.losing);
-    let covers = cover::covers(&atoms, &losing, sample.points.len(), context.deadline);
-    let mut found = covers.iter().map(|cover| (cover.cost, write(cover, false))).collect_vec();
+    let losing = Rows::from_fn(size, |row| row < sample.losing);
+    let covers = search(&losing);
+    let formula = |&atom: &usize| atoms[atom].formula.clone();
+    let conjunction = |term: &Vec<usize>| Formula::all(form::chained(term.iter().map(formula).collect()));
+    let mut found = covers.iter().map(|cover| Formula::any(cover.terms.iter().map(conjunction))).collect_vec();
     // Where the losing positions have no short description, the winning ones may.
-    if covers.first().is_none_or(|best| best.terms.len() > 3) {
-        let winning = losing.complement(sample.points.len());
-        let covers = cover::covers(&atoms, &winning, sample.points.len(), context.deadline);
-        found.extend(covers.iter().map(|cover| (cover.cost + cover.cost / 4, write(cover, true))));
+    if covers.first().is_none_or(|best| best.terms.len() > 3)
+        && let Some(winning) = search(&losing.complement(size)).first().filter(|best| best.terms.len() <= 4)
+        && covers.first().is_none_or(|best| 3 * winning.cost < 2 * best.cost)
+    {
+        let clause = |term: &Vec<usize>| Formula::any(term.iter().map(formula).map(form::opposite));
+        found.insert(0, Formula::all(winning.terms.iter().map(clause)));
     }
-    found.sort_by_key(|(cost, _)| *cost);
-    let least = found.first().map_or(0, |(cost, _)| *cost);
-    let rivals = found.into_iter().filter(|(cost, _)| 2 * cost <= 3 * least);
-    rivals.map(|(_, condition)| condition).unique().take(MAX_GUESSES).collect()
+    // An abbreviation reads better, but the longer form may be the easier to prove.
+    if covers.first().is_some_and(|best| best.terms.iter().flatten().any(|&atom| atoms[atom].abbreviates)) {
+        found.truncate(1);
+        found.extend(learn(atoms.into_iter().filter(|atom| !atom.abbreviates).collect(), sample, deadline));
+    }
+    found.into_iter().unique().take(MAX_GUESSES).collect()
 }
 
 impl Sample {
+    fn list(&self) -> Formula {
+        let at =
+            |point| Formula::all(self.names.iter().zip(point).map(|(name, &value)| Term::from(name).equals(value)));
+        Formula::any(self.points[..self.losing].iter().map(at))
+    }
+
     fn new(context: Context, table: &Table) -> Option<Self> {
         let rules = context.theory.rules(&table.game)?;
         let free = table.fixed.iter().positions(Option::is_none).collect_vec();
@@ -81,6 +112,7 @@ impl Sample {
         Some(Self {
             names: free.iter().map(|&i| rules.game.coordinates[i].clone()).collect(),
             is_parameter: free.iter().map(|&i| is_parameter[i]).collect(),
+            live: rows.clone().positions(|row| !row.options.is_empty()).collect(),
             points: rows.map(|row| free.iter().map(|&i| row.position[i]).collect()).collect(),
             losing: table.rows.iter().filter(|row| row.losing).count(),
             landmarks: numbers.filter(|number| (3..1 << 40).contains(number)).sorted().rev().dedup().take(4).collect(),

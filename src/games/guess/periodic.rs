@@ -6,7 +6,10 @@ use itertools::Itertools;
 
 use super::Sample;
 use super::form::Form;
-use crate::syntax::{Formula, Relation};
+use crate::syntax::{Formula, Relation, Term};
+
+/// Fewer equal outcomes than this at one end are taken for part of the pre-period.
+const SHORTEST_END: usize = 8;
 
 /// Outcomes that repeat from one end of a sequence almost to the other.
 struct Pattern {
@@ -27,13 +30,44 @@ pub(super) fn condition(sample: &Sample, form: &Form) -> Option<Formula> {
         }
     }
     let rising = outcomes.into_iter().collect_vec();
+    let found = [
+        describe(form, &rising, 1),
+        describe_before_end(form, &rising, Relation::Ge),
+        describe_before_end(form, &rising, Relation::Le),
+    ];
+    found.into_iter().flatten().min_by_key(|condition| condition.literals().len())
+}
+
+/// As `describe`, where one outcome holds for good beyond some value, as it does past the target of a race.
+fn describe_before_end(form: &Form, rising: &[(i64, bool)], beyond: Relation) -> Option<Formula> {
+    let mut sequence = rising.to_vec();
+    if beyond == Relation::Le {
+        sequence.reverse();
+    }
+    let first = sequence.windows(2).rposition(|pair| pair[0].1 != pair[1].1)? + 1;
+    let ((edge, losing), stretch) = (sequence[first], sequence.len() - first);
+    // The box cuts the sequence off at the top, so a stretch there must be long to be believed.
+    if stretch < SHORTEST_END || (beyond == Relation::Ge && 3 * stretch < sequence.len()) {
+        return None;
+    }
+    let before = |length: usize| {
+        let rest = sequence[..length].iter().copied().sorted().collect_vec();
+        describe(form, &rest, 2)
+    };
+    let inside = [first, first + 1].into_iter().filter_map(before).min_by_key(|inside| inside.literals().len())?;
+    let end = form.compare(beyond, edge);
+    Some(if losing { end.or(inside) } else { (!end).and(inside) })
+}
+
+/// The condition for outcomes listed by ascending value, unless their period is below `least_period`.
+fn describe(form: &Form, rising: &[(i64, bool)], least_period: i64) -> Option<Formula> {
     // In a race to a target, the pre-period lies next to the target.
     let falling = rising.iter().rev().copied().collect_vec();
-    let patterns = [(&rising, Relation::Ge), (&falling, Relation::Le)]
+    let patterns = [(rising, Relation::Ge), (&falling, Relation::Le)]
         .into_iter()
         .filter_map(|(sequence, onward)| Some((pattern(sequence)?, sequence, onward)));
     let (pattern, sequence, onward) = patterns.min_by_key(|(pattern, ..)| pattern.irregular)?;
-    let period = pattern.residues.len() as i64;
+    let period = Some(pattern.residues.len() as i64).filter(|&period| period >= least_period)?;
     let expected = |value: i64| pattern.residues[value.rem_euclid(period) as usize];
     let false_alarm = sequence.iter().rposition(|&(value, losing)| !losing && expected(value) == Some(true));
     let start = false_alarm.map_or(0, |place| place + 1);
@@ -45,8 +79,11 @@ pub(super) fn condition(sample: &Sample, form: &Form) -> Option<Formula> {
         match last - first {
             0 | 1 => parts.extend((first..=last).map(|place| form.compare(Relation::Eq, sequence[place].0))),
             _ if first == 0 => parts.push(form.compare(onward.reversed(), to)),
-            _ => parts.push(form.plus(0).at_least(from.min(to)).and(form.plus(0).at_most(from.max(to)))),
+            _ => parts.push(Term::from(from.min(to)).at_most(form.plus(0)).and(form.plus(0).at_most(from.max(to)))),
         }
+    }
+    if onward == Relation::Le {
+        parts.reverse();
     }
     if pattern.residues.contains(&Some(true)) {
         parts.push(Formula::all(threshold.into_iter().chain([residue_condition(form, &pattern.residues)])));
