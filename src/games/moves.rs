@@ -263,6 +263,10 @@ impl<'t> Referee<'t> {
         Ok(Self { rules, largest_constant, position, families, judge: Judge(evaluator) })
     }
 
+    pub fn steps_spent(&self) -> u64 {
+        STEPS - self.judge.0.budget.steps
+    }
+
     pub fn is_position(&mut self, position: &[i64]) -> Search<bool> {
         self.judge.0.budget.spend(4)?;
         self.judge.all(&self.position, &self.rules.game.coordinates, position)

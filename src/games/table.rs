@@ -27,7 +27,7 @@ const DISTANT: i64 = 20_000;
 /// The moves that a glance at one position may take.
 const GLANCE: usize = 3000;
 /// How much larger each further table is.
-const GROWTH: usize = 6;
+const GROWTH: usize = 4;
 /// The search for a short cycle looks at this many positions, and this many moves of each family.
 const NEARBY_POSITIONS: usize = 2000;
 const NEARBY_MOVES: usize = 50;
@@ -93,7 +93,7 @@ impl Table {
             complete = !rows.is_empty() && side / 2 > largest.saturating_add(last_side + 8);
             // A pattern shows only well past the numbers in the rules.
             let allowance = if side / 4 < largest { scale + 3 } else { scale };
-            let full = rows.len() >= allowance * wanted || player.played >= opening + allowance * PLAYED;
+            let full = rows.len() >= allowance * wanted || player.effort() >= opening + allowance * PLAYED;
             if full || complete || seen >= SPARSENESS * scale * ROWS / if rows.is_empty() { 1 } else { 2 } {
                 break;
             }
@@ -105,7 +105,7 @@ impl Table {
                 if player.referee.is_position(&position)? {
                     rows.push(player.row(&position)?);
                     // Where play climbs to a target, the first row pays for all the others.
-                    opening = if rows.len() == 1 { player.played } else { opening };
+                    opening = if rows.len() == 1 { player.effort() } else { opening };
                     last_side = side;
                 }
             }
@@ -166,6 +166,11 @@ impl<'t> Player<'t> {
     pub fn new(context: Context<'t>, game: &Name) -> Search<Self> {
         let referee = Referee::new(context, game)?;
         Ok(Self { game: game.clone(), referee, outcomes: FxHashMap::default(), played: 0, limit: MAX_PLAYED })
+    }
+
+    /// The moves played, or their worth in time where most that are tried prove illegal.
+    fn effort(&self) -> usize {
+        self.played.max((self.referee.steps_spent() / 32) as usize)
     }
 
     fn show(&self, position: &[i64]) -> String {
