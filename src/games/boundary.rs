@@ -67,11 +67,14 @@ struct Line<'a> {
 impl Line<'_> {
     fn follow(&self, start: &Point, evaluator: &mut Evaluator) -> Vec<Point> {
         let at = |distance: &Number| with(start, self.driver, &start[self.driver] + distance);
-        let mut root = |point: &Point| root(self.difference, self.follower, point, evaluator);
+        let is_polynomial_size = !self.difference.contains(grows_quickly);
+        let mut root = |point: &Point| {
+            let exact = root(self.difference, self.follower, point, evaluator);
+            exact.or_else(|| is_polynomial_size.then(|| self.asymptotic_root(point, evaluator))?)
+        };
         let (ten, mut points) = (Number::from(10), Vec::new());
         // Measured this far out, a slope has the right convergents up to the last leap.
         let horizon = ten.pow(2 * DIGITS + 2);
-        let is_polynomial_size = !self.difference.contains(grows_quickly);
         let slope = is_polynomial_size.then(|| root(&at(&horizon))).flatten();
         let leaps = slope.map(|height| {
             let slope = Number::from(height.floor()) / horizon;
@@ -82,6 +85,15 @@ impl Line<'_> {
             points.extend(root(&point).iter().flat_map(|root| beside(&point, self.follower, root, 1)));
         }
         points
+    }
+
+    /// With `floor`, `abs`, `min` or `max`, the difference is still nearly linear when seen from afar.
+    fn asymptotic_root(&self, point: &Point, evaluator: &mut Evaluator) -> Option<Number> {
+        let far = (point.values().map(Number::abs).max()? + Number::one()) * Number::from(1000);
+        let mut at = |value: &Number| evaluator.value(self.difference, &with(point, self.follower, value.clone())).ok();
+        let run = &far * &far;
+        let (height, further) = (at(&far)?, at(&(&far + &run))?);
+        (height != further).then(|| far - &height * &run / (further - height))
     }
 }
 
@@ -96,7 +108,7 @@ fn grows_quickly(term: &Term) -> bool {
 }
 
 /// The value of one variable at which `difference` vanishes, if it is linear in that variable.
-fn root(difference: &Term, name: &Name, point: &Point, evaluator: &mut Evaluator) -> Option<Number> {
+pub(super) fn root(difference: &Term, name: &Name, point: &Point, evaluator: &mut Evaluator) -> Option<Number> {
     let mut at = |value: i64| evaluator.value(difference, &with(point, name, value.into())).ok();
     let (first, second, third) = (at(0)?, at(1)?, at(2)?);
     let rise = &second - &first;

@@ -2,15 +2,46 @@
 
 use itertools::Itertools;
 
+use super::boundary;
 use super::oracle::Oracle;
+use crate::algebra::Rational;
 use crate::kernel::{Evaluator, Point};
-use crate::syntax::{Domain, Formula, Name, Range, Term, Variable};
+use crate::syntax::{Domain, Formula, Name, Range, Relation, Term, Variable};
 
 /// The proved losing condition at a position.
 pub(super) fn losing_at(oracle: &Oracle, game: &Name, position: &[Term]) -> Option<Formula> {
     let losing = &oracle.solved.get(game)?.strategy.losing;
     let there = losing.substitute(&oracle.rules(game).at(position));
-    Some(if there == *losing { there } else { simplified(&there, &mut oracle.evaluator()) })
+    if there == *losing {
+        return Some(there);
+    }
+    let (mut evaluator, mut condition) = (oracle.evaluator(), there);
+    if position.iter().all(|term| matches!(term, Term::Variable(_)) || term.free_variables().is_empty()) {
+        condition = rounded(&condition, &mut evaluator);
+    }
+    Some(simplified(&condition, &mut evaluator))
+}
+
+/// Each irrational bound on one whole variable becomes a whole bound.
+fn rounded(formula: &Formula, evaluator: &mut Evaluator) -> Formula {
+    match formula {
+        Formula::And(parts) => Formula::all(parts.iter().map(|part| rounded(part, evaluator))),
+        Formula::Or(parts) => Formula::any(parts.iter().map(|part| rounded(part, evaluator))),
+        _ => whole_bound(formula, evaluator).unwrap_or_else(|| formula.clone()),
+    }
+}
+
+fn whole_bound(formula: &Formula, evaluator: &mut Evaluator) -> Option<Formula> {
+    let Formula::Compare(left, Relation::Lt | Relation::Le | Relation::Gt | Relation::Ge, right) = formula else {
+        return None;
+    };
+    let (name, difference) = (formula.free_variables().into_iter().exactly_one().ok()?, left - right);
+    let is_curved = |term: &Term| matches!(term, Term::Call(..) | Term::Pow(..) | Term::If(_)) && term.mentions(&name);
+    let root = boundary::root(&difference, &name, &Point::new(), evaluator);
+    let floor = root.filter(|root| root.as_rational().is_none() && !difference.contains(is_curved))?.floor();
+    let holds_below = evaluator.truth(formula, &[(name.clone(), floor.clone().into())].into()).ok()?;
+    let variable = Term::from(&name);
+    Some(if holds_below { variable.at_most(floor) } else { variable.at_least(floor + Rational::from(1)) })
 }
 
 /// The natural values of its variables that make `position` a position.

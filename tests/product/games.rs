@@ -120,6 +120,12 @@ fn the_result_is_in_the_coordinates_of_the_game() {
 }
 
 #[test]
+fn a_fixed_pile_gives_whole_bounds() {
+    let condition = expect(Verdict::Proved, EUCLID, "solve Euclid(m, 7)").result().unwrap();
+    assert_eq!(condition, "m = 0 or (m != 7 and m <= 11 and m >= 5)");
+}
+
+#[test]
 fn a_position_of_any_size_gets_its_winning_move() {
     let report = run(&format!("{RACE}solve Race(0, 10^6, 10^30)"));
     let json: Value = serde_json::from_str(&report.to_json("race")).unwrap();
