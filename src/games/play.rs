@@ -151,10 +151,15 @@ impl<'t> Match<'t> {
         } else if typed.len() == piles.len() {
             piles.iter().zip(typed).for_each(|(&pile, &value)| target[pile] = value);
         } else {
-            return Ok(Err(prose!["it needs a number for each of ", self.names()]));
+            return Ok(Err(prose!["a position is written as ", self.names()]));
         }
         if target == self.position {
             return Ok(Err(prose!["you may not pass"]));
+        }
+        if let Some(kept) =
+            (0..target.len()).find(|place| !piles.contains(place) && target[*place] != self.position[*place])
+        {
+            return Ok(Err(prose!["no move changes ", &self.rules().coordinates()[kept]]));
         }
         if let Err(GaveUp::Invalid(fault)) = require_position(&self.oracle, &self.game, &terms(&target)) {
             return Ok(Err(prose![fault]));
@@ -212,7 +217,9 @@ impl<'t> Match<'t> {
             if !self.oracle.evaluator().holds(&rule.substitute(&values), &Point::new()).map_err(gave_up)? {
                 let rule = match rule {
                     Formula::Is(term, Property::Integer) => prose![term, " to be a whole number"],
-                    Formula::Compare(_, _, ref bound @ Term::Variable(_)) => {
+                    Formula::Compare(_, _, ref bound @ Term::Variable(ref name))
+                        if rules.game.coordinates.contains(name) =>
+                    {
                         prose![&rule, ", where ", bound.equals(bound.substitute(&values))]
                     }
                     _ => prose![rule],

@@ -4,6 +4,8 @@ mod certificates;
 mod command_line;
 mod examples;
 mod games;
+mod play;
+mod strategies;
 mod verdicts;
 
 use gnomon::{Finding, Options, Report};

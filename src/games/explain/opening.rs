@@ -70,25 +70,22 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
 pub(crate) fn why(context: Context, solved: &Solved, position: &[Term]) -> Prose {
     let Some(rules) = context.theory.rules(&solved.strategy.game) else { return Prose::default() };
     let mut evaluator = evaluator(context);
-    let parts = solved.strategy.losing.substitute(&rules.at(position)).disjuncts();
-    let mut holds = |formula: &Formula| evaluator.holds(formula, &Point::new()) == Ok(true);
+    let (parts, here) = (solved.strategy.losing.disjuncts(), rules.at(position));
+    let mut holds = |formula: &Formula| evaluator.holds(&formula.substitute(&here), &Point::new()) == Ok(true);
     let (verdict, reasons) = match parts.iter().find(|part| holds(part)) {
         Some(part) => ("the condition holds", part.conjuncts()),
         None => {
-            let failures =
-                parts.iter().filter_map(|part| part.conjuncts().into_iter().find(|condition| !holds(condition)));
+            let failures = parts.iter().filter_map(|part| part.conjuncts().into_iter().find(|x| !holds(x)));
             ("the condition fails", failures.map(|condition| denied(&condition)).collect())
         }
     };
-    // That two numerals differ goes without saying, if there is more to say.
-    let is_plain = |reason: &Formula| match reason {
-        Formula::Compare(left, relation, right) => {
-            left.as_rational().is_some() && right.as_rational().is_some() && *relation == Relation::Ne
-        }
+    // `n = 0` says more than `0 = 0`, and it goes without saying if there is more to say.
+    let is_plain = |reason: &Formula| match reason.substitute(&here) {
+        Formula::Compare(Term::Number(_), relation, Term::Number(_)) => matches!(relation, Relation::Eq | Relation::Ne),
         _ => false,
     };
     let (plain, telling): (Vec<_>, Vec<_>) = reasons.into_iter().partition(is_plain);
-    let reasons = if telling.is_empty() { plain } else { telling };
+    let reasons = if telling.is_empty() { plain } else { telling.iter().map(|x| x.substitute(&here)).collect() };
     let reasons = reasons.into_iter().map(|reason| match remainders(&reason).into_iter().exactly_one() {
         Ok((x, modulus)) if !matches!(reason, Formula::Is(..)) => {
             let remainder = Term::call(Builtin::Mod, values(&mut evaluator, &[x, modulus]));
