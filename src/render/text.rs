@@ -166,8 +166,7 @@ impl Page {
         let words = words.into_iter().coalesce(|left, right| {
             let joined = is_sign(left.rsplit(' ').next()) || is_sign(Some(&right));
             // Nor is a position broken at a comma, or a list before its dots.
-            let is_open =
-                left.ends_with(',') && left.starts_with('(') && !left.contains(|c: char| c == ')' || c == '=');
+            let is_open = left.ends_with(',') && left.starts_with('(') && !left.contains([')', '=']);
             let joined = joined || is_open || right.starts_with("...");
             if joined { Ok(format!("{left} {right}")) } else { Err((left, right)) }
         });

@@ -11,7 +11,6 @@ use crate::kernel::Move;
 use crate::syntax::{Formula, Relation, Term};
 
 /// Past this size, a plainer account reads better.
-
 const MOST_LITERALS: usize = 5;
 /// In characters.
 const LONGEST_GUARD: usize = 36;
