@@ -130,7 +130,7 @@ impl<'s> Form<'s> {
             _ if right.is_zero() => left.compare(relation, constant),
             (Relation::Ge, 1) => left.above(right),
             (Relation::Le, -1) => right.above(left),
-            (_, ..0) => right.compare(relation.reversed(), left + -constant),
+            _ if constant < 0 => right.compare(relation.reversed(), left + -constant),
             _ => left.compare(relation, right + constant),
         }
     }
