@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::record::Multiple;
 use super::tableau::{Flow, Tableau};
-use crate::algebra::{Monomial, Number, Poly, Var};
-use crate::kernel::{Atom, Prop, Sign, Signed};
+use crate::algebra::{Monomial, Number, Poly, Rational, Var};
+use crate::kernel::{Atom, Node, Prop, Sign, Signed};
 use crate::syntax::Builtin;
 
 /// An equation `initial * atom + rest = 0`, used to remove the atom.
@@ -33,28 +33,14 @@ enum Rank {
     /// Kept, so that n = 2q + 1 is used for n.
     Floor(Reverse<Var>),
     Variable(Var),
-    /// By how deeply they nest, then by how far their arguments are shifted up.
+    /// By how deeply they nest, then by the size of their arguments, then by how far these are shifted up.
     Function {
         depth: usize,
+        size: Number,
         shift: Number,
         var: Var,
     },
     Inverse(Var),
-}
-
-/// Factors whose product is `poly` up to a constant: its common atoms, and the rest.
-pub(super) fn split_factors(poly: &Poly) -> Vec<Poly> {
-    let mut factors = Vec::new();
-    let mut common = Monomial::default();
-    for var in poly.variables() {
-        let times = poly.terms().iter().map(|(monomial, _)| monomial.degree_in(var)).min().unwrap_or(0);
-        common = common.times(&Monomial::power(var, times));
-        factors.extend((0..times).map(|_| Poly::from(var)));
-    }
-    let rest: Poly =
-        poly.terms().iter().filter_map(|(monomial, c)| Some((monomial.over(&common)?, c.clone()))).collect();
-    factors.extend(Some(rest).filter(|rest| rest.degree() > 0));
-    factors
 }
 
 impl Atom {
@@ -86,10 +72,43 @@ impl Tableau<'_, '_> {
             Atom::Variable(_) => Rank::Variable(var),
             Atom::Inverse(_) => Rank::Inverse(var),
             atom => {
-                let shift = atom.arguments().iter().fold(Number::zero(), |sum, poly| sum + poly.constant_term());
-                Rank::Function { depth: self.depth(var) + usize::from(matches!(atom, Atom::Series { .. })), shift, var }
+                // What is made of simpler parts goes first: 2^(m + n) and 6^n before 2^n.
+                let arguments = atom.arguments();
+                let parts =
+                    arguments.iter().flat_map(|poly| poly.terms()).filter(|(monomial, _)| monomial.degree() > 0);
+                let mut size = parts.fold(Number::zero(), |size, (monomial, c)| {
+                    size + (c * Number::from(if c.sign().is_lt() { -2 } else { 1 }))
+                        * Number::from(i64::from(monomial.degree()))
+                });
+                let mut shift = arguments.iter().fold(Number::zero(), |sum, poly| sum + poly.constant_term());
+                let mut depth = 2 * self.depth(var);
+                match atom {
+                    Atom::Power { base, exponent } => {
+                        let c = base.constant_term();
+                        let height =
+                            c.components().map(|x| Rational::from(x.abs().numerator() * x.denominator().pow(2)));
+                        shift = height.fold(Rational::from(i64::from(c.sign().is_lt())), |sum, x| sum + x).into();
+                        size = size + Number::from(exponent.terms().len() as i64);
+                    }
+                    Atom::Series { .. } => depth += 4,
+                    Atom::Apply(..) => depth += 2,
+                    Atom::Call(Builtin::Factorial | Builtin::Fib | Builtin::Harmonic, _) => {}
+                    _ => depth += 1,
+                }
+                Rank::Function { depth, size, shift, var }
             }
         }
+    }
+
+    /// What an equation on the branch makes the atom equal, in lower atoms.
+    pub fn solved(&self, var: Var) -> Option<Poly> {
+        self.branch.iter().filter(|entry| !entry.prop.is_negated()).find_map(|entry| {
+            let Node::Zero(poly) = self.prover.normaliser.node(entry.prop) else { return None };
+            let [rest, initial]: [Poly; 2] =
+                (poly.degree_in(var) == 1).then(|| poly.coefficients_in(var))?.try_into().ok()?;
+            let is_top = rest.variables().into_iter().all(|other| self.rank(other) < self.rank(var));
+            initial.as_constant().filter(|_| is_top).map(|initial| rest.scale(&-initial.inverse()))
+        })
     }
 
     /// Closes the branch if elimination leaves something absurd.

@@ -11,7 +11,7 @@ use crate::syntax::{Builtin, Term, fresh_name};
 /// How many terms of a sum may be written out.
 const MAX_PEELED: i64 = 400;
 /// Facts bring new atoms, which bring new facts. Atoms of a later generation than this bring none.
-const MAX_GENERATION: u32 = 4;
+pub(super) const MAX_GENERATION: u32 = 4;
 
 /// An atom met on the branch.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ impl Tableau<'_, '_> {
     }
 
     /// The atoms of an unfolding are met only when its conditions turn out to hold.
-    fn unfold(&mut self, term: Term) -> Flow {
+    pub fn unfold(&mut self, term: Term) -> Flow {
         let lemma = self.prover.axiom(Axiom::Unfold(term))?;
         self.premise(&lemma)
     }
@@ -66,6 +66,7 @@ impl Tableau<'_, '_> {
     pub fn instantiate(&mut self) -> Flow {
         while let Some(&Sighting { var, generation }) = self.sightings.get(self.progress.instantiated) {
             self.progress.instantiated += 1;
+            self.prover.normaliser.budget.spend(200 + self.sightings.len() as u64)?;
             if generation > MAX_GENERATION || matches!(self.prover.atom(var), Atom::Variable(_)) {
                 continue;
             }
@@ -78,6 +79,16 @@ impl Tableau<'_, '_> {
                 (Atom::Inverse(_), [x]) => self.add_fact("inverse", [("x", x.clone())], next)?,
                 (Atom::Call(f @ (Builtin::Floor | Builtin::Abs | Builtin::Sqrt), _), [x]) => {
                     self.add_fact(f.name(), [("x", x.clone())], next)?;
+                }
+                (Atom::Power { base, exponent }, _) => self.power(&base.clone(), &exponent.clone(), generation)?,
+                (Atom::Call(f @ (Builtin::Factorial | Builtin::Harmonic | Builtin::Fib | Builtin::Lucas), _), [n]) => {
+                    self.add_fact(f.name(), [("n", n.clone())], generation)?;
+                }
+                (&Atom::Call(f @ (Builtin::Rising | Builtin::Falling | Builtin::Binomial), _), [x, k]) => {
+                    self.add_fact(f.name(), [("x", x.clone()), ("k", k.clone())], generation)?;
+                    if f == Builtin::Binomial {
+                        self.add_fact("binomial-of-integer", [("x", x.clone()), ("k", k.clone())], generation)?;
+                    }
                 }
                 (Atom::Call(f @ (Builtin::Min | Builtin::Max), _), [x, y]) => {
                     self.add_fact(f.name(), [("x", x.clone()), ("y", y.clone())], next)?;
@@ -104,6 +115,13 @@ impl Tableau<'_, '_> {
     /// Returns whether any was new.
     pub fn relate(&mut self) -> Flow<bool> {
         let before = self.branch.len();
+        if self.progress.related < self.sightings.len() {
+            self.progress.related = self.sightings.len();
+            let active = self.sightings.iter().filter(|sighting| sighting.generation <= MAX_GENERATION);
+            let active = active.copied().collect_vec();
+            self.relate_powers(&active)?;
+            self.relate_families(&active)?;
+        }
         self.peel_series()?;
         if self.branch.len() == before {
             self.substitute_in_atoms()?;
@@ -177,6 +195,7 @@ impl Tableau<'_, '_> {
         if functions.is_empty() {
             return Ok(());
         }
+        self.rewrite_arguments()?;
         for Sighting { var, .. } in variables {
             let (Atom::Variable(name), Some(value)) = (self.prover.atom(var).clone(), self.fixed_value(var)) else {
                 continue;
@@ -193,6 +212,34 @@ impl Tableau<'_, '_> {
                 })?;
                 self.add(&lemma, generation + 1)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Where an equation gives an inner atom, as 2^(n + 1) = 2*2^n does in 3^(2^(n + 1)), the outer atom follows.
+    fn rewrite_arguments(&mut self) -> Flow {
+        for Sighting { var: outer, generation } in self.sightings.clone() {
+            let atom = self.prover.atom(outer);
+            if generation > MAX_GENERATION
+                || matches!(atom, Atom::Inverse(_) | Atom::If { .. } | Atom::Call(Builtin::Floor, _))
+            {
+                continue;
+            }
+            let inner = atom.arguments().into_iter().flat_map(Poly::variables);
+            let inner = inner.filter(|&var| !matches!(self.prover.atom(var), Atom::Variable(_) | Atom::Inverse(_)));
+            let Some((inner, value)) = inner.into_iter().find_map(|var| Some((var, self.solved(var)?))) else {
+                continue;
+            };
+            let (term, left, right) =
+                (self.prover.atom_term(outer), self.prover.atom_term(inner), self.prover.term(&value));
+            let variable = fresh_name("t", &(&term + &right).free_variables());
+            let open = match &term {
+                Term::Series(series) => series
+                    .over(series.low.swap(&left, &(&variable).into()), series.high.swap(&left, &(&variable).into())),
+                _ => term.swap(&left, &(&variable).into()),
+            };
+            let lemma = self.prover.axiom(Axiom::Congruence { formula: term.equals(open), variable, left, right })?;
+            self.add(&lemma, generation + 1)?;
         }
         Ok(())
     }

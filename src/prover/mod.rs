@@ -2,10 +2,12 @@
 
 mod by_algebra;
 mod eliminate;
+mod families;
 pub(crate) mod grid;
 mod induction;
 mod instantiate;
 mod lattice;
+mod powers;
 mod products;
 mod record;
 pub(crate) mod refute;

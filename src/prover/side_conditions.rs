@@ -280,7 +280,12 @@ impl Tableau<'_, '_> {
 
     /// Inequations whose product is a multiple of `poly`, if it splits into factors that each have one.
     fn non_zero_factors(&mut self, poly: &Poly) -> Flow<Option<Vec<Prop>>> {
-        let factors = super::eliminate::split_factors(poly);
+        let factors = poly
+            .factor()
+            .factors
+            .into_iter()
+            .flat_map(|factor| vec![factor.base; factor.exponent as usize])
+            .collect_vec();
         if factors.len() < 2 {
             return Ok(None);
         }

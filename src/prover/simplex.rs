@@ -269,6 +269,11 @@ impl Simplex {
         (lower.value == upper.value).then_some(&lower.value.real)
     }
 
+    /// The lower bound that has been put on a monomial itself.
+    pub fn least(&self, monomial: &Monomial) -> Option<&Number> {
+        Some(&self.unknowns[*self.monomials.get(monomial)?].bounds[0].as_ref()?.value.real)
+    }
+
     /// The present solution, with a δ small enough for every bound.
     pub fn model(&self) -> Model {
         let mut delta = Number::one();

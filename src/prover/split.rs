@@ -42,6 +42,11 @@ impl Tableau<'_, '_> {
         if case.is_some() {
             return Ok(case);
         }
+        let before = self.branch.len();
+        self.compare_powers()?;
+        if self.branch.len() > before {
+            return Ok(Some(Prop::TRUE));
+        }
         let fractional = |monomial: &&Monomial| self.is_integral(monomial) && !model.0[*monomial].is_integer();
         let fraction = model.0.keys().filter(fractional).min_by_key(|monomial| (monomial.degree(), *monomial)).cloned();
         if fraction.is_none() && model.0.iter().all(|(monomial, value)| model.product(monomial) == *value) {

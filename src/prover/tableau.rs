@@ -64,6 +64,7 @@ pub(super) struct Clause {
 pub(super) struct Progress {
     pub absorbed: usize,
     pub instantiated: usize,
+    pub related: usize,
     pub splits: u32,
 }
 

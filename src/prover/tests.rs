@@ -57,6 +57,53 @@ fn algebra_and_arithmetic_need_no_hints() {
 }
 
 #[test]
+fn definitions_and_the_laws_of_exponents_are_applied() {
+    let claims = [
+        "2^(n + 3) = 8*2^n",
+        "6^n*2 = 2^(n + 1)*3^n",
+        "4^(n - k)*4^k = 2^(2n)",
+        "(1/2)^(n + 1)*2^n = 1/2",
+        "(-1)^(2n + 1) = -1",
+        "(-2)^n*(-1)^n = 2^n",
+        "(-1)^n = 1 for n is even",
+        "x^(n + 1) = x*x^n for real x",
+        "x^n = x*x^(n - 1) for real x, n >= 1",
+        "x^k*x^(n - k) = x^n for real x, k <= n",
+        "(x*y)^(n + 1) = x^(n + 1)*y*y^n for real x, y",
+        "x^(n(n + 1)/2) = x^(n(n - 1)/2)*x^n for real x",
+        "2^(2^(n + 1)) = (2^(2^n))^2",
+        "phi^n*(1 - phi)^n = (-1)^n",
+        "phi^(n + 2) = phi^(n + 1) + phi^n",
+        "2^n <= 3^n",
+        "2^n >= 16 for n >= 4",
+        "9 | 4^(n + 1) + 15(n + 1) - 1 for 9 | 4^n + 15n - 1",
+        "2^(n + 1) > (n + 1)^2 for n >= 5, 2^n > n^2",
+        "2^(n + 1) >= (n + 1)^3 for n >= 10, 2^n >= n^3",
+        "(1 + x)^(n + 1) >= 1 + (n + 1)x for real x, x >= -1, (1 + x)^n >= 1 + n*x",
+        "2^(n + 1) < (n + 1)! for n >= 4, 2^n < n!",
+        "(n + 2)! - (n + 1)! = (n + 1)^2*n!",
+        "1/n! - 1/(n + 1)! = n/(n + 1)!",
+        "harmonic(n + 2) = harmonic(n) + (2n + 3)/((n + 1)(n + 2))",
+        "fib(n + 4) = 3 fib(n + 2) - fib(n)",
+        "lucas(n + 1) + lucas(n - 1) = 5 fib(n)",
+        "rising(n, k + 1) - rising(n - 1, k + 1) = (k + 1)*rising(n, k)",
+        "binomial(n, k) = binomial(n - 1, k) + binomial(n - 1, k - 1) for n >= 1",
+        "k*binomial(n, k) = n*binomial(n - 1, k - 1) for n >= 1",
+        "binomial(n, k) = binomial(n, n - k) for k <= n",
+        "binomial(n, 2)*binomial(n - 2, k - 2) = binomial(n, k)*binomial(k, 2) for 2 <= k <= n",
+        "binomial(n, m)*binomial(m, k) = binomial(n, k)*binomial(n - k, m - k) for k <= m <= n",
+        "(n + 1)*binomial(2n + 2, n + 1) = 2(2n + 1)*binomial(2n, n)",
+        "binomial(2n + 2, n + 1)/4^(n + 1) = binomial(2n, n)/4^n*(2n + 1)/(2n + 2)",
+    ];
+    let missed: Vec<_> = claims.into_iter().filter(|claim| !is_proved(claim)).collect();
+    assert!(missed.is_empty(), "{missed:#?}");
+    let recurrence = "let a(0) = 1\nlet a(1) = c\nlet a(n + 2) = a(n + 1) + 2a(n)\nprove ";
+    for claim in ["a(n + 3) = 3a(n + 1) + 2a(n)", "a(3) = 3c + 2"] {
+        assert!(settles(&format!("{recurrence}{claim}"), |prover, goal| prover.finish(goal, &[])), "{claim}");
+    }
+}
+
+#[test]
 fn false_and_undefined_claims_are_not_proved() {
     for claim in [
         "x >= 1 for real x, x > 0",
