@@ -26,6 +26,7 @@ mod prover;
 mod render;
 mod sums;
 mod syntax;
+mod tables;
 
 use std::time::Duration;
 

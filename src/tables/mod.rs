@@ -1,0 +1,32 @@
+//! Bernoulli and Faulhaber tables in bulk.
+//!
+//! Rows stream, and each is checked modulo a prime, by a method unrelated to the one that made
+//! it, before it is handed out.
+
+use std::{fmt, io};
+
+/// A fraction in lowest terms, as ASCII digits. The denominator of an integer is `b"1"`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fraction<'a> {
+    pub negative: bool,
+    pub numerator: &'a [u8],
+    pub denominator: &'a [u8],
+}
+
+impl fmt::Display for Fraction<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let text = |digits| str::from_utf8(digits).map_err(|_| fmt::Error);
+        write!(f, "{}{}", if self.negative { "-" } else { "" }, text(self.numerator)?)?;
+        if self.denominator == b"1" { Ok(()) } else { write!(f, "/{}", text(self.denominator)?) }
+    }
+}
+
+/// Why a table stopped short.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TableError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The row with this index failed its check modulo a prime, and was not handed out.
+    #[error("row {0} failed its check modulo a prime; this is a bug in gnomon")]
+    SelfCheck(u32),
+}
