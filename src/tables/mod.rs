@@ -3,6 +3,8 @@
 //! Rows stream, and each is checked modulo a prime, by a method unrelated to the one that made
 //! it, before it is handed out.
 
+pub(crate) mod bernoulli;
+
 use std::{fmt, io};
 
 /// A fraction in lowest terms, as ASCII digits. The denominator of an integer is `b"1"`.
