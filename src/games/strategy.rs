@@ -20,7 +20,7 @@ pub(crate) struct Solved {
 
 pub(crate) struct Unsolved {
     /// A condition that fits every position tried.
-    pub guess: Option<Formula>,
+    pub guess: Option<Box<Formula>>,
     pub reason: GaveUp,
 }
 
@@ -40,7 +40,9 @@ pub(crate) fn solve(prover: &mut Prover, game: &Name, fixed: &[Option<i64>]) -> 
         for losing in guesses.iter().filter(|losing| !tried.contains(*losing)) {
             match certify(prover, &table, losing) {
                 Ok((strategy, verdict)) => return Ok(Solved { strategy, verdict, table }),
-                Err(GaveUp::Budget) => return Err(Unsolved { guess: Some(losing.clone()), reason: GaveUp::Budget }),
+                Err(GaveUp::Budget) => {
+                    return Err(Unsolved { guess: Some(losing.clone().into()), reason: GaveUp::Budget });
+                }
                 Err(gave_up) => reason = reason.or(Some(gave_up)),
             }
         }
@@ -50,7 +52,7 @@ pub(crate) fn solve(prover: &mut Prover, game: &Name, fixed: &[Option<i64>]) -> 
             _ => break,
         }
     }
-    let guess = tried.into_iter().next();
+    let guess = tried.into_iter().next().map(Box::new);
     let patternless =
         || GaveUp::Stuck(format!("no pattern was found in the outcomes of {} positions", table.rows.len()));
     Err(Unsolved { reason: reason.filter(|_| guess.is_some()).unwrap_or_else(patternless), guess })

@@ -52,10 +52,17 @@ pub(super) fn plans(prover: &mut Prover, rules: &Rules, table: &Table, losing: &
     // Division with remainder is easier to follow than a formula with a root, even in twice the cases.
     let rational = cover(&candidates, |chosen| !chosen.choices.iter().any(|choice| choice.contains(is_root)));
     let rational = rational.filter(|moves| moves.len() <= 2 * first.len());
-    // A formula may fit the table by chance, so the last plans do without one of the first's.
-    let others =
-        first.iter().rev().take(2).filter_map(|dropped| cover(&candidates, |chosen| chosen != dropped)).collect_vec();
-    let all = rational.into_iter().chain([first]).chain(others).dedup();
+    // A formula may fit the table by chance. One with a root is exact where it is needed at all,
+    // and the last plan adds what would replace each move of the first.
+    let irrational = cover(&candidates, |chosen| chosen.choices.iter().all(|choice| choice.contains(is_root)));
+    let others = first.iter().filter_map(|dropped| cover(&candidates, |chosen| chosen != dropped)).flatten();
+    let mut joint = first.clone();
+    for chosen in others {
+        if !joint.contains(&chosen) && joint.len() < MAX_WITNESSES {
+            joint.push(chosen);
+        }
+    }
+    let all = rational.into_iter().chain([first]).chain(irrational).chain([joint]).dedup();
     Ok(all.map(|moves| Plan { moves, spare_moves: spare_moves.clone() }).collect())
 }
 
@@ -258,6 +265,11 @@ impl Finder<'_, '_> {
                 continue;
             };
             let Some(slope) = slope.to_i64() else { continue };
+            if slope.abs() > 1 {
+                let remainder =
+                    Term::call(Builtin::Mod, [self.readable(&rest.scale(&(-slope.signum()).into())), modulus.clone()]);
+                found.push(Term::call(Builtin::Floor, [remainder / slope.abs()]));
+            }
             let inverse = match modulus.as_rational().and_then(|modulus| modulus.to_i64()) {
                 Some(modulus) if slope.abs() > 1 => {
                     (1..modulus.min(1000)).find(|x| (x * (slope % modulus) - 1) % modulus == 0)

@@ -9,11 +9,21 @@ use super::simplex::Simplex;
 use crate::algebra::{Monomial, Number, Poly, Rational};
 use crate::kernel::{Budget, Limit, Sign, Signed};
 
+/// What is assumed of a strip whose two sides are not written out.
+const USUAL_WIDTH: i64 = 100;
+
 /// The parts, without constant term, of the constraints that are bounded on both sides; equations first.
 fn bounded_parts(constraints: &[&Signed], budget: &mut Budget) -> Result<Vec<Poly>, Limit> {
     let mut cone = Simplex::default();
     let (mut bounded, mut doubtful) = (Vec::new(), Vec::new());
-    for Signed { poly, sign } in constraints {
+    // Between two parallel constraints lie this many values. Narrow strips have the fewest cases.
+    let width = |Signed { poly, .. }: &&&Signed| {
+        let unit =
+            |poly: &Poly| poly.scale(&Number::from((poly - Poly::from(poly.constant_term())).content().inverse()));
+        let gap = constraints.iter().filter_map(|other| (unit(poly) + unit(&other.poly)).as_constant()).min();
+        gap.unwrap_or(USUAL_WIDTH.into())
+    };
+    for Signed { poly, sign } in constraints.iter().sorted_by_cached_key(width) {
         let part = poly - Poly::from(poly.constant_term());
         let sign = if *sign == Sign::Zero { Sign::Zero } else { Sign::NonNegative };
         // The origin is in the cone, so this cannot fail.

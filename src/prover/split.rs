@@ -204,7 +204,9 @@ impl Tableau<'_, '_> {
         let mut wanted = Vec::new();
         for poly in relaxation.given.iter().map(|constraint| &constraint.signed.poly) {
             let is_quotient = |monomial: &Monomial| match monomial.powers() {
-                &[(var, 1)] => matches!(self.prover.atom(var), Atom::Call(Builtin::Floor, x) if x[0].degree() > 1),
+                &[(var, 1)] => {
+                    matches!(self.prover.atom(var), Atom::Call(Builtin::Floor, x) if x[0].degree() > 1 && x[0].terms().iter().all(|(m, _)| self.is_integral(m)))
+                }
                 _ => false,
             };
             for (_, unit) in poly.terms().iter().filter(|(monomial, _)| is_quotient(monomial)) {
