@@ -37,6 +37,24 @@ impl Dense {
             .collect()
     }
 
+    /// This polynomial in n as one in n(n + 1)/2, if it is one, by repeated division by n^2 + n.
+    pub fn in_triangular(self) -> Option<Self> {
+        let Self { numerators: mut rest, denominator } = self;
+        let mut numerators = Vec::new();
+        while !rest.is_empty() {
+            for k in (2..rest.len()).rev() {
+                let (lower, upper) = rest.split_at_mut(k);
+                lower[k - 1] -= &upper[0];
+            }
+            let mut remainder = rest.drain(..rest.len().min(2));
+            numerators.push(remainder.next()? << numerators.len());
+            if remainder.any(|linear| !linear.is_zero()) {
+                return None;
+            }
+        }
+        Some(Self { numerators, denominator })
+    }
+
     /// This polynomial at `inner`, by Horner's rule in place. A shift costs only additions.
     pub fn compose(&self, inner: &Self) -> Self {
         // A power of the variable in `inner` only moves the coefficients up.

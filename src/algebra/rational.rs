@@ -58,7 +58,8 @@ impl Rational {
         Self::reduced(numerator / &divisor, denominator / &divisor)
     }
 
-    fn reduced(numerator: BigInt, denominator: BigInt) -> Self {
+    /// A fraction that is known to be in lowest terms, with a positive denominator.
+    pub fn reduced(numerator: BigInt, denominator: BigInt) -> Self {
         match (numerator.to_i64(), denominator.to_i64()) {
             (Some(n), Some(d)) if n != i64::MIN => Self(Small(n, d)),
             _ => Self(Big(Arc::new((numerator, denominator)))),

@@ -1,10 +1,8 @@
 //! The shape of 1^k + ... + n^k: its fixed factors, and Faulhaber's form in N = n(n + 1)/2.
 
-use num_bigint::BigInt;
-
 use super::board::Board;
 use super::polynomial::Summand;
-use crate::algebra::{Dense, Poly, Var};
+use crate::algebra::{Dense, Poly};
 use crate::derivation::{Block, Section, prose};
 use crate::prover::{GaveUp, Search};
 use crate::syntax::Term;
@@ -15,8 +13,9 @@ pub(super) fn describe(board: &mut Board, summand: &Summand, call: &Term, sum: &
     let odd_factor = if is_even { Term::from(2) * &n + 1 } else { 1.into() };
     let letter = board.unused(&["N", "M", "T"]);
     let quotient = sum.divide(&board.prover.poly(&odd_factor)?);
-    let form = quotient.and_then(|quotient| in_triangular(&quotient, summand.var, board.prover.variable(&letter)));
+    let form = quotient.and_then(|quotient| Dense::from_poly(&quotient, summand.var)?.in_triangular());
     let form = form.ok_or_else(|| GaveUp::Stuck("the power sum lacks Faulhaber's form".into()))?;
+    let form = form.to_poly(board.prover.variable(&letter));
     let form = match board.prover.factored(&form) {
         Term::Div(numerator, denominator) => &odd_factor * &*numerator / &*denominator,
         form => &odd_factor * form,
@@ -37,22 +36,4 @@ pub(super) fn describe(board: &mut Board, summand: &Summand, call: &Term, sum: &
         ", is:"
     ];
     Ok(Section { title, body: vec![Block::Display(call.equals(form))] })
-}
-
-/// `poly` as a polynomial in `triangular` = n(n + 1)/2, by repeated division by n^2 + n.
-fn in_triangular(poly: &Poly, n: Var, triangular: Var) -> Option<Poly> {
-    let Dense { numerators: mut rest, denominator } = Dense::from_poly(poly, n)?;
-    let mut numerators = Vec::new();
-    while !rest.is_empty() {
-        for k in (2..rest.len()).rev() {
-            let (lower, upper) = rest.split_at_mut(k);
-            lower[k - 1] -= &upper[0];
-        }
-        let mut remainder = rest.drain(..rest.len().min(2));
-        numerators.push(remainder.next()? << numerators.len());
-        if remainder.any(|linear| linear != BigInt::ZERO) {
-            return None;
-        }
-    }
-    Some(Dense { numerators, denominator }.to_poly(triangular))
 }

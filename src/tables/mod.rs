@@ -4,6 +4,9 @@
 //! it, before it is handed out.
 
 pub(crate) mod bernoulli;
+pub(crate) mod faulhaber;
+pub(crate) mod forms;
+mod residue;
 
 use std::{fmt, io};
 
@@ -31,4 +34,8 @@ pub(crate) enum TableError {
     /// The row with this index failed its check modulo a prime, and was not handed out.
     #[error("row {0} failed its check modulo a prime; this is a bug in gnomon")]
     SelfCheck(u32),
+}
+
+fn primes_up_to(bound: u32) -> Vec<u32> {
+    (2..=bound).filter(|&n| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor))).collect()
 }
