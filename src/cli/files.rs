@@ -79,21 +79,38 @@ impl Input {
     }
 }
 
+/// Whether two paths lead to one file, which need not exist yet.
+pub(super) fn is_same(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        fs::canonicalize(&path).ok().or_else(|| Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?)))
+    };
+    place(one).is_some_and(|one| Some(one) == place(other))
+}
+
 /// Leaves either the old file or the whole of the new one.
 pub(super) fn write_atomically(path: &Path, text: &str) -> io::Result<()> {
+    stream_atomically(path, |file| file.write_all(text.as_bytes()))
+}
+
+/// Leaves the old file, unless `write` succeeds.
+pub(super) fn stream_atomically<E: From<io::Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> Result<(), E>,
+) -> Result<(), E> {
     // Renaming over a link or a device would replace it, where the user meant to write through it.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, text);
+        return write(&mut File::create(path)?);
     }
     let folder = path.parent().unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
     }
-    file.write_all(text.as_bytes())?;
+    write(file.as_file_mut())?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
+    file.persist(path).map_err(io::Error::from)?;
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod files;
 mod play;
 mod run;
+mod table;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -57,6 +58,9 @@ enum Command {
         #[arg(short, long)]
         verbose: bool,
     },
+    /// Print a table of power sums or of Bernoulli numbers
+    #[command(after_help = "Example:\n  gnomon table faulhaber --to 10 --form factored --output sums.tex")]
+    Table(table::Options),
     /// Play a game against the proved strategy
     #[command(after_help = "Example:\n  gnomon play problems/gcd-game.gnomon Euclid 25 7")]
     Play {
@@ -141,6 +145,7 @@ pub fn main() -> ExitCode {
     let status = crate::on_large_stack(|| match command {
         Command::Run { files, options } => run::all(&files::problems(files), &options),
         Command::Eval { text, options } => run::all(&[Input::Argument(text)], &options),
+        Command::Table(options) => table::run(&options),
         Command::Play { file, game, position, second } => play::play(&file, &game, &position, second),
         Command::Check { certificate, verbose } => {
             check(&certificate, if verbose { Detail::Verbose } else { Detail::Normal })

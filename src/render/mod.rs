@@ -4,6 +4,8 @@ pub(crate) mod diagnostic;
 mod elide;
 mod headline;
 pub(crate) mod json;
+mod latex;
+pub(crate) mod table;
 pub(crate) mod text;
 
 /// The user's text with its control characters escaped, so that it cannot drive a terminal.

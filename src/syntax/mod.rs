@@ -25,7 +25,7 @@ mod tests;
 pub(crate) use diagnostic::*;
 pub(crate) use notation::read_formula;
 pub(crate) use parse::parse;
-pub(crate) use print::{prove_text, statement_text};
+pub(crate) use print::{chains, prove_text, statement_text};
 pub(crate) use problem::*;
 pub(crate) use substitute::*;
 pub(crate) use term::*;

@@ -150,7 +150,7 @@ pub(super) fn looks_like_exponent(name: &str) -> bool {
 }
 
 /// Splits conjuncts into runs that read as one chain: `a < b <= c`, but not `a < b > c` or `a = 0 = b`.
-fn chains(parts: &[Formula]) -> Vec<&[Formula]> {
+pub(crate) fn chains(parts: &[Formula]) -> Vec<&[Formula]> {
     let rising = |relation| match relation {
         Relation::Lt | Relation::Le => Some(true),
         Relation::Gt | Relation::Ge => Some(false),

@@ -1,0 +1,167 @@
+//! `table`: Bernoulli numbers and power sums in bulk.
+
+mod certify;
+mod spec;
+
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::{Stop, files};
+pub(super) use crate::render::table::Format;
+use crate::render::table::{Sheet, Subject, heading};
+use crate::tables::forms::Form;
+use crate::tables::{TableError, faulhaber};
+use spec::entries;
+pub(super) use spec::{Kind, Spec};
+
+const BUFFER_BYTES: usize = 1 << 16;
+const MOST_THREADS: i64 = 256;
+
+#[derive(Args)]
+pub(super) struct Options {
+    #[command(flatten)]
+    spec: Spec,
+    /// How to print the table [default: from the extension of --output, or text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write the table to a file, which is replaced only once the table is whole
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+    /// Prove each row, and save a certificate for `gnomon check`
+    #[arg(long, value_name = "OUT")]
+    certificate: Option<PathBuf>,
+}
+
+/// Why a table was not written.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Failure {
+    #[error("{0}")]
+    Refused(String),
+    #[error(transparent)]
+    Table(#[from] TableError),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Table(error.into())
+    }
+}
+
+impl Failure {
+    /// `path` is the file that was being written, if not standard output.
+    fn stop(self, path: Option<&Path>) -> Stop {
+        match (self, path) {
+            (Self::Table(TableError::Io(error)), _) if error.kind() == io::ErrorKind::BrokenPipe => Stop::ClosedPipe,
+            (Self::Table(TableError::Io(error)), None) => Stop::Failed(format!("cannot write the output: {error}")),
+            (Self::Table(TableError::Io(error)), Some(path)) => {
+                // The error's own text would name the temporary file.
+                let cause = if error.raw_os_error().is_some() { error.to_string() } else { error.kind().to_string() };
+                Stop::Failed(format!("cannot write {}: {cause}", path.display()))
+            }
+            (failure, _) => Stop::Failed(failure.to_string()),
+        }
+    }
+}
+
+pub(super) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+pub(super) fn run(options: &Options) -> Result<u8, Stop> {
+    let Options { spec, output, certificate, .. } = options;
+    let threads = options.threads.map_or_else(all_cores, usize::from);
+    let rows = spec.rows().map_err(Stop::Failed)?;
+    let format = options.format.or_else(|| format_of(output.as_ref()?)).unwrap_or(Format::Text);
+    let job = Job { subject: spec.subject(), rows, format, threads };
+    let Some(certificate) = certificate else {
+        // Rows on the terminal show the progress themselves, and a bar would garble them.
+        let is_hidden = output.is_none() && io::stdout().is_terminal();
+        let bar = if is_hidden { ProgressBar::hidden() } else { progress_bar(&job.rows) };
+        return deliver(output.as_deref(), |out| job.write(out, &bar)).map(|()| 0);
+    };
+    if output.as_ref().is_some_and(|output| files::is_same(output, certificate)) {
+        return Err(Stop::Failed("the table and its certificate need a file each".to_owned()));
+    }
+    let certified = certify::table(&job).map_err(|failure| failure.stop(None))?;
+    deliver(Some(certificate), |out| Ok(out.write_all(certified.certificate.as_bytes())?))?;
+    deliver(output.as_deref(), |out| Ok(out.write_all(&certified.table)?)).map(|()| 0)
+}
+
+/// Streams the table to `out`, which needs no buffer.
+pub(super) fn write(spec: &Spec, format: Format, threads: usize, out: &mut dyn Write) -> Result<(), Failure> {
+    let rows = spec.rows().map_err(Failure::Refused)?;
+    Job { subject: spec.subject(), rows, format, threads }.write(out, &ProgressBar::hidden())
+}
+
+fn format_of(path: &Path) -> Option<Format> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "md" => Some(Format::Markdown),
+        "tex" => Some(Format::Latex),
+        extension => Format::from_str(extension, false).ok(),
+    }
+}
+
+fn deliver(path: Option<&Path>, write: impl FnOnce(&mut File) -> Result<(), Failure>) -> Result<(), Stop> {
+    let path = path.filter(|path| path.as_os_str() != "-");
+    let written = match path {
+        Some(path) => files::stream_atomically(path, write),
+        None => unbuffered_stdout().map_err(Failure::from).and_then(|mut out| write(&mut out)),
+    };
+    written.map_err(|failure| failure.stop(path))
+}
+
+/// `io::stdout` would search every block for its last line.
+fn unbuffered_stdout() -> io::Result<File> {
+    #[cfg(not(windows))]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+    Ok(handle.into())
+}
+
+/// Drawn only where standard error is a terminal, and wiped when it is dropped.
+fn progress_bar(rows: &RangeInclusive<u32>) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} rows, {elapsed}").expect("the template is valid");
+    let bar = ProgressBar::new(u64::from(rows.end() - rows.start()) + 1);
+    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(250));
+    }
+    bar
+}
+
+/// A table that is within the limits.
+struct Job {
+    subject: Subject,
+    rows: RangeInclusive<u32>,
+    format: Format,
+    threads: usize,
+}
+
+impl Job {
+    fn write(&self, out: &mut dyn Write, bar: &ProgressBar) -> Result<(), Failure> {
+        let Self { subject, format, threads, .. } = *self;
+        let reached = |row: u32| bar.set_position((row - self.rows.start()).into());
+        if let (Subject::Faulhaber(Form::Expanded), Format::Csv) = (subject, format) {
+            out.write_all(heading(subject, format).as_bytes())?;
+            faulhaber::csv(self.rows.clone(), threads, out, &mut |row| reached(row))?;
+            return Ok(out.flush()?);
+        }
+        let mut sheet = Sheet::begin(BufWriter::with_capacity(BUFFER_BYTES, out), subject, format)?;
+        entries(subject, self.rows.clone(), threads, &mut |row, entry| {
+            reached(row);
+            sheet.put(row, entry)
+        })?;
+        Ok(sheet.finish()?)
+    }
+}

@@ -1,0 +1,170 @@
+//! Mathematics in LaTeX that knows roughly how large it is, and where a line may break.
+
+use std::fmt;
+
+/// Decides the size of the brackets around it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Height {
+    #[default]
+    Line,
+    /// It has brackets of its own.
+    Nested,
+    /// It has a fraction or a large operator.
+    Display,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Math {
+    pieces: Vec<Piece>,
+    height: Height,
+}
+
+/// What stays on one line.
+#[derive(Clone, Debug)]
+struct Piece {
+    code: String,
+    /// In widths of a digit.
+    width: usize,
+    may_start_line: bool,
+}
+
+/// `math!["-", &term]` sets its parts side by side.
+macro_rules! math {
+    ($($part:expr),* $(,)?) => { Math::from_iter([$(Math::from($part)),*]) };
+}
+pub(super) use math;
+
+impl Math {
+    pub(super) fn symbol(code: &str, width: usize) -> Self {
+        Self { pieces: vec![Piece { code: code.to_owned(), width, may_start_line: false }], height: Height::Line }
+    }
+
+    /// Letters, digits and signs that stand for themselves.
+    pub fn plain(text: &str) -> Self {
+        Self::symbol(text, text.len())
+    }
+
+    pub(super) fn words(text: &str) -> Self {
+        Self::symbol(&format!(r"\text{{{}}}", super::escaped(text)), text.chars().count())
+    }
+
+    /// An operator or a relation, before which a line may break.
+    pub fn sign(code: &str) -> Self {
+        Self::symbol(&format!(" {code} "), 3).breakable()
+    }
+
+    pub(super) fn breakable(mut self) -> Self {
+        self.pieces.iter_mut().take(1).for_each(|piece| piece.may_start_line = true);
+        self
+    }
+
+    pub(super) fn at_least(self, height: Height) -> Self {
+        Self { height: self.height.max(height), ..self }
+    }
+
+    pub(super) fn command(name: &str, argument: &Self) -> Self {
+        Self::symbol(&format!(r"\{name}{{{argument}}}"), argument.width() + 1).at_least(argument.height)
+    }
+
+    pub(super) fn stacked(name: &str, top: &Self, bottom: &Self) -> Self {
+        let width = top.width().max(bottom.width()) + 1;
+        Self::symbol(&format!(r"\{name}{{{top}}}{{{bottom}}}"), width).at_least(Height::Display)
+    }
+
+    pub fn fraction(top: &Self, bottom: &Self) -> Self {
+        Self::stacked("frac", top, bottom)
+    }
+
+    pub fn raised(self, exponent: &Self) -> Self {
+        self.with_script('^', exponent)
+    }
+
+    pub fn lowered(self, index: &Self) -> Self {
+        self.with_script('_', index)
+    }
+
+    fn with_script(self, mark: char, script: &Self) -> Self {
+        math![self, Self::symbol(&format!("{mark}{{{script}}}"), (3 * script.width()).div_ceil(4))]
+    }
+
+    pub(super) fn bracketed(self) -> Self {
+        self.between("(", ")")
+    }
+
+    pub(super) fn between(self, open: &str, close: &str) -> Self {
+        let (left, right, width) = match self.height {
+            Height::Line => ("", "", 1),
+            Height::Nested => (r"\bigl", r"\bigr", 1),
+            Height::Display => (r"\biggl", r"\biggr", 2),
+        };
+        let [open, close] = [[left, open], [right, close]].map(|parts| Self::symbol(&parts.concat(), width));
+        math![open, self, close].at_least(Height::Nested)
+    }
+
+    pub fn width(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.width).sum()
+    }
+
+    pub(super) fn can_break(&self) -> bool {
+        self.pieces.len() > 1
+    }
+
+    pub(super) fn starts_with_numeral(&self) -> bool {
+        self.pieces.first().is_some_and(|piece| piece.code.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    /// The code, broken before signs into lines about `width` digits wide.
+    pub fn lines(&self, width: usize) -> Vec<String> {
+        let (mut lines, mut used) = (Vec::<String>::new(), 0);
+        for piece in &self.pieces {
+            match lines.last_mut() {
+                Some(line) if used + piece.width <= width => line.push_str(&piece.code),
+                _ => {
+                    lines.push(piece.code.trim_start().to_owned());
+                    used = 0;
+                }
+            }
+            used += piece.width;
+        }
+        lines
+    }
+}
+
+impl From<&str> for Math {
+    fn from(text: &str) -> Self {
+        Self::plain(text)
+    }
+}
+
+/// Whether a letter after this code would lengthen the name of a command.
+fn ends_in_command(code: &str) -> bool {
+    let stem = code.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    stem.len() < code.len() && stem.ends_with('\\')
+}
+
+impl FromIterator<Math> for Math {
+    fn from_iter<T: IntoIterator<Item = Math>>(parts: T) -> Self {
+        let mut whole = Self::default();
+        for part in parts {
+            whole.height = whole.height.max(part.height);
+            for piece in part.pieces {
+                let Some(last) = whole.pieces.last_mut().filter(|_| !piece.may_start_line) else {
+                    whole.pieces.push(piece);
+                    continue;
+                };
+                if piece.code.starts_with(|c: char| c.is_ascii_alphabetic()) && ends_in_command(&last.code) {
+                    last.code.push(' ');
+                }
+                last.code.push_str(&piece.code);
+                last.width += piece.width;
+            }
+        }
+        whole
+    }
+}
+
+impl fmt::Display for Math {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.pieces.iter().try_for_each(|piece| out.write_str(&piece.code))
+    }
+}

@@ -1,0 +1,300 @@
+//! Terms and formulas in LaTeX, as a textbook sets them. Nothing beyond amsmath is needed.
+//!
+//! Brackets have fixed sizes rather than `\left` and `\right`, so a line may break inside them.
+
+mod math;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+
+use crate::syntax::{Builtin, Conditional, Fold, Formula, Property, Relation, Series, Term, chains};
+pub(crate) use math::Math;
+use math::{Height, math};
+
+/// A numerator wider than this many characters is set beside its fraction, where it can be broken.
+const WIDEST_NUMERATOR: usize = 48;
+
+const GREEK: [&str; 34] = [
+    "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
+    "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega", "Gamma", "Delta", "Theta", "Lambda", "Xi",
+    "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega",
+];
+
+/// How firmly a set term holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tightness {
+    Remainder,
+    Sum,
+    /// A large operator takes in every factor to its right.
+    Operator,
+    Product,
+    Fraction,
+    Power,
+    Atom,
+}
+
+fn tightness(term: &Term) -> Tightness {
+    match term {
+        Term::Call(Builtin::Mod | Builtin::Xor, _) | Term::If(_) => Tightness::Remainder,
+        Term::Add(_) | Term::Neg(_) => Tightness::Sum,
+        Term::Series(_) => Tightness::Operator,
+        Term::Mul(factors) if matches!(factors.last(), Some(Term::Series(_))) => Tightness::Operator,
+        Term::Mul(_) => Tightness::Product,
+        Term::Div(..) => Tightness::Fraction,
+        Term::Pow(..) | Term::Call(Builtin::Factorial | Builtin::Rising | Builtin::Falling | Builtin::Sqrt, _) => {
+            Tightness::Power
+        }
+        _ => Tightness::Atom,
+    }
+}
+
+/// The term, in brackets if it is looser than `least`.
+fn operand(term: &Term, least: Tightness) -> Math {
+    if tightness(term) < least { Math::from(term).bracketed() } else { term.into() }
+}
+
+impl From<&Term> for Math {
+    fn from(term: &Term) -> Self {
+        match term {
+            Term::Number(_) => Math::plain(&term.to_string()),
+            Term::Variable(text) => name(text, "mathit"),
+            Term::Add(terms) => {
+                let summand = |(place, term): (usize, &Term)| match (place, term) {
+                    (0, Term::Neg(_)) => term.into(),
+                    (0, _) => operand(term, Tightness::Operator),
+                    (_, Term::Neg(inner)) => math![Math::sign("-"), operand(inner, Tightness::Operator)],
+                    _ => math![Math::sign("+"), operand(term, Tightness::Operator)],
+                };
+                terms.iter().enumerate().map(summand).collect()
+            }
+            Term::Neg(inner) => math!["-", operand(inner, Tightness::Operator)],
+            Term::Mul(factors) => product(factors),
+            Term::Div(numerator, denominator) => quotient(numerator, denominator),
+            Term::Pow(base, exponent) => operand(base, Tightness::Atom).raised(&script(exponent)),
+            Term::Call(function, arguments) => builtin(*function, arguments),
+            Term::Apply(call) if call.arguments.is_empty() => name(&call.name, "mathit"),
+            Term::Apply(call) => applied(name(&call.name, "operatorname"), &call.arguments),
+            Term::Series(series) => large_operator(series),
+            Term::If(choice) => cases(choice),
+        }
+    }
+}
+
+/// An exponent, index or bound, where a stacked fraction would be too small to read.
+fn script(term: &Term) -> Math {
+    match term {
+        Term::Div(a, b) => math![operand(a, Tightness::Product), "/", operand(b, Tightness::Power)],
+        _ => term.into(),
+    }
+}
+
+fn product(factors: &[Term]) -> Math {
+    let factor = |(place, factor): (usize, &Term)| {
+        let is_last_operator = place + 1 == factors.len() && matches!(factor, Term::Series(_));
+        let set = if is_last_operator { factor.into() } else { operand(factor, Tightness::Fraction) };
+        // Side by side, 2 and 3 would be 23, and 2 and a half a mixed number.
+        let needs_dot = set.starts_with_numeral() || matches!(factor, Term::Div(..));
+        match place.checked_sub(1).map(|before| &factors[before]) {
+            Some(_) if needs_dot => math![Math::symbol(r" \cdot ", 2), set],
+            Some(Term::Call(Builtin::Factorial, _)) => math![Math::symbol(r"\,", 0), set],
+            // `c(n + 1)` would look like a call of the constant.
+            Some(Term::Apply(call)) if call.arguments.is_empty() => math![Math::symbol(r"\,", 0), set],
+            _ => set,
+        }
+    };
+    factors.iter().enumerate().map(factor).collect()
+}
+
+fn quotient(numerator: &Term, denominator: &Term) -> Math {
+    let (top, bottom) = (Math::from(numerator), Math::from(denominator));
+    if top.width() <= WIDEST_NUMERATOR || !top.can_break() || !matches!(denominator, Term::Number(_)) {
+        return Math::fraction(&top, &bottom);
+    }
+    let top = if tightness(numerator) < Tightness::Product { top.bracketed() } else { top };
+    let dot = top.starts_with_numeral().then(|| Math::symbol(r" \cdot ", 2));
+    math![Math::fraction(&"1".into(), &bottom), dot.unwrap_or_default(), top]
+}
+
+fn large_operator(series: &Series) -> Math {
+    let sign = if series.fold == Fold::Sum { r"\sum" } else { r"\prod" };
+    let (low, high) = (math![name(&series.index, "mathit"), "=", script(&series.low)], script(&series.high));
+    let operator = Math::symbol(&format!("{sign}_{{{low}}}^{{{high}}} "), 1 + low.width().max(high.width()));
+    math![operator.at_least(Height::Display), operand(&series.body, Tightness::Operator)]
+}
+
+fn cases(mut choice: &Conditional) -> Math {
+    let mut rows = Vec::new();
+    loop {
+        rows.push((Math::from(&choice.then), math![Math::words("if "), &choice.condition]));
+        let Term::If(next) = &choice.otherwise else { break };
+        choice = next;
+    }
+    rows.push(((&choice.otherwise).into(), Math::words("otherwise")));
+    let width = rows.iter().map(|(value, condition)| value.width() + condition.width() + 4).max().unwrap_or(0);
+    let rows = rows.iter().map(|(value, condition)| format!("{value} & {condition}")).join(r" \\ ");
+    Math::symbol(&format!(r"\begin{{cases}} {rows} \end{{cases}}"), width).at_least(Height::Display)
+}
+
+fn builtin(function: Builtin, arguments: &[Term]) -> Math {
+    let indexed = |letter: &str| Math::plain(letter).lowered(&script(&arguments[0]));
+    let operator = |text: &str| Math::symbol(&format!(r"\operatorname{{{text}}}"), text.len());
+    let power = |mark| operand(&arguments[0], Tightness::Atom).raised(&Math::command(mark, &script(&arguments[1])));
+    let infix = |sign| {
+        let [left, right] = [0, 1].map(|side| operand(&arguments[side], Tightness::Product));
+        math![left, Math::symbol(sign, 4), right]
+    };
+    match function {
+        Builtin::Phi => Math::symbol(r"\varphi", 1),
+        Builtin::Sqrt => Math::command("sqrt", &(&arguments[0]).into()),
+        Builtin::Factorial => math![operand(&arguments[0], Tightness::Atom), "!"],
+        Builtin::Mod => infix(r" \bmod "),
+        Builtin::Xor => infix(r" \oplus "),
+        Builtin::Binomial => Math::stacked("binom", &(&arguments[0]).into(), &(&arguments[1]).into()),
+        Builtin::Rising => power("overline"),
+        Builtin::Falling => power("underline"),
+        Builtin::Fib => indexed("F"),
+        Builtin::Lucas => indexed("L"),
+        Builtin::Harmonic => indexed("H"),
+        Builtin::Bernoulli => indexed("B"),
+        Builtin::Faulhaber => applied(indexed("S"), &arguments[1..]),
+        Builtin::Valuation => applied(indexed("v"), &arguments[1..]),
+        Builtin::Digitsum => applied(indexed("s"), &arguments[1..]),
+        Builtin::Floor => Math::from(&arguments[0]).between(r"\lfloor", r"\rfloor"),
+        Builtin::Ceil => Math::from(&arguments[0]).between(r"\lceil", r"\rceil"),
+        Builtin::Abs => Math::from(&arguments[0]).between(r"\lvert", r"\rvert"),
+        Builtin::Min | Builtin::Max | Builtin::Gcd => {
+            applied(Math::symbol(&format!(r"\{}", function.name()), 3), arguments)
+        }
+        Builtin::Numerator | Builtin::Denominator => applied(operator(function.name()), arguments),
+    }
+}
+
+fn applied(function: Math, arguments: &[Term]) -> Math {
+    let list = Itertools::intersperse(arguments.iter().map(Math::from), Math::symbol(", ", 1));
+    math![function, list.collect::<Math>().bracketed()]
+}
+
+/// `x1` and `B_j` get a subscript. A word is set with the command `font`.
+fn name(text: &str, font: &str) -> Math {
+    let is_letter = |stem: &str| stem.len() == 1 && stem.starts_with(|c: char| c.is_ascii_alphabetic());
+    let digits = text.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    let (stem, index) = text.split_once('_').unwrap_or(text.split_at(digits));
+    let letter = match stem {
+        _ if !index.chars().all(|c| c.is_ascii_alphanumeric()) || text.ends_with('_') => None,
+        _ if GREEK.contains(&stem) => Some(Math::symbol(&format!(r"\{stem}"), 1)),
+        _ => is_letter(stem).then(|| Math::plain(stem)),
+    };
+    match letter {
+        Some(letter) if index.is_empty() => letter,
+        Some(letter) => letter.lowered(&Math::plain(index)),
+        None if text.chars().all(|c| c.is_ascii_alphanumeric()) => Math::command(font, &Math::plain(text)),
+        None => Math::words(text),
+    }
+}
+
+/// Text that prints as its own characters, outside mathematics or within `\text`.
+fn escaped(text: &str) -> String {
+    let escape = |c: char| match c {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!(r"\{c}"),
+        '\\' => r"\textbackslash{}".to_owned(),
+        '^' => r"\textasciicircum{}".to_owned(),
+        '~' => r"\textasciitilde{}".to_owned(),
+        '<' => r"\textless{}".to_owned(),
+        '>' => r"\textgreater{}".to_owned(),
+        '|' => r"\textbar{}".to_owned(),
+        _ => c.to_string(),
+    };
+    super::printable(text).chars().map(escape).collect()
+}
+
+impl From<&Formula> for Math {
+    fn from(formula: &Formula) -> Self {
+        match formula {
+            Formula::Truth(value) => Math::words(&value.to_string()),
+            Formula::Compare(..) => chain(std::slice::from_ref(formula)),
+            Formula::Divides(..) | Formula::Congruent { .. } | Formula::In { .. } | Formula::Is(..) => {
+                predicate(formula, true).unwrap_or_default()
+            }
+            Formula::Outcome { game, position, outcome } => {
+                math![applied(name(game, "operatorname"), position), Math::words(&format!(" is {}", outcome.name()))]
+            }
+            Formula::Not(inner) => {
+                predicate(inner, false).unwrap_or_else(|| math![Math::words("not "), Math::from(&**inner).bracketed()])
+            }
+            Formula::And(parts) => {
+                let run = |run: &[Formula]| if let [only] = run { part(only) } else { chain(run) };
+                Itertools::intersperse(chains(parts).into_iter().map(run), Math::words(" and ").breakable()).collect()
+            }
+            Formula::Or(parts) => {
+                Itertools::intersperse(parts.iter().map(part), Math::words(" or ").breakable()).collect()
+            }
+            Formula::Implies(premise, conclusion) => arrow(premise, r"\implies", conclusion),
+            Formula::Iff(left, right) => arrow(left, r"\iff", right),
+        }
+    }
+}
+
+/// The formula or its denial, if it has a sign or a word for both.
+fn predicate(formula: &Formula, holds: bool) -> Option<Math> {
+    let side = |term| operand(term, Tightness::Sum);
+    let sign = |yes, no| Math::sign(if holds { yes } else { no });
+    Some(match formula {
+        // `\nmid` would need amssymb.
+        Formula::Divides(a, b) => math![side(a), sign(r"\mid", r"\mathrel{\mkern-3mu\not\mkern3mu\mid}"), side(b)],
+        Formula::Congruent { left, right, modulus } => {
+            let modulus = Math::from(modulus);
+            let modulus = Math::symbol(&format!(r" \pmod{{{modulus}}}"), modulus.width() + 8);
+            math![side(left), sign(r"\equiv", r"\not\equiv"), side(right), modulus]
+        }
+        Formula::In { value, low, high } => {
+            let members = math![low, Math::symbol(r", \dots, ", 5), high];
+            math![value, sign(r"\in", r"\notin"), members.between(r"\lbrace", r"\rbrace")]
+        }
+        Formula::Is(term, property) => {
+            let article = match property {
+                Property::Integer => "an ",
+                Property::Square => "a ",
+                Property::Odd | Property::Even | Property::Prime => "",
+            };
+            math![term, Math::words(&format!(" is {}{article}{}", if holds { "" } else { "not " }, property.name()))]
+        }
+        _ => return None,
+    })
+}
+
+fn chain(links: &[Formula]) -> Math {
+    // `a = b mod m` could be a congruence.
+    let side = |term: &Term| match term {
+        Term::Call(Builtin::Mod, _) => Math::from(term).bracketed(),
+        _ => term.into(),
+    };
+    let link = |(place, link): (usize, &Formula)| {
+        let Formula::Compare(left, relation, right) = link else { return Math::default() };
+        let sign = match relation {
+            Relation::Ne => r"\ne",
+            Relation::Le => r"\le",
+            Relation::Ge => r"\ge",
+            Relation::Eq | Relation::Lt | Relation::Gt => relation.symbol(),
+        };
+        math![if place == 0 { left.into() } else { Math::default() }, Math::sign(sign), side(right)]
+    };
+    links.iter().enumerate().map(link).collect()
+}
+
+/// One of the formulas that `and` or `or` joins.
+fn part(formula: &Formula) -> Math {
+    match formula {
+        Formula::And(links) if chains(links).len() == 1 => formula.into(),
+        Formula::And(_) | Formula::Or(_) | Formula::Implies(..) | Formula::Iff(..) => Math::from(formula).bracketed(),
+        _ => formula.into(),
+    }
+}
+
+fn arrow(left: &Formula, sign: &str, right: &Formula) -> Math {
+    let side = |formula: &Formula| match formula {
+        Formula::Implies(..) | Formula::Iff(..) => Math::from(formula).bracketed(),
+        _ => formula.into(),
+    };
+    math![side(left), Math::sign(sign), side(right)]
+}
