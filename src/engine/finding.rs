@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::derivation::{Derivation, Prose, prose};
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Rejection, Theory};
 use crate::syntax::{
-    Content, Diagnostic, Formula, Name, Outcome, Problem, Range, Span, Statement, Substitution, Term, prove_text,
+    Content, Diagnostic, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term, prove_text,
     statement_text,
 };
 
@@ -143,6 +143,7 @@ pub struct Finding {
     pub(crate) content: Option<Content>,
     pub(crate) conclusion: Conclusion,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) row: Option<Row>,
     /// The game's own name for each variable of a `solve`.
     pub(super) own_names: Substitution,
 }
@@ -150,7 +151,7 @@ pub struct Finding {
 impl Finding {
     /// The finding on a statement that nothing has settled yet.
     pub(super) fn open(source: &str, problem: &Problem, place: usize) -> Self {
-        let Statement { span, line, content, warnings } = problem.statements[place].clone();
+        let Statement { span, line, content, warnings, row } = problem.statements[place].clone();
         let conclusion = match &content {
             Ok(Content::Let(_) | Content::Game(_)) => Conclusion::Defined,
             Ok(_) => Conclusion::Unknown("the certificate has no entry for it".to_owned()),
@@ -165,14 +166,14 @@ impl Finding {
             }
             _ => Substitution::new(),
         };
-        Self { line, span, restated, content: content.ok(), conclusion, warnings, own_names }
+        Self { line, span, restated, content: content.ok(), conclusion, warnings, row, own_names }
     }
 
     /// A fault of a whole file, met at the given line or, with 0, before any.
     pub(crate) fn of_file(line: usize, message: String) -> Self {
         let conclusion = Conclusion::Error(Diagnostic::new(message));
-        let (span, restated, warnings, own_names) = Default::default();
-        Self { line, span, restated, content: None, conclusion, warnings, own_names }
+        let (span, restated, warnings, row, own_names) = Default::default();
+        Self { line, span, restated, content: None, conclusion, warnings, row, own_names }
     }
 
     /// The line on which the statement starts, counted from 1.
@@ -183,6 +184,18 @@ impl Finding {
     /// The statement as it was read, or as it was written if it cannot be read.
     pub fn statement(&self) -> &str {
         &self.restated
+    }
+
+    /// For a row of a `table` statement, the values that it gives to the row variables.
+    ///
+    /// ```
+    /// let report = gnomon::run("table sum(i^k, i = 1..n) for k in 1..3", &gnomon::Options::default());
+    /// let last = report.findings().last().unwrap();
+    /// assert_eq!(last.row().unwrap()["k"], "3");
+    /// assert_eq!(last.statement(), "derive sum(i^3, i = 1..n)");
+    /// ```
+    pub fn row(&self) -> Option<BTreeMap<String, String>> {
+        Some(self.row.as_ref()?.point().map(|(name, value)| (name.to_string(), value.to_string())).collect())
     }
 
     /// How the statement fared.

@@ -29,6 +29,8 @@ struct Outcome<'a> {
     statement: &'a str,
     verdict: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<String>,
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     winning_move: Option<Vec<String>>,
@@ -54,6 +56,7 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             line: finding.line(),
             statement: finding.statement(),
             verdict: finding.verdict().to_string(),
+            row: finding.row(),
             result: finding.result(),
             winning_move: finding.winning_move(),
             suggestions: counterexample.is_some().then(|| finding.suggestions()),

@@ -6,7 +6,7 @@ use super::headline::{range_in_words, written_out};
 use super::{elide, printable};
 use crate::derivation::{Block, Inline, Link, Prose, Section, prose};
 use crate::engine::{Assertion, Audit, Conclusion, Finding, Ruling};
-use crate::syntax::{Content, Term};
+use crate::syntax::{Content, Range, Row, Term};
 
 /// Prose is wrapped to this many columns; a formula is never broken.
 const WIDTH: usize = 100;
@@ -39,6 +39,9 @@ impl Spacing {
 
     pub fn next(&mut self, next: &Finding, detail: Detail) -> String {
         let text = finding(next, detail);
+        if detail == Detail::Normal && next.row.as_ref().is_some_and(|row| row.place > 0) {
+            return text;
+        }
         // An error's diagnostic follows in its place.
         let is_long = text.lines().count() > 1 || (text.is_empty() && next.is_result());
         if text.is_empty() && !is_long {
@@ -52,6 +55,10 @@ impl Spacing {
 /// The text of a finding. An error has none, except when quiet: it is shown as a diagnostic.
 fn finding(finding: &Finding, detail: Detail) -> String {
     let mut page = Page::new(detail);
+    if let (Some(row), Detail::Normal) = (&finding.row, detail) {
+        page.row(row, finding);
+        return page.text;
+    }
     match (&finding.conclusion, detail) {
         (Conclusion::Error(fault), Detail::Quiet) => {
             page.line(0, &format!("line {}: {}{GAP}error", finding.line, printable(&fault.message)));
@@ -210,6 +217,39 @@ impl Page {
         let parts = [prose![label, claim], range.map(range_in_words).unwrap_or_default(), prose![verdict]];
         let line = parts.iter().map(|part| self.unwrapped(part)).filter(|part| !part.is_empty()).join(GAP);
         self.line(0, &line);
+    }
+
+    /// A row of a `table` statement, after the heading if it is the first. Its working is left out.
+    fn row(&mut self, row: &Row, finding: &Finding) {
+        let table = &row.table;
+        let columns = |cells: Vec<String>, verdict: &str| {
+            let widest = |column: usize| table.points.iter().map(|point| point[column].to_string().len()).max();
+            let cells = cells.iter().zip(&table.variables).enumerate().map(|(column, (cell, name))| {
+                format!("{cell:>width$}   ", width = widest(column).unwrap_or(0).max(name.len()))
+            });
+            format!("{}{verdict:7}   ", cells.format(""))
+        };
+        if let (0, Some(Content::Derive { range, .. })) = (row.place, &finding.content) {
+            let range = Range { variables: range.variables.clone(), conditions: table.conditions.clone() };
+            let heading = self.unwrapped(&prose![&table.term, GAP, range_in_words(&range)]);
+            self.line(0, &heading);
+            self.blank();
+            self.line(
+                2,
+                &(columns(table.variables.iter().map(ToString::to_string).collect(), "verdict") + "closed form"),
+            );
+        }
+        let lead = columns(row.point().map(|(_, value)| value.to_string()).collect(), &finding.verdict().to_string());
+        match (finding.result(), finding.counterexample()) {
+            // The formula is all that was asked for, so it is never shortened.
+            (Some(formula), _) => self.line(2, &(lead + &formula)),
+            (_, Some(point)) => {
+                let values = point.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
+                self.line(2, &format!("{lead}undefined{}{values}", if point.is_empty() { "" } else { " at " }));
+            }
+            _ => self.paragraph(2, &lead, &prose![finding.message().unwrap_or_default()]),
+        }
+        self.footnotes(finding);
     }
 
     fn body(&mut self, finding: &Finding) {

@@ -7,7 +7,7 @@ use super::read::{NESTING_LIMIT, Rule};
 use super::surface::Word;
 use super::{Diagnostic, Span};
 
-pub(super) const STATEMENTS: [&str; 7] = ["let", "derive", "prove", "compute", "find", "game", "solve"];
+pub(super) const STATEMENTS: [&str; 8] = ["let", "derive", "table", "prove", "compute", "find", "game", "solve"];
 
 /// The known name that `name` is most likely a slip for.
 pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -155,7 +155,7 @@ fn remedy(before: &str, found: &str) -> Option<&'static str> {
         (_, ".") => "a decimal has digits on both sides of its point, and bounds are joined by `..`",
         (_, ";") => "remove it: a statement needs no closing sign",
         ('0'..='9', ",") => "write numbers without commas, as in `1000` or `1.5`",
-        (_, "by") => "only `derive` takes a method",
+        (_, "by") => "only `derive` and `table` take a method",
         (_, "for") => "`compute` takes no `for`, and other statements take one, with commas between its conditions",
         _ if !found.is_ascii() => "write it in plain characters, such as `*`, `^2`, `<=` and `sqrt(x)`",
         _ => return None,

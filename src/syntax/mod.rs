@@ -16,6 +16,7 @@ mod scope;
 mod statement;
 mod substitute;
 mod surface;
+mod table;
 mod term;
 #[cfg(test)]
 pub(crate) mod testing;

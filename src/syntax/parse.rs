@@ -1,13 +1,15 @@
 //! Reads a whole problem: each statement in turn, and then what depends on all of them.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use super::parameters::Parameters;
 use super::read::{Chunk, read};
 use super::resolve::{Mentions, Resolved, Resolver};
 use super::scope::{Kind, Scope, defined_by, uses_faulty};
 use super::statement::{Meaning, not_an_unknown};
-use super::{Content, Definition, Diagnostic, Name, Problem, Span, Statement};
+use super::table::Family;
+use super::{Content, Definition, Diagnostic, Name, Problem, Row, Span, Statement};
 
 /// The longest source that is read, in bytes.
 const SIZE_LIMIT: usize = 10_000_000;
@@ -17,11 +19,13 @@ pub(crate) fn parse(source: &str) -> Problem {
     if source.len() > SIZE_LIMIT {
         let error =
             Diagnostic::new("the problem is longer than the limit of 10 MB").help("split it into several files");
-        let statement = Statement { span: Span::default(), line: 1, content: Err(error), warnings: Vec::new() };
+        let statement =
+            Statement { span: Span::default(), line: 1, content: Err(error), warnings: Vec::new(), row: None };
         return Problem { statements: vec![statement], ..Problem::default() };
     }
     let chunks = read(source);
-    let mut file = File { source, scope: Scope::new(&chunks), statements: Vec::new(), mentions: Vec::new() };
+    let mut file =
+        File { source, scope: Scope::new(&chunks), statements: Vec::new(), mentions: Vec::new(), size: source.len() };
     chunks.into_iter().for_each(|chunk| file.add(chunk));
     file.finish()
 }
@@ -32,6 +36,8 @@ struct File<'a> {
     statements: Vec<Statement>,
     /// One for each statement.
     mentions: Vec<Mentions>,
+    /// The length of the source with the rows of its tables written out.
+    size: usize,
 }
 
 impl<'a> File<'a> {
@@ -58,38 +64,59 @@ impl<'a> File<'a> {
         if let Some((name, kind)) = defined {
             self.scope.enter(name, kind, span);
         }
-        let content = meaning.and_then(|meaning| self.record(meaning, &mentions));
-        if let (Some((name, kind)), Err(_)) = (defined, &content) {
+        let parts = meaning.and_then(|meaning| self.record(meaning, &mentions, span));
+        if let (Some((name, kind)), Err(_)) = (defined, &parts) {
             self.scope.enter(name, kind, span).fault.get_or_insert(span);
         }
-        self.statements.push(Statement { span, line, content, warnings });
-        self.mentions.push(mentions);
+        let parts = match parts {
+            Ok(parts) => parts.into_iter().map(|(content, row)| (Ok(content), row)).collect(),
+            Err(fault) => vec![(Err(fault), None)],
+        };
+        self.mentions.extend(std::iter::repeat_n(mentions, parts.len()));
+        let statement = |(content, row)| Statement { span, line, content, warnings: take(&mut warnings), row };
+        self.statements.extend(parts.into_iter().map(statement));
     }
 
-    fn record(&mut self, meaning: Meaning, mentions: &Mentions) -> Resolved<Content> {
-        match meaning {
+    fn rows(&mut self, family: &Family, mentions: &Mentions, span: Span) -> Resolved<Parts> {
+        self.scope.rely_on(mentions)?;
+        let table = family.rows(&self.scope, mentions, span)?;
+        let size = self.size + (table.points.len() - 1) * (span.end - span.start);
+        if size > SIZE_LIMIT {
+            return Err(Diagnostic::new("with these rows written out, the problem is longer than the limit of 10 MB")
+                .label(span, "too much to add")
+                .help("split it into several files"));
+        }
+        self.size = size;
+        let rows = (0..table.points.len()).map(|place| Row { table: table.clone(), place });
+        Ok(rows.map(|row| (family.derivation(&row), Some(row))).collect())
+    }
+
+    fn record(&mut self, meaning: Meaning, mentions: &Mentions, span: Span) -> Resolved<Parts> {
+        let content = match meaning {
+            Meaning::Table(family) => return self.rows(&family, mentions, span),
             Meaning::Clause(name, clause) => {
                 self.scope.check_sound(&name, mentions)?;
                 self.scope.entries.entry(name.clone()).and_modify(|entry| {
                     entry.clauses.push(clause);
                     entry.uses.extend(mentions.definitions.keys().cloned());
                 });
-                Ok(Content::Let(name))
+                Content::Let(name)
             }
             Meaning::Game(name, game) => {
                 self.scope.rely_on(mentions)?;
                 self.scope.check_fixed(mentions, "the rules of a game")?;
                 self.scope.games.insert(name.clone(), game);
-                Ok(Content::Game(name))
+                Content::Game(name)
             }
             Meaning::Question(content) => {
                 self.scope.rely_on(mentions)?;
                 if matches!(content, Content::Solve { .. }) {
                     self.scope.check_fixed(mentions, "a position")?;
                 }
-                Ok(content)
+                content
             }
-        }
+        };
+        Ok(vec![(content, None)])
     }
 
     fn finish(mut self) -> Problem {
@@ -98,7 +125,7 @@ impl<'a> File<'a> {
             entry.uses.iter().for_each(|used| users.entry(used.clone()).or_default().push(name.clone()));
         }
         let faults = self.faults(&users);
-        let mut entries = std::mem::take(&mut self.scope.entries);
+        let mut entries = take(&mut self.scope.entries);
         entries.retain(|name, entry| !faults.contains_key(name) && !entry.clauses.is_empty());
         let clauses = entries.iter().flat_map(|(name, entry)| entry.clauses.iter().map(move |clause| (name, clause)));
         let parameters = Parameters::of(clauses, &users);
@@ -144,6 +171,9 @@ impl<'a> File<'a> {
         faults
     }
 }
+
+/// What one written statement stands for.
+type Parts = Vec<(Content, Option<Row>)>;
 
 type Faults = BTreeMap<Name, (Name, Span)>;
 

@@ -1,6 +1,7 @@
 //! A problem file as a list of statements.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ pub(crate) struct Span {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Problem {
-    /// Every statement in the order written, the unreadable ones included.
+    /// Every statement in the order written, the unreadable ones included. A table gives one for each row.
     pub statements: Vec<Statement>,
     /// Every definition whose clauses could all be read.
     pub definitions: BTreeMap<Name, Definition>,
@@ -30,6 +31,32 @@ pub(crate) struct Statement {
     /// The error is the statement's own, or names the faulty definition that it uses.
     pub content: Result<Content, Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    pub row: Option<Row>,
+}
+
+/// Where a `derive` stands in the `table` statement that it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub table: Arc<Table>,
+    /// Its place in `table.points`.
+    pub place: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub term: Term,
+    /// The conditions that do more than choose the rows.
+    pub conditions: Vec<Formula>,
+    /// The variables that have a value in each row.
+    pub variables: Vec<Name>,
+    /// Those values, for each row.
+    pub points: Vec<Vec<i64>>,
+}
+
+impl Row {
+    pub fn point(&self) -> impl Iterator<Item = (&Name, i64)> {
+        self.table.variables.iter().zip(self.table.points[self.place].iter().copied())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -129,7 +129,10 @@ impl<'a> Reader<'a> {
             (Rule::definition, Some(name), Some(body)) => Form::Let { name, patterns: brackets, body, range },
             (Rule::derivation, _, Some(term)) => {
                 let method = child(&pair, Rule::method).map(|method| self.word(required(&method, Rule::name)));
-                Form::Derive { term, range, method }
+                match child(&pair, Rule::TABLE) {
+                    Some(_) => Form::Table { term, range, method },
+                    None => Form::Derive { term, range, method },
+                }
             }
             (Rule::theorem, _, Some(claim)) => {
                 let label =

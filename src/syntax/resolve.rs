@@ -32,7 +32,7 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 }
 
 /// What a statement needs from the rest of the file, and where it first says so.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Mentions {
     pub definitions: BTreeMap<Name, Span>,
     pub variables: BTreeMap<Name, Span>,

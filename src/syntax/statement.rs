@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::mistakes::not_among;
 use super::resolve::{Resolved, Resolver, SPECIAL_FORMS, check_arity, counted};
 use super::surface::{Expr, Form, GameRule, Item, Shape, Summand, Word};
+use super::table::Family;
 use super::{
     Clause, Content, Diagnostic, Domain, Formula, Game, Method, Move, Name, Pattern, Range, Span, Term, Variable,
 };
@@ -14,6 +15,7 @@ pub(super) enum Meaning {
     Clause(Name, Clause),
     Game(Name, Game),
     Question(Content),
+    Table(Family),
 }
 
 fn small_numeral(expr: &Expr) -> Option<u32> {
@@ -41,6 +43,10 @@ impl<'a> Resolver<'a> {
             Form::Derive { term, range, method } => {
                 let (term, range) = self.term_over(term, range)?;
                 Content::Derive { term, range, method: method.map(method_named).transpose()? }
+            }
+            Form::Table { term, range, method } => {
+                let (term, range) = self.term_over(term, range)?;
+                return Ok(Meaning::Table(Family { term, range, method: method.map(method_named).transpose()? }));
             }
             Form::Prove { label, claim, range } => {
                 let (claim, range) = self.claim_over(claim, range)?;

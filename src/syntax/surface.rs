@@ -94,6 +94,7 @@ pub(super) enum GameRule<'a> {
 pub(super) enum Form<'a> {
     Let { name: Word<'a>, patterns: Vec<Expr<'a>>, body: Expr<'a>, range: Vec<Item<'a>> },
     Derive { term: Expr<'a>, range: Vec<Item<'a>>, method: Option<Word<'a>> },
+    Table { term: Expr<'a>, range: Vec<Item<'a>>, method: Option<Word<'a>> },
     Prove { label: Option<&'a str>, claim: Expr<'a>, range: Vec<Item<'a>> },
     Compute(Expr<'a>),
     Find { unknowns: Vec<Word<'a>>, claim: Expr<'a>, range: Vec<Item<'a>> },
