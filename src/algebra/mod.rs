@@ -49,6 +49,7 @@ mod dense;
 mod factor;
 mod number;
 mod poly;
+mod quotient;
 mod rational;
 mod special;
 #[cfg(test)]
@@ -58,5 +59,6 @@ pub(crate) use dense::Dense;
 pub(crate) use factor::{Factor, Factored};
 pub(crate) use number::{Number, Surd};
 pub(crate) use poly::{Monomial, Poly, Var};
+pub(crate) use quotient::Quotient;
 pub(crate) use rational::{Rational, gcd};
 pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_mod, power_sum};

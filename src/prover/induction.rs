@@ -65,6 +65,9 @@ impl Prover<'_> {
         let partial = self.induct(&context.and(index.at_most(&series.high)), &series.index, &start, &claim, lemmas)?;
         let whole = self.at(&partial, &series.index, &series.high)?;
         let claim = Term::from(series.clone()).equals(total(antidifference.replace(&series.index, &series.high)));
-        self.prove(&context.and(series.high.at_least(&start)).implies(claim), &[whole])
+        let statement = context.and(series.high.at_least(&start)).implies(claim);
+        // The lemmas may be needed again to show that the bounds are integers.
+        self.prove(&statement, std::slice::from_ref(&whole))
+            .or_else(|_| self.prove(&statement, &[lemmas, &[whole]].concat()))
     }
 }

@@ -62,8 +62,12 @@ impl Writer<'_, '_> {
         Literal(self.literals[&prop])
     }
 
-    /// A compound conclusion serves as the entry for its proposition too.
+    /// A conclusion has often just been listed, as what a case denies.
     fn conclusion(&mut self, formula: &Formula) -> Literal {
+        let denial = !formula.clone();
+        if let Some(back) = self.formulas.iter().rev().take(256).position(|listed| *listed == denial) {
+            return Literal(-((self.formulas.len() - back) as i32));
+        }
         let listed = self.formulas.iter().rev().take(64).position(|listed| listed == formula);
         Literal(listed.map(|back| (self.formulas.len() - back) as i32).unwrap_or_else(|| self.list(formula.clone())))
     }

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Prover, Search};
-use crate::algebra::{Factor, Factored, Number, Poly};
+use super::{GaveUp, Prover, Search};
+use crate::algebra::{Factor, Factored, Number, Poly, Quotient};
+use crate::kernel::Atom;
 use crate::syntax::Term;
 
 impl Prover<'_> {
@@ -52,10 +53,45 @@ impl Prover<'_> {
         }
     }
 
-    /// An equal term, collected and factored.
+    /// A term that is equal wherever `term` is defined: collected, over one denominator, and factored.
     pub fn tidy(&mut self, term: &Term) -> Search<Term> {
         let poly = self.poly(term)?;
-        Ok(self.factored(&poly))
+        let quotient = self.quotient(&poly)?;
+        Ok(self.factored_quotient(&quotient))
+    }
+
+    /// The same function with its inverses cleared, in lowest terms.
+    pub fn quotient(&mut self, poly: &Poly) -> Search<Quotient> {
+        let (mut numerator, mut denominator) = (poly.clone(), Poly::one());
+        // A later atom may have an earlier one inside it, but not the other way round.
+        let last_inverse = |this: &Self, polys: [&Poly; 2]| {
+            let atoms = polys.into_iter().flat_map(Poly::variables).sorted().rev();
+            atoms
+                .into_iter()
+                .find_map(|var| if let Atom::Inverse(x) = this.atom(var) { Some((var, x.clone())) } else { None })
+        };
+        while let Some((var, divisor)) = last_inverse(self, [&numerator, &denominator]) {
+            let degree = numerator.degree_in(var).max(denominator.degree_in(var)) as usize;
+            for part in [&mut numerator, &mut denominator] {
+                let coefficients = part.coefficients_in(var).into_iter().pad_using(degree + 1, |_| Poly::zero());
+                *part = coefficients
+                    .into_iter()
+                    .try_fold(Poly::zero(), |sum, c| self.normaliser.multiply(&sum, &divisor).map(|sum| sum + c))?;
+            }
+        }
+        Quotient::new(numerator, denominator).ok_or_else(|| GaveUp::Stuck("a denominator is always zero".to_owned()))
+    }
+
+    pub fn factored_quotient(&self, Quotient { numerator, denominator }: &Quotient) -> Term {
+        fn divide(top: Term, bottom: Term) -> Term {
+            match (top, bottom) {
+                (Term::Neg(top), bottom) => -divide((*top).clone(), bottom),
+                (top, Term::Neg(bottom)) => -divide(top, (*bottom).clone()),
+                (Term::Div(top, constant), bottom) => &*top / (&*constant * bottom),
+                (top, bottom) => top / bottom,
+            }
+        }
+        divide(self.factored(numerator), self.factored(denominator))
     }
 
     /// Letters come first, then brackets from the simplest up, then other atoms.

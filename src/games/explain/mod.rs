@@ -18,14 +18,27 @@ pub(crate) use opening::{opening, why};
 
 use super::strategy::Solved;
 use crate::derivation::{Block, Derivation, Prose, prose};
-use crate::kernel::{Rules, Strategy};
+use crate::kernel::{Answer, Rules, Strategy};
 use crate::prover::Prover;
-use crate::syntax::Formula;
+use crate::syntax::{Content, Formula};
 use study::Study;
 
 /// Why the strategy's condition holds exactly at the losing positions, and how to win.
 pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
     let Some(rules) = prover.context.theory.rules(&solved.strategy.game) else { return Vec::new() };
+    let theory = prover.context.theory;
+    let earlier = theory.theorems().find(|theorem| {
+        let is_same_game =
+            |content: &Content| matches!(content, Content::Solve { game, .. } if *game == solved.strategy.game);
+        matches!(theorem.answer(), Answer::LosingWhen(losing) if *losing == solved.strategy.losing)
+            && theory.problem.statements[theorem.statement()].content.as_ref().is_ok_and(is_same_game)
+    });
+    if let Some(theorem) = earlier {
+        let line = theory.problem.statements[theorem.statement()].line;
+        return vec![Block::Paragraph(prose![format!(
+            "The losing positions were found, with a proof, for line {line}."
+        )])];
+    }
     let mut study = Study::new(prover, rules, solved);
     let everywhere = study.everywhere();
     let mut plan = vec![study.induction()];

@@ -62,7 +62,7 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
         None if loses => lines.push(prose![here, ", so the position is losing: any move lets the opponent win."]),
         None => lines.push(prose![here, ", so the position is winning."]),
     }
-    let title = prose!["As proved below, the player to move loses exactly when ", &losing, "."];
+    let title = prose!["The player to move loses exactly when ", &losing, "."];
     vec![Block::section(title, lines.into_iter().map(Block::Paragraph).collect())]
 }
 
