@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 pub(super) struct Limit(u64);
 
 pub(super) const PROBLEM_LIMIT: Limit = Limit(10);
+pub(super) const TABLE_LIMIT: Limit = Limit(1000);
 pub(super) const CERTIFICATE_LIMIT: Limit = Limit(1000);
 
 pub(super) enum Input {

@@ -1,9 +1,11 @@
 //! The command line: arguments, files and the exit status.
 
+mod audit;
 mod files;
 mod play;
 mod run;
 mod table;
+mod update;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -29,6 +31,12 @@ struct Arguments {
 }
 
 const RUN_STATUS: &str = "Exit status: 0 proved, 1 refuted, 2 error, 3 unknown.";
+
+const UPDATE_HELP: &str = "Markers:
+  <!-- gnomon table bernoulli --to 12 -->    % gnomon table faulhaber --to 5
+  <!-- gnomon end -->                        % gnomon end
+
+Exit status: 0 current or updated, 1 stale, 2 error.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -61,6 +69,16 @@ enum Command {
     /// Print a table of power sums or of Bernoulli numbers
     #[command(after_help = "Example:\n  gnomon table faulhaber --to 10 --form factored --output sums.tex")]
     Table(table::Options),
+    /// Regenerate the marked tables in Markdown or LaTeX files
+    #[command(after_help = UPDATE_HELP)]
+    Update {
+        /// A file with tables between markers
+        #[arg(required = true, value_name = "DOCUMENT")]
+        documents: Vec<PathBuf>,
+        /// Change nothing, and fail if a table is stale
+        #[arg(long)]
+        check: bool,
+    },
     /// Play a game against the proved strategy
     #[command(after_help = "Example:\n  gnomon play problems/gcd-game.gnomon Euclid 25 7")]
     Play {
@@ -146,6 +164,7 @@ pub fn main() -> ExitCode {
         Command::Run { files, options } => run::all(&files::problems(files), &options),
         Command::Eval { text, options } => run::all(&[Input::Argument(text)], &options),
         Command::Table(options) => table::run(&options),
+        Command::Update { documents, check } => update::all(&documents, check),
         Command::Play { file, game, position, second } => play::play(&file, &game, &position, second),
         Command::Check { certificate, verbose } => {
             check(&certificate, if verbose { Detail::Verbose } else { Detail::Normal })

@@ -1,11 +1,13 @@
 //! Tests of the library and the program as their users meet them. One binary links once.
 
+mod audit;
 mod certificates;
 mod command_line;
 mod examples;
 mod games;
 mod play;
 mod strategies;
+mod update;
 mod verdicts;
 
 use gnomon::{Finding, Options, Report};

@@ -13,7 +13,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Stop, files};
+use super::{Stop, audit, files};
 pub(super) use crate::render::table::Format;
 use crate::render::table::{Sheet, Subject, heading};
 use crate::tables::forms::Form;
@@ -40,6 +40,9 @@ pub(super) struct Options {
     /// Prove each row, and save a certificate for `gnomon check`
     #[arg(long, value_name = "OUT")]
     certificate: Option<PathBuf>,
+    /// Audit a CSV table, over its own range unless --to is given; exit with 1 if it has a fault
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "certificate"])]
+    check: Option<PathBuf>,
 }
 
 /// Why a table was not written.
@@ -80,6 +83,12 @@ pub(super) fn all_cores() -> usize {
 pub(super) fn run(options: &Options) -> Result<u8, Stop> {
     let Options { spec, output, certificate, .. } = options;
     let threads = options.threads.map_or_else(all_cores, usize::from);
+    if let Some(path) = &options.check {
+        if options.format.is_some_and(|format| format != Format::Csv) {
+            return Err(Stop::Failed("--check reads CSV only; `gnomon update --check` checks a document".to_owned()));
+        }
+        return audit::file(spec, path, threads);
+    }
     let rows = spec.rows().map_err(Stop::Failed)?;
     let format = options.format.or_else(|| format_of(output.as_ref()?)).unwrap_or(Format::Text);
     let job = Job { subject: spec.subject(), rows, format, threads };

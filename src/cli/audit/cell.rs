@@ -1,0 +1,223 @@
+//! What a cell says, and how that differs from the right value.
+
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+/// Spreadsheets keep fifteen digits, and the last of those may be off.
+const RELIABLE_DIGITS: u32 = 14;
+/// No entry has an exponent this large, and the power of ten would be slow to form.
+const LARGEST_EXPONENT: u32 = 200_000;
+/// The first letters of the months in English, German, French, Spanish, Italian, Portuguese and Dutch.
+const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec jän mär mrz mai okt dez fév avr jui aoû déc \
+                      ene abr ago dic gen mag giu lug set ott fev out mrt mei";
+
+/// How a cell stands to the right value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Match {
+    Equal,
+    Opposite,
+    Rounded,
+    Scientific,
+    Date,
+    Empty,
+    NoNumber,
+    Different,
+}
+
+/// Not reduced, since a gcd of long numbers costs far more than comparing cross products.
+struct Number {
+    numerator: BigInt,
+    /// Positive.
+    denominator: BigInt,
+    notation: Notation,
+}
+
+/// Where digits may have been dropped, one unit of the last place is `unit / denominator`.
+enum Notation {
+    Fraction,
+    Integer,
+    Decimal { unit: BigInt },
+    Scientific { unit: BigInt },
+}
+
+/// Removes what keeps a spreadsheet from converting a cell (`'1/6`, `="1/6"`), and typographic signs.
+fn plain(cell: &str) -> String {
+    let sign = |c: char| match c {
+        '−' | '‐'..='—' | '－' => '-',
+        '⁄' | '∕' => '/',
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    };
+    let text: String = cell.chars().map(sign).collect();
+    text.trim_start_matches(['\'', '=', '"', ' ']).trim_end_matches(['"', ' ']).to_owned()
+}
+
+fn digits(text: &str) -> Option<BigInt> {
+    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+}
+
+/// Digits, perhaps in groups of three.
+fn natural(text: &str) -> Option<BigInt> {
+    let groups: Vec<&str> = text.trim().split([',', '.', ' ', '\'', '’']).collect();
+    let leads = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
+    let grouped = leads && groups[1..].iter().all(|group| group.len() == 3);
+    (groups.len() == 1 || grouped).then(|| digits(&groups.concat()))?
+}
+
+fn integer(text: &str) -> Option<Number> {
+    Some(Number { numerator: natural(text)?, denominator: 1.into(), notation: Notation::Integer })
+}
+
+fn fraction(text: &str) -> Option<Number> {
+    let (top, bottom) = text.split_once('/')?;
+    let (top, bottom) = match bottom.trim().strip_prefix('-') {
+        Some(bottom) => (-natural(top)?, natural(bottom)?),
+        None => (natural(top)?, natural(bottom)?),
+    };
+    bottom.is_positive().then_some(Number { numerator: top, denominator: bottom, notation: Notation::Fraction })
+}
+
+/// `1 1/6`, which is how a spreadsheet's fraction format shows 7/6.
+fn mixed(text: &str) -> Option<Number> {
+    let (whole, part) = text.split_once(' ')?;
+    let (whole, part) = (natural(whole)?, fraction(part)?);
+    let is_proper = part.numerator.is_positive() && part.numerator < part.denominator;
+    is_proper.then(|| Number { numerator: whole * &part.denominator + part.numerator, ..part })
+}
+
+fn decimal(text: &str) -> Option<Number> {
+    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<i32>().ok()?)),
+        None => (text, None),
+    };
+    let (whole, places) = mantissa.rsplit_once(['.', ',']).or(exponent.map(|_| (mantissa, "")))?;
+    let whole = if whole.is_empty() && !places.is_empty() { BigInt::ZERO } else { natural(whole)? };
+    let written = digits(&format!("{whole}{places}"))?;
+    let shift = exponent.unwrap_or(0).checked_sub(places.len().try_into().ok()?)?;
+    let power = (shift.unsigned_abs() <= LARGEST_EXPONENT).then(|| BigInt::from(10).pow(shift.unsigned_abs()))?;
+    let (unit, denominator) = if shift < 0 { (1.into(), power) } else { (power, 1.into()) };
+    let numerator = written * &unit;
+    let notation = if exponent.is_some() { Notation::Scientific { unit } } else { Notation::Decimal { unit } };
+    Some(Number { numerator, denominator, notation })
+}
+
+/// Every number that the text can mean: `1,000` and `854 513/138` each have two readings.
+fn readings(text: &str) -> Vec<Number> {
+    let size = text.strip_prefix(['-', '+']).unwrap_or(text).trim_start();
+    let signed = |n: Number| if text.starts_with('-') { Number { numerator: -n.numerator, ..n } } else { n };
+    [integer, fraction, mixed, decimal].iter().filter_map(|read| read(size)).map(signed).collect()
+}
+
+/// The natural number in a cell of an index column.
+pub(super) fn index(cell: &str) -> Option<u32> {
+    let whole = |n: &Number| (&n.numerator % &n.denominator).is_zero().then(|| &n.numerator / &n.denominator);
+    cell.parse().ok().or_else(|| readings(&plain(cell)).iter().find_map(whole)?.to_u32())
+}
+
+/// `6-Jan`, `Jan-42`, `01/06/2026`, `2026-01-06 00:00:00`, `1月6日`.
+fn is_date(text: &str) -> bool {
+    let is_short_number = |part: &str| (1..=4).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit());
+    let day = text.split([' ', 'T']).next().unwrap_or(text).trim_end_matches('.');
+    let is_numeric = |mark| day.split(mark).count() == 3 && day.split(mark).all(is_short_number);
+    let is_month = |word: &str| word.ends_with('月') || MONTHS.split(' ').any(|month| word.starts_with(month));
+    let names_month = text.to_lowercase().split(|c: char| !c.is_alphabetic()).any(is_month);
+    ['/', '-', '.'].into_iter().any(is_numeric) || (names_month && text.contains(|c: char| c.is_ascii_digit()))
+}
+
+/// Whether a spreadsheet's count of days since 1899 falls on the date that `right` looks like.
+fn is_day_count(written: &Number, right: &Number) -> bool {
+    let small = |n: &BigInt| n.to_u32().filter(|&n| n < 80_000);
+    let (Some(count @ 366..), Some(p), Some(q @ 2..)) =
+        (small(&written.numerator), small(&right.numerator), small(&right.denominator))
+    else {
+        return false;
+    };
+    // Years are counted from 1 March 1896, so that the leap day comes last. The count includes 29 February 1900.
+    let days = count + 1400;
+    let year = (4 * days + 3) / 1461;
+    let in_year = days - 1461 * year / 4;
+    let month = (5 * in_year + 2) / 153;
+    let day = in_year - (153 * month + 2) / 5 + 1;
+    let (year, month) = if month < 10 { (1896 + year, month + 3) } else { (1897 + year, month - 9) };
+    (month, day) == (p, q) || (day, month) == (p, q) || (day, month, year % 100) == (1, p, q)
+}
+
+fn compare_numbers(written: &Number, right: &Number) -> Match {
+    let (ours, theirs) = (&right.numerator * &written.denominator, &written.numerator * &right.denominator);
+    let error = (&ours - &theirs).abs();
+    let is_float = &error * BigInt::from(10).pow(RELIABLE_DIGITS) < ours.abs();
+    let is_near = |unit: &BigInt| is_float || error < unit * &right.denominator;
+    match &written.notation {
+        _ if error.is_zero() => Match::Equal,
+        _ if ours == -theirs => Match::Opposite,
+        Notation::Decimal { unit } if is_near(unit) => Match::Rounded,
+        Notation::Scientific { unit } if is_near(unit) => Match::Scientific,
+        Notation::Integer if is_float => Match::Rounded,
+        Notation::Integer if is_day_count(written, right) => Match::Date,
+        _ => Match::Different,
+    }
+}
+
+/// Compares a cell with the entry as gnomon writes it.
+pub(super) fn compare(cell: &str, right: &str) -> Match {
+    if cell == right {
+        return Match::Equal;
+    }
+    let text = plain(cell);
+    if text.is_empty() {
+        return Match::Empty;
+    }
+    // Reading digits takes quadratic time, and no spelling of the value is this long.
+    if text.len() > 4 * right.len() + 10_000 {
+        return Match::Different;
+    }
+    let Some(value) = readings(right).into_iter().next() else { return Match::Different };
+    let matches: Vec<Match> = readings(&text).iter().map(|written| compare_numbers(written, &value)).collect();
+    let telling = [Match::Equal, Match::Opposite, Match::Rounded, Match::Scientific, Match::Date];
+    match telling.into_iter().find(|kind| matches.contains(kind)) {
+        Some(kind) => kind,
+        None if is_date(&text) => Match::Date,
+        None if matches.is_empty() => Match::NoNumber,
+        None => Match::Different,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Match::*;
+    use super::*;
+
+    #[test]
+    fn each_spelling_is_recognised() {
+        let cases: [(&str, Match, &[&str]); 15] = [
+            (
+                "-1/2",
+                Equal,
+                &["−1/2", "- 1 / 2", "-2/4", "1/-2", "-0.5", "-0,50", "-.5", "-5E-01", "'-1/2", "=\"-1/2\""],
+            ),
+            ("854513/138", Equal, &["854,513/138", "854 513/138", "+854513⁄138", "6192 17/138"]),
+            ("-3617/510", Equal, &["-7 47/510"]),
+            ("0", Equal, &["0.00", "-0", "0/1", "0E+00"]),
+            ("-1/2", Opposite, &["1/2", "0.5"]),
+            ("1/6", Rounded, &["0.17", "0,166", "0.166666666666667000", "0.16666666666666666"]),
+            ("-7709321041217/510", Rounded, &["-15,116,315,767.09"]),
+            ("-261082718496449122051/13530", Rounded, &["-19296579341940100"]),
+            ("-7709321041217/510", Scientific, &["-1.51E+10", "-1,5116e10"]),
+            (
+                "1/6",
+                Date,
+                &["6-Jan", "01. Jun", "01/06/2026", "6.1.26", "2026-01-06 00:00:00", "1月6日", "46028", "46174"],
+            ),
+            ("1/42", Date, &["Jan-42", "janv.-42", "15342"]),
+            ("1/6", Different, &["1/7", "0", "0.18", "46029", "1.6E+01", "1 6/6"]),
+            ("7/6", Different, &["1", "11/6"]),
+            ("1/6", NoNumber, &["1/0", "l/6", "#VALUE!", "--1/6", ".", "-", "1e999999999", "1_0/60", "maybe"]),
+            ("1/6", Empty, &["", " ", "\"\""]),
+        ];
+        for (right, kind, cells) in cases {
+            for cell in cells {
+                assert_eq!(compare(cell, right), kind, "{cell} for {right}");
+            }
+        }
+    }
+}

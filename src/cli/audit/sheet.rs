@@ -1,0 +1,108 @@
+//! Finding the table in a CSV file as a spreadsheet saves it.
+
+use std::collections::BTreeMap;
+
+use csv::{ReaderBuilder, StringRecord};
+use itertools::Itertools;
+
+use super::cell;
+
+/// The indices of an entry: n, or k and the power.
+pub(super) type Key = Vec<u32>;
+
+pub(super) struct Cell {
+    pub line: usize,
+    pub text: String,
+}
+
+#[derive(Default)]
+pub(super) struct Sheet {
+    pub header_line: usize,
+    /// Each key has one cell or more, in the order of the file.
+    pub entries: BTreeMap<Key, Vec<Cell>>,
+    /// Index cells that hold no index, with the number of their column among the names.
+    pub strays: Vec<(usize, Cell)>,
+}
+
+struct Row {
+    line: usize,
+    cells: StringRecord,
+    has_open_quote: bool,
+}
+
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let bytes = text.as_bytes();
+    let mut reader = ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(bytes);
+    let (mut counted, mut line) = (0, 1);
+    std::iter::from_fn(move || {
+        // The reader's own count of lines stops short of blank lines and of the LF in a CRLF.
+        let from = reader.position().byte() as usize;
+        let start = from + bytes[from..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        line += (counted..start).filter(ends_line).count();
+        counted = start;
+        let mut cells = StringRecord::new();
+        // Text in memory, with rows of any length, gives no error.
+        reader.read_record(&mut cells).ok().filter(|&found| found)?;
+        let raw = text.get(start..reader.position().byte() as usize).unwrap_or_default().trim_end();
+        let has_open_quote = raw.contains(['\r', '\n']) && raw.matches('"').count() % 2 == 1;
+        Some(Row { line, cells, has_open_quote })
+    })
+}
+
+fn bare(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}' | '\u{200b}'))
+}
+
+impl Row {
+    fn columns_named(&self, name: &str) -> impl Iterator<Item = usize> {
+        self.cells.iter().positions(move |cell| bare(cell).eq_ignore_ascii_case(name))
+    }
+
+    fn is_header(&self, names: &[String]) -> bool {
+        names.iter().all(|name| self.columns_named(name).next().is_some())
+    }
+}
+
+/// Reads the columns with these names, of which the last holds the values and the others the indices.
+pub(super) fn read(text: &str, names: &[String]) -> Result<Sheet, String> {
+    let below_header = |delimiter| {
+        let mut rows = rows(text, delimiter);
+        Some((rows.find(|row| row.is_header(names))?, rows))
+    };
+    let Some((header, rows)) = b",;\t|".iter().copied().find_map(below_header) else {
+        return Err(format!("no row is a header with the columns `{}`", names.join(",")));
+    };
+    let column = |name: &String| {
+        let twice = |_| format!("the header on line {} has more than one column `{name}`", header.line);
+        header.columns_named(name).exactly_one().map_err(twice)
+    };
+    let columns: Vec<usize> = names.iter().map(column).try_collect()?;
+    let mut sheet = Sheet { header_line: header.line, ..Sheet::default() };
+    let mut above = None;
+    for row in rows.filter(|row| row.has_open_quote || !row.is_header(names)) {
+        if row.has_open_quote {
+            return Err(format!("a quotation mark on line {} is never closed", row.line));
+        }
+        let cells = columns.iter().map(|&column| bare(row.cells.get(column).unwrap_or_default())).collect_vec();
+        let Some((value, indices)) = cells.split_last() else { continue };
+        let is_remark = value.is_empty() && indices.iter().all(|text| cell::index(text).is_none());
+        if is_remark {
+            continue;
+        }
+        let cell = |text: &str| Cell { line: row.line, text: text.to_owned() };
+        let index = |(column, text): (usize, &&str)| match cell::index(text) {
+            // A cell merged down the rows of one polynomial is saved in the first of them only.
+            None if column == 0 && text.is_empty() && indices.len() > 1 => above.ok_or(column),
+            index => index.ok_or(column),
+        };
+        match indices.iter().enumerate().map(index).collect::<Result<Key, _>>() {
+            Ok(key) => {
+                above = key.first().copied();
+                sheet.entries.entry(key).or_default().push(cell(value));
+            }
+            Err(column) => sheet.strays.push((column, cell(indices[column]))),
+        }
+    }
+    Ok(sheet)
+}

@@ -1,0 +1,94 @@
+//! `gnomon table --check`.
+
+use insta::assert_snapshot;
+
+use crate::command_line::Desk;
+
+const BERNOULLI: &str = "n,value\n0,1\n1,-1/2\n2,1/6\n3,0\n4,-1/30\n5,0\n6,1/42\n";
+
+/// The exit status, then all that was printed.
+fn audit(options: &str, table: impl AsRef<[u8]>) -> String {
+    let desk = Desk::new();
+    desk.write("t.csv", table);
+    let arguments: Vec<_> = ["table", "--check", "t.csv"].into_iter().chain(options.split(' ')).collect();
+    let ran = desk.run(&arguments);
+    format!("status {}\n{}{}", ran.status, ran.out, ran.err)
+}
+
+fn written(options: &str) -> String {
+    let arguments: Vec<_> = ["table", "--format", "csv"].into_iter().chain(options.split(' ')).collect();
+    Desk::new().run(&arguments).out
+}
+
+#[test]
+fn every_table_passes_its_own_audit_and_fails_with_one_digit_changed() {
+    let forms = ["expanded", "factored", "triangular", "rising"].map(|form| format!("faulhaber --form {form}"));
+    for table in forms.iter().map(String::as_str).chain(["bernoulli"]) {
+        let right = written(&format!("{table} --from 2 --to 30"));
+        let report = audit(table, &right);
+        assert!(report.starts_with("status 0\n") && report.contains(" = 2..30"), "{table}: {report}");
+        let report = audit(table, format!("{}7\n", right.trim_end()));
+        let place = format!("status 1\nt.csv:{}: wrong: ", right.lines().count());
+        assert!(report.starts_with(&place) && report.contains("1 fault"), "{table}: {report}");
+    }
+}
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing() {
+    let each_row = |edit: fn(&str, &str) -> String| {
+        BERNOULLI.lines().filter_map(|row| row.split_once(',')).map(|(n, value)| edit(n, value)).collect::<String>()
+    };
+    let files = [
+        format!("\u{feff}{}", BERNOULLI.replace('\n', "\r\n")),
+        BERNOULLI.replace('\n', "\r"),
+        format!("sep=;\nTable 1, Bernoulli numbers;\n;\n{}\nFrom the appendix;", BERNOULLI.replace(',', ";")),
+        BERNOULLI.replace(',', "\t").replace('-', "−").to_uppercase(),
+        BERNOULLI.replace("-1/2", "\"-0,5\"").replace("1/6", "2/12").replace("5,0", "n,value\n5.0,0.00"),
+        each_row(|n, value| format!("\"{n}\", \"{value}\"\n\n,\n")),
+        each_row(|n, value| format!(",{value} ,\"a, b\nc\", {n}\n")),
+    ];
+    for file in files {
+        assert_eq!(audit("bernoulli", &file), audit("bernoulli", BERNOULLI), "{file}");
+    }
+    assert_snapshot!(audit("bernoulli", BERNOULLI), @"");
+}
+
+#[test]
+fn lines_are_counted_as_an_editor_counts_them() {
+    for newline in ["\n", "\r\n", "\r"] {
+        let file = "\"A title\nin two lines\"\n\nn,value\n0,1\n\n\n1,7\n".replace('\n', newline);
+        assert!(audit("bernoulli", file).contains("t.csv:8: wrong"), "{newline:?}");
+    }
+}
+
+#[test]
+fn damaged_cells() {
+    let file =
+        "n;value\n0;\n1;1/2\n2;6-Jan\n4;1/30\n6;01/01/1942\n8;-0,0333\n10;5/b6\n12;-691/2370\n14;1 1/6\n16;-7,09E+00\n";
+    assert_snapshot!(audit("bernoulli", file), @"");
+    assert_snapshot!(audit("bernoulli --b1 plus", BERNOULLI), @"");
+    let misprint = "n,value\n60,-1215233140483755572040304994079820246041497/56786730\n";
+    assert_snapshot!(audit("bernoulli", misprint), @"");
+}
+
+#[test]
+fn missing_repeated_and_surplus_rows() {
+    let file = "n,value\n1,-1/2\n2,1/6\n2,1/6\n3,0\n4\u{1b},-1/30\n,0\n6,1/42\n8,-1/30\n";
+    assert_snapshot!(audit("bernoulli --to 6", file), @"");
+    assert_snapshot!(audit("bernoulli", "n,value\n0,1\n4000000000,1\n"), @"");
+    let file = "k,power,coefficient\n2,3,1/3\n,2,1/2\n,0,0\n3,4,1/4\n3,3,1/2\n3,2,1/4\n3,1,1/30\n";
+    assert_snapshot!(audit("faulhaber", file), @"");
+}
+
+#[test]
+fn unreadable_files() {
+    let files: [&[u8]; 6] = [
+        b"",
+        b"k,power,coefficient\n1,2,1/2\n",
+        b"n,value\n",
+        b"n,value,Value\n0,1,2\n",
+        b"n,value,note\n0,1,\"see\n1,7,\n",
+        b"n,value\n0,1\n1,\xff\n",
+    ];
+    assert_snapshot!(files.map(|file| audit("bernoulli", file)).concat(), @"");
+}
