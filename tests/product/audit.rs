@@ -50,7 +50,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
     for file in files {
         assert_eq!(audit("bernoulli", &file), audit("bernoulli", BERNOULLI), "{file}");
     }
-    assert_snapshot!(audit("bernoulli", BERNOULLI), @"");
+    assert_snapshot!(audit("bernoulli", BERNOULLI));
 }
 
 #[test]
@@ -65,19 +65,19 @@ fn lines_are_counted_as_an_editor_counts_them() {
 fn damaged_cells() {
     let file =
         "n;value\n0;\n1;1/2\n2;6-Jan\n4;1/30\n6;01/01/1942\n8;-0,0333\n10;5/b6\n12;-691/2370\n14;1 1/6\n16;-7,09E+00\n";
-    assert_snapshot!(audit("bernoulli", file), @"");
-    assert_snapshot!(audit("bernoulli --b1 plus", BERNOULLI), @"");
+    assert_snapshot!(audit("bernoulli", file));
+    assert_snapshot!(audit("bernoulli --b1 plus", BERNOULLI));
     let misprint = "n,value\n60,-1215233140483755572040304994079820246041497/56786730\n";
-    assert_snapshot!(audit("bernoulli", misprint), @"");
+    assert_snapshot!(audit("bernoulli", misprint));
 }
 
 #[test]
 fn missing_repeated_and_surplus_rows() {
     let file = "n,value\n1,-1/2\n2,1/6\n2,1/6\n3,0\n4\u{1b},-1/30\n,0\n6,1/42\n8,-1/30\n";
-    assert_snapshot!(audit("bernoulli --to 6", file), @"");
-    assert_snapshot!(audit("bernoulli", "n,value\n0,1\n4000000000,1\n"), @"");
+    assert_snapshot!(audit("bernoulli --to 6", file));
+    assert_snapshot!(audit("bernoulli", "n,value\n0,1\n4000000000,1\n"));
     let file = "k,power,coefficient\n2,3,1/3\n,2,1/2\n,0,0\n3,4,1/4\n3,3,1/2\n3,2,1/4\n3,1,1/30\n";
-    assert_snapshot!(audit("faulhaber", file), @"");
+    assert_snapshot!(audit("faulhaber", file));
 }
 
 #[test]
@@ -90,5 +90,5 @@ fn unreadable_files() {
         b"n,value,note\n0,1,\"see\n1,7,\n",
         b"n,value\n0,1\n1,\xff\n",
     ];
-    assert_snapshot!(files.map(|file| audit("bernoulli", file)).concat(), @"");
+    assert_snapshot!(files.map(|file| audit("bernoulli", file)).concat());
 }

@@ -71,9 +71,9 @@ fn check_changes_nothing_and_a_faulty_document_stops_no_other() {
         let ran = desk.run(arguments);
         format!("status {}\n{}{}", ran.status, ran.err, ran.out)
     };
-    assert_snapshot!(session(&["update", "--check", "a.md", "plain.md"]), @"");
+    assert_snapshot!(session(&["update", "--check", "a.md", "plain.md"]));
     assert_eq!(desk.read("a.md"), stale);
-    assert_snapshot!(session(&["update", ".", "a.md", "a.md"]), @"");
+    assert_snapshot!(session(&["update", ".", "a.md", "a.md"]));
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_faulty_marker_leaves_the_file_untouched() {
         assert_eq!((ran.status, desk.read("a.md"), desk.path("b.md").exists()), (2, document, false));
         ran.err
     };
-    assert_snapshot!(faults.map(complaint).concat(), @"");
+    assert_snapshot!(faults.map(complaint).concat());
 }
 
 #[cfg(unix)]

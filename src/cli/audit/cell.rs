@@ -43,7 +43,9 @@ enum Notation {
 /// Removes what keeps a spreadsheet from converting a cell (`'1/6`, `="1/6"`), and typographic signs.
 fn plain(cell: &str) -> String {
     let sign = |c: char| match c {
-        '−' | '‐'..='—' | '－' => '-',
+        '−' | '‐'..='—' => '-',
+        // Full-width forms, from East Asian keyboards.
+        '！'..='～' => char::from((u32::from(c) - 0xfee0) as u8),
         '⁄' | '∕' => '/',
         _ if c.is_whitespace() => ' ',
         _ => c,
@@ -193,7 +195,19 @@ mod tests {
             (
                 "-1/2",
                 Equal,
-                &["−1/2", "- 1 / 2", "-2/4", "1/-2", "-0.5", "-0,50", "-.5", "-5E-01", "'-1/2", "=\"-1/2\""],
+                &[
+                    "−1/2",
+                    "－１／２",
+                    "- 1 / 2",
+                    "-2/4",
+                    "1/-2",
+                    "-0.5",
+                    "-0,50",
+                    "-.5",
+                    "-5E-01",
+                    "'-1/2",
+                    "=\"-1/2\"",
+                ],
             ),
             ("854513/138", Equal, &["854,513/138", "854 513/138", "+854513⁄138", "6192 17/138"]),
             ("-3617/510", Equal, &["-7 47/510"]),

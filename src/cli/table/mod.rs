@@ -18,8 +18,8 @@ pub(super) use crate::render::table::Format;
 use crate::render::table::{Sheet, Subject, heading};
 use crate::tables::forms::Form;
 use crate::tables::{TableError, faulhaber};
+pub(super) use spec::Spec;
 use spec::entries;
-pub(super) use spec::{Kind, Spec};
 
 const BUFFER_BYTES: usize = 1 << 16;
 const MOST_THREADS: i64 = 256;
