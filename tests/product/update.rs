@@ -46,7 +46,7 @@ fn every_other_byte_is_kept() {
 #[test]
 fn a_table_stays_in_its_list_item_and_other_formats_are_quoted() {
     let document = format!("1. Values:\n\n    <!-- gnomon table bernoulli --to 1 --format csv -->\n    {END}\n");
-    let body = "csv -->\n    ```\n    n,value\n    0,1\n    1,-1/2\n    ```\n";
+    let body = "csv -->\n    ```csv\n    n,value\n    0,1\n    1,-1/2\n    ```\n";
     assert_eq!(updated("a.md", &document), document.replace("csv -->\n", body).as_bytes());
 }
 

@@ -6,8 +6,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
+use clap::{Parser, ValueEnum};
 use itertools::Itertools;
 
 use super::table::{self, Format, Spec};
@@ -65,15 +65,18 @@ impl Write for Bounded {
 /// What belongs between the markers.
 fn body(region: &Region, room: usize) -> Result<Vec<u8>, String> {
     let Request { spec, format } = request(&region.arguments)?;
-    let (native, open, close) = match region.markup {
-        Markup::Markdown => (Format::Markdown, "```\n", "```\n"),
-        Markup::Latex => (Format::Latex, "\\begin{verbatim}\n", "\\end{verbatim}\n"),
-    };
+    let native = if region.markup == Markup::Latex { Format::Latex } else { Format::Markdown };
     let format = format.unwrap_or(native);
     let mut table = Bounded { bytes: Vec::new(), room };
     table::write(&spec, format, table::all_cores(), &mut table).map_err(|failure| failure.to_string())?;
     let table = String::from_utf8_lossy(&table.bytes);
-    let text = if format == native { table } else { format!("{open}{table}{close}").into() };
+    let text = match (region.markup, format.to_possible_value()) {
+        (Markup::Markdown, Some(language)) if format != native => {
+            format!("```{}\n{table}```\n", language.get_name()).into()
+        }
+        (Markup::Latex, _) if format != native => format!("\\begin{{verbatim}}\n{table}\\end{{verbatim}}\n").into(),
+        _ => table,
+    };
     let indented = |line| [format!("{}{line}", region.indent).trim_end(), &region.newline].concat();
     Ok(text.lines().map(indented).collect::<String>().into_bytes())
 }
