@@ -16,14 +16,26 @@ pub(super) fn nearest(x: f64) -> f64 {
     (x + SHIFT) - SHIFT
 }
 
+/// Runs a loop compiled for the widest vectors that this processor has.
+pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}
+
 /// Moves the excess of each limb one place up.
 pub(super) fn carry(limbs: &mut Vec<f64>, base: f64) {
-    let (mut carried, inverse) = (0.0, base.recip());
-    for limb in limbs.iter_mut() {
-        let excess = nearest(*limb * inverse);
-        *limb = *limb - excess * base + carried;
-        carried = excess;
-    }
+    let slice = limbs.as_mut_slice();
+    let carried = vectorised(
+        #[inline(always)]
+        move || {
+            let (mut carried, inverse) = (0.0, base.recip());
+            for limb in slice {
+                let excess = nearest(*limb * inverse);
+                *limb = *limb - excess * base + carried;
+                carried = excess;
+            }
+            carried
+        },
+    );
     if carried != 0.0 {
         limbs.push(carried);
     }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use realfft::RealFftPlanner;
 use realfft::num_complex::Complex64;
 
-use super::decimal::{BASE, Decimal, nearest};
+use super::decimal::{BASE, Decimal, nearest, vectorised};
 
 /// Up to this many limbs, long multiplication is faster than a transform.
 const SHORT: usize = 24;
@@ -48,7 +48,7 @@ impl Multiplier {
         let plan = self.planner.plan_fft_forward(size);
         self.samples.clone_from(&x.limbs);
         self.samples.resize(size, 0.0);
-        self.scratch.resize(plan.get_scratch_len(), Complex64::ZERO);
+        self.scratch.resize(self.scratch.len().max(plan.get_scratch_len()), Complex64::ZERO);
         let mut bins = plan.make_output_vec();
         plan.process_with_scratch(&mut self.samples, &mut bins, &mut self.scratch).expect("the buffers fit the plan");
         Spectrum { bins, limbs: x.limbs.len(), exponent: x.exponent }
@@ -58,10 +58,18 @@ impl Multiplier {
     pub fn convolve(&mut self, a: &Spectrum, b: &Spectrum, precision: usize) -> Decimal {
         let (size, length) = (a.size(), a.limbs + b.limbs - 1);
         let plan = self.planner.plan_fft_inverse(size);
-        self.bins.clear();
-        self.bins.extend(a.bins.iter().zip(&b.bins).map(|(a, b)| a * b));
+        self.bins.resize(a.bins.len(), Complex64::ZERO);
+        let bins = self.bins.iter_mut().zip(a.bins.iter().zip(&b.bins));
+        vectorised(
+            #[inline(always)]
+            move || {
+                for (product, (a, b)) in bins {
+                    *product = a * b;
+                }
+            },
+        );
         self.samples.resize(size, 0.0);
-        self.scratch.resize(plan.get_scratch_len(), Complex64::ZERO);
+        self.scratch.resize(self.scratch.len().max(plan.get_scratch_len()), Complex64::ZERO);
         plan.process_with_scratch(&mut self.bins, &mut self.samples, &mut self.scratch)
             .expect("the buffers fit the plan, and the end bins are real");
         let (dropped, scale) = (length.saturating_sub(precision + COEFFICIENT_LIMBS), (size as f64).recip());

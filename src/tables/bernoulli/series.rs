@@ -4,7 +4,7 @@
 //! ever found afresh. Terms are fixed-point numbers in base 10^9, the widest whose limbs can be
 //! multiplied by k² exactly in a double. Two such limbs, or three of a [`Decimal`], make a group.
 
-use super::decimal::{BASE, Decimal, LIMB_DIGITS, carry, nearest};
+use super::decimal::{BASE, Decimal, LIMB_DIGITS, carry, nearest, vectorised};
 use super::product::Multiplier;
 
 const WIDE_BASE: f64 = 1e9;
@@ -74,15 +74,20 @@ impl Series {
 
 /// Multiplies `term` by `factor` and adds it to `sum`. Returns the carry out of its last limb.
 fn scale_and_add(term: &mut [f64], factor: f64, sum: &mut [f64]) -> f64 {
-    let mut carried = 0.0;
-    for (limb, sum) in term.iter_mut().zip(sum) {
-        let product = *limb * factor;
-        let excess = nearest(product * WIDE_BASE.recip());
-        *limb = product - excess * WIDE_BASE + carried;
-        *sum += *limb;
-        carried = excess;
-    }
-    carried
+    vectorised(
+        #[inline(always)]
+        move || {
+            let mut carried = 0.0;
+            for (limb, sum) in term.iter_mut().zip(sum) {
+                let product = *limb * factor;
+                let excess = nearest(product * WIDE_BASE.recip());
+                *limb = product - excess * WIDE_BASE + carried;
+                *sum += *limb;
+                carried = excess;
+            }
+            carried
+        },
+    )
 }
 
 fn to_decimal(wide: &[f64], groups: usize) -> Decimal {
