@@ -147,7 +147,7 @@ pub fn check(certificate: &str) -> Result<Audit, Error> {
 /// [`Error::TooLarge`] if `k` is above 20,000.
 pub fn power_sum(k: u32) -> Result<Vec<BigRational>, Error> {
     let n = algebra::Var(0);
-    let polynomial = algebra::power_sum(k, &bernoulli_numbers(k)?, n);
+    let polynomial = algebra::power_sum(k, &tables::bernoulli::numbers(within_limit(k)?), n);
     Ok(polynomial.coefficients_in(n).iter().map(|c| c.constant_term().rational_part().into()).collect())
 }
 
@@ -161,11 +161,11 @@ pub fn power_sum(k: u32) -> Result<Vec<BigRational>, Error> {
 /// # Errors
 /// [`Error::TooLarge`] if `n` is above 20,000.
 pub fn bernoulli(n: u32) -> Result<BigRational, Error> {
-    Ok((&bernoulli_numbers(n)?[n as usize]).into())
+    Ok((&tables::bernoulli::number(within_limit(n)?)).into())
 }
 
-fn bernoulli_numbers(n: u32) -> Result<Vec<algebra::Rational>, Error> {
-    if n > LARGEST_INDEX { Err(Error::TooLarge(n)) } else { Ok(algebra::bernoulli_numbers(n)) }
+fn within_limit(n: u32) -> Result<u32, Error> {
+    if n > LARGEST_INDEX { Err(Error::TooLarge(n)) } else { Ok(n) }
 }
 
 /// Runs recursive work on a thread of its own, so that the caller's stack does not matter.

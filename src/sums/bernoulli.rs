@@ -2,17 +2,18 @@
 
 use super::board::{Board, link};
 use super::polynomial::{Summand, Working, binomials, numeral, power, whole};
-use crate::algebra::{Poly, Rational, bernoulli_numbers, power_sum};
+use crate::algebra::{Poly, Rational, power_sum};
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::prover::Search;
 use crate::syntax::{Builtin, Term};
+use crate::tables::bernoulli;
 
 /// Up to this degree a formula that is only quoted still lists its numbers.
 const LISTED_DEGREE: usize = 24;
 
 /// The sum with no working, by the fastest route.
 pub(super) fn sum(summand: &Summand) -> Poly {
-    let numbers = bernoulli_numbers(summand.degree() as u32);
+    let numbers = bernoulli::numbers(summand.degree() as u32);
     summand.powers().map(|(k, c)| c * power_sum(k as u32, &numbers, summand.var)).sum()
 }
 
@@ -30,7 +31,7 @@ pub(super) fn quote(board: &mut Board, summand: &Summand) -> Search<Working> {
         let idea = prose![summand.power_sum_legend(), formula_in_words(summand)];
         return Ok(Working { idea, steps: Vec::new(), assembled: None, sum: sum(summand) });
     }
-    let numbers = bernoulli_numbers(summand.degree() as u32);
+    let numbers = bernoulli::numbers(summand.degree() as u32);
     let values = nonzero(&numbers).map(|j| name(board, &numbers, j).equals(numbers[j].clone()));
     let body = vec![Block::Paragraph(prose![Prose::list(values, "and"), ". The later odd ones are 0."])];
     apply(board, summand, &numbers, Section { title: prose!["Take the Bernoulli numbers."], body })
