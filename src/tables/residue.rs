@@ -32,10 +32,11 @@ impl Residue {
         let square = |x: Self, bit: u32| if exponent >> bit & 1 == 1 { x * x * self } else { x * x };
         (0..u32::BITS - exponent.leading_zeros()).rev().fold(Self::ONE, square)
     }
+}
 
-    /// A product left unreduced, so that many can share one reduction.
-    pub fn wide_product(self, other: u64) -> u128 {
-        u128::from(self.0).wrapping_mul(other.into())
+impl From<Residue> for u64 {
+    fn from(x: Residue) -> Self {
+        x.0
     }
 }
 
@@ -83,7 +84,7 @@ impl Sub for Residue {
 impl Mul for Residue {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
-        let product = self.wide_product(other.0);
+        let product = u128::from(self.0).wrapping_mul(other.0.into());
         Self::reduce((product as u64 & PRIME).wrapping_add((product >> 61) as u64))
     }
 }

@@ -4,9 +4,10 @@
 //! times a small fraction. Printing is most of the work, so the numbers are held in decimal.
 //! A row is handed out only if P(x) - P(x - 1) = x^k at one point modulo a prime.
 
-mod column;
-mod decimal;
+mod denominators;
+mod lanes;
 mod share;
+mod sheet;
 #[cfg(test)]
 mod tests;
 
@@ -14,8 +15,8 @@ use std::ops::RangeInclusive;
 use std::sync::mpsc;
 use std::{io, thread};
 
-use decimal::Decimal;
-use share::{Line, Plan, Share, Sheet};
+use share::{Plan, Share};
+use sheet::{Line, Sheet};
 
 use super::residue::Difference;
 use super::{Fraction, TableError, bernoulli};
@@ -49,7 +50,7 @@ pub(super) fn by_row(
     threads: usize,
     sink: &mut dyn FnMut(u32, Terms) -> Result<(), TableError>,
 ) -> Result<(), TableError> {
-    rows(&plan(range, threads)?, &mut |row| {
+    rows(&plan(range, threads), &mut |row| {
         let lines = row.blocks().flat_map(|(sheet, lines)| lines.iter().map(move |line| (sheet, line)));
         sink(row.k, &mut lines.map(|(sheet, line)| (line.power, sheet.fraction(line))))
     })
@@ -62,40 +63,32 @@ pub(crate) fn csv(
     out: &mut dyn io::Write,
     row_done: &mut dyn FnMut(u32),
 ) -> Result<(), TableError> {
-    rows(&plan(range, threads)?, &mut |row| {
+    rows(&plan(range, threads), &mut |row| {
         for (sheet, lines) in row.blocks() {
-            out.write_all(&sheet.text.bytes()[lines[0].start..lines[lines.len() - 1].end])?;
+            out.write_all(sheet.text(lines))?;
         }
         row_done(row.k);
         Ok(())
     })
 }
 
-fn plan(range: RangeInclusive<u32>, threads: usize) -> Result<Plan, TableError> {
+fn plan(range: RangeInclusive<u32>, threads: usize) -> Plan {
     let last = *range.end();
     assert!(last <= LIMIT, "callers refuse sizes past the limit");
-    let mut numerators = Vec::new();
-    bernoulli::each(0..=last, threads, &mut |m, number| {
-        if m > 0 && m.is_multiple_of(2) {
-            numerators.push(Decimal::from_digits(number.numerator));
-        }
-        Ok(())
-    })?;
-    Ok(Plan::new(range, threads.min(last as usize / ROWS_PER_THREAD).max(1), numerators))
+    Plan::new(range, threads.min(last as usize / ROWS_PER_THREAD).max(1), bernoulli::numbers(last))
 }
 
 /// A checked row, on one sheet for each thread.
 struct Row<'a> {
     k: u32,
     sheets: &'a [Sheet],
-    block: usize,
 }
 
 impl Row<'_> {
     /// The lines in order, in runs that are adjacent on their sheet.
     fn blocks(&self) -> impl Iterator<Item = (&Sheet, &[Line])> {
         let turns = (0..).flat_map(|round| self.sheets.iter().map(move |sheet| (sheet, round)));
-        turns.map_while(|(sheet, round)| Some((sheet, sheet.lines.chunks(self.block).nth(round)?)))
+        turns.map_while(|(sheet, round)| Some((sheet, sheet.block(round)?)))
     }
 }
 
@@ -123,7 +116,7 @@ fn rows(plan: &Plan, sink: &mut dyn FnMut(Row) -> Result<(), TableError>) -> Res
                 sheets.push(filled.recv().map_err(|_| TableError::SelfCheck(k))?);
             }
             sheets.iter().fold(Difference::ZERO, |sum, sheet| sum + sheet.difference).check(k)?;
-            sink(Row { k, sheets: &sheets, block: plan.block })?;
+            sink(Row { k, sheets: &sheets })?;
             for (sheet, (_, give_back)) in sheets.drain(1..).zip(&workers) {
                 // A thread that has printed its last row takes nothing back.
                 give_back.send(sheet).ok();

@@ -3,11 +3,13 @@ use std::sync::LazyLock;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::decimal::{Divisor, PlaceValues, Text};
+use super::lanes::{LANES, Lanes, PlaceValues, Ratios, Scratch};
 use super::*;
+use crate::algebra::Rational;
 use crate::tables::residue::Residue;
 
 const LAST: u32 = 140;
@@ -53,14 +55,24 @@ proptest! {
     }
 
     #[test]
-    fn decimal_arithmetic_agrees_with_binary(a in numbers(), b in numbers(), times in 1..=LIMIT + 1, over in 1..=LIMIT + 1) {
-        let expected = a.parse::<BigInt>()? * b.parse::<BigInt>()? * times;
-        let mut number = Decimal::from_digits(a.as_bytes()).product(&Decimal::from_digits(b.as_bytes()));
-        let mut text = Text::default();
-        number.multiply(times * over);
-        number.divide_and_print(&Divisor::new(over), &mut text);
-        prop_assert_eq!(str::from_utf8(text.bytes())?, expected.to_string());
-        prop_assert_eq!(number.residue(&PlaceValues::new()), Residue::from(&expected));
+    fn lanes_agree_with_big_integers(cases in vec((numbers(), 1..=LIMIT + 1, 1..=LIMIT + 1), LANES)) {
+        let (mut lanes, mut ratios, mut scratch) = (Lanes::default(), Ratios::ONE, Scratch::default());
+        // There and back, so that runs of nines and zeros are both read and written.
+        for (lane, (digits, times, over)) in cases.iter().enumerate() {
+            lanes.set(lane, digits);
+            (ratios.times[lane], ratios.over[lane]) = (*times, *over);
+        }
+        lanes.scale::<pulp::Scalar>(&Ratios { times: ratios.over, ..Ratios::ONE });
+        lanes.scale::<pulp::Scalar>(&ratios);
+        let residues = lanes.residues(&PlaceValues::new(1000));
+        lanes.scale::<pulp::Scalar>(&Ratios { over: ratios.times, ..Ratios::ONE });
+        let spelled = lanes.spell(&mut scratch);
+        for (lane, (digits, times, _)) in cases.iter().enumerate() {
+            prop_assert_eq!(residues[lane], Residue::from(&(digits.parse::<BigInt>()? * times)));
+            let mut out = vec![0; spelled.width()];
+            let length = spelled.copy(lane, &mut out);
+            prop_assert_eq!(str::from_utf8(&out[..length])?, digits);
+        }
     }
 }
 
@@ -78,10 +90,10 @@ fn threads_and_the_first_row_change_nothing() {
 
 #[test]
 fn a_wrong_row_is_not_handed_out() {
-    // The numerator of B(12) is 691.
-    let numerators = ["1", "1", "1", "1", "5", "697"].map(|digits| Decimal::from_digits(digits.as_bytes()));
+    let mut numbers = bernoulli::numbers(13);
+    numbers[12] = Rational::new((-697).into(), 2730.into());
     let mut last = 0;
-    let result = rows(&Plan::new(0..=13, 1, numerators.into()), &mut |row| {
+    let result = rows(&Plan::new(0..=13, 1, numbers), &mut |row| {
         last = row.k;
         Ok(())
     });
