@@ -50,10 +50,21 @@ struct Linear {
     exponent: u32,
 }
 
+impl Linear {
+    fn term(&self) -> Term {
+        (Term::from(i64::from(self.slope)) * Term::variable("n") + i64::from(self.offset)).pow(i64::from(self.exponent))
+    }
+}
+
 impl Form {
     /// The greatest k.
     pub fn limit(self) -> u32 {
         if self == Self::Expanded { faulhaber::LIMIT } else { 1000 }
+    }
+
+    /// The formula that the coefficients of row k stand for.
+    pub fn assemble(self, k: u32, coefficients: &[Coefficient]) -> Term {
+        Term::mul_all(self.fixed_factors(k).iter().map(Linear::term).chain([self.sum(coefficients.to_vec())]))
     }
 
     fn fixed_factors(self, k: u32) -> Vec<Linear> {
@@ -138,9 +149,7 @@ impl Form {
 
         let lowest = whole.last()?.power;
         let bracket = self.sum(whole.into_iter().map(|c| Coefficient { power: c.power - lowest, ..c }));
-        let written = fixed.iter().map(|f| {
-            (Term::from(i64::from(f.slope)) * Term::variable("n") + i64::from(f.offset)).pow(i64::from(f.exponent))
-        });
+        let written = fixed.iter().map(Linear::term);
         let formula = Term::mul_all(written.chain([self.basis(lowest), bracket])) / denominator;
         Some(FormRow { formula, coefficients })
     }

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::{Failure, Job, entries, progress_bar};
-use crate::engine::{self, Verdict};
+use super::{Failure, Format, Job, entries, progress_bar};
+use crate::engine::{self, Finding, Verdict};
 use crate::render::table::{Entry, Sheet, Subject, write_entry};
 use crate::syntax;
 use crate::tables::forms::Form;
@@ -25,58 +25,76 @@ pub(super) fn table(job: &Job) -> Result<Certified, Failure> {
     if last > limit {
         return Err(Failure::Refused(format!("row {last} is past the limit of {limit} for --certificate")));
     }
-    let (mut table, mut claims) = (Vec::new(), Claims::new(job.subject));
+    let (mut table, mut claims) = (Vec::new(), Claims::new(job));
     let mut sheet = Sheet::begin(&mut table, job.subject, job.format)?;
     entries(job.subject, job.rows.clone(), job.threads, &mut |row, entry| {
         claims.put(row, entry)?;
         sheet.put(row, entry)
     })?;
     sheet.finish()?;
-    Ok(Certified { certificate: prove(&(String::from_utf8_lossy(&claims.source) + "\n"), job)?, table })
+    Ok(Certified { certificate: claims.prove()?, table })
 }
 
-fn prove(source: &str, job: &Job) -> Result<String, Failure> {
-    let (problem, bar) = (syntax::parse(source), progress_bar(&job.rows));
-    let (mut findings, mut rows) = (Vec::new(), job.rows.clone());
-    // The limits bound the work, so the clock need not.
-    for finding in engine::run(source, &problem, Duration::MAX).filter(engine::Finding::is_result) {
-        let row = rows.next().unwrap_or_default();
-        if finding.verdict() != Verdict::Proved {
-            let cause = finding.message().unwrap_or("it is false, which is a bug in gnomon");
-            return Err(Failure::Refused(format!("row {row} could not be certified: {cause}")));
-        }
-        bar.inc(1);
-        findings.push(finding);
-    }
-    Ok(engine::certificate(source, &findings))
-}
-
-/// A problem with one `prove` statement for each row.
-struct Claims {
+/// A problem that states whatever the table says.
+struct Claims<'j> {
+    job: &'j Job,
     source: Vec<u8>,
-    subject: Subject,
-    row: Option<u32>,
+    /// The row of each `prove` statement.
+    rows: Vec<u32>,
 }
 
-impl Claims {
-    fn new(subject: Subject) -> Self {
-        let preamble = match subject {
+impl<'j> Claims<'j> {
+    fn new(job: &'j Job) -> Self {
+        let preamble = match job.subject {
             Subject::Bernoulli { .. } => "# Bernoulli numbers",
             Subject::Faulhaber(Form::Triangular) => "# Power sums\nlet N = n(n + 1)/2",
             Subject::Faulhaber(_) => "# Power sums",
         };
-        Self { source: preamble.into(), subject, row: None }
+        Self { job, source: preamble.into(), rows: Vec::new() }
     }
 
     fn put(&mut self, row: u32, entry: Entry) -> io::Result<()> {
-        let starts_row = self.row.replace(row) != Some(row);
-        match self.subject {
-            _ if !starts_row => {}
-            // The language has bernoulli(1) = -1/2.
-            Subject::Bernoulli { b1_is_positive: true } if row == 1 => write!(self.source, "\nprove -bernoulli(1) = ")?,
-            Subject::Bernoulli { .. } => write!(self.source, "\nprove bernoulli({row}) = ")?,
-            Subject::Faulhaber(_) => write!(self.source, "\nprove sum(i^{row}, i = 1..n) = ")?,
+        let starts_row = self.rows.last() != Some(&row);
+        if starts_row {
+            self.start(row)?;
         }
-        write_entry(&mut self.source, entry, starts_row)
+        write_entry(&mut self.source, entry, starts_row)?;
+        // These formats print the coefficients, which are not the numbers that the formula shows.
+        if let (Subject::Faulhaber(form), Format::Csv | Format::Json, Entry::Formula(printed)) =
+            (self.job.subject, self.job.format, entry)
+            && let assembled = form.assemble(row, &printed.coefficients)
+            && !printed.coefficients.is_empty()
+            && assembled != printed.formula
+        {
+            self.start(row)?;
+            write!(self.source, "{assembled}")?;
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, row: u32) -> io::Result<()> {
+        self.rows.push(row);
+        match self.job.subject {
+            // The language has bernoulli(1) = -1/2.
+            Subject::Bernoulli { b1_is_positive: true } if row == 1 => write!(self.source, "\nprove -bernoulli(1) = "),
+            Subject::Bernoulli { .. } => write!(self.source, "\nprove bernoulli({row}) = "),
+            Subject::Faulhaber(_) => write!(self.source, "\nprove sum(i^{row}, i = 1..n) = "),
+        }
+    }
+
+    /// The certificate of all the claims.
+    fn prove(self) -> Result<String, Failure> {
+        let source = String::from_utf8_lossy(&self.source) + "\n";
+        let (problem, bar, mut findings) = (syntax::parse(&source), progress_bar(&self.job.rows), Vec::new());
+        // The limits bound the work, so the clock need not.
+        for (finding, row) in engine::run(&source, &problem, Duration::MAX).filter(Finding::is_result).zip(self.rows) {
+            if finding.verdict() != Verdict::Proved {
+                let cause = finding.message().unwrap_or("it is false, which is a bug in gnomon");
+                return Err(Failure::Refused(format!("row {row} could not be certified: {cause}")));
+            }
+            bar.set_position((row - self.job.rows.start()).into());
+            findings.push(finding);
+        }
+        Ok(engine::certificate(&source, &findings))
     }
 }
