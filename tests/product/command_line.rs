@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// A fresh folder in which to run the program.
-pub(crate) struct Desk(TempDir);
+pub(crate) struct Desk(pub TempDir);
 
 pub(crate) struct Ran {
     pub status: i32,

@@ -7,6 +7,7 @@ mod examples;
 mod games;
 mod play;
 mod strategies;
+mod tables;
 mod update;
 mod verdicts;
 

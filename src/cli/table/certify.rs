@@ -6,12 +6,11 @@ use std::time::Duration;
 use super::{Failure, Format, Job, entries, progress_bar};
 use crate::engine::{self, Finding, Verdict};
 use crate::render::table::{Entry, Sheet, Subject, write_entry};
-use crate::syntax;
-use crate::tables::forms::Form;
+use crate::syntax::{self, Term};
 
 /// The last rows that are certified.
 const BERNOULLI_LIMIT: u32 = 1000;
-const FAULHABER_LIMIT: u32 = 200;
+const FAULHABER_LIMIT: u32 = 100;
 
 pub(super) struct Certified {
     pub table: Vec<u8>,
@@ -35,6 +34,12 @@ pub(super) fn table(job: &Job) -> Result<Certified, Failure> {
     Ok(Certified { certificate: claims.prove()?, table })
 }
 
+/// The formula with the triangular number N written out.
+fn in_n(formula: &Term) -> Term {
+    let n = Term::variable("n");
+    formula.replace(&"N".into(), &n * (&n + 1) / 2)
+}
+
 /// A problem that states whatever the table says.
 struct Claims<'j> {
     job: &'j Job,
@@ -47,7 +52,6 @@ impl<'j> Claims<'j> {
     fn new(job: &'j Job) -> Self {
         let preamble = match job.subject {
             Subject::Bernoulli { .. } => "# Bernoulli numbers",
-            Subject::Faulhaber(Form::Triangular) => "# Power sums\nlet N = n(n + 1)/2",
             Subject::Faulhaber(_) => "# Power sums",
         };
         Self { job, source: preamble.into(), rows: Vec::new() }
@@ -58,16 +62,17 @@ impl<'j> Claims<'j> {
         if starts_row {
             self.start(row)?;
         }
-        write_entry(&mut self.source, entry, starts_row)?;
+        let (Subject::Faulhaber(form), Entry::Formula(printed)) = (self.job.subject, entry) else {
+            return write_entry(&mut self.source, entry, starts_row);
+        };
+        write!(self.source, "{}", in_n(&printed.formula))?;
         // These formats print the coefficients, which are not the numbers that the formula shows.
-        if let (Subject::Faulhaber(form), Format::Csv | Format::Json, Entry::Formula(printed)) =
-            (self.job.subject, self.job.format, entry)
-            && let assembled = form.assemble(row, &printed.coefficients)
-            && !printed.coefficients.is_empty()
-            && assembled != printed.formula
-        {
-            self.start(row)?;
-            write!(self.source, "{assembled}")?;
+        if matches!(self.job.format, Format::Csv | Format::Json) && !printed.coefficients.is_empty() {
+            let assembled = form.assemble(row, &printed.coefficients);
+            if assembled != printed.formula {
+                self.start(row)?;
+                write!(self.source, "{}", in_n(&assembled))?;
+            }
         }
         Ok(())
     }
