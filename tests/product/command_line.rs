@@ -35,7 +35,7 @@ impl Desk {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gnomon"));
         command
             .args(arguments)
