@@ -21,6 +21,7 @@ mod cli;
 mod derivation;
 mod engine;
 mod games;
+mod induction;
 mod kernel;
 mod prover;
 mod render;

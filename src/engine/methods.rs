@@ -49,6 +49,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
                 // General search can spend seconds on a false claim, so more points come first.
                 on_goal(refute::briefly, &goal).silent(),
                 on_goal(GENERAL_PROVER, &goal),
+                on_goal(crate::induction::prove, &goal),
                 on_goal(refute::thoroughly, &goal),
                 on_goal(evaluate::finite_range, &goal).silent(),
             ]);

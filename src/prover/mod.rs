@@ -1,5 +1,6 @@
 //! General proof search. Nothing here is trusted: it only writes proofs for the kernel.
 
+pub(crate) mod board;
 mod by_algebra;
 mod eliminate;
 mod families;

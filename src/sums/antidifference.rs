@@ -1,9 +1,9 @@
 //! From a term f to a function S with S(n) - S(n - 1) = f(n). Each class of term has its own finder.
 
-use super::board::Board;
 use super::piecewise;
 use super::polynomial::Summand;
 use crate::derivation::Derivation;
+use crate::prover::board::Board;
 use crate::prover::{GaveUp, Search};
 use crate::syntax::{Method, Name, Term};
 

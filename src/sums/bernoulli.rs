@@ -1,10 +1,10 @@
 //! Bernoulli's formula, and the recurrence for his numbers.
 
-use super::board::{Board, link};
 use super::polynomial::{Summand, Working, binomials, numeral, power, whole};
 use crate::algebra::{Poly, Rational, power_sum};
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::prover::Search;
+use crate::prover::board::{Board, link};
 use crate::syntax::{Builtin, Term};
 use crate::tables::bernoulli;
 

@@ -1,10 +1,10 @@
 //! Undetermined coefficients: solve v(n) - v(n - 1) = f(n) for a polynomial v.
 
-use super::board::Board;
 use super::polynomial::{Summand, Working, binomials, power, whole};
 use crate::algebra::Poly;
 use crate::derivation::{Block, Section, prose};
 use crate::prover::Search;
+use crate::prover::board::Board;
 use crate::syntax::Term;
 
 /// Above this degree the difference, with its d(d + 1)/2 terms, is not written out.

@@ -1,10 +1,10 @@
 //! Replaces each sum inside a term by its closed form, innermost first, with a proof of each.
 
 use super::antidifference::{Antidifference, Detail};
-use super::board::{Board, link};
 use super::piecewise;
 use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, Prose, prose};
+use crate::prover::board::{Board, link};
 use crate::prover::{Lemma, Search};
 use crate::syntax::{Conditional, Fold, Formula, Name, Series, Term, fresh_name};
 

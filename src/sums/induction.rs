@@ -1,7 +1,8 @@
 //! The induction that a student writes for "this sum equals that formula".
 
-use super::board::{Board, bracketed};
 use crate::derivation::{Block, Derivation, Link, prose};
+use crate::induction::lower_bound;
+use crate::prover::board::{Board, bracketed};
 use crate::prover::{GaveUp, Lemma, Search};
 use crate::syntax::{Domain, Formula, Name, Range, Relation, Series, Term};
 
@@ -52,8 +53,8 @@ impl Induction {
         let base = board.establish(given, &sum.replace(n, start).equals(&value), &[])?;
         board.identity(&formula.replace(n, start), &value)?;
 
-        let next = |board: &mut Board, term: &Term| collect_brackets(board, &term.replace(n, &variable + 1));
-        let tops = (1..=self.stride).map(|k| collect_brackets(board, &series.at(&series.high + k)));
+        let next = |board: &mut Board, term: &Term| board.collect_brackets(&term.replace(n, &variable + 1));
+        let tops = (1..=self.stride).map(|k| board.collect_brackets(&series.at(&series.high + k)));
         let added: Vec<_> = tops.collect();
         let extend = |term: &Term| bracketed([term].into_iter().chain(&added).cloned());
         let top = board.prover.poly(&(&series.high + self.stride))?;
@@ -86,35 +87,4 @@ impl Induction {
         ];
         Ok((lemma, vec![Block::section(prose!["Proof by induction on ", variable, "."], parts)]))
     }
-}
-
-fn lower_bound(condition: &Formula, n: &Name) -> Option<Term> {
-    let variable = Term::from(n);
-    let bound = match condition {
-        Formula::Compare(left, Relation::Ge, bound) | Formula::Compare(bound, Relation::Le, left)
-            if *left == variable =>
-        {
-            bound.clone()
-        }
-        Formula::Compare(left, Relation::Gt, bound) | Formula::Compare(bound, Relation::Lt, left)
-            if *left == variable =>
-        {
-            bound + 1
-        }
-        Formula::In { value, low, .. } if *value == variable => low.clone(),
-        _ => return None,
-    };
-    (!bound.mentions(n)).then_some(bound)
-}
-
-/// Collects each linear bracket, so that 2(n + 1) + 1 reads 2n + 3, and keeps the shape otherwise.
-fn collect_brackets(board: &mut Board, term: &Term) -> Term {
-    if let Term::Add(_) = term
-        && !term.contains(|part| matches!(part, Term::Pow(..) | Term::Call(..)))
-        && let Ok(poly) = board.prover.poly(term)
-        && poly.degree() <= 1
-    {
-        return board.prover.term(&poly);
-    }
-    term.map_children(&mut |child| collect_brackets(board, child))
 }

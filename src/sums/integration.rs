@@ -1,10 +1,10 @@
 //! Each power sum from the one before it: P_k' = k P_(k-1) + c.
 
-use super::board::Board;
 use super::polynomial::{Summand, Working, numeral, whole};
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::derivation::{Block, Section, prose};
 use crate::prover::Search;
+use crate::prover::board::Board;
 use crate::syntax::Term;
 
 pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {

@@ -3,7 +3,6 @@
 
 mod antidifference;
 mod bernoulli;
-mod board;
 mod differences;
 mod eliminate;
 mod induction;
@@ -16,8 +15,8 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
+use crate::prover::board::{Board, link};
 use antidifference::Detail;
-use board::{Board, link};
 use eliminate::Elimination;
 use induction::Induction;
 
@@ -63,7 +62,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         return Ok(solution);
     }
     let mut board = Board::new(context);
-    let claim = goal.claim.map_terms(&mut |term| write_out(&mut board, term));
+    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
     if !claim.contains(|part| matches!(part, Term::Series(_))) {
         return Err(GaveUp::Stuck("the claim has no sum".into()));
     }
@@ -99,7 +98,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
 
 fn by_induction(context: Context, goal: &Goal) -> Search<Option<Solution>> {
     let mut board = Board::new(context);
-    let claim = goal.claim.map_terms(&mut |term| write_out(&mut board, term));
+    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
     let Some(induction) = Induction::read(&mut board, &claim, &goal.range)? else { return Ok(None) };
     let (lemma, derivation) = induction.write(&mut board)?;
     Ok(Some(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation }))
@@ -113,7 +112,7 @@ struct Closed {
 }
 
 fn close(board: &mut Board, written: &Term, range: &Range, detail: Detail) -> Search<Closed> {
-    let (term, given) = (write_out(board, written), range.formula());
+    let (term, given) = (board.write_out(written), range.formula());
     let mut sums = Elimination::new(given.clone(), detail);
     let rewritten = sums.rewrite(board, &term)?;
     let Elimination { mut lemmas, mut derivation, .. } = sums;
@@ -144,14 +143,6 @@ fn answer(context: Context, mut board: Board, closed: Closed) -> Search<Solution
     let answer = Answer::Equals(closed.term);
     let goal = context.theory.goal(context.statement, &answer)?;
     Ok(Solution { proof: board.prover.finish(&goal, &closed.lemmas)?, answer, derivation: closed.derivation })
-}
-
-/// `term` with its plain definitions replaced by their bodies.
-fn write_out(board: &mut Board, term: &Term) -> Term {
-    let inlined = board.prover.inline(term);
-    board.reserve(term);
-    board.reserve(&inlined);
-    inlined
 }
 
 fn has_series(term: &Term) -> bool {

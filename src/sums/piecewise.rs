@@ -1,9 +1,9 @@
 //! Terms with an `if`, which arise where a range may be empty.
 
 use super::bernoulli;
-use super::board::Board;
 use super::polynomial::Summand;
 use crate::algebra::{Number, Poly};
+use crate::prover::board::Board;
 use crate::prover::{Prover, Search};
 use crate::syntax::{Conditional, Formula, Name, Relation, Term};
 

@@ -1,11 +1,11 @@
 //! The antidifference of a polynomial: the choice of method, and what the five have in common.
 
 use super::antidifference::{Antidifference, Detail};
-use super::board::{Board, link};
 use super::{bernoulli, differences, integration, recurrence, rising, structure};
 use crate::algebra::{Poly, Rational, Var};
 use crate::derivation::{Block, Prose, Section, prose};
 use crate::prover::Search;
+use crate::prover::board::{Board, link};
 use crate::syntax::{Builtin, Method, Name, Term};
 
 /// A polynomial to be summed from 1 to `n`.

@@ -1,10 +1,10 @@
 //! Pascal's recurrence: each power sum from all the lower ones.
 
-use super::board::{Board, bracketed};
 use super::polynomial::{Summand, Working, binomials, numeral, whole};
 use crate::algebra::{Number, Poly, Rational, Var};
 use crate::derivation::{Block, Section, prose};
 use crate::prover::Search;
+use crate::prover::board::{Board, bracketed};
 use crate::syntax::Term;
 
 pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {

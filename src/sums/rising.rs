@@ -1,10 +1,10 @@
 //! Rising factorials, which sum as powers integrate.
 
-use super::board::Board;
 use super::polynomial::{Summand, Working, numeral, whole};
 use crate::algebra::{Number, Poly, Rational};
 use crate::derivation::{Block, Section, prose};
 use crate::prover::Search;
+use crate::prover::board::Board;
 use crate::syntax::{Builtin, Term};
 
 pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {

@@ -1,9 +1,9 @@
 //! The shape of 1^k + ... + n^k: its fixed factors, and Faulhaber's form in N = n(n + 1)/2.
 
-use super::board::Board;
 use super::polynomial::Summand;
 use crate::algebra::{Dense, Poly};
 use crate::derivation::{Block, Section, prose};
+use crate::prover::board::Board;
 use crate::prover::{GaveUp, Search};
 use crate::syntax::Term;
 

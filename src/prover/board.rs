@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use super::{Context, GaveUp, Lemma, Prover, Search};
 use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, Link, Prose, prose};
 use crate::kernel::{Budget, Evaluator, Point};
-use crate::prover::{Context, GaveUp, Lemma, Prover, Search};
 use crate::syntax::{Application, Formula, Name, Names, Term};
 
 /// A prover, with the abbreviations that a derivation introduces, such as `S(n)` or `B_2`.
-pub(super) struct Board<'t> {
+pub(crate) struct Board<'t> {
     pub prover: Prover<'t>,
     meanings: BTreeMap<Name, Meaning>,
     /// Every name that the reader has met.
@@ -37,6 +37,27 @@ impl<'t> Board<'t> {
                 _ => None,
             });
         });
+    }
+
+    /// `term` with its plain definitions replaced by their bodies.
+    pub fn write_out(&mut self, term: &Term) -> Term {
+        let inlined = self.prover.inline(term);
+        self.reserve(term);
+        self.reserve(&inlined);
+        inlined
+    }
+
+    /// Collects each linear bracket, so that 2(n + 1) + 1 reads 2n + 3, and keeps the shape otherwise.
+    pub fn collect_brackets(&mut self, term: &Term) -> Term {
+        let is_opaque = |part: &Term| matches!(part, Term::Pow(..) | Term::Call(..) | Term::Apply(_) | Term::Series(_));
+        if let Term::Add(_) = term
+            && !term.contains(is_opaque)
+            && let Ok(poly) = self.prover.poly(term)
+            && poly.degree() <= 1
+        {
+            return self.prover.term(&poly);
+        }
+        term.map_children(&mut |child| self.collect_brackets(child))
     }
 
     /// The first of `letters` that has no meaning yet.
@@ -148,11 +169,11 @@ fn multiple(coefficient: Term, term: Term) -> Term {
 }
 
 /// A link that needs no reason.
-pub(super) fn link(term: Term) -> Link {
+pub(crate) fn link(term: Term) -> Link {
     Link::equal(term, Prose::default())
 }
 
 /// A sum that keeps the brackets round its parts.
-pub(super) fn bracketed(parts: impl IntoIterator<Item = Term>) -> Term {
+pub(crate) fn bracketed(parts: impl IntoIterator<Item = Term>) -> Term {
     Term::Add(parts.into_iter().collect())
 }
