@@ -114,7 +114,7 @@ impl<'p, 't> Tableau<'p, 't> {
         self.saturate()?;
         let Node::And(parts) = self.prover.normaliser.node(goal).clone() else { return self.search() };
         if goal.is_negated() {
-            return self.refute(!parts[parts.len() - 1]);
+            return if let Some(&last) = parts.last() { self.refute(!last) } else { self.search() };
         }
         for part in parts {
             if self.places.contains_key(&!part) {
