@@ -93,7 +93,7 @@ impl Report {
         let mut spacing = Spacing::default();
         let show =
             |finding| spacing.next(finding, Detail::Normal) + &render::diagnostic::all(file, &self.source, finding);
-        on_large_stack(|| self.findings.iter().map(show).collect())
+        on_large_stack(|| self.findings.iter().map(show).collect::<String>()) + &spacing.ending()
     }
 
     /// The results as `gnomon run --format json` prints them for a file of this name.
@@ -172,9 +172,15 @@ fn within_limit(n: u32) -> Result<u32, Error> {
 /// Runs recursive work on a thread of its own, so that the caller's stack does not matter.
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread.expect("the system refused a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        spawn_on_large_stack(scope, work).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+fn spawn_on_large_stack<'s, T: Send + 's>(
+    scope: &'s std::thread::Scope<'s, '_>,
+    work: impl FnOnce() -> T + Send + 's,
+) -> std::thread::ScopedJoinHandle<'s, T> {
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).expect("the system refused a thread")
 }
 
 #[cfg(doctest)]

@@ -1,4 +1,8 @@
-//! `run` and `eval`. Text is printed as each statement is settled.
+//! `run` and `eval`. Files are worked in parallel, and printed in order as each statement is settled.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread;
 
 use super::files::{self, Input};
 use super::{Format, Options, Stop, complain, print};
@@ -6,6 +10,12 @@ use crate::engine::{self, Finding, Verdict};
 use crate::render::text::{self, Detail};
 use crate::render::{diagnostic, json, printable};
 use crate::syntax;
+
+/// What a worker reports of one file: its text, and then each finding.
+enum Progress {
+    Read(Arc<str>),
+    Found(Box<Finding>),
+}
 
 pub(super) fn all(inputs: &[Input], options: &Options) -> Result<u8, Stop> {
     if let Some(out) = &options.certificate {
@@ -16,47 +26,68 @@ pub(super) fn all(inputs: &[Input], options: &Options) -> Result<u8, Stop> {
             return Err(Stop::Failed(format!("the certificate would overwrite the problem file {}", input.name())));
         }
     }
-    let mut runner = Runner { options, spacing: text::Spacing::default(), verdict: Verdict::Proved };
-    for input in inputs {
-        if inputs.len() > 1 && options.format == Format::Text {
-            print(&runner.spacing.heading(&printable(&input.name())))?;
+    let (senders, receivers): (Vec<_>, Vec<_>) = inputs.iter().map(|_| mpsc::channel()).unzip();
+    let queue = Mutex::new(inputs.iter().zip(senders));
+    let next = || queue.lock().ok()?.next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(inputs.len()) {
+            crate::spawn_on_large_stack(scope, || {
+                std::iter::from_fn(next).try_for_each(|(input, sender)| work(input, options, &sender))
+            });
         }
-        runner.file(input)?;
-    }
-    Ok(runner.verdict.exit_status())
+        let mut printer = Printer { options, spacing: text::Spacing::default() };
+        for (input, receiver) in inputs.iter().zip(receivers) {
+            if inputs.len() > 1 && options.format == Format::Text {
+                print(&printer.spacing.heading(&printable(&input.name())))?;
+            }
+            printer.file(&input.name(), receiver)?;
+        }
+        if options.format == Format::Text {
+            print(&printer.spacing.ending())?;
+        }
+        Ok(printer.spacing.summary.gravest().exit_status())
+    })
 }
 
-struct Runner<'a> {
+/// `None` once nobody is listening.
+fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<()> {
+    let report = |finding| sender.send(Progress::Found(Box::new(finding))).ok();
+    let source: Arc<str> = match input.read(files::PROBLEM_LIMIT) {
+        Ok(source) => source.into(),
+        Err(fault) => return report(Finding::of_file(fault.line, fault.message)),
+    };
+    sender.send(Progress::Read(source.clone())).ok()?;
+    let timeout = options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT);
+    engine::run(&source, &syntax::parse(&source), timeout).try_for_each(report)
+}
+
+struct Printer<'a> {
     options: &'a Options,
     spacing: text::Spacing,
-    /// The gravest so far.
-    verdict: Verdict,
 }
 
-impl Runner<'_> {
-    fn file(&mut self, input: &Input) -> Result<(), Stop> {
-        let name = input.name();
-        let source = match input.read(files::PROBLEM_LIMIT) {
-            Ok(source) => source,
-            Err(fault) => {
-                let finding = Finding::of_file(fault.line, fault.message);
-                return self.show(&name, "", &finding).and_then(|()| self.finish(&name, &[finding]));
-            }
-        };
-        let Options { format, certificate, timeout, .. } = self.options;
-        let problem = syntax::parse(&source);
-        let (mut kept, mut shown) = (Vec::new(), Ok(()));
-        for finding in engine::run(&source, &problem, timeout.unwrap_or(engine::DEFAULT_TIMEOUT)) {
-            shown = shown.and_then(|()| self.show(&name, &source, &finding));
-            // A certificate is still wanted when the reader of the output has gone.
-            if certificate.is_some() || *format == Format::Json {
-                kept.push(finding);
-            } else if shown.is_err() {
-                break;
+impl Printer<'_> {
+    fn file(&mut self, name: &str, progress: Receiver<Progress>) -> Result<(), Stop> {
+        let Options { format, certificate, .. } = self.options;
+        let (mut source, mut kept, mut shown) = (None, Vec::new(), Ok(()));
+        for event in progress {
+            match event {
+                Progress::Read(text) => source = Some(text),
+                Progress::Found(finding) => {
+                    shown = shown.and_then(|()| self.show(name, source.as_deref().unwrap_or_default(), &finding));
+                    // A certificate is still wanted when the reader of the output has gone.
+                    if certificate.is_some() || *format == Format::Json {
+                        kept.push(*finding);
+                    } else if shown.is_err() {
+                        break;
+                    }
+                }
             }
         }
-        shown = shown.and_then(|()| self.finish(&name, &kept));
-        if let Some(out) = certificate {
+        if *format == Format::Json {
+            shown = shown.and_then(|()| print(&json::file(name, &kept)));
+        }
+        if let (Some(out), Some(source)) = (certificate, source) {
             files::write_atomically(out, &engine::certificate(&source, &kept))
                 .map_err(|error| Stop::Failed(format!("cannot write {}: {}", out.display(), error.kind())))?;
         }
@@ -64,8 +95,8 @@ impl Runner<'_> {
     }
 
     fn show(&mut self, name: &str, source: &str, finding: &Finding) -> Result<(), Stop> {
-        self.verdict = self.verdict.graver(finding.verdict());
         if self.options.format != Format::Text {
+            self.spacing.summary.count(finding);
             return Ok(());
         }
         let detail = match self.options {
@@ -79,12 +110,5 @@ impl Runner<'_> {
             complain(&diagnostics);
         }
         Ok(())
-    }
-
-    fn finish(&self, name: &str, findings: &[Finding]) -> Result<(), Stop> {
-        match self.options.format {
-            Format::Text => Ok(()),
-            Format::Json => print(&json::file(name, findings)),
-        }
     }
 }

@@ -1,7 +1,8 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
-use super::evaluate;
+use super::{cases, evaluate};
 use crate::games;
+use crate::induction;
 use crate::kernel::Goal;
 use crate::prover::{self, Context, GaveUp, Search, Solution, refute};
 use crate::sums;
@@ -10,8 +11,17 @@ use crate::syntax::Content;
 pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
 /// Provers for one class of claims each, which give up at once on any other.
-pub(super) const SPECIAL_PROVERS: &[Prover] = &[evaluate::closed_claim, sums::prove];
+pub(super) const SPECIAL_PROVERS: &[Prover] = &[evaluate::closed_claim, induction::equation::prove, sums::prove];
 pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
+
+/// The first proof that any prover finds.
+pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    let general = [GENERAL_PROVER, induction::prove];
+    match SPECIAL_PROVERS.iter().chain(&general).find_map(|prover| prover(context, goal).ok()) {
+        Some(solution) => Ok(solution),
+        None => induction::from_earlier(context, goal),
+    }
+}
 
 pub(super) struct Method<'a> {
     pub search: Box<dyn Fn(Context) -> Search<Solution> + 'a>,
@@ -49,7 +59,9 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
                 // General search can spend seconds on a false claim, so more points come first.
                 on_goal(refute::briefly, &goal).silent(),
                 on_goal(GENERAL_PROVER, &goal),
-                on_goal(crate::induction::prove, &goal),
+                on_goal(induction::prove, &goal),
+                on_goal(induction::from_earlier, &goal).silent(),
+                on_goal(cases::prove, &goal).silent(),
                 on_goal(refute::thoroughly, &goal),
                 on_goal(evaluate::finite_range, &goal).silent(),
             ]);

@@ -1,6 +1,7 @@
 //! Runs a problem: tries the methods on each statement, and lets the kernel give the verdict.
 
 mod audit;
+mod cases;
 mod evaluate;
 mod finding;
 mod methods;

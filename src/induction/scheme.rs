@@ -151,7 +151,7 @@ impl Scheme {
     }
 }
 
-pub(crate) fn lower_bound(condition: &Formula, n: &Name) -> Option<Term> {
+fn lower_bound(condition: &Formula, n: &Name) -> Option<Term> {
     let variable = Term::from(n);
     let bound = match condition {
         Formula::Compare(left, Relation::Ge, bound) | Formula::Compare(bound, Relation::Le, left)

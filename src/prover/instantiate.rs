@@ -121,6 +121,7 @@ impl Tableau<'_, '_> {
             let active = active.copied().collect_vec();
             self.relate_powers(&active)?;
             self.relate_families(&active)?;
+            self.apply_rules()?;
         }
         self.peel_series()?;
         if self.branch.len() == before {

@@ -1,5 +1,6 @@
 //! General proof search. Nothing here is trusted: it only writes proofs for the kernel.
 
+mod background;
 pub(crate) mod board;
 mod by_algebra;
 mod eliminate;
@@ -8,6 +9,7 @@ pub(crate) mod grid;
 mod induction;
 mod instantiate;
 mod lattice;
+pub(crate) mod matching;
 mod powers;
 mod products;
 mod record;
@@ -23,7 +25,7 @@ mod tidy;
 
 use std::time::Instant;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use by_algebra::by_algebra;
 use record::{Inference, LineId};
@@ -106,6 +108,11 @@ pub(crate) struct Prover<'t> {
     pub normaliser: Normaliser<'t>,
     /// How many cases each call of `prove` may look at.
     pub cases: u32,
+    /// The latest generation of atoms at which `rules` are applied.
+    pub reach: u32,
+    rules: Vec<matching::Rule>,
+    /// The recurrences and sums whose background has been looked into.
+    studied: FxHashSet<Term>,
     lines: Vec<Inference>,
     shown: Vec<LineId>,
     axioms: FxHashMap<Axiom, Lemma>,
@@ -116,8 +123,8 @@ pub(crate) struct Prover<'t> {
 impl<'t> Prover<'t> {
     pub fn new(context: Context<'t>) -> Self {
         let normaliser = Normaliser::new(context.theory, Budget::new(SEARCH_STEPS, Some(context.deadline)));
-        let (lines, shown, axioms, written) = Default::default();
-        Self { context, normaliser, cases: USUAL_CASES, lines, shown, axioms, written }
+        let (rules, studied, lines, shown, axioms, written) = Default::default();
+        Self { context, normaliser, cases: USUAL_CASES, reach: 0, rules, studied, lines, shown, axioms, written }
     }
 
     /// The ring normal form.
@@ -210,6 +217,24 @@ impl<'t> Prover<'t> {
         self.shown.push(lemma.line);
     }
 
+    /// Takes over another prover's proof of a goal.
+    pub fn import(&mut self, goal: &Goal, proof: Proof) -> Search<Lemma> {
+        let formula = self.context.theory.duties(goal)?.formula();
+        let Proof::Deduction { formulas, steps } = proof else { return self.axiom(Axiom::Evaluate(formula)) };
+        let line = self.record(Inference::Import { formulas, steps });
+        let line = self.record(Inference::Conclude(formula.clone(), vec![line]));
+        Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
+    }
+
+    /// The proof whose goal, with its definedness, is the latest lemma.
+    pub fn write_up(&self, last: &Lemma) -> Proof {
+        self.write(last.line)
+    }
+
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
     /// Proves the goal and its definedness, and writes out the steps that this needs.
     pub fn finish(&mut self, goal: &Goal, lemmas: &[Lemma]) -> Search<Proof> {
         let duties = self.context.theory.duties(goal)?;
@@ -220,7 +245,13 @@ impl<'t> Prover<'t> {
             let alone = (parts.is_empty() && !lemmas.is_empty()).then(|| self.prove(&duty, &[]));
             parts.push(match alone {
                 Some(Ok(lemma)) => lemma,
-                _ => self.prove(&duty, lemmas)?,
+                _ => match self.prove(&duty, lemmas) {
+                    // A divisor may be a sum or a recurrence, whose sign takes an induction of its own.
+                    Err(GaveUp::Stuck(_)) if parts.is_empty() && self.study(&duties.hypothesis, &duty)? => {
+                        self.prove(&duty, lemmas)?
+                    }
+                    outcome => outcome?,
+                },
             });
         }
         let last = self.prove(&duties.formula(), &parts)?;

@@ -28,6 +28,11 @@ pub(super) enum Inference {
     Combine(Vec<Multiple>),
     Integer(Poly),
     Axiom(Axiom),
+    /// A whole proof, which stands for its last step.
+    Import {
+        formulas: Vec<Formula>,
+        steps: Vec<Step>,
+    },
     From(LineId, Box<dyn Fn(usize) -> Step>),
 }
 
@@ -36,9 +41,27 @@ impl Inference {
         match self {
             Self::Logic { from, .. } | Self::Conclude(_, from) => from,
             Self::From(premise, _) => std::slice::from_ref(premise),
-            Self::Combine(_) | Self::Integer(_) | Self::Axiom(_) => &[],
+            Self::Combine(_) | Self::Integer(_) | Self::Axiom(_) | Self::Import { .. } => &[],
         }
     }
+}
+
+/// The step as it reads once so many formulas and steps are put before its proof.
+fn moved(mut step: Step, formulas: i32, steps: usize) -> Step {
+    let shift = |literal: &mut Literal| literal.0 += literal.0.signum() * formulas;
+    match &mut step {
+        Step::Logic { one_of, from } => {
+            one_of.iter_mut().for_each(shift);
+            from.iter_mut().for_each(|place| *place += steps);
+        }
+        Step::Combine(summands) => summands.iter_mut().flat_map(|summand| &mut summand.of).for_each(shift),
+        Step::Instance { of: from, .. }
+        | Step::Induction { from, .. }
+        | Step::Strategy { from, .. }
+        | Step::Play { from, .. } => *from += steps,
+        Step::Axiom(_) => {}
+    }
+    step
 }
 
 struct Writer<'a, 't> {
@@ -91,7 +114,14 @@ impl Prover<'_> {
         for (line, inference) in self.lines.iter().enumerate().filter(|(line, _)| needed.get(*line) == Some(&true)) {
             places[line] = steps.len();
             let from = inference.premises().iter().map(|premise| places[premise.0]).collect::<Vec<_>>();
-            steps.push(match inference {
+            let step = match inference {
+                Inference::Import { formulas, steps: own } => {
+                    let (first_formula, first_step) = (writer.formulas.len() as i32, steps.len());
+                    steps.extend(own.iter().map(|step| moved(step.clone(), first_formula, first_step)));
+                    writer.formulas.extend(formulas.iter().cloned());
+                    places[line] = steps.len() - 1;
+                    continue;
+                }
                 Inference::Logic { one_of, .. } => {
                     Step::Logic { one_of: one_of.iter().map(|&prop| writer.literal(prop)).collect(), from }
                 }
@@ -111,7 +141,8 @@ impl Prover<'_> {
                 }
                 Inference::Axiom(axiom) => Step::Axiom(axiom.clone()),
                 Inference::From(_, build) => build(from[0]),
-            });
+            };
+            steps.push(step);
         }
         Proof::Deduction { formulas: writer.formulas, steps }
     }

@@ -5,6 +5,7 @@ mod elide;
 mod headline;
 pub(crate) mod json;
 mod latex;
+pub(crate) mod summary;
 pub(crate) mod table;
 pub(crate) mod text;
 

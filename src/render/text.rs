@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::headline::{range_in_words, written_out};
+use super::summary::Summary;
 use super::{elide, printable};
 use crate::derivation::{Block, Inline, Link, Prose, Section, prose};
 use crate::engine::{Assertion, Audit, Conclusion, Finding, Ruling};
@@ -30,6 +31,7 @@ pub(crate) enum Detail {
 pub(crate) struct Spacing {
     /// Whether the last thing printed was long; `None` at the start of a file.
     after_long: Option<bool>,
+    pub summary: Summary,
 }
 
 impl Spacing {
@@ -37,7 +39,12 @@ impl Spacing {
         format!("{}==> {file} <==\n", if self.after_long.take().is_some() { "\n" } else { "" })
     }
 
+    pub fn ending(&self) -> String {
+        self.summary.line().map(|line| format!("\n{line}\n")).unwrap_or_default()
+    }
+
     pub fn next(&mut self, next: &Finding, detail: Detail) -> String {
+        self.summary.count(next);
         let text = finding(next, detail);
         if detail == Detail::Normal && next.row.as_ref().is_some_and(|row| row.place > 0) {
             return text;

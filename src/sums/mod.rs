@@ -5,7 +5,6 @@ mod antidifference;
 mod bernoulli;
 mod differences;
 mod eliminate;
-mod induction;
 mod integration;
 mod piecewise;
 mod polynomial;
@@ -18,7 +17,6 @@ mod tests;
 use crate::prover::board::{Board, link};
 use antidifference::Detail;
 use eliminate::Elimination;
-use induction::Induction;
 
 use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::{Answer, Goal, is_closed_form};
@@ -56,11 +54,8 @@ pub(crate) fn closed_form(context: Context, term: &Term, range: &Range) -> Searc
     Ok(close(&mut Board::new(context), term, range, Detail::Brief)?.term)
 }
 
-/// Proves a claim about sums by induction, or through their closed forms.
+/// Proves a claim about sums through their closed forms.
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    if let Ok(Some(solution)) = by_induction(context, goal) {
-        return Ok(solution);
-    }
     let mut board = Board::new(context);
     let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
     if !claim.contains(|part| matches!(part, Term::Series(_))) {
@@ -94,14 +89,6 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     }
     derivation.insert(0, Block::Paragraph(prose!["Put each sum in closed form."]));
     Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &lemmas)?, derivation })
-}
-
-fn by_induction(context: Context, goal: &Goal) -> Search<Option<Solution>> {
-    let mut board = Board::new(context);
-    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
-    let Some(induction) = Induction::read(&mut board, &claim, &goal.range)? else { return Ok(None) };
-    let (lemma, derivation) = induction.write(&mut board)?;
-    Ok(Some(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation }))
 }
 
 /// A closed form, with lemmas from which it follows.
@@ -143,8 +130,4 @@ fn answer(context: Context, mut board: Board, closed: Closed) -> Search<Solution
     let answer = Answer::Equals(closed.term);
     let goal = context.theory.goal(context.statement, &answer)?;
     Ok(Solution { proof: board.prover.finish(&goal, &closed.lemmas)?, answer, derivation: closed.derivation })
-}
-
-fn has_series(term: &Term) -> bool {
-    term.contains(|part| matches!(part, Term::Series(_)))
 }
