@@ -47,6 +47,7 @@ macro_rules! ring_operators {
 
 mod dense;
 mod factor;
+pub(crate) mod linear;
 mod number;
 mod poly;
 mod quotient;
