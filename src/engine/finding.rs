@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::derivation::{Derivation, Prose, prose};
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Rejection, Theory};
+use crate::prover::matching::cited;
 use crate::syntax::{
     Content, Diagnostic, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term, prove_text,
     statement_text,
@@ -61,6 +62,8 @@ pub(crate) struct Settlement {
     entry: Entry,
     /// The library facts, other than definitions, that the proof rests on.
     pub facts: Vec<String>,
+    /// The earlier statements that it cites, each by its label or its line.
+    pub lemmas: Vec<String>,
     pub derivation: Derivation,
     /// Where the winning move of a `solve` leads.
     target: Option<Vec<Term>>,
@@ -71,7 +74,12 @@ impl Settlement {
         let theorem = theory.check(&entry)?;
         let entry = Entry { statement: theorem.statement(), answer: theorem.answer().clone(), proof: entry.proof };
         let facts = theorem.facts().iter().map(ToString::to_string).collect();
-        Ok(Self { target: target(theory, &entry), entry, facts, derivation: Vec::new() })
+        let name = |place: usize| match &theory.problem.statements[place] {
+            Statement { content: Ok(Content::Prove { label: Some(label), .. }), .. } => label.to_string(),
+            statement => format!("line {}", statement.line),
+        };
+        let lemmas = cited(&entry.proof).into_iter().map(name).collect();
+        Ok(Self { target: target(theory, &entry), entry, facts, lemmas, derivation: Vec::new() })
     }
 
     pub fn explained_by(self, derivation: Derivation) -> Self {

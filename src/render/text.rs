@@ -280,8 +280,11 @@ impl Page {
             let suggestion = self.formula(&suggestion);
             self.line(2, &format!("This is true, and proved:   {suggestion}"));
         }
-        if let Some(settlement) = finding.settlement().filter(|settlement| !settlement.facts.is_empty()) {
-            self.paragraph(2, "", &prose![format!("Library facts used: {}.", settlement.facts.join(", "))]);
+        let Some(settlement) = finding.settlement() else { return };
+        for (kind, used) in [("Earlier statements", &settlement.lemmas), ("Library facts", &settlement.facts)] {
+            if !used.is_empty() {
+                self.paragraph(2, "", &prose![format!("{kind} used: {}.", used.join(", "))]);
+            }
         }
     }
 

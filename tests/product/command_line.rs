@@ -62,9 +62,11 @@ fn finish(command: &mut Command, input: &str) -> Ran {
 #[test]
 fn the_status_is_that_of_the_gravest_verdict() {
     let statements = ["compute 1", "prove digitsum(10, n^2) <= digitsum(10, n)^2", "prove 1 = 2", "compute ("];
-    for (count, status) in [(1, 0), (2, 3), (3, 1), (4, 2)] {
+    let summaries = ["1 = 1    proved", "1 proved, 1 unknown", "1 proved, 1 refuted, 1 unknown"];
+    let endings = summaries.into_iter().chain(["1 proved, 1 refuted, 1 unknown, 1 error"]);
+    for ((count, status), ending) in [(1, 0), (2, 3), (3, 1), (4, 2)].into_iter().zip(endings) {
         let ran = Desk::new().run(&["eval", "--quiet", &statements[..count].join("\n")]);
-        assert_eq!((ran.status, ran.out.lines().count()), (status, count), "{}", ran.out);
+        assert_eq!((ran.status, ran.out.lines().last()), (status, Some(ending)), "{}", ran.out);
     }
 }
 
@@ -93,7 +95,7 @@ fn a_folder_stands_for_its_problem_files_in_order() {
     desk.write("sheets/notes.txt", "not a problem");
     let ran = desk.run(&["run", "sheets"]);
     let answers: Vec<_> = ran.out.lines().filter(|line| line.ends_with("proved")).collect();
-    assert_eq!((ran.status, answers), (0, vec!["1 + 1 = 2    proved", "1 + 2 = 3    proved"]));
+    assert_eq!((ran.status, answers), (0, vec!["1 + 1 = 2    proved", "1 + 2 = 3    proved", "2 proved"]));
     let refused = desk.run(&["run", "sheets", "--certificate", "out.json"]);
     assert_eq!((refused.status, refused.err.as_str()), (2, "error: --certificate takes one problem file, not 2\n"));
 }
