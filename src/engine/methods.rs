@@ -16,7 +16,7 @@ pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 
 /// The first proof that any prover finds.
 pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let general = [GENERAL_PROVER, induction::prove];
+    let general = [GENERAL_PROVER, induction::corollary, induction::prove];
     match SPECIAL_PROVERS.iter().chain(&general).find_map(|prover| prover(context, goal).ok()) {
         Some(solution) => Ok(solution),
         None => induction::from_earlier(context, goal),
@@ -59,6 +59,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
                 // General search can spend seconds on a false claim, so more points come first.
                 on_goal(refute::briefly, &goal).silent(),
                 on_goal(GENERAL_PROVER, &goal),
+                on_goal(induction::corollary, &goal).silent(),
                 on_goal(induction::prove, &goal),
                 on_goal(induction::from_earlier, &goal).silent(),
                 on_goal(cases::prove, &goal).silent(),

@@ -7,7 +7,7 @@ use super::{Scheme, solution};
 use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::kernel::{Answer, Goal};
 use crate::prover::board::Board;
-use crate::prover::matching::atoms;
+use crate::prover::matching::{atoms, cited};
 use crate::prover::{Context, GaveUp, Search, Solution};
 use crate::syntax::{Builtin, Term};
 
@@ -19,27 +19,40 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     search(Board::new(context), goal)
 }
 
-/// Like `prove`, with earlier statements as lemmas; they may leave no need for induction.
+/// Like `prove`, with earlier statements as lemmas.
 pub(crate) fn from_earlier(context: Context, goal: &Goal) -> Search<Solution> {
-    let mut board = Board::new(context);
-    if !board.prover.recall(&goal.claim)? {
-        return Err(GaveUp::Stuck("no earlier statement bears on it".to_owned()));
+    search(recalling(context, goal)?, goal)
+}
+
+/// What follows from earlier statements with no induction of its own.
+pub(crate) fn corollary(context: Context, goal: &Goal) -> Search<Solution> {
+    let mut board = recalling(context, goal)?;
+    board.prover.cases = CASES;
+    let proof = board.prover.finish(goal, &[])?;
+    let mut derivation = vec![Block::Paragraph(prose!["This follows by algebra from what was proved before:"])];
+    for place in cited(&proof) {
+        let theorem = context.theory.theorems().find(|theorem| theorem.statement() == place);
+        derivation.extend(
+            theorem
+                .and_then(|theorem| context.theory.goal(place, theorem.answer()).ok())
+                .map(|goal| Block::Display(goal.claim)),
+        );
     }
-    search(board, goal)
+    Ok(Solution { answer: Answer::Holds, proof, derivation })
+}
+
+fn recalling<'t>(context: Context<'t>, goal: &Goal) -> Search<Board<'t>> {
+    let mut board = Board::new(context);
+    if board.prover.recall(&goal.claim)? {
+        Ok(board)
+    } else {
+        Err(GaveUp::Stuck("no earlier statement bears on it".to_owned()))
+    }
 }
 
 fn search(mut board: Board, goal: &Goal) -> Search<Solution> {
     board.prover.cases = CASES;
     board.prover.study(&goal.range.formula(), &goal.claim)?;
-    if board.prover.has_rules()
-        && let Ok(proof) = board.prover.finish(goal, &[])
-    {
-        let derivation = vec![Block::Paragraph(match crate::prover::matching::cited(&proof)[..] {
-            [] => prose!["This follows from the signs of its terms, and their being integers, which induction shows."],
-            _ => prose!["This follows by algebra from what was proved before."],
-        })];
-        return Ok(Solution { answer: Answer::Holds, proof, derivation });
-    }
     for simple in Scheme::candidates(&mut board, goal)? {
         let has_fibonacci = simple.claim.contains(|part| matches!(part, Term::Call(Builtin::Fib | Builtin::Lucas, _)));
         let deepest = order(&mut board, &simple)?.max(if has_fibonacci { 2 } else { 1 });
@@ -51,6 +64,13 @@ fn search(mut board: Board, goal: &Goal) -> Search<Solution> {
                 return solution(board, goal, &lemma, derivation);
             }
         }
+    }
+    if board.prover.has_rules()
+        && let Ok(proof) = board.prover.finish(goal, &[])
+    {
+        let reason =
+            prose!["This follows from the signs of its terms, and their being integers, which induction shows."];
+        return Ok(Solution { answer: Answer::Holds, proof, derivation: vec![Block::Paragraph(reason)] });
     }
     along_recursion(board, goal)
 }

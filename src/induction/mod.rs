@@ -5,7 +5,7 @@ mod general;
 mod scheme;
 mod unfold;
 
-pub(crate) use general::{from_earlier, prove};
+pub(crate) use general::{corollary, from_earlier, prove};
 pub(crate) use scheme::Scheme;
 
 use crate::derivation::Derivation;

@@ -145,6 +145,11 @@ impl Scheme {
         let mut value = |term: &Term| board.value(term).unwrap_or_else(|| board.collect_brackets(term));
         let reading = match self.claim.replace(&self.n, base).map_terms(&mut value) {
             Formula::Compare(left, Relation::Eq, right) if left == right => prose!["both sides are ", left],
+            Formula::Compare(left, Relation::Eq, right) => {
+                let plainer =
+                    if left.contains(|part| matches!(part, Term::Series(_) | Term::Apply(_))) { right } else { left };
+                prose!["both sides are ", board.prover.tidy(&plainer)?]
+            }
             values => prose!["it says that ", values, ", which is true"],
         };
         Ok(Some(Block::Paragraph(prose!["At ", self.variable().equals(base), " ", reading, "."])))

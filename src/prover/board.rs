@@ -49,15 +49,20 @@ impl<'t> Board<'t> {
 
     /// Collects each linear bracket, so that 2(n + 1) + 1 reads 2n + 3, and keeps the shape otherwise.
     pub fn collect_brackets(&mut self, term: &Term) -> Term {
+        self.collect(term, false)
+    }
+
+    /// An argument, a bound or an exponent is `enclosed`: it counts as a bracket even if it is a product.
+    fn collect(&mut self, term: &Term, enclosed: bool) -> Term {
         let is_opaque = |part: &Term| matches!(part, Term::Pow(..) | Term::Call(..) | Term::Apply(_) | Term::Series(_));
-        if let Term::Add(_) = term
+        if (matches!(term, Term::Add(_)) || (enclosed && matches!(term, Term::Mul(_))))
             && !term.contains(is_opaque)
             && let Ok(poly) = self.prover.poly(term)
             && poly.degree() <= 1
         {
             return self.prover.term(&poly);
         }
-        term.map_children(&mut |child| self.collect_brackets(child))
+        term.map_children(&mut |child| self.collect(child, is_opaque(term)))
     }
 
     /// The first of `letters` that has no meaning yet.

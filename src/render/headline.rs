@@ -23,7 +23,11 @@ pub(super) fn range_in_words(range: &Range) -> Prose {
         (true, true) => Prose::default(),
         (true, false) => prose!["if ", Formula::all(conditions)],
         (false, true) => prose!["for all ", variables],
-        (false, false) => prose!["for all ", variables, " with ", Formula::all(conditions)],
+        (false, false) => {
+            let conditions = Formula::all(conditions);
+            let joint = if conditions.to_string().contains(" is ") { " where " } else { " with " };
+            prose!["for all ", variables, joint, conditions]
+        }
     }
 }
 
