@@ -22,6 +22,7 @@ mod derivation;
 mod engine;
 mod games;
 mod induction;
+mod inequalities;
 mod kernel;
 mod prover;
 mod render;

@@ -3,6 +3,7 @@
 use super::{cases, evaluate};
 use crate::games;
 use crate::induction;
+use crate::inequalities;
 use crate::kernel::Goal;
 use crate::prover::{self, Context, GaveUp, Search, Solution, refute};
 use crate::sums;
@@ -11,7 +12,8 @@ use crate::syntax::Content;
 pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
 /// Provers for one class of claims each, which give up at once on any other.
-pub(super) const SPECIAL_PROVERS: &[Prover] = &[evaluate::closed_claim, induction::equation::prove, sums::prove];
+pub(super) const SPECIAL_PROVERS: &[Prover] =
+    &[evaluate::closed_claim, induction::equation::prove, inequalities::prove, sums::prove];
 pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 
 /// The first proof that any prover finds.

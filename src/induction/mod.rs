@@ -3,7 +3,7 @@
 pub(crate) mod equation;
 mod general;
 mod scheme;
-mod unfold;
+pub(crate) mod unfold;
 
 pub(crate) use general::{corollary, from_earlier, prove};
 pub(crate) use scheme::Scheme;

@@ -14,13 +14,13 @@ const MAX_STRIDE: i64 = 4;
 const MAX_ORDER: i64 = 8;
 
 /// A term at n + d, rewritten by definitions.
-pub(super) struct Unfolded {
+pub(crate) struct Unfolded {
     pub term: Term,
     pub reason: Prose,
 }
 
 /// How many earlier values the recurrences in the claim look back over.
-pub(super) fn order(board: &mut Board, scheme: &Scheme) -> Search<i64> {
+pub(crate) fn order(board: &mut Board, scheme: &Scheme) -> Search<i64> {
     let mut calls = Vec::new();
     scheme.claim.walk(&mut |term| match term {
         Term::Apply(call) if term.mentions(&scheme.n) => calls.push(call.clone()),
@@ -46,7 +46,7 @@ pub(super) fn order(board: &mut Board, scheme: &Scheme) -> Search<i64> {
 }
 
 /// `side` at n + `reach`, with each sum, product and recurrence taken one step back. `None` if there is none.
-pub(super) fn unfold(board: &mut Board, scheme: &Scheme, side: &Term) -> Option<Unfolded> {
+pub(crate) fn unfold(board: &mut Board, scheme: &Scheme, side: &Term) -> Option<Unfolded> {
     let mut reasons = Vec::new();
     let term = Unfolding { board, scheme, reasons: &mut reasons }.term(side);
     let reasons = reasons.into_iter().unique().collect_vec();

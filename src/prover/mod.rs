@@ -17,6 +17,7 @@ pub(crate) mod refute;
 mod side_conditions;
 mod simplex;
 mod split;
+pub(crate) mod squares;
 mod tableau;
 mod terms;
 #[cfg(test)]

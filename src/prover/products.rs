@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::record::Multiple;
 use super::simplex::{Absurdity, Model, Simplex};
+use super::squares::complete_squares;
 use super::tableau::{Flow, Stop, Tableau};
 use crate::algebra::{Monomial, Number, Poly};
 use crate::kernel::{Prop, Sign, Signed};
@@ -62,8 +63,9 @@ impl Relaxation {
             return Ok(None);
         }
         let mut program = Program::default();
+        let squares = relaxation.refuting_squares(tableau)?;
         let mut waiting = None;
-        let mut batch = relaxation.given.clone();
+        let mut batch = [relaxation.given.clone(), squares].concat();
         while !batch.is_empty() {
             program.add(tableau, batch)?;
             relaxation.model = program.simplex.model();
@@ -83,6 +85,16 @@ impl Relaxation {
             tableau.prover.normaliser.budget.spend(waiting.as_ref().map_or(0, |waiting| 10 * waiting.len() as u64))?;
         }
         Ok(Some(relaxation))
+    }
+
+    /// The squares that contradict a comparison, if completing the square finds any.
+    fn refuting_squares(&self, tableau: &mut Tableau) -> Flow<Vec<Constraint>> {
+        let sum = self.given.iter().filter(|c| c.signed.poly.degree() > 1).find_map(|Constraint { signed, .. }| {
+            complete_squares(&-&signed.poly).filter(|sum| signed.sign == Sign::Positive || !sum.constant.is_zero())
+        });
+        let squares = sum.iter().flat_map(|sum| &sum.squares);
+        let squares: Vec<_> = squares.map(|square| tableau.square(&square.root)).try_collect()?;
+        Ok(strongest(tableau, &squares))
     }
 
     pub fn holds(&self, constraint: &Signed) -> bool {
