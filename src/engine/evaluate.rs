@@ -9,11 +9,11 @@ use crate::syntax::{Formula, Substitution, Term};
 const SHORT: u64 = 200_000;
 const LONG: u64 = Budget::KERNEL;
 
-fn evaluated(answer: Answer, derivation: Derivation) -> Solution {
+pub(super) fn evaluated(answer: Answer, derivation: Derivation) -> Solution {
     Solution { answer, proof: Proof::Evaluation, derivation }
 }
 
-fn evaluator(context: Context<'_>, steps: u64) -> Evaluator<'_> {
+pub(super) fn evaluator(context: Context<'_>, steps: u64) -> Evaluator<'_> {
     Evaluator::new(context.theory, Budget::new(steps, Some(context.deadline)))
 }
 
@@ -28,7 +28,7 @@ fn term(context: Context, term: &Term, steps: u64) -> Result<Solution, Failure> 
     }
 }
 
-fn gave_up(failure: Failure) -> GaveUp {
+pub(super) fn gave_up(failure: Failure) -> GaveUp {
     match failure {
         Failure::Limit(limit) => GaveUp::Limit(limit),
         _ => GaveUp::Stuck(failure.to_string()),

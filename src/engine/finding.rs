@@ -136,8 +136,8 @@ pub(crate) enum Assertion<'a> {
     },
     /// A term for which there is no answer.
     Term(&'a Term, Option<&'a Range>),
-    /// Who wins a game.
-    Game(Prose),
+    /// Who wins a game, or what solves a condition.
+    Sentence(Prose),
     /// A statement that only its own words describe.
     Words(String),
 }
@@ -281,7 +281,7 @@ impl Finding {
         };
         match (&self.content, self.answer()) {
             (Some(Content::Solve { game, position }), Some(Answer::LosingWhen(condition))) => {
-                Assertion::Game(match condition {
+                Assertion::Sentence(match condition {
                     Formula::Truth(true) => prose![is(game, position, Outcome::Losing), " at every position"],
                     Formula::Truth(false) => prose![is(game, position, Outcome::Winning), " at every position"],
                     _ => prose![is(game, position, Outcome::Losing), " exactly when ", condition],
@@ -289,7 +289,16 @@ impl Finding {
             }
             (Some(Content::Solve { game, position }), Some(Answer::Position { outcome, .. })) => {
                 let advice = self.winning_move().map(|target| format!(": move to {game}({})", target.join(", ")));
-                Assertion::Game(prose![is(game, position, *outcome), advice.unwrap_or_default()])
+                Assertion::Sentence(prose![is(game, position, *outcome), advice.unwrap_or_default()])
+            }
+            (Some(Content::Find { claim, range }), Some(Answer::Solutions(solutions))) => {
+                let names = range.variables.iter().map(|variable| &variable.name).join(", ");
+                let unknowns = if range.variables.len() == 1 { names } else { format!("({names})") };
+                let outcome = match self.result() {
+                    Some(listed) if !solutions.is_empty() => format!(" exactly when {unknowns} = {listed}"),
+                    _ => " has no solution".to_owned(),
+                };
+                Assertion::Sentence(prose!["For ", Prose::list(&range.conditions, "and"), ": ", claim, outcome])
             }
             (Some(Content::Prove { claim, range, .. }), _) => Assertion::Claim(claim, range),
             (Some(Content::Derive { term, range, .. }), Some(Answer::Equals(form))) => {

@@ -1,11 +1,11 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
-use super::{cases, evaluate};
+use super::{cases, evaluate, find};
 use crate::games;
 use crate::induction;
 use crate::inequalities;
 use crate::kernel::Goal;
-use crate::prover::{self, Context, GaveUp, Search, Solution, refute};
+use crate::prover::{self, Context, Search, Solution, refute};
 use crate::sums;
 use crate::syntax::Content;
 
@@ -82,7 +82,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
             method(|context| sums::compute(context, term)).silent(),
             method(|context| evaluate::long_term(context, term)),
         ],
-        Content::Find { .. } => vec![method(|_| Err(GaveUp::Stuck("gnomon has no method for `find`".to_owned())))],
+        Content::Find { claim, range } => vec![method(|context| find::solutions(context, claim, range))],
         Content::Solve { game, position } => vec![method(|context| games::solve(context, game, position))],
         Content::Let(_) | Content::Game(_) => Vec::new(),
     }

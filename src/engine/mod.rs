@@ -3,6 +3,7 @@
 mod audit;
 mod cases;
 mod evaluate;
+mod find;
 mod finding;
 mod methods;
 mod repair;
@@ -16,7 +17,7 @@ pub(crate) use audit::{Ruling, audit};
 pub(crate) use finding::{Assertion, Conclusion, Settlement};
 pub use finding::{Finding, Verdict};
 
-use crate::kernel::{Answer, Certificate, Entry, FORMAT, Rejection, Theory};
+use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
 use crate::prover::{Context, GaveUp, Solution, refute};
 use crate::syntax::{Content, Diagnostic, Problem, Range};
 
@@ -92,16 +93,17 @@ impl Task<'_, '_> {
     }
 
     fn certify(&mut self, content: &Content, solution: Solution) -> Result<Settlement, Rejection> {
-        let Solution { answer, proof, derivation } = solution;
-        let mut entry = Entry { statement: self.statement, answer, proof };
-        if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&mut entry.answer, content)
-            && let suggestions = [std::mem::take(suggestions), repair::suggestions(self.context(), claim, range)].concat()
-            && !suggestions.is_empty()
-            && let repaired = (Entry { answer: Answer::Fails { at: at.clone(), suggestions }, ..entry.clone() })
+        let Solution { answer, proof, mut derivation } = solution;
+        let entry = Entry { statement: self.statement, answer, proof };
+        if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&entry.answer, content) {
+            let goal = Goal { claim: claim.clone(), range: range.clone() };
+            derivation.extend(repair::sound_step(self.context(), &goal, at));
+            let suggestions = suggestions.iter().cloned().chain(repair::suggestion(self.context(), &goal, at));
+            let answer = Answer::Fails { at: at.clone(), suggestions: suggestions.collect() };
             // A suggestion that the kernel refuses must not cost the refutation.
-            && let Ok(settlement) = Settlement::check(self.theory, repaired)
-        {
-            return Ok(settlement.explained_by(derivation));
+            if let Ok(settlement) = Settlement::check(self.theory, Entry { answer, ..entry.clone() }) {
+                return Ok(settlement.explained_by(derivation));
+            }
         }
         Ok(Settlement::check(self.theory, entry)?.explained_by(derivation))
     }

@@ -1,42 +1,80 @@
 //! Corrections to a refuted claim. Each is a guess until a prover proves it.
 
-use super::methods::{GENERAL_PROVER, SPECIAL_PROVERS};
-use crate::kernel::{Answer, Goal, Suggestion};
-use crate::prover::Context;
-use crate::sums;
-use crate::syntax::{Formula, Range, Relation, Term};
+mod formula;
+mod hypothesis;
+mod sample;
 
-type Repair = fn(Context, &Formula, &Range) -> Option<Goal>;
+use sample::Sample;
 
-const REPAIRS: &[Repair] = &[right_formula];
+use super::methods;
+use crate::derivation::{Block, prose};
+use crate::induction::Scheme;
+use crate::kernel::{Answer, Entry, Goal, Proof, Suggestion};
+use crate::prover::board::Board;
+use crate::prover::{Context, refute};
+use crate::syntax::{Formula, Property, Substitution, Term};
 
-pub(super) fn suggestions(context: Context, claim: &Formula, range: &Range) -> Vec<Suggestion> {
-    REPAIRS.iter().filter_map(|repair| prove(context, repair(context, claim, range)?)).collect()
-}
+/// Guesses that fit the sample, the best first.
+type Repair = fn(&mut Sample) -> Vec<Goal>;
 
-fn prove(context: Context, goal: Goal) -> Option<Suggestion> {
-    let mut solutions =
-        SPECIAL_PROVERS.iter().chain([&GENERAL_PROVER]).filter_map(|prover| prover(context, &goal).ok());
-    let proof = solutions.find(|solution| matches!(solution.answer, Answer::Holds))?.proof;
-    Some(Suggestion { claim: goal.claim, range: goal.range, proof })
-}
+/// The smallest change comes first.
+const REPAIRS: &[Repair] = &[
+    hypothesis::nonzero_divisors,
+    hypothesis::later_start,
+    formula::one_slip,
+    formula::closed_form,
+    formula::fitted_constant,
+    formula::modulus,
+    hypothesis::missing,
+    formula::relation,
+];
+/// A failed proof is costly, so few guesses get that far.
+const ATTEMPTS: usize = 3;
+/// An induction step that needs more cases than this is not remarked on.
+const STEP_CASES: u32 = 30;
 
-/// Keeps the side of an equation that is to be summed, and puts its closed form on the other.
-fn right_formula(context: Context, claim: &Formula, range: &Range) -> Option<Goal> {
-    let Formula::Compare(left, Relation::Eq, right) = claim else { return None };
-    let is_open = |side: &Term| side.contains(|term| matches!(term, Term::Series(_) | Term::Apply(_)));
-    // A built-in is already a closed form, and multiplying it out corrects nothing.
-    if !is_open(left) && !is_open(right) && left.contains(|term| matches!(term, Term::Call(..))) {
+/// The first guess that survives a search for counterexamples and is then proved.
+pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Option<Suggestion> {
+    // No prover settles these, so a guess would only cost time.
+    let is_hard = |part: &&Formula| matches!(part, Formula::Is(_, Property::Prime | Property::Square));
+    if goal.claim.literals().iter().any(is_hard) || !goal.claim.outcomes().is_empty() {
         return None;
     }
-    let closed_form = |side: &Term| sums::closed_form(context, side, range).ok().filter(|form| form != side);
-    let claim = if is_open(right) && !is_open(left) {
-        closed_form(right)?.equals(right)
-    } else {
-        left.equals(closed_form(left)?)
-    };
-    let mut range = range.clone();
-    let used = Formula::all(range.conditions.iter().chain([&claim]).cloned()).free_variables();
-    range.variables.retain(|variable| used.contains(&variable.name));
-    Some(Goal { claim, range })
+    let mut sample = Sample::new(context, goal, at);
+    let guesses = REPAIRS.iter().flat_map(|repair| repair(&mut sample));
+    guesses.filter(|guess| refute::survives(context, guess)).take(ATTEMPTS).find_map(|guess| {
+        let solution = methods::prove(context, &guess).ok()?;
+        let Goal { claim, range } = guess;
+        matches!(solution.answer, Answer::Holds).then_some(Suggestion { claim, range, proof: solution.proof })
+    })
+}
+
+/// The remark that an induction would fail only for want of its base, once the kernel has accepted the step.
+pub(super) fn sound_step(context: Context, goal: &Goal, at: &Substitution) -> Option<Block> {
+    let mut board = Board::new(context);
+    board.prover.cases = STEP_CASES;
+    let [scheme] = &Scheme::candidates(&mut board, goal).ok()?[..] else { return None };
+    let (n, mut range) = (scheme.variable(), goal.range.clone());
+    if at.get(&scheme.n) != Some(&scheme.first) || at.len() > 1 || !goal.claim.outcomes().is_empty() {
+        return None;
+    }
+    range.conditions.push(goal.range.formula().replace(&scheme.n, &n + 1));
+    range.conditions.retain(|condition| *condition != Formula::Truth(true));
+    let step = Goal { claim: scheme.assumed().implies(scheme.wanted()), range };
+    if !refute::survives(context, &step) {
+        return None;
+    }
+    let proof = board.prover.finish(&step, &[]).ok()?;
+    let suggestions = vec![Suggestion { claim: step.claim, range: step.range, proof }];
+    let answer = Answer::Fails { at: at.clone(), suggestions };
+    context.theory.verify(&Entry { statement: context.statement, answer, proof: Proof::Evaluation }).ok()?;
+    Some(Block::Paragraph(prose![
+        "The induction step is sound: the claim at ",
+        &n,
+        " implies the claim at ",
+        &n + Term::from(1),
+        ". But the base case ",
+        n.equals(&scheme.first),
+        " is false, so the induction never starts."
+    ]))
 }

@@ -65,7 +65,7 @@ impl Grid {
 }
 
 /// What a condition says about each of its sides.
-fn comparisons(condition: Formula) -> Vec<(Term, Relation, Term)> {
+pub(super) fn comparisons(condition: Formula) -> Vec<(Term, Relation, Term)> {
     match condition {
         Formula::Compare(a, relation, b) => vec![(a.clone(), relation, b.clone()), (b, relation.reversed(), a)],
         Formula::In { value, low, high } => vec![(value.clone(), Relation::Ge, low), (value, Relation::Le, high)],

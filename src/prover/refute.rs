@@ -1,12 +1,17 @@
-//! The search for counterexamples: small points first, then far ones, shrunk once found.
+//! The search for counterexamples: small points first, then the statement's landmarks, then far points.
+
+mod landmarks;
+mod roots;
 
 use itertools::Itertools;
+use landmarks::Landmarks;
 
 use super::grid::{Grid, Ranks};
 use super::{Context, GaveUp, Search, Solution};
+use crate::algebra::Number;
 use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::kernel::{Answer, Budget, Evaluator, Failure, Goal, Point, Proof};
-use crate::syntax::{Formula, Range, Term};
+use crate::syntax::{Builtin, Domain, Formula, Range, Term};
 
 /// How much one stage of the search may do.
 #[derive(Clone, Copy)]
@@ -21,6 +26,8 @@ const BRIEF: Effort = Effort { points: 500, steps: 1_000_000 };
 /// A polynomial within the limit on degrees cannot vanish at this many values.
 const SWEEP: Effort = Effort { points: 20_001, steps: 5_000_000 };
 const FINITE_SWEEP: Effort = Effort { points: 1_000_000, steps: 20_000_000 };
+/// No one landmark may take more than a twentieth of these steps.
+const LANDMARKS: Effort = Effort { points: 600, steps: 1_000_000 };
 /// How many points after a counterexample are tried for more.
 const NEIGHBOURS: usize = 8;
 
@@ -31,11 +38,17 @@ pub(crate) fn at_a_glance(context: Context, goal: &Goal) -> Search<Solution> {
     scan.conclude(found)
 }
 
-/// Tries the first few hundred points.
+/// Tries the first few hundred points, and the landmarks.
 pub(crate) fn briefly(context: Context, goal: &Goal) -> Search<Solution> {
     let mut scan = Scan::new(context, goal);
-    let found = scan.sweep(BRIEF);
+    let found = scan.sweep(BRIEF).or_else(|| scan.visit_landmarks());
     scan.conclude(found)
+}
+
+/// Whether a guess is true at some point, and false at none of the first few or of the landmarks.
+pub(crate) fn survives(context: Context, goal: &Goal) -> bool {
+    let mut scan = Scan::new(context, goal);
+    scan.sweep(GLANCE).or_else(|| scan.visit_landmarks()).is_none() && scan.held > 0
 }
 
 /// Tries every small point, and then ever larger ones.
@@ -50,7 +63,11 @@ pub(crate) fn thoroughly(context: Context, goal: &Goal) -> Search<Solution> {
 pub(crate) fn seems_empty(context: Context, range: &Range) -> bool {
     let absurd = Goal { claim: Formula::Truth(false), range: range.clone() };
     let mut scan = Scan::new(context, &absurd);
-    scan.sweep(SWEEP).or_else(|| scan.probe()).is_none()
+    scan.sweep(GLANCE)
+        .or_else(|| scan.visit_landmarks())
+        .or_else(|| scan.sweep(SWEEP))
+        .or_else(|| scan.probe())
+        .is_none()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,9 +104,12 @@ impl<'a> Scan<'a> {
     }
 
     fn test(&mut self, ranks: &[usize]) -> Trial {
-        let point = self.grid.point(ranks);
-        let truth = match self.evaluator.admits(&self.goal.range, &point) {
-            Ok(true) => self.evaluator.truth(&self.goal.claim, &point),
+        self.test_at(&self.grid.point(ranks))
+    }
+
+    fn test_at(&mut self, point: &Point) -> Trial {
+        let truth = match self.evaluator.admits(&self.goal.range, point) {
+            Ok(true) => self.evaluator.truth(&self.goal.claim, point),
             Ok(false) | Err(Failure::Undefined(..)) => return Trial::Skipped,
             Err(failure) => Err(failure),
         };
@@ -105,12 +125,12 @@ impl<'a> Scan<'a> {
     }
 
     /// The least counterexample among the first points.
-    fn sweep(&mut self, effort: Effort) -> Option<Ranks> {
+    fn sweep(&mut self, effort: Effort) -> Option<Point> {
         self.allow(effort);
         for ranks in self.grid.ascending().take(effort.points) {
             match self.test(&ranks) {
                 Trial::Holds => (self.held, self.last_held) = (self.held + 1, ranks),
-                Trial::Fails => return Some(ranks),
+                Trial::Fails => return Some(self.grid.point(&ranks)),
                 Trial::Skipped => {}
                 Trial::Spent => break,
             }
@@ -118,9 +138,44 @@ impl<'a> Scan<'a> {
         None
     }
 
+    /// The smallest counterexample near the statement's constants, roots and poles.
+    fn visit_landmarks(&mut self) -> Option<Point> {
+        let count = self.goal.range.variables.len();
+        if count == 0 {
+            return None;
+        }
+        let mut bases = vec![vec![0; count]];
+        bases.extend([vec![1; count], (2..count + 2).collect()].into_iter().filter(|_| count > 1));
+        let bases = bases.iter().map(|ranks| self.grid.point(ranks)).collect_vec();
+        let origin = bases[0].clone();
+        let (mut left, share) = (LANDMARKS.steps, LANDMARKS.steps / 20);
+        for point in Landmarks::new(self.context, self.goal).points(bases).into_iter().take(LANDMARKS.points) {
+            self.allow(Effort { steps: share, ..LANDMARKS });
+            if self.test_at(&point) == Trial::Fails {
+                return Some(self.draw_in(point, &origin));
+            }
+            left = left.checked_sub(share - self.evaluator.budget.steps)?;
+        }
+        None
+    }
+
+    /// Moves each integer coordinate of a counterexample towards the origin, by bisection.
+    fn draw_in(&mut self, mut point: Point, origin: &Point) -> Point {
+        self.allow(LANDMARKS);
+        for variable in self.goal.range.variables.iter().filter(|variable| variable.domain != Domain::Real) {
+            let (mut good, mut trial) = (origin[&variable.name].clone(), point.clone());
+            while (&point[&variable.name] - &good).abs() > Number::one() {
+                let middle = Number::from(((&point[&variable.name] + &good) / Number::from(2)).floor());
+                trial.insert(variable.name.clone(), middle.clone());
+                if self.test_at(&trial) == Trial::Fails { point = trial.clone() } else { good = middle }
+            }
+        }
+        point
+    }
+
     /// A false polynomial identity fails almost everywhere past its degree. Doubling gets there
     /// where a sweep, in several variables or over long sums, cannot.
-    fn probe(&mut self) -> Option<Ranks> {
+    fn probe(&mut self) -> Option<Point> {
         self.allow(SWEEP);
         let scales = (2..=SWEEP.points.ilog2() + 2).map(|power| 1 << power);
         for ranks in scales.flat_map(|scale| self.grid.far_points(scale)).collect_vec() {
@@ -134,7 +189,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Lowers each coordinate in turn: by bisection, then by trying all that lie below.
-    fn shrink(&mut self, mut ranks: Ranks) -> Ranks {
+    fn shrink(&mut self, mut ranks: Ranks) -> Point {
         for axis in 0..ranks.len() {
             let mut trial = ranks.clone();
             let mut test = |scan: &mut Self, rank| {
@@ -152,19 +207,19 @@ impl<'a> Scan<'a> {
             let least = below.take_while(|(_, trial)| *trial != Trial::Spent).find(|(_, trial)| *trial == Trial::Fails);
             ranks[axis] = least.map_or(high, |(rank, _)| rank);
         }
-        ranks
+        self.grid.point(&ranks)
     }
 
-    fn conclude(mut self, found: Option<Ranks>) -> Search<Solution> {
-        let ranks = found.ok_or_else(|| GaveUp::Stuck(self.coverage()))?;
-        let at = self.grid.point(&ranks).iter().map(|(name, value)| (name.clone(), value.into())).collect();
+    fn conclude(mut self, found: Option<Point>) -> Search<Solution> {
+        let point = found.ok_or_else(|| GaveUp::Stuck(self.coverage()))?;
+        let at = point.iter().map(|(name, value)| (name.clone(), value.into())).collect();
         let answer = Answer::Fails { at, suggestions: Vec::new() };
-        Ok(Solution { answer, proof: Proof::Evaluation, derivation: self.explain(&ranks) })
+        Ok(Solution { answer, proof: Proof::Evaluation, derivation: self.explain(&point) })
     }
 
     /// What was tested.
     fn coverage(&self) -> String {
-        let last = || self.equations(&self.last_held).join(", ");
+        let last = || self.equations(self.grid.point(&self.last_held)).join(", ");
         match (self.held, &self.obstacle) {
             (0, None) => "no point could be tested".to_owned(),
             (0, Some(obstacle)) => format!("no point could be tested: {obstacle}"),
@@ -176,23 +231,38 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn equations(&self, ranks: &[usize]) -> impl Iterator<Item = Formula> {
-        let point = self.grid.point(ranks);
+    fn equations(&self, point: Point) -> impl Iterator<Item = Formula> {
         self.goal.range.variables.iter().map(move |variable| Term::from(&variable.name).equals(&point[&variable.name]))
     }
 
-    fn explain(&mut self, ranks: &[usize]) -> Derivation {
+    fn explain(&mut self, point: &Point) -> Derivation {
         self.allow(FINITE_SWEEP);
-        let (claim, point) = (&self.goal.claim, self.grid.point(ranks));
-        let place = match ranks {
-            [] => prose!["Here "],
-            _ => prose!["At ", Prose::list(self.equations(ranks), "and"), ", "],
+        let place = match point.len() {
+            0 => prose!["Here "],
+            _ => prose!["At ", Prose::list(self.equations(point.clone()), "and"), ", "],
         };
-        let reason = match self.evaluator.truth(claim, &point) {
-            Err(failure) => prose![format!("it is undefined: {failure}")],
-            Ok(_) => self.why_false(claim, &point),
+        let reason = match self.evaluator.truth(&self.goal.claim, point) {
+            Err(failure) => prose![self.undefined_part(point), format!(" is undefined: {failure}")],
+            Ok(_) => self.why_false(&self.goal.claim, point),
         };
-        vec![Block::Paragraph(prose![place, reason, ".", self.further_failures(ranks)])]
+        vec![Block::Paragraph(prose![place, reason, ".", self.further_failures(point)])]
+    }
+
+    /// The innermost part of the claim that has no value.
+    fn undefined_part(&mut self, point: &Point) -> Prose {
+        let mut inside = Vec::new();
+        self.goal.claim.for_terms(&mut |term| inside.push(term));
+        let mut culprit = prose!["it"];
+        while let Some(part) =
+            inside.iter().find(|part| matches!(self.evaluator.value(part, point), Err(Failure::Undefined(_)))).copied()
+        {
+            culprit = prose![part];
+            inside.clear();
+            if !matches!(part, Term::Series(_) | Term::If(_)) {
+                part.for_children(&mut |child| inside.push(child));
+            }
+        }
+        culprit
     }
 
     fn why_false(&mut self, claim: &Formula, point: &Point) -> Prose {
@@ -202,6 +272,24 @@ impl<'a> Scan<'a> {
                 prose!["the left side is ", value(left), " and the right side is ", value(right)]
             }
             Formula::Divides(divisor, multiple) => prose![value(divisor), " does not divide ", value(multiple)],
+            Formula::Congruent { left, right, modulus } => {
+                let [left, right] = [left, right].map(|side| Term::call(Builtin::Mod, [side.clone(), modulus.clone()]));
+                prose![
+                    "modulo ",
+                    value(modulus),
+                    " the left side is ",
+                    value(&left),
+                    " and the right side is ",
+                    value(&right)
+                ]
+            }
+            Formula::Not(inner) if let Formula::Is(term, property) = &**inner => {
+                prose![term, " is ", value(term), format!(", which is {}", property.name())]
+            }
+            Formula::Not(inner) => prose![&**inner, " is true: ", inner.map_terms(&mut value)],
+            Formula::Is(term @ Term::Variable(_), property) => {
+                prose![value(term), format!(" is not {}", property.name())]
+            }
             Formula::Is(term, property) => {
                 prose![term, " is ", value(term), format!(", which is not {}", property.name())]
             }
@@ -218,17 +306,23 @@ impl<'a> Scan<'a> {
     }
 
     /// With one variable, the next few counterexamples show whether the first is an exception.
-    fn further_failures(&mut self, ranks: &[usize]) -> Prose {
-        let &[first] = ranks else { return Prose::default() };
+    fn further_failures(&mut self, point: &Point) -> Prose {
+        let [variable] = &self.goal.range.variables[..] else { return Prose::default() };
         self.allow(GLANCE);
-        let next = (first + 1..=first + NEIGHBOURS).filter(|&rank| self.test(&[rank]) == Trial::Fails);
-        let failures = next.take(3).collect_vec();
+        let first = &point[&variable.name];
+        let next = match self.grid.ascending().take(GLANCE.points).position(|ranks| self.grid.point(&ranks) == *point) {
+            Some(rank) => (rank + 1..=rank + NEIGHBOURS).map(|rank| self.grid.point(&[rank])).collect_vec(),
+            None => (1..=NEIGHBOURS as i64)
+                .map(|step| [(variable.name.clone(), first + Number::from(step))].into())
+                .collect(),
+        };
+        let failures = next.into_iter().filter(|point| self.test_at(point) == Trial::Fails).take(3).collect_vec();
         if failures.is_empty() {
             return Prose::default();
         }
         prose![
             " It also fails at ",
-            Prose::list(failures.iter().flat_map(|&rank| self.equations(&[rank]).collect_vec()), "and"),
+            Prose::list(failures.into_iter().flat_map(|point| self.equations(point)), "and"),
             "."
         ]
     }

@@ -214,7 +214,7 @@ impl Page {
             // The value is all that was asked for, so it is never shortened.
             Assertion::Value { term, value } => (prose![term, format!(" = {value}")], None),
             Assertion::Term(term, range) => (prose![term], range),
-            Assertion::Game(sentence) => (sentence, None),
+            Assertion::Sentence(sentence) => (sentence, None),
             Assertion::Words(words) => (prose![Inline::Code(words)], None),
         };
         let label = match &finding.content {

@@ -1,0 +1,67 @@
+//! Every solution of a condition in a finite range.
+
+use itertools::Itertools;
+
+use super::evaluate::{evaluated, evaluator, gave_up};
+use crate::derivation::{Block, Prose, prose};
+use crate::kernel::{Answer, Budget, Evaluator, Failure, Limit, Point, UNBOUNDED};
+use crate::prover::{Context, GaveUp, Search, Solution};
+use crate::syntax::{Domain, Formula, Range, Term};
+
+pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Search<Solution> {
+    let (mut tried, mut undefined, mut found) = (0u64, 0u64, Vec::new());
+    let mut evaluator = evaluator(context, Budget::KERNEL);
+    let finished = evaluator.enumerate(range, &Point::new(), &mut |evaluator, point| {
+        tried += 1;
+        match evaluator.truth(claim, point) {
+            Ok(true) => {
+                evaluator.budget.spend(100)?;
+                found.push(range.variables.iter().map(|variable| point[&variable.name].clone()).collect_vec());
+            }
+            Ok(false) => {}
+            Err(Failure::Undefined(_)) => undefined += 1,
+            Err(failure) => return Err(failure),
+        }
+        Ok(true)
+    });
+    match finished {
+        Err(failure) if failure == UNBOUNDED => return Err(GaveUp::Invalid(unbounded(&mut evaluator, range))),
+        Err(Failure::Limit(Limit::Work)) => {
+            let advice = format!("`find` tries every point, and passed the limit on work after {tried} of them");
+            return Err(GaveUp::Invalid(advice + "; narrow the range"));
+        }
+        Err(failure) => return Err(gave_up(failure)),
+        Ok(_) => found.sort(),
+    }
+    let outcome = match found.len() {
+        0 => "none".to_owned(),
+        1 => "just one".to_owned(),
+        count => format!("{count} of them"),
+    };
+    let working = match (tried, undefined) {
+        (0, _) => prose!["The range has no point."],
+        (1, _) => prose!["The condition was evaluated exactly at the one point of the range."],
+        _ => prose![
+            format!("The condition was evaluated exactly at each of the {tried} points of the range. "),
+            format!("It holds at {outcome}"),
+            if undefined == 0 { Prose::default() } else { prose![format!(", and is undefined at {undefined}")] },
+            "."
+        ],
+    };
+    let listed = found.iter().map(|values| values.iter().map(Term::from).collect()).collect();
+    Ok(evaluated(Answer::Solutions(listed), vec![Block::Paragraph(working)]))
+}
+
+/// Names the first unknown that stays unbounded once those before it have values.
+fn unbounded(evaluator: &mut Evaluator, range: &Range) -> String {
+    let mut is_bounded = |count: usize| {
+        let variables = range.variables[..count].to_vec();
+        let is_own = |part: &Formula| part.free_variables().iter().all(|x| variables.iter().any(|v| v.name == *x));
+        let conditions = range.conditions.iter().flat_map(Formula::conjuncts).filter(is_own).collect();
+        evaluator.enumerate(&Range { variables, conditions }, &Point::new(), &mut |_, _| Ok(false)) != Err(UNBOUNDED)
+    };
+    let last = range.variables.len();
+    let variable = &range.variables[(1..last).find(|&count| !is_bounded(count)).unwrap_or(last) - 1];
+    let (name, fault) = (&variable.name, if variable.domain == Domain::Real { "is real" } else { "is unbounded" });
+    format!("`find` needs a finite range of integers, and {name} {fault}; give one, as in `for {name} in 0..1000`")
+}
