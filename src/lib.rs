@@ -19,6 +19,7 @@
 mod algebra;
 mod cli;
 mod derivation;
+mod divisibility;
 mod engine;
 mod games;
 mod induction;

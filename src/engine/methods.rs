@@ -1,6 +1,7 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
 use super::{cases, evaluate, find};
+use crate::divisibility;
 use crate::games;
 use crate::induction;
 use crate::inequalities;
@@ -13,7 +14,7 @@ pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
 /// Provers for one class of claims each, which give up at once on any other.
 pub(super) const SPECIAL_PROVERS: &[Prover] =
-    &[evaluate::closed_claim, induction::equation::prove, inequalities::prove, sums::prove];
+    &[evaluate::closed_claim, divisibility::prove, induction::equation::prove, inequalities::prove, sums::prove];
 pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 
 /// The first proof that any prover finds.
