@@ -1,10 +1,10 @@
-//! From a term f to a function S with S(n) - S(n - 1) = f(n). Each class of term has its own finder.
+//! From a polynomial f, or one in pieces, to a function S with S(n) - S(n - 1) = f(n).
 
 use super::piecewise;
 use super::polynomial::Summand;
 use crate::derivation::Derivation;
+use crate::prover::Search;
 use crate::prover::board::Board;
-use crate::prover::{GaveUp, Search};
 use crate::syntax::{Method, Name, Term};
 
 /// How much of the finding is to be written out.
@@ -32,13 +32,11 @@ impl Antidifference {
     }
 
     /// The antidifference of `term` in `index`, written in `n`, which `term` does not mention.
-    pub fn find(board: &mut Board, term: &Term, index: &Name, n: &Name, detail: Detail) -> Search<Self> {
+    /// `None` unless `term` is made of polynomials in `index`.
+    pub fn find(board: &mut Board, term: &Term, index: &Name, n: &Name, detail: Detail) -> Search<Option<Self>> {
         if let Some(summand) = Summand::read(board, term, index, n)? {
-            return summand.antidifference(board, detail);
+            return summand.antidifference(board, detail).map(Some);
         }
-        if let Some(function) = piecewise::antidifference(board, term, index, n)? {
-            return Ok(Self::named(board, n, function));
-        }
-        Err(GaveUp::Stuck(format!("the term {term} is not a polynomial in {index}")))
+        Ok(piecewise::antidifference(board, term, index, n)?.map(|function| Self::named(board, n, function)))
     }
 }

@@ -1,17 +1,18 @@
 //! Replaces each sum inside a term by its closed form, innermost first, with a proof of each.
 
 use super::antidifference::{Antidifference, Detail};
-use super::piecewise;
+use super::beyond::{Exception, Prepared};
+use super::{collected, piecewise};
 use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::prover::board::{Board, link};
 use crate::prover::{Lemma, Search};
-use crate::syntax::{Conditional, Fold, Formula, Name, Series, Term, fresh_name};
+use crate::syntax::{Conditional, Fold, Formula, Name, Relation, Series, Term, fresh_name};
 
 /// The sums met under one set of hypotheses.
 pub(super) struct Elimination {
-    given: Formula,
-    detail: Detail,
+    pub given: Formula,
+    pub detail: Detail,
     /// Each says that, where `given` holds, a sum equals its closed form.
     pub lemmas: Vec<Lemma>,
     pub derivation: Derivation,
@@ -33,7 +34,7 @@ impl Elimination {
     /// `term` must have its plain definitions written out.
     pub fn rewrite(&mut self, board: &mut Board, term: &Term) -> Search<Term> {
         match term {
-            Term::Series(series) if series.fold == Fold::Sum => {
+            Term::Series(series) => {
                 if let Some((_, closed)) = self.closed_forms.iter().find(|(sum, _)| sum == term) {
                     return Ok(closed.clone());
                 }
@@ -41,7 +42,6 @@ impl Elimination {
                 self.closed_forms.push((term.clone(), closed.clone()));
                 Ok(closed)
             }
-            Term::Series(_) => Ok(term.clone()),
             _ => {
                 let mut outcome = Ok(());
                 let rewritten = term.map_children(&mut |child| self.rewrite_or_note(board, child, &mut outcome));
@@ -68,7 +68,14 @@ impl Elimination {
     /// Factors `term`, with any `if` outermost and none that the hypotheses decide.
     pub fn simplify(board: &mut Board, given: &Formula, term: &Term) -> Search<Term> {
         let Some(Conditional { condition, then, otherwise }) = piecewise::lift(term, |_| true) else {
-            return board.prover.tidy(term);
+            if !collected::is_transcendental(term) {
+                return board.prover.tidy(term);
+            }
+            // Collecting takes (n - 1)! for n!/n, which is not so at every n.
+            let written = collected::write(board, given, term)?;
+            let is_sound = board.attempt(given, &term.equals(&written), &[])?.is_some()
+                && collected::is_defined(board, given, &written)?;
+            return Ok(if is_sound { written } else { board.collect_brackets(term) });
         };
         if board.attempt(given, &condition, &[])?.is_some() {
             return Self::simplify(board, given, &then);
@@ -94,6 +101,15 @@ impl Elimination {
         let detail = if let Detail::Worked(None) = self.detail { Detail::Brief } else { self.detail };
         let mut inner = Self::new(inside, detail);
         let mut body = inner.rewrite(board, &series.body)?;
+        if let Some(choice) = piecewise::lift(&body, |condition| !condition.mentions(index))
+            && !inner.derivation.is_empty()
+            && let Formula::Compare(Term::Variable(variable), Relation::Eq, value) = choice.condition
+            && !value.mentions(&variable)
+        {
+            let (closed, lemma) = self.by_cases(board, &written.clone().into(), Exception { variable, value })?;
+            self.lemmas.push(lemma);
+            return Ok(closed);
+        }
         if !inner.derivation.is_empty() {
             body = Self::simplify(board, &inner.given, &body)?;
             let lemmas = [&inner.lemmas[..], &self.lemmas].concat();
@@ -101,15 +117,28 @@ impl Elimination {
             if !matches!(series.body, Term::Series(_)) {
                 inner.derivation.push(Block::Display(series.body.equals(&body)));
             }
-            self.derivation
-                .push(Block::section(prose!["First the inner sum, for a fixed ", &i, "."], inner.derivation));
+            let has_product = series.body.contains(|part| matches!(part, Term::Series(s) if s.fold == Fold::Product));
+            let title =
+                prose!["First the inner ", if has_product { "product" } else { "sum" }, ", for a fixed ", &i, "."];
+            self.derivation.push(Block::section(title, inner.derivation));
         }
 
         let n = match &high {
             Term::Variable(n) if !body.mentions(n) && (low.is_one() || low.is_zero()) => n.clone(),
             _ => board.unused(&["n", "m", "x", "t"]),
         };
-        let found = Antidifference::find(board, &body, index, &n, self.detail)?;
+        let found = match series.fold {
+            Fold::Sum => Antidifference::find(board, &body, index, &n, self.detail)?,
+            Fold::Product => None,
+        };
+        let Some(found) = found else {
+            let (reduced, lemmas) =
+                (Series { body, low, high, ..series.clone() }, [&inner.lemmas[..], &self.lemmas].concat());
+            let prepared = Prepared { written: written.clone().into(), series, reduced, lemmas };
+            let (closed, lemma) = self.close_beyond_polynomials(board, &prepared)?;
+            self.lemmas.push(lemma);
+            return Ok(closed);
+        };
         let function = found.function.replace(&n, &i);
         let integers =
             if body.contains(|part| matches!(part, Term::If(_))) { &inner.given } else { &Formula::Truth(true) };
@@ -128,7 +157,9 @@ impl Elimination {
         let value = sum.free_variables().is_empty().then(|| board.value(sum))??;
         let equation = sum.equals(&value);
         self.lemmas.push(board.establish(&Formula::Truth(true), &equation, &[]).ok()?);
-        self.derivation.push(Block::Paragraph(prose!["Adding up the terms, ", equation, "."]));
+        let is_sum = matches!(sum, Term::Series(series) if series.fold == Fold::Sum);
+        let opening = if is_sum { "Adding up the terms, " } else { "Multiplying out, " };
+        self.derivation.push(Block::Paragraph(prose![opening, equation, "."]));
         Some(value)
     }
 

@@ -1,16 +1,23 @@
-//! Closed forms of sums. `antidifference` finds S with S(n) - S(n - 1) equal to a term, by one
-//! of the methods; `eliminate` uses it to replace the sums in a term, and proves each replacement.
+//! Closed forms of sums and products. `antidifference` sums polynomials, `telescoping` other terms,
+//! and `product` multiplies. `eliminate` and `beyond` replace the series in a term, and prove each replacement.
 
 mod antidifference;
 mod bernoulli;
+mod beyond;
+mod collected;
 mod differences;
 mod eliminate;
+mod fibonacci;
+mod fractions;
+pub(crate) mod hypergeometric;
 mod integration;
 mod piecewise;
 mod polynomial;
+mod product;
 mod recurrence;
 mod rising;
 mod structure;
+mod telescoping;
 #[cfg(test)]
 mod tests;
 

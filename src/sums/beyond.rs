@@ -1,0 +1,227 @@
+//! Proves and writes out the closed forms of products, and of sums whose terms are not polynomials.
+
+use super::antidifference::Detail;
+use super::eliminate::Elimination;
+use super::telescoping::{self, Telescoping, next, within};
+use super::{collected, piecewise, product};
+use crate::algebra::Poly;
+use crate::derivation::{Block, Derivation, prose};
+use crate::kernel::Atom;
+use crate::prover::board::{Board, link};
+use crate::prover::{GaveUp, Lemma, Search};
+use crate::syntax::{Fold, Formula, Name, Series, Term};
+
+/// A series as it was written, and with its inner series in closed form.
+pub(super) struct Prepared {
+    pub written: Term,
+    /// As written, but for the name of the index.
+    pub series: Series,
+    pub reduced: Series,
+    /// They show that the two agree.
+    pub lemmas: Vec<Lemma>,
+}
+
+/// A value of a variable that needs a formula of its own, such as the ratio 1.
+pub(super) struct Exception {
+    pub variable: Name,
+    pub value: Term,
+}
+
+impl Elimination {
+    /// The closed form of a series whose range may be empty.
+    pub(super) fn close_beyond_polynomials(&mut self, board: &mut Board, prepared: &Prepared) -> Search<(Term, Lemma)> {
+        let Prepared { written, reduced, .. } = prepared;
+        if let Detail::Worked(Some(_)) = self.detail {
+            return Err(GaveUp::Stuck(format!(
+                "`by` names a method for sums of polynomials, and {written} is not one"
+            )));
+        }
+        let length = board.prover.poly(&(&reduced.high - &reduced.low + 1))?;
+        let is_proper = piecewise::non_negative(&board.prover, &length);
+        let never_empty = board.attempt(&self.given, &is_proper, &self.lemmas)?;
+        let (unit, scope) = (reduced.fold.unit(), self.given.and(is_proper.clone()));
+        if never_empty.is_none() && board.attempt(&self.given, &!is_proper.clone(), &self.lemmas)?.is_some() {
+            self.derivation.push(Block::Paragraph(prose!["The range is empty, so ", written.equals(&unit), "."]));
+            return Ok((unit.clone(), board.establish(&self.given, &written.equals(unit), &self.lemmas)?));
+        }
+        let scope = if never_empty.is_some() { self.given.clone() } else { scope };
+        let (value, lemma, working) = match reduced.fold {
+            Fold::Product => self.multiply(board, &scope, prepared)?,
+            Fold::Sum => {
+                let found = Telescoping::find(board, &scope, reduced)?;
+                if let Some(exception) = exception(board, &self.given, &found.function, &reduced.index)? {
+                    return self.by_cases(board, written, exception);
+                }
+                self.telescope(board, &scope, prepared, &found)?
+            }
+        };
+        if never_empty.is_some() {
+            self.derivation.extend(working);
+            return Ok((value, lemma));
+        }
+        let empty = prose![!is_proper.clone(), " the range is empty, and ", written.equals(&unit), "."];
+        self.derivation.push(Block::Paragraph(prose!["Where ", empty, " So let ", &is_proper, "."]));
+        self.derivation.extend(working);
+        let closed = Term::conditional(is_proper, value, unit);
+        let lemma = board.establish(&self.given, &written.equals(&closed), &[&self.lemmas[..], &[lemma]].concat())?;
+        Ok((closed, lemma))
+    }
+
+    /// The exceptional value and the others, each with its own closed form.
+    pub(super) fn by_cases(&mut self, board: &mut Board, series: &Term, exception: Exception) -> Search<(Term, Lemma)> {
+        let Exception { variable, value } = exception;
+        let condition = Term::from(&variable).equals(&value);
+        let mut special = Self::new(self.given.replace(&variable, &value), Detail::Brief);
+        let instance = series.replace(&variable, &value);
+        let then = special.rewrite(board, &instance)?;
+        let mut general = Self::new(self.given.and(!condition.clone()), self.detail);
+        let otherwise = general.rewrite(board, series)?;
+
+        let claim = self.given.implies(series.equals(&then));
+        special.lemmas.push(board.prover.congruence(&claim, &variable, &value)?);
+        let at_value = board.prover.prove(&condition.implies(claim), &special.lemmas)?;
+        let elsewhere = board.establish(&general.given, &series.equals(&otherwise), &general.lemmas)?;
+        self.derivation.extend([
+            Block::section(prose!["Case ", !condition.clone(), "."], general.derivation),
+            Block::section(prose!["Case ", &condition, ", where that would divide by 0."], special.derivation),
+        ]);
+        let closed = Term::conditional(condition, then, otherwise);
+        let lemma = board.establish(&self.given, &series.equals(&closed), &[at_value, elsewhere])?;
+        Ok((closed, lemma))
+    }
+
+    fn telescope(
+        &mut self,
+        board: &mut Board,
+        scope: &Formula,
+        prepared: &Prepared,
+        found: &Telescoping,
+    ) -> Search<(Term, Lemma, Derivation)> {
+        let (Prepared { written, series, reduced, lemmas }, function) = (prepared, &found.function);
+        let (index, later) = (&series.index, next(board, function, &series.index));
+        if !collected::is_defined(board, &within(scope, reduced, 1), function)? {
+            return Err(GaveUp::Stuck(format!(
+                "{} is the difference of {function}, but that may be undefined in the range",
+                reduced.body
+            )));
+        }
+        let step = board.establish(&within(scope, series, 0), &(&later - function).equals(&reduced.body), &[])?;
+        let telescoped = board.prover.telescope(scope, series, &later, &[&lemmas[..], &[step]].concat())?;
+
+        let past = board.collect_brackets(&(&reduced.high + 1));
+        let [last, first] = [&past, &reduced.low].map(|end| function.replace(index, end));
+        let ends = &last - &first;
+        let value = Self::simplify(board, scope, &ends)?;
+        let at_ends = board.establish(scope, &written.equals(&ends), &[&self.lemmas[..], &[telescoped]].concat())?;
+        let simplified = board.establish(scope, &ends.equals(&value), &[])?;
+        let lemma = board.establish(scope, &written.equals(&value), &[at_ends, simplified])?;
+
+        let mut working = match self.detail {
+            Detail::Worked(_) => found.working(board, scope, reduced)?,
+            Detail::Brief => Vec::new(),
+        };
+        let call = board.define_function(&board.unused(&["T", "U", "V", "W"]), index, function.clone());
+        let step = reduced.body.equals(next(board, &call, index) - &call);
+        let opening = if working.is_empty() { "With " } else { "So with " };
+        let mut links = vec![link(call.replace(index, &past) - call.replace(index, &reduced.low))];
+        let shown = telescoping::difference(evaluated(board, &last), evaluated(board, &first));
+        if board.prover.poly(&shown)? == board.prover.poly(&ends)? && !board.prover.poly(&first)?.is_zero() {
+            links.extend((shown.to_string() != value.to_string()).then(|| link(shown)));
+        }
+        links.push(link(value.clone()));
+        working.extend([
+            Block::Paragraph(prose![opening, call.equals(function), " we have ", step, ", and the sum telescopes."]),
+            Block::Chain { first: written.clone(), links },
+        ]);
+        Ok((value, lemma, working))
+    }
+
+    fn multiply(
+        &mut self,
+        board: &mut Board,
+        scope: &Formula,
+        prepared: &Prepared,
+    ) -> Search<(Term, Lemma, Derivation)> {
+        let Prepared { written, series, reduced, lemmas } = prepared;
+        let (index, k, start) = (&series.index, Term::from(&series.index), &series.low - 1);
+        let product::PartialProduct { value, idea } = product::find(board, scope, reduced)?;
+        let context = scope.and(k.at_most(&series.high));
+        let reach = Formula::all([context.clone(), k.integer(), k.at_least(&start)]);
+        let function = collected::write(board, &reach, &value)?;
+
+        // An exponent such as k(k + 1)/2 is an integer by induction.
+        let (mut exponents, mut whole) = (Vec::new(), Vec::new());
+        function.walk(&mut |part| exponents.extend(if let Term::Pow(_, x) = part { Some(&**x) } else { None }));
+        for exponent in exponents {
+            if !board.prover.poly(exponent)?.content().is_integer() {
+                let lemma = board.prover.induct(scope, index, &start, &exponent.integer(), &[])?;
+                self.lemmas.push(board.prover.at(&lemma, index, &reduced.high)?);
+                whole.extend([board.prover.at(&lemma, index, &k - 1)?, lemma]);
+            }
+        }
+        let step = function.equals(function.replace(index, &k - 1) * &reduced.body);
+        let step = board.establish(&within(scope, series, 0), &step, &whole)?;
+        let claim = series.over(&series.low, &k).equals(&function);
+        let partial = board.prover.induct(&context, index, &start, &claim, &[&lemmas[..], &[step]].concat())?;
+        let last = board.prover.at(&partial, index, &series.high)?;
+        let end = function.replace(index, &reduced.high);
+        let end = evaluated(board, &end);
+        let value = if end.free_variables().is_empty() || !matches!(reduced.high, Term::Variable(_)) {
+            Self::simplify(board, scope, &end)?
+        } else {
+            end
+        };
+        let lemma = board.establish(scope, &written.equals(&value), &[&self.lemmas[..], &[last]].concat())?;
+
+        let call = board.define_function(&board.unused(&["P", "Q", "R"]), index, function.clone());
+        let before = board.prover.tidy(&(&reduced.low - 1))?;
+        let base = call.replace(index, before).equals(1);
+        board.establish(scope, &base, &[])?;
+        let step = call.equals(call.replace(index, &k - 1) * &reduced.body);
+        let line = |title: &str, text| Block::section(prose![title], vec![Block::Paragraph(text)]);
+        let parts = vec![line("Base.", prose![base, ", the empty product."]), line("Step.", prose![step, "."])];
+        let working = vec![
+            Block::Paragraph(prose![idea, " So the product up to ", &k, " should be ", call.equals(function), "."]),
+            Block::section(prose!["Proof by induction on ", k, "."], parts),
+            Block::Chain {
+                first: written.clone(),
+                links: vec![link(call.replace(index, &reduced.high)), link(value.clone())],
+            },
+        ];
+        Ok((value, lemma, working))
+    }
+}
+
+/// `term` with its brackets collected, or its value if it is a number.
+fn evaluated(board: &mut Board, term: &Term) -> Term {
+    match board.prover.poly(term).ok().as_ref().and_then(Poly::as_constant) {
+        Some(value) => Term::from(&value),
+        None => board.collect_brackets(term),
+    }
+}
+
+/// A value of a parameter, allowed by `given`, at which `function` divides by zero whatever the index.
+fn exception(board: &mut Board, given: &Formula, function: &Term, index: &Name) -> Search<Option<Exception>> {
+    let mut divisors = Vec::new();
+    function.walk(&mut |part| divisors.extend(if let Term::Div(_, x) = part { Some(&**x) } else { None }));
+    for divisor in divisors {
+        for factor in board.prover.poly(divisor)?.factor().factors {
+            let (base, term) = (&factor.base, board.prover.term(&factor.base));
+            if term.mentions(index) || board.attempt(given, &term.differs_from(0), &[])?.is_some() {
+                continue;
+            }
+            let solved = base.variables().into_iter().find_map(|var| {
+                let (Atom::Variable(variable), [rest, slope]) =
+                    (board.prover.atom(var), &base.coefficients_in(var)[..])
+                else {
+                    return None;
+                };
+                let value = board.prover.term(&rest.scale(&-slope.as_constant()?.inverse()));
+                (!value.mentions(variable)).then(|| Exception { variable: variable.clone(), value })
+            });
+            let reason = format!("the closed form divides by {term}; add `{}` to the range", term.differs_from(0));
+            return solved.map(Some).ok_or(GaveUp::Stuck(reason));
+        }
+    }
+    Ok(None)
+}

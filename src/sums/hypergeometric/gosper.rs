@@ -1,0 +1,120 @@
+//! Gosper's algorithm, with the unknown multiples that Zeilberger's algorithm adds to it.
+//! See Petkovšek, Wilf and Zeilberger, "A = B", chapters 5 and 6.
+
+use itertools::Itertools;
+
+use super::{MAX_SHIFT, combine, compare_coefficients, shift};
+use crate::algebra::{Number, Poly, Quotient, Var};
+
+/// The largest degree of the unknown polynomial.
+const MAX_DEGREE: i64 = 40;
+/// How far to look for a common factor when the roots have no known bound.
+const BLIND_SHIFTS: i64 = 8;
+
+/// A ratio as a(k)/b(k) times c(k + 1)/c(k), where a(k) and b(k + h) are coprime for each natural h.
+pub(crate) struct NormalForm {
+    pub a: Poly,
+    pub b: Poly,
+    pub c: Poly,
+    /// Whether every h was ruled out.
+    is_certain: bool,
+}
+
+/// With T = `certificate` * h, the term is T(k + 1) - T(k) plus the `multiples` of the others.
+pub(crate) struct Telescoped {
+    pub certificate: Quotient,
+    pub multiples: Vec<Quotient>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Failure {
+    /// No hypergeometric T exists, for general values of the parameters.
+    Impossible,
+    TooLarge,
+}
+
+impl NormalForm {
+    pub fn of(ratio: &Quotient, k: Var) -> Option<Self> {
+        let (mut a, mut b, mut c) = (ratio.numerator.clone(), ratio.denominator.clone(), Poly::one());
+        let factors = |poly: &Poly| {
+            poly.factor().factors.into_iter().map(|factor| factor.base).filter(|f| f.degree_in(k) > 0).collect_vec()
+        };
+        let (mut shifts, mut is_certain) = (Vec::new(), true);
+        for (f, g) in factors(&a).iter().cartesian_product(&factors(&b)) {
+            // With no linear factor left, a polynomial of degree up to 3 is irreducible.
+            let degrees = [f.degree_in(k), g.degree_in(k)];
+            let is_numeric = f.variables().len() == 1 && g.variables().len() == 1;
+            if degrees == [1, 1] || (is_numeric && (degrees.contains(&1) || degrees.iter().all(|&d| d <= 3))) {
+                shifts.extend(distance(f, g, k));
+            } else {
+                let bound = radius(f, k).zip(radius(g, k)).map(|(r, s)| r + s);
+                is_certain &= bound.is_some();
+                shifts.extend(distance(f, g, k).into_iter().chain(0..=bound.unwrap_or(BLIND_SHIFTS)));
+            }
+        }
+        for h in shifts.into_iter().sorted().dedup() {
+            let common = a.gcd(&shift(&b, k, h));
+            if common.degree_in(k) > 0 {
+                (h <= MAX_SHIFT).then_some(())?;
+                (a, b) = (a.divide(&common)?, b.divide(&shift(&common, k, -h))?);
+                c = (1..=h).fold(c, |c, j| c * shift(&common, k, -j));
+            }
+        }
+        Some(Self { a, b, c, is_certain })
+    }
+}
+
+/// The only natural h for which g(k + h) can be a multiple of f(k).
+fn distance(f: &Poly, g: &Poly, k: Var) -> Option<i64> {
+    let degree = f.degree_in(k);
+    let ([.., f1, f0], [.., g1, g0]) = (&f.coefficients_in(k)[..], &g.coefficients_in(k)[..]) else { return None };
+    let h = (f1 * g0 - g1 * f0).divide(&(f0 * g0 * Poly::from(i64::from(degree))))?.as_constant()?;
+    (degree == g.degree_in(k) && h.is_integer() && h.sign().is_ge()).then(|| h.to_i64().unwrap_or(i64::MAX))
+}
+
+/// Cauchy's bound on the size of the roots, if it is small.
+fn radius(poly: &Poly, k: Var) -> Option<i64> {
+    let sizes = poly.coefficients_in(k).into_iter().map(|c| Some(c.as_constant()?.abs()));
+    let mut sizes = sizes.collect::<Option<Vec<_>>>()?;
+    let leading = sizes.pop()?;
+    (1..=MAX_SHIFT / 2)
+        .find(|&r| sizes.iter().rev().fold(leading.clone(), |x, c| x * Number::from(r) - c).sign().is_gt())
+}
+
+/// The largest degree that x can have, if a(k)x(k + 1) - b(k)x(k) has the degree `right`.
+fn degree_bound(a: &Poly, b: &Poly, right: i64, k: Var) -> i64 {
+    let (difference, degree) = (a - b, a.degree_in(k).max(b.degree_in(k)));
+    if !difference.is_zero() && difference.degree_in(k) == degree {
+        return right - i64::from(degree);
+    }
+    // The leading terms cancel, and for one degree of x so do the next.
+    let next = degree.checked_sub(1).and_then(|d| difference.coefficients_in(k).get(d as usize).cloned());
+    let special = a.coefficients_in(k).last().and_then(|leading| (-next.unwrap_or_default()).divide(leading)?.to_i64());
+    (right - i64::from(degree) + 1).max(special.unwrap_or(-1))
+}
+
+/// Sums `term` * h, less some multiples of the `others` * h, where h(k + 1)/h(k) is `ratio`.
+/// The multiples are free of `k`, and are 0 where they can be.
+pub(crate) fn telescope(ratio: &Quotient, term: &Quotient, others: &[Quotient], k: Var) -> Result<Telescoped, Failure> {
+    let all = || std::iter::once(term).chain(others);
+    let common = all().fold(Poly::one(), |lcm, f| {
+        let missing = f.denominator.divide(&lcm.gcd(&f.denominator)).unwrap_or_default();
+        lcm * missing
+    });
+    let ratio = Quotient::new(&ratio.numerator * &common, &ratio.denominator * shift(&common, k, 1));
+    let NormalForm { a, b, c, is_certain } = ratio.and_then(|r| NormalForm::of(&r, k)).ok_or(Failure::TooLarge)?;
+    let b = shift(&b, k, -1);
+    let sides = all().map(|f| &f.numerator * common.divide(&f.denominator).unwrap_or_default() * &c).collect_vec();
+
+    let degree = degree_bound(&a, &b, sides.iter().map(|side| side.degree_in(k)).max().unwrap_or(0).into(), k);
+    if degree > MAX_DEGREE {
+        return Err(Failure::TooLarge);
+    }
+    let powers = (0..=degree).map(|j| Poly::from(k).pow(j as u32)).collect_vec();
+    let columns = powers.iter().map(|x| &a * shift(x, k, 1) - &b * x).chain(sides[1..].iter().cloned()).collect_vec();
+    let failure = if is_certain { Failure::Impossible } else { Failure::TooLarge };
+    let mut unknowns = compare_coefficients(&columns, &sides[0], &[k]).ok_or(failure)?;
+    let multiples = unknowns.split_off(powers.len());
+    let scale = Quotient::new(b, c * common).ok_or(Failure::TooLarge)?;
+    Ok(Telescoped { certificate: combine(&unknowns, &powers) * scale, multiples })
+}

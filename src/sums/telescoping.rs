@@ -1,0 +1,283 @@
+//! For a term t that is not a polynomial, finds T with T(k + 1) - T(k) = t(k), one kind of part at a time.
+
+use itertools::Itertools;
+
+use super::fibonacci::{self, is_fibonacci};
+use super::hypergeometric::gosper::{self, Failure};
+use super::hypergeometric::{Part, Reader};
+use super::{collected, fractions};
+use crate::algebra::{Poly, Quotient, Var};
+use crate::derivation::{Block, Derivation, Prose, Section, prose};
+use crate::kernel::Atom;
+use crate::prover::board::Board;
+use crate::prover::{GaveUp, Prover, Search};
+use crate::syntax::{Builtin, Formula, Name, Series, Term};
+
+/// Summation by parts leaves new parts, and this many are summed in all.
+const MAX_PARTS: usize = 16;
+
+/// Not yet proved.
+pub(super) struct Telescoping {
+    /// T, in the index.
+    pub function: Term,
+    stages: Vec<Stage>,
+}
+
+/// `part` is the difference of `antidifference`, plus a `remainder` that later stages sum.
+struct Stage {
+    kind: Kind,
+    part: Quotient,
+    antidifference: Quotient,
+    remainder: Quotient,
+}
+
+enum Kind {
+    Polynomial,
+    Geometric,
+    PolynomialTimesGeometric,
+    Rational,
+    Harmonic,
+    Hypergeometric,
+    Fibonacci,
+    ByParts,
+}
+
+/// The hypotheses, with an index that runs from the lower bound to `beyond` past the upper.
+pub(super) fn within(given: &Formula, series: &Series, beyond: i64) -> Formula {
+    let k = Term::from(&series.index);
+    Formula::all([given.clone(), k.integer(), k.at_least(&series.low), k.at_most(&series.high + beyond)])
+}
+
+/// `term` at the next value of `index`.
+pub(super) fn next(board: &mut Board, term: &Term, index: &Name) -> Term {
+    board.collect_brackets(&term.replace(index, Term::from(index) + 1))
+}
+
+fn raw(prover: &Prover, value: &Quotient) -> Term {
+    prover.term(&value.numerator) / prover.term(&value.denominator)
+}
+
+struct Finder<'a> {
+    series: &'a Series,
+    inside: Formula,
+    reader: Reader,
+    k: Var,
+}
+
+impl Telescoping {
+    pub fn find(board: &mut Board, given: &Formula, series: &Series) -> Search<Self> {
+        let k = board.prover.variable(&series.index);
+        let mut finder = Finder { series, inside: within(given, series, 0), reader: Reader::default(), k };
+        let stages = match finder.stages(board) {
+            Ok(stages) => stages,
+            Err(reason) => {
+                return as_written(board, series)?.map(|function| Self { function, stages: Vec::new() }).ok_or(reason);
+            }
+        };
+        let total = stages.iter().fold(Quotient::from(Poly::zero()), |total, stage| total + &stage.antidifference);
+        let function = collected::write(board, &within(given, series, 1), &raw(&board.prover, &total))?;
+        Ok(Self { function, stages })
+    }
+
+    /// How T was found, with each equation proved.
+    pub fn working(&self, board: &mut Board, given: &Formula, series: &Series) -> Search<Derivation> {
+        let (index, inside, reach) = (&series.index, within(given, series, 0), within(given, series, 1));
+        let (k, mut steps) = (board.prover.variable(index), Vec::new());
+        for Stage { kind, part, antidifference, remainder } in &self.stages {
+            let (term, function) = match self.stages.len() {
+                1 => (series.body.clone(), self.function.clone()),
+                _ => (
+                    collected::write(board, &inside, &raw(&board.prover, part))?,
+                    collected::write(board, &reach, &raw(&board.prover, antidifference))?,
+                ),
+            };
+            let mut forms = Vec::new();
+            if let Kind::Rational | Kind::Harmonic = kind {
+                forms.extend(fractions::partial(&board.prover, part, k));
+            }
+            let title = kind.idea(index, !forms.is_empty());
+            let remainder = collected::write(board, &inside, &raw(&board.prover, remainder))?;
+            forms.push(difference(next(board, &function, index), function) + remainder);
+            let mut links = Vec::new();
+            for form in forms.into_iter().dedup_by(|a, b| a.to_string() == b.to_string()) {
+                if form.to_string() != term.to_string() {
+                    board.establish(&inside, &term.equals(&form), &[])?;
+                    links.push(crate::prover::board::link(form));
+                }
+            }
+            let body = Vec::from_iter((!links.is_empty()).then_some(Block::Chain { first: term, links }));
+            steps.push(Section { title, body });
+        }
+        Ok(match steps.len() {
+            0 | 1 => steps.into_iter().map(Block::Section).collect(),
+            _ => vec![Block::Paragraph(prose!["Write each part of the term as a difference."]), Block::Steps(steps)],
+        })
+    }
+}
+
+/// `later - earlier`, with the brackets that show the two, and no leading minus.
+pub(super) fn difference(later: Term, earlier: Term) -> Term {
+    match (later, earlier) {
+        (Term::Neg(later), Term::Neg(earlier)) => difference((*earlier).clone(), (*later).clone()),
+        (later, earlier) => crate::prover::board::bracketed([later, -earlier]),
+    }
+}
+
+impl Kind {
+    fn idea(&self, index: &Name, has_partial_fractions: bool) -> Prose {
+        let k = Term::from(index);
+        match self {
+            Self::Polynomial => prose!["A polynomial in ", k, " is the difference of one of the next degree."],
+            Self::Geometric => {
+                prose!["A geometric term is the difference of itself divided by one less than its ratio."]
+            }
+            Self::PolynomialTimesGeometric => prose![
+                "A polynomial times a geometric term is the difference of another such product. \
+                 Comparing the powers of ",
+                k,
+                " gives its coefficients."
+            ],
+            Self::Rational if has_partial_fractions => prose!["Split into partial fractions, and pair them off."],
+            Self::Harmonic if has_partial_fractions => {
+                prose!["Split into partial fractions. Those that do not pair off are steps of harmonic numbers."]
+            }
+            Self::Harmonic => prose!["A reciprocal is the step from one harmonic number to the next."],
+            Self::Rational | Self::Hypergeometric => prose![
+                "The ratio of consecutive terms is a rational function of ",
+                k,
+                ", so Gosper's algorithm applies. It writes the term as a difference."
+            ],
+            Self::Fibonacci => prose![
+                "Try the difference of a term of the same kind with unknown coefficients. \
+                 The Fibonacci recurrence fixes them."
+            ],
+            Self::ByParts => {
+                prose!["Sum by parts: sum the factor beside the harmonic number, and correct for that number's step."]
+            }
+        }
+    }
+}
+
+impl Finder<'_> {
+    fn stages(&mut self, board: &mut Board) -> Search<Vec<Stage>> {
+        let index = &self.series.index;
+        let mut rest = self.reader.read(&mut board.prover, &self.series.body)?;
+        let mut stages = Vec::new();
+        while stages.len() < MAX_PARTS {
+            board.check_time()?;
+            let prover = &board.prover;
+            let is_chosen =
+                |var| var != self.k && prover.atom_term(var).mentions(index) && !is_fibonacci(prover.atom(var));
+            let parts = Part::split(&rest, is_chosen);
+            let is_alone = parts.len() == 1 && stages.is_empty();
+            let harmonic_degree = |part: &Part| part.product(|var| is_harmonic(prover, var)).numerator.degree();
+            let Some(part) = parts.into_iter().max_by_key(harmonic_degree) else { return Ok(stages) };
+            let (kind, antidifference) = self.sum(board, &part, is_alone)?;
+            let difference = self.reader.next(&mut board.prover, &antidifference, index)? - &antidifference;
+            let part = part.value();
+            rest = rest - &difference;
+            stages.push(Stage { kind, remainder: &part - difference, part, antidifference });
+        }
+        Err(self.no_method())
+    }
+
+    fn sum(&mut self, board: &mut Board, part: &Part, is_alone: bool) -> Search<(Kind, Quotient)> {
+        let (index, k, coefficient, prover) = (&self.series.index, self.k, &part.coefficient, &mut board.prover);
+        let harmonic = part.product(|var| is_harmonic(prover, var));
+        let kernel = part.product(|var| !is_harmonic(prover, var));
+        let varies = |poly: &Poly| poly.variables().into_iter().any(|v| v != k && prover.atom_term(v).mentions(index));
+        let has_fibonacci = varies(&coefficient.numerator);
+        if varies(&coefficient.denominator) || harmonic.denominator.degree() > 0 {
+            return Err(self.no_method());
+        }
+        let ratio = self.reader.ratio(prover, &kernel, index)?.ok_or_else(|| self.no_method())?;
+        let is_geometric = !ratio.variables().contains(&k) && coefficient.denominator.degree_in(k) == 0;
+        let by_parts = harmonic.numerator.degree() > 0;
+        if has_fibonacci {
+            if !is_geometric || by_parts {
+                return Err(self.no_method());
+            }
+            let found = fibonacci::antidifference(prover, &mut self.reader, coefficient, &ratio, index)?;
+            return Ok((Kind::Fibonacci, found.ok_or_else(|| self.no_method())? * kernel));
+        }
+        let is_rational = part.kernel.is_empty();
+        let failure = match gosper::telescope(&ratio, coefficient, &[], k) {
+            Ok(found) => {
+                let kind = match (is_rational, is_geometric) {
+                    _ if by_parts => Kind::ByParts,
+                    (true, true) => Kind::Polynomial,
+                    (true, false) => Kind::Rational,
+                    (false, true) if ratio.numerator == ratio.denominator => Kind::Polynomial,
+                    (false, true) if coefficient.numerator.degree_in(k) == 0 => Kind::Geometric,
+                    (false, true) => Kind::PolynomialTimesGeometric,
+                    (false, false) => Kind::Hypergeometric,
+                };
+                return Ok((kind, found.certificate * kernel * harmonic));
+            }
+            Err(failure) => failure,
+        };
+        if is_rational && let Some(found) = self.by_harmonic_numbers(board, &ratio, coefficient)? {
+            return Ok((Kind::Harmonic, found));
+        }
+        Err(if failure == Failure::Impossible && is_alone && !by_parts {
+            self.impossible(board)?
+        } else {
+            self.no_method()
+        })
+    }
+
+    fn by_harmonic_numbers(
+        &mut self,
+        board: &mut Board,
+        ratio: &Quotient,
+        term: &Quotient,
+    ) -> Search<Option<Quotient>> {
+        let reciprocals = fractions::reciprocals(board, &self.inside, &term.denominator, self.k)?;
+        let others = reciprocals.iter().map(|reciprocal| reciprocal.fraction.clone()).collect_vec();
+        let Ok(found) = gosper::telescope(ratio, term, &others, self.k) else { return Ok(None) };
+        let mut total = found.certificate;
+        for (multiple, reciprocal) in found.multiples.iter().zip(reciprocals).filter(|(c, _)| !c.is_zero()) {
+            total = total + multiple * self.reader.read(&mut board.prover, &reciprocal.antidifference)?;
+        }
+        Ok(Some(total))
+    }
+
+    fn no_method(&self) -> GaveUp {
+        GaveUp::Stuck(format!("gnomon has no method that sums {} over {}", self.series.body, self.series.index))
+    }
+
+    /// Gosper's algorithm speaks of every upper bound at once, so a sum over a special range may still have a closed form.
+    fn impossible(&self, board: &mut Board) -> Search<GaveUp> {
+        let Series { body, low, high, .. } = self.series;
+        let mut is_free = false;
+        for n in high.free_variables().iter().filter(|n| !body.mentions(n) && !low.mentions(n)) {
+            is_free |= board.prover.poly(&(high - n))?.as_constant().is_some();
+        }
+        Ok(GaveUp::Stuck(match is_free {
+            true => format!(
+                "Gosper's algorithm shows that {} has no hypergeometric closed form",
+                Term::from(self.series.clone())
+            ),
+            false => format!(
+                "Gosper's algorithm shows that {body} is not the difference of a hypergeometric term, and gnomon has no other method for this sum"
+            ),
+        }))
+    }
+}
+
+fn is_harmonic(prover: &Prover, var: Var) -> bool {
+    matches!(prover.atom(var), Atom::Call(Builtin::Harmonic, _))
+}
+
+/// T for a term of any kind that is already written as f(k + 1) - f(k), or as f(k) - f(k + 1).
+fn as_written(board: &mut Board, series: &Series) -> Search<Option<Term>> {
+    let Term::Add(parts) = &series.body else { return Ok(None) };
+    for part in parts.iter() {
+        let function = -part.clone();
+        let step = next(board, &function, &series.index) - &function;
+        if board.prover.poly(&(step - &series.body))?.is_zero() {
+            return Ok(Some(function));
+        }
+    }
+    Ok(None)
+}
