@@ -1,12 +1,18 @@
 //! Inequalities: by the sign of the difference, or by an induction whose step is a chain of estimates.
 
 mod absolute;
+mod blocks;
+mod factors;
 mod lower;
 mod plan;
+mod reindex;
+mod roots;
 mod samples;
 mod signs;
 mod step;
 mod strengthen;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 
@@ -129,8 +135,11 @@ fn search(board: &mut Board, goal: &Goal) -> Search<Shown> {
         if !samples.allow(board, &scheme.claim) {
             return None;
         }
-        strengthen::recurrences(board, scheme).ok()?;
-        step::induct(board, scheme, 0).or_else(|_| strengthen::series(board, scheme, &samples)).ok()
+        reindex::prove(board, scheme)
+            .or_else(|_| step::induct(board, scheme, 0))
+            .or_else(|_| strengthen::series(board, scheme, &samples))
+            .or_else(|_| strengthen::recurrence(board, scheme, &samples))
+            .ok()
     });
     proved.ok_or_else(stuck)
 }
@@ -151,7 +160,8 @@ fn by_signs(board: &mut Board, given: &Formula, parts: &[Inequality], scheme: Op
     let mut signs = Signs::new(board, given.clone(), &samples, scheme, 0);
     let (mut lemmas, mut working) = (Vec::new(), Vec::new());
     for part in parts {
-        let shown = signs.compare(part, "Take the difference of the sides:")?;
+        let is_sign = part.left.is_zero() || part.right.is_zero();
+        let shown = signs.compare(part, if is_sign { "We have" } else { "Take the difference of the sides:" })?;
         lemmas.push(shown.lemma);
         working.extend(shown.working);
     }

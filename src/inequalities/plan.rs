@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::lower::lower;
-use super::{Inequality, growing_parts};
+use super::{Inequality, blocks, growing_parts};
 use crate::derivation::{Prose, prose};
 use crate::induction::Scheme;
 use crate::induction::unfold::{Unfolded, unfold};
-use crate::prover::Search;
 use crate::prover::board::Board;
+use crate::prover::{Lemma, Search};
 use crate::syntax::{Builtin, Name, Term};
 
 /// The chain `next = unfolded > estimate >= target`.
@@ -18,6 +18,8 @@ pub(super) struct Plan {
     /// The left side at the next value, with a hole for each value that the hypothesis speaks of.
     pub shape: Term,
     pub reason: Prose,
+    /// Where the shape only bounds the left side, the proof that it does.
+    pub bound: Option<Lemma>,
 }
 
 /// Stands for a side of the claim at n + `offset`. No user can write this name.
@@ -62,10 +64,17 @@ pub(super) fn advanced(board: &mut Board, scheme: &Scheme, side: &Term) -> Unfol
 pub(super) fn plans(board: &mut Board, scheme: &Scheme, claim: &Inequality) -> Search<Vec<Plan>> {
     let mut plans = Vec::new();
     for claim in [claim.clone(), claim.reversed()].into_iter().sorted_by_key(|claim| rank(&claim.left, &scheme.n)) {
-        if claim.left.mentions(&scheme.n) {
+        if let Ok(plan) = blocks::plan(board, scheme, &claim) {
+            plans.push(plan);
+        } else if claim.left.mentions(&scheme.n) {
             let Unfolded { term, reason } = advanced(board, scheme, &claim.left);
             let shapes = shapes(board, scheme, &claim.left, &term)?;
-            plans.extend(shapes.into_iter().map(|shape| Plan { claim: claim.clone(), shape, reason: reason.clone() }));
+            plans.extend(shapes.into_iter().map(|shape| Plan {
+                claim: claim.clone(),
+                shape,
+                reason: reason.clone(),
+                bound: None,
+            }));
         }
     }
     Ok(plans)

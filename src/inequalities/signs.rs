@@ -1,21 +1,16 @@
 //! Shows that a difference is not negative: over one denominator, factored, and then factor by factor.
 
-use itertools::Itertools;
-
 use super::lower::lower;
 use super::samples::Samples;
-use super::{Inequality, Shown, growing_parts, law, step, stuck};
-use crate::algebra::{Factor, Poly, Quotient, Var};
-use crate::derivation::{Block, Derivation, Link, prose};
+use super::{Inequality, Shown, growing_parts, law, stuck};
+use crate::algebra::{Factor, Poly, Quotient};
+use crate::derivation::{Block, Link, prose};
 use crate::induction::Scheme;
 use crate::kernel::Atom;
 use crate::prover::board::{Board, link};
-use crate::prover::squares::complete_squares;
 use crate::prover::{Lemma, Search};
-use crate::syntax::{Builtin, Formula, Relation, Term};
+use crate::syntax::{Formula, Relation, Term};
 
-/// How many inductions may lie inside one another.
-const MAX_DEPTH: u32 = 3;
 /// Larger polynomials take too long to factor.
 const MAX_TERMS: usize = 80;
 /// How many signs one comparison may look into.
@@ -25,12 +20,12 @@ const MAX_SIGNS: u32 = 120;
 pub(super) struct Signs<'a, 't> {
     pub board: &'a mut Board<'t>,
     given: Formula,
-    samples: &'a Samples,
+    pub samples: &'a Samples,
     /// The induction whose step this serves, or at least a variable with a least value.
-    scheme: Option<&'a Scheme>,
-    depth: u32,
+    pub scheme: Option<&'a Scheme>,
+    pub depth: u32,
     /// The signs of the denominators and radicands met so far.
-    known: Vec<Lemma>,
+    pub known: Vec<Lemma>,
     signs_left: u32,
 }
 
@@ -58,7 +53,7 @@ impl<'a, 't> Signs<'a, 't> {
         self.board.attempt(&self.given, formula, &[lemmas, &self.known].concat())?.ok_or_else(stuck)
     }
 
-    fn term(&self, poly: &Poly) -> Term {
+    pub fn term(&self, poly: &Poly) -> Term {
         self.board.prover.term(poly)
     }
 
@@ -73,14 +68,17 @@ impl<'a, 't> Signs<'a, 't> {
         if poly.degree() == 0 && gap.free_variables().is_empty() {
             return Ok(Shown { lemma, working: Vec::new() });
         }
-        let (mut links, factored) = (Vec::new(), self.board.prover.tidy(&lowered)?);
+        let mut quotient = self.board.prover.quotient(&poly)?;
+        quotient.numerator = self.reduced(&quotient.numerator);
+        let (mut links, factored) = (Vec::new(), self.board.prover.factored_quotient(&quotient));
+        let needs_range = quotient.numerator.terms().iter().any(|(_, c)| c.sign().is_lt());
         if factored != gap
             && let Ok(equal) = self.deduce(&gap.equals(&factored), &[])
         {
             self.board.prover.show(&equal);
             links.push(link(factored));
         }
-        let reason = match self.scheme.filter(|scheme| poly.degree() > 0 && gap.mentions(&scheme.n)) {
+        let reason = match self.scheme.filter(|scheme| needs_range && gap.mentions(&scheme.n)) {
             Some(scheme) => prose!["for ", scheme.variable().at_least(self.start(scheme)?)],
             None => prose![],
         };
@@ -89,12 +87,12 @@ impl<'a, 't> Signs<'a, 't> {
         Ok(Shown { lemma, working: [opening, sign.working].concat() })
     }
 
-    fn start(&mut self, scheme: &Scheme) -> Search<Term> {
+    pub fn start(&mut self, scheme: &Scheme) -> Search<Term> {
         self.board.prover.tidy(&(&scheme.first + scheme.delay))
     }
 
     /// The sign of `term`, from that of an equal one.
-    fn transfer(&mut self, term: &Term, equal: &Term, strict: bool, sign: Lemma) -> Search<Lemma> {
+    pub fn transfer(&mut self, term: &Term, equal: &Term, strict: bool, sign: Lemma) -> Search<Lemma> {
         if term == equal {
             return Ok(sign);
         }
@@ -117,16 +115,15 @@ impl<'a, 't> Signs<'a, 't> {
         }
         let roots = self.roots(poly);
         if let Some((root, radicand)) = roots.iter().find(|(root, _)| poly.degree_in(*root) > 1) {
-            let reduced = reduce(poly, *root, radicand);
-            let defined = self.show(radicand, false)?;
-            self.known.push(defined.lemma);
-            let Shown { lemma, working } = self.show(&reduced, strict)?;
-            return Ok(Shown { lemma: self.transfer(&self.term(poly), &self.term(&reduced), strict, lemma)?, working });
+            return self.without_square(poly, *root, radicand, strict);
         }
         if let Ok(shown) = self.product(poly, strict) {
             return Ok(shown);
         }
         if let Some(shown) = roots.last().and_then(|(root, x)| self.by_squaring(poly, *root, x, strict).ok()) {
+            return Ok(shown);
+        }
+        if let Ok(shown) = self.by_bases(poly, strict) {
             return Ok(shown);
         }
         let is_algebraic = growing_parts(&self.term(poly)).is_empty();
@@ -141,14 +138,6 @@ impl<'a, 't> Signs<'a, 't> {
             Err(gave_up) if is_algebraic => Err(gave_up),
             Err(_) => self.by_induction(poly, strict),
         }
-    }
-
-    fn roots(&self, poly: &Poly) -> Vec<(Var, Poly)> {
-        let root = |var| match self.board.prover.atom(var) {
-            Atom::Call(Builtin::Sqrt, radicand) => Some((var, radicand[0].clone())),
-            _ => None,
-        };
-        poly.variables().into_iter().filter_map(root).collect()
     }
 
     /// Whichever of `poly` and its negative can be shown positive.
@@ -210,7 +199,7 @@ impl<'a, 't> Signs<'a, 't> {
         Ok(Shown { lemma: self.deduce(&positive(&self.term(poly), strict), &[lemma])?, working })
     }
 
-    fn square(&mut self, root: &Poly, strict: bool) -> Search<Lemma> {
+    pub fn square(&mut self, root: &Poly, strict: bool) -> Search<Lemma> {
         let ([p, ..], term) = (letters(), self.term(root));
         if !strict {
             return self.board.prover.fact("square-is-not-negative", [("x", term)]);
@@ -222,104 +211,4 @@ impl<'a, 't> Signs<'a, 't> {
         })?;
         self.deduce(&term.pow(2).above(0), &[rule, non_zero])
     }
-
-    /// For a + b sqrt(x): the greater part is not negative, and its square is the greater.
-    fn by_squaring(&mut self, poly: &Poly, root: Var, radicand: &Poly, strict: bool) -> Search<Shown> {
-        let [a, b] = <[Poly; 2]>::try_from(poly.coefficients_in(root)).map_err(|_| stuck())?;
-        let ([p, q, _], wanted) = (letters(), positive(&self.term(poly), strict));
-        if a.is_zero() {
-            let (inside, x) = (self.show(radicand, strict)?, self.term(radicand));
-            let rule = positive(&p, strict).implies(positive(&Term::call(Builtin::Sqrt, [p.clone()]), strict));
-            let rule = law(self.board, &rule, &[(&p, &x)])?;
-            return Ok(Shown { lemma: self.deduce(&wanted, &[inside.lemma, rule])?, working: inside.working });
-        }
-        let surd = poly - &a;
-        let squares = a.pow(2) - b.pow(2) * radicand;
-        for (greater, other, gap) in [(&a, &surd, squares.clone()), (&surd, &a, -squares)] {
-            if !self.samples.allow(self.board, &positive(&self.term(&gap), strict)) {
-                continue;
-            }
-            let Ok(sign) = self.show(greater, false) else { continue };
-            let exact = greater.pow(2) - other.pow(2);
-            let Ok(squared) = self.show(&exact, strict) else { continue };
-            let (greater, smaller) = (self.term(greater), self.term(&-other));
-            let rule =
-                p.at_least(0).and(positive(&(p.pow(2) - q.pow(2)), strict)).implies(positive(&(&p - &q), strict));
-            let rule = law(self.board, &rule, &[(&p, &greater), (&q, &smaller)])?;
-            let lemma = self.deduce(&wanted, &[sign.lemma, squared.lemma, rule])?;
-            let relation = if strict { Relation::Gt } else { Relation::Ge };
-            let (first, reduced) = (greater.pow(2) - smaller.pow(2), self.without_squared_roots(&gap));
-            let equal = self.deduce(&first.equals(&reduced), &[])?;
-            self.board.prover.show(&equal);
-            let links = vec![link(reduced), Link { relation, term: 0.into(), reason: prose![] }];
-            let lead = prose!["Here ", greater.compare(relation, smaller), ", as the squares show:"];
-            let working = [vec![Block::Paragraph(lead), Block::Chain { first, links }], squared.working].concat();
-            return Ok(Shown { lemma, working });
-        }
-        Err(stuck())
-    }
-
-    fn without_squared_roots(&self, poly: &Poly) -> Term {
-        let reduced = self.roots(poly).iter().fold(poly.clone(), |poly, (root, x)| reduce(&poly, *root, x));
-        self.board.prover.factored(&reduced)
-    }
-
-    fn by_squares(&mut self, poly: &Poly, strict: bool) -> Search<Shown> {
-        let sum = complete_squares(poly).filter(|sum| !sum.squares.is_empty()).ok_or_else(stuck)?;
-        let lemmas: Vec<_> = sum.squares.iter().map(|square| self.square(&square.root, false)).try_collect()?;
-        let lemma = self.deduce(&positive(&self.term(poly), strict), &lemmas)?;
-        if sum.squares.iter().all(|square| square.root.terms().len() == 1) {
-            return Ok(Shown { lemma, working: Vec::new() });
-        }
-        let squares = sum.squares.iter().map(|square| (Poly::from(square.weight.clone()), &square.root)).collect_vec();
-        let squares = self.board.combination(squares.iter().map(|(weight, root)| (weight, self.term(root).pow(2))));
-        let identity = self.board.identity(&self.term(poly), squares + Term::from(&sum.constant))?;
-        let lead = prose!["To see the sign, complete the square:"];
-        Ok(Shown { lemma, working: vec![Block::Paragraph(lead), Block::Display(identity)] })
-    }
-
-    /// The working for a polynomial that has no minus sign once n is counted from its least value.
-    fn shifted(&mut self, poly: &Poly) -> Search<Option<Derivation>> {
-        let has_minus = |poly: &Poly| poly.terms().iter().any(|(_, c)| c.sign().is_lt());
-        let Some(scheme) = self.scheme else { return Ok(None) };
-        if poly.variables() != [self.board.prover.variable(&scheme.n)] {
-            return Ok(None);
-        }
-        if poly.degree() <= 1 || !has_minus(poly) {
-            return Ok(Some(Vec::new()));
-        }
-        let (term, start) = (self.term(poly), self.start(scheme)?);
-        self.board.reserve(&(&term + &start));
-        let m = Term::from(&self.board.unused(&["m", "t", "s"]));
-        let moved = term.replace(&scheme.n, &m + &start);
-        let expanded = self.board.prover.poly(&moved)?;
-        if has_minus(&expanded) {
-            return Ok(None);
-        }
-        let expanded = self.term(&expanded);
-        self.board.identity(&moved, &expanded)?;
-        let (change, natural) = (scheme.variable().equals(&m + start), m.at_least(0));
-        let lead = prose!["To see the sign, put ", change, " with ", natural, ". Then no term is negative:"];
-        Ok(Some(vec![Block::Paragraph(lead), Block::Display(term.equals(expanded))]))
-    }
-
-    /// What is left over from one induction may need another.
-    fn by_induction(&mut self, poly: &Poly, strict: bool) -> Search<Shown> {
-        let outer = self.scheme.filter(|_| self.depth < MAX_DEPTH).ok_or_else(stuck)?;
-        let plus: Poly = poly.terms().iter().filter(|(_, c)| c.sign().is_gt()).cloned().collect();
-        let relation = if strict { Relation::Gt } else { Relation::Ge };
-        let claim = self.term(&plus).compare(relation, self.term(&(&plus - poly)));
-        let (first, hypothesis) = (self.start(outer)?, outer.scope());
-        let title = prose!["It remains to show that ", &claim, " for ", outer.variable().at_least(&first), "."];
-        let inner = Scheme { claim, first, hypothesis, order: 1, reach: 1, delay: 0, ..outer.clone() };
-        let Shown { lemma, working } = step::induct(self.board, &inner, self.depth + 1)?;
-        let lemma = self.deduce(&positive(&self.term(poly), strict), &[lemma])?;
-        Ok(Shown { lemma, working: vec![Block::section(title, working)] })
-    }
-}
-
-/// `poly` with the square of `root` replaced by the radicand.
-fn reduce(poly: &Poly, root: Var, radicand: &Poly) -> Poly {
-    let powers = poly.coefficients_in(root).into_iter().zip(0..);
-    powers.map(|(c, k)| c * radicand.pow(k / 2) * Poly::from(root).pow(k % 2)).sum()
 }

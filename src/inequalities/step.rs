@@ -6,7 +6,8 @@ use super::plan::{Plan, advanced, hole, plans};
 use super::samples::Samples;
 use super::signs::{Signs, positive};
 use super::{Inequality, Shown, law, stuck};
-use crate::derivation::{Block, Link, prose};
+use crate::algebra::Poly;
+use crate::derivation::{Block, Link, Prose, prose};
 use crate::induction::Scheme;
 use crate::induction::unfold::order;
 use crate::prover::board::Board;
@@ -37,12 +38,25 @@ pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<S
             in_time.find_map(|(_, plan)| step.chain(plan).ok()).or_else(|| step.difference(part).ok())
         });
         let Some(shown) = shown.collect::<Option<Vec<_>>>() else { continue };
-        let (lemmas, working): (Vec<_>, Vec<_>) = shown.into_iter().map(|part| (part.lemma, part.working)).unzip();
+        let (lemmas, mut working): (Vec<_>, Vec<_>) = shown.into_iter().map(|part| (part.lemma, part.working)).unzip();
+        if parts.len() > 1 {
+            for (part, own) in parts.iter().zip(&mut working) {
+                let wanted = part.formula().map_terms(&mut |term| scheme.shifted(board, term, scheme.reach));
+                own.insert(0, Block::Paragraph(prose!["To show that ", wanted, ":"]));
+            }
+        }
         let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &lemmas)?;
         let (lemma, working) = scheme.conclude(board, &step, working.concat(), &[])?;
         return Ok(Shown { lemma, working });
     }
     Err(stuck())
+}
+
+/// The link of a chain that uses the hypothesis.
+struct Assumed {
+    link: Inequality,
+    shown: Shown,
+    reason: Prose,
 }
 
 struct Step<'a, 't> {
@@ -65,7 +79,8 @@ impl<'t> Step<'_, 't> {
         let (scheme, claim) = (self.scheme, &plan.claim);
         let (first, unfolded) = (self.next(&claim.left), plan.filled(self.board, scheme, &claim.left));
         let leftover = plan.leftover(self.board, scheme);
-        let (assumed, by_hypothesis) = self.assume(plan, &claim.between(&unfolded, &leftover.left))?;
+        let Assumed { link: assumed, shown: by_hypothesis, reason } =
+            self.assume(plan, &claim.between(&unfolded, &leftover.left))?;
         let leftover = leftover.with_strictness(claim.is_strict() && !assumed.is_strict());
 
         let equation = leftover.left.equals(&leftover.right);
@@ -81,15 +96,24 @@ impl<'t> Step<'_, 't> {
                 (leftover.relation, self.signs(scheme.scope()).compare(&leftover, lead)?)
             }
         };
-        let definition = self.board.attempt(&scheme.scope(), &first.equals(&unfolded), &[])?.ok_or_else(stuck)?;
+        let (opening, definition) = match &plan.bound {
+            Some(bound) => (claim.with_strictness(false).relation, Some(bound.clone())),
+            None => (Relation::Eq, self.board.attempt(&scheme.scope(), &first.equals(&unfolded), &[])?),
+        };
+        let is_recurrence = relation == Relation::Eq && matches!(leftover.right, Term::Apply(_));
+        let closing = if is_recurrence { prose!["by the recurrence"] } else { prose![] };
         let mut links = vec![
-            Link::equal(unfolded, plan.reason.clone()),
-            Link { relation: assumed.relation, term: leftover.left, reason: prose!["by the induction hypothesis"] },
-            Link { relation, term: leftover.right, reason: prose![] },
+            Link { relation: opening, term: unfolded, reason: plan.reason.clone() },
+            Link { relation: assumed.relation, term: leftover.left, reason },
+            Link { relation, term: leftover.right, reason: closing },
         ];
-        let lemma = self.join(&first, &links, claim.relation, &[definition, by_hypothesis, last.lemma])?;
+        let lemmas = [definition.ok_or_else(stuck)?, by_hypothesis.lemma, last.lemma];
+        let lemma = self.join(&first, &links, claim.relation, &lemmas)?;
         links.dedup_by(|later, earlier| later.term == earlier.term);
-        Ok(Shown { lemma, working: [vec![Block::Chain { first, links }], last.working].concat() })
+        Ok(Shown {
+            lemma,
+            working: [vec![Block::Chain { first, links }], by_hypothesis.working, last.working].concat(),
+        })
     }
 
     /// That the ends of a chain stand in `relation`, from a lemma for each link.
@@ -104,38 +128,43 @@ impl<'t> Step<'_, 't> {
     }
 
     /// The link that uses the hypothesis, as strict as it can be shown to be.
-    fn assume(&mut self, plan: &Plan, link: &Inequality) -> Search<(Inequality, Lemma)> {
+    fn assume(&mut self, plan: &Plan, link: &Inequality) -> Search<Assumed> {
         let strictness = [link.is_strict(), false].into_iter().dedup();
-        let proved = strictness.map(|strict| link.with_strictness(strict)).find_map(|link| {
-            let lemma = self.samples.allow(self.board, &link.formula()).then(|| self.monotone(plan, &link))?.ok()?;
-            Some((link, lemma))
-        });
+        let proved = strictness
+            .map(|strict| link.with_strictness(strict))
+            .find_map(|link| self.samples.allow(self.board, &link.formula()).then(|| self.monotone(plan, link))?.ok());
         proved.ok_or_else(stuck)
     }
 
     /// A linear shape keeps an inequality if its coefficients are not negative.
-    fn monotone(&mut self, plan: &Plan, link: &Inequality) -> Search<Lemma> {
+    fn monotone(&mut self, plan: &Plan, link: Inequality) -> Search<Assumed> {
+        let mut reason = prose!["by the induction hypothesis"];
         let (scheme, shape) = (self.scheme, self.board.prover.poly(&plan.shape)?);
         let (mut lemmas, mut rest) = (Vec::new(), shape.clone());
         let mut slopes = Vec::new();
         for offset in 0..scheme.order {
             let var = self.board.prover.variable(&hole(offset));
             if let [_, slope] = &shape.coefficients_in(var)[..] {
-                rest = rest - slope * crate::algebra::Poly::from(var);
+                rest = rest - slope * Poly::from(var);
                 slopes.push((offset, slope.clone()));
             }
         }
         let parts = slopes.iter().map(|(_, slope)| slope).chain([&rest]).map(|poly| self.board.prover.term(poly));
         if parts.cartesian_product(0..scheme.order).any(|(part, offset)| part.mentions(&hole(offset))) {
-            return Ok(self.signs(scheme.given()).compare(link, "")?.lemma);
+            let shown = self.signs(scheme.given()).compare(&link, "The hypothesis gives that inequality because")?;
+            return Ok(Assumed { link, shown, reason });
         }
         for (offset, slope) in slopes.iter().filter(|(_, slope)| slope.degree() > 0) {
             let sign = self.signs(scheme.scope()).show(slope, link.is_strict())?;
             let (slope, gap) = (self.board.prover.term(slope), scheme.shifted(self.board, &plan.claim.gap(), *offset));
+            if slope.free_variables().iter().any(|name| *name != scheme.n) {
+                reason = prose![reason, ", as ", positive(&slope, link.is_strict())];
+            }
             let strict = [link.is_strict(), plan.claim.is_strict()];
             lemmas.push(self.signs(scheme.given()).multiply([&slope, &gap], strict, &[sign.lemma])?);
         }
-        self.signs(scheme.given()).deduce(&positive(&link.gap(), link.is_strict()), &lemmas)
+        let lemma = self.signs(scheme.given()).deduce(&link.formula(), &lemmas)?;
+        Ok(Assumed { link, shown: Shown { lemma, working: Vec::new() }, reason })
     }
 
     /// Where no chain works, both sides are unfolded, and the hypothesis gives the sign of their difference.

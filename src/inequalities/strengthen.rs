@@ -9,31 +9,37 @@ use crate::derivation::{Block, Prose, prose};
 use crate::induction::Scheme;
 use crate::prover::Search;
 use crate::prover::board::Board;
+use crate::prover::matching::atoms;
 use crate::syntax::{Fold, Formula, Term};
 
 /// How many stronger claims that seem to work are tried in earnest.
 const MAX_TRIED: usize = 2;
+const MAX_LIMIT: i64 = 10;
 
-/// Lets the prover know the sign of a recurrence that has roots, quotients or products of its own terms.
-pub(super) fn recurrences(board: &mut Board, scheme: &Scheme) -> Search<()> {
-    let theory = board.prover.context.theory;
-    let has_call = |term: &Term| term.contains(|part| matches!(part, Term::Apply(_)));
-    let is_nonlinear = |term: &Term| match term {
-        Term::Call(..) | Term::Pow(..) => has_call(term),
-        Term::Div(_, divisor) => has_call(divisor),
-        Term::Mul(factors) => factors.iter().filter(|factor| has_call(factor)).count() > 1,
-        _ => false,
-    };
-    let needs_sign = scheme.claim.contains(|term| match term {
-        Term::Apply(call) => theory
-            .function(&call.name)
-            .is_some_and(|function| function.cases.iter().any(|case| case.body.contains(is_nonlinear))),
-        _ => false,
-    });
-    if needs_sign {
-        board.prover.study(&scheme.hypothesis, &scheme.claim)?;
+/// A recurrence's step may need to know where its terms lie, so bounds are proved along with the claim.
+pub(super) fn recurrence(board: &mut Board, scheme: &Scheme, samples: &Samples) -> Search<Shown> {
+    let calls =
+        atoms(&scheme.claim).into_iter().filter(|atom| matches!(atom, Term::Apply(_)) && atom.mentions(&scheme.n));
+    let term = calls.min_by_key(|call| call.contains(|part| matches!(part, Term::Add(_)))).ok_or_else(stuck)?;
+    let start = board.value(&term.replace(&scheme.n, &scheme.first));
+    // The limit, which the step tends to need, is often a small integer.
+    let tightest = |bounds: Vec<Formula>| bounds.into_iter().find(|bound| samples.allow(board, bound));
+    let lower = [
+        tightest(vec![term.above(0)]),
+        tightest(start.iter().map(|start| term.at_least(start)).collect()),
+        tightest((1..=MAX_LIMIT).rev().map(|limit| term.above(limit)).collect()),
+    ];
+    let upper = tightest((1..=MAX_LIMIT).map(|limit| term.below(limit)).collect());
+    let lower = lower.into_iter().flatten().collect_vec();
+    let both = lower.iter().cartesian_product(&upper).map(|(lower, upper)| lower.and(upper.clone())).collect_vec();
+    for bounds in [lower, both].concat() {
+        let stronger = Scheme { claim: bounds.and(scheme.claim.clone()), ..scheme.clone() };
+        if let Ok(Shown { lemma, working }) = step::induct(board, &stronger, 1) {
+            let lead = prose!["The step needs to know that ", bounds, ", so make that part of the claim."];
+            return Ok(Shown { lemma, working: [vec![Block::Paragraph(lead)], working].concat() });
+        }
     }
-    Ok(())
+    Err(stuck())
 }
 
 /// A sum or product under a constant bound keeps a margin from it, which is about the size of its tail.
