@@ -26,6 +26,7 @@ mod induction;
 mod inequalities;
 mod kernel;
 mod prover;
+mod recurrences;
 mod render;
 mod sums;
 mod syntax;

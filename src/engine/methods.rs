@@ -7,6 +7,7 @@ use crate::induction;
 use crate::inequalities;
 use crate::kernel::Goal;
 use crate::prover::{self, Context, Search, Solution, refute};
+use crate::recurrences;
 use crate::sums;
 use crate::syntax::Content;
 
@@ -14,7 +15,7 @@ pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
 /// Provers for one class of claims each, which give up at once on any other.
 pub(super) const SPECIAL_PROVERS: &[Prover] =
-    &[evaluate::closed_claim, divisibility::prove, induction::equation::prove, inequalities::prove, sums::prove];
+    &[evaluate::closed_claim, divisibility::prove, induction::equation::prove, inequalities::prove, sums::prove, recurrences::prove];
 pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 
 /// The first proof that any prover finds.
@@ -74,7 +75,10 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
         Content::Derive { term, range, method: by } => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![
-                method(move |context| sums::derive(context, term, range, *by)),
+                method(move |context| match recurrences::is_about_a_sequence(context, term) {
+ true => recurrences::derive(context, term, range, *by),
+ false => sums::derive(context, term, range, *by),
+}),
                 on_goal(refute::thoroughly, &defined).silent(),
             ]
         }
