@@ -14,8 +14,14 @@ use crate::syntax::Content;
 pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
 /// Provers for one class of claims each, which give up at once on any other.
-pub(super) const SPECIAL_PROVERS: &[Prover] =
-    &[evaluate::closed_claim, divisibility::prove, induction::equation::prove, inequalities::prove, sums::prove, recurrences::prove];
+pub(super) const SPECIAL_PROVERS: &[Prover] = &[
+    evaluate::closed_claim,
+    divisibility::prove,
+    induction::equation::prove,
+    inequalities::prove,
+    sums::prove,
+    recurrences::prove,
+];
 pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 
 /// The first proof that any prover finds.
@@ -76,9 +82,9 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![
                 method(move |context| match recurrences::is_about_a_sequence(context, term) {
- true => recurrences::derive(context, term, range, *by),
- false => sums::derive(context, term, range, *by),
-}),
+                    true => recurrences::derive(context, term, range, *by),
+                    false => sums::derive(context, term, range, *by),
+                }),
                 on_goal(refute::thoroughly, &defined).silent(),
             ]
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::exponential::{mode_term, times, write};
+use super::exponential::{coefficient_term, mode_term, times, write};
 use super::roots::{Root, Unsolved, X};
 use super::sequence::Sequence;
 use super::solver::{Linear, Part, Solved, characteristic};
@@ -29,8 +29,7 @@ pub(super) fn solve(board: &mut Board, sequence: &Sequence, linear: &Linear, giv
         Ok(solved) => solved,
         Err(fault) => {
             let repeating = if fault == Unsolved::ZeroRoot { None } else { periodic::solve(board, sequence, given)? };
-            let equation = equation(board, linear).0;
-            return repeating.ok_or_else(|| GaveUp::Stuck(format!("the characteristic equation {equation} {fault}")));
+            return repeating.ok_or_else(|| unsolved(board, linear, fault));
         }
     };
     let parts = [&solved.homogeneous[..], &solved.particular].concat();
@@ -72,15 +71,20 @@ fn by_cases(board: &mut Board, sequence: &Sequence, linear: &Linear, given: &For
     let formula = Term::conditional(condition.clone(), special.formula, usual.formula);
     let statement = sequence.scheme(given, &formula).statement();
     let lemma = board.prover.prove(&statement, &[special.lemma, usual.lemma])?;
-    let derivation = vec![
-        Block::section(prose!["Case ", !condition.clone(), "."], usual.derivation),
-        Block::section(prose!["Case ", condition, "."], special.derivation),
-    ];
+    let case = |condition: Formula, working: Derivation| {
+        let intro = Block::Paragraph(prose!["Solve the recurrence under this condition."]);
+        Block::section(prose!["Case ", condition, "."], [vec![intro], working].concat())
+    };
+    let derivation = vec![case(!condition.clone(), usual.derivation), case(condition, special.derivation)];
     Ok(Found { formula, lemma, derivation })
 }
 
+pub(super) fn unsolved(board: &Board, linear: &Linear, fault: Unsolved) -> GaveUp {
+    GaveUp::Stuck(format!("the characteristic equation {} {fault}", equation(board, linear).0))
+}
+
 /// The characteristic equation, and its unknown.
-pub(super) fn equation(board: &mut Board, linear: &Linear) -> (Formula, Term) {
+fn equation(board: &Board, linear: &Linear) -> (Formula, Term) {
     let x = Term::from(&board.unused(&["x", "t", "z", "w"]));
     let coefficients = characteristic(&linear.coefficients).coefficients_in(X);
     let powers = (0..coefficients.len() as i64).map(|k| if k == 0 { 1.into() } else { x.pow(k) }).collect_vec();
@@ -122,7 +126,7 @@ pub(super) fn working(
     };
     let values = |board: &Board, letters: &[Term], parts: &[Part<Quotient>]| {
         let each = letters.iter().zip(parts);
-        Prose::list(each.map(|(letter, part)| letter.equals(board.prover.factored_quotient(&part.coefficient))), "and")
+        Prose::list(each.map(|(letter, part)| letter.equals(coefficient_term(&board.prover, &part.coefficient))), "and")
     };
     let body = vec![Block::Display(equation), Block::Paragraph(describe(board, &solved.roots))];
     let mut steps = vec![Section { title: prose!["Solve the characteristic equation."], body }];
@@ -157,7 +161,7 @@ pub(super) fn working(
     for (index, value) in (start..).zip(&linear.initial) {
         let weights = solved.homogeneous.iter().map(|part| part.mode.at(index, start)).collect_vec();
         let weighted = weights.iter().zip(&letters).filter(|(weight, _)| !weight.is_zero());
-        let left = Term::add_all(weighted.map(|(weight, letter)| times(board.prover.factored(weight), letter.clone())));
+        let left = Term::add_all(weighted.map(|(weight, letter)| times(board.prover.term(weight), letter.clone())));
         let left = left + board.prover.tidy(&particular.replace(n, i64::from(index)))?;
         let at = Term::from(n).equals(i64::from(index));
         body.push(Block::Paragraph(prose!["At ", at, ": ", left.equals(board.prover.term(value)), "."]));

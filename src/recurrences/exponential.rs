@@ -59,6 +59,14 @@ pub(super) fn mode_term(prover: &Prover, coefficient: Term, mode: &Mode, n: &Nam
     coefficient * polynomial * power(prover, &mode.base, Term::from(n) - i64::from(origin(&mode.base, start)))
 }
 
+/// Factored, unless it is a number such as 1 - sqrt(2), which reads best as it stands.
+pub(super) fn coefficient_term(prover: &Prover, quotient: &Quotient) -> Term {
+    match quotient.numerator.as_constant().filter(|_| quotient.denominator == Poly::one()) {
+        Some(number) if number.components().any(|c| c.sign().is_gt()) => Term::from(&number),
+        _ => prover.factored_quotient(quotient),
+    }
+}
+
 fn power(prover: &Prover, base: &Poly, exponent: Term) -> Term {
     if *base == Poly::one() { 1.into() } else { prover.term(base).pow(exponent) }
 }
@@ -87,7 +95,7 @@ pub(super) fn write(prover: &mut Prover, parts: &[Part<Quotient>], n: &Name, sta
         let shift = absorb(base, &mut quotient.numerator) - i64::from(origin(base, start));
         terms.push(match quotient.denominator.degree() {
             0 if *base == Poly::one() && (!terms.is_empty() || shared.is_some()) => prover.term(&quotient.numerator),
-            _ => times(prover.factored_quotient(&quotient), power(prover, base, Term::from(n) + shift)),
+            _ => times(coefficient_term(prover, &quotient), power(prover, base, Term::from(n) + shift)),
         });
     }
     if let Some(positive) = terms.iter().position(|term| !matches!(term, Term::Neg(_))) {

@@ -18,12 +18,14 @@ const MAX_DELAY: i64 = 3;
 /// How many inductions one identity may take in all.
 const MAX_INDUCTIONS: u32 = 120;
 /// The difference is written out at each shift only if no line has more terms than this.
-const MAX_SHOWN_TERMS: usize = 8;
+const MAX_SHOWN_TERMS: usize = 12;
 
 /// A lemma that the range implies the claim, and why.
 pub(super) struct Proved {
     pub lemma: Lemma,
     pub derivation: Derivation,
+    /// What both sides come to, where that is the whole proof.
+    common: Option<Term>,
 }
 
 fn stuck() -> GaveUp {
@@ -89,9 +91,9 @@ impl Identity<'_, '_> {
             lemmas.push(prover.instance(&chain, &with)?);
             prover.conjoin(&given.implies(goal.claim.clone()), &lemmas)?
         };
-        let is_plain = prover.poly(&a)? == sides[0] && sides[0] == sides[1] || a.free_variables().is_empty();
-        let reason = if is_plain { "Both sides are " } else { "By the recurrence, both sides equal " };
-        Ok(Some(Proved { lemma, derivation: vec![Block::Paragraph(prose![reason, a, "."])] }))
+        let reason = if sides[0] == sides[1] { "Both sides are " } else { "By the recurrence, both sides equal " };
+        let derivation = vec![Block::Paragraph(prose![reason, &a, "."])];
+        Ok(Some(Proved { lemma, derivation, common: Some(a) }))
     }
 
     /// A variable with no least value: upwards from 0, and again with its sign changed.
@@ -114,7 +116,7 @@ impl Identity<'_, '_> {
             Block::section(prose!["First let ", Term::from(n).at_least(0), "."], up.derivation),
             Block::section(second, down.derivation),
         ];
-        Ok(Proved { lemma, derivation })
+        Ok(Proved { lemma, derivation, common: None })
     }
 
     fn induct(&mut self, goal: &Goal, difference: &Term, simple: &Scheme, found: &Annihilator) -> Search<Proved> {
@@ -148,7 +150,9 @@ impl Identity<'_, '_> {
         let named = self.board.define_function(&letter, &scheme.n, difference.clone());
         let names = (0..=order).map(|offset| scheme.shifted(self.board, &named, offset)).collect_vec();
         let atoms = found.rows.iter().flat_map(|row| row.variables()).unique();
-        let atoms = atoms.map(|var| self.board.prover.atom_term(var)).sorted_by_cached_key(Term::to_string);
+        let atoms = atoms
+            .map(|var| self.board.prover.atom_term(var))
+            .sorted_by_cached_key(|atom| (atom.to_string().len(), atom.to_string()));
         let kept = atoms.filter(|atom| atom.mentions(&scheme.n) && *atom != scheme.variable()).collect_vec();
         let by = if kept.is_empty() { prose![] } else { prose![" in terms of ", Prose::list(kept, "and")] };
         let mut working = vec![Block::Paragraph(prose![
@@ -187,7 +191,11 @@ impl Identity<'_, '_> {
             Block::section(prose!["Base."], bases),
             Block::section(prose!["Step. Assume the claim at ", assumed, from, "."], working),
         ];
-        Ok(Proved { lemma, derivation: vec![Block::section(prose!["Proof by induction on ", n, "."], sections)] })
+        Ok(Proved {
+            lemma,
+            derivation: vec![Block::section(prose!["Proof by induction on ", n, "."], sections)],
+            common: None,
+        })
     }
 
     /// A combination of zeros is zero.
@@ -212,12 +220,12 @@ impl Identity<'_, '_> {
         let conditions = scheme.hypothesis.replace(n, base).conjuncts();
         let claim = goal.claim.replace(n, base).map_terms(&mut |term| self.board.collect_brackets(term));
         let there = Goal { claim: claim.clone(), range: Range { variables, conditions } };
-        let Proved { lemma, derivation } = self.settle(&there)?;
+        let Proved { lemma, derivation, common } = self.settle(&there)?;
         let lemma = self.board.prover.conjoin(&scheme.statement().replace(n, base), &[lemma])?;
         let at = prose!["At ", scheme.variable().equals(base)];
-        let block = match &derivation[..] {
-            [Block::Paragraph(reason)] => Block::Paragraph(prose![at, ": ", reason.clone()]),
-            _ => Block::section(prose![at, " the claim is ", claim, "."], derivation),
+        let block = match common {
+            Some(common) => Block::Paragraph(prose![at, " both sides come to ", common, "."]),
+            None => Block::section(prose![at, " the claim is ", claim, "."], derivation),
         };
         Ok((lemma, block))
     }

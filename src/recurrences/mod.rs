@@ -13,6 +13,9 @@ mod sequence;
 mod shifts;
 pub(crate) mod solver;
 mod terms;
+#[cfg(test)]
+mod tests;
+mod uncouple;
 
 use definition::Call;
 
@@ -46,6 +49,14 @@ pub(crate) fn derive(context: Context, term: &Term, range: &Range, method: Optio
     let answer = Answer::Equals(formula);
     let goal = context.theory.goal(context.statement, &answer)?;
     Ok(Solution { proof: board.prover.finish(&goal, &[lemma])?, answer, derivation })
+}
+
+/// A closed form to be tried as a repair; the caller must prove it.
+pub(crate) fn closed_form(context: Context, term: &Term, range: &Range) -> Search<Term> {
+    if !context.theory.uses_recurrence(&term.integer()) {
+        return Err(GaveUp::Stuck("the term uses no recurrence".to_owned()));
+    }
+    Ok(terms::close(&mut Board::new(context), term, range)?.formula)
 }
 
 /// Proves equations between linear recurrent sequences, their sums, and powers.

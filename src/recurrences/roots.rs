@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use crate::algebra::{Factor, Number, Poly, Var};
 
 /// The unknown of a characteristic polynomial. No prover ever numbers an atom so high.
-pub(crate) const X: Var = Var(u32::MAX);
+pub(crate) const X: Var = Var(1 << 31);
 /// Quadratic factors are sought only among the divisors of numbers up to this.
 const MAX_DIVIDEND: i64 = 5000;
 

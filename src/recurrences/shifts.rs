@@ -169,7 +169,14 @@ impl Rewriting {
                     let unfolded = prover.axiom(Axiom::Unfold(term.clone()))?;
                     prover.prove(&given.implies(term.equals(body)), &[unfolded])?
                 }
-                _ => prover.prove(&given.implies(term.equals(body)), &[])?,
+                _ => {
+                    let mut law = Vec::new();
+                    if let Term::Pow(base, exponent) = &term {
+                        let with = [("x", (**base).clone()), ("a", &**exponent - 1), ("b", 1.into())];
+                        law.push(prover.fact("exponent-sum", with)?);
+                    }
+                    prover.prove(&given.implies(term.equals(body)), &law)?
+                }
             };
             equations.known.push((Poly::from(var) - poly, lemma));
         }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::definition::Call;
 use super::sequence::Sequence;
-use super::{Found, constant, first_order, identity};
+use super::{Found, constant, first_order, identity, uncouple};
 use crate::derivation::{Block, prose};
 use crate::kernel::Goal;
 use crate::prover::board::Board;
@@ -14,11 +14,24 @@ use crate::syntax::{Formula, Name, Range, Term};
 
 pub(super) fn close(board: &mut Board, written: &Term, range: &Range) -> Search<Found> {
     let term = board.write_out(written);
+    match by_formulas(board, &term, range) {
+        Err(stuck @ GaveUp::Stuck(_)) => uncouple::close(board, &term, range)?.ok_or(stuck),
+        outcome => outcome,
+    }
+}
+
+fn by_formulas(board: &mut Board, term: &Term, range: &Range) -> Search<Found> {
     let hypothesis = board.prover.context.theory.guarded(&range.formula())?;
     let mut calls = Vec::new();
     term.walk(&mut |part| calls.extend(Call::of(&board.prover, part)));
+    for call in calls.iter().filter(|call| matches!(call.term, Term::Call(..))) {
+        let is_bound = !call.index().free_variables().is_subset(&term.free_variables());
+        if !is_bound && board.attempt(&hypothesis, &call.index().at_least(0), &[])?.is_none() {
+            return Err(GaveUp::Stuck(format!("the index of {} may be negative", call.term)));
+        }
+    }
     if let [call] = &calls[..]
-        && call.term == term
+        && call.term == *term
         && let Term::Variable(n) = call.index()
         && !call.at(0).term.mentions(n)
     {

@@ -8,6 +8,7 @@ use super::sample::Sample;
 use crate::algebra::{self, Rational};
 use crate::kernel::Goal;
 use crate::prover::board::Board;
+use crate::recurrences;
 use crate::sums;
 use crate::syntax::{Formula, Property, Relation, Term};
 
@@ -109,7 +110,8 @@ pub(super) fn closed_form(sample: &mut Sample) -> Vec<Goal> {
     if openness(subject)[..2] == [false; 2] && subject.contains(|term| matches!(term, Term::Call(..))) {
         return Vec::new();
     }
-    let form = sums::closed_form(context, subject, range).ok();
+    let form =
+        recurrences::closed_form(context, subject, range).or_else(|_| sums::closed_form(context, subject, range)).ok();
     form.and_then(|form| equation.answered(form)).map(|claim| sample.with_claim(claim)).into_iter().collect()
 }
 

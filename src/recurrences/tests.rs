@@ -1,0 +1,101 @@
+//! Closed forms against running the recurrence, and identities against their near misses.
+
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::engine::{Conclusion, DEFAULT_TIMEOUT, run};
+use crate::kernel::Answer;
+use crate::syntax::{Term, parse};
+
+/// What the kernel accepted for the last statement.
+fn answer(source: &str) -> Answer {
+    let problem = parse(source);
+    match run(source, &problem, DEFAULT_TIMEOUT).last().unwrap().conclusion {
+        Conclusion::Settled(settlement) => settlement.entry().answer.clone(),
+        _ => panic!("not settled: {source}"),
+    }
+}
+
+fn result(source: &str) -> Term {
+    match answer(source) {
+        Answer::Equals(term) => term,
+        other => panic!("{source} gives {other:?}"),
+    }
+}
+
+/// The product of two polynomials, each given from its constant term up.
+fn multiply(a: &[i64], b: &[i64]) -> Vec<i64> {
+    let mut product = vec![0; a.len() + b.len() - 1];
+    for ((i, x), (j, y)) in a.iter().enumerate().cartesian_product(b.iter().enumerate()) {
+        product[i + j] += x * y;
+    }
+    product
+}
+
+/// Monic, with real roots that are not 0.
+fn factor() -> impl Strategy<Value = Vec<i64>> {
+    prop::sample::select(vec![
+        vec![-1, 1],
+        vec![-2, 1],
+        vec![1, 1],
+        vec![-3, 1],
+        vec![2, 1],
+        vec![-1, -1, 1],
+        vec![1, -4, 1],
+    ])
+}
+
+fn fibonacci(n: i64) -> i64 {
+    (0..n).fold((0, 1), |(a, b), _| (b, a + b)).0
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn closed_forms_agree_with_iteration(
+        factors in prop::collection::vec(factor(), 1..=2),
+        first in prop::collection::vec(-5..=5i64, 4),
+        start in 0..=2usize,
+        (slope, constant, weight, base) in (-1..=1i64, -2..=2i64, 0..=1i64, 2..=3i64),
+    ) {
+        let characteristic = factors.iter().fold(vec![1], |product, factor| multiply(&product, factor));
+        let order = characteristic.len() - 1;
+        let mut values = first[..order].to_vec();
+        let bases = values.iter().enumerate().map(|(k, value)| format!("let a({}) = {value}\n", start + k)).join("");
+        let earlier = (0..order).map(|k| format!("({})*a(n - {})", -characteristic[k], order - k)).join(" + ");
+        let form = result(&format!(
+            "{bases}let a(n) = {earlier} + ({slope})*n + ({constant}) + {weight}*{base}^n for n >= {}\n\
+             derive a(n) for n >= {start}",
+            start + order
+        ));
+        for n in start + order..start + 9 {
+            let homogeneous: i64 = values[values.len() - order..].iter().zip(&characteristic).map(|(a, c)| -a * c).sum();
+            values.push(homogeneous + slope * n as i64 + constant + weight * base.pow(n as u32));
+        }
+        for (n, value) in (start as i64..).zip(values) {
+            prop_assert_eq!(result(&format!("compute {}", form.replace(&"n".into(), n))), value.into());
+        }
+    }
+
+    /// Vajda's identity, with its right side sometimes out by one.
+    #[test]
+    fn identities_are_proved_and_near_misses_refuted(i in 1..6i64, j in 1..6i64, error in 0..=1i64) {
+        let right = fibonacci(i) * fibonacci(j) + error;
+        let claim = format!("prove fib(n + {i})*fib(n + {j}) - fib(n)*fib(n + {i} + {j}) = {right}*(-1)^n");
+        prop_assert_eq!(matches!(answer(&claim), Answer::Holds), error == 0);
+    }
+}
+
+#[test]
+fn results_are_written_as_in_a_textbook() {
+    for (definition, form) in [
+        ("let a(0) = 0\nlet a(n + 1) = 3a(n) + 1", "(3^n - 1)/2"),
+        ("let a(0) = 1\nlet a(n + 1) = 2a(n) + 1", "2^(n + 1) - 1"),
+        ("let a(0) = 7\nlet a(1) = 2\nlet a(n) = 2a(n - 1) for n >= 2", "if(n = 0, 7, 2^n)"),
+        ("let a(0) = 1\nlet a(1) = 0\nlet a(n + 2) = -a(n)", "if(n mod 4 = 0, 1, if(n mod 4 = 2, -1, 0))"),
+    ] {
+        assert_eq!(result(&format!("{definition}\nderive a(n)")).to_string(), form);
+    }
+}
