@@ -3,8 +3,7 @@
 use super::antidifference::Detail;
 use super::eliminate::Elimination;
 use super::telescoping::{self, Telescoping, next, within};
-use super::{collected, piecewise, product};
-use crate::algebra::Poly;
+use super::{collected, neat, piecewise, product};
 use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::Atom;
 use crate::prover::board::{Board, link};
@@ -45,7 +44,16 @@ impl Elimination {
             return Ok((unit.clone(), board.establish(&self.given, &written.equals(unit), &self.lemmas)?));
         }
         let scope = if never_empty.is_some() { self.given.clone() } else { scope };
+        if !collected::is_defined(board, &within(&scope, reduced, 0), &reduced.body)? {
+            return Err(GaveUp::Stuck(format!(
+                "{} may be undefined for some {} in the range",
+                reduced.body, reduced.index
+            )));
+        }
         let (value, lemma, working) = match reduced.fold {
+            Fold::Product if board.prover.poly(&reduced.at(&reduced.low))?.is_zero() => {
+                return self.starts_with_zero(board, prepared);
+            }
             Fold::Product => self.multiply(board, &scope, prepared)?,
             Fold::Sum => {
                 let found = Telescoping::find(board, &scope, reduced)?;
@@ -82,12 +90,27 @@ impl Elimination {
         let at_value = board.prover.prove(&condition.implies(claim), &special.lemmas)?;
         let elsewhere = board.establish(&general.given, &series.equals(&otherwise), &general.lemmas)?;
         self.derivation.extend([
-            Block::section(prose!["Case ", !condition.clone(), "."], general.derivation),
-            Block::section(prose!["Case ", &condition, ", where that would divide by 0."], special.derivation),
+            Block::section(prose!["First suppose that ", !condition.clone(), "."], general.derivation),
+            Block::section(prose!["For ", &condition, " that would divide by 0, so start again."], special.derivation),
         ]);
         let closed = Term::conditional(condition, then, otherwise);
         let lemma = board.establish(&self.given, &series.equals(&closed), &[at_value, elsewhere])?;
         Ok((closed, lemma))
+    }
+
+    /// A product whose first factor is 0, unless it has no factor.
+    fn starts_with_zero(&mut self, board: &mut Board, prepared: &Prepared) -> Search<(Term, Lemma)> {
+        let Prepared { written, series, reduced, lemmas } = prepared;
+        let (index, k) = (&series.index, Term::from(&series.index));
+        let claim = series.over(&series.low, &k).equals(0);
+        let partial =
+            board.prover.induct(&self.given.and(k.at_most(&series.high)), index, &series.low, &claim, lemmas)?;
+        let lemmas = [&self.lemmas[..], &[board.prover.at(&partial, index, &series.high)?]].concat();
+        let closed = Term::conditional(reduced.high.at_least(&reduced.low), 0.into(), 1.into());
+        let closed = Self::simplify(board, &self.given, &closed)?;
+        let reason = prose!["The factor at ", k.equals(&reduced.low), " is 0, and an empty product is 1. So "];
+        self.derivation.push(Block::Paragraph(prose![reason, written.equals(&closed), "."]));
+        Ok((closed.clone(), board.establish(&self.given, &written.equals(closed), &lemmas)?))
     }
 
     fn telescope(
@@ -109,7 +132,7 @@ impl Elimination {
         let telescoped = board.prover.telescope(scope, series, &later, &[&lemmas[..], &[step]].concat())?;
 
         let past = board.collect_brackets(&(&reduced.high + 1));
-        let [last, first] = [&past, &reduced.low].map(|end| function.replace(index, end));
+        let [last, first] = [&past, &reduced.low].map(|end| neat::at(&mut board.prover, function, index, end));
         let ends = &last - &first;
         let value = Self::simplify(board, scope, &ends)?;
         let at_ends = board.establish(scope, &written.equals(&ends), &[&self.lemmas[..], &[telescoped]].concat())?;
@@ -124,10 +147,8 @@ impl Elimination {
         let step = reduced.body.equals(next(board, &call, index) - &call);
         let opening = if working.is_empty() { "With " } else { "So with " };
         let mut links = vec![link(call.replace(index, &past) - call.replace(index, &reduced.low))];
-        let shown = telescoping::difference(evaluated(board, &last), evaluated(board, &first));
-        if board.prover.poly(&shown)? == board.prover.poly(&ends)? && !board.prover.poly(&first)?.is_zero() {
-            links.extend((shown.to_string() != value.to_string()).then(|| link(shown)));
-        }
+        let shown = telescoping::difference(last, first.clone());
+        links.extend((!first.is_zero() && shown.to_string() != value.to_string()).then(|| link(shown)));
         links.push(link(value.clone()));
         working.extend([
             Block::Paragraph(prose![opening, call.equals(function), " we have ", step, ", and the sum telescopes."]),
@@ -147,7 +168,7 @@ impl Elimination {
         let product::PartialProduct { value, idea } = product::find(board, scope, reduced)?;
         let context = scope.and(k.at_most(&series.high));
         let reach = Formula::all([context.clone(), k.integer(), k.at_least(&start)]);
-        let function = collected::write(board, &reach, &value)?;
+        let function = collected::write(board, &reach, &value, None)?;
 
         // An exponent such as k(k + 1)/2 is an integer by induction.
         let (mut exponents, mut whole) = (Vec::new(), Vec::new());
@@ -160,17 +181,13 @@ impl Elimination {
             }
         }
         let step = function.equals(function.replace(index, &k - 1) * &reduced.body);
-        let step = board.establish(&within(scope, series, 0), &step, &whole)?;
+        let step = board.attempt(&within(scope, series, 0), &step, &whole)?;
+        let step = step.ok_or_else(|| GaveUp::Stuck(format!("no closed form was proved for {written}")))?;
         let claim = series.over(&series.low, &k).equals(&function);
         let partial = board.prover.induct(&context, index, &start, &claim, &[&lemmas[..], &[step]].concat())?;
         let last = board.prover.at(&partial, index, &series.high)?;
-        let end = function.replace(index, &reduced.high);
-        let end = evaluated(board, &end);
-        let value = if end.free_variables().is_empty() || !matches!(reduced.high, Term::Variable(_)) {
-            Self::simplify(board, scope, &end)?
-        } else {
-            end
-        };
+        let end = neat::at(&mut board.prover, &function, index, &reduced.high);
+        let value = if let Term::Variable(_) = reduced.high { end } else { Self::simplify(board, scope, &end)? };
         let lemma = board.establish(scope, &written.equals(&value), &[&self.lemmas[..], &[last]].concat())?;
 
         let call = board.define_function(&board.unused(&["P", "Q", "R"]), index, function.clone());
@@ -189,14 +206,6 @@ impl Elimination {
             },
         ];
         Ok((value, lemma, working))
-    }
-}
-
-/// `term` with its brackets collected, or its value if it is a number.
-fn evaluated(board: &mut Board, term: &Term) -> Term {
-    match board.prover.poly(term).ok().as_ref().and_then(Poly::as_constant) {
-        Some(value) => Term::from(&value),
-        None => board.collect_brackets(term),
     }
 }
 

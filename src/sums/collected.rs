@@ -4,6 +4,7 @@
 use itertools::Itertools;
 
 use super::hypergeometric::{Part, Reader};
+use super::{fractions, neat};
 use crate::algebra::{Number, Poly, Quotient, Rational, Var};
 use crate::kernel::Atom;
 use crate::prover::board::Board;
@@ -29,10 +30,11 @@ pub(super) fn is_defined(board: &mut Board, given: &Formula, term: &Term) -> Sea
 }
 
 /// The shortest form of `term` that was found. It is not proved equal.
-pub(super) fn write(board: &mut Board, given: &Formula, term: &Term) -> Search<Term> {
+/// What is rational is put in partial fractions of `index`, if there is one.
+pub(super) fn write(board: &mut Board, given: &Formula, term: &Term, index: Option<Var>) -> Search<Term> {
     let mut reader = Reader::default();
     let mut value = reader.read(&mut board.prover, term)?;
-    let mut best = write_value(board, given, &value)?;
+    let mut best = write_value(board, given, &value, index)?;
     // Fibonacci and harmonic numbers shift by adding, so each choice of representative gives another sum.
     for place in 0..reader.representatives.len() {
         let atom = board.prover.atom(reader.representatives[place]).clone();
@@ -43,7 +45,7 @@ pub(super) fn write(board: &mut Board, given: &Formula, term: &Term) -> Search<T
             let mut other = reader.clone();
             other.representatives[place] = board.prover.normaliser.var(moved);
             let other_value = other.read(&mut board.prover, &whole)?;
-            let written = write_value(board, given, &other_value)?;
+            let written = write_value(board, given, &other_value, index)?;
             if written.to_string().len() < best.to_string().len() && is_defined(board, given, &written)? {
                 (best, reader, value) = (written, other, other_value);
             }
@@ -52,14 +54,34 @@ pub(super) fn write(board: &mut Board, given: &Formula, term: &Term) -> Search<T
     Ok(best)
 }
 
-fn write_value(board: &mut Board, given: &Formula, value: &Quotient) -> Search<Term> {
-    let mut parts = Part::split(value, |var| !matches!(board.prover.atom(var), Atom::Variable(_)));
-    for part in &mut parts {
+fn write_value(board: &mut Board, given: &Formula, value: &Quotient, index: Option<Var>) -> Search<Term> {
+    let (mut parts, mut rational) = (Vec::new(), None);
+    for mut part in Part::split(value, |var| !matches!(board.prover.atom(var), Atom::Variable(_))) {
         for place in 0..part.kernel.len() {
-            absorb(board, given, part, place)?;
+            absorb(board, given, &mut part, place)?;
+        }
+        let k = index.filter(|&k| part.kernel.is_empty() && part.coefficient.denominator.degree_in(k) > 0);
+        match k.and_then(|k| fractions::partial(&board.prover, &part.coefficient, k)) {
+            None if vanishes(board, given, &part)? => {}
+            None => parts.push(part),
+            fractions => rational = fractions,
         }
     }
-    Ok(add_up(&board.prover, parts))
+    Ok(Term::add_all([add_up(&board.prover, parts)].into_iter().chain(rational)))
+}
+
+/// Whether the part has a factor such as binomial(0, r + 1), which the lower bound of a sum often leaves.
+fn vanishes(board: &mut Board, given: &Formula, part: &Part) -> Search<bool> {
+    for &(var, exponent) in &part.kernel {
+        if let Atom::Call(Builtin::Binomial, x) = board.prover.atom(var)
+            && (x[0].degree() == 0 || (&x[0] - &x[1]).degree() == 0)
+            && exponent > 0
+            && board.attempt(given, &board.prover.atom_term(var).equals(0), &[])?.is_some()
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The parts as they are, over their denominator if they share one.
@@ -86,26 +108,31 @@ pub(super) fn add_up(prover: &Prover, mut parts: Vec<Part>) -> Term {
 }
 
 fn write_part(prover: &Prover, part: &Part) -> Term {
-    fn attach(coefficient: Term, above: Term, below: Term) -> Term {
-        match coefficient {
-            Term::Neg(size) => -attach((*size).clone(), above, below),
-            Term::Div(top, bottom) => &*top * above / (&*bottom * below),
-            _ => coefficient * above / below,
-        }
-    }
     let side = |sign: i64| {
         let powers = part.kernel.iter().filter(|(_, exponent)| exponent.signum() == sign);
         let powers = powers.sorted_by_key(|(var, _)| {
             let atom = prover.atom(*var);
             (!matches!(atom, Atom::Power { .. }), atom.arguments().first().map(|x| x.constant_term()))
         });
-        Term::mul_all(powers.map(|&(var, exponent)| prover.atom_term(var).pow(exponent.abs())))
+        let atom = |var| match prover.atom(var) {
+            Atom::Power { base, exponent } if exponent.degree() > 1 => prover.term(base).pow(prover.factored(exponent)),
+            _ => prover.atom_term(var),
+        };
+        Term::mul_all(powers.map(|&(var, exponent)| atom(var).pow(exponent.abs())))
     };
     let coefficient = &part.coefficient;
-    let is_negative = coefficient.numerator.terms().iter().all(|(_, c)| c.sign().is_lt());
+    if part.kernel.is_empty()
+        && coefficient.denominator.degree() == 0
+        && coefficient.numerator.degree() == 1
+        && coefficient.numerator.content().is_integer()
+    {
+        return prover.term(&coefficient.numerator);
+    }
+    let leading = coefficient.numerator.terms().iter().max_by_key(|(monomial, _)| monomial.degree());
+    let is_negative = leading.is_some_and(|(_, c)| c.sign().is_lt());
     let written =
         if is_negative { -prover.factored_quotient(&-coefficient) } else { prover.factored_quotient(coefficient) };
-    attach(written, side(1), side(-1))
+    neat::attach(written, side(1), side(-1))
 }
 
 /// Moves the arguments of one atom of the kernel for as long as that simplifies the part.

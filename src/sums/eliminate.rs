@@ -2,7 +2,7 @@
 
 use super::antidifference::{Antidifference, Detail};
 use super::beyond::{Exception, Prepared};
-use super::{collected, piecewise};
+use super::{collected, neat, piecewise};
 use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::prover::board::{Board, link};
@@ -72,7 +72,7 @@ impl Elimination {
                 return board.prover.tidy(term);
             }
             // Collecting takes (n - 1)! for n!/n, which is not so at every n.
-            let written = collected::write(board, given, term)?;
+            let written = collected::write(board, given, term, None)?;
             let is_sound = board.attempt(given, &term.equals(&written), &[])?.is_some()
                 && collected::is_defined(board, given, &written)?;
             return Ok(if is_sound { written } else { board.collect_brackets(term) });
@@ -121,6 +121,19 @@ impl Elimination {
             let title =
                 prose!["First the inner ", if has_product { "product" } else { "sum" }, ", for a fixed ", &i, "."];
             self.derivation.push(Block::section(title, inner.derivation));
+        }
+
+        let plainer = neat::without_idle_powers(&mut board.prover, &body, index);
+        if plainer != body
+            && let Some(lemma) = board.attempt(&inner.given, &body.equals(&plainer), &[])?
+        {
+            inner.lemmas = vec![board.establish(
+                &inner.given,
+                &series.body.equals(&plainer),
+                &[&inner.lemmas[..], &[lemma]].concat(),
+            )?];
+            self.derivation.push(Block::Paragraph(prose!["The term is ", body.equals(&plainer), "."]));
+            body = plainer;
         }
 
         let n = match &high {

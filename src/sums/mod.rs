@@ -11,6 +11,7 @@ mod fibonacci;
 mod fractions;
 pub(crate) mod hypergeometric;
 mod integration;
+mod neat;
 mod piecewise;
 mod polynomial;
 mod product;

@@ -1,5 +1,7 @@
 //! The closed form of a product, factor by factor. It is not proved here.
 
+use itertools::Itertools;
+
 use super::bernoulli;
 use super::hypergeometric::gosper::NormalForm;
 use super::hypergeometric::{Part, Reader};
@@ -80,10 +82,7 @@ pub(super) fn find(board: &mut Board, given: &Formula, series: &Series) -> Searc
         ideas.push("Powers of one base multiply by adding their exponents.");
     }
     let [top, bottom] = sides;
-    Ok(PartialProduct {
-        value: top / bottom,
-        idea: prose![itertools::Itertools::unique(ideas.into_iter()).collect::<Vec<_>>().join(" ")],
-    })
+    Ok(PartialProduct { value: top / bottom, idea: prose![ideas.into_iter().unique().join(" ")] })
 }
 
 impl Multiplier<'_> {

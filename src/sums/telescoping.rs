@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::fibonacci::{self, is_fibonacci};
 use super::hypergeometric::gosper::{self, Failure};
 use super::hypergeometric::{Part, Reader};
-use super::{collected, fractions};
+use super::{collected, fractions, neat};
 use crate::algebra::{Poly, Quotient, Var};
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::kernel::Atom;
-use crate::prover::board::Board;
+use crate::prover::board::{Board, bracketed, link};
 use crate::prover::{GaveUp, Prover, Search};
 use crate::syntax::{Builtin, Formula, Name, Series, Term};
 
@@ -33,7 +33,8 @@ struct Stage {
 
 enum Kind {
     Polynomial,
-    Geometric,
+    /// With its ratio.
+    Geometric(Term),
     PolynomialTimesGeometric,
     Rational,
     Harmonic,
@@ -50,7 +51,7 @@ pub(super) fn within(given: &Formula, series: &Series, beyond: i64) -> Formula {
 
 /// `term` at the next value of `index`.
 pub(super) fn next(board: &mut Board, term: &Term, index: &Name) -> Term {
-    board.collect_brackets(&term.replace(index, Term::from(index) + 1))
+    neat::at(&mut board.prover, term, index, Term::from(index) + 1)
 }
 
 fn raw(prover: &Prover, value: &Quotient) -> Term {
@@ -75,7 +76,7 @@ impl Telescoping {
             }
         };
         let total = stages.iter().fold(Quotient::from(Poly::zero()), |total, stage| total + &stage.antidifference);
-        let function = collected::write(board, &within(given, series, 1), &raw(&board.prover, &total))?;
+        let function = collected::write(board, &within(given, series, 1), &raw(&board.prover, &total), Some(k))?;
         Ok(Self { function, stages })
     }
 
@@ -87,8 +88,8 @@ impl Telescoping {
             let (term, function) = match self.stages.len() {
                 1 => (series.body.clone(), self.function.clone()),
                 _ => (
-                    collected::write(board, &inside, &raw(&board.prover, part))?,
-                    collected::write(board, &reach, &raw(&board.prover, antidifference))?,
+                    collected::write(board, &inside, &raw(&board.prover, part), None)?,
+                    collected::write(board, &reach, &raw(&board.prover, antidifference), Some(k))?,
                 ),
             };
             let mut forms = Vec::new();
@@ -96,13 +97,13 @@ impl Telescoping {
                 forms.extend(fractions::partial(&board.prover, part, k));
             }
             let title = kind.idea(index, !forms.is_empty());
-            let remainder = collected::write(board, &inside, &raw(&board.prover, remainder))?;
+            let remainder = collected::write(board, &inside, &raw(&board.prover, remainder), None)?;
             forms.push(difference(next(board, &function, index), function) + remainder);
             let mut links = Vec::new();
             for form in forms.into_iter().dedup_by(|a, b| a.to_string() == b.to_string()) {
                 if form.to_string() != term.to_string() {
                     board.establish(&inside, &term.equals(&form), &[])?;
-                    links.push(crate::prover::board::link(form));
+                    links.push(link(form));
                 }
             }
             let body = Vec::from_iter((!links.is_empty()).then_some(Block::Chain { first: term, links }));
@@ -119,7 +120,7 @@ impl Telescoping {
 pub(super) fn difference(later: Term, earlier: Term) -> Term {
     match (later, earlier) {
         (Term::Neg(later), Term::Neg(earlier)) => difference((*earlier).clone(), (*later).clone()),
-        (later, earlier) => crate::prover::board::bracketed([later, -earlier]),
+        (later, earlier) => bracketed([later, -earlier]),
     }
 }
 
@@ -128,8 +129,8 @@ impl Kind {
         let k = Term::from(index);
         match self {
             Self::Polynomial => prose!["A polynomial in ", k, " is the difference of one of the next degree."],
-            Self::Geometric => {
-                prose!["A geometric term is the difference of itself divided by one less than its ratio."]
+            Self::Geometric(ratio) => {
+                prose!["A geometric term with the ratio ", ratio, " is a multiple of the step from it to the next."]
             }
             Self::PolynomialTimesGeometric => prose![
                 "A polynomial times a geometric term is the difference of another such product. \
@@ -152,7 +153,10 @@ impl Kind {
                  The Fibonacci recurrence fixes them."
             ],
             Self::ByParts => {
-                prose!["Sum by parts: sum the factor beside the harmonic number, and correct for that number's step."]
+                prose![
+                    "Sum by parts. The factor beside the harmonic number is a difference, \
+ and what is left over comes from the step of the harmonic number."
+                ]
             }
         }
     }
@@ -208,7 +212,9 @@ impl Finder<'_> {
                     (true, true) => Kind::Polynomial,
                     (true, false) => Kind::Rational,
                     (false, true) if ratio.numerator == ratio.denominator => Kind::Polynomial,
-                    (false, true) if coefficient.numerator.degree_in(k) == 0 => Kind::Geometric,
+                    (false, true) if coefficient.numerator.degree_in(k) == 0 => {
+                        Kind::Geometric(prover.factored_quotient(&ratio))
+                    }
                     (false, true) => Kind::PolynomialTimesGeometric,
                     (false, false) => Kind::Hypergeometric,
                 };

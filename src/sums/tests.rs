@@ -1,11 +1,14 @@
 //! The methods against each other, and against adding the terms up.
 
+use std::time::Instant;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::engine::{Conclusion, DEFAULT_TIMEOUT, run};
-use crate::kernel::Answer;
-use crate::syntax::{Term, parse};
+use crate::kernel::{Answer, Theory};
+use crate::prover::Context;
+use crate::syntax::{Content, Term, parse};
 
 const METHODS: [&str; 5] = ["differences", "rising", "recurrence", "integration", "bernoulli"];
 
@@ -37,6 +40,38 @@ fn evaluated(coefficients: &[i64], x: i64) -> i64 {
     coefficients.iter().rev().fold(0, |sum, c| sum * x + c)
 }
 
+/// Summable terms, with the constants `A`, `B` and `C`, of which the last two are positive.
+const KINDS: [&str; 8] = [
+    "(k^B + A)*(C + 1)^k",
+    "(k + A)*(-1/B)^k",
+    "A/((k + B)(k + B + C))",
+    "(k + A)/(k + C)",
+    "(k + C)*(k + C)!",
+    "k^B*harmonic(k + C)",
+    "(k + C)*fib(Bk + A)",
+    "binomial(2k, k)/4^k",
+];
+
+fn filled(pattern: &str, [a, b, c]: [i64; 3]) -> String {
+    pattern.replace('A', &format!("({a})")).replace('B', &b.to_string()).replace('C', &c.to_string())
+}
+
+/// Compares the closed form with the terms written out one by one.
+fn agrees_with_its_terms(fold: &str, operator: &str, term: &str, bounds: &str) {
+    let form = result(&format!("derive {fold}({term}, k = {bounds})"));
+    for n in 0..5 {
+        let range = match bounds {
+            "0..n" => 0..=n,
+            "1..n" => 1..=n,
+            "3..n + 1" => 3..=n + 1,
+            _ => n..=2 * n,
+        };
+        let unit = i64::from(fold == "prod").to_string();
+        let direct = range.fold(unit, |all, k| format!("{all}{operator}({})", term.replace('k', &format!("({k})"))));
+        assert_eq!(value_at(&form, n), result(&format!("compute {direct}")), "{form} at {n}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -61,6 +96,25 @@ proptest! {
             let direct: i64 = (evaluated(&low, n)..=evaluated(&high, n)).map(|i| evaluated(&term, i)).sum();
             prop_assert_eq!(value_at(&form, n), direct.into());
         }
+    }
+
+    #[test]
+    fn other_terms_agree_with_direct_summation(
+        kinds in prop::collection::vec(0..KINDS.len(), 1..3),
+        (a, b, c) in (-3..=3i64, 1..=3i64, 1..=3i64),
+        bounds in prop::sample::select(&["0..n", "1..n", "3..n + 1", "n..2n"][..]),
+    ) {
+        let term = kinds.iter().map(|&kind| filled(KINDS[kind], [a, b, c])).collect::<Vec<_>>().join(" + ");
+        agrees_with_its_terms("sum", " + ", &term, bounds);
+    }
+
+    #[test]
+    fn products_agree_with_direct_multiplication(
+        factor in prop::sample::select(&["(Bk + C)/(k + 1)", "1 + C/(k + B)", "(A - 4)^k*(k + C)", "(2k + 2*C - 1)^B"][..]),
+        (a, b, c) in (-3..=3i64, 1..=3i64, 1..=3i64),
+        bounds in prop::sample::select(&["0..n", "1..n", "3..n + 1"][..]),
+    ) {
+        agrees_with_its_terms("prod", "*", &filled(factor, [a, b, c]), bounds);
     }
 
     #[test]
@@ -89,7 +143,40 @@ fn results_are_written_as_in_a_textbook() {
         ("sum(i, i = 5..n)", "if(n >= 4, (n - 4)(n + 5)/2, 0)"),
         ("sum(7 - 2i, i = 1..n)", "n(6 - n)"),
         ("sum(i, i = n + 2..n)", "0"),
+        ("sum(r^k, k = 0..n) for real r", "if(r = 1, n + 1, (r^(n + 1) - 1)/(r - 1))"),
+        ("sum(k/(k + 1)!, k = 1..n)", "1 - 1/(n + 1)!"),
+        ("sum(binomial(k, r), k = 0..n)", "binomial(n + 1, r + 1)"),
+        ("sum(fib(2k - 1), k = 1..n)", "fib(2n)"),
+        ("sum(harmonic(k), k = 1..n)", "(n + 1) harmonic(n) - n"),
+        ("prod(1 - 1/k^2, k = 2..n)", "if(n >= 1, (n + 1)/(2n), 1)"),
+        ("prod(1 - 1/k, k = 1..n)", "if(n >= 1, 0, 1)"),
     ] {
         assert_eq!(result(&format!("derive {sum}")).to_string(), form);
     }
+}
+
+/// Why no closed form is found for the term of a `derive` statement.
+fn obstacle(source: &str) -> String {
+    let problem = parse(source);
+    let Ok(Content::Derive { term, range, .. }) = &problem.statements[0].content else { panic!("{source}") };
+    let context = Context { theory: &Theory::new(&problem), statement: 0, deadline: Instant::now() + DEFAULT_TIMEOUT };
+    super::closed_form(context, term, range).unwrap_err().to_string()
+}
+
+#[test]
+fn only_what_gosper_shows_is_said_to_have_no_closed_form() {
+    for sum in ["sum(k!, k = 1..n)", "sum(2^k/k, k = 1..n)", "sum(binomial(m, k), k = 0..n)"] {
+        assert!(obstacle(&format!("derive {sum}")).ends_with("has no hypergeometric closed form"), "{sum}");
+    }
+    for sum in
+        ["sum(binomial(n, k), k = 0..n)", "sum(1/((k^2 + 1)((k + 99)^2 + 1)), k = 1..n)", "sum(2^(k^2), k = 1..n)"]
+    {
+        assert!(!obstacle(&format!("derive {sum}")).contains("closed form"), "{sum}");
+    }
+}
+
+#[test]
+fn a_pole_in_the_range_is_not_summed_over() {
+    assert!(obstacle("derive sum(1/((k - 7)(k - 8)), k = 1..n)").contains("may be undefined"));
+    assert!(obstacle("derive prod((k - 6)/(k - 7), k = 1..n)").contains("may be undefined"));
 }
