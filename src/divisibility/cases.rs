@@ -7,8 +7,8 @@ use super::period::Sequence;
 use super::remainders::{Division, Remainders, Residue, leaf, mod_terms};
 use super::successor::successors;
 use super::table::{Cycle, Label, Table};
-use super::{Argument, Multiple, denies_equation, has_integer_coefficients, stuck};
-use crate::algebra::{Number, Poly, Var};
+use super::{Argument, Multiple, denies_equation, has_integer_coefficients, hypothesis, stuck};
+use crate::algebra::{Number, Poly, Rational, Var};
 use crate::derivation::{Block, Prose, prose};
 use crate::induction::Scheme;
 use crate::kernel::{Atom, Axiom, Goal, Node, Prop};
@@ -69,7 +69,7 @@ fn by_prime_powers(board: &mut Board, goal: &Goal) -> Search<Argument> {
         product *= power;
     }
     lemmas.push(board.prover.axiom(Axiom::Integer(combination))?);
-    let hypothesis = board.prover.context.theory.duties(goal)?.hypothesis;
+    let hypothesis = hypothesis(board, goal)?;
     Ok((board.prover.conjoin(&hypothesis.implies(goal.claim.clone()), &lemmas)?, derivation))
 }
 
@@ -93,19 +93,20 @@ impl Questions {
     }
 }
 
+fn common_denominator<'a>(polys: impl IntoIterator<Item = &'a Poly>) -> Option<i64> {
+    let coefficients = polys.into_iter().flat_map(Poly::terms).map(|(_, c)| c.rational_part());
+    coefficients.fold(Rational::ONE, |unit, c| unit.gcd(c)).inverse().to_i64().filter(|&modulus| modulus <= MAX_MODULUS)
+}
+
 fn by_one_table(board: &mut Board, goal: &Goal) -> Search<Argument> {
-    let hypothesis = board.prover.context.theory.duties(goal)?.hypothesis;
-    let hypothesis = hypothesis.map_terms(&mut |term| board.write_out(term));
+    let hypothesis = hypothesis(board, goal)?;
     let (statement, mut questions) = (hypothesis.implies(goal.claim.clone()), Questions::default());
     let prop = board.prover.normaliser.prop(&statement)?;
     questions.collect(&board.prover, prop);
     for (x, modulus) in mod_terms(&statement) {
         questions.integers.push(board.prover.poly(&(x / modulus))?);
     }
-    let coefficients = questions.integers.iter().flat_map(Poly::terms);
-    let common =
-        coefficients.map(|(_, c)| c.rational_part()).fold(crate::algebra::Rational::ONE, |unit, c| unit.gcd(c));
-    let least = common.inverse().to_i64().filter(|&modulus| modulus <= MAX_MODULUS).ok_or_else(stuck)?;
+    let least = common_denominator(&questions.integers).ok_or_else(stuck)?;
     let atoms = questions.integers.iter().chain(&questions.zeros).flat_map(Poly::variables).unique();
     let atoms = atoms.filter(|&atom| !matches!(board.prover.atom(atom), Atom::Call(Builtin::Floor, _))).collect_vec();
     let variables = variables(board, goal, &hypothesis, atoms)?;
@@ -122,14 +123,26 @@ fn by_one_table(board: &mut Board, goal: &Goal) -> Search<Argument> {
     for modulus in moduli.into_iter().unique().filter(|&modulus| modulus > 1) {
         let zeros = questions.zeros.iter().map(|poly| poly.scale(&Number::from(modulus).inverse()));
         let mut asked = questions.integers.iter().cloned().chain(zeros).collect_vec();
+        let sequences = variables.iter().flat_map(|variable| &variable.sequence);
+        let atoms = sequences.flat_map(|sequence| &sequence.successors).map(|successor| successor.atom).collect_vec();
+        let of_atoms = asked.iter().filter(|poly| poly.variables().iter().any(|atom| atoms.contains(atom)));
+        let sequence_modulus = common_denominator(of_atoms).filter(|&own| own > 1).unwrap_or(modulus);
         for sequence in variables.iter().filter_map(|variable| variable.sequence.as_ref()) {
             let values = sequence.successors.iter().map(|s| &s.next).chain(sequence.starts.iter().map(|s| &s.0));
-            asked.extend(values.map(|value| value.scale(&Number::from(modulus).inverse())));
+            asked.extend(values.map(|value| value.scale(&Number::from(sequence_modulus).inverse())));
         }
-        let mut table = Table::new(&board.prover, goal, &variables, modulus);
+        let mut table = Table::new(&board.prover, goal, &variables, sequence_modulus);
         let (hypothesis, claim) = (&hypothesis, &goal.claim);
-        let mut cases =
-            Cases { hypothesis, claim, modulus, asked, division: &mut division, table: &mut table, count: 0 };
+        let mut cases = Cases {
+            hypothesis,
+            claim,
+            modulus,
+            sequence_modulus,
+            asked,
+            division: &mut division,
+            table: &mut table,
+            count: 0,
+        };
         let known = Remainders(variables.iter().map(|variable| (variable.var, Residue::ANY)).collect());
         if let Ok(lemma) = cases.split(board, &variables, &Formula::Truth(true), &known, &[]) {
             return Ok((lemma, table.write(&board.prover, &variables)));
@@ -188,6 +201,8 @@ struct Cases<'a> {
     hypothesis: &'a Formula,
     claim: &'a Formula,
     modulus: i64,
+    /// The divisor of `modulus` at which the sequences are followed.
+    sequence_modulus: i64,
     /// The polynomials whose fractional parts matter.
     asked: Vec<Poly>,
     division: &'a mut Division,
@@ -218,13 +233,15 @@ impl Cases<'_> {
         board.check_time()?;
         let statement = self.hypothesis.implies(self.claim.clone());
         let (prover, mut lemmas) = (&mut board.prover, Vec::new());
+        // A row with gaps in it is hard to read.
+        let is_ready = rest.is_empty() || self.table.is_fixed(prover, known)?;
         let mut decide = |formula: &Formula, lemmas: &mut Vec<Lemma>| {
             let evaluated = self.division.evaluate(prover, known, formula, lemmas)?;
             let prop = prover.normaliser.prop(&evaluated)?;
             known.decide(prover, prop, self.modulus, lemmas)
         };
         let is_excluded = decide(self.hypothesis, &mut lemmas)? == Some(false);
-        if is_excluded || decide(self.claim, &mut lemmas)? == Some(true) {
+        if is_excluded || (is_ready && decide(self.claim, &mut lemmas)? == Some(true)) {
             self.count += 1;
             self.table.add(&mut board.prover, labels, known, is_excluded, &mut lemmas)?;
             return board.prover.conjoin(&case.implies(statement), &lemmas);
@@ -241,7 +258,7 @@ impl Cases<'_> {
             Search::Ok(())
         };
         if let Some(sequence) = &variable.sequence {
-            let orbit = sequence.orbit(variable.var, known, self.modulus, period).ok_or_else(stuck)?;
+            let orbit = sequence.orbit(variable.var, known, self.sequence_modulus, period).ok_or_else(stuck)?;
             let cycle = Cycle { from: sequence.first + orbit.lead as i64, period: orbit.period() };
             for place in 0..orbit.rows.len() {
                 let row = orbit.row(&board.prover, place);

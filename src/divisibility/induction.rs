@@ -2,16 +2,19 @@
 
 use itertools::Itertools;
 
-use super::remainders::{Division, leaf, mod_terms, modulo, rewrite};
+use super::combination::{Combination, regroup};
+use super::remainders::{Division, leaf, mod_terms, modulo};
 use super::successor::{Successor, substitute, successors};
-use super::{Argument, Multiple, has_integer_coefficients, stuck};
-use crate::algebra::{Number, Poly};
-use crate::derivation::{Block, Derivation, Link, Prose, prose};
+use super::witness::{self, Witness};
+use super::{Argument, Multiple, has_integer_coefficients, quotient, stuck};
+use crate::algebra::{Number, Poly, Var};
+use crate::derivation::{Block, Link, Prose, prose};
 use crate::induction::Scheme;
 use crate::kernel::{Atom, Axiom, Goal};
-use crate::prover::board::{Board, bracketed};
+use crate::prover::board::Board;
+use crate::prover::matching::atoms;
 use crate::prover::{Lemma, Prover, Search};
-use crate::syntax::{Formula, Relation, Term};
+use crate::syntax::{Builtin, Formula, Relation, Term};
 
 /// How many inductions may lie inside the first.
 const MAX_NESTING: u32 = 2;
@@ -37,9 +40,10 @@ pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
 }
 
 fn of_multiple(board: &mut Board, goal: &Goal, multiple: &Multiple) -> Search<Argument> {
+    let is_polynomial = atoms(&goal.claim).is_empty();
     for simple in Scheme::candidates(board, goal)? {
         let n = simple.variable();
-        if multiple.divisor.mentions(&simple.n) {
+        if multiple.divisor.mentions(&simple.n) && is_polynomial {
             continue;
         }
         for reach in 1..=MAX_STRIDE {
@@ -48,7 +52,6 @@ fn of_multiple(board: &mut Board, goal: &Goal, multiple: &Multiple) -> Search<Ar
                 continue;
             }
             // A polynomial that needs many inductions is quicker by its remainders.
-            let is_polynomial = crate::prover::matching::atoms(&goal.claim).is_empty();
             let nesting = if is_polynomial { 1 } else { MAX_NESTING };
             match induct(board, &Scheme { reach, ..simple.clone() }, multiple, nesting) {
                 Ok(argument) => return Ok(argument),
@@ -76,24 +79,18 @@ fn multipliers(now: &Poly, next: &Poly, advance: impl Fn(&Poly) -> Poly, divisor
     choices.sorted_by_cached_key(cost).collect()
 }
 
-fn quotient(poly: &Poly, divisor: &Poly) -> Option<Poly> {
-    poly.divide(divisor).filter(has_integer_coefficients)
-}
-
 fn induct(board: &mut Board, scheme: &Scheme, multiple: &Multiple, nesting: u32) -> Search<Argument> {
     let Multiple { divisor, dividend } = multiple;
+    if divisor.mentions(&scheme.n) {
+        return with_growing_divisor(board, scheme, multiple);
+    }
     let (now, d, scope) = (board.prover.poly(dividend)?, board.prover.poly(divisor)?, scheme.scope());
     if d.is_zero() || d == Poly::one() || !has_integer_coefficients(&now) || quotient(&now, &d).is_some() {
         return Err(stuck());
     }
     let atoms = successors(board, &scope, &scheme.n, scheme.reach, &now.variables())?;
     let n = board.prover.variable(&scheme.n);
-    let advance = |poly: &Poly| {
-        substitute(poly, |var| match atoms.iter().find(|successor| successor.atom == var) {
-            Some(successor) => Some(successor.next.clone()),
-            None => (var == n).then(|| Poly::from(n) + Poly::from(scheme.reach)),
-        })
-    };
+    let advance = |poly: &Poly| advance(poly, &atoms, n, scheme.reach);
     let next = advance(&now);
     let (c, rest) = multipliers(&now, &next, advance, &d).into_iter().next().ok_or_else(stuck)?;
 
@@ -109,8 +106,8 @@ fn induct(board: &mut Board, scheme: &Scheme, multiple: &Multiple, nesting: u32)
             dividend: board.prover.term(&inside),
         };
         // The bracket of a polynomial is simpler; that of a recurrence need not be.
-        let is_sequence = |atom: &Successor| matches!(board.prover.atom(atom.atom), Atom::Apply(..) | Atom::Call(..));
-        let nesting = nesting.checked_sub(1).filter(|_| !atoms.iter().any(is_sequence)).ok_or_else(stuck)?;
+        let is_simpler = !atoms.iter().any(|atom| is_sequence(&board.prover, atom.atom));
+        let nesting = nesting.checked_sub(1).filter(|_| is_simpler).ok_or_else(stuck)?;
         let (lemma, working) = induct(board, &Scheme { claim: inner.formula(), ..scheme.clone() }, &inner, nesting)?;
         lemmas.push(lemma);
         if common.sign().is_lt() {
@@ -121,62 +118,82 @@ fn induct(board: &mut Board, scheme: &Scheme, multiple: &Multiple, nesting: u32)
     };
     let (times, bracket) = (board.prover.term(&c), board.prover.term(&inside));
     let (whole, part) = if reason.is_some() { (0.into(), &outside * &bracket) } else { (bracket.clone(), 0.into()) };
-    let integers = Formula::all([times.integer(), whole.integer(), divisor.integer()]);
-    lemmas.push(match board.attempt(&scope, &integers, &[])? {
-        Some(lemma) => lemma,
-        None => {
-            board.prover.study(&scope, &integers)?;
-            board.prover.prove(&scope.implies(integers), &[])?
-        }
-    });
-
     let later = scheme.shifted(board, dividend, scheme.reach);
-    let regrouped = [multiple_of(&times, dividend), multiple_of(&outside, &bracket)];
-    let regrouped = regrouped.into_iter().filter(|term| !term.is_zero()).collect_vec();
-    let regrouped = if regrouped.len() > 1 { bracketed(regrouped) } else { Term::add_all(regrouped) };
+    let combination = Combination { divisor, times, known: dividend, whole, part };
+    let regrouped = regroup([(&combination.times, dividend), (&outside, &bracket)]);
     let expanded = board.prover.term(&next);
     let equations = atoms.iter().map(|atom| atom.lemma.clone()).collect_vec();
-    lemmas.push(board.establish(&scope, &later.equals(&regrouped), &equations)?);
-    lemmas.push(rewrite(&mut board.prover, &later, &regrouped, |x| Formula::Divides(divisor.clone(), x.clone()))?);
-    let rule = combination_rule(&mut board.prover, divisor)?;
-    let instance = |prover: &mut Prover, values: [&Term; 4]| {
-        let with = ["c", "x", "g", "y"].into_iter().zip(values).chain([("d", divisor)]);
-        prover.instance(&rule, &with.map(|(name, value)| (name.into(), value.clone())).collect())
-    };
-    lemmas.push(instance(&mut board.prover, [&times, dividend, &whole, &part])?);
+    lemmas.extend(combination.lemmas(board, &scope, &later, &equations)?);
     let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &lemmas)?;
-
-    let mut background = Vec::new();
-    for base in scheme.bases(board)?.iter().filter(|_| d.degree() > 0) {
-        let value = board.prover.poly(&dividend.replace(&scheme.n, base))?;
-        let Some(factor) = quotient(&value, &d).map(|factor| board.prover.term(&factor)) else { continue };
-        let zero = Term::from(0);
-        background.push(instance(&mut board.prover, [&zero, &zero, &factor, &zero])?);
-    }
+    let background = bases(board, scheme, multiple)?;
     let mut links = vec![Link::equal(expanded, prose![]), Link::equal(regrouped, prose![])];
     links.retain(|link| link.term != later);
     links.dedup_by(|a, b| a.term == b.term);
-    let mut working = definitions(board, &atoms);
-    working.extend([Block::Chain { first: later, links }, Block::Paragraph(conclusion(multiple, &c, &rest, reason))]);
+    if let Some(link) =
+        links.first_mut().filter(|_| now.variables().iter().any(|&atom| is_sequence(&board.prover, atom)))
+    {
+        link.reason = prose!["by the recurrence"];
+    }
+    let working = vec![Block::Chain { first: later, links }, Block::Paragraph(conclusion(multiple, &c, &rest, reason))];
     let (lemma, proof) = scheme.conclude(board, &step, working, &background)?;
     derivation.extend(proof);
     Ok((lemma, derivation))
 }
 
-/// The recurrences that the step uses; the laws of powers go without saying.
-fn definitions(board: &Board, atoms: &[Successor]) -> Derivation {
-    let sequences = atoms.iter().take(1).filter(|atom| matches!(atom.later, Term::Apply(_) | Term::Call(..)));
-    let equations = sequences.filter_map(|atom| atom.equation(&board.prover));
-    equations.map(|equation| Block::Paragraph(prose!["By the recurrence, ", equation, ". So"])).collect()
+fn is_sequence(prover: &Prover, atom: Var) -> bool {
+    matches!(prover.atom(atom), Atom::Apply(..) | Atom::Call(Builtin::Fib | Builtin::Lucas, _))
 }
 
-fn multiple_of(factor: &Term, term: &Term) -> Term {
-    match (factor, term) {
-        _ if factor.is_zero() || term.is_zero() => 0.into(),
-        (Term::Neg(size), _) => -multiple_of(size, term),
-        (_, Term::Neg(size)) => -multiple_of(factor, size),
-        _ => factor * term,
+/// Lemmas for the base cases whose divisor is not a number.
+fn bases(board: &mut Board, scheme: &Scheme, multiple: &Multiple) -> Search<Vec<Lemma>> {
+    let mut lemmas = Vec::new();
+    for base in scheme.bases(board)? {
+        let there = multiple.replace(&scheme.n, &base);
+        if !there.divisor.free_variables().is_empty() {
+            let given = scheme.hypothesis.replace(&scheme.n, &base);
+            lemmas.extend(witness::outright(board, &given, &there).map(|(lemma, _)| lemma));
+        }
     }
+    Ok(lemmas)
+}
+
+/// Where the divisor grows with n, the hypothesis is written f(n) = d(n) q and put into f(n + 1).
+fn with_growing_divisor(board: &mut Board, scheme: &Scheme, multiple: &Multiple) -> Search<Argument> {
+    let (scope, n) = (scheme.scope(), board.prover.variable(&scheme.n));
+    // The powers of 2 in 2^(n + 2) must be in view.
+    let divisor = match &multiple.divisor {
+        Term::Pow(base, exponent) => {
+            let exponent = board.prover.poly(exponent)?;
+            let extra = exponent.constant_term().to_i64().unwrap_or(0).max(0);
+            base.pow(extra) * base.pow(board.prover.term(&(exponent - Poly::from(extra))))
+        }
+        other => other.clone(),
+    };
+    let (d, f) = (board.prover.poly(&divisor)?, board.prover.poly(&multiple.dividend)?);
+    let atoms = d.variables().into_iter().chain(f.variables()).unique().collect_vec();
+    let atoms = successors(board, &scope, &scheme.n, scheme.reach, &atoms)?;
+    let wanted = Multiple {
+        divisor: scheme.shifted(board, &multiple.divisor, scheme.reach),
+        dividend: scheme.shifted(board, &multiple.dividend, scheme.reach),
+    };
+    let problem = Witness {
+        known: vec![(multiple.clone(), d.clone())],
+        wanted: &wanted,
+        divisor: advance(&d, &atoms, n, scheme.reach),
+        dividend: advance(&f, &atoms, n, scheme.reach),
+        equations: atoms.into_iter().map(|atom| atom.lemma).collect(),
+    };
+    let (lemma, working) = problem.prove(board, &scope)?;
+    let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &[lemma])?;
+    let background = bases(board, scheme, multiple)?;
+    scheme.conclude(board, &step, working, &background)
+}
+
+fn advance(poly: &Poly, atoms: &[Successor], n: Var, stride: i64) -> Poly {
+    substitute(poly, |var| match atoms.iter().find(|successor| successor.atom == var) {
+        Some(successor) => Some(successor.next.clone()),
+        None => (var == n).then(|| Poly::from(n) + Poly::from(stride)),
+    })
 }
 
 fn conclusion(Multiple { divisor, dividend }: &Multiple, c: &Poly, rest: &Poly, lemma: Option<Multiple>) -> Prose {
@@ -196,23 +213,4 @@ fn conclusion(Multiple { divisor, dividend }: &Multiple, c: &Poly, rest: &Poly, 
         None if rest.is_zero() => prose![assumed, ", so it divides this too."],
         None => prose![assumed, ". The other part is a multiple of ", divisor, ", so the whole is too."],
     }
-}
-
-/// If d divides x and y, it divides cx + dg + y. A number stands for d in the lemma itself.
-fn combination_rule(prover: &mut Prover, divisor: &Term) -> Search<Lemma> {
-    let [c, x, g, y] = ["c", "x", "g", "y"].map(Term::variable);
-    let d = if divisor.free_variables().is_empty() { divisor.clone() } else { Term::variable("d") };
-    let divides = |x: &Term| Formula::Divides(d.clone(), x.clone());
-    let (total, unit) = (&c * &x + &d * &g + &y, &d / &d);
-    let given = Formula::all([d.integer(), c.integer(), g.integer(), divides(&x), divides(&y)]);
-    let lemmas = [
-        prover.axiom(Axiom::Integer(&c * (&x / &d) + &g * &unit + &y / &d))?,
-        rewrite(prover, &d, &0.into(), |d| (d / d).integer())?,
-        rewrite(prover, &unit, &1.into(), Term::integer)?,
-        prover.prove(&d.differs_from(0).implies(unit.equals(1)), &[])?,
-        prover.prove(&Formula::all([&d, &x, &y].map(|z| z.equals(0))).implies(total.equals(0)), &[])?,
-    ];
-    let rule = given.implies(divides(&total));
-    let cases = [d.equals(0), d.differs_from(0)].map(|case| prover.conjoin(&case.implies(rule.clone()), &lemmas));
-    prover.conjoin(&rule, &cases.into_iter().collect::<Search<Vec<_>>>()?)
 }

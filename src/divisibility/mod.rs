@@ -1,21 +1,30 @@
 //! Divisibility and congruences: by induction with the step written out, or by a table of remainders.
 
 mod cases;
+mod combination;
+mod conjugates;
+mod generalise;
 mod induction;
 mod period;
 mod remainders;
 mod successor;
 mod table;
+#[cfg(test)]
+mod tests;
+mod witness;
 
 use crate::algebra::Poly;
-use crate::derivation::Derivation;
+use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::kernel::{Answer, Goal};
 use crate::prover::board::Board;
+use crate::prover::matching::atoms;
 use crate::prover::{Context, GaveUp, Lemma, Search, Solution};
-use crate::syntax::{Builtin, Domain, Formula, Property, Relation, Term};
+use crate::sums;
+use crate::syntax::{Builtin, Domain, Formula, Name, Property, Relation, Term};
 
 /// That the goal's hypothesis implies its claim, and why.
 type Argument = (Lemma, Derivation);
+type Method = fn(&mut Board, &Goal) -> Search<Argument>;
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let has_integer = goal.range.variables.iter().any(|variable| variable.domain != Domain::Real);
@@ -30,7 +39,88 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
 }
 
 fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
-    induction::prove(board, goal).or_else(|_| cases::prove(board, goal))
+    match &goal.claim {
+        Formula::Implies(condition, claim) => supposing(board, goal, condition, claim, argue),
+        Formula::Iff(a, b) => {
+            let directions =
+                [(a, b), (b, a)].map(|(condition, claim)| supposing(board, goal, condition, claim, directly));
+            match directions {
+                [Ok(forth), Ok(back)] => {
+                    join(board, goal, [(prose!["From left to right."], forth), (prose!["From right to left."], back)])
+                }
+                _ => cases::prove(board, goal),
+            }
+        }
+        Formula::And(claims) => {
+            let part = |claim: &Formula| {
+                Ok((prose![claim, "."], argue(board, &Goal { claim: claim.clone(), range: goal.range.clone() })?))
+            };
+            let parts = claims.iter().map(part).collect::<Search<Vec<_>>>()?;
+            join(board, goal, parts)
+        }
+        claim => {
+            // Induction on a polynomial reads well only in one variable that takes every value.
+            let is_restricted = goal.range.conditions.iter().any(speaks_of_remainders);
+            let prefers_table = atoms(claim).is_empty() && (is_restricted || claim.free_variables().len() > 1);
+            let [first, second]: [Method; 2] =
+                if prefers_table { [cases::prove, induction::prove] } else { [induction::prove, cases::prove] };
+            let methods = [directly, first, second, conjugates::prove, generalise::prove, through_closed_forms];
+            methods.into_iter().find_map(|method| method(board, goal).ok()).ok_or_else(stuck)
+        }
+    }
+}
+
+fn hypothesis(board: &mut Board, goal: &Goal) -> Search<Formula> {
+    Ok(board.prover.context.theory.duties(goal)?.hypothesis.map_terms(&mut |term| board.write_out(term)))
+}
+
+/// The goal, from lemmas that leave little to do.
+fn conclude(board: &mut Board, goal: &Goal, lemmas: &[Lemma]) -> Search<Lemma> {
+    let statement = hypothesis(board, goal)?.implies(goal.claim.clone());
+    board.prover.prove(&statement, lemmas)
+}
+
+fn join(board: &mut Board, goal: &Goal, parts: impl IntoIterator<Item = (Prose, Argument)>) -> Search<Argument> {
+    let parts = parts.into_iter().map(|(title, (lemma, working))| (lemma, Block::section(title, working)));
+    let (lemmas, derivation): (Vec<_>, _) = parts.unzip();
+    Ok((conclude(board, goal, &lemmas)?, derivation))
+}
+
+fn supposing(board: &mut Board, goal: &Goal, condition: &Formula, claim: &Formula, method: Method) -> Search<Argument> {
+    let mut range = goal.range.clone();
+    range.conditions.push(condition.clone());
+    let (lemma, mut derivation) = method(board, &Goal { claim: claim.clone(), range })?;
+    derivation.insert(0, Block::Paragraph(prose!["Suppose that ", condition, "."]));
+    let implication = Goal { claim: condition.implies(claim.clone()), range: goal.range.clone() };
+    Ok((conclude(board, &implication, &[lemma])?, derivation))
+}
+
+/// From the definition of divisibility, with neither induction nor cases.
+fn directly(board: &mut Board, goal: &Goal) -> Search<Argument> {
+    let wanted = Multiple::of(&goal.claim).filter(|multiple| !multiple.divisor.is_one()).ok_or_else(stuck)?;
+    let given = hypothesis(board, goal)?;
+    let known = Multiple::among(&given);
+    let (lemma, derivation) = combination::by_scaling(board, &given, &known, &wanted)
+        .or_else(|_| witness::outright(board, &given, &wanted))?;
+    Ok((conclude(board, goal, &[lemma])?, derivation))
+}
+
+fn through_closed_forms(board: &mut Board, goal: &Goal) -> Search<Argument> {
+    let sum = atoms(&goal.claim).into_iter().find(|atom| matches!(atom, Term::Series(_))).ok_or_else(stuck)?;
+    let context = board.prover.context;
+    let closed = sums::closed_form(context, &sum, &goal.range)?;
+    let with = |value: &Term| goal.claim.map_terms(&mut |term| term.swap(&sum, value));
+    let (lemma, working) = argue(board, &Goal { claim: with(&closed), range: goal.range.clone() })?;
+    let equation = Goal { claim: sum.equals(&closed), range: goal.range.clone() };
+    let Solution { proof, derivation, .. } = sums::prove(context, &equation)?;
+    let lemmas =
+        [lemma, board.prover.import(&equation, proof)?, remainders::rewrite(&mut board.prover, &sum, &closed, with)?];
+    let opening = vec![Block::Paragraph(prose!["In closed form, ", equation.claim, "."]), Block::Routine(derivation)];
+    Ok((conclude(board, goal, &lemmas)?, [opening, working].concat()))
+}
+
+fn quotient(poly: &Poly, divisor: &Poly) -> Option<Poly> {
+    (!divisor.is_zero()).then(|| poly.divide(divisor))?.filter(has_integer_coefficients)
 }
 
 fn stuck() -> GaveUp {
@@ -73,6 +163,15 @@ impl Multiple {
             _ => return None,
         };
         Some(Self { divisor, dividend })
+    }
+
+    /// Those of the conjuncts that say more than that something is an integer.
+    fn among(given: &Formula) -> Vec<Self> {
+        given.conjuncts().iter().filter_map(Self::of).filter(|multiple| !multiple.divisor.is_one()).collect()
+    }
+
+    fn replace(&self, name: &Name, value: &Term) -> Self {
+        Self { divisor: self.divisor.replace(name, value), dividend: self.dividend.replace(name, value) }
     }
 
     fn formula(&self) -> Formula {

@@ -72,6 +72,16 @@ impl Table {
         Self { modulus, columns, rows: Vec::new(), has_excluded: false, is_equation: denies_equation(&goal.claim) }
     }
 
+    /// Whether the remainders give every column a value.
+    pub fn is_fixed(&self, prover: &mut Prover, known: &Remainders) -> Search<bool> {
+        for (term, modulus) in &self.columns {
+            if known.remainder(&prover.poly(term)?, *modulus).is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     pub fn add(
         &mut self,
         prover: &mut Prover,
@@ -116,7 +126,8 @@ impl Table {
             }
         }
         if !classes.is_empty() {
-            let text = prose!["Take each possible value of ", Prose::list(classes, "and"), "."];
+            let verb = if derivation.is_empty() { "The remainders depend only on " } else { "They also depend on " };
+            let text = prose![verb, Prose::list(classes, "and"), "."];
             derivation.push(Block::Paragraph(text));
         }
         for (place, (term, modulus)) in self.columns.iter().enumerate() {
@@ -134,6 +145,7 @@ impl Table {
         let cases = match self.rows.len() {
             1 if self.has_excluded => "The conditions allow only this case, and in it".to_owned(),
             1 => "So".to_owned(),
+            2 if !self.has_excluded => "In both cases".to_owned(),
             count if self.has_excluded => format!("The conditions allow only {count} cases, and in each"),
             count => format!("In each of the {count} cases"),
         };
