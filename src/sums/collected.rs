@@ -33,7 +33,8 @@ pub(super) fn is_defined(board: &mut Board, given: &Formula, term: &Term) -> Sea
 /// What is rational is put in partial fractions of `index`, if there is one.
 pub(super) fn write(board: &mut Board, given: &Formula, term: &Term, index: Option<Var>) -> Search<Term> {
     let mut reader = Reader::default();
-    let mut value = reader.read(&mut board.prover, term)?;
+    let term = neat::with_known_signs(&mut board.prover, term);
+    let mut value = reader.read(&mut board.prover, &term)?;
     let mut best = write_value(board, given, &value, index)?;
     // Fibonacci and harmonic numbers shift by adding, so each choice of representative gives another sum.
     for place in 0..reader.representatives.len() {
@@ -57,6 +58,7 @@ pub(super) fn write(board: &mut Board, given: &Formula, term: &Term, index: Opti
 fn write_value(board: &mut Board, given: &Formula, value: &Quotient, index: Option<Var>) -> Search<Term> {
     let (mut parts, mut rational) = (Vec::new(), None);
     for mut part in Part::split(value, |var| !matches!(board.prover.atom(var), Atom::Variable(_))) {
+        join_powers(&mut board.prover, &mut part);
         for place in 0..part.kernel.len() {
             absorb(board, given, &mut part, place)?;
         }
@@ -68,6 +70,31 @@ fn write_value(board: &mut Board, given: &Formula, value: &Quotient, index: Opti
         }
     }
     Ok(Term::add_all([add_up(&board.prover, parts)].into_iter().chain(rational)))
+}
+
+/// Makes one power of 2^n/6^n, or of (2^n)^2, if the positive numbers in the part all have like exponents.
+fn join_powers(prover: &mut Prover, part: &mut Part) -> Option<()> {
+    let power = |&(var, times): &(Var, i64)| match prover.atom(var) {
+        Atom::Power { base, exponent } if base.as_constant()?.as_rational()?.sign().is_gt() => {
+            let shift = exponent.constant_term().to_i64().filter(|shift| (-64..=64).contains(shift))?;
+            Some((Quotient::from(base.clone()).pow(times)?, shift, exponent - Poly::from(shift)))
+        }
+        _ => None,
+    };
+    let (powers, mut kernel): (Vec<_>, Vec<_>) = part.kernel.iter().partition(|entry| power(entry).is_some());
+    (powers.iter().map(|(_, times)| times.abs()).sum::<i64>() > 1).then_some(())?;
+    let powers = powers.iter().filter_map(power).collect_vec();
+    let exponent = powers.iter().map(|(.., exponent)| exponent).all_equal_value().ok()?.clone();
+    let (mut base, mut coefficient) = (Number::one(), part.coefficient.clone());
+    for (factor, shift, _) in powers {
+        (base, coefficient) = (base * factor.numerator.constant_term(), coefficient * factor.pow(shift)?);
+    }
+    if !base.is_one() {
+        let (base, times) = if base.inverse().is_integer() { (base.inverse(), -1) } else { (base, 1) };
+        kernel.push((prover.normaliser.var(Atom::Power { base: base.into(), exponent }), times));
+    }
+    *part = Part { coefficient, kernel };
+    Some(())
 }
 
 /// Whether the part has a factor such as binomial(0, r + 1), which the lower bound of a sum often leaves.

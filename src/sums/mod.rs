@@ -7,6 +7,7 @@ mod beyond;
 mod collected;
 mod differences;
 mod eliminate;
+mod evident;
 mod fibonacci;
 mod fractions;
 pub(crate) mod hypergeometric;

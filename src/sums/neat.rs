@@ -49,17 +49,29 @@ pub(super) fn attach(coefficient: Term, above: Term, below: Term) -> Term {
     }
 }
 
+/// `term` with 1 for (-1)^(2n), -1 for (-1)^(2n + 1), and so on.
+pub(super) fn with_known_signs(prover: &mut Prover, term: &Term) -> Term {
+    match term {
+        Term::Series(_) => term.clone(),
+        Term::Pow(base, exponent)
+            if **base == Term::from(-1)
+                && let Some(poly) = polynomial(prover, exponent).filter(|poly| poly.degree() > 0)
+                && let Some(constant) = poly.constant_term().to_i64()
+                && (poly - Poly::from(constant)).scale(&Number::from(2).inverse()).content().is_integer() =>
+        {
+            Term::from(if constant % 2 == 0 { 1 } else { -1 })
+        }
+        _ => term.map_children(&mut |child| with_known_signs(prover, child)),
+    }
+}
+
 /// `term` without the powers that only seem to depend on `index`, as x^k*x^(n - k) and (-1)^(2k) do.
 pub(super) fn without_idle_powers(prover: &mut Prover, term: &Term, index: &Name) -> Term {
-    let term = term.map_children(&mut |child| match child {
+    let term = with_known_signs(prover, term).map_children(&mut |child| match child {
         Term::Series(_) => child.clone(),
         _ => without_idle_powers(prover, child, index),
     });
     match &term {
-        Term::Pow(base, exponent) if exponent.mentions(index) && **base == Term::from(-1) => {
-            let is_even = |poly: Poly| poly.scale(&Number::from(2).inverse()).content().is_integer();
-            if polynomial(prover, exponent).is_some_and(is_even) { 1.into() } else { term }
-        }
         Term::Mul(factors) => {
             for ((i, first), (j, second)) in factors.iter().enumerate().tuple_combinations() {
                 if let (Term::Pow(base, a), Term::Pow(other, b)) = (first, second)

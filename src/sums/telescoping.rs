@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::fibonacci::{self, is_fibonacci};
 use super::hypergeometric::gosper::{self, Failure};
 use super::hypergeometric::{Part, Reader};
-use super::{collected, fractions, neat};
+use super::{collected, evident, fractions, neat};
 use crate::algebra::{Poly, Quotient, Var};
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::kernel::Atom;
@@ -72,7 +72,9 @@ impl Telescoping {
         let stages = match finder.stages(board) {
             Ok(stages) => stages,
             Err(reason) => {
-                return as_written(board, series)?.map(|function| Self { function, stages: Vec::new() }).ok_or(reason);
+                return evident::antidifference(board, series)?
+                    .map(|function| Self { function, stages: Vec::new() })
+                    .ok_or(reason);
             }
         };
         let total = stages.iter().fold(Quotient::from(Poly::zero()), |total, stage| total + &stage.antidifference);
@@ -273,17 +275,4 @@ impl Finder<'_> {
 
 fn is_harmonic(prover: &Prover, var: Var) -> bool {
     matches!(prover.atom(var), Atom::Call(Builtin::Harmonic, _))
-}
-
-/// T for a term of any kind that is already written as f(k + 1) - f(k), or as f(k) - f(k + 1).
-fn as_written(board: &mut Board, series: &Series) -> Search<Option<Term>> {
-    let Term::Add(parts) = &series.body else { return Ok(None) };
-    for part in parts.iter() {
-        let function = -part.clone();
-        let step = next(board, &function, &series.index) - &function;
-        if board.prover.poly(&(step - &series.body))?.is_zero() {
-            return Ok(Some(function));
-        }
-    }
-    Ok(None)
 }
