@@ -73,7 +73,13 @@ pub(super) fn by_scaling(
         let equation = dividend.equals(regroup([(&times, &multiple.dividend), (divisor, &whole)]));
         let combination = Combination { divisor, times, known: &multiple.dividend, whole, part: 0.into() };
         let lemmas = combination.lemmas(board, given, dividend, &[])?;
-        let opening = prose!["Since ", multiple.formula(), ", it divides each part on the right of"];
+        let opening = prose![
+            "We know that ",
+            divisor,
+            " divides ",
+            &multiple.dividend,
+            ", so it divides each part on the right of"
+        ];
         let lemma = board.prover.prove(&given.implies(wanted.formula()), &lemmas)?;
         return Ok((lemma, vec![Block::Paragraph(opening), Block::Display(equation)]));
     }

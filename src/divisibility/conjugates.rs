@@ -66,15 +66,20 @@ fn induct(board: &mut Board, scheme: &Scheme, Multiple { divisor, dividend }: &M
     let integer = scope.and(Formula::all([first.integer(), second.integer()])).implies(third.integer());
     let integer = board.prover.conjoin(&integer, &lemmas)?;
     let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &[integer])?;
+    let name = board.unused(&["g", "u", "w"]);
+    let g = board.define_function(&name, &scheme.n, first);
+    let [first, second, third] = [0, 1, 2].map(|offset| scheme.shifted(board, &g, offset));
     let working = vec![
-        Block::Paragraph(prose!["Multiplying out shows that"]),
-        Block::Display(third.equals(combination)),
+        Block::Paragraph(prose!["Write ", &g, " for ", dividend / divisor, ". Multiplying out shows that"]),
+        Block::Display(third.equals(regroup([(&sum, &second), (&product, &first)]))),
         Block::Paragraph(prose![
             "By the induction hypothesis ",
             second,
             " and ",
             first,
-            " are integers. So are their coefficients, and hence the whole."
+            " are integers. So are their coefficients, and so is ",
+            third,
+            "."
         ]),
     ];
     scheme.conclude(board, &step, working, &[])

@@ -6,13 +6,13 @@ use super::combination::{Combination, regroup};
 use super::remainders::{Division, leaf, mod_terms, modulo};
 use super::successor::{Successor, substitute, successors};
 use super::witness::{self, Witness};
-use super::{Argument, Multiple, has_integer_coefficients, quotient, stuck};
+use super::{Argument, Multiple, has_integer_coefficients, is_polynomial, is_tractable, quotient, stuck};
 use crate::algebra::{Number, Poly, Var};
 use crate::derivation::{Block, Link, Prose, prose};
 use crate::induction::Scheme;
 use crate::kernel::{Atom, Axiom, Goal};
 use crate::prover::board::Board;
-use crate::prover::matching::atoms;
+
 use crate::prover::{Lemma, Prover, Search};
 use crate::syntax::{Builtin, Formula, Relation, Term};
 
@@ -40,7 +40,7 @@ pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
 }
 
 fn of_multiple(board: &mut Board, goal: &Goal, multiple: &Multiple) -> Search<Argument> {
-    let is_polynomial = atoms(&goal.claim).is_empty();
+    let is_polynomial = is_polynomial(&goal.claim);
     for simple in Scheme::candidates(board, goal)? {
         let n = simple.variable();
         if multiple.divisor.mentions(&simple.n) && is_polynomial {
@@ -85,7 +85,8 @@ fn induct(board: &mut Board, scheme: &Scheme, multiple: &Multiple, nesting: u32)
         return with_growing_divisor(board, scheme, multiple);
     }
     let (now, d, scope) = (board.prover.poly(dividend)?, board.prover.poly(divisor)?, scheme.scope());
-    if d.is_zero() || d == Poly::one() || !has_integer_coefficients(&now) || quotient(&now, &d).is_some() {
+    let is_trivial = d.is_zero() || d == Poly::one();
+    if is_trivial || !is_tractable(&now) || !has_integer_coefficients(&now) || quotient(&now, &d).is_some() {
         return Err(stuck());
     }
     let atoms = successors(board, &scope, &scheme.n, scheme.reach, &now.variables())?;
@@ -170,6 +171,9 @@ fn with_growing_divisor(board: &mut Board, scheme: &Scheme, multiple: &Multiple)
         other => other.clone(),
     };
     let (d, f) = (board.prover.poly(&divisor)?, board.prover.poly(&multiple.dividend)?);
+    if !is_tractable(&d) || !is_tractable(&f) {
+        return Err(stuck());
+    }
     let atoms = d.variables().into_iter().chain(f.variables()).unique().collect_vec();
     let atoms = successors(board, &scope, &scheme.n, scheme.reach, &atoms)?;
     let wanted = Multiple {

@@ -13,7 +13,7 @@ mod table;
 mod tests;
 mod witness;
 
-use crate::algebra::Poly;
+use crate::algebra::{Monomial, Poly};
 use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::kernel::{Answer, Goal};
 use crate::prover::board::Board;
@@ -34,8 +34,22 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let mut board = Board::new(context);
     let written_out =
         Goal { claim: goal.claim.map_terms(&mut |term| board.write_out(term)), range: goal.range.clone() };
+    if has_ordered_sides(&mut board, &written_out) {
+        return Err(stuck());
+    }
     let (lemma, derivation) = argue(&mut board, &written_out)?;
     Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation })
+}
+
+/// Where one side is plainly the greater, that is the better reason why they differ.
+fn has_ordered_sides(board: &mut Board, goal: &Goal) -> bool {
+    let Formula::Compare(left, Relation::Ne, right) = &goal.claim else { return false };
+    let (given, cases) = (goal.range.formula(), std::mem::replace(&mut board.prover.cases, 1));
+    let is_ordered = [left.above(right), left.below(right)]
+        .into_iter()
+        .any(|order| board.prover.prove(&given.implies(order), &[]).is_ok());
+    board.prover.cases = cases;
+    is_ordered
 }
 
 fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
@@ -61,7 +75,7 @@ fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
         claim => {
             // Induction on a polynomial reads well only in one variable that takes every value.
             let is_restricted = goal.range.conditions.iter().any(speaks_of_remainders);
-            let prefers_table = atoms(claim).is_empty() && (is_restricted || claim.free_variables().len() > 1);
+            let prefers_table = is_polynomial(claim) && (is_restricted || claim.free_variables().len() > 1);
             let [first, second]: [Method; 2] =
                 if prefers_table { [cases::prove, induction::prove] } else { [induction::prove, cases::prove] };
             let methods = [directly, first, second, conjugates::prove, generalise::prove, through_closed_forms];
@@ -138,6 +152,17 @@ fn denies_equation(formula: &Formula) -> bool {
         Formula::Not(inner) => matches!(**inner, Formula::Compare(_, Relation::Eq, _)),
         _ => false,
     }
+}
+
+fn is_polynomial(formula: &Formula) -> bool {
+    atoms(formula).iter().all(|atom| matches!(atom, Term::Call(Builtin::Mod, _)))
+}
+
+/// Whether `poly` stays short when each of its variables is replaced by a sum of two terms.
+fn is_tractable(poly: &Poly) -> bool {
+    const MAX_TERMS: f64 = 20_000.0;
+    let size = |monomial: &Monomial| monomial.powers().iter().map(|&(_, k)| f64::from(k + 1)).product::<f64>();
+    poly.terms().iter().map(|(monomial, _)| size(monomial)).sum::<f64>() <= MAX_TERMS
 }
 
 fn has_integer_coefficients(poly: &Poly) -> bool {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::has_integer_coefficients;
+use super::{has_integer_coefficients, is_tractable};
 use crate::algebra::{Number, Poly, Var};
 use crate::kernel::{Axiom, Node, Prop};
 use crate::prover::{Lemma, Prover, Search};
@@ -49,7 +49,7 @@ pub(super) struct Remainders(pub BTreeMap<Var, Residue>);
 impl Remainders {
     /// `poly` less its fractional part, in the atoms' quotients, and that part.
     fn split(&self, poly: &Poly) -> Option<(Poly, Number)> {
-        let mut expanded = poly.clone();
+        let mut expanded = is_tractable(poly).then(|| poly.clone())?;
         for var in poly.variables() {
             let Residue { remainder, modulus } = *self.0.get(&var)?;
             expanded = expanded.substitute(var, &(Poly::from(var).scale(&modulus.into()) + Poly::from(remainder)));

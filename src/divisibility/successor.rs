@@ -10,8 +10,11 @@ use crate::prover::{Lemma, Prover, Search};
 use crate::syntax::{Application, Builtin, Formula, Name, Term};
 
 const MAX_ATOMS: usize = 10;
-/// How far an exponent, an index or a bound may move in one step.
-const MAX_GAP: i64 = 64;
+/// How far an index or a bound may move in one step.
+const MAX_GAP: i64 = 24;
+const MAX_EXPONENT_GAP: i64 = 1000;
+/// A recurrence that is not linear multiplies the degree at each step.
+const MAX_DEGREE: u32 = 32;
 /// How many times definitions may be unfolded.
 const MAX_UNFOLDINGS: u32 = 400;
 
@@ -96,6 +99,9 @@ impl State<'_, '_> {
                 None => self.atoms.push(atom),
             }
         }
+        if values.iter().any(|(_, value)| value.terms().len() > 1 && value.degree() * poly.degree() > MAX_DEGREE) {
+            return Err(stuck());
+        }
         Ok(substitute(&poly, |var| values.iter().find(|(atom, _)| *atom == var).map(|(_, value)| value.clone())))
     }
 
@@ -113,7 +119,8 @@ impl State<'_, '_> {
             }
             _ => None,
         });
-        gaps.filter_map(|gap| gap.to_i64()).filter(|&gap| gap <= MAX_GAP).max().unwrap_or(0)
+        let most = if matches!(prover.atom(atom), Atom::Power { .. }) { MAX_EXPONENT_GAP } else { MAX_GAP };
+        gaps.filter_map(|gap| gap.to_i64()).filter(|&gap| gap <= most).max().unwrap_or(0)
     }
 
     /// The atom in terms of earlier ones, or `None` if it is to be followed in its own right.

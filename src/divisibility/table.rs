@@ -30,13 +30,17 @@ pub(super) enum Label {
 struct Row {
     labels: Vec<Label>,
     values: Vec<Option<i64>>,
+    is_excluded: bool,
 }
 
 pub(super) struct Table {
     modulus: i64,
     /// Each is a term and the modulus at which it is shown.
     columns: Vec<(Term, i64)>,
+    /// How many of the columns the claim needs; the rest are for the conditions.
+    claimed: usize,
     rows: Vec<Row>,
+    shows_excluded: bool,
     has_excluded: bool,
     is_equation: bool,
 }
@@ -46,35 +50,21 @@ impl Table {
         let sequences = variables.iter().flat_map(|variable| &variable.sequence);
         let mut columns =
             sequences.flat_map(|s| &s.successors).map(|s| (prover.atom_term(s.atom), modulus)).collect_vec();
-        let is_mod = |term: &Term| matches!(term, Term::Call(Builtin::Mod, _));
-        for literal in goal.claim.literals() {
-            let divisor = Multiple::of(literal).and_then(|multiple| multiple.divisor.as_rational()?.to_i64());
-            match (literal, divisor.filter(|&divisor| divisor > 1)) {
-                (Formula::Congruent { left, right, .. }, Some(m)) => {
-                    columns.extend([(left.clone(), m), (right.clone(), m)])
-                }
-                (Formula::Is(x, Property::Odd), _) => columns.push((x.clone(), 2)),
-                (Formula::Compare(left, Relation::Eq | Relation::Ne, right), _) => {
-                    columns.extend(
-                        [(left.clone(), modulus), (right.clone(), modulus)]
-                            .into_iter()
-                            .filter(|_| denies_equation(&goal.claim)),
-                    );
-                }
-                (_, Some(m)) => columns.extend(Multiple::of(literal).map(|multiple| (multiple.dividend, m))),
-                (Formula::Is(x, Property::Integer), _) => columns.push((x * modulus, modulus)),
-                _ => {}
-            }
-        }
-        columns.extend(mod_terms(&goal.claim));
-        columns.retain(|(term, _)| term.as_rational().is_none() && !term.contains(is_mod));
-        let columns = columns.into_iter().unique().collect();
-        Self { modulus, columns, rows: Vec::new(), has_excluded: false, is_equation: denies_equation(&goal.claim) }
+        columns.extend(quantities(&goal.claim, modulus));
+        let mut columns = columns.into_iter().unique().collect_vec();
+        let claimed = columns.len();
+        // What a condition on a single letter rules out goes without saying.
+        let conditions = goal.range.conditions.iter().flat_map(|condition| quantities(condition, modulus));
+        let conditions = conditions.filter(|(term, _)| !matches!(term, Term::Variable(_))).collect_vec();
+        let shows_excluded = !conditions.is_empty();
+        columns.extend(conditions);
+        let is_equation = denies_equation(&goal.claim);
+        Self { modulus, columns, claimed, rows: Vec::new(), has_excluded: false, shows_excluded, is_equation }
     }
 
-    /// Whether the remainders give every column a value.
+    /// Whether the remainders give each of the claim's columns a value.
     pub fn is_fixed(&self, prover: &mut Prover, known: &Remainders) -> Search<bool> {
-        for (term, modulus) in &self.columns {
+        for (term, modulus) in &self.columns[..self.claimed] {
             if known.remainder(&prover.poly(term)?, *modulus).is_none() {
                 return Ok(false);
             }
@@ -91,20 +81,21 @@ impl Table {
         lemmas: &mut Vec<Lemma>,
     ) -> Search<()> {
         self.has_excluded |= is_excluded;
-        if !is_excluded {
+        if !is_excluded || self.shows_excluded {
             let mut values = Vec::new();
             for (term, modulus) in &self.columns {
                 let poly = prover.poly(term)?;
                 values.push(known.reduce(prover, &poly, *modulus, lemmas)?);
             }
-            self.rows.push(Row { labels: labels.to_vec(), values });
+            self.rows.push(Row { labels: labels.to_vec(), values, is_excluded });
         }
         Ok(())
     }
 
     pub fn write(&self, prover: &Prover, variables: &[Variable]) -> Derivation {
         let modulus = self.modulus;
-        if self.rows.is_empty() {
+        let allowed = self.rows.iter().filter(|row| !row.is_excluded).count();
+        if allowed == 0 {
             return vec![Block::Paragraph(prose![format!("No remainders modulo {modulus} meet the conditions.")])];
         }
         let (mut derivation, mut columns) = (Vec::new(), Vec::<(Term, Vec<Prose>)>::new());
@@ -134,15 +125,20 @@ impl Table {
             let cell = |row: &Row| row.values[place].map_or(prose!["any"], |value| prose![Term::from(value)]);
             columns.push((modulo(term, *modulus), self.rows.iter().map(cell).collect()));
         }
-        let columns = columns.into_iter().unique_by(|(header, _)| header.clone()).collect_vec();
+        let columns = columns.into_iter().unique_by(|(header, _)| header.clone());
+        let mut columns = columns.map(|(header, cells)| (prose![header], cells)).collect_vec();
+        if allowed < self.rows.len() {
+            let cells = self.rows.iter().map(|row| prose![if row.is_excluded { "no" } else { "yes" }]);
+            columns.push((prose!["allowed"], cells.collect()));
+        }
         let rows = (0..self.rows.len()).map(|row| columns.iter().map(|(_, cells)| cells[row].clone()).collect());
         let table =
-            Block::Table { header: columns.iter().map(|(header, _)| prose![header]).collect(), rows: rows.collect() };
+            Block::Table { header: columns.iter().map(|(header, _)| header.clone()).collect(), rows: rows.collect() };
         derivation.insert(0, Block::Paragraph(prose![format!("Work modulo {modulus}.")]));
         derivation.extend(
             (!columns.is_empty()).then(|| if self.rows.len() > MAX_ROWS { Block::Routine(vec![table]) } else { table }),
         );
-        let cases = match self.rows.len() {
+        let cases = match allowed {
             1 if self.has_excluded => "The conditions allow only this case, and in it".to_owned(),
             1 => "So".to_owned(),
             2 if !self.has_excluded => "In both cases".to_owned(),
@@ -194,4 +190,26 @@ impl Label {
             Self::Index(n, cycle) => prose![Term::from(n), ", ", Term::from(n + cycle.period), ", ..."],
         }
     }
+}
+
+/// The terms whose remainders decide `formula`, each with its modulus. Equations are taken modulo `modulus`.
+fn quantities(formula: &Formula, modulus: i64) -> Vec<(Term, i64)> {
+    let mut found = Vec::new();
+    for literal in formula.literals() {
+        let divisor = Multiple::of(literal).and_then(|multiple| multiple.divisor.as_rational()?.to_i64());
+        match (literal, divisor.filter(|&divisor| divisor > 1)) {
+            (Formula::Congruent { left, right, .. }, Some(m)) => found.extend([(left.clone(), m), (right.clone(), m)]),
+            (Formula::Is(x, Property::Odd), _) => found.push((x.clone(), 2)),
+            (Formula::Compare(left, Relation::Eq | Relation::Ne, right), _) => {
+                found.extend([(left.clone(), modulus), (right.clone(), modulus)]);
+            }
+            (_, Some(m)) => found.extend(Multiple::of(literal).map(|multiple| (multiple.dividend, m))),
+            (Formula::Is(x, Property::Integer), _) => found.push((Term::from(modulus) * x, modulus)),
+            _ => {}
+        }
+    }
+    found.extend(mod_terms(formula));
+    let is_mod = |term: &Term| matches!(term, Term::Call(Builtin::Mod, _));
+    found.retain(|(term, _)| term.as_rational().is_none() && !term.contains(is_mod));
+    found
 }

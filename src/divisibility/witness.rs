@@ -108,6 +108,7 @@ impl Witness<'_> {
         let lemma = board.prover.prove(&given.and(known).implies(self.wanted.formula()), &lemmas)?;
 
         let mut links = [expanded, product].map(|term| Link::equal(term, prose![])).to_vec();
+        links.drain(..usize::from(named.is_empty()));
         links.retain(|link| link.term != *dividend);
         links.dedup_by(|a, b| a.term == b.term);
         let kind = if named.len() == 1 { " for an integer " } else { " for integers " };
