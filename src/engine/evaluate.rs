@@ -1,5 +1,6 @@
 //! The methods that need no idea: exact evaluation of a term, or of a claim at every point.
 
+use super::remainder;
 use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::{Answer, Budget, Evaluator, Failure, Goal, Point, Proof};
 use crate::prover::{Context, GaveUp, Search, Solution};
@@ -19,7 +20,7 @@ pub(super) fn evaluator(context: Context<'_>, steps: u64) -> Evaluator<'_> {
 
 fn term(context: Context, term: &Term, steps: u64) -> Result<Solution, Failure> {
     match evaluator(context, steps).value(term, &Point::new()) {
-        Ok(value) => Ok(evaluated(Answer::Equals((&value).into()), Vec::new())),
+        Ok(value) => Ok(evaluated(Answer::Equals((&value).into()), remainder::working(context, term))),
         Err(failure @ Failure::Undefined(..)) => {
             let answer = Answer::Fails { at: Substitution::new(), suggestions: Vec::new() };
             Ok(evaluated(answer, vec![Block::Paragraph(prose![format!("It is undefined: {failure}.")])]))

@@ -5,12 +5,18 @@ use itertools::Itertools;
 use super::evaluate::{evaluated, evaluator, gave_up};
 use crate::derivation::{Block, Prose, prose};
 use crate::kernel::{Answer, Budget, Evaluator, Failure, Limit, Point, UNBOUNDED};
+use crate::prover::grid::Grid;
 use crate::prover::{Context, GaveUp, Search, Solution};
 use crate::syntax::{Domain, Formula, Range, Term};
 
 pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Search<Solution> {
     let (mut tried, mut undefined, mut found) = (0u64, 0u64, Vec::new());
     let mut evaluator = evaluator(context, Budget::KERNEL);
+    // Each point costs steps, so a range may be hopeless on its face.
+    let size = Grid::new(range, |bound| evaluator.value(bound, &Point::new()).ok()).size();
+    if range.variables.len() == 1 && (Budget::KERNEL as usize / 4..usize::MAX).contains(&size) {
+        return Err(GaveUp::Invalid("`find` tries every point, and so many would pass the limit on work".to_owned()));
+    }
     let finished = evaluator.enumerate(range, &Point::new(), &mut |evaluator, point| {
         tried += 1;
         match evaluator.truth(claim, point) {

@@ -1,6 +1,6 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
-use super::{cases, evaluate, find};
+use super::{cases, evaluate, find, remainder};
 use crate::divisibility;
 use crate::games;
 use crate::induction;
@@ -9,7 +9,7 @@ use crate::kernel::Goal;
 use crate::prover::{self, Context, Search, Solution, refute};
 use crate::recurrences;
 use crate::sums;
-use crate::syntax::Content;
+use crate::syntax::{Content, Range, Term};
 
 pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
@@ -31,6 +31,11 @@ pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         Some(solution) => Ok(solution),
         None => induction::from_earlier(context, goal),
     }
+}
+
+/// A closed form for a term with sums or recurrences in it. The caller must prove it.
+pub(super) fn closed_form(context: Context, term: &Term, range: &Range) -> Search<Term> {
+    sums::closed_form(context, term, range)
 }
 
 pub(super) struct Method<'a> {
@@ -91,6 +96,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
         Content::Compute(term) => vec![
             method(|context| evaluate::short_term(context, term)).silent(),
             method(|context| sums::compute(context, term)).silent(),
+            method(|context| remainder::by_closed_forms(context, term)).silent(),
             method(|context| evaluate::long_term(context, term)),
         ],
         Content::Find { claim, range } => vec![method(|context| find::solutions(context, claim, range))],

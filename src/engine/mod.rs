@@ -6,6 +6,7 @@ mod evaluate;
 mod find;
 mod finding;
 mod methods;
+mod remainder;
 mod repair;
 
 use std::time::{Duration, Instant};

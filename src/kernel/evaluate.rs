@@ -9,11 +9,11 @@ use num_traits::{Signed, Zero};
 use rustc_hash::FxHashMap;
 
 use super::{Budget, Failure, Function, Limit, Theory, Undefined, builtin, divide, is_prime, power};
-use crate::algebra::{Number, fibonacci_pair};
+use crate::algebra::Number;
 use crate::syntax::{Builtin, Domain, Fold, Formula, Name, Property, Range, Series, Term};
 
 pub(crate) type Point = BTreeMap<Name, Number>;
-type Evaluated<T> = Result<T, Failure>;
+pub(super) type Evaluated<T> = Result<T, Failure>;
 
 /// How deep the user's functions may call each other on the machine's stack.
 const MAX_CALLS: usize = 48;
@@ -25,7 +25,7 @@ struct Call {
 }
 
 pub(crate) struct Evaluator<'t> {
-    functions: &'t BTreeMap<Name, Function>,
+    pub(super) functions: &'t BTreeMap<Name, Function>,
     pub budget: Budget,
     known: FxHashMap<Call, Evaluated<Number>>,
     depth: usize,
@@ -81,7 +81,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// Folds `step` over the points at which the body of a series is taken.
-    fn fold<T>(
+    pub(super) fn fold<T>(
         &mut self,
         series: &Series,
         point: &Point,
@@ -146,59 +146,6 @@ impl<'t> Evaluator<'t> {
             self.known.insert(call, result.clone());
         }
         result
-    }
-
-    /// The value modulo a positive integer, without building large powers. `None` where some
-    /// part is not an integer, so that only the exact value can tell.
-    fn residue(&mut self, term: &Term, modulus: &BigInt, point: &Point) -> Evaluated<Option<BigInt>> {
-        let cost = 4 + (modulus.bits() / 64).pow(2) / 8;
-        self.budget.spend(cost)?;
-        let join = |this: &mut Self, fold, total: Option<BigInt>, term: &Term, point: &Point| {
-            let Some(total) = total else { return Ok(None) };
-            Ok(this
-                .residue(term, modulus, point)?
-                .map(|x| if fold == Fold::Sum { total + x } else { total * x } % modulus))
-        };
-        let value = match term {
-            Term::Add(terms) => terms.iter().try_fold(Some(0.into()), |sum, x| join(self, Fold::Sum, sum, x, point))?,
-            Term::Mul(terms) => {
-                terms.iter().try_fold(Some(1.into()), |all, x| join(self, Fold::Product, all, x, point))?
-            }
-            Term::Neg(x) => self.residue(x, modulus, point)?.map(|x| -x),
-            Term::Series(series) => {
-                let unit = Some(i64::from(series.fold == Fold::Product).into());
-                self.fold(series, point, unit, |this, total, inner| {
-                    join(this, series.fold, total, &series.body, inner)
-                })?
-            }
-            Term::Pow(base, exponent) => match self.value(exponent, point)?.to_integer() {
-                Some(exponent) if !exponent.is_negative() => {
-                    self.budget.spend(exponent.bits().saturating_mul(cost))?;
-                    self.residue(base, modulus, point)?.map(|base| crate::algebra::power_mod(&base, &exponent, modulus))
-                }
-                _ => None,
-            },
-            Term::Call(function @ (Builtin::Fib | Builtin::Factorial), arguments) => {
-                match self.value(&arguments[0], point)?.to_integer().filter(|n| !n.is_negative()) {
-                    Some(n) if *function == Builtin::Fib => {
-                        self.budget.spend(n.bits().saturating_mul(4 * cost))?;
-                        fibonacci_pair(&n, |x| x % modulus).into_iter().next()
-                    }
-                    Some(n) => {
-                        let (mut product, mut factor) = (BigInt::from(1), BigInt::from(1));
-                        while factor <= n && !product.is_zero() {
-                            self.budget.spend(cost)?;
-                            product = product * &factor % modulus;
-                            factor += 1;
-                        }
-                        Some(product)
-                    }
-                    None => None,
-                }
-            }
-            _ => self.value(term, point)?.to_integer(),
-        };
-        Ok(value.map(|x| x.mod_floor(modulus)))
     }
 
     fn divides(&mut self, divisor: &Number, term: &Term, point: &Point) -> Evaluated<bool> {

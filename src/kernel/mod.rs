@@ -15,6 +15,7 @@ mod faults;
 mod game;
 mod goal;
 mod logic;
+mod modular;
 mod normal;
 #[cfg(test)]
 mod tests;

@@ -268,10 +268,14 @@ impl<'a> Scan<'a> {
     fn why_false(&mut self, claim: &Formula, point: &Point) -> Prose {
         let mut value = |term: &Term| self.evaluator.value(term, point).map_or_else(|_| term.clone(), |x| (&x).into());
         match claim {
+            Formula::Compare(left, _, right) if value(left) == value(right) => prose!["both sides are ", value(left)],
             Formula::Compare(left, _, right) => {
                 prose!["the left side is ", value(left), " and the right side is ", value(right)]
             }
-            Formula::Divides(divisor, multiple) => prose![value(divisor), " does not divide ", value(multiple)],
+            Formula::Divides(divisor, multiple) => match value(multiple) {
+                number if number == *multiple => prose![value(divisor), " does not divide ", number],
+                number => prose![multiple, " is ", number, ", which ", value(divisor), " does not divide"],
+            },
             Formula::Congruent { left, right, modulus } => {
                 let [left, right] = [left, right].map(|side| Term::call(Builtin::Mod, [side.clone(), modulus.clone()]));
                 prose![
@@ -286,7 +290,7 @@ impl<'a> Scan<'a> {
             Formula::Not(inner) if let Formula::Is(term, property) = &**inner => {
                 prose![term, " is ", value(term), format!(", which is {}", property.name())]
             }
-            Formula::Not(inner) => prose![&**inner, " is true: ", inner.map_terms(&mut value)],
+            Formula::Not(inner) => prose!["it denies that ", inner.map_terms(&mut value), ", which is true"],
             Formula::Is(term @ Term::Variable(_), property) => {
                 prose![value(term), format!(" is not {}", property.name())]
             }

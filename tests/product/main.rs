@@ -6,6 +6,7 @@ mod command_line;
 mod examples;
 mod games;
 mod play;
+mod random;
 mod strategies;
 mod tables;
 mod update;

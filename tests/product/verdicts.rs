@@ -42,6 +42,37 @@ fn a_correction_is_a_statement_that_can_be_proved() {
 }
 
 #[test]
+fn far_and_narrow_failures_are_read_off_the_statement() {
+    assert_eq!(counterexample("prove n^2 - 2000002n + 1000002000001 > 0"), "n = 1000001");
+    assert_eq!(counterexample("prove 1/(3n - 10^12 + 1) != 0"), "n = 333333333333");
+    assert_eq!(counterexample("prove n^3 < 10^20 n + 7"), "n = 10000000001");
+    assert_eq!(counterexample("prove x^2 != 2 for real x, x > 0"), "x = sqrt(2)");
+    assert_eq!(counterexample("prove x^3 - 3x + 1.9999 > 0 for real x, x > 1"), "x = 175/174");
+    assert_eq!(counterexample("prove a + b < 2000 for a <= 1000, b <= 1000"), "a = 1000, b = 1000");
+    assert_eq!(counterexample("prove not (109n^2 + 1 is square) for n >= 1"), "n = 15140424455100");
+    assert_eq!(counterexample("prove gcd(n^5 + 5, (n+1)^5 + 5) = 1"), "n = 533360");
+}
+
+#[test]
+fn a_correction_is_never_vacuous() {
+    for claim in
+        ["prove n + 3 = n + 7", "prove n > n + 1 and n < 3", "prove 1/(n - n) = 1", "prove 2^n = 3^n for n >= 1"]
+    {
+        assert_eq!(last_finding(claim).verdict(), Verdict::Refuted);
+        assert_eq!(last_finding(claim).suggestions(), [""; 0], "{claim}");
+    }
+}
+
+#[test]
+fn find_needs_a_finite_range() {
+    let message = |source| last_finding(source).message().unwrap().to_owned();
+    assert!(message("find a, b: a + b = 3 for a <= 5").contains("b is unbounded"));
+    assert!(message("find x: x^2 = 2 for real x, 0 <= x <= 2").contains("x is real"));
+    assert!(message("find n: n^2 = 49 for n in 1..10^15").contains("limit on work"));
+    assert_eq!(last_finding("find k: 6/k is odd for integer k, -9 <= k <= 9").result().unwrap(), "-6, -2, 2, 6");
+}
+
+#[test]
 fn a_finite_range_is_tried_in_full() {
     assert_eq!(last_finding("prove n^2 + n + 41 is prime for n in 0..39").verdict(), Verdict::Proved);
 }

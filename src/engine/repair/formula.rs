@@ -6,10 +6,9 @@ use num_integer::Integer;
 
 use super::sample::Sample;
 use crate::algebra::{self, Rational};
+use crate::engine::methods;
 use crate::kernel::Goal;
 use crate::prover::board::Board;
-use crate::recurrences;
-use crate::sums;
 use crate::syntax::{Formula, Property, Relation, Term};
 
 /// A side with more parts than this has too many possible slips to try.
@@ -56,7 +55,7 @@ pub(super) fn one_slip(sample: &mut Sample) -> Vec<Goal> {
     }
     let names = answer.free_variables();
     let shifts = names.iter().cartesian_product([1, -1, 2, -2]).map(|(n, by)| answer.replace(n, Term::from(n) + by));
-    let mut answers = [-answer.clone()].into_iter().chain(shifts).chain(slips(answer));
+    let mut answers = shifts.chain(slips(answer)).chain([-answer.clone()]);
     let found = answers.find(|answer| sample.fits(&equation.subject.equals(answer)));
     let found = found.map(|answer| Board::new(sample.context).collect_brackets(&answer));
     found.and_then(|answer| equation.answered(answer)).map(|claim| sample.with_claim(claim)).into_iter().collect()
@@ -110,8 +109,7 @@ pub(super) fn closed_form(sample: &mut Sample) -> Vec<Goal> {
     if openness(subject)[..2] == [false; 2] && subject.contains(|term| matches!(term, Term::Call(..))) {
         return Vec::new();
     }
-    let form =
-        recurrences::closed_form(context, subject, range).or_else(|_| sums::closed_form(context, subject, range)).ok();
+    let form = methods::closed_form(context, subject, range).ok();
     form.and_then(|form| equation.answered(form)).map(|claim| sample.with_claim(claim)).into_iter().collect()
 }
 

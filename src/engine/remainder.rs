@@ -1,0 +1,222 @@
+//! Remainders of huge numbers: the working for a power or a Fibonacci number, and closed forms for long sums.
+
+use itertools::Itertools;
+
+use super::evaluate::{evaluator, gave_up};
+use super::methods;
+use crate::derivation::{Block, Derivation, Prose, prose};
+use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
+use crate::prover::{Context, GaveUp, Lemma, Prover, Search, Solution};
+use crate::syntax::{Application, Builtin, Domain, Formula, Names, Range, Term, Variable, fresh_name};
+
+/// A number of more bits than this is not written out in the working.
+const READABLE: u64 = 100;
+/// A longer cycle of remainders is not looked for.
+const LONGEST_CYCLE: i64 = 2000;
+/// A part that takes more steps than this is worth a closed form.
+const QUICK: u64 = 100_000;
+const WORKING_STEPS: u64 = 5_000_000;
+
+fn modulo(term: &Term, modulus: impl Into<Term>) -> Term {
+    Term::call(Builtin::Mod, [term.clone(), modulus.into()])
+}
+
+/// How a remainder is found by hand; nothing for any other term. Each formula in it has been evaluated.
+pub(super) fn working(context: Context, term: &Term) -> Derivation {
+    let Term::Call(Builtin::Mod, arguments) = term else { return Vec::new() };
+    let mut working = Working { context, evaluator: evaluator(context, WORKING_STEPS), modulus: &arguments[1] };
+    working.whole(&arguments[0]).unwrap_or_default()
+}
+
+struct Working<'a> {
+    context: Context<'a>,
+    evaluator: Evaluator<'a>,
+    modulus: &'a Term,
+}
+
+impl Working<'_> {
+    fn value(&mut self, term: &Term) -> Option<Term> {
+        Some((&self.evaluator.value(term, &Point::new()).ok()?).into())
+    }
+
+    fn readable(&self, term: &Term) -> Option<Term> {
+        let value = evaluator(self.context, QUICK).value(term, &Point::new()).ok()?;
+        (value.bits() <= READABLE).then(|| (&value).into())
+    }
+
+    fn congruence(&mut self, left: &Term, right: &Term, modulus: &Term) -> Option<Formula> {
+        let formula = Formula::Congruent { left: left.clone(), right: right.clone(), modulus: modulus.clone() };
+        self.evaluator.truth(&formula, &Point::new()).ok()?.then_some(formula)
+    }
+
+    fn whole(&mut self, dividend: &Term) -> Option<Derivation> {
+        let remainder = self.value(&modulo(dividend, self.modulus))?;
+        if let Some(value) = self.readable(dividend) {
+            let quotient = self.value(&((&value - &remainder) / self.modulus))?;
+            let division = value.equals(Term::Mul([quotient, self.modulus.clone()].into()) + remainder);
+            let first = if value == *dividend { prose![] } else { prose![dividend.equals(&value), ", and "] };
+            return Some(vec![Block::Paragraph(prose![first, division, "."])]);
+        }
+        let mut lines = Vec::new();
+        let reduced = self.reduce(dividend, &mut lines)?;
+        if reduced != remainder {
+            let [first, second] = [dividend, &reduced].map(|left| self.congruence(left, &remainder, self.modulus));
+            lines.push(Block::Paragraph(prose!["With these remainders, ", second?, ", so ", first?, "."]));
+        }
+        Some(lines)
+    }
+
+    /// The term with each huge part replaced by its remainder, for which a line is written.
+    fn reduce(&mut self, term: &Term, lines: &mut Derivation) -> Option<Term> {
+        if let Term::Add(_) | Term::Mul(_) | Term::Neg(_) = term {
+            let mut is_complete = true;
+            let reduced = term.map_children(&mut |part| {
+                self.reduce(part, lines).unwrap_or_else(|| {
+                    is_complete = false;
+                    part.clone()
+                })
+            });
+            return is_complete.then_some(reduced);
+        }
+        if let Some(value) = self.readable(term) {
+            return Some(value);
+        }
+        let remainder = self.value(&modulo(term, self.modulus))?;
+        let result = Formula::Congruent { left: term.clone(), right: remainder.clone(), modulus: self.modulus.clone() };
+        let reason = match term {
+            Term::Pow(base, exponent) => self.power(base, exponent).unwrap_or_else(|| prose!["By repeated squaring, "]),
+            Term::Call(function @ (Builtin::Fib | Builtin::Lucas), index) => self
+                .fibonacci(*function, &index[0])
+                .unwrap_or_else(|| prose!["By the formulas that double the index, "]),
+            Term::Call(Builtin::Factorial, n)
+                if self.evaluator.truth(&n[0].at_least(self.modulus), &Point::new()).ok()? =>
+            {
+                prose![self.modulus, " is one of the factors of ", term, ", so "]
+            }
+            Term::Call(Builtin::Factorial, _) | Term::Series(_) => prose!["Taking the remainder at each step, "],
+            Term::Apply(_) => prose!["By the definition, with only the remainders kept, "],
+            Term::Div(_, divisor) => {
+                prose!["Working modulo ", self.value(&(self.modulus * &**divisor))?, " and then dividing, "]
+            }
+            _ => prose!["By exact evaluation, "],
+        };
+        lines.push(Block::Paragraph(prose![reason, result, "."]));
+        Some(remainder)
+    }
+
+    fn small(&mut self, term: &Term) -> Option<i64> {
+        self.evaluator.value(term, &Point::new()).ok()?.to_i64().filter(|x| *x < 1 << 31)
+    }
+
+    /// The powers of a number come round again.
+    fn power(&mut self, base: &Term, exponent: &Term) -> Option<Prose> {
+        let (m, factor) = (self.small(self.modulus)?, self.small(&modulo(base, self.modulus))?);
+        let mut seen = rustc_hash::FxHashMap::default();
+        let powers = std::iter::successors(Some(1 % m), |power| Some(power * factor % m));
+        let (start, end) = (0..LONGEST_CYCLE).zip(powers).find_map(|(k, power)| Some((seen.insert(power, k)?, k)))?;
+        let period = Term::from(end - start);
+        let rest = self.small(&modulo(&(exponent - start), &period))? + start;
+        let earlier = if start == 0 { 1.into() } else { base.pow(start) };
+        let cycle = self.congruence(&base.pow(end), &earlier, self.modulus)?;
+        let place = match self.congruence(exponent, &rest.into(), &period)? {
+            place if rest < end - start => prose![place],
+            _ => prose![exponent, format!(" and {rest} differ by a multiple of "), &period],
+        };
+        self.congruence(&base.pow(exponent), &base.pow(rest), self.modulus)?;
+        let from = if start == 0 { prose![] } else { prose![" from ", earlier, " on"] };
+        let repeat =
+            prose!["Since ", cycle, ", the remainders of the powers of ", base, " repeat with period ", period];
+        Some(prose![repeat, from, ". Now ", place, ", so the remainder is that of ", base.pow(rest), ": "])
+    }
+
+    /// Pisano's period.
+    fn fibonacci(&mut self, function: Builtin, index: &Term) -> Option<Prose> {
+        let m = self.small(self.modulus)?;
+        let pairs = std::iter::successors(Some((1 % m, 1 % m)), |(a, b)| Some((*b, (a + b) % m)));
+        let (period, _) = (1..LONGEST_CYCLE).zip(pairs).find(|(_, pair)| *pair == (0, 1 % m))?;
+        let at = |index: &Term| Term::call(function, [index.clone()]);
+        let rest = self.value(&modulo(index, period))?;
+        let [zero, one] = [0, 1].map(|k| self.congruence(&at(&(period + k).into()), &at(&k.into()), self.modulus));
+        let place = self.congruence(index, &rest, &period.into())?;
+        self.congruence(&at(index), &at(&rest), self.modulus)?;
+        let repeat = prose!["Since ", zero?, " and ", one?, format!(", the remainders repeat with period {period}")];
+        Some(prose![repeat, ". Now ", place, ", so the remainder is that of ", at(&rest), ": "])
+    }
+}
+
+/// A remainder of long sums or far terms, through their closed forms.
+pub(super) fn by_closed_forms(context: Context, term: &Term) -> Search<Solution> {
+    let mut parts = Vec::new();
+    slow_parts(context, term, &mut parts);
+    if parts.is_empty() || !term.contains(|part| matches!(part, Term::Call(Builtin::Mod, _))) {
+        return Err(GaveUp::Stuck("it is no remainder of a long sum".to_owned()));
+    }
+    let (mut prover, mut derivation, mut forms) = (Prover::new(context), Vec::new(), Vec::new());
+    for part in parts.into_iter().unique() {
+        let (form, lemma) = close(&mut prover, part, &mut derivation)?;
+        forms.push((part, form, lemma));
+    }
+    let closed = forms.iter().fold(term.clone(), |term, (part, form, _)| term.swap(part, form));
+    let value = evaluator(context, Budget::KERNEL).value(&closed, &Point::new()).map_err(gave_up)?;
+    let answer = Answer::Equals((&value).into());
+    let duties = context.theory.duties(&context.theory.goal(context.statement, &answer)?)?;
+    let (whole, mut lemmas) = (duties.formula(), Vec::new());
+    let x = fresh_name("x", &whole.free_variables());
+    for duty in whole.conjuncts() {
+        if !duty.free_variables().is_empty() {
+            lemmas.push(prover.prove(&duty, &[])?);
+            continue;
+        }
+        let (mut formula, mut steps) = (duty.clone(), Vec::new());
+        for (part, form, equal) in &forms {
+            let (left, right) = ((*part).clone(), form.clone());
+            let frame = formula.map_terms(&mut |term| term.swap(part, &(&x).into()));
+            formula = frame.replace(&x, form);
+            let congruence = prover.axiom(Axiom::Congruence { formula: frame, variable: x.clone(), left, right })?;
+            steps.extend([congruence, equal.clone()]);
+        }
+        steps.push(prover.axiom(Axiom::Evaluate(formula))?);
+        lemmas.push(prover.conjoin(&duty, &steps)?);
+    }
+    let last = prover.conjoin(&whole, &lemmas)?;
+    derivation.push(Block::Paragraph(prose!["So we need ", &closed, "."]));
+    derivation.extend(working(context, &closed));
+    Ok(Solution { answer, proof: prover.write_up(&last), derivation })
+}
+
+/// The outermost sums and calls whose remainders do not come quickly.
+fn slow_parts<'t>(context: Context, term: &'t Term, parts: &mut Vec<&'t Term>) {
+    if !matches!(term, Term::Series(_) | Term::Apply(_)) {
+        term.for_children(&mut |child| slow_parts(context, child, parts));
+    } else if evaluator(context, QUICK).truth(&term.integer(), &Point::new()).is_err() {
+        parts.push(term);
+    }
+}
+
+/// Proves a formula for the sum up to n, or for the nth term, and puts the far value in it.
+fn close(prover: &mut Prover, part: &Term, derivation: &mut Derivation) -> Search<(Term, Lemma)> {
+    let mut taken = Names::new();
+    part.walk(&mut |inner| taken.extend(inner.free_variables()));
+    let (context, name) = (prover.context, fresh_name("n", &taken));
+    let n = Term::from(&name);
+    let (general, far, first) = match part {
+        Term::Series(series) => (series.over(&series.low, &n), &series.high, series.low.clone()),
+        Term::Apply(call) if let [far] = &call.arguments[..] => {
+            let at = |index: Term| Term::Apply(Application { arguments: vec![index], ..(**call).clone() }.into());
+            let is_defined = |index: &i64| evaluator(context, QUICK).value(&at((*index).into()), &Point::new()).is_ok();
+            (at(n.clone()), far, (0..8).find(is_defined).unwrap_or(0).into())
+        }
+        _ => return Err(GaveUp::Stuck(format!("no closed form was found for {part}"))),
+    };
+    let variables = vec![Variable { name: name.clone(), domain: Domain::Natural }];
+    let range = Range { variables, conditions: vec![n.at_least(&first)] };
+    let form = methods::closed_form(context, &general, &range)?;
+    let goal = Goal { claim: general.equals(&form), range };
+    let Solution { proof, derivation: working, .. } = methods::prove(context, &goal)?;
+    derivation
+        .extend([Block::Paragraph(prose!["For every ", n.at_least(first), ","]), Block::Display(goal.claim.clone())]);
+    derivation.push(Block::Routine(working));
+    let everywhere = prover.import(&goal, proof)?;
+    let (there, form) = (prover.at(&everywhere, &name, far)?, form.replace(&name, far));
+    Ok((form.clone(), prover.prove(&part.equals(&form), &[there])?))
+}
