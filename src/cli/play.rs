@@ -42,7 +42,7 @@ pub(super) fn play(path: &Path, game: &str, start: &[i64], goes_second: bool) ->
     {
         return Err(Stop::Failed(format!("{}: `{game}` cannot be used; `gnomon run` shows why", input.name())));
     }
-    let context = Context { theory: &theory, statement, deadline: Instant::now() + DEFAULT_TIMEOUT };
+    let context = Context::new(&theory, statement, Instant::now() + DEFAULT_TIMEOUT);
     let mut contest = Match::new(context, &game, start)?;
 
     print(&format!("{rules}\n\n"))?;

@@ -13,7 +13,7 @@ fn proves(source: &str) -> bool {
     let problem = parse(source);
     let (theory, statement) = (Theory::new(&problem), problem.statements.len() - 1);
     let goal = theory.goal(statement, &Answer::Holds).unwrap();
-    let context = Context { theory: &theory, statement, deadline: std::time::Instant::now() + 100 * DEFAULT_TIMEOUT };
+    let context = Context::new(&theory, statement, std::time::Instant::now() + 100 * DEFAULT_TIMEOUT);
     let Ok(solution) = super::prove(context, &goal) else { return false };
     let verdict = theory.verify(&Entry { statement, answer: solution.answer, proof: solution.proof });
     assert!(verdict.is_ok(), "{source}: {verdict:?}");

@@ -35,7 +35,7 @@ pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
 
 /// A closed form for a term with sums or recurrences in it. The caller must prove it.
 pub(super) fn closed_form(context: Context, term: &Term, range: &Range) -> Search<Term> {
-    sums::closed_form(context, term, range)
+    recurrences::closed_form(context, term, range).or_else(|_| sums::closed_form(context, term, range))
 }
 
 pub(super) struct Method<'a> {

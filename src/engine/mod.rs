@@ -64,7 +64,7 @@ struct Task<'a, 'p> {
 
 impl Task<'_, '_> {
     fn context(&self) -> Context<'_> {
-        Context { theory: self.theory, statement: self.statement, deadline: self.deadline }
+        Context::new(self.theory, self.statement, self.deadline)
     }
 
     fn diagnostic(&self, message: String, label: &str) -> Diagnostic {

@@ -22,6 +22,7 @@ const REPAIRS: &[Repair] = &[
     hypothesis::nonzero_divisors,
     hypothesis::later_start,
     formula::one_slip,
+    formula::expansion,
     formula::closed_form,
     formula::fitted_constant,
     formula::modulus,
@@ -30,6 +31,8 @@ const REPAIRS: &[Repair] = &[
 ];
 /// A failed proof is costly, so few guesses get that far.
 const ATTEMPTS: usize = 3;
+/// What each prover may spend on a guess.
+const STEPS: u64 = 600_000;
 /// An induction step that needs more cases than this is not remarked on.
 const STEP_CASES: u32 = 30;
 
@@ -40,6 +43,7 @@ pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Op
     if goal.claim.literals().iter().any(is_hard) || !goal.claim.outcomes().is_empty() {
         return None;
     }
+    let context = Context { steps: STEPS, ..context };
     let mut sample = Sample::new(context, goal, at);
     let guesses = REPAIRS.iter().flat_map(|repair| repair(&mut sample));
     guesses.filter(|guess| refute::survives(context, guess)).take(ATTEMPTS).find_map(|guess| {
@@ -51,7 +55,7 @@ pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Op
 
 /// The remark that an induction would fail only for want of its base, once the kernel has accepted the step.
 pub(super) fn sound_step(context: Context, goal: &Goal, at: &Substitution) -> Option<Block> {
-    let mut board = Board::new(context);
+    let mut board = Board::new(Context { steps: STEPS, ..context });
     board.prover.cases = STEP_CASES;
     let [scheme] = &Scheme::candidates(&mut board, goal).ok()?[..] else { return None };
     let (n, mut range) = (scheme.variable(), goal.range.clone());

@@ -48,6 +48,14 @@ pub(crate) struct Context<'t> {
     pub theory: &'t Theory<'t>,
     pub statement: usize,
     pub deadline: Instant,
+    /// What each prover may spend.
+    pub steps: u64,
+}
+
+impl<'t> Context<'t> {
+    pub fn new(theory: &'t Theory<'t>, statement: usize, deadline: Instant) -> Self {
+        Self { theory, statement, deadline, steps: SEARCH_STEPS }
+    }
 }
 
 /// A failed search says nothing about truth.
@@ -123,7 +131,7 @@ pub(crate) struct Prover<'t> {
 
 impl<'t> Prover<'t> {
     pub fn new(context: Context<'t>) -> Self {
-        let normaliser = Normaliser::new(context.theory, Budget::new(SEARCH_STEPS, Some(context.deadline)));
+        let normaliser = Normaliser::new(context.theory, Budget::new(context.steps, Some(context.deadline)));
         let (rules, studied, lines, shown, axioms, written) = Default::default();
         Self { context, normaliser, cases: USUAL_CASES, reach: 0, rules, studied, lines, shown, axioms, written }
     }

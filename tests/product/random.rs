@@ -109,7 +109,7 @@ impl Dice {
                 (0..self.roll(1, 5)).map(|root| n_plus(-root)).fold(number(1), |a, b| a.join('*', b)).join('+', answer)
             }
             2 => {
-                let pole = n_plus(-self.roll(-2, 12));
+                let pole = n_plus(-self.roll(2, 12));
                 answer.join('*', pole.clone()).join('/', pole)
             }
             _ => answer,

@@ -8,6 +8,7 @@ use super::sample::Sample;
 use crate::algebra::{self, Rational};
 use crate::engine::methods;
 use crate::kernel::Goal;
+use crate::prover::Prover;
 use crate::prover::board::Board;
 use crate::syntax::{Formula, Property, Relation, Term};
 
@@ -45,19 +46,28 @@ impl<'a> Equation<'a> {
     }
 }
 
+fn size(term: &Term) -> usize {
+    let mut count = 0;
+    term.walk(&mut |_| count += 1);
+    count
+}
+
 /// One sign, one numeral or one index is wrong, or the whole answer is for a neighbouring n.
 pub(super) fn one_slip(sample: &mut Sample) -> Vec<Goal> {
     let Some(equation) = Equation::of(sample.goal) else { return Vec::new() };
-    let (answer, mut size) = (equation.answer, 0);
-    answer.walk(&mut |_| size += 1);
-    if size > LARGEST_SIDE || answer.free_variables().is_empty() {
+    let answer = equation.answer;
+    if size(answer) > LARGEST_SIDE || answer.free_variables().is_empty() {
         return Vec::new();
     }
     let names = answer.free_variables();
+    let mut board = Board::new(sample.context);
     let shifts = names.iter().cartesian_product([1, -1, 2, -2]).map(|(n, by)| answer.replace(n, Term::from(n) + by));
-    let mut answers = shifts.chain(slips(answer)).chain([-answer.clone()]);
+    let mut answers = shifts
+        .chain(slips(answer))
+        .chain([-answer.clone()])
+        .map(|answer| board.collect_brackets(&answer))
+        .sorted_by_cached_key(size);
     let found = answers.find(|answer| sample.fits(&equation.subject.equals(answer)));
-    let found = found.map(|answer| Board::new(sample.context).collect_brackets(&answer));
     found.and_then(|answer| equation.answered(answer)).map(|claim| sample.with_claim(claim)).into_iter().collect()
 }
 
@@ -111,6 +121,19 @@ pub(super) fn closed_form(sample: &mut Sample) -> Vec<Goal> {
     }
     let form = methods::closed_form(context, subject, range).ok();
     form.and_then(|form| equation.answered(form)).map(|claim| sample.with_claim(claim)).into_iter().collect()
+}
+
+/// A polynomial was multiplied out wrongly.
+pub(super) fn expansion(sample: &mut Sample) -> Vec<Goal> {
+    let Some(equation) = Equation::of(sample.goal) else { return Vec::new() };
+    let is_opaque = |part: &Term| match part {
+        Term::Pow(_, exponent) => !matches!(**exponent, Term::Number(_)),
+        _ => matches!(part, Term::Call(..) | Term::Apply(_) | Term::Series(_) | Term::Div(..)),
+    };
+    let mut prover = Prover::new(sample.context);
+    let poly = (!equation.subject.contains(is_opaque)).then(|| prover.poly(equation.subject).ok()).flatten();
+    let expanded = poly.map(|poly| prover.term(&poly)).filter(|term| size(term) <= LARGEST_SIDE);
+    sample.fitting(expanded.and_then(|answer| equation.answered(answer)))
 }
 
 /// The answer is out by a constant term or a constant factor.

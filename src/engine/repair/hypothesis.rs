@@ -32,7 +32,7 @@ fn assuming(goal: &Goal, hypothesis: &Formula) -> Goal {
 /// The hypotheses that leave out every failure, the most generous first.
 fn sufficient(sample: &mut Sample, hypotheses: Vec<Formula>) -> Vec<Goal> {
     let kept = hypotheses.iter().filter_map(|x| Some((sample.kept_by(x).filter(|kept| *kept >= FEWEST_KEPT)?, x)));
-    kept.sorted_by_key(|(kept, _)| Reverse(*kept)).take(2).map(|(_, x)| assuming(sample.goal, x)).collect()
+    kept.sorted_by_key(|(kept, _)| Reverse(*kept)).take(6).map(|(_, x)| assuming(sample.goal, x)).collect()
 }
 
 /// `r != 1` for a claim that divides by `r - 1`.

@@ -10,7 +10,7 @@ use crate::syntax::parse;
 fn with_game<T>(rules: &str, work: impl FnOnce(Context, &Name) -> T) -> T {
     let problem = parse(&format!("game G{rules}"));
     let theory = Theory::new(&problem);
-    work(Context { theory: &theory, statement: 0, deadline: Instant::now() + Duration::from_secs(600) }, &"G".into())
+    work(Context::new(&theory, 0, Instant::now() + Duration::from_secs(600)), &"G".into())
 }
 
 /// The best guess, with the last coordinates pinned. It must also agree with a table that it has not seen.
