@@ -60,7 +60,7 @@ fn rewrite(board: &mut Board, term: &Term, members: &[Member]) -> Term {
 fn lowered(board: &mut Board, term: &Term, members: &[Member]) -> Option<Term> {
     let own = member(board, term)?;
     let family = members.iter().filter(|other| other.kind == own.kind && other.stems == own.stems);
-    let lowest = family.map(|other| &other.offsets).min()?;
+    let lowest = family.clone().map(|other| &other.offsets).min()?;
     let heights = own.offsets.iter().zip(lowest).map(|(own, lowest)| own - lowest).collect_vec();
     if heights.iter().all(|&height| height == 0) || heights.iter().any(|height| !(0..=MAX_HEIGHT).contains(height)) {
         return None;
@@ -77,7 +77,12 @@ fn lowered(board: &mut Board, term: &Term, members: &[Member]) -> Option<Term> {
         }
         (_, &Kind::Call(function @ (Builtin::Fib | Builtin::Lucas))) if height >= 2 => {
             let (next, this) = (1..height).fold((1, 0), |(next, this): (i64, i64), _| (next + this, next));
-            Term::from(next) * call(function, 1) + Term::from(this) * call(function, 0)
+            // With no member in between, the term below the lowest is the one that can be thrown away.
+            if family.clone().any(|other| other.offsets[0] == lowest[0] + 1) {
+                Term::from(next) * call(function, 1) + Term::from(this) * call(function, 0)
+            } else {
+                Term::from(next + this) * call(function, 0) + Term::from(next) * call(function, -1)
+            }
         }
         (_, Kind::Call(Builtin::Binomial)) if heights[1] <= height => {
             let chosen = &own.stems[1] + Poly::from(lowest[1]);

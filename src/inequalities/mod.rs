@@ -1,6 +1,7 @@
 //! Inequalities: by the sign of the difference, or by an induction whose step is a chain of estimates.
 
 mod absolute;
+mod bernoulli;
 mod blocks;
 mod factors;
 mod lower;
@@ -22,7 +23,7 @@ use crate::kernel::{Answer, Goal};
 use crate::prover::board::Board;
 use crate::prover::matching::atoms;
 use crate::prover::{Context, GaveUp, Lemma, Search, Solution};
-use crate::syntax::{Builtin, Formula, Relation, Term};
+use crate::syntax::{Builtin, Formula, Property, Relation, Term};
 use samples::Samples;
 use signs::Signs;
 
@@ -131,9 +132,16 @@ fn search(board: &mut Board, goal: &Goal) -> Search<Shown> {
     }
     let mut schemes = schemes.iter().filter(|scheme| growing.iter().any(|part| part.mentions(&scheme.n)));
     let proved = schemes.find_map(|scheme| {
+        let scheme = &without_gaps(scheme);
         let samples = Samples::along(board, scheme);
         if !samples.allow(board, &scheme.claim) {
             return None;
+        }
+        let has_moving_base = |part: &Term| matches!(part, Term::Pow(base, _) if base.mentions(&scheme.n));
+        if growing.iter().all(has_moving_base)
+            && let Ok(shown) = by_signs(board, &hypothesis, &parts, Some(scheme))
+        {
+            return Some(shown);
         }
         reindex::prove(board, scheme)
             .or_else(|_| step::induct(board, scheme, 0))
@@ -142,6 +150,18 @@ fn search(board: &mut Board, goal: &Goal) -> Search<Shown> {
             .ok()
     });
     proved.ok_or_else(stuck)
+}
+
+/// A step from n to n + 1 needs every n, so conditions such as "n is odd" are dropped.
+fn without_gaps(scheme: &Scheme) -> Scheme {
+    let leaves_gaps = |condition: &Formula| match condition {
+        Formula::Compare(left, Relation::Eq, _) => left.contains(|part| matches!(part, Term::Call(Builtin::Mod, _))),
+        Formula::Compare(..) | Formula::In { .. } | Formula::Is(_, Property::Integer) => false,
+        _ => true,
+    };
+    let kept =
+        scheme.hypothesis.conjuncts().into_iter().filter(|part| !(part.mentions(&scheme.n) && leaves_gaps(part)));
+    Scheme { hypothesis: Formula::all(kept), ..scheme.clone() }
 }
 
 /// Algebraic inequalities need no induction. Linear ones are left to the general prover.

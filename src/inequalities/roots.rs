@@ -2,7 +2,7 @@
 
 use super::signs::{Signs, letters, positive};
 use super::{Shown, law, stuck};
-use crate::algebra::{Poly, Var};
+use crate::algebra::{Number, Poly, Var};
 use crate::derivation::{Block, Link, prose};
 use crate::kernel::Atom;
 use crate::prover::Search;
@@ -54,7 +54,9 @@ impl Signs<'_, '_> {
             if other.terms().iter().all(|(_, c)| c.sign().is_gt()) {
                 return Ok(Shown { lemma, working: Vec::new() });
             }
-            let (greater, smaller) = (self.term(greater), self.term(&-other));
+            let scale = Number::from(poly.content().inverse());
+            let squares = squares.scale(&scale.pow(2));
+            let (greater, smaller) = (self.term(&greater.scale(&scale)), self.term(&-other.scale(&scale)));
             let relation = if strict { Relation::Gt } else { Relation::Ge };
             let (first, reduced) =
                 (greater.pow(2) - smaller.pow(2), self.board.prover.factored(&self.reduced(&squares)));

@@ -72,13 +72,14 @@ impl<'a, 't> Signs<'a, 't> {
         quotient.numerator = self.reduced(&quotient.numerator);
         let (mut links, factored) = (Vec::new(), self.board.prover.factored_quotient(&quotient));
         let needs_range = quotient.numerator.terms().iter().any(|(_, c)| c.sign().is_lt());
+        let has_call = gap.contains(|part| matches!(part, Term::Apply(_)));
         if factored != gap
             && let Ok(equal) = self.deduce(&gap.equals(&factored), &[])
         {
             self.board.prover.show(&equal);
             links.push(link(factored));
         }
-        let reason = match self.scheme.filter(|scheme| needs_range && gap.mentions(&scheme.n)) {
+        let reason = match self.scheme.filter(|scheme| needs_range && gap.mentions(&scheme.n) && !has_call) {
             Some(scheme) => prose!["for ", scheme.variable().at_least(self.start(scheme)?)],
             None => prose![],
         };
@@ -123,7 +124,7 @@ impl<'a, 't> Signs<'a, 't> {
         if let Some(shown) = roots.last().and_then(|(root, x)| self.by_squaring(poly, *root, x, strict).ok()) {
             return Ok(shown);
         }
-        if let Ok(shown) = self.by_bases(poly, strict) {
+        if let Ok(shown) = self.by_bases(poly, strict).or_else(|_| self.by_bernoulli(poly, strict)) {
             return Ok(shown);
         }
         let is_algebraic = growing_parts(&self.term(poly)).is_empty();

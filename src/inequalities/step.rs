@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::plan::{Plan, advanced, hole, plans};
 use super::samples::Samples;
 use super::signs::{Signs, positive};
-use super::{Inequality, Shown, law, stuck};
+use super::{Inequality, Shown, is_root, law, stuck};
 use crate::algebra::Poly;
 use crate::derivation::{Block, Link, Prose, prose};
 use crate::induction::Scheme;
@@ -18,10 +18,16 @@ use crate::syntax::{Builtin, Formula, Relation, Term};
 pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<Shown> {
     let parts = Inequality::all_in(&simple.claim).ok_or_else(stuck)?;
     let samples = Samples::along(board, simple);
-    let is_fibonacci = |side: &Term| matches!(side, Term::Call(Builtin::Fib | Builtin::Lucas, _));
-    let has_fibonacci = parts.iter().any(|part| is_fibonacci(&part.left) || is_fibonacci(&part.right));
+    let has_fibonacci = parts.iter().flat_map(|part| [&part.left, &part.right]).any(|side| match side {
+        Term::Call(Builtin::Fib | Builtin::Lucas, index) => {
+            !board.collect_brackets(&(&index[0] - simple.variable())).mentions(&simple.n)
+        }
+        _ => false,
+    });
     let deepest = order(board, simple)?.max(if has_fibonacci { 2 } else { 1 });
-    for order in [deepest, 1].into_iter().dedup() {
+    // Squaring needs both sides positive, which they often are not at the very first value.
+    let extras = 0..=i64::from(simple.claim.contains(is_root));
+    for (extra, order) in extras.cartesian_product([deepest, 1].into_iter().dedup().collect_vec()) {
         let mut scheme = Scheme { order, reach: order, ..simple.clone() };
         let mut options = Vec::new();
         for part in &parts {
@@ -31,7 +37,7 @@ pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<S
             });
             options.push(timed.sorted_by_key(|(delay, _)| *delay).collect_vec());
         }
-        scheme.delay = options.iter().filter_map(|plans| Some(plans.first()?.0)).max().unwrap_or(0);
+        scheme.delay = options.iter().filter_map(|plans| Some(plans.first()?.0)).max().unwrap_or(0) + extra;
         let mut step = Step { board, scheme: &scheme, samples: &samples.starting_at(scheme.delay), depth };
         let shown = parts.iter().zip(&options).map(|(part, plans)| {
             let mut in_time = plans.iter().filter(|(delay, _)| *delay <= scheme.delay);
