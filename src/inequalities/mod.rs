@@ -17,7 +17,7 @@ mod tests;
 
 use itertools::Itertools;
 
-use crate::derivation::Derivation;
+use crate::derivation::{Block, Derivation, prose};
 use crate::induction::Scheme;
 use crate::kernel::{Answer, Goal};
 use crate::prover::board::Board;
@@ -132,36 +132,43 @@ fn search(board: &mut Board, goal: &Goal) -> Search<Shown> {
     }
     let mut schemes = schemes.iter().filter(|scheme| growing.iter().any(|part| part.mentions(&scheme.n)));
     let proved = schemes.find_map(|scheme| {
-        let scheme = &without_gaps(scheme);
-        let samples = Samples::along(board, scheme);
-        if !samples.allow(board, &scheme.claim) {
-            return None;
-        }
         let has_moving_base = |part: &Term| matches!(part, Term::Pow(base, _) if base.mentions(&scheme.n));
-        if growing.iter().all(has_moving_base)
-            && let Ok(shown) = by_signs(board, &hypothesis, &parts, Some(scheme))
-        {
-            return Some(shown);
-        }
-        reindex::prove(board, scheme)
-            .or_else(|_| step::induct(board, scheme, 0))
-            .or_else(|_| strengthen::series(board, scheme, &samples))
-            .or_else(|_| strengthen::recurrence(board, scheme, &samples))
-            .ok()
+        let direct = growing.iter().all(has_moving_base).then(|| by_signs(board, &hypothesis, &parts, Some(scheme)));
+        direct.and_then(Result::ok).or_else(|| by_induction(board, scheme).ok())
     });
     proved.ok_or_else(stuck)
 }
 
-/// A step from n to n + 1 needs every n, so conditions such as "n is odd" are dropped.
-fn without_gaps(scheme: &Scheme) -> Scheme {
-    let leaves_gaps = |condition: &Formula| match condition {
+fn by_induction(board: &mut Board, scheme: &Scheme) -> Search<Shown> {
+    let conditions = scheme.hypothesis.conjuncts().into_iter();
+    let (dropped, kept): (Vec<_>, Vec<_>) = conditions.partition(|part| part.mentions(&scheme.n) && leaves_gaps(part));
+    let scheme = &Scheme { hypothesis: Formula::all(kept), ..scheme.clone() };
+    let samples = Samples::along(board, scheme);
+    if !samples.allow(board, &scheme.claim) {
+        return Err(stuck());
+    }
+    let mut shown = reindex::prove(board, scheme)
+        .or_else(|_| step::induct(board, scheme, 0))
+        .or_else(|_| strengthen::series(board, scheme, &samples))
+        .or_else(|_| strengthen::recurrence(board, scheme, &samples))?;
+    if !dropped.is_empty() {
+        let remark = prose!["The claim holds even without the condition that ", Formula::all(dropped), "."];
+        shown.working.insert(0, Block::Paragraph(remark));
+    }
+    // A recurrence that divides by its own terms is defined because of the bounds that were proved.
+    if scheme.claim.contains(|part| matches!(part, Term::Apply(_))) {
+        board.prover.allow(shown.lemma.clone(), [scheme.n.clone()].into());
+    }
+    Ok(shown)
+}
+
+/// A step from n to n + 1 needs every n, which a condition such as "n is odd" does not give.
+fn leaves_gaps(condition: &Formula) -> bool {
+    match condition {
         Formula::Compare(left, Relation::Eq, _) => left.contains(|part| matches!(part, Term::Call(Builtin::Mod, _))),
         Formula::Compare(..) | Formula::In { .. } | Formula::Is(_, Property::Integer) => false,
         _ => true,
-    };
-    let kept =
-        scheme.hypothesis.conjuncts().into_iter().filter(|part| !(part.mentions(&scheme.n) && leaves_gaps(part)));
-    Scheme { hypothesis: Formula::all(kept), ..scheme.clone() }
+    }
 }
 
 /// Algebraic inequalities need no induction. Linear ones are left to the general prover.

@@ -6,7 +6,8 @@ use crate::algebra::Number;
 use crate::induction::Scheme;
 use crate::kernel::{Budget, Evaluator, Point};
 use crate::prover::board::Board;
-use crate::syntax::{Formula, Names};
+use crate::prover::matching::atoms;
+use crate::syntax::{Formula, Names, Term};
 
 /// The step of an induction may start this late.
 pub(super) const MAX_DELAY: i64 = 10;
@@ -16,6 +17,8 @@ const FAR: i64 = 30;
 const HALVES: [i64; 10] = [1, 4, 2, 0, 6, -1, -2, 10, -6, 24];
 const MAX_TRIED: usize = 300;
 const MAX_SETTINGS: usize = 8;
+/// The terms of a nonlinear recurrence can double in length at each step. They are followed only this far.
+const MAX_BITS: u64 = 200;
 /// What one formula may cost at all the points together.
 const STEPS: u64 = 200_000;
 
@@ -60,6 +63,7 @@ impl Samples {
         let (mut evaluator, mut others) = (evaluator(board), scheme.statement().free_variables());
         others.remove(&scheme.n);
         let offsets = (0..=if others.is_empty() { MAX_DELAY + 1 } else { 4 }).chain(others.is_empty().then_some(FAR));
+        let calls = atoms(&scheme.claim).into_iter().filter(|atom| matches!(atom, Term::Apply(_))).collect_vec();
         let runs = settings(&others).filter_map(|setting| {
             let first = evaluator.value(&scheme.first, &setting).ok()?;
             let run = offsets.clone().map(|offset| {
@@ -67,8 +71,18 @@ impl Samples {
                 point.insert(scheme.n.clone(), &first + Number::from(offset));
                 Sample { offset, point }
             });
-            let run = run.filter(|sample| evaluator.truth(&scheme.hypothesis, &sample.point).is_ok_and(|truth| truth));
-            Some(run.collect_vec()).filter(|run| !run.is_empty())
+            let mut kept = Vec::new();
+            for sample in run {
+                if evaluator.truth(&scheme.hypothesis, &sample.point).is_ok_and(|truth| truth) {
+                    let mut sizes = calls.iter().filter_map(|call| evaluator.value(call, &sample.point).ok());
+                    let is_last = sizes.any(|value| value.bits() > MAX_BITS);
+                    kept.push(sample);
+                    if is_last {
+                        break;
+                    }
+                }
+            }
+            Some(kept).filter(|run| !run.is_empty())
         });
         Self(runs.take(MAX_SETTINGS).flatten().sorted_by_key(|sample| sample.offset).collect())
     }

@@ -73,7 +73,7 @@ impl<'a, 't> Signs<'a, 't> {
         let (mut links, factored) = (Vec::new(), self.board.prover.factored_quotient(&quotient));
         let needs_range = quotient.numerator.terms().iter().any(|(_, c)| c.sign().is_lt());
         let has_call = gap.contains(|part| matches!(part, Term::Apply(_)));
-        if factored != gap
+        if !self.is_reordering(&gap, &factored)
             && let Ok(equal) = self.deduce(&gap.equals(&factored), &[])
         {
             self.board.prover.show(&equal);
@@ -86,6 +86,14 @@ impl<'a, 't> Signs<'a, 't> {
         links.push(Link { relation: if strict { Relation::Gt } else { Relation::Ge }, term: 0.into(), reason });
         let opening = vec![Block::Paragraph(prose![lead]), Block::Chain { first: gap, links }];
         Ok(Shown { lemma, working: [opening, sign.working].concat() })
+    }
+
+    /// Whether the two have the same summands, so that a line from one to the other says nothing.
+    fn is_reordering(&mut self, a: &Term, b: &Term) -> bool {
+        let (Term::Add(ours), Term::Add(theirs)) = (a, b) else { return a == b };
+        let [ours, theirs] =
+            [ours, theirs].map(|parts| Vec::from_iter(parts.iter().map(|x| self.board.prover.poly(x))));
+        ours.len() == theirs.len() && ours.iter().all(|part| theirs.contains(part))
     }
 
     pub fn start(&mut self, scheme: &Scheme) -> Search<Term> {
@@ -124,7 +132,7 @@ impl<'a, 't> Signs<'a, 't> {
         if let Some(shown) = roots.last().and_then(|(root, x)| self.by_squaring(poly, *root, x, strict).ok()) {
             return Ok(shown);
         }
-        if let Ok(shown) = self.by_bases(poly, strict).or_else(|_| self.by_bernoulli(poly, strict)) {
+        if let Ok(shown) = self.by_bases(poly, strict) {
             return Ok(shown);
         }
         let is_algebraic = growing_parts(&self.term(poly)).is_empty();
@@ -137,7 +145,7 @@ impl<'a, 't> Signs<'a, 't> {
         match self.deduce(&wanted, &[]) {
             Ok(lemma) => Ok(Shown { lemma, working: shifted.unwrap_or_default() }),
             Err(gave_up) if is_algebraic => Err(gave_up),
-            Err(_) => self.by_induction(poly, strict),
+            Err(_) => self.by_bernoulli(poly, strict).or_else(|_| self.by_induction(poly, strict)),
         }
     }
 
@@ -149,11 +157,10 @@ impl<'a, 't> Signs<'a, 't> {
 
     fn fraction(&mut self, poly: &Poly, strict: bool) -> Search<Shown> {
         for var in poly.variables() {
-            if let Atom::Inverse(divisor) = self.board.prover.atom(var).clone()
-                && let Ok((_, sign)) = self.oriented(&divisor, true)
-            {
-                self.known.push(sign.lemma);
-            }
+            let Atom::Inverse(divisor) = self.board.prover.atom(var).clone() else { continue };
+            let sign = self.oriented(&divisor, true).map(|(_, sign)| sign.lemma);
+            let non_zero = sign.or_else(|_| self.deduce(&self.term(&divisor).differs_from(0), &[]))?;
+            self.known.push(non_zero);
         }
         let Quotient { numerator, denominator } = self.board.prover.quotient(poly)?;
         let (bottom, below) = self.oriented(&denominator, true)?;

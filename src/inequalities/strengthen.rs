@@ -29,10 +29,13 @@ pub(super) fn recurrence(board: &mut Board, scheme: &Scheme, samples: &Samples) 
         tightest(start.iter().map(|start| term.at_least(start)).collect()),
         tightest((1..=MAX_LIMIT).rev().map(|limit| term.above(limit)).collect()),
     ];
-    let upper = tightest((1..=MAX_LIMIT).map(|limit| term.below(limit)).collect());
-    let lower = lower.into_iter().flatten().collect_vec();
+    let upper = [
+        tightest(start.iter().map(|start| term.at_most(start)).collect()),
+        tightest((1..=MAX_LIMIT).map(|limit| term.below(limit)).collect()),
+    ];
+    let [lower, upper] = [&lower[..], &upper].map(|bounds| bounds.iter().flatten().cloned().collect_vec());
     let both = lower.iter().cartesian_product(&upper).map(|(lower, upper)| lower.and(upper.clone())).collect_vec();
-    for bounds in [lower, both].concat() {
+    for bounds in [lower, upper, both].concat() {
         let stronger = Scheme { claim: bounds.and(scheme.claim.clone()), ..scheme.clone() };
         if let Ok(Shown { lemma, working }) = step::induct(board, &stronger, 1) {
             let lead = prose!["The step needs to know that ", bounds, ", so make that part of the claim."];
