@@ -90,7 +90,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
                     true => recurrences::derive(context, term, range, *by),
                     false => sums::derive(context, term, range, *by),
                 }),
-                on_goal(refute::thoroughly, &defined).silent(),
+                on_goal(undefined_point, &defined).silent(),
             ]
         }
         Content::Compute(term) => vec![
@@ -102,5 +102,13 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
         Content::Find { claim, range } => vec![method(|context| find::solutions(context, claim, range))],
         Content::Solve { game, position } => vec![method(|context| games::solve(context, game, position))],
         Content::Let(_) | Content::Game(_) => Vec::new(),
+    }
+}
+
+/// The long search for a point where a term has no value, unless there is plainly none.
+fn undefined_point(context: Context, defined: &Goal) -> Search<Solution> {
+    match GENERAL_PROVER(context, defined) {
+        Ok(_) => Err(prover::GaveUp::Stuck("the term is defined throughout the range".to_owned())),
+        Err(_) => refute::thoroughly(context, defined),
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn write(board: &mut Board, given: &Formula, term: &Term, index: Opti
             }
         }
     }
-    Ok(best)
+    Ok(neat::positive_first(&best))
 }
 
 fn write_value(board: &mut Board, given: &Formula, value: &Quotient, index: Option<Var>) -> Search<Term> {

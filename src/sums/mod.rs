@@ -51,7 +51,20 @@ pub(crate) fn derive(context: Context, term: &Term, range: &Range, method: Optio
 /// The value of a term with no variable, through the closed forms of its sums.
 pub(crate) fn compute(context: Context, term: &Term) -> Search<Solution> {
     let mut board = Board::new(context);
-    let closed = close(&mut board, term, &Range::default(), Detail::Brief)?;
+    let written = board.write_out(term);
+    let mut sums = Elimination::new(Formula::Truth(true), Detail::Brief);
+    let rewritten = sums.rewrite(&mut board, &written)?;
+    if board.prover.poly(&rewritten)?.as_constant().is_none()
+        && let Some(evaluated) = board.prover.evaluate(&rewritten)?
+        && let Formula::Compare(_, _, value) = evaluated.formula.clone()
+    {
+        // A huge power or its remainder, which evaluation finds and algebra does not.
+        let Elimination { mut lemmas, mut derivation, .. } = sums;
+        lemmas = vec![board.establish(&Formula::Truth(true), &written.equals(&rewritten), &lemmas)?, evaluated];
+        derivation.push(Block::Chain { first: written, links: vec![link(rewritten), link(value.clone())] });
+        return answer(context, board, Closed { term: value, lemmas, derivation });
+    }
+    let closed = assemble(&mut board, term, rewritten, sums)?;
     if board.prover.poly(&closed.term)?.as_constant().is_none() {
         return Err(GaveUp::Stuck(format!("{} is too large to evaluate", closed.term)));
     }
@@ -108,10 +121,16 @@ struct Closed {
 }
 
 fn close(board: &mut Board, written: &Term, range: &Range, detail: Detail) -> Search<Closed> {
-    let (term, given) = (board.write_out(written), range.formula());
-    let mut sums = Elimination::new(given.clone(), detail);
+    let term = board.write_out(written);
+    let mut sums = Elimination::new(range.formula(), detail);
     let rewritten = sums.rewrite(board, &term)?;
-    let Elimination { mut lemmas, mut derivation, .. } = sums;
+    assemble(board, written, rewritten, sums)
+}
+
+/// Simplifies `rewritten`, which is `written` with the closed forms that `sums` found.
+fn assemble(board: &mut Board, written: &Term, rewritten: Term, sums: Elimination) -> Search<Closed> {
+    let term = board.write_out(written);
+    let Elimination { given, mut lemmas, mut derivation, .. } = sums;
     let is_one_sum = matches!(term, Term::Series(_));
     let closed = if is_one_sum { rewritten.clone() } else { Elimination::simplify(board, &given, &rewritten)? };
     if !is_closed_form(&closed) {

@@ -9,7 +9,17 @@ use crate::syntax::{Name, Term};
 
 /// `term` at a value of `index`, with each polynomial in it collected and each constant worked out.
 pub(super) fn at(prover: &mut Prover, term: &Term, index: &Name, value: impl Into<Term>) -> Term {
-    neaten(prover, &term.replace(index, value))
+    positive_first(&neaten(prover, &term.replace(index, value)))
+}
+
+/// `term` with n - k + 1 for -k + n + 1.
+pub(super) fn positive_first(term: &Term) -> Term {
+    let term = term.map_children(&mut positive_first);
+    let Term::Add(parts) = &term else { return term };
+    let Some(first) = parts.iter().position(|part| !matches!(part, Term::Neg(_))) else { return term };
+    let mut parts = parts.to_vec();
+    parts[..=first].rotate_right(1);
+    Term::add_all(parts)
 }
 
 fn polynomial(prover: &mut Prover, term: &Term) -> Option<Poly> {
@@ -34,7 +44,13 @@ fn neaten(prover: &mut Prover, term: &Term) -> Term {
             }
             attach(prover.factored(&coefficient), Term::mul_all(rest), 1.into())
         }
-        (None, Term::Div(top, bottom)) => attach(neaten(prover, top), 1.into(), neaten(prover, bottom)),
+        (None, Term::Div(top, bottom)) => {
+            let below = match polynomial(prover, bottom) {
+                Some(poly) if matches!(**bottom, Term::Mul(_)) => prover.factored(&poly),
+                _ => neaten(prover, bottom),
+            };
+            attach(neaten(prover, top), 1.into(), below)
+        }
         (None, _) => term.map_children(&mut |child| neaten(prover, child)),
     }
 }

@@ -120,9 +120,14 @@ impl Telescoping {
 
 /// `later - earlier`, with the brackets that show the two, and no leading minus.
 pub(super) fn difference(later: Term, earlier: Term) -> Term {
-    match (later, earlier) {
-        (Term::Neg(later), Term::Neg(earlier)) => difference((*earlier).clone(), (*later).clone()),
-        (later, earlier) => bracketed([later, -earlier]),
+    let opposite = |term: &Term| {
+        let parts = if let Term::Add(parts) = term { parts.to_vec() } else { vec![term.clone()] };
+        let is_negative = parts.iter().all(|part| matches!(part, Term::Neg(_)));
+        is_negative.then(|| Term::add_all(parts.into_iter().map(|part| -part)))
+    };
+    match opposite(&later).zip(opposite(&earlier)) {
+        Some((later, earlier)) => bracketed([earlier, -later]),
+        None => bracketed([later, -earlier]),
     }
 }
 
@@ -132,7 +137,7 @@ impl Kind {
         match self {
             Self::Polynomial => prose!["A polynomial in ", k, " is the difference of one of the next degree."],
             Self::Geometric(ratio) => {
-                prose!["A geometric term with the ratio ", ratio, " is a multiple of the step from it to the next."]
+                prose!["A geometric term with the ratio ", ratio, " is the difference of a multiple of itself."]
             }
             Self::PolynomialTimesGeometric => prose![
                 "A polynomial times a geometric term is the difference of another such product. \

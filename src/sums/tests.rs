@@ -176,6 +176,13 @@ fn only_what_gosper_shows_is_said_to_have_no_closed_form() {
 }
 
 #[test]
+fn huge_ranges_are_computed_from_closed_forms() {
+    assert_eq!(result("compute (10^30 + 1)*sum(1/(k(k + 1)), k = 1..10^30) - 10^30"), 0.into());
+    // The powers of 2 go round 1, 2, 4 modulo 7, and 10^18 + 1 leaves 2 on division by 3.
+    assert_eq!(result("compute sum(2^k, k = 0..10^18) mod 7"), 3.into());
+}
+
+#[test]
 fn a_pole_in_the_range_is_not_summed_over() {
     assert!(obstacle("derive sum(1/((k - 7)(k - 8)), k = 1..n)").contains("may be undefined"));
     assert!(obstacle("derive prod((k - 6)/(k - 7), k = 1..n)").contains("may be undefined"));
