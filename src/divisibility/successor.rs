@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::stuck;
 use crate::algebra::{Poly, Var};
-use crate::kernel::Atom;
+use crate::kernel::{Atom, Axiom};
 use crate::prover::board::Board;
 use crate::prover::{Lemma, Prover, Search};
 use crate::syntax::{Application, Builtin, Formula, Name, Term};
@@ -45,7 +45,7 @@ pub(super) fn successors(
     stride: i64,
     atoms: &[Var],
 ) -> Search<Vec<Successor>> {
-    let mut state = State { board, scope, n, atoms: Vec::new(), unfoldings: 0 };
+    let mut state = State { board, scope, n, atoms: Vec::new(), unfoldings: 0, definitions: Vec::new() };
     state.atoms = atoms.iter().copied().filter(|&atom| state.varies(atom)).collect();
     let mut equations = Vec::new();
     while let Some(&atom) = state.atoms.get(equations.len()) {
@@ -53,9 +53,10 @@ pub(super) fn successors(
         let later = state.board.prover.poly(&later).map(|poly| state.board.prover.term(&poly))?;
         equations.push((atom, state.express(&later)?, later));
     }
+    let definitions = state.definitions;
     let proved = equations.into_iter().map(|(atom, next, later)| {
         let equation = later.equals(board.prover.term(&next));
-        Ok(Successor { atom, later, next, lemma: board.prover.prove(&scope.implies(equation), &[])? })
+        Ok(Successor { atom, later, next, lemma: board.prover.prove(&scope.implies(equation), &definitions)? })
     });
     proved.collect()
 }
@@ -75,6 +76,8 @@ struct State<'a, 't> {
     n: &'a Name,
     atoms: Vec<Var>,
     unfoldings: u32,
+    /// The recurrences at each call that was unfolded.
+    definitions: Vec<Lemma>,
 }
 
 impl State<'_, '_> {
@@ -178,6 +181,7 @@ impl State<'_, '_> {
         }
         for (case, body) in function.cases.iter().zip(bodies).rev() {
             if self.board.attempt(self.scope, &case.applies.substitute(&values), &[])?.is_some() {
+                self.definitions.push(self.board.prover.axiom(Axiom::Unfold(Term::Apply(call.clone().into())))?);
                 return Ok(Some(body));
             }
         }

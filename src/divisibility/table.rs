@@ -122,7 +122,7 @@ impl Table {
             derivation.push(Block::Paragraph(text));
         }
         for (place, (term, modulus)) in self.columns.iter().enumerate() {
-            let cell = |row: &Row| row.values[place].map_or(prose!["any"], |value| prose![Term::from(value)]);
+            let cell = |row: &Row| row.values[place].map_or(prose!["varies"], |value| prose![Term::from(value)]);
             columns.push((modulo(term, *modulus), self.rows.iter().map(cell).collect()));
         }
         let columns = columns.into_iter().unique_by(|(header, _)| header.clone());
@@ -210,6 +210,7 @@ fn quantities(formula: &Formula, modulus: i64) -> Vec<(Term, i64)> {
     }
     found.extend(mod_terms(formula));
     let is_mod = |term: &Term| matches!(term, Term::Call(Builtin::Mod, _));
-    found.retain(|(term, _)| term.as_rational().is_none() && !term.contains(is_mod));
+    let is_reduced = |term: &Term, m: i64| term.as_rational().is_some_and(|x| x.sign().is_ge() && x < m.into());
+    found.retain(|(term, m)| !is_reduced(term, *m) && !term.contains(is_mod));
     found
 }
