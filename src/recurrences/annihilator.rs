@@ -19,6 +19,13 @@ pub(super) struct Annihilator {
     pub rows: Vec<Poly>,
 }
 
+impl Annihilator {
+    /// The right side of the recurrence, where `shifts` stand for the term at n, n + 1, ...
+    pub fn combination(&self, board: &Board, shifts: &[Term]) -> Term {
+        board.combination(self.coefficients.iter().zip(shifts.iter().cloned()).rev())
+    }
+}
+
 pub(super) fn annihilator(board: &mut Board, term: &Term, n: &Name) -> Option<Annihilator> {
     let mut shifts = vec![board.prover.poly(term).ok()?];
     let mut regular = vec![board.prover.variable(n)];

@@ -5,10 +5,12 @@ use itertools::Itertools;
 use crate::algebra::Poly;
 use crate::kernel::{Axiom, Budget, Case, Evaluator, Function, Point};
 use crate::prover::{Lemma, Prover, Search};
-use crate::syntax::{Application, Builtin, Formula, Name, Term};
+use crate::syntax::{Application, Builtin, Formula, Name, Pattern, Term};
 
-/// A general clause must apply from some index below this.
-const HORIZON: u32 = 32;
+/// A general clause must take hold within this many steps of the last listed value, and look no further back.
+const HORIZON: u32 = 16;
+/// Constants are fitted to powers with this exponent at most.
+pub(super) const LATEST_START: u32 = 128;
 const CLAUSE_STEPS: u64 = 100_000;
 
 /// A term of a sequence, such as `a(2n + 1, x)` or `fib(n)`.
@@ -74,8 +76,13 @@ impl Call {
             return Some(General { body: self.at(self.index() - 1).term + self.at(self.index() - 2).term, from: 2 });
         };
         let (function, values) = prover.context.theory.instantiate(call)?;
-        let case = function.cases.iter().rfind(|case| fits(prover, function, case, HORIZON.into()))?;
-        let from = (0..HORIZON).rfind(|&n| !fits(prover, function, case, n.into())).map_or(0, |last| last + 1);
+        let listed = function.cases.iter().filter_map(|case| match case.clause.patterns[self.place] {
+            Pattern::Numeral(index) => Some(index),
+            Pattern::Variable { .. } => None,
+        });
+        let far = listed.max().unwrap_or(0).min(LATEST_START) + HORIZON;
+        let case = function.cases.iter().rfind(|case| fits(prover, function, case, far.into()))?;
+        let from = (0..far).rfind(|&n| !fits(prover, function, case, n.into())).map_or(0, |last| last + 1);
         Some(General { body: prover.inline(&case.body.substitute(&values)), from })
     }
 

@@ -6,19 +6,18 @@ use itertools::Itertools;
 use super::annihilator::{Annihilator, annihilator};
 use super::definition::Call;
 use super::shifts::{Rewriting, letters};
-use crate::derivation::{Block, Derivation, Link, Prose, prose};
+use super::{explain, frame};
+use crate::derivation::{Block, Derivation, prose};
 use crate::induction::Scheme;
 use crate::kernel::Goal;
 use crate::prover::board::Board;
 use crate::prover::{GaveUp, Lemma, Search};
-use crate::syntax::{Domain, Formula, Name, Range, Relation, Term};
+use crate::syntax::{Domain, Formula, Name, Names, Range, Relation, Term};
 
 /// The step may start this many values late, where a recurrence does.
 const MAX_DELAY: i64 = 3;
 /// How many inductions one identity may take in all.
 const MAX_INDUCTIONS: u32 = 120;
-/// The difference is written out at each shift only if no line has more terms than this.
-const MAX_SHOWN_TERMS: usize = 12;
 
 /// A lemma that the range implies the claim, and why.
 pub(super) struct Proved {
@@ -84,10 +83,11 @@ impl Identity<'_, '_> {
         let lemma = if [left, right].into_iter().any(|side| *side == a) && gap.is_zero() {
             equations.conclude(prover, left, right)?
         } else {
-            let [w, x, y, z] = [0, 1, 2, 3].map(|place| Term::from(&letters(4)[place]));
+            let names = letters(4, &Names::new());
+            let [w, x, y, z] = [0, 1, 2, 3].map(|place| Term::from(&names[place]));
             let chain = Formula::all([w.equals(&x), y.equals(&z), x.equals(&z)]).implies(w.equals(&y));
             let chain = prover.prove(&chain, &[])?;
-            let with = letters(4).into_iter().zip([left.clone(), a.clone(), right.clone(), b]).collect();
+            let with = names.into_iter().zip([left.clone(), a.clone(), right.clone(), b]).collect();
             lemmas.push(prover.instance(&chain, &with)?);
             prover.conjoin(&given.implies(goal.claim.clone()), &lemmas)?
         };
@@ -132,94 +132,31 @@ impl Identity<'_, '_> {
         let (mut lemmas, mut bases) = (Vec::new(), Vec::new());
         for base in scheme.bases(self.board)? {
             let (lemma, block) = self.base(goal, &scheme, &base)?;
-            lemmas.push(lemma);
+            lemmas.push((base, lemma));
             bases.push(block);
         }
 
         let shifted = (0..=order).map(|offset| scheme.shifted(self.board, difference, offset)).collect_vec();
-        let combine = |board: &Board, terms: &[Term]| {
-            board.combination(found.coefficients.iter().zip(terms.iter().cloned()).rev())
-        };
         let last = order as usize;
-        let earlier = combine(self.board, &shifted[..last]);
+        let earlier = found.combination(self.board, &shifted);
         let recurrence = equations.conclude(&mut self.board.prover, &shifted[last], &earlier)?;
-        let step = self.step(&scheme, found, &shifted, recurrence)?;
-        let (lemma, _) = scheme.conclude(self.board, &step, Vec::new(), &lemmas)?;
+        let weights = found.coefficients.iter().map(|c| self.board.prover.term(c)).collect_vec();
+        let lemma = frame::conclude(&mut self.board.prover, &scheme, difference, &weights, &recurrence, &lemmas)?;
 
-        let letter = self.board.unused(&["D", "E", "G", "H"]);
-        let named = self.board.define_function(&letter, &scheme.n, difference.clone());
-        let names = (0..=order).map(|offset| scheme.shifted(self.board, &named, offset)).collect_vec();
-        let atoms = found.rows.iter().flat_map(|row| row.variables()).unique();
-        let atoms = atoms
-            .map(|var| self.board.prover.atom_term(var))
-            .sorted_by_cached_key(|atom| (atom.to_string().len(), atom.to_string()));
-        let kept = atoms.filter(|atom| atom.mentions(&scheme.n) && *atom != scheme.variable()).collect_vec();
-        let by = if kept.is_empty() { prose![] } else { prose![" in terms of ", Prose::list(kept, "and")] };
-        let mut working = vec![Block::Paragraph(prose![
-            "Write ",
-            &named,
-            " for the left side minus the right. Use the recurrence to write ",
-            if last > 2 { prose![&names[0], " to ", &names[last]] } else { Prose::list(&names, "and") },
-            by,
-            "."
-        ])];
-        if found.rows.iter().all(|row| row.terms().len() <= MAX_SHOWN_TERMS) {
-            for ((name, term), row) in names.iter().zip(&shifted).zip(&found.rows) {
-                let row = self.board.prover.term(row);
-                let lemma = equations.conclude(&mut self.board.prover, term, &row)?;
-                self.board.prover.show(&lemma);
-                working.push(Block::Display(name.equals(row)));
-            }
-        }
-        let links = vec![
-            Link::equal(combine(self.board, &names[..last]), prose![]),
-            Link::equal(0.into(), prose!["by the induction hypothesis"]),
-        ];
-        working.push(Block::Paragraph(prose!["Comparing coefficients shows that"]));
-        working.push(Block::Chain { first: names[last].clone(), links });
-
-        let n = scheme.variable();
-        let assumed = match order {
-            ..=3 => Prose::list((0..order).map(|offset| &n + offset), "and"),
-            _ => prose![&n, " to ", &n + (order - 1)],
-        };
-        let from = match scheme.delay {
-            0 => prose![],
-            delay => prose![", where ", n.at_least(self.board.prover.tidy(&(&scheme.first + delay))?)],
-        };
-        let sections = vec![
-            Block::section(prose!["Base."], bases),
-            Block::section(prose!["Step. Assume the claim at ", assumed, from, "."], working),
-        ];
-        Ok(Proved {
-            lemma,
-            derivation: vec![Block::section(prose!["Proof by induction on ", n, "."], sections)],
-            common: None,
-        })
-    }
-
-    /// A combination of zeros is zero.
-    fn step(&mut self, scheme: &Scheme, found: &Annihilator, shifted: &[Term], recurrence: Lemma) -> Search<Lemma> {
-        let prover = &mut self.board.prover;
-        let (order, names) = (found.coefficients.len(), letters(2 * shifted.len() - 1));
-        let unknowns = names.iter().map(Term::from).collect_vec();
-        let (values, weights) = unknowns.split_at(order + 1);
-        let sum = Term::add_all(weights.iter().zip(values).map(|(weight, value)| weight * value));
-        let zeros = Formula::all(values[..order].iter().map(|value| value.equals(0)));
-        let general = prover.prove(&zeros.and(values[order].equals(sum)).implies(values[order].equals(0)), &[])?;
-        let actual = shifted.iter().cloned().chain(found.coefficients.iter().map(|c| prover.term(c)));
-        let with = names.into_iter().zip(actual).collect();
-        let instance = prover.instance(&general, &with)?;
-        prover.conjoin(&scheme.given().implies(scheme.wanted()), &[recurrence, instance])
+        let derivation = explain::induction(self.board, &scheme, found, &equations, difference, bases)?;
+        Ok(Proved { lemma, derivation, common: None })
     }
 
     /// The statement at one value of the variable.
     fn base(&mut self, goal: &Goal, scheme: &Scheme, base: &Term) -> Search<(Lemma, Block)> {
         let n = &scheme.n;
         let variables = goal.range.variables.iter().filter(|variable| variable.name != *n).cloned().collect();
-        let conditions = scheme.hypothesis.replace(n, base).conjuncts();
+        let mut range = Range { variables, conditions: Vec::new() };
+        let domains = range.formula().conjuncts();
+        range.conditions = scheme.hypothesis.replace(n, base).conjuncts();
+        range.conditions.retain(|condition| !domains.contains(condition));
         let claim = goal.claim.replace(n, base).map_terms(&mut |term| self.board.collect_brackets(term));
-        let there = Goal { claim: claim.clone(), range: Range { variables, conditions } };
+        let there = Goal { claim: claim.clone(), range };
         let Proved { lemma, derivation, common } = self.settle(&there)?;
         let lemma = self.board.prover.conjoin(&scheme.statement().replace(n, base), &[lemma])?;
         let at = prose!["At ", scheme.variable().equals(base)];

@@ -4,8 +4,10 @@
 mod annihilator;
 mod constant;
 mod definition;
+mod explain;
 mod exponential;
 mod first_order;
+mod frame;
 mod identity;
 mod periodic;
 pub(crate) mod roots;

@@ -11,7 +11,7 @@ use crate::algebra::{Monomial, Poly, Var};
 use crate::kernel::{Atom, Axiom};
 use crate::prover::board::Board;
 use crate::prover::{Lemma, Prover, Search};
-use crate::syntax::{Fold, Formula, Name, Substitution, Term};
+use crate::syntax::{Fold, Formula, Name, Names, Substitution, Term};
 
 const MAX_ATOMS: usize = 160;
 const MAX_DEGREE: u32 = 10;
@@ -200,7 +200,7 @@ impl Equations {
         let kept = polys.iter().flat_map(|poly| poly.variables()).filter(|var| !self.solved.contains(var));
         let atoms = kept.unique().chain(self.solved.iter().copied()).collect_vec();
         // Later letters are eliminated first.
-        let names = letters(atoms.len());
+        let names = letters(atoms.len(), &Names::new());
         let hidden: FxHashMap<Var, Var> =
             atoms.iter().zip(&names).map(|(&v, name)| (v, prover.variable(name))).collect();
         let vanishes = |poly: &Poly| {
@@ -219,7 +219,7 @@ impl Equations {
     }
 }
 
-/// Names for a lemma in which every variable is replaced, so that they can clash with none.
-pub(super) fn letters(count: usize) -> Vec<Name> {
-    (0..count).map(|place| format!("t{place}").into()).collect()
+/// Names for the unknowns of a general lemma.
+pub(super) fn letters(count: usize, taken: &Names) -> Vec<Name> {
+    (0..).map(|place| Name::from(format!("t{place}"))).filter(|name| !taken.contains(name)).take(count).collect()
 }

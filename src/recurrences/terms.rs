@@ -65,8 +65,12 @@ fn by_formulas(board: &mut Board, term: &Term, range: &Range) -> Search<Found> {
 
 /// A sum of polynomials times powers in one variable, with like powers collected.
 fn collect(board: &mut Board, term: &Term) -> Option<Term> {
-    let (n, prover) = (term.free_variables().into_iter().exactly_one().ok()?, &mut board.prover);
+    let prover = &mut board.prover;
     let poly = prover.poly(term).ok()?;
+    if let Some(number) = poly.as_constant() {
+        return Some(Term::from(&number));
+    }
+    let n = term.free_variables().into_iter().exactly_one().ok()?;
     let parts = super::exponential::read(prover, &poly, &n, 0)?.into_iter().map(|part| {
         Some(super::solver::Part { mode: part.mode, coefficient: prover.quotient(&part.coefficient).ok()? })
     });

@@ -4,6 +4,7 @@
 use itertools::Itertools;
 
 use super::annihilator::annihilator;
+use super::definition::LATEST_START;
 use super::exponential::write;
 use super::shifts::Rewriting;
 use super::solver::Linear;
@@ -14,9 +15,6 @@ use crate::kernel::Goal;
 use crate::prover::board::Board;
 use crate::prover::{GaveUp, Search};
 use crate::syntax::{Domain, Range, Term};
-
-/// The constants are fitted at the least index, whose powers must stay small.
-const LATEST_START: u32 = 32;
 
 /// `None` if the term obeys no linear recurrence in its one integer variable.
 pub(super) fn close(board: &mut Board, term: &Term, range: &Range) -> Search<Option<Found>> {
@@ -37,18 +35,22 @@ pub(super) fn close(board: &mut Board, term: &Term, range: &Range) -> Search<Opt
         let Some(value) = rewriting.and_then(|mut rewriting| rewriting.reduce(&poly)) else { return Ok(None) };
         initial.push(value);
     }
-    let linear = Linear { coefficients: found.coefficients, forcing: Vec::new(), start, initial };
+    let linear = Linear { coefficients: found.coefficients.clone(), forcing: Vec::new(), start, initial };
     let solved = linear.solve().map_err(|fault| constant::unsolved(board, &linear, fault))?;
     let formula = write(&mut board.prover, &solved.homogeneous, n, start)?;
     goal.claim = term.equals(&formula);
-    let lemma = identity::prove(board, &goal)?.lemma;
+    let lemma = match identity::prove(board, &goal) {
+        // A denominator may vanish, or the first values may come before the recurrence does.
+        Err(GaveUp::Stuck(_)) => return Ok(None),
+        proved => proved?.lemma,
+    };
 
     let named = board.unused(&["u", "v", "w"]);
     let named = board.define_function(&named, n, term.clone());
     let shown = if matches!(term, Term::Apply(_) | Term::Call(..)) { term } else { &named };
     let mut at = |offset: i64| board.collect_brackets(&shown.replace(n, Term::from(n) + offset));
     let (last, earlier) = (at(order), (0..order).map(at).collect_vec());
-    let right = board.combination(linear.coefficients.iter().zip(earlier).rev());
+    let right = found.combination(board, &earlier);
     let given = board.prover.context.theory.guarded(&range.formula())?;
     let sides = [&last, &right].map(|side| board.spell_out(side));
     let equations = found.rewriting.justify(&mut board.prover, &given);
