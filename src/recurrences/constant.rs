@@ -71,11 +71,10 @@ fn by_cases(board: &mut Board, sequence: &Sequence, linear: &Linear, given: &For
     let formula = Term::conditional(condition.clone(), special.formula, usual.formula);
     let statement = sequence.scheme(given, &formula).statement();
     let lemma = board.prover.prove(&statement, &[special.lemma, usual.lemma])?;
-    let case = |condition: Formula, working: Derivation| {
-        let intro = Block::Paragraph(prose!["Solve the recurrence under this condition."]);
-        Block::section(prose!["Case ", condition, "."], [vec![intro], working].concat())
-    };
-    let derivation = vec![case(!condition.clone(), usual.derivation), case(condition, special.derivation)];
+    let derivation = vec![
+        Block::section(prose!["Case ", !condition.clone(), "."], usual.derivation),
+        Block::section(prose!["Case ", condition, "."], special.derivation),
+    ];
     Ok(Found { formula, lemma, derivation })
 }
 
