@@ -159,7 +159,8 @@ fn results_are_written_as_in_a_textbook() {
 fn obstacle(source: &str) -> String {
     let problem = parse(source);
     let Ok(Content::Derive { term, range, .. }) = &problem.statements[0].content else { panic!("{source}") };
-    let context = Context::new(&Theory::new(&problem), 0, Instant::now() + DEFAULT_TIMEOUT);
+    let theory = Theory::new(&problem);
+    let context = Context::new(&theory, 0, Instant::now() + DEFAULT_TIMEOUT);
     super::closed_form(context, term, range).unwrap_err().to_string()
 }
 
