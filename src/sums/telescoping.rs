@@ -180,9 +180,17 @@ impl Finder<'_> {
             let is_chosen =
                 |var| var != self.k && prover.atom_term(var).mentions(index) && !is_fibonacci(prover.atom(var));
             let parts = Part::split(&rest, is_chosen);
-            let is_alone = parts.len() == 1 && stages.is_empty();
+            let mut is_alone = parts.len() == 1 && stages.is_empty();
             let harmonic_degree = |part: &Part| part.product(|var| is_harmonic(prover, var)).numerator.degree();
-            let Some(part) = parts.into_iter().max_by_key(harmonic_degree) else { return Ok(stages) };
+            let Some(mut part) = parts.into_iter().max_by_key(harmonic_degree) else { return Ok(stages) };
+            // Fibonacci terms are summed together, and apart from the rest.
+            let is_varying = |var| is_fibonacci(prover.atom(var)) && prover.atom_term(var).mentions(index);
+            let pieces = Part::split(&part.coefficient, is_varying);
+            if let [plain, _, ..] = &pieces[..]
+                && plain.kernel.is_empty()
+            {
+                (part.coefficient, is_alone) = (plain.coefficient.clone(), false);
+            }
             let (kind, antidifference) = self.sum(board, &part, is_alone)?;
             let difference = self.reader.next(&mut board.prover, &antidifference, index)? - &antidifference;
             let part = part.value();
