@@ -3,6 +3,7 @@
 mod build;
 mod condition;
 mod diagnostic;
+mod ellipsis;
 mod mistakes;
 mod notation;
 mod parameters;

@@ -278,6 +278,7 @@ impl<'a> Reader<'a> {
                     let shape = match rule {
                         Rule::number => Shape::Number(numeral(text)),
                         Rule::name => Shape::Name(text),
+                        Rule::ellipsis => Shape::Ellipsis,
                         _ => Shape::Group(self.contents(part)),
                     };
                     let (value, span) = (Expr { span, shape }, start.unwrap_or(span).to(span));

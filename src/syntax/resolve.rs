@@ -80,6 +80,7 @@ impl<'a> Resolver<'a> {
 
     pub fn term(&mut self, expr: &Expr<'a>) -> Resolved<Term> {
         match &expr.shape {
+            _ if expr.has_ellipsis() => self.elided(expr),
             Shape::Number(x) => Ok(Term::Number(x.clone())),
             Shape::Name(text) => self.name(Word { text, span: expr.span }),
             Shape::Group(contents) if contents.len() == 1 => self.nested(1, expr.span, |this| this.term(&contents[0])),

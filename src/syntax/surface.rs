@@ -19,6 +19,8 @@ pub(super) struct Expr<'a> {
 pub(super) enum Shape<'a> {
     Number(Rational),
     Name(&'a str),
+    /// The `...` of `1 + 2 + ... + n`.
+    Ellipsis,
     /// The comma-separated contents of a pair of brackets.
     Group(Vec<Expr<'a>>),
     /// `start..end` in brackets; in `sum(i, i = 1..n)` the start is `i = 1`.
