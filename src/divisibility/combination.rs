@@ -107,11 +107,11 @@ fn combination_rule(prover: &mut Prover, divisor: &Term) -> Search<Lemma> {
     let [c, x, g, y] = ["c", "x", "g", "y"].map(Term::variable);
     let d = if divisor.free_variables().is_empty() { divisor.clone() } else { Term::variable("d") };
     let divides = |x: &Term| Formula::Divides(d.clone(), x.clone());
-    let (total, unit) = (&c * &x + &d * &g + &y, &d / &d);
+    let (total, unit) = (&c * &x + &d * &g + &y, d.clone() / &d);
     let given = Formula::all([d.integer(), c.integer(), g.integer(), divides(&x), divides(&y)]);
     let lemmas = [
         prover.axiom(Axiom::Integer(&c * (&x / &d) + &g * &unit + &y / &d))?,
-        rewrite(prover, &d, &0.into(), |d| (d / d).integer())?,
+        rewrite(prover, &d, &0.into(), |d| (d.clone() / d).integer())?,
         rewrite(prover, &unit, &1.into(), Term::integer)?,
         prover.prove(&d.differs_from(0).implies(unit.equals(1)), &[])?,
         prover.prove(&Formula::all([&d, &x, &y].map(|z| z.equals(0))).implies(total.equals(0)), &[])?,

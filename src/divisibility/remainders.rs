@@ -1,7 +1,7 @@
 //! Calculating with remainders. Where x = mq + r, a polynomial in x is one in the integer q, so its
 //! fractional part can be read off. Each calculation leaves lemmas from which it follows by logic alone.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::{has_integer_coefficients, is_tractable};
 use crate::algebra::{Number, Poly, Var};
@@ -181,24 +181,24 @@ impl Division {
 
     /// If m divides x - r, and 0 <= r < m, then x mod m = r.
     pub fn unique(&mut self, prover: &mut Prover, modulus: i64) -> Search<Lemma> {
-        if !self.unique.contains_key(&modulus) {
+        if let Entry::Vacant(slot) = self.unique.entry(modulus) {
             let [x, r] = ["x", "r"].map(Term::variable);
             let given = Formula::all([((&x - &r) / modulus).integer(), r.at_least(0), r.below(modulus)]);
-            self.unique.insert(modulus, prover.prove(&given.implies(modulo(&x, modulus).equals(r)), &[])?);
+            slot.insert(prover.prove(&given.implies(modulo(&x, modulus).equals(r)), &[])?);
         }
         Ok(self.unique[&modulus].clone())
     }
 
     /// Lemmas by which the integer `x` leaves one of the remainders 0, ..., m - 1.
     pub fn exhaust(&mut self, prover: &mut Prover, x: &Term, modulus: i64) -> Search<Vec<Lemma>> {
-        if !self.next.contains_key(&modulus) {
+        if let Entry::Vacant(slot) = self.next.entry(modulus) {
             let [x, q, r] = ["x", "q", "r"].map(Term::variable);
             let (excess, whole) = (&x - &r - &q * modulus, (&x - &r) / modulus);
             let given = Formula::all([x.integer(), q.integer(), r.integer(), excess.at_least(0)]);
             let exact = rewrite(prover, &whole, &q, Term::integer)?;
             let either = prover.prove(&given.implies(whole.equals(&q).or(excess.at_least(1))), &[])?;
             let next = given.implies(whole.integer().or(excess.at_least(1)));
-            self.next.insert(modulus, prover.conjoin(&next, &[exact, either])?);
+            slot.insert(prover.conjoin(&next, &[exact, either])?);
         }
         let (quotient, left) = (Term::call(Builtin::Floor, [x / modulus]), modulo(x, modulus));
         let mut lemmas =

@@ -83,7 +83,8 @@ impl Prover<'_> {
                 let Ok(termwise) = self.prove(&inside.implies(property(&last)), &[]) else { continue };
                 let start = if series.fold == Fold::Product { &series.low - 1 } else { series.low.clone() };
                 let claim = property(&series.over(&series.low, &top));
-                let from = |this: &mut Self, start| this.induct(context, &m, start, &claim, &[termwise.clone()]);
+                let from =
+                    |this: &mut Self, start| this.induct(context, &m, start, &claim, std::slice::from_ref(&termwise));
                 if let Ok(lemma) = from(self, &(&series.low - 1)).or_else(|_| from(self, &start)) {
                     self.allow(lemma, [m.clone()].into());
                     break;
