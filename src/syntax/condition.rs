@@ -141,7 +141,7 @@ impl<'a> Resolver<'a> {
         for ((left, right), &(relation, sign)) in chain.sides.iter().tuple_windows().zip(&chain.relations) {
             let (a, b, symbol) = (self.text(left.span), self.text(right.span), relation.symbol());
             let link = left.span.to(right.span);
-            if relation == Relation::Ne && left.span.end == sign.start {
+            if self.text(sign) == "!=" && left.span.end == sign.start {
                 return Err(ambiguous(self.source, link, [format!("{a}! = {b}"), format!("{a} != {b}")]));
             }
             if let (Relation::Ne, Some(first)) = (relation, after_inequation) {
@@ -164,10 +164,13 @@ impl<'a> Resolver<'a> {
 
     fn property(&mut self, subject: &Expr<'a>, adjective: Word) -> Resolved<Formula> {
         const OUTCOMES: [Outcome; 2] = [Outcome::Winning, Outcome::Losing];
-        if let Some(property) = Property::ALL.into_iter().find(|property| property.name() == adjective.text) {
+        if let Some(property) =
+            Property::ALL.into_iter().find(|property| property.name().eq_ignore_ascii_case(adjective.text))
+        {
             return Ok(Formula::Is(self.term(subject)?, property));
         }
-        let Some(outcome) = OUTCOMES.into_iter().find(|outcome| outcome.name() == adjective.text) else {
+        let Some(outcome) = OUTCOMES.into_iter().find(|outcome| outcome.name().eq_ignore_ascii_case(adjective.text))
+        else {
             let known = [&Property::ALL.map(Property::name)[..], &OUTCOMES.map(Outcome::name)].concat();
             return Err(not_among(adjective, "a known property", &known));
         };

@@ -54,20 +54,6 @@ pub(super) fn too_deep(span: Span) -> Diagnostic {
         .help("name some of its parts with `let`")
 }
 
-pub(super) fn unclosed(bracket: Word) -> Diagnostic {
-    let closer = if bracket.text == "(" { ")" } else { "}" };
-    Diagnostic::new(format!("this `{}` is never closed", bracket.text))
-        .label(bracket.span, "opened here")
-        .help(format!("add the missing `{closer}`"))
-}
-
-pub(super) fn unopened(bracket: Word) -> Diagnostic {
-    let opener = if bracket.text == ")" { "(" } else { "{" };
-    Diagnostic::new(format!("this `{}` closes nothing", bracket.text))
-        .label(bracket.span, "one too many")
-        .help(format!("remove it, or add the missing `{opener}`"))
-}
-
 /// Explains why the grammar rejects the statement at `statement`.
 pub(super) fn unreadable(source: &str, statement: Span, error: &Error<Rule>) -> Diagnostic {
     let ErrorVariant::ParsingError { positives: expected, .. } = &error.variant else { return too_deep(statement) };
@@ -121,7 +107,7 @@ fn expectation(expected: &[Rule]) -> (&'static str, &'static str) {
         ("`when`", "write it like `over when n = 0`")
     } else if any(&[Rule::adjective]) {
         ("a property", "write it like `n is odd`")
-    } else if any(&[Rule::close]) {
+    } else if any(&[Rule::close, Rule::close_list, Rule::close_set]) {
         ("an operator, `,` or `)`", "check the operators and commas inside these brackets")
     } else if any(&[Rule::dots]) {
         ("`..`", "a range looks like `n in 1..10`")

@@ -14,6 +14,7 @@ mod product;
 mod read;
 mod resolve;
 mod scope;
+mod series;
 mod statement;
 mod substitute;
 mod surface;

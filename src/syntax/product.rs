@@ -147,7 +147,8 @@ impl<'a> Resolver<'a> {
         let touches = last.span.end == next.start;
         let up_to = |start: Span, end: Span| self.text(Span { start: start.start, end: end.start });
         let following = self.text(next);
-        if right[0].is_numeral() {
+        // A power of a numeral may follow a factor, as in `(n - 1)2^n`, but not another numeral.
+        if right[0].is_numeral() && (right.len() == 1 || (last.is_numeral() && left.len() == 1)) {
             return Err(Diagnostic::new("an operator is missing before this number")
                 .label(right[0].span, "follows another factor")
                 .help("write `*` for a product or `^` for a power, and no spaces inside a number"));
@@ -159,7 +160,8 @@ impl<'a> Resolver<'a> {
         }
         let has_constant_base =
             || matches!(value, Some(Term::Pow(base, _)) if !base.contains(|term| matches!(term, Term::Variable(_))));
-        let splits_a_word = matches!((last.core, right[0].core), (Core::Letter(_), Core::Letter(_)));
+        let splits_a_word = matches!((last.core, right[0].core), (Core::Letter(_), Core::Letter(_)))
+            && right.len() + right[0].factorials == 1;
         if left.len() > 1 && touches && (splits_a_word || (last.is_numeral() && has_constant_base())) {
             let (base, exponent) = (up_to(left[0].span, last.span), self.text(last.span));
             let readings = [format!("{base}({exponent}*{following})"), format!("{base}{exponent}*{following}")];

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::mistakes::{self, STATEMENTS, excerpt};
 use super::read::NESTING_LIMIT;
 use super::scope::{Kind, Scope};
+use super::series::Bounds;
 use super::surface::{Expr, Shape, Word};
-use super::{Application, Builtin, Diagnostic, Fold, Name, Relation, Series, Span, Term};
+use super::{Application, Builtin, Diagnostic, Fold, Name, Span, Term};
 
 pub(super) type Resolved<T> = Result<T, Diagnostic>;
 
-const GREEK: [&str; 24] = [
+pub(super) const GREEK: [&str; 24] = [
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
     "omicron", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega",
 ];
@@ -24,6 +25,30 @@ pub(super) fn is_variable(name: &str) -> bool {
 }
 
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
+    // The names that SymPy, Maxima and Wolfram give to the same functions.
+    let name = match name {
+        "Binomial" | "choose" | "comb" => "binomial",
+        "Factorial" => "factorial",
+        "Fibonacci" | "fibonacci" => "fib",
+        "LucasL" => "lucas",
+        "HarmonicNumber" | "harmonic_number" => "harmonic",
+        "BernoulliB" | "bern" => "bernoulli",
+        "Pochhammer" | "pochhammer" | "RisingFactorial" => "rising",
+        "FactorialPower" | "FallingFactorial" => "falling",
+        "Floor" => "floor",
+        "Ceiling" | "ceiling" => "ceil",
+        "Abs" => "abs",
+        "Sqrt" => "sqrt",
+        "Min" => "min",
+        "Max" => "max",
+        "GCD" => "gcd",
+        "Mod" => "mod",
+        "BitXor" => "xor",
+        "Numerator" => "numerator",
+        "Denominator" => "denominator",
+        "GoldenRatio" => "phi",
+        _ => name,
+    };
     Builtin::ALL.iter().copied().find(|function| function.name() == name)
 }
 
@@ -84,6 +109,15 @@ impl<'a> Resolver<'a> {
             Shape::Number(x) => Ok(Term::Number(x.clone())),
             Shape::Name(text) => self.name(Word { text, span: expr.span }),
             Shape::Group(contents) if contents.len() == 1 => self.nested(1, expr.span, |this| this.term(&contents[0])),
+            Shape::Indexed(word, subscripts) => self.indexed(*word, subscripts, expr.span),
+            Shape::Notation(function, arguments) => {
+                self.nested(1, expr.span, |this| Ok(Term::call(*function, this.terms(arguments)?)))
+            }
+            Shape::Fraction(parts) => self
+                .nested(1, expr.span, |this| Ok(Term::Div(this.term(&parts[0])?.into(), this.term(&parts[1])?.into()))),
+            Shape::Series(fold, index, parts) => self.nested(1, expr.span, |this| {
+                this.folded(*fold, &parts[0], &[Bounds { index: *index, low: Some(&parts[1]), high: &parts[2] }])
+            }),
             Shape::Product(operands) => self.product(operands, expr.span),
             Shape::Sum(summands) => {
                 let terms = summands.iter().map(|summand| {
@@ -206,9 +240,16 @@ impl<'a> Resolver<'a> {
                 expect(function.arity())?;
                 Ok(Term::call(function, this.terms(arguments)?))
             }
-            (.., "sum") => this.series(Fold::Sum, word, arguments, span),
-            (.., "prod") => this.series(Fold::Product, word, arguments, span),
-            (.., "if") => {
+            (.., "sum" | "Sum" | "summation") => this.series(Fold::Sum, word, arguments, span),
+            (.., "prod" | "Product" | "product") => this.series(Fold::Product, word, arguments, span),
+            (.., "C") if arguments.len() == 2 && !this.scope.functions.contains_key("C") => {
+                Ok(Term::call(Builtin::Binomial, this.terms(arguments)?))
+            }
+            (.., "Rational") => {
+                expect(2)?;
+                Ok(Term::Div(this.term(&arguments[0])?.into(), this.term(&arguments[1])?.into()))
+            }
+            (.., "if" | "If") => {
                 expect(3)?;
                 Ok(Term::conditional(
                     this.formula(&arguments[0])?,
@@ -220,22 +261,22 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn series(&mut self, fold: Fold, word: Word, arguments: &[Expr<'a>], span: Span) -> Resolved<Term> {
-        if let [body, Expr { shape: Shape::Dots(bounds), .. }] = arguments
-            && let Shape::Chain(start) = &bounds[0].shape
-            && let ([(Relation::Eq, _)], None) = (&start.relations[..], &start.modulus)
-            && let Some(index) = start.sides[0].as_word()
-        {
-            let name = self.binder(index)?;
-            self.bound.push(index.text);
-            let body = self.term(body)?;
-            self.bound.pop();
-            let (low, high) = (self.term(&start.sides[1])?, self.term(&bounds[1])?);
-            return Ok(Series { fold, body, index: name, low, high }.into());
-        }
-        Err(Diagnostic::new(format!("`{}` takes a term, and then an index with its bounds", word.text))
-            .label(span, "not in that form")
-            .help(format!("write it like `{}(i^2, i = 1..n)`", word.text)))
+    /// Where the user has not defined them, `F_n`, `L_n` and `H_n` are the usual sequences.
+    fn indexed(&mut self, word: Word<'a>, subscripts: &[Expr<'a>], span: Span) -> Resolved<Term> {
+        let usual = match (self.definition(word.text), word.text, subscripts) {
+            (None, "F", [_]) => Builtin::Fib,
+            (None, "L", [_]) => Builtin::Lucas,
+            (None, "H", [_]) => Builtin::Harmonic,
+            (None, name, _) if is_variable(name) && !self.scope.functions.contains_key(name) => {
+                return Err(Diagnostic::new(format!("the sequence `{name}` is not defined"))
+                    .label(span, "unknown sequence")
+                    .help(format!(
+                        "define it first, with `let {name}_n = ...`; numbered variables are `{name}1`, `{name}2`"
+                    )));
+            }
+            _ => return self.call(word, subscripts, span),
+        };
+        self.nested(1, span, |this| Ok(Term::call(usual, this.terms(subscripts)?)))
     }
 
     fn suggestion(&self, name: &str) -> Option<String> {

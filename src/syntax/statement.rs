@@ -221,7 +221,7 @@ fn check_natural(item: &Item) -> Resolved<()> {
 }
 
 fn method_named(word: Word) -> Resolved<Method> {
-    let method = Method::ALL.into_iter().find(|method| method.name() == word.text);
+    let method = Method::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(word.text));
     method.ok_or_else(|| not_among(word, "a method of summation", &Method::ALL.map(Method::name)))
 }
 

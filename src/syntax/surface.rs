@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Domain, Relation, Span};
+use super::{Builtin, Domain, Fold, Relation, Span};
 use crate::algebra::Rational;
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,14 @@ pub(super) enum Shape<'a> {
     Group(Vec<Expr<'a>>),
     /// `start..end` in brackets; in `sum(i, i = 1..n)` the start is `i = 1`.
     Dots(Box<[Expr<'a>; 2]>),
+    /// A name with subscripts, such as `a_n`.
+    Indexed(Word<'a>, Vec<Expr<'a>>),
+    /// A built-in that is written with signs, such as `⌊x⌋`, which no `let` can hide.
+    Notation(Builtin, Vec<Expr<'a>>),
+    /// A numerator above its denominator.
+    Fraction(Box<[Expr<'a>; 2]>),
+    /// A large sign with its index, and then its term and its two bounds.
+    Series(Fold, Word<'a>, Box<[Expr<'a>; 3]>),
     Product(Vec<Operand<'a>>),
     Sum(Vec<Summand<'a>>),
     Chain(Box<Chain<'a>>),
@@ -111,6 +119,11 @@ pub(super) struct Surface<'a> {
 }
 
 impl<'a> Expr<'a> {
+    /// The same in brackets that are not written.
+    pub fn grouped(self) -> Self {
+        Expr { span: self.span, shape: Shape::Group(vec![self]) }
+    }
+
     pub fn as_word(&self) -> Option<Word<'a>> {
         match self.shape {
             Shape::Name(text) => Some(Word { text, span: self.span }),
@@ -133,6 +146,12 @@ impl<'a> Expr<'a> {
         let [head, brackets] = &operands[..] else { return None };
         let is_bare = head.minus_signs + head.factorials + brackets.factorials == 0;
         Some((head.value.as_word().filter(|_| is_bare)?, brackets.as_arguments()?))
+    }
+}
+
+impl<'a> From<Word<'a>> for Expr<'a> {
+    fn from(word: Word<'a>) -> Self {
+        Expr { span: word.span, shape: Shape::Name(word.text) }
     }
 }
 

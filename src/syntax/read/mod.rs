@@ -1,0 +1,199 @@
+//! From text to the surface tree, by way of the grammar.
+
+mod brackets;
+mod clause;
+mod notation;
+mod product;
+mod range;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use std::collections::BTreeSet;
+
+use pest::Parser;
+use pest::iterators::{Pair, Pairs};
+
+use super::surface::{Connective, Expr, Form, GameRule, Shape, Surface, Word};
+use super::{Diagnostic, Span, mistakes};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar/gnomon.pest"]
+struct Grammar;
+
+/// The deepest nesting that is read.
+pub(super) const NESTING_LIMIT: usize = 200;
+
+/// One statement's stretch of the source.
+pub(super) struct Chunk<'a> {
+    pub span: Span,
+    pub surface: Result<Surface<'a>, Diagnostic>,
+    /// What it defines, which is known even if the rest cannot be read.
+    pub heading: Option<Heading<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Heading<'a> {
+    Let(&'a str),
+    Game(&'a str),
+}
+
+pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
+    let mut outline = Grammar::parse(Rule::outline, source).expect("every text has an outline");
+    let chunks = next(&mut outline).into_inner().filter(|pair| pair.as_rule() == Rule::chunk);
+    chunks
+        .map(|chunk| {
+            let (text, span) = (chunk.as_str(), span_of(&chunk, 0));
+            let surface = brackets::check(chunk).and_then(|()| {
+                let mut pairs = Grammar::parse(Rule::statement, text).map_err(|error| {
+                    token::unknown_command(source, span, &error)
+                        .unwrap_or_else(|| mistakes::unreadable(source, span, &error))
+                })?;
+                let (offset, is_latex) = (span.start, token::is_latex(text));
+                let mut reader = Reader { source, offset, is_latex, alone: BTreeSet::new(), series: 0, fault: None };
+                let form = reader.statement(next(&mut pairs));
+                reader.fault.map_or(Ok(Surface { form, alone: reader.alone }), Err)
+            });
+            Chunk { span, surface, heading: heading(text) }
+        })
+        .collect()
+}
+
+fn heading(text: &str) -> Option<Heading<'_>> {
+    if !text.starts_with(['l', 'g', 'L', 'G']) {
+        return None;
+    }
+    let mut pairs = Grammar::parse(Rule::heading, text).ok()?;
+    let (kind, name) = (next(&mut pairs).as_rule(), token::name(next(&mut pairs).as_str()));
+    Some(if kind == Rule::LET { Heading::Let(name) } else { Heading::Game(name) })
+}
+
+fn span_of(pair: &Pair<Rule>, offset: usize) -> Span {
+    Span { start: offset + pair.as_span().start(), end: offset + pair.as_span().end() }
+}
+
+fn next<'a>(pairs: &mut Pairs<'a, Rule>) -> Pair<'a, Rule> {
+    pairs.next().expect("the grammar requires this part")
+}
+
+/// The first child of the given kind.
+fn child<'a>(parent: &Pair<'a, Rule>, rule: Rule) -> Option<Pair<'a, Rule>> {
+    children(parent, rule).next()
+}
+
+fn required<'a>(parent: &Pair<'a, Rule>, rule: Rule) -> Pair<'a, Rule> {
+    child(parent, rule).expect("the grammar requires this part")
+}
+
+fn children<'a>(parent: &Pair<'a, Rule>, rule: Rule) -> impl Iterator<Item = Pair<'a, Rule>> + use<'a> {
+    parent.clone().into_inner().filter(move |pair| pair.as_rule() == rule)
+}
+
+/// Which of its alternatives a sign such as `relation` is.
+fn meaning(sign: &Pair<Rule>) -> Option<Rule> {
+    sign.clone().into_inner().next().map(|inner| inner.as_rule())
+}
+
+/// The spans of compound rules take in trailing space, so spans are joined from those of tokens.
+struct Reader<'a> {
+    source: &'a str,
+    offset: usize,
+    is_latex: bool,
+    alone: BTreeSet<&'a str>,
+    /// How many large signs of a sum or product are open. They nest without brackets.
+    series: usize,
+    /// The first thing that fits the grammar but has no clear meaning.
+    fault: Option<Diagnostic>,
+}
+
+impl<'a> Reader<'a> {
+    fn span(&self, pair: &Pair<Rule>) -> Span {
+        span_of(pair, self.offset)
+    }
+
+    fn word(&self, pair: Pair<'a, Rule>) -> Word<'a> {
+        Word { text: token::name(pair.as_str()), span: self.span(&pair) }
+    }
+
+    fn reject(&mut self, fault: impl FnOnce(&'a str) -> Diagnostic) {
+        self.fault.get_or_insert_with(|| fault(self.source));
+    }
+
+    fn statement(&mut self, pair: Pair<'a, Rule>) -> Form<'a> {
+        let mut range = self.range(&pair);
+        let name = child(&pair, Rule::name).map(|name| self.word(name));
+        let brackets = match child(&pair, Rule::subscript) {
+            Some(subscript) => self.subscript(subscript).0,
+            None => child(&pair, Rule::group).map(|group| self.contents(group)).unwrap_or_default(),
+        };
+        let mut body = child(&pair, Rule::expression).map(|body| self.expression(body));
+        if let Some(quantified) = child(&pair, Rule::quantified) {
+            let mut parts: Vec<_> = quantified.into_inner().collect();
+            body = Some(self.last_item(&mut parts));
+            range.splice(..0, self.items(parts));
+        }
+        if let Some(premise) = child(&pair, Rule::premise) {
+            let premise = self.expression(required(&premise, Rule::expression));
+            body = body.map(|claim| Expr {
+                span: premise.span.to(claim.span),
+                shape: Shape::Logic(vec![premise, claim], vec![Connective::Implies]),
+            });
+        }
+        match (pair.as_rule(), name, body) {
+            (Rule::definition, Some(name), Some(body)) => Form::Let { name, patterns: brackets, body, range },
+            (Rule::derivation, _, Some(term)) => {
+                let method = child(&pair, Rule::method).map(|method| self.word(required(&method, Rule::name)));
+                match child(&pair, Rule::TABLE) {
+                    Some(_) => Form::Table { term, range, method },
+                    None => Form::Derive { term, range, method },
+                }
+            }
+            (Rule::theorem, _, Some(claim)) => {
+                let label =
+                    child(&pair, Rule::label).and_then(|label| label.as_str().split([':', '#']).next()).map(str::trim);
+                Form::Prove { label, claim, range }
+            }
+            (Rule::computation, _, Some(term)) => Form::Compute(term),
+            (Rule::search, _, Some(claim)) => {
+                let unknowns: Vec<_> = children(&pair, Rule::name).map(|name| self.word(name)).collect();
+                self.alone.extend(unknowns.iter().map(|unknown| unknown.text));
+                Form::Find { unknowns, claim, range }
+            }
+            (Rule::solution, Some(game), _) => Form::Solve { game, position: brackets },
+            (Rule::game, Some(name), _) => {
+                let rules = pair.into_inner().filter_map(|rule| self.game_rule(rule)).collect();
+                Form::Game { name, coordinates: brackets, rules }
+            }
+            _ => unreachable!("the grammar has no other statement"),
+        }
+    }
+
+    fn game_rule(&mut self, pair: Pair<'a, Rule>) -> Option<GameRule<'a>> {
+        Some(match pair.as_rule() {
+            Rule::positions => GameRule::Positions(self.items(pair.into_inner())),
+            Rule::ending => GameRule::Over(self.expression(required(&pair, Rule::expression))),
+            Rule::moves => {
+                let (target, range) = (self.expression(required(&pair, Rule::expression)), self.range(&pair));
+                let span = span_of(&pair, self.offset).to(range.last().map_or(target.span, |item| item.value.span));
+                GameRule::Move { span, target, range }
+            }
+            Rule::MISERE => GameRule::Misere,
+            _ => return None,
+        })
+    }
+
+    fn contents(&mut self, group: Pair<'a, Rule>) -> Vec<Expr<'a>> {
+        let mut contents = Vec::new();
+        for part in group.into_inner() {
+            if part.as_rule() == Rule::expression {
+                contents.push(self.expression(part));
+            } else if part.as_rule() == Rule::sum
+                && let Some(start) = contents.pop()
+            {
+                let end = self.sum(part);
+                contents.push(Expr { span: start.span.to(end.span), shape: Shape::Dots([start, end].into()) });
+            }
+        }
+        contents
+    }
+}

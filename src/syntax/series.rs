@@ -1,0 +1,72 @@
+//! Sums and products, in this language's spelling and in those of other algebra systems.
+
+use super::resolve::{Resolved, Resolver};
+use super::surface::{Expr, Shape, Word};
+use super::{Diagnostic, Fold, Relation, Series, Span, Term};
+
+pub(super) struct Bounds<'e, 'a> {
+    pub index: Word<'a>,
+    /// Wolfram's `{k, n}` starts at 1 without saying so.
+    pub low: Option<&'e Expr<'a>>,
+    pub high: &'e Expr<'a>,
+}
+
+impl<'e, 'a> Bounds<'e, 'a> {
+    /// Maxima's `k, 1, n`.
+    fn listed(parts: &'e [Expr<'a>]) -> Option<Self> {
+        let [index, low, high] = parts else { return None };
+        Some(Self { index: index.as_word()?, low: Some(low), high })
+    }
+
+    /// `k = 1..n`, `k in 1..n`, SymPy's `(k, 1, n)` or Wolfram's `{k, 1, n}`.
+    fn of(expr: &'e Expr<'a>, is_wolfram: bool) -> Option<Self> {
+        match &expr.shape {
+            Shape::Dots(ends) => {
+                let Shape::Chain(start) = &ends[0].shape else { return None };
+                let ([(Relation::Eq, _)], None) = (&start.relations[..], &start.modulus) else { return None };
+                Some(Self { index: start.sides[0].as_word()?, low: Some(&start.sides[1]), high: &ends[1] })
+            }
+            Shape::In(parts) => Self::listed(&parts[..]),
+            Shape::Group(parts) => match &parts[..] {
+                [index, high] if is_wolfram => Some(Self { index: index.as_word()?, low: None, high }),
+                _ => Self::listed(parts),
+            },
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn series(&mut self, fold: Fold, word: Word, arguments: &[Expr<'a>], span: Span) -> Resolved<Term> {
+        let (body, rest) = (&arguments[0], &arguments[1..]);
+        let is_wolfram = rest.iter().all(|bounds| self.text(bounds.span).ends_with('}'));
+        let is_sympy = !is_wolfram && rest.iter().all(|bounds| matches!(bounds.shape, Shape::Group(_)));
+        let bounds = match Bounds::listed(rest) {
+            Some(bounds) => Some(vec![bounds]),
+            None => rest.iter().map(|bounds| Bounds::of(bounds, is_wolfram)).collect(),
+        };
+        match bounds {
+            Some(mut bounds) if bounds.len() == 1 || (bounds.len() > 1 && (is_wolfram || is_sympy)) => {
+                // Wolfram lists the outermost index first, and SymPy the innermost.
+                if is_sympy {
+                    bounds.reverse();
+                }
+                self.chained(bounds.len(), span, |this| this.folded(fold, body, &bounds))
+            }
+            _ => Err(Diagnostic::new(format!("`{}` takes a term, and then an index with its bounds", word.text))
+                .label(span, "not in that form")
+                .help(format!("write it like `{}(i^2, i = 1..n)`", word.text))),
+        }
+    }
+
+    /// The outermost index comes first.
+    pub fn folded(&mut self, fold: Fold, body: &Expr<'a>, bounds: &[Bounds<'_, 'a>]) -> Resolved<Term> {
+        let [Bounds { index, low, high }, inner @ ..] = bounds else { return self.term(body) };
+        let name = self.binder(*index)?;
+        self.bound.push(index.text);
+        let body = self.folded(fold, body, inner)?;
+        self.bound.pop();
+        let (low, high) = (low.map_or(Ok(1.into()), |low| self.term(low))?, self.term(high)?);
+        Ok(Series { fold, body, index: name, low, high }.into())
+    }
+}
