@@ -2,6 +2,7 @@
 
 mod audit;
 mod files;
+mod fmt;
 mod play;
 mod run;
 mod table;
@@ -65,6 +66,16 @@ enum Command {
         /// Print long theorems in full
         #[arg(short, long)]
         verbose: bool,
+    },
+    /// Rewrite problem files in the core syntax
+    #[command(after_help = "Exit status: 0 formatted, 1 --check found a file to change, 2 error.")]
+    Fmt {
+        /// A problem file, a folder of *.gnomon files, or - to filter standard input
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Change nothing, and fail if a file would change
+        #[arg(long)]
+        check: bool,
     },
     /// Print a table of power sums or of Bernoulli numbers
     #[command(after_help = "Example:\n  gnomon table faulhaber --to 10 --form factored --output sums.tex")]
@@ -163,6 +174,7 @@ pub fn main() -> ExitCode {
     let status = crate::on_large_stack(|| match command {
         Command::Run { files, options } => run::all(&files::problems(files), &options),
         Command::Eval { text, options } => run::all(&[Input::Argument(text)], &options),
+        Command::Fmt { files, check } => fmt::all(&files::problems(files), check),
         Command::Table(options) => table::run(&options),
         Command::Update { documents, check } => update::all(&documents, check),
         Command::Play { file, game, position, second } => play::play(&file, &game, &position, second),

@@ -4,23 +4,33 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::printable;
 use crate::engine::{Conclusion, Finding};
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Span, Statement};
 
 /// The warnings and the error of a finding; empty if it has neither.
 pub(crate) fn all(file: &str, source: &str, finding: &Finding) -> String {
     let warnings = finding.warnings.iter().map(|warning| (Level::WARNING, warning));
     let error = if let Conclusion::Error(fault) = &finding.conclusion { Some((Level::ERROR, fault)) } else { None };
-    warnings.chain(error).map(|(level, diagnostic)| render(file, source, finding, level, diagnostic) + "\n").collect()
+    warnings
+        .chain(error)
+        .map(|(level, diagnostic)| render(file, source, (finding.span, finding.line), level, diagnostic) + "\n")
+        .collect()
 }
 
-fn render(file: &str, source: &str, finding: &Finding, level: Level, diagnostic: &Diagnostic) -> String {
+/// The error of a statement that cannot be read.
+pub(crate) fn unreadable(file: &str, source: &str, statement: &Statement) -> Option<String> {
+    let fault = statement.content.as_ref().err()?;
+    Some(render(file, source, (statement.span, statement.line), Level::ERROR, fault) + "\n")
+}
+
+/// `statement` and `line` give the place of the statement that the diagnostic belongs to.
+fn render(file: &str, source: &str, (statement, line): (Span, usize), level: Level, diagnostic: &Diagnostic) -> String {
     let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
     let spans = || diagnostic.labels.iter().map(|label| label.span);
     if let (Some(first), Some(last)) = (spans().map(|span| span.start).min(), spans().map(|span| span.end).max()) {
         // Only the lines concerned are handed over, so that many errors in a long file stay cheap.
-        let start = source[..first.min(finding.span.start)].rfind('\n').map_or(0, |newline| newline + 1);
+        let start = source[..first.min(statement.start)].rfind('\n').map_or(0, |newline| newline + 1);
         let end = source[last..].find('\n').map_or(source.len(), |newline| last + newline);
-        let line = finding.line - source[start..finding.span.start].matches('\n').count();
+        let line = line - source[start..statement.start].matches('\n').count();
         let annotations = diagnostic.labels.iter().enumerate().map(|(place, label)| {
             let kind = if place == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let text = (!label.text.is_empty()).then(|| printable(&label.text));

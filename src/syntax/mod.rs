@@ -4,6 +4,7 @@ mod build;
 mod condition;
 mod diagnostic;
 mod ellipsis;
+mod layout;
 mod mistakes;
 mod notation;
 mod parameters;
@@ -26,6 +27,7 @@ pub(crate) mod testing;
 mod tests;
 
 pub(crate) use diagnostic::*;
+pub(crate) use layout::formatted;
 pub(crate) use notation::read_formula;
 pub(crate) use parse::parse;
 pub(crate) use print::{chains, prove_text, statement_text};

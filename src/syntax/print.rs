@@ -63,7 +63,7 @@ pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> 
     })
 }
 
-fn for_clause(range: &Range) -> String {
+pub(super) fn for_clause(range: &Range) -> String {
     let text = range.to_string();
     if text.is_empty() { text } else { format!(" for {text}") }
 }

@@ -45,6 +45,8 @@ pub(crate) struct Row {
 #[derive(Debug)]
 pub(crate) struct Table {
     pub term: Term,
+    /// The `for` clause as it was written.
+    pub range: Range,
     /// The conditions that do more than choose the rows.
     pub conditions: Vec<Formula>,
     /// The variables that have a value in each row.

@@ -1,5 +1,6 @@
 //! Gives a run of operands its structure: calls, then powers, then products and quotients.
 
+use super::ellipsis::Member;
 use super::mistakes::ambiguous;
 use super::print::looks_like_exponent;
 use super::resolve::{Resolved, Resolver, letters};
@@ -173,5 +174,28 @@ impl<'a> Resolver<'a> {
             return Err(ambiguous(self.source, last.span.to(right[0].span), readings));
         }
         Ok(())
+    }
+}
+
+impl<'a> Resolver<'a> {
+    /// The factors of a product with an ellipsis, each with what joins it to the one before.
+    pub fn members(&mut self, operands: &[Operand<'a>], span: Span) -> Resolved<Vec<(Joint, Member)>> {
+        let factors = self.factors(operands);
+        let (mut members, mut previous) = (Vec::<(Joint, Member)>::new(), None);
+        for tower in factors.chunk_by(|_, next| next.joint == Joint::Power) {
+            let is_dots = matches!(
+                tower,
+                [Factor { core: Core::Plain(Expr { shape: Shape::Ellipsis, .. }), minus_signs: 0, factorials: 0, .. }]
+            );
+            if let (Joint::Nothing, Some(previous), Some((_, last)), false) =
+                (tower[0].joint, previous, members.last(), is_dots)
+            {
+                self.check_implicit_product(span, previous, last.term.as_ref(), tower)?;
+            }
+            let term = if is_dots { None } else { Some(self.tower(tower)?) };
+            members.push((tower[0].joint, Member { term, span: span_of(tower) }));
+            previous = (!is_dots).then_some(tower);
+        }
+        Ok(members)
     }
 }

@@ -65,7 +65,13 @@ impl Family {
                 .label(span, "no value meets the conditions")
                 .help("a range runs upwards, and variables are natural unless declared `integer`"));
         }
-        Ok(Arc::new(Table { term: self.term.clone(), conditions, variables, points: grid.points }))
+        Ok(Arc::new(Table {
+            term: self.term.clone(),
+            range: self.range.clone(),
+            conditions,
+            variables,
+            points: grid.points,
+        }))
     }
 
     /// The statement that a row stands for.

@@ -1,0 +1,17 @@
+use crate::syntax::{parse, statement_text};
+
+/// Each run with its reading, or its error.
+#[test]
+fn readings() {
+    let reading = |run: &str| {
+        let problem = parse(&format!("let N = 9\nlet a(n) = n\nderive {run}"));
+        let statement = &problem.statements[2];
+        let text = match &statement.content {
+            Ok(_) => statement_text(&problem, 2).unwrap().replace("derive ", ""),
+            Err(error) => format!("error: {}", error.message),
+        };
+        let warnings = statement.warnings.iter().map(|warning| format!("    warning: {}\n", warning.message));
+        format!("{run}\n    {text}\n{}", warnings.collect::<String>())
+    };
+    insta::assert_snapshot!(include_str!("runs.txt").lines().map(reading).collect::<String>());
+}
