@@ -1,5 +1,8 @@
 //! Wording for text that cannot be read.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
@@ -8,6 +11,35 @@ use super::surface::Word;
 use super::{Diagnostic, Span};
 
 pub(super) const STATEMENTS: [&str; 8] = ["let", "derive", "table", "prove", "compute", "find", "game", "solve"];
+
+/// The words inside a statement that a slip turns into a name.
+pub(super) const KEYWORDS: [&str; 8] = ["for", "and", "not", "iff", "implies", "mod", "real", "integer"];
+
+/// `source` with a keyword in place of each misspelt one that opens a line, such as `porve`. It serves only to cut the
+/// text into statements, so that the slip does not spoil the statement above it.
+pub(super) fn with_starts_marked(source: &str) -> Cow<'_, str> {
+    let is_slip = |word: &str| {
+        (3..9).contains(&word.len())
+            && word.bytes().all(|letter| letter.is_ascii_alphabetic())
+            && STATEMENTS.iter().map(|known| strsim::damerau_levenshtein(&word.to_lowercase(), known)).min() == Some(1)
+    };
+    let (mut marked, mut start, mut defined) = (Cow::Borrowed(source), 0, None);
+    let definitions = || {
+        let words = source.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let defines = |word: &str| word.eq_ignore_ascii_case("let") || word.eq_ignore_ascii_case("game");
+        words.tuple_windows().filter_map(|(word, name)| defines(word).then_some(name)).collect::<BTreeSet<_>>()
+    };
+    for line in source.split_inclusive('\n') {
+        if let Some((word, _)) = line.split_once(' ')
+            && is_slip(word)
+            && !defined.get_or_insert_with(definitions).contains(word)
+        {
+            marked.to_mut().replace_range(start..start + word.len(), &format!("{:1$}", "let", word.len()));
+        }
+        start += line.len();
+    }
+    marked
+}
 
 /// The known name that `name` is most likely a slip for.
 pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -136,7 +168,6 @@ fn remedy(before: &str, found: &str) -> Option<&'static str> {
         (_, "%") => "write a remainder as `a mod b`",
         (_, "&") => "join conditions with `and`",
         (_, "|") => "`a | b` says that a divides b; an absolute value is `abs(x)`",
-        (_, "...") => "write the sum out as `sum(TERM, i = 1..n)`",
         (_, "..") => "a range looks like `n in 1..10`",
         (_, ".") => "a decimal has digits on both sides of its point, and bounds are joined by `..`",
         (_, ";") => "remove it: a statement needs no closing sign",

@@ -281,7 +281,7 @@ impl<'a> Resolver<'a> {
 
     fn suggestion(&self, name: &str) -> Option<String> {
         let builtins = Builtin::ALL.iter().map(|function| function.name());
-        let known = builtins.chain(SPECIAL_FORMS).chain(STATEMENTS).chain(["for", "and", "implies"]);
+        let known = builtins.chain(SPECIAL_FORMS).chain(STATEMENTS).chain(mistakes::KEYWORDS);
         let known = known.map(|name| name as &str).chain(self.scope.names());
         mistakes::nearest(name, known).map(|known| format!("did you mean `{known}`?"))
     }

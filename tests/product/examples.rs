@@ -32,6 +32,19 @@ fn diagnostics() {
 }
 
 #[test]
+fn limits_of_size_are_named() {
+    let chain: String = (1..300).map(|k| format!("let f{k}(n) = f{}(n)\n", k - 1)).collect();
+    let sources = [
+        " ".repeat(10_000_001),
+        format!("compute {}1{}", "(".repeat(201), ")".repeat(201)),
+        format!("table k # {}\n for k in 1..1000", "-".repeat(10_001)),
+        format!("let f0(n) = n\n{chain}"),
+    ];
+    let message = |source: &String| run(source).findings().next().unwrap().message().unwrap().to_string() + "\n";
+    insta::assert_snapshot!(sources.iter().map(message).collect::<String>());
+}
+
+#[test]
 fn the_manual_shows_real_output() {
     trycmd::TestCases::new().case("README.md").case("docs/*.md");
 }

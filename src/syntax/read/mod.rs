@@ -39,11 +39,13 @@ pub(super) enum Heading<'a> {
 }
 
 pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
-    let mut outline = Grammar::parse(Rule::outline, source).expect("every text has an outline");
+    let marked = mistakes::with_starts_marked(source);
+    let mut outline = Grammar::parse(Rule::outline, &marked).expect("every text has an outline");
     let chunks = next(&mut outline).into_inner().filter(|pair| pair.as_rule() == Rule::chunk);
     chunks
         .map(|chunk| {
-            let (text, span) = (chunk.as_str(), span_of(&chunk, 0));
+            let span = span_of(&chunk, 0);
+            let text = span.text(source);
             let surface = brackets::check(chunk).and_then(|()| {
                 let mut pairs = Grammar::parse(Rule::statement, text).map_err(|error| {
                     token::unknown_command(source, span, &error)
