@@ -159,18 +159,15 @@ fn expectation(expected: &[Rule]) -> (&'static str, &'static str) {
 /// Advice for spellings that are usual elsewhere.
 fn remedy(before: &str, found: &str) -> Option<&'static str> {
     Some(match (before.chars().next_back()?, found) {
-        ('*', "*") => "write a power with `^`",
-        ('=', "=") => "write equality with a single `=`",
         ('=', "<" | ">") | ('<', ">") => {
             "the relations are `=`, `!=`, `<`, `<=`, `>` and `>=`; an implication is `implies`"
         }
-        (_, "[" | "]" | "{") => "use round brackets",
         (_, "%") => "write a remainder as `a mod b`",
         (_, "&") => "join conditions with `and`",
         (_, "|") => "`a | b` says that a divides b; an absolute value is `abs(x)`",
         (_, "..") => "a range looks like `n in 1..10`",
         (_, ".") => "a decimal has digits on both sides of its point, and bounds are joined by `..`",
-        (_, ";") => "remove it: a statement needs no closing sign",
+        (_, ";") => "a `;` may only close a statement; conditions are separated by commas",
         ('0'..='9', ",") => "write numbers without commas, as in `1000` or `1.5`",
         (_, "by") => "only `derive` and `table` take a method",
         (_, "for") => "`compute` takes no `for`, and other statements take one, with commas between its conditions",

@@ -159,6 +159,20 @@ impl<'a> Resolver<'a> {
             let readings = [format!("({before}{divisor})*{following}"), format!("{before}({divisor}*{following})")];
             return Err(ambiguous(self.source, whole.to(next), readings));
         }
+        // Euler's function and the Fibonacci polynomials are not built in, and must not pass for products.
+        if let ([Factor { core: Core::Plain(head), .. }], Core::Plain(Expr { shape: Shape::Group(inner), .. })) =
+            (left, right[0].core)
+            && touches
+            && matches!(&inner[..], [only] if only.as_word().is_some())
+            && following.starts_with('(')
+            && (matches!(head.shape, Shape::Indexed(..))
+                || (matches!(head.shape, Shape::Name("phi")) && self.text(head.span) != "phi"))
+        {
+            let head = self.text(head.span);
+            return Err(Diagnostic::new(format!("`{head}` is a number, not a function"))
+                .label(last.span.to(next), "looks like a call")
+                .help(format!("for a product, write `{head}*{following}`")));
+        }
         let has_constant_base =
             || matches!(value, Some(Term::Pow(base, _)) if !base.contains(|term| matches!(term, Term::Variable(_))));
         let splits_a_word = matches!((last.core, right[0].core), (Core::Letter(_), Core::Letter(_)))

@@ -27,7 +27,7 @@ pub(super) fn is_variable(name: &str) -> bool {
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     // The names that SymPy, Maxima and Wolfram give to the same functions.
     let name = match name {
-        "Binomial" | "choose" | "comb" => "binomial",
+        "Binomial" | "binom" | "choose" | "comb" => "binomial",
         "Factorial" => "factorial",
         "Fibonacci" | "fibonacci" => "fib",
         "LucasL" => "lucas",
@@ -108,7 +108,10 @@ impl<'a> Resolver<'a> {
             _ if expr.has_ellipsis() => self.elided(expr),
             Shape::Number(x) => Ok(Term::Number(x.clone())),
             Shape::Name(text) => self.name(Word { text, span: expr.span }),
-            Shape::Group(contents) if contents.len() == 1 => self.nested(1, expr.span, |this| this.term(&contents[0])),
+            Shape::Group(contents) if contents.len() == 1 => {
+                let term = self.nested(1, expr.span, |this| this.term(&contents[0]))?;
+                self.check_grouping(expr.span, &term).map(|()| term)
+            }
             Shape::Indexed(word, subscripts) => self.indexed(*word, subscripts, expr.span),
             Shape::Notation(function, arguments) => {
                 self.nested(1, expr.span, |this| Ok(Term::call(*function, this.terms(arguments)?)))
@@ -124,7 +127,8 @@ impl<'a> Resolver<'a> {
                     let term = self.term(&summand.value)?;
                     Ok(if summand.subtracted { Term::Neg(term.into()) } else { term })
                 });
-                Ok(Term::Add(terms.collect::<Resolved<_>>()?))
+                let terms: Vec<_> = terms.collect::<Resolved<_>>()?;
+                self.check_stray_index(summands, &terms).map(|()| Term::Add(terms.into()))
             }
             _ => Err(not_a_number(expr)),
         }
@@ -132,6 +136,20 @@ impl<'a> Resolver<'a> {
 
     pub fn terms(&mut self, exprs: &[Expr<'a>]) -> Resolved<Vec<Term>> {
         exprs.iter().map(|expr| self.term(expr)).collect()
+    }
+
+    /// Many books write `[x]` for the floor and `{x}` for the fractional part, where brackets would have no other use.
+    fn check_grouping(&self, span: Span, term: &Term) -> Resolved<()> {
+        let is_simple = match term {
+            Term::Div(top, _) => matches!(**top, Term::Variable(_)),
+            term => matches!(term, Term::Variable(_) | Term::Call(Builtin::Sqrt, _)),
+        };
+        let rounded = match self.text(span).chars().next() {
+            Some('[' | '［') if is_simple => format!("floor({term})"),
+            Some('\\') if is_simple => format!("({term} - floor({term}))"),
+            _ => return Ok(()),
+        };
+        Err(mistakes::ambiguous(self.source, span, [format!("({term})"), rounded]))
     }
 
     /// Checks that a new variable has a variable's name.

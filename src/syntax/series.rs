@@ -1,7 +1,8 @@
 //! Sums and products, in this language's spelling and in those of other algebra systems.
 
+use super::mistakes::ambiguous;
 use super::resolve::{Resolved, Resolver};
-use super::surface::{Expr, Shape, Word};
+use super::surface::{Expr, Shape, Summand, Word};
 use super::{Diagnostic, Fold, Relation, Series, Span, Term};
 
 pub(super) struct Bounds<'e, 'a> {
@@ -57,6 +58,31 @@ impl<'a> Resolver<'a> {
                 .label(span, "not in that form")
                 .help(format!("write it like `{}(i^2, i = 1..n)`", word.text))),
         }
+    }
+
+    /// The term of a large sign ends at `+` or `-`, so its index after that is almost surely a slip.
+    pub fn check_stray_index(&self, summands: &[Summand], terms: &[Term]) -> Resolved<()> {
+        let mut latest: Option<(Word, &[Expr; 3], Span)> = None;
+        for (Summand { value, .. }, term) in summands.iter().zip(terms) {
+            if let Some((index, parts, sign)) = latest
+                && !self.bound.contains(&index.text)
+                && term.mentions(index.text)
+            {
+                let (body, whole) = (parts[0].span, sign.to(value.span));
+                let head = self.text(Span { end: body.start, ..sign });
+                let (first, rest) = (self.text(body), self.text(Span { start: body.end, ..whole }));
+                let readings = [format!("{head}({first}{rest})"), format!("({head}{first}){rest}")];
+                return Err(ambiguous(self.source, whole, readings));
+            }
+            let last = match &value.shape {
+                Shape::Product(operands) => &operands[operands.len() - 1].value,
+                _ => value,
+            };
+            if let Shape::Series(_, index, parts) = &last.shape {
+                latest = Some((*index, parts, last.span));
+            }
+        }
+        Ok(())
     }
 
     /// The outermost index comes first.

@@ -164,6 +164,7 @@ impl<'a> Landmarks<'a> {
             let is_integral = is_whole && difference.terms().iter().all(|(_, c)| c.is_integer());
             let constraint = match relation {
                 Relation::Ne => continue,
+                _ if difference.as_constant().is_some() => continue,
                 Relation::Gt if is_integral => Signed::comparison(&(difference - Poly::one()), Relation::Ge),
                 _ => Signed::comparison(&difference, relation),
             };

@@ -129,12 +129,14 @@ impl<'a> Reader<'a> {
             None => child(&pair, Rule::group).map(|group| self.contents(group)).unwrap_or_default(),
         };
         let mut body = child(&pair, Rule::expression).map(|body| self.expression(body));
+        let mut premise = child(&pair, Rule::premise);
         if let Some(quantified) = child(&pair, Rule::quantified) {
+            premise = child(&quantified, Rule::premise);
             let mut parts: Vec<_> = quantified.into_inner().collect();
             body = Some(self.last_item(&mut parts));
             range.splice(..0, self.items(parts));
         }
-        if let Some(premise) = child(&pair, Rule::premise) {
+        if let Some(premise) = premise {
             let premise = self.expression(required(&premise, Rule::expression));
             body = body.map(|claim| Expr {
                 span: premise.span.to(claim.span),

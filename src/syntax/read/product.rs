@@ -170,6 +170,11 @@ impl<'a> Reader<'a> {
                 let ((_, index), name, n) = (own.split_once('_')?, name.text, letter.text);
                 (this.span.to(letter.span), [format!("{name}_{{{index}{n}}}"), format!("{own}*{n}")])
             }
+            (Shape::Indexed(name, _), Some(next), _) if is_raised(place + 1) && name.text == "H" => {
+                let order = text(next.span).strip_prefix("{(").or(text(next.span).strip_prefix('⁽'))?;
+                let order = order.strip_suffix(")}").or(order.strip_suffix('⁾'))?;
+                (this.span.to(next.span), [format!("{own}^{order}"), format!("sum(1/i^{order}, i = 1..n)")])
+            }
             (Shape::Notation(Builtin::Sqrt, parts), ..) if is_bare => {
                 let reaches = |next: &&Operand| next.joint == Joint::Power || letter.is_some();
                 let end = if this.factorials > 0 { this.span } else { next.filter(reaches)?.span };

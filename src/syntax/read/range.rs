@@ -30,7 +30,8 @@ impl Kind {
         match word.as_rule() {
             Rule::integers | Rule::integer_set => self.domain = Some(Domain::Integer),
             Rule::reals | Rule::real_set => self.domain = Some(Domain::Real),
-            Rule::naturals | Rule::natural_set => self.domain = Some(Domain::Natural),
+            Rule::numbers if self.properties.is_empty() => self.domain = Some(Domain::Real),
+            Rule::numbers | Rule::naturals | Rule::natural_set => self.domain = Some(Domain::Natural),
             Rule::positive | Rule::above_zero => self.sign = Some(Relation::Gt),
             Rule::nonnegative | Rule::from_zero => self.sign = Some(Relation::Ge),
             Rule::negative => self.sign = Some(Relation::Lt),
@@ -103,7 +104,8 @@ impl<'a> Reader<'a> {
     /// Takes the claim off the end of `for all n, CLAIM`.
     pub(super) fn last_item(&mut self, parts: &mut Vec<Pair<'a, Rule>>) -> Expr<'a> {
         let last = parts.pop().expect("a range has an item");
-        let is_apart = parts.last().is_some_and(|part| matches!(part.as_rule(), Rule::comma | Rule::conclusion));
+        let is_apart =
+            parts.last().is_some_and(|part| matches!(part.as_rule(), Rule::comma | Rule::conclusion | Rule::premise));
         if last.as_rule() == Rule::expression && is_apart {
             return self.expression(last);
         }

@@ -32,6 +32,11 @@ fn every_kind_of_space_is_a_space() {
 }
 
 #[test]
+fn a_game_may_be_called_game() {
+    assert_eq!(trees("GAME Game(n) { MOVE n - 1 }\nsolve Game\nprove (1) = 1").0.len(), 3);
+}
+
+#[test]
 fn a_doubtful_spelling_is_refused() {
     for (typed, cause) in rows(include_str!("refused.txt")) {
         assert!(error(&typed).contains(&cause), "{typed}: {}", error(&typed));
