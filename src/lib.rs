@@ -21,6 +21,9 @@ mod cli;
 mod derivation;
 mod divisibility;
 mod engine;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod games;
 mod induction;
 mod inequalities;
