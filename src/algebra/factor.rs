@@ -155,7 +155,9 @@ fn squarefree_parts(poly: &Poly, var: Var) -> Vec<Factor> {
 /// Candidates for the linear factors of a squarefree polynomial: a plane that lies within a
 /// surface is the tangent plane at each of its smooth points.
 fn tangents(poly: &Poly, var: Var) -> Vec<Poly> {
-    if poly.degree() < 2 || !poly.is_rational() {
+    // The search for roots takes time quadratic in the degree.
+    const MAX_DEGREE: u32 = 6000;
+    if !(2..=MAX_DEGREE).contains(&poly.degree()) || !poly.is_rational() {
         return Vec::new();
     }
     let others = poly.variables().into_iter().filter(|other| *other != var);

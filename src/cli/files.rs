@@ -71,12 +71,14 @@ impl Input {
             return Err(fault(0, format!("it is past the limit of {megabytes} MB")));
         }
         let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        // A lone CR ends a line too; otherwise a comment would swallow the rest of the file.
+        let text = text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
         if malformed {
             let line =
                 1 + text.chars().take_while(|&c| c != char::REPLACEMENT_CHARACTER).filter(|&c| c == '\n').count();
             return Err(fault(line, format!("line {line} is not valid {}; save the file as UTF-8", encoding.name())));
         }
-        Ok(text.into_owned())
+        Ok(text)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use crate::algebra::Number;
+use itertools::Itertools;
+
+use crate::algebra::{Monomial, Number, Poly};
 use crate::syntax::{Formula, Term};
 
 /// The bits in a number of 10^7 digits.
@@ -99,4 +101,13 @@ impl Budget {
         let gcds = if a.is_integer() && b.is_integer() { 0 } else { 2 + short * long / 16 + long };
         self.spend(pairs + gcds + long / 16 + if multiplies { long * short.isqrt() / 8 } else { 0 })
     }
+}
+
+/// A lower bound on the number of terms in a power, so that a hopeless expansion is never begun.
+/// Products of the terms that have a variable to themselves are all unlike.
+pub(super) fn least_terms(base: &Poly, exponent: u32) -> u64 {
+    let variables = |(monomial, _): &(Monomial, Number)| Poly::term(monomial.clone(), Number::one()).variables();
+    let uses = base.terms().iter().flat_map(variables).counts();
+    let apart = base.terms().iter().filter(|term| variables(term).into_iter().any(|var| uses[&var] == 1)).count();
+    (1..apart as u64).try_fold(1u64, |ways, k| Some(ways.checked_mul(u64::from(exponent) + k)? / k)).unwrap_or(u64::MAX)
 }

@@ -6,6 +6,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::budget::least_terms;
 use super::{Budget, Limit, MAX_DEGREE, MAX_DEPTH, Node, Prop, Theory, builtin, divide, faulhaber, power};
 use crate::algebra::{Monomial, Number, Poly, Rational, Var};
 use crate::syntax::{Builtin, Fold, Name, Term};
@@ -249,6 +250,7 @@ impl<'t> Normaliser<'t> {
                 self.budget.build((c.bits() - 1).saturating_mul(exponent.into()))?;
                 Ok(base.pow(exponent))
             }
+            _ if exponent > 8 && least_terms(base, exponent) > self.budget.steps => Err(Limit::Work),
             _ if exponent > 8 => self.compose(&Poly::term(Monomial::power(Var(0), exponent), Number::one()), base),
             _ => (0..exponent).try_fold(Poly::one(), |power, _| self.multiply(&power, base)),
         }

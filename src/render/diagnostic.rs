@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::printable;
+use super::{printable, printable_lines};
 use crate::engine::{Conclusion, Finding};
 use crate::syntax::{Diagnostic, Span, Statement};
 
@@ -39,5 +39,6 @@ fn render(file: &str, source: &str, (statement, line): (Span, usize), level: Lev
         let lines = Snippet::source(&source[start..end]).line_start(line).path(printable(file));
         group = group.element(lines.annotations(annotations));
     }
-    Renderer::plain().render(&[group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))))])
+    let group = group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))));
+    printable_lines(&Renderer::plain().render(&[group]))
 }

@@ -13,7 +13,8 @@ const FORMAT: u32 = 1;
 /// One line, with its newline.
 pub(crate) fn file<'a>(name: &str, findings: impl IntoIterator<Item = &'a Finding>) -> String {
     let results = findings.into_iter().filter(|finding| finding.is_result()).map(Outcome::from).collect();
-    serde_json::to_string(&File { format: FORMAT, file: name, results }).expect("the keys are strings") + "\n"
+    let json = serde_json::to_string(&File { format: FORMAT, file: name, results }).expect("the keys are strings");
+    super::printable_lines(&json) + "\n"
 }
 
 #[derive(Serialize)]

@@ -4,9 +4,15 @@ use super::antidifference::{Antidifference, Detail};
 use super::{bernoulli, differences, integration, recurrence, rising, structure};
 use crate::algebra::{Poly, Rational, Var};
 use crate::derivation::{Block, Prose, Section, prose};
-use crate::prover::Search;
+use crate::kernel::Limit;
 use crate::prover::board::{Board, link};
+use crate::prover::{GaveUp, Search};
 use crate::syntax::{Builtin, Method, Name, Term};
+
+/// The greatest degree that is summed. The size of the answer grows as the square of the degree.
+const MAX_DEGREE: usize = 5000;
+/// The same for a method that the user names, whose working grows as the cube.
+const MAX_WORKED_DEGREE: usize = 1000;
 
 /// A polynomial to be summed from 1 to `n`.
 pub(super) struct Summand {
@@ -35,6 +41,9 @@ impl Summand {
             return Ok(None);
         }
         let (coefficients, var) = (poly.coefficients_in(i), board.prover.variable(n));
+        if coefficients.len() > MAX_DEGREE + 1 {
+            return Err(GaveUp::Limit(Limit::Work));
+        }
         Ok(Some(Self { term: term.clone(), index: index.clone(), coefficients, n: n.clone(), var }))
     }
 
@@ -108,6 +117,9 @@ impl Summand {
     }
 
     pub fn antidifference(&self, board: &mut Board, detail: Detail) -> Search<Antidifference> {
+        if matches!(detail, Detail::Worked(Some(_))) && self.degree() > MAX_WORKED_DEGREE {
+            return Err(GaveUp::Limit(Limit::Work));
+        }
         let Detail::Worked(method) = detail else {
             let function = board.prover.factored(&bernoulli::sum(self));
             return Ok(Antidifference::named(board, &self.n, function));

@@ -122,6 +122,12 @@ impl<'a> Resolver<'a> {
         self.check_chain(chain, span)?;
         let sides = self.terms(&chain.sides)?;
         let modulus = chain.modulus.as_ref().map(|modulus| self.term(modulus)).transpose()?;
+        let mut repeated = sides[1..sides.len() - 1].iter().chain(modulus.iter().filter(|_| sides.len() > 2));
+        if repeated.any(|term| term.contains(|part| matches!(part, Term::If(_))) && parts(term) > REPEATED_PARTS) {
+            return Err(Diagnostic::new("a term that this chain uses twice is past the limit of 10,000 parts")
+                .label(span, "too large when written out")
+                .help("give the inner term a name with `let`"));
+        }
         let links = sides.into_iter().tuple_windows().zip(&chain.relations);
         links
             .map(|((left, right), &(relation, sign))| match (modulus.clone(), relation) {
@@ -235,6 +241,15 @@ impl<'a> Resolver<'a> {
         }
         Ok(Range { variables, conditions })
     }
+}
+
+/// A chain repeats its inner terms, so chains nested through `if` double in size at each level.
+const REPEATED_PARTS: usize = 10_000;
+
+fn parts(term: &Term) -> usize {
+    let mut count = 1;
+    term.for_children(&mut |child| count += parts(child));
+    count
 }
 
 fn conjunction(mut links: Vec<Formula>) -> Formula {

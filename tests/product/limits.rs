@@ -1,0 +1,57 @@
+//! Inputs past a limit are refused by name, and large ones below the limits are answered.
+
+use gnomon::Verdict;
+
+use crate::{last_finding, run};
+
+fn assert_refused(source: &str, limit: &str) {
+    let report = run(source);
+    let json = report.to_json("large");
+    assert_eq!(report.verdict(), Verdict::Error, "{source:.60}");
+    assert!(json.contains(limit), "{source:.60} should name {limit}");
+}
+
+#[test]
+fn huge_numbers() {
+    for term in ["9^9^9", "(10^12)!", "fib(10^12)", "harmonic(10^12)", "bernoulli(10^12)", "rising(2, 10^12)"] {
+        assert_refused(&format!("compute {term}"), "limit of 10^7 digits");
+    }
+}
+
+#[test]
+fn huge_expansions() {
+    assert_refused("derive sum(i^19000, i = 1..n)", "limit on work");
+    assert_refused("derive sum(i^2000, i = 1..n) by rising", "limit on work");
+    assert_ne!(last_finding("derive sum((a + b + c + d + i)^5000, i = 1..n)").verdict(), Verdict::Proved);
+}
+
+#[test]
+fn deep_nesting() {
+    assert_refused(&format!("compute {}1{}", "(".repeat(1000), ")".repeat(1000)), "limit of 200 levels");
+    for link in ["-", "1^", "1/"] {
+        assert_refused(&format!("compute {}1", link.repeat(1000)), "limit of 200 levels");
+    }
+    for link in ["not ", "1 = 1 implies "] {
+        assert_refused(&format!("prove {}1 = 1", link.repeat(1000)), "limit of 200 levels");
+    }
+}
+
+#[test]
+fn chains_within_chains() {
+    let nested = |depth| format!("compute {}1{}", "if(0 < ".repeat(depth), " < 2, 1, 0)".repeat(depth));
+    assert_eq!(last_finding(&nested(4)).result().unwrap(), "1");
+    assert_refused(&nested(40), "limit of 10,000 parts");
+}
+
+#[test]
+fn a_deeply_nested_certificate_is_unreadable() {
+    let proof = "[".repeat(200_000) + &"]".repeat(200_000);
+    let certificate = format!(r#"{{"format": 1, "source": "prove 1 = 1", "proofs": [{proof}]}}"#);
+    assert!(gnomon::check(&certificate).is_err());
+}
+
+#[test]
+fn a_certificate_cannot_ask_for_a_huge_power() {
+    let certificate = run("prove 9^2 > 0").certificate().replace("9^2", "9^9^9");
+    assert_eq!(gnomon::check(&certificate).unwrap().rejections().count(), 1);
+}
