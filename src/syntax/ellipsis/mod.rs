@@ -49,6 +49,7 @@ impl<'a> Resolver<'a> {
             Shape::Sum(summands) => self.elided_sum(summands),
             Shape::Product(operands) => {
                 let factors = self.members(operands, expr.span)?;
+                self.check_signs(&factors, expr.span)?;
                 self.elided_product(factors, expr.span)
             }
             _ => Err(open_ended(expr.span)),
@@ -79,6 +80,21 @@ impl<'a> Resolver<'a> {
             (Err(_), Ok(together)) => Ok(together),
             (literal, Err(_)) => literal,
         }
+    }
+
+    /// The end of `1 + 2 + 3 ... n` must not pass for a product, though `1 + n(n + 1)...(2n)` may.
+    fn check_signs(&self, factors: &[(Joint, Member)], span: Span) -> Resolved<()> {
+        let follows = |place: Span, signs: &[char]| self.source[..place.start].trim_end().ends_with(signs);
+        let Some(place) = factors.iter().position(|(_, factor)| factor.term.is_none()) else { return Ok(()) };
+        let ((joint, dots), next) = (&factors[place], factors.get(place + 1));
+        let is_bare =
+            (place == 0 || *joint == Joint::Nothing) && next.is_none_or(|(joint, _)| *joint == Joint::Nothing);
+        if !is_bare || !follows(span, &['+', '-', '−']) || (next.is_some() && follows(dots.span, &[')'])) {
+            return Ok(());
+        }
+        Err(Diagnostic::new("these dots need a sign on each side")
+            .label(dots.span, "part of a sum, or of a product?")
+            .help("write `+ ... +` in a sum, or `*...*` in a product"))
     }
 
     fn elided_product(&mut self, factors: Vec<(Joint, Member)>, span: Span) -> Resolved<Term> {

@@ -41,6 +41,8 @@ fn a_doubtful_spelling_is_refused() {
     for (typed, cause) in rows(include_str!("refused.txt")) {
         assert!(error(&typed).contains(&cause), "{typed}: {}", error(&typed));
     }
+    let messages = rows(include_str!("refused.txt")).map(|(typed, _)| format!("{typed}\n    {}\n", error(&typed)));
+    insta::assert_snapshot!(messages.collect::<String>());
 }
 
 /// A bracket that was read twice would make the shallow case take for ever.
