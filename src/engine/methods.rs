@@ -95,8 +95,8 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
         }
         Content::Compute(term) => vec![
             method(|context| evaluate::short_term(context, term)).silent(),
-            method(|context| sums::compute(context, term)).silent(),
             method(|context| remainder::by_closed_forms(context, term)).silent(),
+            method(|context| sums::compute(context, term)).silent(),
             method(|context| evaluate::long_term(context, term)),
         ],
         Content::Find { claim, range } => vec![method(|context| find::solutions(context, claim, range))],

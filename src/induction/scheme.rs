@@ -8,6 +8,9 @@ use crate::prover::board::Board;
 use crate::prover::{Lemma, Search};
 use crate::syntax::{Domain, Formula, Name, Relation, Term};
 
+/// A base case shows a value longer than this as it is written.
+const LONGEST_VALUE: usize = 24;
+
 /// The step goes from the claim at n, ..., n + `order` - 1 to the claim at n + `reach`.
 #[derive(Clone)]
 pub(crate) struct Scheme {
@@ -142,7 +145,12 @@ impl Scheme {
         if board.attempt(&Formula::Truth(true), &!self.hypothesis.replace(&self.n, base), &[])?.is_some() {
             return Ok(None);
         }
-        let mut value = |term: &Term| board.value(term).unwrap_or_else(|| board.collect_brackets(term));
+        let mut value = |term: &Term| {
+            let plain = board.value(term).or_else(|| board.prover.tidy(term).ok());
+            plain
+                .filter(|plain| plain.to_string().len() <= LONGEST_VALUE)
+                .unwrap_or_else(|| board.collect_brackets(term))
+        };
         let reading = match self.claim.replace(&self.n, base).map_terms(&mut value) {
             Formula::Compare(left, Relation::Eq, right) if left == right => prose!["both sides are ", left],
             Formula::Compare(left, Relation::Eq, right) => {

@@ -143,9 +143,9 @@ pub(super) fn working(
         }
         let (trial, found) = (combination(board, &letters, &parts), values(board, &letters, &parts));
         body.push(Block::Paragraph(prose![
-            "Put ",
+            "Try ",
             trial,
-            " into the recurrence and compare coefficients: ",
+            " in the recurrence, and compare coefficients: ",
             found,
             "."
         ]));

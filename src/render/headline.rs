@@ -8,11 +8,14 @@ use crate::syntax::{Domain, Fold, Formula, Name, Range, Relation, Term, Variable
 pub(super) fn range_in_words(range: &Range) -> Prose {
     let mut conditions: Vec<_> = range.conditions.iter().flat_map(Formula::conjuncts).collect();
     let mut variables: Vec<_> = range.variables.iter().collect();
-    variables.sort_by_key(|variable| variable.domain != Domain::Natural);
+    variables.sort_by_key(|variable| variable.domain as u8);
+    let mut unbounded = None;
     let describe = |variable: &Variable| {
         let bound = conditions.iter().position(|condition| bounds(condition, variable)).map(|at| conditions.remove(at));
         let name = Term::from(&variable.name);
+        let previous = std::mem::replace(&mut unbounded, bound.is_none().then_some(variable.domain));
         match variable.domain {
+            Domain::Integer | Domain::Real if bound.is_none() && previous == unbounded => prose![name],
             Domain::Natural => prose![bound.unwrap_or_else(|| name.at_least(0))],
             Domain::Integer => prose!["integers ", bound.map_or_else(|| prose![name], Prose::from)],
             Domain::Real => prose!["real ", bound.map_or_else(|| prose![name], Prose::from)],

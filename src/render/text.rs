@@ -338,11 +338,11 @@ impl Page {
 
     fn section(&mut self, indent: usize, Section { title, body }: &Section) {
         let lead = self.unwrapped(title) + "  ";
-        let run_in = lead.len() <= LONGEST_RUN_IN_TITLE + 2;
-        let inner = indent + if run_in { lead.len() } else { 2 };
         let mut blocks = self.shown(body).into_iter().peekable();
         let runs_in = |block: &&Block| matches!(block, Block::Paragraph(_) | Block::Display(_) | Block::Chain { .. });
-        match blocks.next_if(|block| run_in && runs_in(block)) {
+        let opening = blocks.next_if(|block| lead.len() <= LONGEST_RUN_IN_TITLE + 2 && runs_in(block));
+        let inner = indent + if opening.is_some() { lead.len() } else { 2 };
+        match opening {
             Some(Block::Paragraph(prose)) => self.paragraph(indent, &lead, prose),
             Some(Block::Display(formula)) => self.paragraph(indent, &lead, &formula.into()),
             Some(Block::Chain { first, links }) => self.chain(indent, &lead, first, links),
