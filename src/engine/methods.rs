@@ -21,6 +21,7 @@ pub(super) const SPECIAL_PROVERS: &[Prover] = &[
     inequalities::prove,
     sums::prove,
     recurrences::prove,
+    prover::ring_identity,
 ];
 pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 

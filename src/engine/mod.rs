@@ -9,6 +9,7 @@ mod methods;
 mod remainder;
 mod repair;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -74,7 +75,12 @@ impl Task<'_, '_> {
     fn settle(&mut self, content: &Content) -> Conclusion {
         let (mut reasons, mut limit) = (Vec::new(), None);
         for method in methods::for_statement(content) {
-            match (method.search)(self.context()).map(|solution| self.certify(content, solution)) {
+            // A search shares no state, so a fault in one need not cost the other methods and statements.
+            let found = catch_unwind(AssertUnwindSafe(|| (method.search)(self.context()))).unwrap_or_else(|_| {
+                reasons.push("one search stopped at a bug in gnomon".to_owned());
+                Err(GaveUp::Budget)
+            });
+            match found.map(|solution| self.certify(content, solution)) {
                 Ok(Ok(settlement)) => return Conclusion::Settled(Box::new(settlement)),
                 Ok(Err(rejection)) if rejection.is_limit() => limit = limit.or(Some(rejection.to_string())),
                 Ok(Err(rejection)) => reasons.push(format!("the kernel rejected what the search found: {rejection}")),

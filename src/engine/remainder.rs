@@ -144,11 +144,11 @@ impl Working<'_> {
     }
 }
 
-/// A remainder of long sums or far terms, through their closed forms.
+/// Far terms of a recurrence, or a remainder of long sums, through their closed forms.
 pub(super) fn by_closed_forms(context: Context, term: &Term) -> Search<Solution> {
     let mut parts = Vec::new();
     slow_parts(context, term, &mut parts);
-    if parts.is_empty() || !term.contains(|part| matches!(part, Term::Call(Builtin::Mod, _))) {
+    if parts.is_empty() || !term.contains(|part| matches!(part, Term::Call(Builtin::Mod, _) | Term::Apply(_))) {
         return Err(GaveUp::Stuck("it is no remainder of a long sum".to_owned()));
     }
     let (mut prover, mut derivation, mut forms) = (Prover::new(context), Vec::new(), Vec::new());

@@ -114,7 +114,11 @@ impl<'t> Evaluator<'t> {
         loop {
             let result = self.enter(waiting[waiting.len() - 1].clone());
             match self.deferred.take() {
-                Some(deeper) => waiting.push(deeper),
+                Some(deeper) => {
+                    // These calls are made twice, and their values crowd the cache.
+                    self.budget.spend(300 * MAX_CALLS as u64)?;
+                    waiting.push(deeper);
+                }
                 None if waiting.len() == 1 || !matches!(result, Ok(_) | Err(Failure::Undefined(_))) => return result,
                 None => drop(waiting.pop()),
             }

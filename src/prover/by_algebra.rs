@@ -1,8 +1,8 @@
 //! Claims that need no induction.
 
-use super::{Context, Lemma, Prover, Search, Solution};
+use super::{Context, GaveUp, Lemma, Prover, Search, Solution};
 use crate::derivation::{Block, Link, prose};
-use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
+use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point, Prop};
 use crate::syntax::{Formula, Relation, Term};
 
 /// What the search will spend on the value of a closed term that it meets.
@@ -19,6 +19,16 @@ impl Prover<'_> {
         self.normaliser.budget.spend(EVALUATION_STEPS - evaluator.budget.steps)?;
         value.ok().map(|value| self.axiom(Axiom::Evaluate(term.equals(&value)))).transpose()
     }
+}
+
+/// An equation that multiplying out confirms.
+pub(crate) fn ring_identity(context: Context, goal: &Goal) -> Search<Solution> {
+    if matches!(goal.claim, Formula::Compare(_, Relation::Eq, _))
+        && Prover::new(context).normaliser.prop(&goal.claim) == Ok(Prop::TRUE)
+    {
+        return by_algebra(context, goal);
+    }
+    Err(GaveUp::Stuck("the sides differ when multiplied out".to_owned()))
 }
 
 pub(crate) fn by_algebra(context: Context, goal: &Goal) -> Search<Solution> {

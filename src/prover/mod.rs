@@ -28,7 +28,7 @@ use std::time::Instant;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use by_algebra::by_algebra;
+pub(crate) use by_algebra::{by_algebra, ring_identity};
 use record::{Inference, LineId};
 use tableau::Tableau;
 

@@ -10,7 +10,7 @@ use crate::prover::{GaveUp, Search};
 use crate::syntax::{Builtin, Method, Name, Term};
 
 /// The greatest degree that is summed. The size of the answer grows as the square of the degree.
-const MAX_DEGREE: usize = 5000;
+const MAX_DEGREE: usize = 2500;
 /// The same for a method that the user names, whose working grows as the cube.
 const MAX_WORKED_DEGREE: usize = 1000;
 
