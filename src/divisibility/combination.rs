@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use num_integer::Integer;
 
-use super::remainders::rewrite;
 use super::{Argument, Multiple, quotient, stuck};
 use crate::algebra::Poly;
 use crate::derivation::{Block, prose};
@@ -27,7 +26,7 @@ impl Combination<'_> {
         let Self { divisor, times, known, whole, part } = self;
         let total = times * *known + *divisor * whole + part;
         let equal = board.establish(given, &term.equals(&total), equations)?;
-        let alike = rewrite(&mut board.prover, term, &total, |x| Formula::Divides((*divisor).clone(), x.clone()))?;
+        let alike = board.prover.rewrite(term, &total, |x| Formula::Divides((*divisor).clone(), x.clone()))?;
         let with = [("c", times), ("x", *known), ("g", whole), ("y", part), ("d", *divisor)];
         let rule = combination_rule(&mut board.prover, divisor)?;
         let rule = board.prover.instance(&rule, &with.map(|(name, value)| (name.into(), value.clone())).into())?;
@@ -111,8 +110,8 @@ fn combination_rule(prover: &mut Prover, divisor: &Term) -> Search<Lemma> {
     let given = Formula::all([d.integer(), c.integer(), g.integer(), divides(&x), divides(&y)]);
     let lemmas = [
         prover.axiom(Axiom::Integer(&c * (&x / &d) + &g * &unit + &y / &d))?,
-        rewrite(prover, &d, &0.into(), |d| (d.clone() / d).integer())?,
-        rewrite(prover, &unit, &1.into(), Term::integer)?,
+        prover.rewrite(&d, &0.into(), |d| (d.clone() / d).integer())?,
+        prover.rewrite(&unit, &1.into(), Term::integer)?,
         prover.prove(&d.differs_from(0).implies(unit.equals(1)), &[])?,
         prover.prove(&Formula::all([&d, &x, &y].map(|z| z.equals(0))).implies(total.equals(0)), &[])?,
     ];

@@ -2,7 +2,7 @@
 //! product of the bases. These can be integers although the bases are not.
 
 use super::combination::regroup;
-use super::remainders::{leaf, rewrite};
+use super::remainders::leaf;
 use super::{Argument, Multiple, stuck};
 use crate::algebra::{Poly, Var};
 use crate::derivation::{Block, prose};
@@ -59,7 +59,7 @@ fn induct(board: &mut Board, scheme: &Scheme, Multiple { divisor, dividend }: &M
     let whole = |term: &Term| leaf(term.clone(), 1);
     let lemmas = [
         board.establish(&scope, &third.equals(&combination), &[])?,
-        rewrite(&mut board.prover, &third, &combination, Term::integer)?,
+        board.prover.rewrite(&third, &combination, Term::integer)?,
         board.prover.axiom(Axiom::Integer(whole(&sum) * whole(&second) + whole(&product) * whole(&first)))?,
         integers,
     ];

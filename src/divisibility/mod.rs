@@ -127,8 +127,7 @@ fn through_closed_forms(board: &mut Board, goal: &Goal) -> Search<Argument> {
     let (lemma, working) = argue(board, &Goal { claim: with(&closed), range: goal.range.clone() })?;
     let equation = Goal { claim: sum.equals(&closed), range: goal.range.clone() };
     let Solution { proof, derivation, .. } = sums::prove(context, &equation)?;
-    let lemmas =
-        [lemma, board.prover.import(&equation, proof)?, remainders::rewrite(&mut board.prover, &sum, &closed, with)?];
+    let lemmas = [lemma, board.prover.import(&equation, proof)?, board.prover.rewrite(&sum, &closed, with)?];
     let opening = vec![Block::Paragraph(prose!["In closed form, ", equation.claim, "."]), Block::Routine(derivation)];
     Ok((conclude(board, goal, &lemmas)?, [opening, working].concat()))
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::remainders::{Remainders, Residue, rewrite};
+use super::remainders::{Remainders, Residue};
 use super::stuck;
 use super::successor::Successor;
 use crate::algebra::{Poly, Var};
@@ -134,7 +134,7 @@ impl Orbit<'_> {
     ) -> Search<()> {
         let remainder = known.reduce(prover, value, self.modulus, lemmas)?.ok_or_else(stuck)?;
         let (residue, value) = (Residue { remainder, modulus: self.modulus }, prover.term(value));
-        lemmas.push(rewrite(prover, term, &value, |x| residue.quotient(x).integer())?);
+        lemmas.push(prover.rewrite(term, &value, |x| residue.quotient(x).integer())?);
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use super::{has_integer_coefficients, is_tractable};
 use crate::algebra::{Number, Poly, Var};
 use crate::kernel::{Axiom, Node, Prop};
 use crate::prover::{Lemma, Prover, Search};
-use crate::syntax::{Builtin, Formula, Term, fresh_name};
+use crate::syntax::{Builtin, Formula, Term};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Residue {
@@ -28,18 +28,6 @@ impl Residue {
 /// A quotient, which the axiom on sums and products of integers does not look into.
 pub(super) fn leaf(dividend: Term, divisor: i64) -> Term {
     Term::Div(dividend.into(), Term::from(divisor).into())
-}
-
-/// `left = right` implies that `formula` says the same of both.
-pub(super) fn rewrite(
-    prover: &mut Prover,
-    left: &Term,
-    right: &Term,
-    formula: impl Fn(&Term) -> Formula,
-) -> Search<Lemma> {
-    let variable = fresh_name("t", &formula(left).and(right.integer()).free_variables());
-    let formula = formula(&Term::from(&variable));
-    prover.axiom(Axiom::Congruence { formula, variable, left: left.clone(), right: right.clone() })
 }
 
 /// The remainders of some atoms.
@@ -122,7 +110,7 @@ impl Remainders {
             Node::Integer(poly) => self.is_integer(prover, &poly, lemmas)?,
             Node::Zero(poly) if self.remainder(&poly, modulus).is_some_and(|remainder| remainder != 0) => {
                 let difference = prover.term(&poly);
-                lemmas.push(rewrite(prover, &difference, &0.into(), |x| (x / modulus).integer())?);
+                lemmas.push(prover.rewrite(&difference, &0.into(), |x| (x / modulus).integer())?);
                 self.is_integer(prover, &poly.scale(&Number::from(modulus).inverse()), lemmas)?
             }
             _ => None,
@@ -172,7 +160,7 @@ impl Division {
             lemmas.push(prover.instance(&unique, &[("x".into(), x), ("r".into(), value.clone())].into())?);
             let with = |new: &Term| formula.map_terms(&mut |side| side.swap(&term, new));
             if with(&value) != *formula {
-                lemmas.push(rewrite(prover, &term, &value, with)?);
+                lemmas.push(prover.rewrite(&term, &value, with)?);
                 return self.evaluate(prover, known, &with(&value), lemmas);
             }
         }
@@ -195,7 +183,7 @@ impl Division {
             let [x, q, r] = ["x", "q", "r"].map(Term::variable);
             let (excess, whole) = (&x - &r - &q * modulus, (&x - &r) / modulus);
             let given = Formula::all([x.integer(), q.integer(), r.integer(), excess.at_least(0)]);
-            let exact = rewrite(prover, &whole, &q, Term::integer)?;
+            let exact = prover.rewrite(&whole, &q, Term::integer)?;
             let either = prover.prove(&given.implies(whole.equals(&q).or(excess.at_least(1))), &[])?;
             let next = given.implies(whole.integer().or(excess.at_least(1)));
             slot.insert(prover.conjoin(&next, &[exact, either])?);

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::combination::Combination;
-use super::remainders::rewrite;
 use super::successor::substitute;
 use super::{Argument, Multiple, has_integer_coefficients, stuck};
 use crate::algebra::{Poly, Var};
@@ -126,7 +125,7 @@ fn exact(prover: &mut Prover, multiple: &Multiple) -> Search<Lemma> {
     let claim = x.equals(&d * (&x / &d));
     let lemmas = [
         prover.prove(&d.differs_from(0).implies(claim.clone()), &[])?,
-        rewrite(prover, &x, &0.into(), |x| x.equals(&d * (x / &d)))?,
+        prover.rewrite(&x, &0.into(), |x| x.equals(&d * (x / &d)))?,
     ];
     let rule = prover.conjoin(&Formula::Divides(d, x).implies(claim), &lemmas)?;
     prover.instance(&rule, &[("d".into(), multiple.divisor.clone()), ("x".into(), multiple.dividend.clone())].into())

@@ -6,7 +6,7 @@ use crate::games;
 use crate::induction;
 use crate::inequalities;
 use crate::kernel::Goal;
-use crate::prover::{self, Context, Search, Solution, refute};
+use crate::prover::{self, Context, Search, Solution, refute, series};
 use crate::recurrences;
 use crate::sums;
 use crate::syntax::{Content, Range, Term};
@@ -76,6 +76,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
                 on_goal(refute::briefly, &goal).silent(),
                 on_goal(GENERAL_PROVER, &goal),
                 on_goal(induction::corollary, &goal).silent(),
+                on_goal(series::prove, &goal).silent(),
                 on_goal(induction::prove, &goal),
                 on_goal(induction::from_earlier, &goal).silent(),
                 on_goal(cases::prove, &goal).silent(),

@@ -5,7 +5,7 @@ use crate::derivation::{Block, prose};
 use crate::induction::Scheme;
 use crate::prover::Search;
 use crate::prover::board::Board;
-use crate::syntax::{Formula, Series, Term, fresh_name};
+use crate::syntax::{Formula, Series, Term};
 
 /// The multiples of n by which the index may be moved.
 const SHIFTS: [i64; 3] = [1, 2, 3];
@@ -26,10 +26,7 @@ pub(super) fn prove(board: &mut Board, scheme: &Scheme) -> Search<Shown> {
     let [low, high] = [&series.low, &series.high].map(|bound| board.collect_brackets(&(bound + &shift)));
     let moved = Series { body, low, high, ..(*series).clone() };
 
-    let m = fresh_name("m", &scheme.statement().free_variables());
-    let partial = series.over(&series.low, &m).equals(moved.over(&moved.low, &shift + &m));
-    let general = board.prover.induct(&scheme.hypothesis, &m, &(&series.low - 1), &partial, &[])?;
-    let whole = board.prover.at(&general, &m, &series.high)?;
+    let whole = board.prover.shift(&scheme.hypothesis, &series, &shift)?;
     let (old, new) = (Term::Series(series), Term::from(moved));
     let equal = board.establish(&scheme.hypothesis, &old.equals(&new), &[whole])?;
     let claim: Formula = scheme.claim.map_terms(&mut |side| side.swap(&old, &new));

@@ -14,6 +14,7 @@ mod powers;
 mod products;
 mod record;
 pub(crate) mod refute;
+pub(crate) mod series;
 mod side_conditions;
 mod simplex;
 mod split;

@@ -2,11 +2,12 @@
 
 use super::antidifference::Detail;
 use super::eliminate::Elimination;
-use super::telescoping::{self, Telescoping, next, within};
+use super::telescoping::{self, Telescoping, next};
 use super::{collected, neat, piecewise, product};
 use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::Atom;
 use crate::prover::board::{Board, link};
+use crate::prover::series::within;
 use crate::prover::{GaveUp, Lemma, Search};
 use crate::syntax::{Fold, Formula, Name, Series, Term};
 

@@ -6,8 +6,9 @@ use super::{collected, neat, piecewise};
 use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::prover::board::{Board, link};
+use crate::prover::series::apart;
 use crate::prover::{Lemma, Search};
-use crate::syntax::{Conditional, Fold, Formula, Name, Relation, Series, Term, fresh_name};
+use crate::syntax::{Conditional, Fold, Formula, Name, Relation, Series, Term};
 
 /// The sums met under one set of hypotheses.
 pub(super) struct Elimination {
@@ -89,7 +90,7 @@ impl Elimination {
     }
 
     fn close(&mut self, board: &mut Board, written: &Series) -> Search<Term> {
-        let series = self.with_fresh_index(written);
+        let series = apart(&self.given, written);
         board.reserve(&series.clone().into());
         let (low, high) = (self.rewrite(board, &series.low)?, self.rewrite(board, &series.high)?);
         for bound in [&low, &high] {
@@ -185,13 +186,6 @@ impl Elimination {
             self.lemmas.extend(whole);
         }
         Ok(())
-    }
-
-    fn with_fresh_index(&self, series: &Series) -> Series {
-        let mut taken = self.given.free_variables();
-        taken.extend(Term::from(series.clone()).free_variables());
-        let index = fresh_name(&series.index, &taken);
-        Series { body: series.at(&index), index, ..series.clone() }
     }
 
     /// Takes the antidifference between the bounds, and sees to an empty range.

@@ -6,11 +6,11 @@ use super::bernoulli;
 use super::hypergeometric::gosper::NormalForm;
 use super::hypergeometric::{Part, Reader};
 use super::polynomial::Summand;
-use super::telescoping::within;
 use crate::algebra::{Factor, Number, Poly, Quotient, Var};
 use crate::derivation::{Prose, prose};
 use crate::kernel::Atom;
 use crate::prover::board::Board;
+use crate::prover::series::within;
 use crate::prover::{GaveUp, Search};
 use crate::syntax::{Builtin, Formula, Series, Term};
 

@@ -10,6 +10,7 @@ use crate::algebra::{Poly, Quotient, Var};
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::kernel::Atom;
 use crate::prover::board::{Board, bracketed, link};
+use crate::prover::series::within;
 use crate::prover::{GaveUp, Prover, Search};
 use crate::syntax::{Builtin, Formula, Name, Series, Term};
 
@@ -41,12 +42,6 @@ enum Kind {
     Hypergeometric,
     Fibonacci,
     ByParts,
-}
-
-/// The hypotheses, with an index that runs from the lower bound to `beyond` past the upper.
-pub(super) fn within(given: &Formula, series: &Series, beyond: i64) -> Formula {
-    let k = Term::from(&series.index);
-    Formula::all([given.clone(), k.integer(), k.at_least(&series.low), k.at_most(&series.high + beyond)])
 }
 
 /// `term` at the next value of `index`.
