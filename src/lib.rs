@@ -34,6 +34,7 @@ mod render;
 mod sums;
 mod syntax;
 mod tables;
+mod valuations;
 
 use std::time::Duration;
 

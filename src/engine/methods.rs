@@ -10,12 +10,14 @@ use crate::prover::{self, Context, Search, Solution, refute, series};
 use crate::recurrences;
 use crate::sums;
 use crate::syntax::{Content, Range, Term};
+use crate::valuations;
 
 pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
 /// Provers for one class of claims each, which give up at once on any other.
 pub(super) const SPECIAL_PROVERS: &[Prover] = &[
     evaluate::closed_claim,
+    valuations::prove,
     divisibility::prove,
     induction::equation::prove,
     inequalities::prove,
@@ -75,6 +77,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
                 // General search can spend seconds on a false claim, so more points come first.
                 on_goal(refute::briefly, &goal).silent(),
                 on_goal(GENERAL_PROVER, &goal),
+                on_goal(valuations::unprompted, &goal).silent(),
                 on_goal(induction::corollary, &goal).silent(),
                 on_goal(series::prove, &goal).silent(),
                 on_goal(induction::prove, &goal),
@@ -96,6 +99,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
             ]
         }
         Content::Compute(term) => vec![
+            method(|context| valuations::compute(context, term)).silent(),
             method(|context| evaluate::short_term(context, term)).silent(),
             method(|context| remainder::by_closed_forms(context, term)).silent(),
             method(|context| sums::compute(context, term)).silent(),

@@ -104,6 +104,7 @@ impl Task<'_, '_> {
         let entry = Entry { statement: self.statement, answer, proof };
         if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&entry.answer, content) {
             let goal = Goal { claim: claim.clone(), range: range.clone() };
+            derivation.extend(crate::valuations::misused_lifting(self.context(), &goal.claim, at));
             derivation.extend(repair::sound_step(self.context(), &goal, at));
             let suggestions = suggestions.iter().cloned().chain(repair::suggestion(self.context(), &goal, at));
             let answer = Answer::Fails { at: at.clone(), suggestions: suggestions.collect() };

@@ -131,6 +131,19 @@ pub(crate) fn is_prime(x: &Number, budget: &mut Budget) -> Result<bool, Failure>
     if n.bits() <= 81 { Ok(true) } else { Err(Failure::Unsupported("a probable prime is too large to certify")) }
 }
 
+/// By trial division. `n` is at least 2.
+fn least_prime_factor(n: BigInt, budget: &mut Budget) -> Result<BigInt, Limit> {
+    let (root, mut divisor) = (n.sqrt(), BigInt::from(2));
+    while divisor <= root {
+        budget.spend(4 + n.bits() / 64)?;
+        if n.is_multiple_of(&divisor) {
+            return Ok(divisor);
+        }
+        divisor += 1;
+    }
+    Ok(n)
+}
+
 /// How often `p` divides `n`, and what is left. Squaring `p` takes out many factors at once.
 fn remove_factor(n: BigInt, p: &BigInt) -> (i64, BigInt) {
     if !n.is_multiple_of(p) {
@@ -197,6 +210,8 @@ pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budg
             let (p, x) = (integer(0)?, rational(1)?);
             (remove_factor(x.numerator(), &p).0 - remove_factor(x.denominator(), &p).0).into()
         }
+        Builtin::Primefactor if arguments[0] < 2.into() => return Err(needs("an integer of at least 2")),
+        Builtin::Primefactor => least_prime_factor(integer(0)?, budget)?.into(),
         Builtin::Digitsum if arguments[0] < 2.into() => return Err(needs("a base of at least 2")),
         Builtin::Digitsum => {
             let (base, mut rest, mut sum) = (integer(0)?, natural(1)?, BigInt::zero());

@@ -227,6 +227,7 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
         Builtin::Valuation => {
             Formula::all([Formula::Is(x[0].clone(), Property::Prime), non_zero(&x[1]), rational(&x[1])])
         }
+        Builtin::Primefactor => x[0].integer().and(x[0].at_least(2)),
         Builtin::Digitsum => Formula::all([x[0].integer(), x[0].at_least(2), x[1].natural()]),
     }
 }

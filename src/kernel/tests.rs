@@ -276,6 +276,8 @@ fn every_fact_is_defined_and_true_at_many_points() {
     assert_eq!(FACTS.iter().map(|fact| fact.name).unique().count(), written.count());
     for fact in FACTS.iter() {
         let names = fact.formula().free_variables();
+        // Five variables would take half a million points, so they get every other value.
+        let pool = pool.iter().step_by(if names.len() > 4 { 2 } else { 1 }).cloned().collect_vec();
         let mut applied = 0;
         for values in itertools::repeat_n(&pool, names.len()).multi_cartesian_product() {
             let point: Point = names.iter().cloned().zip(values.into_iter().cloned()).collect();

@@ -67,7 +67,14 @@ impl Tableau<'_, '_> {
         while let Some(&Sighting { var, generation }) = self.sightings.get(self.progress.instantiated) {
             self.progress.instantiated += 1;
             self.prover.normaliser.budget.spend(200 + self.sightings.len() as u64)?;
-            if generation > MAX_GENERATION || matches!(self.prover.atom(var), Atom::Variable(_)) {
+            let is_piecewise = matches!(
+                self.prover.atom(var),
+                Atom::If { .. } | Atom::Call(Builtin::Floor | Builtin::Abs | Builtin::Min | Builtin::Max, _)
+            );
+            if generation > MAX_GENERATION
+                || matches!(self.prover.atom(var), Atom::Variable(_))
+                || (self.prover.opaque && !is_piecewise)
+            {
                 continue;
             }
             let (term, next) = (self.prover.atom_term(var), generation + 1);
@@ -93,6 +100,16 @@ impl Tableau<'_, '_> {
                 (Atom::Call(f @ (Builtin::Min | Builtin::Max), _), [x, y]) => {
                     self.add_fact(f.name(), [("x", x.clone()), ("y", y.clone())], next)?;
                 }
+                (Atom::Call(Builtin::Valuation, _), [p, x]) => {
+                    self.add_fact("valuation", [("p", p.clone()), ("x", x.clone())], next)?;
+                }
+                (Atom::Call(Builtin::Gcd, _), [a, b]) => {
+                    self.add_fact("gcd", [("a", a.clone()), ("b", b.clone())], next)?;
+                }
+                (Atom::Call(Builtin::Digitsum, _), [b, n]) => {
+                    self.add_fact("digitsum", [("b", b.clone()), ("n", n.clone())], next)?;
+                }
+                (Atom::Call(Builtin::Primefactor, _), [n]) => self.add_fact("primefactor", [("n", n.clone())], next)?,
                 (Atom::If { .. }, _) => self.unfold(term)?,
                 (Atom::Apply(name, _), _)
                     if self.prover.context.theory.function(name).is_some_and(|f| f.cycle.is_empty()) =>
@@ -105,6 +122,15 @@ impl Tableau<'_, '_> {
         Ok(())
     }
 
+    /// What follows from being a prime or a square.
+    pub fn absorb_property(&mut self, prop: Prop) -> Flow {
+        match self.prover.normaliser.node(prop) {
+            Node::Prime(p) if !prop.is_negated() => self.add_fact("prime", [("p", self.prover.term(p))], 1),
+            Node::Square(x) if !prop.is_negated() => self.add_fact("square", [("x", self.prover.term(x))], 1),
+            _ => Ok(()),
+        }
+    }
+
     /// Gives a closed term its value, if that is quick to find.
     fn evaluate(&mut self, term: &Term) -> Flow<bool> {
         let Some(lemma) = self.prover.evaluate(term)? else { return Ok(false) };
@@ -114,6 +140,9 @@ impl Tableau<'_, '_> {
     /// Facts that depend on which atoms occur together, or on the state of the branch.
     /// Returns whether any was new.
     pub fn relate(&mut self) -> Flow<bool> {
+        if self.prover.opaque {
+            return Ok(false);
+        }
         let before = self.branch.len();
         if self.progress.related < self.sightings.len() {
             self.progress.related = self.sightings.len();

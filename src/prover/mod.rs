@@ -120,6 +120,8 @@ pub(crate) struct Prover<'t> {
     pub cases: u32,
     /// The latest generation of atoms at which `rules` are applied.
     pub reach: u32,
+    /// Whether the facts about powers, divisors and functions are left out, so that these are mere unknowns.
+    pub opaque: bool,
     rules: Vec<matching::Rule>,
     /// The recurrences and sums whose background has been looked into.
     studied: FxHashSet<Term>,
@@ -134,7 +136,19 @@ impl<'t> Prover<'t> {
     pub fn new(context: Context<'t>) -> Self {
         let normaliser = Normaliser::new(context.theory, Budget::new(context.steps, Some(context.deadline)));
         let (rules, studied, lines, shown, axioms, written) = Default::default();
-        Self { context, normaliser, cases: USUAL_CASES, reach: 0, rules, studied, lines, shown, axioms, written }
+        Self {
+            context,
+            normaliser,
+            cases: USUAL_CASES,
+            reach: 0,
+            opaque: false,
+            rules,
+            studied,
+            lines,
+            shown,
+            axioms,
+            written,
+        }
     }
 
     /// The ring normal form.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Prover;
+use super::{Lemma, Prover};
 use crate::algebra::Poly;
 use crate::kernel::{Axiom, Literal, Node, Proof, Prop, Step, Summand};
 use crate::syntax::Formula;
@@ -97,10 +97,15 @@ impl Writer<'_, '_> {
 }
 
 impl Prover<'_> {
-    /// The steps behind `last` and behind the displayed lemmas.
-    pub(super) fn write(&self, last: LineId) -> Proof {
+    /// A test of whether the proof of `last` uses a lemma.
+    pub fn ancestry(&self, last: &Lemma) -> impl Fn(&Lemma) -> bool + use<> {
+        let needed = self.needed(last.line, &[]);
+        move |lemma| needed.get(lemma.line.0) == Some(&true)
+    }
+
+    fn needed(&self, last: LineId, others: &[LineId]) -> Vec<bool> {
         let mut needed = vec![false; last.0 + 1];
-        for line in self.shown.iter().chain([&last]) {
+        for line in others.iter().chain([&last]) {
             needed[line.0] = true;
         }
         for line in (0..=last.0).rev() {
@@ -108,6 +113,12 @@ impl Prover<'_> {
                 self.lines[line].premises().iter().for_each(|premise| needed[premise.0] = true);
             }
         }
+        needed
+    }
+
+    /// The steps behind `last` and behind the displayed lemmas.
+    pub(super) fn write(&self, last: LineId) -> Proof {
+        let needed = self.needed(last, &self.shown);
         let mut writer = Writer { prover: self, formulas: Vec::new(), literals: FxHashMap::default() };
         let (mut steps, mut places) = (Vec::new(), vec![0; needed.len()]);
         let mut integers = FxHashMap::default();

@@ -55,6 +55,8 @@ impl Tableau<'_, '_> {
                 }
             } else if let Node::Integer(poly) = self.prover.normaliser.node(prop).clone() {
                 self.absorb_integer(prop, &poly, place)?;
+            } else {
+                self.absorb_property(prop)?;
             }
         }
         match self.linear.solve(&mut self.prover.normaliser.budget)? {
@@ -84,6 +86,7 @@ impl Tableau<'_, '_> {
             }
             _ => match self.integrality(poly) {
                 Some(cause) => self.assert(if prop.is_negated() { !prop } else { prop }, cause).map(drop),
+                None if self.prover.opaque && !is_linear(poly) => Ok(()),
                 None => self.add_fact("floor-of-integer", [("x", self.prover.term(poly))], 1),
             },
         }

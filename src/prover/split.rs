@@ -43,7 +43,9 @@ impl Tableau<'_, '_> {
             return Ok(case);
         }
         let before = self.branch.len();
-        self.compare_powers()?;
+        if !self.prover.opaque {
+            self.compare_powers()?;
+        }
         if self.branch.len() > before {
             return Ok(Some(Prop::TRUE));
         }

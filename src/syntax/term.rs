@@ -102,6 +102,7 @@ builtins! {
     Denominator "denominator" 1,
     Valuation "valuation" 2,
     Digitsum "digitsum" 2,
+    Primefactor "primefactor" 1,
 }
 
 /// An expression that is true or false.

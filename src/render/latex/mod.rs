@@ -166,7 +166,9 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
         Builtin::Min | Builtin::Max | Builtin::Gcd => {
             applied(Math::symbol(&format!(r"\{}", function.name()), 3), arguments)
         }
-        Builtin::Numerator | Builtin::Denominator => applied(operator(function.name()), arguments),
+        Builtin::Numerator | Builtin::Denominator | Builtin::Primefactor => {
+            applied(operator(function.name()), arguments)
+        }
     }
 }
 
