@@ -35,6 +35,7 @@ mod sums;
 mod syntax;
 mod tables;
 mod valuations;
+mod written;
 
 use std::time::Duration;
 

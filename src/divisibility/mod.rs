@@ -41,6 +41,14 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation })
 }
 
+/// A claim about the remainders of a polynomial, by a table of them and so with no induction.
+pub(crate) fn by_remainders(board: &mut Board, goal: &Goal) -> Search<Lemma> {
+    if !speaks_of_remainders(&goal.claim) || !is_polynomial(&goal.claim) {
+        return Err(stuck());
+    }
+    Ok(directly(board, goal).or_else(|_| cases::prove(board, goal))?.0)
+}
+
 /// Where one side is plainly the greater, that is the better reason why they differ.
 fn has_ordered_sides(board: &mut Board, goal: &Goal) -> bool {
     let Formula::Compare(left, Relation::Ne, right) = &goal.claim else { return false };

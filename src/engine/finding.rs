@@ -5,6 +5,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::Review;
 use crate::derivation::{Derivation, Prose, prose};
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Rejection, Theory};
 use crate::prover::matching::cited;
@@ -21,6 +22,8 @@ pub enum Verdict {
     Proved,
     /// The kernel evaluated a counterexample exactly.
     Refuted,
+    /// A link of the written proof is false, and the claim itself is not refuted.
+    Flawed,
     /// The search found neither, which says nothing about the truth.
     Unknown,
     /// The statement cannot be read, or is past a limit.
@@ -32,7 +35,7 @@ impl Verdict {
     pub fn exit_status(self) -> u8 {
         match self {
             Self::Proved => 0,
-            Self::Refuted => 1,
+            Self::Refuted | Self::Flawed => 1,
             Self::Error => 2,
             Self::Unknown => 3,
         }
@@ -41,7 +44,7 @@ impl Verdict {
     /// The one of the two that decides the exit status.
     pub(crate) fn graver(self, other: Self) -> Self {
         let present = |verdict: &Self| [self, other].contains(verdict);
-        [Self::Error, Self::Refuted, Self::Unknown].into_iter().find(present).unwrap_or(Self::Proved)
+        [Self::Error, Self::Refuted, Self::Flawed, Self::Unknown].into_iter().find(present).unwrap_or(Self::Proved)
     }
 }
 
@@ -50,6 +53,7 @@ impl fmt::Display for Verdict {
         f.pad(match self {
             Self::Proved => "proved",
             Self::Refuted => "refuted",
+            Self::Flawed => "flawed",
             Self::Unknown => "unknown",
             Self::Error => "error",
         })
@@ -107,6 +111,8 @@ pub(crate) enum Conclusion {
     /// A definition, which asks for nothing.
     Defined,
     Settled(Box<Settlement>),
+    /// A written proof with false links or gaps.
+    Faulted(Review),
     Unknown(String),
     Error(Diagnostic),
 }
@@ -116,7 +122,8 @@ impl Conclusion {
         match self {
             Self::Settled(settled) if matches!(settled.entry.answer, Answer::Fails { .. }) => Verdict::Refuted,
             Self::Settled(_) | Self::Defined => Verdict::Proved,
-            Self::Unknown(_) => Verdict::Unknown,
+            Self::Faulted(review) if review.first_flaw().is_some() => Verdict::Flawed,
+            Self::Faulted(_) | Self::Unknown(_) => Verdict::Unknown,
             Self::Error(_) => Verdict::Error,
         }
     }
@@ -159,7 +166,7 @@ pub struct Finding {
 impl Finding {
     /// The finding on a statement that nothing has settled yet.
     pub(super) fn open(source: &str, problem: &Problem, place: usize) -> Self {
-        let Statement { span, line, content, warnings, row } = problem.statements[place].clone();
+        let Statement { span, line, content, warnings, row, .. } = problem.statements[place].clone();
         let conclusion = match &content {
             Ok(Content::Let(_) | Content::Game(_)) => Conclusion::Defined,
             Ok(_) => Conclusion::Unknown("the certificate has no entry for it".to_owned()),
@@ -240,10 +247,30 @@ impl Finding {
         Some(self.settlement()?.target.as_ref()?.iter().map(ToString::to_string).collect())
     }
 
-    /// The value of each variable at the point that refutes the statement.
+    /// The value of each variable at the point that refutes the statement, or the first false link of its proof.
     pub fn counterexample(&self) -> Option<BTreeMap<String, String>> {
-        let Answer::Fails { at, .. } = self.answer()? else { return None };
+        let at = match (self.review(), self.answer()) {
+            (Some(review), _) => review.first_flaw()?.counterexample.as_ref()?,
+            (_, Some(Answer::Fails { at, .. })) => at,
+            _ => return None,
+        };
         Some(at.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
+    }
+
+    /// The line of the first false link of a written proof.
+    ///
+    /// ```
+    /// let source = "prove (n + 1)^2 > 2n proof {\n have (n + 1)^2 = n^2 + 1 \n}";
+    /// let report = gnomon::run(source, &gnomon::Options::default());
+    /// assert_eq!(report.verdict(), gnomon::Verdict::Flawed);
+    /// assert_eq!(report.findings().next().unwrap().flaw_line(), Some(2));
+    /// ```
+    pub fn flaw_line(&self) -> Option<usize> {
+        Some(self.review()?.first_flaw()?.place.line)
+    }
+
+    pub(crate) fn review(&self) -> Option<&Review> {
+        if let Conclusion::Faulted(review) = &self.conclusion { Some(review) } else { None }
     }
 
     /// Corrections to a refuted claim, as `prove` statements that the kernel has accepted.
@@ -252,10 +279,11 @@ impl Finding {
         suggestions.iter().map(|suggestion| prove_text(&suggestion.claim, &suggestion.range)).collect()
     }
 
-    /// The cause of an error, or why the verdict is unknown.
+    /// The cause of an error, or why the verdict is unknown or flawed.
     pub fn message(&self) -> Option<&str> {
         match &self.conclusion {
             Conclusion::Unknown(message) | Conclusion::Error(Diagnostic { message, .. }) => Some(message),
+            Conclusion::Faulted(review) => Some(&review.message),
             Conclusion::Defined | Conclusion::Settled(_) => None,
         }
     }

@@ -8,6 +8,7 @@ mod finding;
 mod methods;
 mod remainder;
 mod repair;
+mod review;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -18,6 +19,7 @@ pub use audit::Audit;
 pub(crate) use audit::{Ruling, audit};
 pub(crate) use finding::{Assertion, Conclusion, Settlement};
 pub use finding::{Finding, Verdict};
+pub(crate) use review::{Quotation, Review};
 
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
 use crate::prover::{Context, GaveUp, Solution, refute};
@@ -40,7 +42,12 @@ pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) 
             (Ok(Content::Let(_) | Content::Game(_)), _) => Conclusion::Defined,
             (Ok(content), _) => {
                 let mut task = Task { theory: &mut theory, statement: place, deadline };
-                let conclusion = task.settle(content);
+                let conclusion = match (content, &statement.proof) {
+                    (Content::Prove { claim, range, .. }, Some(proof)) => {
+                        task.review(source, content, &Goal { claim: claim.clone(), range: range.clone() }, proof)
+                    }
+                    _ => task.settle(content),
+                };
                 finding.warnings.extend(task.empty_range(content, &conclusion));
                 conclusion
             }

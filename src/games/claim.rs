@@ -19,7 +19,7 @@ const CASES: u32 = 3000;
 
 /// A position that a claim speaks of.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Mention {
+pub(crate) struct Mention {
     pub game: Name,
     pub position: Vec<Term>,
 }
@@ -35,7 +35,7 @@ pub(crate) fn is_about_a_game(goal: &Goal) -> bool {
 }
 
 /// The position in a claim of the form `G(...) is losing iff ...`, and where it is said to be losing.
-pub(super) fn claimed_condition(claim: &Formula) -> Option<(Mention, Formula)> {
+pub(crate) fn claimed_condition(claim: &Formula) -> Option<(Mention, Formula)> {
     let Formula::Iff(left, right) = claim else { return None };
     [(left, right), (right, left)].into_iter().find_map(|(side, condition)| {
         let Formula::Outcome { game, position, outcome } = &**side else { return None };

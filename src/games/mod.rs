@@ -17,6 +17,6 @@ pub(crate) mod strategy;
 mod table;
 mod witness;
 
-pub(crate) use claim::{is_about_a_game, prove};
+pub(crate) use claim::{claimed_condition, is_about_a_game, prove};
 pub(crate) use play::Match;
 pub(crate) use solve::solve;

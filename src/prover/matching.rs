@@ -18,6 +18,12 @@ const MAX_LOOKED_BACK: usize = 200;
 #[derive(Clone)]
 pub(super) struct Rule {
     lemma: Lemma,
+    template: Template,
+}
+
+/// What decides the instances of a formula.
+#[derive(Clone)]
+struct Template {
     /// Those that an instance may set.
     variables: Names,
     /// The atoms that mention them.
@@ -66,10 +72,25 @@ pub(crate) fn cited(proof: &Proof) -> Vec<usize> {
 impl Prover<'_> {
     /// From now on `prove` may use `lemma` at any values of `variables`.
     pub fn allow(&mut self, lemma: Lemma, variables: Names) {
-        let formula = lemma.formula.map_terms(&mut |term| self.inline(term));
+        let template = self.template(&lemma.formula, variables);
+        if !self.rules.iter().any(|rule| rule.lemma.line == lemma.line && rule.template.variables == template.variables)
+        {
+            self.rules.push(Rule { lemma, template });
+        }
+    }
+
+    /// The values of `variables` at which `formula` speaks of some of the `atoms`.
+    pub fn instances_at(&mut self, formula: &Formula, variables: Names, atoms: &[Term]) -> Search<Vec<Substitution>> {
+        let polys: Vec<_> = atoms.iter().map(|atom| self.poly(atom)).try_collect()?;
+        let atoms = polys.iter().flat_map(Poly::variables).unique().collect_vec();
+        self.matches(&self.template(formula, variables), &atoms)
+    }
+
+    fn template(&self, formula: &Formula, variables: Names) -> Template {
+        let formula = formula.map_terms(&mut |term| self.inline(term));
         let triggers = atoms(&formula).into_iter().filter(|atom| !atom.free_variables().is_disjoint(&variables));
         let triggers = triggers.collect();
-        self.rules.push(Rule { lemma, variables, triggers });
+        Template { variables, triggers }
     }
 
     /// Allows the earlier statements that speak of what `formula` does. Returns whether there are any.
@@ -92,7 +113,13 @@ impl Prover<'_> {
     }
 
     /// Extends `with` so that `pattern` becomes the atom. A variable that the match leaves open keeps its name.
-    fn unify(&mut self, rule: &Rule, pattern: &Term, var: Var, with: &Substitution) -> Search<Option<Substitution>> {
+    fn unify(
+        &mut self,
+        rule: &Template,
+        pattern: &Term,
+        var: Var,
+        with: &Substitution,
+    ) -> Search<Option<Substitution>> {
         let Some(pairs) = paired(pattern, &self.atom_term(var)) else { return Ok(None) };
         let mut with = with.clone();
         let open = |with: &Substitution, part: &Term| -> Vec<Name> {
@@ -113,7 +140,7 @@ impl Prover<'_> {
     }
 
     /// The ways to make one or two triggers into atoms of the branch.
-    fn matches(&mut self, rule: &Rule, atoms: &[Var]) -> Search<Vec<Substitution>> {
+    fn matches(&mut self, rule: &Template, atoms: &[Var]) -> Search<Vec<Substitution>> {
         let mut found = Vec::new();
         for (trigger, &var) in rule.triggers.iter().cartesian_product(atoms) {
             let Some(with) = self.unify(rule, trigger, var, &Substitution::new())? else { continue };
@@ -142,7 +169,7 @@ impl Tableau<'_, '_> {
         };
         let atoms = self.sightings.iter().filter(is_own).map(|sighting| sighting.var).collect_vec();
         for rule in self.prover.rules.clone() {
-            for with in self.prover.matches(&rule, &atoms)? {
+            for with in self.prover.matches(&rule.template, &atoms)? {
                 let instance = self.prover.instance(&rule.lemma, &with)?;
                 self.add(&instance, self.prover.reach + 1)?;
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::derivation::{Block, Inline, Prose, Section};
-use crate::engine::{Conclusion, Finding};
+use crate::engine::{Conclusion, Finding, Review, Verdict};
 
 /// The version of the format of results.
 const FORMAT: u32 = 1;
@@ -38,6 +38,8 @@ struct Outcome<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    flaw_line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     suggestions: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'a str>,
@@ -60,13 +62,17 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             row: finding.row(),
             result: finding.result(),
             winning_move: finding.winning_move(),
-            suggestions: counterexample.is_some().then(|| finding.suggestions()),
+            flaw_line: finding.flaw_line(),
+            suggestions: (finding.verdict() == Verdict::Refuted).then(|| finding.suggestions()),
             counterexample,
             message: finding.message(),
             help: if let Conclusion::Error(fault) = &finding.conclusion { &fault.help } else { &[] },
             warnings: finding.warnings.iter().map(|warning| warning.message.as_str()).collect(),
             facts: finding.settlement().map_or(&[], |settlement| &settlement.facts),
-            steps: finding.settlement().map(|settlement| steps(&settlement.derivation)).unwrap_or_default(),
+            steps: match finding.settlement() {
+                Some(settlement) => steps(&settlement.derivation),
+                None => finding.review().map(objections).unwrap_or_default(),
+            },
         }
     }
 }
@@ -96,6 +102,14 @@ enum Piece {
     Text(String),
     Math(String),
     Code(String),
+}
+
+fn objections(review: &Review) -> Vec<Step> {
+    let sections = review.objections.iter().map(|(objection, _)| Step::Section {
+        title: pieces(&objection.title()),
+        steps: steps(&objection.explanation),
+    });
+    sections.collect()
 }
 
 fn steps(blocks: &[Block]) -> Vec<Step> {

@@ -6,7 +6,7 @@ use super::headline::{range_in_words, written_out};
 use super::summary::Summary;
 use super::{elide, printable};
 use crate::derivation::{Block, Inline, Link, Prose, Section, prose};
-use crate::engine::{Assertion, Audit, Conclusion, Finding, Ruling};
+use crate::engine::{Assertion, Audit, Conclusion, Finding, Quotation, Review, Ruling};
 use crate::syntax::{Content, Range, Row, Term};
 
 /// Prose is wrapped to this many columns; a formula is never broken.
@@ -261,7 +261,9 @@ impl Page {
 
     fn body(&mut self, finding: &Finding) {
         self.blank();
-        if let Some(message) = finding.message() {
+        if let Some(review) = finding.review() {
+            self.review(review);
+        } else if let Some(message) = finding.message() {
             self.paragraph(2, "", &prose![format!("Not settled: {message}.")]);
         }
         if let Some(settlement) = finding.settlement() {
@@ -273,6 +275,23 @@ impl Page {
             self.line(2, "Long lines are shortened; --verbose prints them in full.");
         }
         self.text.truncate(self.text.trim_end().len() + 1);
+    }
+
+    /// Each false link or gap of a written proof, with its place underlined.
+    fn review(&mut self, review: &Review) {
+        for (objection, quotations) in &review.objections {
+            self.blank();
+            self.paragraph(2, "", &objection.title());
+            let width = quotations.last().map_or(0, |last| last.line.to_string().len());
+            for Quotation { line, before, marked, after } in quotations {
+                let [before, marked, after] =
+                    [before, marked, after].map(|text| self.formula(&printable(&text.replace('\t', "    "))));
+                let underline = " ".repeat(before.chars().count()) + &"^".repeat(marked.chars().count());
+                self.line(4, &format!("{line:width$} | {before}{marked}{after}"));
+                self.line(4, &format!("{:width$} | {underline}", ""));
+            }
+            objection.explanation.iter().for_each(|block| self.block(4, 6, block));
+        }
     }
 
     fn footnotes(&mut self, finding: &Finding) {

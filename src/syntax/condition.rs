@@ -118,7 +118,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn links(&mut self, chain: &Chain<'a>, span: Span) -> Resolved<Vec<Formula>> {
+    pub fn links(&mut self, chain: &Chain<'a>, span: Span) -> Resolved<Vec<Formula>> {
         self.check_chain(chain, span)?;
         let sides = self.terms(&chain.sides)?;
         let modulus = chain.modulus.as_ref().map(|modulus| self.term(modulus)).transpose()?;

@@ -19,8 +19,11 @@ pub(crate) fn formatted(source: &str, problem: &Problem) -> Option<String> {
         }
         let written = statement.span.text(source);
         add_gap(&mut lines, &source[copied..statement.span.start], is_unchanged, true);
+        // A proof keeps its own layout, since its links are known by their lines.
+        let claim_length = statement.proof.as_ref().map(|proof| proof.heading.span.start - statement.span.start);
+        let (claim, proof) = written.split_at(claim_length.unwrap_or(written.len()));
         match core_text(problem, index) {
-            Some(core) => lines.extend(with_comments(&core, written)),
+            Some(core) => lines.extend(with_comments(&core, claim).into_iter().chain(proof.lines().map(String::from))),
             None => lines.extend(written.lines().map(String::from)),
         }
         is_unchanged = lines.last().map(String::as_str) == written.lines().last();

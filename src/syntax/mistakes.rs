@@ -131,6 +131,11 @@ fn expectation(expected: &[Rule]) -> (&'static str, &'static str) {
         ("`=`", "a definition looks like `let f(n) = n^2` or `let c = 7`")
     } else if any(&[Rule::colon]) {
         ("`:`", "a search looks like `find n: n^2 = 49 for n in 1..10`")
+    } else if any(&[Rule::close_block]) {
+        ("a step of the proof", "a step starts with `have`, `case`, `base`, `let`, `move` or `take`")
+    } else if any(&[Rule::open_block, Rule::INDUCTION]) {
+        let wanted = if any(&[Rule::open_block]) { "`{`" } else { "`induction on`" };
+        (wanted, "a proof looks like `proof by induction on n { case n >= 2 { have ... } }`")
     } else if any(&[Rule::open_rules]) {
         ("`{`", "a game looks like `game G(n) { move n - 1 }`")
     } else if any(&[Rule::close_rules]) {

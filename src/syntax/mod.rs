@@ -1,5 +1,6 @@
 //! From text to statements, and back.
 
+mod argument;
 mod build;
 mod condition;
 mod diagnostic;
@@ -12,6 +13,7 @@ mod parse;
 mod print;
 mod problem;
 mod product;
+mod proof;
 mod read;
 mod resolve;
 mod scope;
@@ -32,5 +34,6 @@ pub(crate) use notation::read_formula;
 pub(crate) use parse::parse;
 pub(crate) use print::{chains, prove_text, statement_text};
 pub(crate) use problem::*;
+pub(crate) use proof::*;
 pub(crate) use substitute::*;
 pub(crate) use term::*;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::mem::take;
+use std::sync::Arc;
 
+use super::argument::Cursor;
 use super::parameters::Parameters;
 use super::read::{Chunk, read};
 use super::resolve::{Mentions, Resolved, Resolver};
@@ -19,8 +21,14 @@ pub(crate) fn parse(source: &str) -> Problem {
     if source.len() > SIZE_LIMIT {
         let error =
             Diagnostic::new("the problem is longer than the limit of 10 MB").help("split it into several files");
-        let statement =
-            Statement { span: Span::default(), line: 1, content: Err(error), warnings: Vec::new(), row: None };
+        let statement = Statement {
+            span: Span::default(),
+            line: 1,
+            content: Err(error),
+            warnings: Vec::new(),
+            row: None,
+            proof: None,
+        };
         return Problem { statements: vec![statement], ..Problem::default() };
     }
     let chunks = read(source);
@@ -45,7 +53,7 @@ impl<'a> File<'a> {
         let (defined, span) = (defined_by(&chunk), chunk.span);
         let (start, line) = self.statements.last().map_or((0, 1), |last| (last.span.start, last.line));
         let line = line + self.source[start..span.start].matches('\n').count();
-        let (mut mentions, mut warnings) = (Mentions::default(), Vec::new());
+        let (mut mentions, mut warnings, mut proof) = (Mentions::default(), Vec::new(), None);
         let meaning = chunk.surface.and_then(|surface| {
             let mut resolver = Resolver {
                 source: self.source,
@@ -58,6 +66,9 @@ impl<'a> File<'a> {
                 warnings: Vec::new(),
             };
             let meaning = resolver.statement(&surface.form, self.statements.len())?;
+            if let Some(argument) = &surface.proof {
+                proof = Some(Arc::new(resolver.proof(argument, Cursor { offset: span.start, line })?));
+            }
             (mentions, warnings) = (resolver.mentions, resolver.warnings);
             Ok(meaning)
         });
@@ -73,7 +84,8 @@ impl<'a> File<'a> {
             Err(fault) => vec![(Err(fault), None)],
         };
         self.mentions.extend(std::iter::repeat_n(mentions, parts.len()));
-        let statement = |(content, row)| Statement { span, line, content, warnings: take(&mut warnings), row };
+        let statement =
+            |(content, row)| Statement { span, line, content, warnings: take(&mut warnings), row, proof: proof.take() };
         self.statements.extend(parts.into_iter().map(statement));
     }
 
@@ -133,6 +145,10 @@ impl<'a> File<'a> {
         for (statement, mentions) in self.statements.iter_mut().zip(&self.mentions) {
             let Ok(content) = &mut statement.content else { continue };
             if let Err(error) = complete(content, mentions, &parameters, &faults) {
+                statement.content = Err(error);
+            } else if let (Content::Prove { range, .. }, Some(proof)) = (content, &mut statement.proof)
+                && let Err(error) = Arc::make_mut(proof).complete(&parameters, range)
+            {
                 statement.content = Err(error);
             }
         }

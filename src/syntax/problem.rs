@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Formula, Name, Term};
+use super::{Diagnostic, Formula, Name, Term, WrittenProof};
 
 /// A range of bytes in the source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub(crate) struct Statement {
     pub content: Result<Content, Diagnostic>,
     pub warnings: Vec<Diagnostic>,
     pub row: Option<Row>,
+    /// The user's own proof of a `prove`. The kernel never reads it.
+    pub proof: Option<Arc<WrittenProof>>,
 }
 
 /// Where a `derive` stands in the `table` statement that it came from.

@@ -112,8 +112,28 @@ pub(super) enum Form<'a> {
     Game { name: Word<'a>, coordinates: Vec<Expr<'a>>, rules: Vec<GameRule<'a>> },
 }
 
+/// A written proof.
+pub(super) struct Argument<'a> {
+    pub heading: Span,
+    pub is_strong: bool,
+    /// What the induction is on, if there is one.
+    pub measure: Option<Expr<'a>>,
+    pub lines: Vec<Line<'a>>,
+}
+
+pub(super) enum Line<'a> {
+    /// A formula or a chain, and the chains that go on from it.
+    Have(Vec<Expr<'a>>),
+    Case(Span, Expr<'a>, Vec<Line<'a>>),
+    Base(Span, Vec<Line<'a>>),
+    Let(Span, Word<'a>, Expr<'a>),
+    Move(Span, Vec<Expr<'a>>),
+    Take(Span, Vec<(Word<'a>, Expr<'a>)>),
+}
+
 pub(super) struct Surface<'a> {
     pub form: Form<'a>,
+    pub proof: Option<Argument<'a>>,
     /// The names that occur somewhere without a bracket after them.
     pub alone: BTreeSet<&'a str>,
 }

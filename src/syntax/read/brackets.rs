@@ -19,9 +19,9 @@ fn pair_of(bracket: Word) -> [&'static str; 2] {
     }
 }
 
-pub(super) fn check(chunk: Pair<Rule>) -> Result<(), Diagnostic> {
+pub(super) fn check(chunks: Vec<Pair<Rule>>) -> Result<(), Diagnostic> {
     let mut open = Vec::new();
-    for bracket in chunk.into_inner() {
+    for bracket in chunks.into_iter().flat_map(Pair::into_inner) {
         let word = Word { text: bracket.as_str(), span: span_of(&bracket, 0) };
         if bracket.as_rule() == Rule::opener {
             open.push(word);

@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
         Expr { span: start.to(clause.span), shape: Shape::Not(negations, clause.into()) }
     }
 
-    fn predicate(&mut self, subject: Expr<'a>, pair: Pair<'a, Rule>) -> Expr<'a> {
+    pub(super) fn predicate(&mut self, subject: Expr<'a>, pair: Pair<'a, Rule>) -> Expr<'a> {
         let mut sides: Vec<_> = children(&pair, Rule::sum).map(|side| self.sum(side)).collect();
         let mut span = subject.span.to(sides.last().map_or(subject.span, |side| side.span));
         let shape = match (pair.as_rule(), sides.len()) {

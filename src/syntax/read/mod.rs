@@ -4,6 +4,7 @@ mod brackets;
 mod clause;
 mod notation;
 mod product;
+mod proof;
 mod range;
 #[cfg(test)]
 mod tests;
@@ -42,11 +43,12 @@ pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
     let marked = mistakes::with_starts_marked(source);
     let mut outline = Grammar::parse(Rule::outline, &marked).expect("every text has an outline");
     let chunks = next(&mut outline).into_inner().filter(|pair| pair.as_rule() == Rule::chunk);
-    chunks
-        .map(|chunk| {
-            let span = span_of(&chunk, 0);
+    proof::statements(chunks)
+        .into_iter()
+        .map(|chunks| {
+            let span = span_of(&chunks[0], 0).to(span_of(&chunks[chunks.len() - 1], 0));
             let text = span.text(source);
-            let surface = brackets::check(chunk).and_then(|()| {
+            let surface = brackets::check(chunks).and_then(|()| {
                 let mut pairs = Grammar::parse(Rule::statement, text).map_err(|error| {
                     token::unknown_command(source, span, &error)
                         .unwrap_or_else(|| mistakes::unreadable(source, span, &error))
@@ -54,7 +56,8 @@ pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
                 let (offset, is_latex) = (span.start, token::is_latex(text));
                 let mut reader = Reader { source, offset, is_latex, alone: BTreeSet::new(), series: 0, fault: None };
                 let form = reader.statement(next(&mut pairs));
-                reader.fault.map_or(Ok(Surface { form, alone: reader.alone }), Err)
+                let proof = pairs.find(|pair| pair.as_rule() == Rule::proof).map(|proof| reader.proof(proof));
+                reader.fault.map_or(Ok(Surface { form, proof, alone: reader.alone }), Err)
             });
             Chunk { span, surface, heading: heading(text) }
         })

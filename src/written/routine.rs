@@ -1,0 +1,113 @@
+//! What a proof may leave unsaid. Every link, and every step from the links to the claim, is proved here.
+
+use itertools::Itertools;
+
+use crate::divisibility;
+use crate::kernel::{Axiom, Goal};
+use crate::prover::board::Board;
+use crate::prover::{GaveUp, Lemma, Search};
+use crate::syntax::{Formula, Property, Range, Term};
+
+/// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
+const FEW_CASES: u32 = 6;
+
+/// One thing to show.
+pub(super) struct Task<'a> {
+    /// The domains, the conditions of the range and those of the cases.
+    pub given: &'a Formula,
+    /// The same as a range.
+    pub range: &'a Range,
+    /// Instances of the induction hypothesis.
+    pub hypotheses: Vec<Formula>,
+    /// What the earlier `have`s came to.
+    pub results: Vec<Formula>,
+    /// The links inside the earlier chains.
+    pub links: Vec<Formula>,
+    pub claim: &'a Formula,
+}
+
+/// How much of what is known a proof needed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Support {
+    Given,
+    Hypotheses,
+    Earlier,
+}
+
+/// Finds lemmas that may help with a task, or allows the prover new rules; `None` if it has nothing to add.
+/// A tactic gives up at once outside its class, and never proves the claim by an induction of its own.
+type Tactic = fn(&mut Board, &Task) -> Search<Option<Vec<Lemma>>>;
+
+const TACTICS: &[Tactic] = &[evaluation, earlier_statements, remainders, background];
+
+/// A lemma that the claim follows from what is given, with some of the task's other formulas.
+pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Support)>> {
+    let (usual, mut lemmas) = (board.prover.cases, Vec::new());
+    if let Some(found) = by_algebra(board, task, &lemmas, FEW_CASES)? {
+        return Ok(Some(found));
+    }
+    for tactic in TACTICS {
+        let Some(more) = unless_stuck(tactic(board, task))?.flatten() else { continue };
+        lemmas.extend(more);
+        if let Some(found) = by_algebra(board, task, &lemmas, FEW_CASES)? {
+            return Ok(Some(found));
+        }
+    }
+    by_algebra(board, task, &lemmas, usual)
+}
+
+fn by_algebra(board: &mut Board, task: &Task, lemmas: &[Lemma], cases: u32) -> Search<Option<(Lemma, Support)>> {
+    let Task { hypotheses, results, links, .. } = task;
+    let choices = [
+        (Vec::new(), Support::Given),
+        (hypotheses.clone(), Support::Hypotheses),
+        (results.clone(), Support::Earlier),
+        ([&hypotheses[..], results].concat(), Support::Earlier),
+        ([&hypotheses[..], results, links].concat(), Support::Earlier),
+    ];
+    for (premises, support) in choices.into_iter().unique_by(|(premises, _)| premises.clone()) {
+        let statement = task.given.and(Formula::all(premises)).implies(task.claim.clone());
+        let usual = std::mem::replace(&mut board.prover.cases, cases);
+        let outcome = board.prover.prove(&statement, lemmas);
+        board.prover.cases = usual;
+        if let Some(lemma) = unless_stuck(outcome)? {
+            return Ok(Some((lemma, support)));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn unless_stuck<T>(outcome: Search<T>) -> Search<Option<T>> {
+    match outcome {
+        Err(GaveUp::Stuck(_)) => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+fn evaluation(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
+    let is_closed = task.claim.free_variables().is_empty();
+    is_closed.then(|| Ok(vec![board.prover.axiom(Axiom::Evaluate(task.claim.clone()))?])).transpose()
+}
+
+fn earlier_statements(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
+    Ok(board.prover.recall(task.claim)?.then(Vec::new))
+}
+
+/// A table of the remainders of a polynomial.
+fn remainders(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
+    let goal = Goal { claim: task.claim.clone(), range: task.range.clone() };
+    Ok(Some(vec![divisibility::by_remainders(board, &goal)?]))
+}
+
+/// That a recurrence or a sum is whole or has a sign, unless that is the very thing to show.
+fn background(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
+    let is_bare = |term: &Term| matches!(term, Term::Apply(_) | Term::Series(_)) || term.as_rational().is_some();
+    let is_the_point = task.claim.literals().into_iter().any(|literal| match literal {
+        Formula::Compare(left, _, right) => {
+            is_bare(left) && is_bare(right) && left.as_rational().or(right.as_rational()).is_some()
+        }
+        Formula::Is(term, Property::Integer) => is_bare(term),
+        _ => false,
+    });
+    Ok((!is_the_point && board.prover.study(task.given, task.claim)?).then(Vec::new))
+}
