@@ -5,6 +5,7 @@ mod combination;
 mod conjugates;
 mod generalise;
 mod induction;
+mod newton;
 mod period;
 mod remainders;
 mod successor;
@@ -86,7 +87,8 @@ fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
             let prefers_table = is_polynomial(claim) && (is_restricted || claim.free_variables().len() > 1);
             let [first, second]: [Method; 2] =
                 if prefers_table { [cases::prove, induction::prove] } else { [induction::prove, cases::prove] };
-            let methods = [directly, first, second, conjugates::prove, generalise::prove, through_closed_forms];
+            let methods =
+                [newton::prove, directly, first, second, conjugates::prove, generalise::prove, through_closed_forms];
             methods.into_iter().find_map(|method| method(board, goal).ok()).ok_or_else(stuck)
         }
     }
@@ -125,6 +127,11 @@ fn directly(board: &mut Board, goal: &Goal) -> Search<Argument> {
     let (lemma, derivation) = combination::by_scaling(board, &given, &known, &wanted)
         .or_else(|_| witness::outright(board, &given, &wanted))?;
     Ok((conclude(board, goal, &[lemma])?, derivation))
+}
+
+/// That `given` implies a divisibility, by showing the quotient.
+pub(crate) fn by_quotient(board: &mut Board, given: &Formula, claim: &Formula) -> Search<Lemma> {
+    Ok(witness::outright(board, given, &Multiple::of(claim).ok_or_else(stuck)?)?.0)
 }
 
 fn through_closed_forms(board: &mut Board, goal: &Goal) -> Search<Argument> {

@@ -9,7 +9,7 @@ use crate::prover::board::Board;
 use crate::prover::{Lemma, Prover, Search};
 use crate::syntax::{Application, Builtin, Formula, Name, Term};
 
-const MAX_ATOMS: usize = 10;
+const MAX_ATOMS: usize = 32;
 /// How far an index or a bound may move in one step.
 const MAX_GAP: i64 = 24;
 const MAX_EXPONENT_GAP: i64 = 1000;

@@ -1,57 +1,201 @@
-//! A claim with a variable of small range is proved for each value in turn.
+//! A claim with a variable of small range is proved for each value in turn, and a short sum is written out.
 
+use itertools::Itertools;
+
+use super::methods;
 use crate::derivation::{Block, prose};
-use crate::kernel::{Answer, Budget, Evaluator, Goal, Point};
-use crate::prover::{Context, GaveUp, Prover, Search, Solution};
-use crate::syntax::{Formula, Range, Term, Variable};
+use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
+use crate::prover::board::Board;
+use crate::prover::matching::atoms;
+use crate::prover::{Context, GaveUp, Lemma, Prover, Search, Solution};
+use crate::syntax::{Formula, Name, Range, Relation, Series, Term, Variable};
 
 const MAX_VALUES: usize = 100;
+/// How many integers may lie between the bounds, those that other conditions rule out included.
+const MAX_SPAN: usize = 600;
 const ENUMERATION_STEPS: u64 = 100_000;
+/// The most terms that a sum is written out to.
+const MAX_TERMS: i64 = 64;
 
-/// The values that its own conditions leave to a variable, if they are few.
-fn values(context: Context, range: &Range, variable: &Variable) -> Option<Vec<Term>> {
-    let is_own = |condition: &Formula| condition.free_variables().iter().eq([&variable.name]);
-    let conditions = range.conditions.iter().flat_map(Formula::conjuncts).filter(is_own).collect();
-    let (own, mut values) = (Range { variables: vec![variable.clone()], conditions }, Vec::new());
-    let mut evaluator = Evaluator::new(context.theory, Budget::new(ENUMERATION_STEPS, None));
-    let few = evaluator.enumerate(&own, &Point::new(), &mut |_, point| {
-        values.push(Term::from(&point[&variable.name]));
-        Ok(values.len() <= MAX_VALUES)
-    });
-    few.ok()?.then_some(values)
+/// The integers between a variable's bounds, ascending, each with the condition that rules it out, if one does.
+struct Values<'a> {
+    name: &'a Name,
+    all: Vec<(Term, Option<Formula>)>,
 }
 
-pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let few = goal.range.variables.iter().filter_map(|v| Some((&v.name, values(context, &goal.range, v)?)));
-    let (name, values) = few
-        .min_by_key(|(_, values)| values.len())
-        .filter(|_| goal.range.variables.len() > 1)
-        .ok_or_else(|| GaveUp::Stuck("no variable has a small range".to_owned()))?;
-    let (mut prover, k) = (Prover::new(context), Term::from(name));
-    let duties = context.theory.duties(goal)?;
-    let (whole, mut lemmas, mut cases) = (duties.formula(), Vec::new(), Vec::new());
-    for value in &values {
-        let conditions = goal.range.conditions.iter().flat_map(Formula::conjuncts).map(|x| x.replace(name, value));
-        let conditions = conditions.filter(|condition| !condition.free_variables().is_empty()).collect();
-        let variables = goal.range.variables.iter().filter(|variable| variable.name != *name).cloned().collect();
-        let case = Goal { claim: goal.claim.replace(name, value), range: Range { variables, conditions } };
-        let solution = super::methods::prove(context, &case)?;
-        let proved = prover.import(&case, solution.proof)?;
-        let here = prover.prove(&whole.replace(name, value), &[proved])?;
-        let equal = prover.congruence(&whole, name, value)?;
-        lemmas.push(prover.conjoin(&k.equals(value).implies(whole.clone()), &[here, equal])?);
-        cases.push(Block::section(prose!["Case ", k.equals(value), ": ", case.claim, "."], solution.derivation));
+impl<'a> Values<'a> {
+    /// Those that its own conditions leave to a variable, if they are few.
+    fn of(context: Context, range: &Range, variable: &'a Variable) -> Option<Self> {
+        let name = &variable.name;
+        let is_own = |condition: &Formula| condition.free_variables().iter().eq([name]);
+        let is_bound = |condition: &Formula| match condition {
+            Formula::Compare(a, relation, b) => *relation != Relation::Ne && [a, b].contains(&&name.into()),
+            other => matches!(other, Formula::In { value: Term::Variable(_), .. }),
+        };
+        let own = range.conditions.iter().flat_map(Formula::conjuncts).filter(is_own);
+        let (conditions, others): (Vec<_>, Vec<_>) = own.partition(is_bound);
+        let (bounds, mut all) = (Range { variables: vec![variable.clone()], conditions }, Vec::new());
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(ENUMERATION_STEPS, None));
+        let ended = evaluator.enumerate(&bounds, &Point::new(), &mut |evaluator, point| {
+            let broken = others.iter().find(|condition| evaluator.truth(condition, point) == Ok(false));
+            all.push((Term::from(&point[name]), broken.cloned()));
+            Ok(all.len() <= MAX_SPAN)
+        });
+        Some(Self { name, all }).filter(|values| ended == Ok(true) && (1..=MAX_VALUES).contains(&values.count()))
     }
-    let one_of = Formula::any(values.iter().map(|value| k.equals(value)));
-    lemmas.push(prover.prove(&duties.hypothesis.implies(one_of), &[])?);
-    let all = prover.conjoin(&whole, &lemmas)?;
 
-    let mut derivation =
-        vec![Block::Paragraph(prose![format!("Take the {} values of ", values.len()), k, " in turn."])];
+    fn count(&self) -> usize {
+        self.all.iter().filter(|(_, broken)| broken.is_none()).count()
+    }
+
+    /// Lemmas by which the variable takes one of the values.
+    fn exhaust(&self, prover: &mut Prover, hypothesis: &Formula) -> Search<Vec<Lemma>> {
+        let (k, [x, v]) = (Term::from(self.name), ["x", "v"].map(Term::variable));
+        let (first, last) = (&self.all[0].0, &self.all[self.all.len() - 1].0);
+        let between = Formula::all([k.integer(), k.at_least(first), k.below(last + 1)]);
+        let next = Formula::all([x.integer(), v.integer(), x.at_least(&v)]).implies(x.equals(&v).or(x.at_least(v + 1)));
+        let next = prover.prove(&next, &[])?;
+        let mut lemmas = vec![prover.prove(&hypothesis.implies(between), &[])?];
+        for (value, _) in &self.all {
+            lemmas.push(prover.instance(&next, &[("x".into(), k.clone()), ("v".into(), value.clone())].into())?);
+        }
+        Ok(lemmas)
+    }
+}
+
+fn stuck() -> GaveUp {
+    GaveUp::Stuck("no variable has a small range".to_owned())
+}
+
+/// The variable with the fewest values.
+fn fewest<'a>(context: Context, goal: &'a Goal) -> Option<Values<'a>> {
+    goal.range.variables.iter().filter_map(|v| Values::of(context, &goal.range, v)).min_by_key(Values::count)
+}
+
+/// Where the variable shapes a sum, general search is slow and seldom succeeds, so the cases come first.
+fn shapes_a_sum(goal: &Goal, name: &Name) -> bool {
+    goal.range.variables.len() > 1 && goal.claim.contains(|part| matches!(part, Term::Series(_)) && part.mentions(name))
+}
+
+pub(super) fn of_sums(context: Context, goal: &Goal) -> Search<Solution> {
+    let is_finite = || goal.range.variables.iter().all(|v| Values::of(context, &goal.range, v).is_some());
+    match fewest(context, goal) {
+        Some(values) if shapes_a_sum(goal, values.name) && !is_finite() => in_turn(context, goal, &values),
+        _ => written_out(context, goal),
+    }
+}
+
+/// For the claims that `of_sums` leaves.
+pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    let values =
+        fewest(context, goal).filter(|values| goal.range.variables.len() > 1 && !shapes_a_sum(goal, values.name));
+    in_turn(context, goal, &values.ok_or_else(stuck)?)
+}
+
+/// One case, in which another variable may have come to have a small range.
+fn one_case(context: Context, case: &Goal) -> Search<Solution> {
+    match fewest(context, case) {
+        Some(values) => in_turn(context, case, &values),
+        None => written_out(context, case).or_else(|_| methods::prove(context, case)),
+    }
+}
+
+fn in_turn(context: Context, goal: &Goal, values: &Values) -> Search<Solution> {
+    let (mut board, name, k) = (Board::new(context), values.name, Term::from(values.name));
+    let duties = context.theory.duties(goal)?;
+    let (whole, mut cases) = (duties.formula(), Vec::new());
+    let mut lemmas = values.exhaust(&mut board.prover, &duties.hypothesis)?;
+    for (value, broken) in &values.all {
+        board.check_time()?;
+        let proved = match broken {
+            Some(condition) => board.prover.axiom(Axiom::Evaluate(!condition.replace(name, value)))?,
+            None => {
+                let mut at = |formula: &Formula| formula.map_terms(&mut |x| fold(&mut board, &x.replace(name, value)));
+                let conditions = goal.range.conditions.iter().flat_map(Formula::conjuncts).map(|x| at(&x));
+                let conditions = conditions.filter(|condition| !condition.free_variables().is_empty()).collect();
+                let variables = goal.range.variables.iter().filter(|v| v.name != *name).cloned().collect();
+                let case = Goal { claim: at(&goal.claim), range: Range { variables, conditions } };
+                let solution = one_case(context, &case)?;
+                cases.push(Block::section(
+                    prose!["Case ", k.equals(value), ": ", &case.claim, "."],
+                    solution.derivation,
+                ));
+                board.prover.import(&case, solution.proof)?
+            }
+        };
+        let here = board.prover.prove(&whole.replace(name, value), &[proved])?;
+        let equal = board.prover.congruence(&whole, name, value)?;
+        lemmas.push(board.prover.conjoin(&k.equals(value).implies(whole.clone()), &[here, equal])?);
+    }
+    let all = board.prover.conjoin(&whole, &lemmas)?;
+
+    let opening = match cases.len() {
+        1 => prose![k, " has only one value."],
+        count => prose![format!("Take the {count} values of "), k, " in turn."],
+    };
     let rest = cases.split_off(cases.len().min(2));
-    derivation.extend(cases);
+    let mut derivation = [vec![Block::Paragraph(opening)], cases].concat();
     if !rest.is_empty() {
         derivation.extend([Block::Routine(rest), Block::Paragraph(prose!["The other cases go the same way."])]);
     }
-    Ok(Solution { answer: Answer::Holds, proof: prover.write_up(&all), derivation })
+    Ok(Solution { answer: Answer::Holds, proof: board.prover.write_up(&all), derivation })
+}
+
+/// `term` with its sums of numbers worked out, so that n^(3 + 1) reads n^4.
+fn fold(board: &mut Board, term: &Term) -> Term {
+    let is_sum_of_numbers = |parts: &[Term]| parts.iter().all(|part| part.as_rational().is_some());
+    match term {
+        Term::Add(parts) if is_sum_of_numbers(parts) => board.collect_brackets(term),
+        _ => term.map_children(&mut |child| fold(board, child)),
+    }
+}
+
+/// A claim about a sum or product of fixed length, through the claim with its terms written out.
+fn written_out(context: Context, goal: &Goal) -> Search<Solution> {
+    let mut board = Board::new(context);
+    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
+    let short = atoms(&claim).into_iter().find_map(|atom| {
+        let Term::Series(series) = &atom else { return None };
+        let length = board.prover.poly(&(&series.high - &series.low + 1)).ok()?.to_i64()?;
+        let is_short = (0..=MAX_TERMS).contains(&length) && !goal.range.variables.is_empty();
+        is_short.then(|| (series.clone(), length))
+    });
+    let (series, length) = short.ok_or_else(stuck)?;
+    let (sum, (terms, equation)) = (Term::Series(series.clone()), expand(&mut board, goal, &series, length)?);
+    let with = |value: &Term| claim.map_terms(&mut |term| term.swap(&sum, value));
+    let plain = Goal { claim: with(&terms), range: goal.range.clone() };
+    let Solution { proof, derivation, .. } =
+        written_out(context, &plain).or_else(|_| methods::prove(context, &plain))?;
+    let lemmas = [board.prover.import(&plain, proof)?, equation, board.prover.rewrite(&sum, &terms, with)?];
+    let lemma = board.prover.prove(&context.theory.duties(goal)?.hypothesis.implies(claim), &lemmas)?;
+    let opening = vec![Block::Paragraph(prose!["Write out the terms:"]), Block::Display(sum.equals(terms))];
+    Ok(Solution {
+        answer: Answer::Holds,
+        proof: board.prover.finish(goal, &[lemma])?,
+        derivation: [opening, derivation].concat(),
+    })
+}
+
+/// The terms of the series, and the lemma that it equals them throughout the range.
+fn expand(board: &mut Board, goal: &Goal, series: &Series, length: i64) -> Search<(Term, Lemma)> {
+    let (given, sum) = (goal.range.formula(), Term::from(series.clone()));
+    let (mut lemmas, mut tail, mut terms) = (Vec::new(), series.fold.unit(), Vec::new());
+    for count in (0..=length).rev() {
+        let last = board.collect_brackets(&(&series.low + (count - 1)));
+        let (partial, term) = (series.over(&series.low, &last), board.collect_brackets(&series.at(&last)));
+        let next = match count {
+            0 => series.fold.unit(),
+            _ => series.fold.join(series.over(&series.low, &last - 1), term.clone()),
+        };
+        lemmas.push(board.prover.axiom(Axiom::Unfold(partial.clone()))?);
+        lemmas.push(board.prover.rewrite(&partial, &next, |x| sum.equals(series.fold.join(x.clone(), tail.clone())))?);
+        if count > 0 {
+            let poly = board.prover.poly(&term)?;
+            terms.push(if poly.terms().len() <= 1 { board.prover.term(&poly) } else { term.clone() });
+            tail = series.fold.join(term, tail);
+        }
+    }
+    let terms = terms.into_iter().rev().tree_reduce(|a, b| series.fold.join(a, b)).unwrap_or(tail);
+    let lemma = board.prover.prove(&given.implies(sum.equals(&terms)), &lemmas)?;
+    Ok((terms, lemma))
 }

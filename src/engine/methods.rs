@@ -76,6 +76,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
             methods.extend([
                 // General search can spend seconds on a false claim, so more points come first.
                 on_goal(refute::briefly, &goal).silent(),
+                on_goal(cases::of_sums, &goal).silent(),
                 on_goal(GENERAL_PROVER, &goal),
                 on_goal(valuations::unprompted, &goal).silent(),
                 on_goal(induction::corollary, &goal).silent(),

@@ -187,9 +187,14 @@ impl Plan {
         if let Some((_, first)) = self.parts.first() {
             let length = board.prover.poly(&(&first.high - &first.low + 1))?;
             let rest = board.prover.poly(&self.rest)?;
-            if let Some(each) = (length.degree() > 0 && !rest.is_zero()).then(|| rest.divide(&length)).flatten() {
-                let sign = if each.leading_coefficient().sign().is_lt() { -1 } else { 1 };
-                let from = Series { body: board.prover.term(&each.scale(&sign.into())), ..first.clone() };
+            if length.degree() > 0 && !rest.is_zero() {
+                let sign = if rest.leading_coefficient().sign().is_lt() { -1 } else { 1 };
+                let size = rest.scale(&sign.into());
+                let body = match size.divide(&length) {
+                    Some(each) => board.prover.term(&each),
+                    None => board.prover.term(&size) / board.prover.term(&length),
+                };
+                let from = Series { body, ..first.clone() };
                 let to = board.prover.term(&length) * &from.body;
                 openings.push(vec![Rewrite { coefficient: (-sign).into(), from, to, how: Move::Count }]);
             }

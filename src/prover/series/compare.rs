@@ -123,10 +123,12 @@ fn pointwise(
     lemmas: &[Lemma],
 ) -> Search<(Lemma, Derivation)> {
     let inside = within(given, range, 0);
-    let (lemma, working) = match board.attempt(&inside, claim, lemmas)? {
-        Some(lemma) => (lemma, Vec::new()),
-        None => compare(board, &inside, claim, lemmas)?,
-    };
+    let plain = crate::divisibility::by_quotient(board, &inside, claim);
+    let (lemma, working) =
+        match if let Ok(lemma) = plain { Some(lemma) } else { board.attempt(&inside, claim, lemmas)? } {
+            Some(lemma) => (lemma, Vec::new()),
+            None => compare(board, &inside, claim, lemmas)?,
+        };
     board.prover.show(&lemma);
     let opening = prose!["For each ", Term::from(&range.index), " from ", &range.low, " to ", &range.high, ","];
     let mut derivation = vec![Block::Paragraph(opening), Block::Display(claim.clone())];
