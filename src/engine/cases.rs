@@ -143,9 +143,9 @@ fn in_turn(context: Context, goal: &Goal, values: &Values) -> Search<Solution> {
 
 /// `term` with its sums of numbers worked out, so that n^(3 + 1) reads n^4.
 fn fold(board: &mut Board, term: &Term) -> Term {
-    let is_sum_of_numbers = |parts: &[Term]| parts.iter().all(|part| part.as_rational().is_some());
+    let adds_numbers = |parts: &[Term]| parts.iter().filter_map(Term::as_rational).count() > 1;
     match term {
-        Term::Add(parts) if is_sum_of_numbers(parts) => board.collect_brackets(term),
+        Term::Add(parts) if adds_numbers(parts) => board.collect_brackets(term),
         _ => term.map_children(&mut |child| fold(board, child)),
     }
 }

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::{apart, reversed, shifted, within};
 use crate::algebra::{Monomial, Poly};
-use crate::derivation::{Prose, prose};
 use crate::kernel::{Atom, Axiom};
 use crate::prover::board::Board;
 use crate::prover::{Lemma, Search};
@@ -32,6 +31,8 @@ enum Move {
     Count,
     Shift(Term),
     Reverse,
+    /// Half of the sum is reversed.
+    Pair,
     Ends,
 }
 
@@ -72,7 +73,7 @@ impl Rewrite {
             }
             Move::Count => vec![prover.telescope(given, from, &(&from.body * &from.index), &[])?],
             Move::Shift(by) => vec![prover.shift(given, from, by)?],
-            Move::Reverse => vec![prover.reverse(given, from)?],
+            Move::Reverse | Move::Pair => vec![prover.reverse(given, from)?],
             Move::Ends => Vec::new(),
         };
         prover.prove(&given.implies(self.equation()), &lemmas)
@@ -82,8 +83,8 @@ impl Rewrite {
         Term::from(self.from.clone()).equals(&self.to)
     }
 
-    pub fn idea(&self) -> Prose {
-        prose![match self.how {
+    pub fn idea(&self) -> &'static str {
+        match self.how {
             Move::Distribute(_) => "Sum each part of the term on its own:",
             Move::Exchange { .. } => "Exchange the order of summation:",
             Move::CutAfter(_) => "Cut the range in two:",
@@ -91,7 +92,8 @@ impl Rewrite {
             Move::Shift(_) => "Move the index:",
             Move::Reverse => "Take the terms in reverse order:",
             Move::Ends => "Set the end terms apart:",
-        }]
+            Move::Pair => "Pair the first term with the last, and so on, by writing half of the sum backwards:",
+        }
     }
 }
 
@@ -107,7 +109,17 @@ fn inner_sum(term: &Term) -> Option<Series> {
 
 fn tidy(board: &mut Board, series: Series) -> Series {
     let [body, low, high] = [&series.body, &series.low, &series.high].map(|term| board.collect_brackets(term));
-    Series { body, low, high, ..series }
+    Series { body: minus_last(&body), low, high, ..series }
+}
+
+/// n + 1 - i reads better than -i + n + 1.
+fn minus_last(term: &Term) -> Term {
+    match term.map_children(&mut minus_last) {
+        Term::Add(parts) if matches!(parts[0], Term::Neg(_)) => {
+            Term::add_all(parts.iter().cloned().sorted_by_key(|part| matches!(part, Term::Neg(_))))
+        }
+        other => other,
+    }
 }
 
 fn difference(board: &mut Board, a: &Term, b: &Term) -> Search<Term> {
@@ -202,7 +214,7 @@ impl Plan {
         if let [(coefficient, from)] = &self.parts[..] {
             // Gauss's pairing of the first term with the last.
             let to = tidy(board, reversed(from)).into();
-            openings.push(vec![Rewrite { coefficient: coefficient / 2, from: from.clone(), to, how: Move::Reverse }]);
+            openings.push(vec![Rewrite { coefficient: coefficient / 2, from: from.clone(), to, how: Move::Pair }]);
         }
         let opened = openings.into_iter().map(|rewrites| self.after(board, given, rewrites));
         [Ok(self.clone())].into_iter().chain(opened).collect()

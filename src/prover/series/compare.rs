@@ -239,13 +239,17 @@ impl Plan {
             closing = working;
         }
         let (mut total, claim, mut derivation) = (total.clone(), shape.of(total), Vec::new());
+        let mut idea = "";
         for rewrite in &self.rewrites {
             let (from, equation) = (Term::from(rewrite.from.clone()), rewrite.prove(board, given)?);
             let with = |x: &Term| &total + &rewrite.coefficient * (x - &from);
             steps.extend([board.prover.rewrite(&from, &rewrite.to, |x| shape.of(&with(x)))?, equation.clone()]);
             total = with(&rewrite.to);
             board.prover.show(&equation);
-            derivation.extend([Block::Paragraph(rewrite.idea()), Block::Display(rewrite.equation())]);
+            if std::mem::replace(&mut idea, rewrite.idea()) != idea {
+                derivation.push(Block::Paragraph(prose![idea]));
+            }
+            derivation.push(Block::Display(rewrite.equation()));
         }
         let lemma = board.prover.prove(&given.implies(claim), &steps)?;
         let cancels = board.prover.poly(term)?.is_zero();
@@ -254,6 +258,8 @@ impl Plan {
             false => [closing, vec![Block::Paragraph(prose!["Add these up."])]].concat(),
         });
         if rest.degree() > 0 {
+            let tidy = shape.of(&board.prover.tidy(&self.rest)?);
+            let left_over = if board.establish(given, &tidy, &steps[..1]).is_ok() { tidy } else { left_over };
             board.prover.show(&steps[0]);
             derivation.extend([Block::Paragraph(prose!["What is left is true as well:"]), Block::Display(left_over)]);
         }
