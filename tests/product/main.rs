@@ -11,6 +11,7 @@ mod play;
 mod random;
 mod reports;
 mod saved_files;
+mod series;
 mod strategies;
 mod tables;
 mod update;

@@ -181,6 +181,15 @@ impl Prover<'_> {
                 hints.push(self.axiom(Axiom::Integer(p * y + x * q))?);
             }
         }
+        if let (Fold::Product, [_, _], [Formula::Compare(..), _]) = (fold, x, &relation(x).conjuncts()[..]) {
+            // The factors are raised one at a time.
+            for (small, large) in [(0, 1), (1, 0)] {
+                for (pair, other) in [(x, &y[small]), (y, &x[large])] {
+                    let (a, b) = (&pair[small], &pair[large]);
+                    hints.push(self.prove(&a.at_most(b).and(other.at_least(0)).implies((a * other).at_most(b * other)), &[])?);
+                }
+            }
+        }
         let joined = x.iter().zip(y).map(|(x, y)| fold.join(x.clone(), y.clone())).collect_vec();
         let rule = self.prove(&relation(x).and(relation(y)).implies(relation(&joined)), &hints)?;
         self.instance(&rule, &names.into_iter().zip(a.iter().chain(b).cloned()).collect())
