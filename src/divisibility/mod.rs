@@ -7,12 +7,15 @@ mod generalise;
 mod induction;
 mod newton;
 mod period;
+mod quotients;
 mod remainders;
 mod successor;
 mod table;
 #[cfg(test)]
 mod tests;
 mod witness;
+
+pub(crate) use quotients::{by_quotient, from_multiples};
 
 use crate::algebra::{Monomial, Poly};
 use crate::derivation::{Block, Derivation, Prose, prose};
@@ -127,11 +130,6 @@ fn directly(board: &mut Board, goal: &Goal) -> Search<Argument> {
     let (lemma, derivation) = combination::by_scaling(board, &given, &known, &wanted)
         .or_else(|_| witness::outright(board, &given, &wanted))?;
     Ok((conclude(board, goal, &[lemma])?, derivation))
-}
-
-/// That `given` implies a divisibility, by showing the quotient.
-pub(crate) fn by_quotient(board: &mut Board, given: &Formula, claim: &Formula) -> Search<Lemma> {
-    Ok(witness::outright(board, given, &Multiple::of(claim).ok_or_else(stuck)?)?.0)
 }
 
 fn through_closed_forms(board: &mut Board, goal: &Goal) -> Search<Argument> {

@@ -24,7 +24,7 @@ pub(super) struct Witness<'a> {
     pub equations: Vec<Lemma>,
 }
 
-/// From the multiples that `given` names. A factorial shows its last factor if that helps.
+/// From the multiples that `given` names. A factorial or a power shows its last factor if that helps.
 pub(super) fn outright(board: &mut Board, given: &Formula, wanted: &Multiple) -> Search<Argument> {
     let (divisor, plain) = (board.prover.poly(&wanted.divisor)?, board.prover.poly(&wanted.dividend)?);
     let (mut known, mut peeled) = (Vec::new(), plain.clone());
@@ -33,10 +33,12 @@ pub(super) fn outright(board: &mut Board, given: &Formula, wanted: &Multiple) ->
         known.push((multiple, divisor));
     }
     for atom in plain.variables() {
-        if let Term::Call(Builtin::Factorial, x) = board.prover.atom_term(atom) {
-            peeled =
-                peeled.substitute(atom, &board.prover.poly(&(&x[0] * Term::call(Builtin::Factorial, [&x[0] - 1])))?);
-        }
+        let product = match board.prover.atom_term(atom) {
+            Term::Call(Builtin::Factorial, x) => &x[0] * Term::call(Builtin::Factorial, [&x[0] - 1]),
+            Term::Pow(base, exponent) if base.as_rational().is_none() => &*base * base.pow(&*exponent - 1),
+            _ => continue,
+        };
+        peeled = peeled.substitute(atom, &board.prover.poly(&product)?);
     }
     let attempts = [(Vec::new(), plain.clone()), (known, plain), (Vec::new(), peeled)];
     let mut attempts = attempts.into_iter().unique_by(|(known, dividend)| (known.len(), dividend.clone()));

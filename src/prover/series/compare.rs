@@ -68,7 +68,7 @@ fn stuck() -> GaveUp {
 }
 
 /// A formula with the atoms of `claim` and of the terms of its series, for `Prover::recall`.
-pub(crate) fn with_terms(claim: &Formula) -> Formula {
+fn with_terms(claim: &Formula) -> Formula {
     let mut parts = vec![claim.clone()];
     claim.walk(&mut |term| {
         parts.extend(if let Term::Series(series) = term { Some(series.body.integer()) } else { None })
@@ -79,12 +79,7 @@ pub(crate) fn with_terms(claim: &Formula) -> Formula {
 /// The tactic as a method, with earlier statements as pointwise lemmas.
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let mut board = Board::new(context);
-    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
-    if !has_series(&claim) {
-        return Err(stuck());
-    }
-    board.prover.recall(&with_terms(&claim))?;
-    let (lemma, mut derivation) = compare(&mut board, &context.theory.duties(goal)?.hypothesis, &claim, &[])?;
+    let (lemma, mut derivation) = term_by_term(&mut board, &context.theory.duties(goal)?.hypothesis, &goal.claim, &[])?;
     let proof = board.prover.finish(goal, &[lemma])?;
     let earlier = cited(&proof).into_iter().filter_map(|place| context.theory.goal(place, &Answer::Holds).ok());
     let earlier = earlier.map(|goal| Block::Display(goal.claim)).collect_vec();
@@ -97,20 +92,27 @@ fn has_series(formula: &Formula) -> bool {
     atoms(formula).iter().any(|atom| matches!(atom, Term::Series(_)))
 }
 
-/// Proves that `given` implies `claim`. The terms are compared by algebra, `lemmas` and the prover's rules.
-pub(crate) fn compare(
+/// Proves that `given` implies `claim`. The terms are compared by algebra, `lemmas` and earlier statements.
+pub(crate) fn term_by_term(
     board: &mut Board,
     given: &Formula,
     claim: &Formula,
     lemmas: &[Lemma],
 ) -> Search<(Lemma, Derivation)> {
     let claim = claim.map_terms(&mut |term| board.write_out(term));
-    if !has_series(&claim) {
+    if has_series(&claim) {
+        board.prover.recall(&with_terms(&claim))?;
+    }
+    compare(board, given, &claim, lemmas)
+}
+
+fn compare(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
+    if !has_series(claim) {
         return Err(stuck());
     }
     let cases = board.prover.cases;
     board.prover.cases = cases.min(CASES);
-    let outcome = products(board, given, &claim, lemmas).or_else(|_| sums(board, given, &claim, lemmas));
+    let outcome = products(board, given, claim, lemmas).or_else(|_| sums(board, given, claim, lemmas));
     board.prover.cases = cases;
     outcome
 }

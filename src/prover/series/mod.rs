@@ -2,14 +2,14 @@
 //!
 //! Each takes hypotheses `given`, which must make the bounds integers, and proves `given implies ...`.
 //! A pointwise lemma speaks of the index of the first series, which `given` must not mention: see [`apart`].
-//! Telescoping is [`Prover::telescope`]. `compare` has the tactic that chooses among the lemmas.
+//! Telescoping is [`Prover::telescope`]. [`term_by_term`] is the tactic that chooses among the lemmas.
 
 mod align;
 mod compare;
 
 use itertools::Itertools;
 
-pub(crate) use compare::prove;
+pub(crate) use compare::{prove, term_by_term};
 
 use super::{GaveUp, Lemma, Prover, Search};
 use crate::kernel::{Axiom, Node, Prop};
@@ -186,7 +186,9 @@ impl Prover<'_> {
             for (small, large) in [(0, 1), (1, 0)] {
                 for (pair, other) in [(x, &y[small]), (y, &x[large])] {
                     let (a, b) = (&pair[small], &pair[large]);
-                    hints.push(self.prove(&a.at_most(b).and(other.at_least(0)).implies((a * other).at_most(b * other)), &[])?);
+                    hints.push(
+                        self.prove(&a.at_most(b).and(other.at_least(0)).implies((a * other).at_most(b * other)), &[])?,
+                    );
                 }
             }
         }
