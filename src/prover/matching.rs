@@ -106,8 +106,10 @@ impl Prover<'_> {
         let places = relevant.take(MAX_RECALLED).map(|theorem| theorem.statement()).collect_vec();
         for &place in &places {
             let lemma = self.axiom(Axiom::Earlier(place))?;
-            let variables = lemma.formula.free_variables();
-            self.allow(lemma, variables);
+            if !self.rules.iter().any(|rule| rule.lemma.line == lemma.line) {
+                let variables = lemma.formula.free_variables();
+                self.allow(lemma, variables);
+            }
         }
         Ok(!places.is_empty())
     }

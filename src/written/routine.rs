@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::divisibility;
 use crate::kernel::{Axiom, Goal};
 use crate::prover::board::Board;
-use crate::prover::{GaveUp, Lemma, Search};
+use crate::prover::{GaveUp, Lemma, Search, series};
 use crate::syntax::{Formula, Property, Range, Term};
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
@@ -38,7 +38,7 @@ pub(super) enum Support {
 /// A tactic gives up at once outside its class, and never proves the claim by an induction of its own.
 type Tactic = fn(&mut Board, &Task) -> Search<Option<Vec<Lemma>>>;
 
-const TACTICS: &[Tactic] = &[evaluation, earlier_statements, remainders, background];
+const TACTICS: &[Tactic] = &[evaluation, earlier_statements, remainders, multiples, term_by_term, background];
 
 /// A lemma that the claim follows from what is given, with some of the task's other formulas.
 pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Support)>> {
@@ -97,6 +97,20 @@ fn earlier_statements(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma
 fn remainders(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
     let goal = Goal { claim: task.claim.clone(), range: task.range.clone() };
     Ok(Some(vec![divisibility::by_remainders(board, &goal)?]))
+}
+
+/// A quotient that can be written down, or made from those that earlier lines gave.
+fn multiples(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
+    let goal = Goal { claim: task.claim.clone(), range: task.range.clone() };
+    let known = [&task.hypotheses[..], &task.results].concat();
+    let lemma = divisibility::by_quotient(board, task.given, task.claim)
+        .or_else(|_| divisibility::from_multiples(board, task.given, &known, &goal))?;
+    Ok(Some(vec![lemma]))
+}
+
+/// Sums that agree, or compare, term by term once their ranges are aligned.
+fn term_by_term(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
+    Ok(Some(vec![series::term_by_term(board, task.given, task.claim, &[])?.0]))
 }
 
 /// That a recurrence or a sum is whole or has a sign, unless that is the very thing to show.
