@@ -76,7 +76,7 @@ pub(crate) fn audit(json: &str) -> Result<Audit, String> {
     let mut entries = proofs.into_iter().peekable();
     let mut rulings = Vec::new();
     for place in 0..problem.statements.len() {
-        let mut open = Finding::open(&source, &problem, place);
+        let mut open = Finding::open(&source, &theory, place);
         if let Some(fault) = theory.fault(place) {
             open.conclusion = Conclusion::Error(fault);
         }

@@ -7,11 +7,11 @@ use itertools::Itertools;
 
 use super::Review;
 use crate::derivation::{Derivation, Prose, prose};
-use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Rejection, Theory};
+use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theory};
 use crate::prover::matching::cited;
 use crate::syntax::{
-    Content, Diagnostic, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term, prove_text,
-    statement_text,
+    Content, Diagnostic, Formula, Name, Outcome, Range, Row, Span, Statement, Substitution, Term, prove_text,
+    sequences_text, statement_text,
 };
 
 /// How a statement fared.
@@ -95,6 +95,15 @@ impl Settlement {
     }
 }
 
+fn given(theory: &Theory, place: usize) -> Vec<String> {
+    let problem = theory.problem;
+    let Ok(Content::Prove { .. }) = problem.statements[place].content else { return Vec::new() };
+    let Setting { sequences, assumptions } = theory.setting(place);
+    let declared = sequences.iter().map(|name| sequences_text(std::slice::from_ref(name), problem.sequences[name]));
+    let assumed = assumptions.into_iter().filter_map(|place| statement_text(problem, place));
+    declared.chain(assumed.map(|text| text.replacen("assume ", "", 1))).collect()
+}
+
 fn target(theory: &Theory, entry: &Entry) -> Option<Vec<Term>> {
     let (Ok(Content::Solve { game, position }), Answer::Position { best_move: Some(best), .. }) =
         (&theory.problem.statements[entry.statement].content, &entry.answer)
@@ -161,14 +170,19 @@ pub struct Finding {
     pub(crate) row: Option<Row>,
     /// The game's own name for each variable of a `solve`.
     pub(super) own_names: Substitution,
+    /// The sequences and the assumptions that a `prove` rests on.
+    pub(crate) given: Vec<String>,
 }
 
 impl Finding {
     /// The finding on a statement that nothing has settled yet.
-    pub(super) fn open(source: &str, problem: &Problem, place: usize) -> Self {
+    pub(super) fn open(source: &str, theory: &Theory, place: usize) -> Self {
+        let problem = theory.problem;
         let Statement { span, line, content, warnings, row, .. } = problem.statements[place].clone();
         let conclusion = match &content {
-            Ok(Content::Let(_) | Content::Game(_)) => Conclusion::Defined,
+            Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. }) => {
+                Conclusion::Defined
+            }
             Ok(_) => Conclusion::Unknown("the certificate has no entry for it".to_owned()),
             Err(fault) => Conclusion::Error(fault.clone()),
         };
@@ -181,14 +195,24 @@ impl Finding {
             }
             _ => Substitution::new(),
         };
-        Self { line, span, restated, content: content.ok(), conclusion, warnings, row, own_names }
+        Self {
+            line,
+            span,
+            restated,
+            content: content.ok(),
+            conclusion,
+            warnings,
+            row,
+            own_names,
+            given: given(theory, place),
+        }
     }
 
     /// A fault of a whole file, met at the given line or, with 0, before any.
     pub(crate) fn of_file(line: usize, message: String) -> Self {
         let conclusion = Conclusion::Error(Diagnostic::new(message));
         let (span, restated, warnings, row, own_names) = Default::default();
-        Self { line, span, restated, content: None, conclusion, warnings, row, own_names }
+        Self { line, span, restated, content: None, conclusion, warnings, row, own_names, given: Vec::new() }
     }
 
     /// The line on which the statement starts, counted from 1.
@@ -271,6 +295,14 @@ impl Finding {
 
     pub(crate) fn review(&self) -> Option<&Review> {
         if let Conclusion::Faulted(review) = &self.conclusion { Some(review) } else { None }
+    }
+
+    /// The term at n of each sequence for which the statement fails.
+    pub(crate) fn example(&self) -> BTreeMap<String, String> {
+        let Some(Proof::Example(example)) = self.settlement().map(|settled| &settled.entry.proof) else {
+            return BTreeMap::new();
+        };
+        example.terms.iter().map(|(name, term)| (name.to_string(), term.to_string())).collect()
     }
 
     /// Corrections to a refuted claim, as `prove` statements that the kernel has accepted.

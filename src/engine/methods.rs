@@ -108,7 +108,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
         ],
         Content::Find { claim, range } => vec![method(|context| find::solutions(context, claim, range))],
         Content::Solve { game, position } => vec![method(|context| games::solve(context, game, position))],
-        Content::Let(_) | Content::Game(_) => Vec::new(),
+        Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. } => Vec::new(),
     }
 }
 

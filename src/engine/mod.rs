@@ -35,11 +35,13 @@ pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) 
     let mut theory = Theory::new(problem);
     problem.statements.iter().enumerate().map(move |(place, statement)| {
         let deadline = Instant::now() + timeout.min(LONGEST_TIMEOUT);
-        let mut finding = Finding::open(source, problem, place);
+        let mut finding = Finding::open(source, &theory, place);
         finding.conclusion = match (&statement.content, theory.fault(place)) {
             (Err(fault), _) => Conclusion::Error(fault.clone()),
             (_, Some(fault)) => Conclusion::Error(fault),
-            (Ok(Content::Let(_) | Content::Game(_)), _) => Conclusion::Defined,
+            (Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. }), _) => {
+                Conclusion::Defined
+            }
             (Ok(content), _) => {
                 let mut task = Task { theory: &mut theory, statement: place, deadline };
                 let conclusion = match (content, &statement.proof) {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Axiom, Budget, Evaluator, Point, Reason, Theory, fact};
-use crate::syntax::{Formula, Substitution, Term};
+use crate::syntax::{Domain, Formula, Substitution, Term};
 
 impl Theory<'_> {
     /// What the axiom states, for a proof of the given statement.
@@ -33,8 +33,12 @@ impl Theory<'_> {
             Axiom::Congruence { formula, variable, left, right } => {
                 left.equals(right).implies(formula.replace(variable, left).iff(formula.replace(variable, right)))
             }
+            Axiom::Assumption(place) if self.setting(statement).assumptions.contains(place) => {
+                self.duties(&self.assumption(*place)?)?.formula()
+            }
+            Axiom::Assumption(_) => return Err(Reason::NotAssumed),
             Axiom::Earlier(earlier) => {
-                let theorem = self.theorems.get(earlier).filter(|_| *earlier < statement);
+                let theorem = self.theorems.get(earlier).filter(|theorem| self.may_cite(theorem, statement));
                 theorem.and_then(|theorem| theorem.lemma()).ok_or(Reason::NotProvedEarlier)?.clone()
             }
         })
@@ -55,6 +59,9 @@ impl Theory<'_> {
             Term::If(choice) => {
                 let otherwise = (!choice.condition.clone()).implies(term.equals(&choice.otherwise));
                 Some(choice.condition.implies(term.equals(&choice.then)).and(otherwise))
+            }
+            Term::Apply(call) if self.problem.sequences.get(&call.name) == Some(&Domain::Integer) => {
+                Some(call.arguments.iter().exactly_one().ok()?.natural().implies(term.integer()))
             }
             Term::Apply(call) => {
                 let (function, values) = self.instantiate(call)?;

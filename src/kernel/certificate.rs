@@ -70,6 +70,17 @@ pub(crate) enum Proof {
     /// Each step is a formula that holds for all real values of its variables. Steps refer to
     /// earlier ones by place, counted from 0, and the last is the goal.
     Deduction { formulas: Vec<Formula>, steps: Vec<Step> },
+    /// A claim about arbitrary sequences fails for these particular ones.
+    Example(Example),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Example {
+    /// For each sequence, its term at `n`.
+    pub terms: Substitution,
+    /// For each sequence, that its terms are of the declared kind; then for each assumption, that it holds.
+    pub proofs: Vec<Proof>,
 }
 
 /// `n` is the nth of a proof's `formulas`, counted from 1, and `-n` is its negation.
@@ -122,6 +133,8 @@ pub(crate) enum Axiom {
     Congruence { formula: Formula, variable: Name, left: Term, right: Term },
     /// An earlier statement of the source that has been proved.
     Earlier(usize),
+    /// An `assume` that the statement rests on.
+    Assumption(usize),
 }
 
 /// A claim about who wins within a region that play cannot leave. Its terms and formulas

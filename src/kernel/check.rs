@@ -18,6 +18,8 @@ pub(crate) struct Theorem {
     answer: Answer,
     lemma: Option<Formula>,
     facts: Facts,
+    /// The places of the assumptions that it rests on.
+    pub(super) assumptions: BTreeSet<usize>,
 }
 
 type Facts = BTreeSet<&'static str>;
@@ -75,6 +77,10 @@ pub(crate) enum Reason {
     NoSuchFact,
     #[error("it cites a statement that has not been proved before this one")]
     NotProvedEarlier,
+    #[error("it cites an assumption that the statement does not rest on")]
+    NotAssumed,
+    #[error("it lacks a sound example of each sequence, with a proof of each assumption")]
+    NoExample,
     #[error("the last step does not state the goal")]
     NotTheGoal,
     #[error("the claim evaluates to false")]
@@ -131,14 +137,14 @@ impl Theory<'_> {
                 lemma = exact.then(|| duties.hypothesis.implies(duties.claim));
             }
         }
-        Ok(Theorem { statement: *statement, answer, lemma, facts })
+        Ok(Theorem { statement: *statement, answer, lemma, facts, assumptions: self.setting(*statement).assumptions })
     }
 
     fn evaluator(&self) -> Evaluator<'_> {
         Evaluator::new(self, Budget::new(Budget::KERNEL, None))
     }
 
-    fn establish(&self, statement: usize, goal: &Goal, proof: &Proof) -> Result<Facts, Rejection> {
+    pub(super) fn establish(&self, statement: usize, goal: &Goal, proof: &Proof) -> Result<Facts, Rejection> {
         let Proof::Deduction { formulas, steps } = proof else {
             let all =
                 self.evaluator().enumerate(&goal.range, &Point::new(), &mut |e, point| e.truth(&goal.claim, point))?;
@@ -167,7 +173,17 @@ impl Theory<'_> {
         Goal { claim: goal.range.formula().and(!goal.claim.clone()).substitute(at), range: Range::default() }
     }
 
-    fn refute(&self, statement: usize, goal: &Goal, at: &Substitution, proof: &Proof) -> Result<Facts, Rejection> {
+    pub(super) fn refute(
+        &self,
+        statement: usize,
+        goal: &Goal,
+        at: &Substitution,
+        proof: &Proof,
+    ) -> Result<Facts, Rejection> {
+        if !self.setting(statement).sequences.is_empty() {
+            let Proof::Example(example) = proof else { return Err(Reason::NoExample.into()) };
+            return self.refute_by_example(statement, goal, at, example);
+        }
         require(
             at.keys().eq(goal.range.variables.iter().map(|variable| &variable.name).sorted()),
             Reason::WrongAnswer,

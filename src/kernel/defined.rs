@@ -129,6 +129,9 @@ impl Definedness<'_> {
     }
 
     fn call(&mut self, call: &Application) -> Result<Formula, Limit> {
+        if let (true, [index]) = (self.theory.problem.sequences.contains_key(&call.name), &call.arguments[..]) {
+            return Ok(index.natural());
+        }
         let Some((function, values)) = self.theory.instantiate(call) else { return Ok(Formula::Truth(false)) };
         let domain = Formula::any(function.cases.iter().map(|case| case.matches.substitute(&values)));
         if function.cycle.is_empty() {

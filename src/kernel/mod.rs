@@ -17,6 +17,7 @@ mod goal;
 mod logic;
 mod modular;
 mod normal;
+mod sequences;
 #[cfg(test)]
 mod tests;
 mod theory;
@@ -35,4 +36,5 @@ pub(crate) use game::*;
 pub(crate) use goal::*;
 pub(crate) use logic::*;
 pub(crate) use normal::*;
+pub(crate) use sequences::*;
 pub(crate) use theory::*;

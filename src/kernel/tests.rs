@@ -3,6 +3,7 @@
 mod modular;
 mod near_misses;
 mod random;
+mod sequences;
 
 use itertools::Itertools;
 use serde_json::{Value, json};

@@ -20,13 +20,17 @@ pub(crate) struct Theory<'p> {
     pub(super) recursive: Names,
     /// By statement.
     pub(super) theorems: BTreeMap<usize, Theorem>,
+    /// The sequences that each `assume` names, by statement.
+    pub(super) assumptions: BTreeMap<usize, Names>,
     faults: BTreeMap<Name, Diagnostic>,
 }
 
 impl<'p> Theory<'p> {
     pub fn new(problem: &'p Problem) -> Self {
         let (functions, games, recursive, theorems, faults) = Default::default();
-        let mut theory = Self { problem, functions, games, recursive, theorems, faults };
+        let assumed = problem.statements.iter().positions(|s| matches!(s.content, Ok(Content::Assume { .. })));
+        let assumptions = assumed.map(|place| (place, problem.sequences_in(place))).collect();
+        let mut theory = Self { problem, functions, games, recursive, theorems, assumptions, faults };
         let calls: BTreeMap<&Name, Names> = (problem.definitions.iter())
             .map(|(name, definition)| (name, definition.clauses.iter().flat_map(callees).collect()))
             .collect();
@@ -41,8 +45,8 @@ impl<'p> Theory<'p> {
             let cycle = reach[name].iter().filter(returns).cloned().sorted_by_key(place).collect_vec();
             let recursive = !cycle.is_empty();
             let group = if recursive { cycle } else { vec![name.clone()] };
-            let missing =
-                reach[name].iter().find(|used| !group.contains(used) && !theory.functions.contains_key(*used));
+            let is_known = |used: &Name| theory.functions.contains_key(used) || problem.sequences.contains_key(used);
+            let missing = reach[name].iter().find(|used| !group.contains(used) && !is_known(used));
             let span = problem.statements[problem.definitions[name].clauses[0].statement].span;
             let admitted = match missing {
                 _ if reach[name].len() > MAX_CHAIN => {
@@ -83,14 +87,20 @@ impl<'p> Theory<'p> {
         self.theorems.values()
     }
 
-    /// What is wrong with the definition that this statement makes or uses.
+    /// What is wrong with the definition or assumption that this statement makes or uses.
     pub fn fault(&self, statement: usize) -> Option<Diagnostic> {
+        self.faulty_name(statement).or_else(|| self.assumption_fault(statement))
+    }
+
+    pub(super) fn faulty_name(&self, statement: usize) -> Option<Diagnostic> {
         let statement = self.problem.statements.get(statement)?;
         let formula = match statement.content.as_ref().ok()? {
             Content::Let(name) | Content::Game(name) => {
                 return self.faults.get(name).filter(|fault| fault.labels[0].span == statement.span).cloned();
             }
             Content::Prove { claim, range, .. } | Content::Find { claim, range } => claim.and(range.formula()),
+            Content::Assume { claim, range } => claim.and(range.formula()),
+            Content::Sequences(..) => return None,
             Content::Derive { term, range, .. } => term.integer().and(range.formula()),
             Content::Compute(term) => term.integer(),
             Content::Solve { game, position } => Formula::Outcome {

@@ -6,7 +6,7 @@ use super::Lemma;
 use super::tableau::{Flow, Tableau};
 use crate::algebra::{Monomial, Poly, Var};
 use crate::kernel::{Atom, Axiom, Node, Prop, Sign};
-use crate::syntax::{Builtin, Term, fresh_name};
+use crate::syntax::{Builtin, Domain, Term, fresh_name};
 
 /// How many terms of a sum may be written out.
 const MAX_PEELED: i64 = 400;
@@ -113,6 +113,11 @@ impl Tableau<'_, '_> {
                 (Atom::If { .. }, _) => self.unfold(term)?,
                 (Atom::Apply(name, _), _)
                     if self.prover.context.theory.function(name).is_some_and(|f| f.cycle.is_empty()) =>
+                {
+                    self.unfold(term)?;
+                }
+                (Atom::Apply(name, _), _)
+                    if self.prover.context.theory.problem.sequences.get(name) == Some(&Domain::Integer) =>
                 {
                     self.unfold(term)?;
                 }

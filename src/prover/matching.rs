@@ -103,6 +103,7 @@ impl Prover<'_> {
         };
         let theorems = self.context.theory.theorems().rev().filter(|theorem| theorem.statement() < before);
         let relevant = theorems.take(MAX_LOOKED_BACK).filter(|theorem| theorem.lemma().is_some_and(is_relevant));
+        let relevant = relevant.filter(|theorem| self.context.theory.may_cite(theorem, before));
         let places = relevant.take(MAX_RECALLED).map(|theorem| theorem.statement()).collect_vec();
         for &place in &places {
             let lemma = self.axiom(Axiom::Earlier(place))?;

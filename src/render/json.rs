@@ -28,6 +28,8 @@ struct File<'a> {
 struct Outcome<'a> {
     line: usize,
     statement: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    given: &'a [String],
     verdict: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     row: Option<BTreeMap<String, String>>,
@@ -37,6 +39,8 @@ struct Outcome<'a> {
     winning_move: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    sequences: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     flaw_line: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +63,8 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             line: finding.line(),
             statement: finding.statement(),
             verdict: finding.verdict().to_string(),
+            given: &finding.given,
+            sequences: finding.example(),
             row: finding.row(),
             result: finding.result(),
             winning_move: finding.winning_move(),

@@ -89,6 +89,9 @@ pub(crate) fn audit(audit: &Audit, detail: Detail) -> String {
             Ruling::Stands(finding) if !finding.is_result() => page.definition(finding),
             Ruling::Stands(finding) if finding.settlement().is_some() => {
                 page.headline(finding, &finding.verdict().to_string());
+                for (name, term) in finding.example() {
+                    page.paragraph(2, "", &prose!["Take ", Inline::Code(format!("{name}(n) = {term}")), "."]);
+                }
                 if let Some(point) = finding.counterexample().filter(|point| !point.is_empty()) {
                     let values = point.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
                     page.paragraph(2, "", &prose![format!("It fails at {values}.")]);
@@ -224,6 +227,11 @@ impl Page {
         let parts = [prose![label, claim], range.map(range_in_words).unwrap_or_default(), prose![verdict]];
         let line = parts.iter().map(|part| self.unwrapped(part)).filter(|part| !part.is_empty()).join(GAP);
         self.line(0, &line);
+        if !finding.given.is_empty() {
+            let given = finding.given.iter().map(|given| prose![Inline::Code(given.clone())]);
+            let given = Prose::concat(Itertools::intersperse(given, prose!["; "]));
+            self.paragraph(2, "Given: ", &prose![given, "."]);
+        }
     }
 
     /// A row of a `table` statement, after the heading if it is the first. Its working is left out.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::{Builtin, Conditional, Fold, Formula, Name, Property, Relation, Series, Term};
+use super::{Application, Builtin, Conditional, Fold, Formula, Name, Property, Relation, Series, Term};
 use crate::algebra::{Number, Rational, Surd};
 
 impl From<Rational> for Term {
@@ -110,6 +110,13 @@ impl Term {
 
     pub fn call(function: Builtin, arguments: impl IntoIterator<Item = Term>) -> Self {
         Self::Call(function, arguments.into_iter().collect())
+    }
+
+    /// A term of a sequence.
+    pub fn apply(sequence: &Name, index: impl Into<Term>) -> Self {
+        Self::Apply(
+            Application { name: sequence.clone(), arguments: vec![index.into()], parameters: Vec::new() }.into(),
+        )
     }
 
     pub fn sum(body: Term, index: &Name, low: impl Into<Term>, high: impl Into<Term>) -> Self {

@@ -10,7 +10,8 @@ use super::read::{NESTING_LIMIT, Rule};
 use super::surface::Word;
 use super::{Diagnostic, Span};
 
-pub(super) const STATEMENTS: [&str; 8] = ["let", "derive", "table", "prove", "compute", "find", "game", "solve"];
+pub(super) const STATEMENTS: [&str; 9] =
+    ["let", "derive", "table", "prove", "compute", "find", "game", "solve", "assume"];
 
 /// The words inside a statement that a slip turns into a name.
 pub(super) const KEYWORDS: [&str; 8] = ["for", "and", "not", "iff", "implies", "mod", "real", "integer"];

@@ -32,7 +32,7 @@ pub(crate) use diagnostic::*;
 pub(crate) use layout::formatted;
 pub(crate) use notation::read_formula;
 pub(crate) use parse::parse;
-pub(crate) use print::{chains, prove_text, statement_text};
+pub(crate) use print::{chains, prove_text, sequences_text, statement_text};
 pub(crate) use problem::*;
 pub(crate) use proof::*;
 pub(crate) use substitute::*;

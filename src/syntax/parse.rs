@@ -79,6 +79,10 @@ impl<'a> File<'a> {
         if let (Some((name, kind)), Err(_)) = (defined, &parts) {
             self.scope.enter(name, kind, span).fault.get_or_insert(span);
         }
+        let text = span.text(self.source);
+        if parts.is_err() && text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("assume")) {
+            self.scope.spoil_sequences(text, span);
+        }
         let parts = match parts {
             Ok(parts) => parts.into_iter().map(|(content, row)| (Ok(content), row)).collect(),
             Err(fault) => vec![(Err(fault), None)],
@@ -104,7 +108,23 @@ impl<'a> File<'a> {
     }
 
     fn record(&mut self, meaning: Meaning, mentions: &Mentions, span: Span) -> Resolved<Parts> {
+        if let Some((name, usage)) = self.scope.sequence_among(mentions)
+            && !matches!(
+                meaning,
+                Meaning::Clause(..) | Meaning::Question(Content::Prove { .. } | Content::Assume { .. })
+            )
+        {
+            return Err(Diagnostic::new(format!("this needs values, but the sequence `{name}` is arbitrary"))
+                .label(usage, format!("`{name}` has no values"))
+                .help("state a claim about it with `prove`, or define a particular sequence with `let`"));
+        }
         let content = match meaning {
+            Meaning::Question(Content::Sequences(names, domain)) => {
+                for name in &names {
+                    self.scope.enter(name, Kind::Sequence, span);
+                }
+                Content::Sequences(names, domain)
+            }
             Meaning::Table(family) => return self.rows(&family, mentions, span),
             Meaning::Clause(name, clause) => {
                 self.scope.check_sound(&name, mentions)?;
@@ -170,7 +190,13 @@ impl<'a> File<'a> {
             let definition = Definition { parameters: parameters.get(&name).cloned().collect(), clauses };
             (name, definition)
         });
-        Problem { definitions: definitions.collect(), statements: self.statements, games: self.scope.games }
+        let mut sequences = BTreeMap::new();
+        for statement in &self.statements {
+            if let Ok(Content::Sequences(names, domain)) = &statement.content {
+                sequences.extend(names.iter().map(|name| (name.clone(), *domain)));
+            }
+        }
+        Problem { definitions: definitions.collect(), statements: self.statements, games: self.scope.games, sequences }
     }
 
     /// The definitions to leave out, each with the definition to blame and its faulty statement.
@@ -207,7 +233,7 @@ fn complete(content: &mut Content, mentions: &Mentions, parameters: &Parameters,
                 }
             }
         }
-        Content::Prove { claim, range, .. } => {
+        Content::Prove { claim, range, .. } | Content::Assume { claim, range } => {
             *claim = parameters.formula(claim);
             parameters.conditions(range);
             let mut terms = Vec::new();
@@ -235,7 +261,7 @@ fn complete(content: &mut Content, mentions: &Mentions, parameters: &Parameters,
             *claim = parameters.formula(claim);
             parameters.conditions(range);
         }
-        Content::Game(_) | Content::Solve { .. } => {}
+        Content::Game(_) | Content::Solve { .. } | Content::Sequences(..) => {}
     }
     Ok(())
 }

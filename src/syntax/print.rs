@@ -54,6 +54,8 @@ pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> 
             let method = method.map(|method| format!(" by {}", method.name())).unwrap_or_default();
             format!("derive {term}{}{method}", for_clause(range))
         }
+        Content::Sequences(names, domain) => sequences_text(names, *domain),
+        Content::Assume { claim, range } => format!("assume {claim}{}", for_clause(range)),
         Content::Compute(term) => format!("compute {term}"),
         Content::Find { claim, range } => {
             let unknowns = range.variables.iter().map(|variable| &variable.name).format(", ");
@@ -61,6 +63,11 @@ pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> 
         }
         Content::Solve { game, position } => format!("solve {game}({})", position.iter().format(", ")),
     })
+}
+
+pub(crate) fn sequences_text(names: &[super::Name], domain: Domain) -> String {
+    let kind = if domain == Domain::Real { "real" } else { "integer" };
+    format!("{kind} sequence{} {}", if names.len() > 1 { "s" } else { "" }, names.join(", "))
 }
 
 pub(super) fn for_clause(range: &Range) -> String {

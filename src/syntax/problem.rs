@@ -21,6 +21,8 @@ pub(crate) struct Problem {
     /// Every definition whose clauses could all be read.
     pub definitions: BTreeMap<Name, Definition>,
     pub games: BTreeMap<Name, Game>,
+    /// The arbitrary sequences, each with the kind of its terms.
+    pub sequences: BTreeMap<Name, Domain>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,6 +80,13 @@ pub(crate) enum Content {
         term: Term,
         range: Range,
         method: Option<Method>,
+    },
+    /// The named entries of `Problem::sequences`.
+    Sequences(Vec<Name>, Domain),
+    /// It names a sequence, directly or through definitions. Only `prove` and `let` may do so too.
+    Assume {
+        claim: Formula,
+        range: Range,
     },
     /// The term has no free variable.
     Compute(Term),

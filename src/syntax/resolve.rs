@@ -200,7 +200,7 @@ impl<'a> Resolver<'a> {
         }
         match (self.definition(text), builtin(text)) {
             (Some(Kind::Constant | Kind::Unreadable), _) => Ok(self.apply(word, Vec::new())),
-            (Some(Kind::Function(_)), _) => Err(needs_arguments(word)),
+            (Some(Kind::Function(_) | Kind::Sequence), _) => Err(needs_arguments(word)),
             (Some(Kind::Game), _) => Err(game_as_number(word)),
             (None, Some(Builtin::Phi)) => Ok(Term::call(Builtin::Phi, [])),
             (None, _) if self.defining == Some(text) => {
@@ -244,6 +244,7 @@ impl<'a> Resolver<'a> {
             (Some(kind), ..) => {
                 match kind {
                     Kind::Function(arity) => expect(arity)?,
+                    Kind::Sequence => expect(1)?,
                     Kind::Constant => expect(0)?,
                     Kind::Game | Kind::Unreadable => {}
                 }

@@ -14,6 +14,7 @@ pub(super) enum Kind {
     /// With so many arguments.
     Function(usize),
     Game,
+    Sequence,
     /// The first `let` of this name could not be read.
     Unreadable,
 }
@@ -35,6 +36,7 @@ pub(super) struct Entry {
 pub(super) struct Scope<'a> {
     pub entries: BTreeMap<Name, Entry>,
     pub games: BTreeMap<Name, Game>,
+    has_sequences: bool,
     /// Every function of the file, wherever it is defined.
     pub functions: BTreeMap<&'a str, Kind>,
 }
@@ -43,6 +45,7 @@ pub(super) struct Scope<'a> {
 pub(super) fn defined_by<'a>(chunk: &Chunk<'a>) -> Option<(&'a str, Kind)> {
     Some(match (chunk.heading?, &chunk.surface) {
         (Heading::Game(name), _) => (name, Kind::Game),
+        (Heading::Sequence(name), _) => (name, Kind::Sequence),
         (Heading::Let(name), Ok(Surface { form: Form::Let { patterns, .. }, .. })) => (name, kind_of(patterns.len())),
         (Heading::Let(name), _) => (name, Kind::Unreadable),
     })
@@ -79,6 +82,7 @@ impl<'a> Scope<'a> {
 
     /// The entry for a name that the statement at `span` defines.
     pub fn enter(&mut self, name: &str, kind: Kind, span: Span) -> &mut Entry {
+        self.has_sequences |= kind == Kind::Sequence;
         let entry = Entry { kind, span, clauses: Vec::new(), uses: BTreeSet::new(), used_at: None, fault: None };
         self.entries.entry(name.into()).or_insert(entry)
     }
@@ -97,13 +101,17 @@ impl<'a> Scope<'a> {
         })
     }
 
-    pub fn admit_game(&self, name: Word) -> Resolved<()> {
+    pub fn admit_new(&self, name: Word) -> Resolved<()> {
         self.entries.get(name.text).map_or(Ok(()), |entry| Err(already_defined(name, entry)))
     }
 
     pub fn admit_clause(&self, name: Word, arity: usize) -> Resolved<()> {
         let Some(entry) = self.entries.get(name.text) else { return Ok(()) };
         match (entry.kind, entry.used_at) {
+            (Kind::Sequence, _) => Err(Diagnostic::new(format!("`{}` is an arbitrary sequence", name.text))
+                .label(name.span, "cannot be defined")
+                .label(entry.span, "declared here")
+                .help("write `assume` in place of `let`")),
             (Kind::Constant | Kind::Game, _) => Err(already_defined(name, entry)),
             (_, Some(usage)) => Err(Diagnostic::new(format!("`{}` cannot change after it has been used", name.text))
                 .label(name.span, "a further clause")
@@ -164,6 +172,30 @@ impl<'a> Scope<'a> {
             pending.extend(entry.uses.iter().map(|used| (used, usage)));
         }
         Ok(())
+    }
+
+    /// A sequence that the statement uses, directly or through definitions, and where it does so.
+    pub fn sequence_among<'s>(&'s self, mentions: &'s Mentions) -> Option<(&'s Name, Span)> {
+        let mut seen = BTreeSet::new();
+        let mut pending: Vec<_> = mentions.definitions.iter().filter(|_| self.has_sequences).collect();
+        while let Some((name, usage)) = pending.pop() {
+            let Some(entry) = self.entries.get(name).filter(|_| seen.insert(name)) else { continue };
+            if entry.kind == Kind::Sequence {
+                return Some((name, *usage));
+            }
+            pending.extend(entry.uses.iter().map(|used| (used, usage)));
+        }
+        None
+    }
+
+    /// An assumption that cannot be read spoils each sequence that it names: a verdict without it would mislead.
+    pub fn spoil_sequences(&mut self, assumption: &str, span: Span) {
+        for word in assumption.split(|c: char| !c.is_ascii_alphanumeric()) {
+            let entry = self.entries.get_mut(word.trim_start_matches(|c: char| c.is_ascii_digit()));
+            if let Some(entry) = entry.filter(|entry| entry.kind == Kind::Sequence) {
+                entry.fault.get_or_insert(span);
+            }
+        }
     }
 
     /// Checks that a clause names nothing that is already known to be faulty.

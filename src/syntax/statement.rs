@@ -37,7 +37,7 @@ impl<'a> Resolver<'a> {
             }
             Form::Game { name, coordinates, rules } => {
                 self.check_name(*name)?;
-                self.scope.admit_game(*name)?;
+                self.scope.admit_new(*name)?;
                 return Ok(Meaning::Game(name.text.into(), self.game(*name, coordinates, rules, statement)?));
             }
             Form::Derive { term, range, method } => {
@@ -51,6 +51,25 @@ impl<'a> Resolver<'a> {
             Form::Prove { label, claim, range } => {
                 let (claim, range) = self.claim_over(claim, range)?;
                 Content::Prove { label: label.map(Name::from), claim, range }
+            }
+            Form::Sequences { names, domain } => {
+                for (place, name) in names.iter().enumerate() {
+                    self.check_name(*name)?;
+                    self.scope.admit_new(*name)?;
+                    if names[..place].iter().any(|other| other.text == name.text) {
+                        return Err(listed_twice(*name));
+                    }
+                }
+                Content::Sequences(names.iter().map(|name| name.text.into()).collect(), *domain)
+            }
+            Form::Assume { keyword, claim, range } => {
+                let (claim, range) = self.claim_over(claim, range)?;
+                if self.scope.sequence_among(&self.mentions).is_none() {
+                    return Err(Diagnostic::new("`assume` is allowed only about a declared sequence")
+                        .label(*keyword, "no sequence follows")
+                        .help("put a condition on a variable after `for`, as in `prove n^2 >= 2n for n >= 2`"));
+                }
+                Content::Assume { claim, range }
             }
             Form::Compute(term) => Content::Compute(self.term(term)?),
             Form::Find { unknowns, claim, range } => self.search(unknowns, claim, range)?,
@@ -87,9 +106,7 @@ impl<'a> Resolver<'a> {
     /// Brings one of a list of distinct variables into scope.
     fn introduce(&mut self, word: Word<'a>) -> Resolved<Name> {
         if self.bound.contains(&word.text) {
-            return Err(Diagnostic::new(format!("`{}` is listed twice", word.text))
-                .label(word.span, "listed again")
-                .help("give each variable its own letter"));
+            return Err(listed_twice(word));
         }
         self.bound.push(word.text);
         self.binder(word)
@@ -209,6 +226,12 @@ impl<'a> Resolver<'a> {
         choices.variables.retain(|choice| !game.coordinates.contains(&choice.name));
         Ok(Move { span, target, choices })
     }
+}
+
+fn listed_twice(word: Word) -> Diagnostic {
+    Diagnostic::new(format!("`{}` is listed twice", word.text))
+        .label(word.span, "listed again")
+        .help("give each variable its own letter")
 }
 
 fn check_natural(item: &Item) -> Resolved<()> {

@@ -106,6 +106,8 @@ pub(super) enum Form<'a> {
     Derive { term: Expr<'a>, range: Vec<Item<'a>>, method: Option<Word<'a>> },
     Table { term: Expr<'a>, range: Vec<Item<'a>>, method: Option<Word<'a>> },
     Prove { label: Option<&'a str>, claim: Expr<'a>, range: Vec<Item<'a>> },
+    Sequences { names: Vec<Word<'a>>, domain: Domain },
+    Assume { keyword: Span, claim: Expr<'a>, range: Vec<Item<'a>> },
     Compute(Expr<'a>),
     Find { unknowns: Vec<Word<'a>>, claim: Expr<'a>, range: Vec<Item<'a>> },
     Solve { game: Word<'a>, position: Vec<Expr<'a>> },

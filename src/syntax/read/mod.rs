@@ -16,7 +16,7 @@ use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
 use super::surface::{Connective, Expr, Form, GameRule, Shape, Surface, Word};
-use super::{Diagnostic, Span, mistakes};
+use super::{Diagnostic, Domain, Span, mistakes};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/gnomon.pest"]
@@ -37,6 +37,7 @@ pub(super) struct Chunk<'a> {
 pub(super) enum Heading<'a> {
     Let(&'a str),
     Game(&'a str),
+    Sequence(&'a str),
 }
 
 pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
@@ -65,12 +66,16 @@ pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
 }
 
 fn heading(text: &str) -> Option<Heading<'_>> {
-    if !text.starts_with(['l', 'g', 'L', 'G']) {
+    if !text.starts_with(['l', 'g', 'L', 'G']) && !text.to_ascii_lowercase().contains("sequence") {
         return None;
     }
     let mut pairs = Grammar::parse(Rule::heading, text).ok()?;
     let (kind, name) = (next(&mut pairs).as_rule(), token::name(next(&mut pairs).as_str()));
-    Some(if kind == Rule::LET { Heading::Let(name) } else { Heading::Game(name) })
+    Some(match kind {
+        Rule::LET => Heading::Let(name),
+        Rule::GAME => Heading::Game(name),
+        _ => Heading::Sequence(name),
+    })
 }
 
 fn span_of(pair: &Pair<Rule>, offset: usize) -> Span {
@@ -160,6 +165,13 @@ impl<'a> Reader<'a> {
                     child(&pair, Rule::label).and_then(|label| label.as_str().split([':', '#']).next()).map(str::trim);
                 Form::Prove { label, claim, range }
             }
+            (Rule::sequences, ..) => {
+                let names = children(&pair, Rule::name).map(|name| self.word(name)).collect();
+                Form::Sequences { names, domain: self.kind_of_terms(&required(&pair, Rule::SEQUENCE)) }
+            }
+            (Rule::assumption, _, Some(claim)) => {
+                Form::Assume { keyword: self.span(&required(&pair, Rule::ASSUME)), claim, range }
+            }
             (Rule::computation, _, Some(term)) => Form::Compute(term),
             (Rule::search, _, Some(claim)) => {
                 let unknowns: Vec<_> = children(&pair, Rule::name).map(|name| self.word(name)).collect();
@@ -173,6 +185,18 @@ impl<'a> Reader<'a> {
             }
             _ => unreachable!("the grammar has no other statement"),
         }
+    }
+
+    fn kind_of_terms(&mut self, words: &Pair<Rule>) -> Domain {
+        let (text, span) = (words.as_str().to_ascii_lowercase(), self.span(words));
+        if !text.starts_with("integer") && !text.starts_with("real") {
+            self.reject(|_| {
+                Diagnostic::new("a sequence is declared as `integer` or `real`")
+                    .label(span, "neither")
+                    .help("write `integer sequence x`, and then what else is known, as in `assume x(i) >= 1`")
+            });
+        }
+        if text.starts_with("real") { Domain::Real } else { Domain::Integer }
     }
 
     fn game_rule(&mut self, pair: Pair<'a, Rule>) -> Option<GameRule<'a>> {

@@ -1,0 +1,142 @@
+//! Arbitrary sequences: the assumptions that a statement rests on, and the examples that refute one.
+
+use std::collections::BTreeSet;
+
+use super::definitions::callees;
+use super::{Example, Goal, Proof, Reason, Rejection, Theorem, Theory, applied};
+use crate::syntax::{
+    Clause, Content, Definition, Diagnostic, Domain, Formula, Names, Pattern, Problem, Range, Substitution, Term,
+    Variable,
+};
+
+/// The variable in which an example gives its general terms.
+pub(crate) const INDEX: &str = "n";
+
+/// What a statement speaks of: its sequences, and those that earlier assumptions tie to them.
+#[derive(Default)]
+pub(crate) struct Setting {
+    pub sequences: Names,
+    /// The places of those assumptions.
+    pub assumptions: BTreeSet<usize>,
+}
+
+fn natural_index() -> Range {
+    Range { variables: vec![Variable { name: INDEX.into(), domain: Domain::Natural }], conditions: Vec::new() }
+}
+
+impl Problem {
+    /// The sequences that a statement names, directly or through definitions.
+    pub(super) fn sequences_in(&self, statement: usize) -> Names {
+        let mut pending = match self.statements.get(statement).map(|statement| &statement.content) {
+            Some(Ok(Content::Prove { claim, range, .. } | Content::Assume { claim, range }))
+                if !self.sequences.is_empty() =>
+            {
+                applied(&claim.and(range.formula()))
+            }
+            _ => Names::new(),
+        };
+        let mut reached = Names::new();
+        while let Some(name) = pending.pop_first() {
+            if let (true, Some(definition)) = (reached.insert(name.clone()), self.definitions.get(&name)) {
+                pending.extend(definition.clauses.iter().flat_map(callees));
+            }
+        }
+        reached.into_iter().filter(|name| self.sequences.contains_key(name)).collect()
+    }
+}
+
+impl Theory<'_> {
+    pub fn setting(&self, statement: usize) -> Setting {
+        let mut setting = Setting { sequences: self.problem.sequences_in(statement), assumptions: BTreeSet::new() };
+        let mut pending = setting.sequences.clone();
+        while let Some(name) = pending.pop_first() {
+            for (place, named) in self.assumptions.range(..statement).filter(|(_, named)| named.contains(&name)) {
+                setting.assumptions.insert(*place);
+                pending.extend(named.iter().filter(|&name| setting.sequences.insert(name.clone())).cloned());
+            }
+        }
+        setting
+    }
+
+    /// A theorem comes before the statement, and brings in no assumption that the statement lacks.
+    pub fn may_cite(&self, theorem: &Theorem, statement: usize) -> bool {
+        theorem.statement() < statement
+            && (theorem.assumptions.is_empty() || theorem.assumptions.is_subset(&self.setting(statement).assumptions))
+    }
+
+    /// What an `assume` says: its range has no point at which its claim is defined and false.
+    pub fn assumption(&self, place: usize) -> Result<Goal, Reason> {
+        let Content::Assume { claim, range } = self.content(place)? else { return Err(Reason::NotAssumed) };
+        let mut range = range.clone();
+        range.conditions.push(!claim.clone());
+        Ok(Goal { claim: Formula::Truth(false), range })
+    }
+
+    /// Where a recurrence is defined cannot be put in a formula, and an assumption holds only there.
+    pub(super) fn assumption_fault(&self, statement: usize) -> Option<Diagnostic> {
+        let written = self.problem.statements.get(statement)?;
+        if let Ok(Content::Assume { claim, range }) = &written.content {
+            let fault = Diagnostic::new("an assumption cannot use a recurrence").label(written.span, "used here");
+            let help = "declare it as a sequence too, and state its clauses with `assume`";
+            return self.uses_recurrence(&claim.and(range.formula())).then(|| fault.help(help));
+        }
+        let faulty = self.setting(statement).assumptions.into_iter().find(|&place| self.fault(place).is_some())?;
+        let fault = Diagnostic::new("this rests on an assumption that has an error").label(written.span, "needed here");
+        Some(fault.label(self.problem.statements[faulty].span, "the faulty assumption").help("correct that first"))
+    }
+
+    /// The problem with a `let` in place of each of the statement's sequences. A term may call its own sequence.
+    pub fn exemplified(&self, statement: usize, terms: &Substitution) -> Result<Problem, Reason> {
+        if !terms.keys().eq(&self.setting(statement).sequences) {
+            return Err(Reason::NoExample);
+        }
+        let mut problem = self.problem.clone();
+        for (name, body) in terms {
+            let is_foreign = |part: &Term| {
+                matches!(part, Term::Apply(call)
+                    if call.name != *name || call.arguments.len() != 1 || !call.parameters.is_empty())
+            };
+            if body.contains(is_foreign) || body.free_variables().iter().any(|variable| &**variable != INDEX) {
+                return Err(Reason::NoExample);
+            }
+            let patterns = vec![Pattern::Variable { name: INDEX.into(), offset: 0 }];
+            let clauses = vec![Clause { statement, patterns, guard: natural_index(), body: body.clone() }];
+            problem.sequences.remove(name);
+            problem.definitions.insert(name.clone(), Definition { parameters: Vec::new(), clauses });
+        }
+        Ok(problem)
+    }
+
+    /// What an example must meet: each sequence has all its terms, of the declared kind, and each assumption holds.
+    pub fn demands(&self, statement: usize) -> Result<Vec<Goal>, Reason> {
+        let Setting { sequences, assumptions } = self.setting(statement);
+        let kinds = sequences.iter().map(|name| {
+            let term = Term::apply(name, Term::variable(INDEX));
+            let claim = if self.problem.sequences[name] == Domain::Real { term.equals(&term) } else { term.integer() };
+            Ok(Goal { claim, range: natural_index() })
+        });
+        kinds.chain(assumptions.into_iter().map(|place| self.assumption(place))).collect()
+    }
+
+    /// Checks that the example meets every demand, and that the goal then fails at the point.
+    pub(super) fn refute_by_example(
+        &self,
+        statement: usize,
+        goal: &Goal,
+        at: &Substitution,
+        Example { terms, proofs }: &Example,
+    ) -> Result<BTreeSet<&'static str>, Rejection> {
+        let (problem, demands) = (self.exemplified(statement, terms)?, self.demands(statement)?);
+        let theory = Theory::new(&problem);
+        let mut used = self.setting(statement).assumptions.into_iter().chain([statement]);
+        // A recursive term can spoil a definition that uses the sequence, and so make it seem undefined.
+        if demands.len() != proofs.len() || used.any(|place| theory.faulty_name(place).is_some()) {
+            return Err(Reason::NoExample.into());
+        }
+        let mut facts = theory.refute(statement, goal, at, &Proof::Evaluation)?;
+        for (demand, proof) in demands.iter().zip(proofs) {
+            facts.extend(theory.establish(statement, demand, proof)?);
+        }
+        Ok(facts)
+    }
+}

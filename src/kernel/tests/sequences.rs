@@ -1,0 +1,87 @@
+//! Assumptions stay with their sequences, and an example must meet them all.
+
+use super::*;
+
+const ABSURD: &str = "real sequence x\nreal sequence y\nassume x(0) > 0\nassume x(0) < 0\n";
+
+fn deduction(formulas: &[&str], steps: Value) -> Value {
+    json!({ "deduction": { "formulas": formulas, "steps": steps } })
+}
+
+/// Why the last statement may not use the axiom.
+fn refusal(source: &str, axiom: Value) -> Option<Reason> {
+    let rejection = verdict(source, json!("holds"), deduction(&[], json!([{ "axiom": axiom }]))).err()?;
+    Some(rejection.reason).filter(|reason| *reason != Reason::NotTheGoal)
+}
+
+#[test]
+fn an_assumption_serves_only_later_statements_that_are_tied_to_it() {
+    let cites = |rest: &str, place: usize| refusal(&format!("{ABSURD}{rest}"), json!({ "assumption": place }));
+    assert_eq!(cites("prove x(1) = 2", 2), None);
+    assert_eq!(cites("let f(n) = x(n)\nprove f(1) = 2", 2), None);
+    assert_eq!(cites("assume y(1) = x(1)\nprove y(1) = 2", 2), None);
+    assert_eq!(cites("prove 1 = 2", 2), Some(Reason::NotAssumed));
+    assert_eq!(cites("prove y(1) = 2", 2), Some(Reason::NotAssumed));
+    for place in [0, 4, 9] {
+        assert_eq!(cites("prove x(1) = 2", place), Some(Reason::NotAssumed));
+    }
+    let problem = parse("real sequence x\nprove x(0) > 0\nassume x(0) > 0");
+    let later = Theory::new(&problem).axiom(&Axiom::Assumption(2), 1, &mut Budget::new(1000, None));
+    assert_eq!(later, Err(Reason::NotAssumed));
+}
+
+#[test]
+fn an_earlier_statement_does_not_carry_its_assumptions_elsewhere() {
+    let problem = parse("real sequence x\nassume x(0) > 0\nprove x(0) > 0\nprove 1 = 2\nprove x(1) = 2");
+    let mut theory = Theory::new(&problem);
+    let steps = json!([{ "axiom": { "assumption": 1 } }, { "logic": { "one_of": [1], "from": [0] } }]);
+    let entry = json!({ "statement": 2, "answer": "holds", "proof": deduction(&["@x(0) > 0"], steps) });
+    theory.check(&serde_json::from_value(entry).unwrap()).unwrap();
+    let cites = |statement| theory.axiom(&Axiom::Earlier(2), statement, &mut Budget::new(1000, None)).is_ok();
+    assert_eq!([cites(3), cites(4)], [false, true]);
+}
+
+#[test]
+fn an_assumption_says_nothing_outside_its_range_or_where_it_is_undefined() {
+    let gives = |assumption: &str, formula: &str| {
+        let steps = json!([{ "axiom": { "assumption": 1 } }, { "logic": { "one_of": [1], "from": [0] } }]);
+        let source = format!("real sequence x\nassume {assumption}\nprove x(0) = 7");
+        verdict(&source, json!("holds"), deduction(&[formula], steps)).unwrap_err().reason == Reason::NotTheGoal
+    };
+    assert!(gives("x(i) > 0 for i >= 1", "[i is integer and i >= 0 and i >= 1] implies @x(i) > 0"));
+    assert!(!gives("x(i) > 0 for i >= 1", "[i is integer and i >= 0] implies @x(i) > 0"));
+    assert!(gives("1/x(0) > 0", "@x(0) != 0 implies 1/@x(0) > 0"));
+    assert!(!gives("1/x(0) > 0", "1/@x(0) > 0"));
+}
+
+#[test]
+fn only_an_integer_sequence_has_integer_terms() {
+    let whole =
+        |kind: &str| axiom_yields(&format!("{kind} sequence x"), json!({ "unfold": "@x(3)" }), "@x(3) is integer");
+    assert!(whole("integer"));
+    assert!(!whole("real"));
+}
+
+#[test]
+fn a_refutation_needs_an_example_that_meets_every_demand() {
+    let refutes = |source: &str, proof: Value| {
+        verdict(source, json!({ "fails": { "at": {}, "suggestions": [] } }), proof).is_ok()
+    };
+    let always = "n is integer and n >= 0";
+    let total =
+        deduction(&[&format!("[{always}] implies [{always}]")], json!([{ "logic": { "one_of": [1], "from": [] } }]));
+    let example = |terms: Value, more: &[&str]| {
+        let proofs = [total.clone()].into_iter().chain(more.iter().map(|proof| json!(proof))).collect_vec();
+        json!({ "example": { "terms": terms, "proofs": proofs } })
+    };
+    let source = "real sequence x\nassume x(0) > 0\nprove x(1) > 5";
+    assert!(refutes(source, example(json!({ "x": "n + 1" }), &["evaluation"])));
+    assert!(!refutes(source, example(json!({ "x": "n + 1" }), &[])));
+    for term in ["n", "n + 9", "k", "1/(5 - n)", "@x(n)", "@x()"] {
+        assert!(!refutes(source, example(json!({ "x": term }), &["evaluation"])), "{term}");
+    }
+    assert!(!refutes(source, example(json!({ "y": "n + 1" }), &["evaluation"])));
+    assert!(!refutes(&source.replace("real", "integer"), example(json!({ "x": "1/2" }), &["evaluation"])));
+    // The claim is false whatever the terms are, but no sequence meets the assumptions.
+    assert!(!refutes(&format!("{ABSURD}prove sum(x(i), i = 1..0) = 1"), json!("evaluation")));
+}
