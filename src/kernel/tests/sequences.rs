@@ -67,15 +67,19 @@ fn a_refutation_needs_an_example_that_meets_every_demand() {
     let refutes = |source: &str, proof: Value| {
         verdict(source, json!({ "fails": { "at": {}, "suggestions": [] } }), proof).is_ok()
     };
-    let always = "n is integer and n >= 0";
-    let total =
-        deduction(&[&format!("[{always}] implies [{always}]")], json!([{ "logic": { "one_of": [1], "from": [] } }]));
+    // That the terms are defined is offered as plain logic, which it is for a polynomial.
     let example = |terms: Value, more: &[&str]| {
-        let proofs = [total.clone()].into_iter().chain(more.iter().map(|proof| json!(proof))).collect_vec();
+        let problem = parse("let x(n) = n for n is integer and n >= 0\nprove x(n) = x(n)");
+        let theory = Theory::new(&problem);
+        let total = theory.duties(&theory.goal(1, &Answer::Holds).unwrap()).unwrap().formula();
+        let steps = json!([{ "logic": { "one_of": [1], "from": [] } }]);
+        let total = json!({ "deduction": { "formulas": [total], "steps": steps } });
+        let proofs = [total].into_iter().chain(more.iter().map(|proof| json!(proof))).collect_vec();
         json!({ "example": { "terms": terms, "proofs": proofs } })
     };
     let source = "real sequence x\nassume x(0) > 0\nprove x(1) > 5";
-    assert!(refutes(source, example(json!({ "x": "n + 1" }), &["evaluation"])));
+    let fails = json!({ "fails": { "at": {}, "suggestions": [] } });
+    assert_eq!(verdict(source, fails, example(json!({ "x": "n + 1" }), &["evaluation"])), Ok(()));
     assert!(!refutes(source, example(json!({ "x": "n + 1" }), &[])));
     for term in ["n", "n + 9", "k", "1/(5 - n)", "@x(n)", "@x()"] {
         assert!(!refutes(source, example(json!({ "x": term }), &["evaluation"])), "{term}");
