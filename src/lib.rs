@@ -31,6 +31,7 @@ mod kernel;
 mod prover;
 mod recurrences;
 mod render;
+mod sequences;
 mod sums;
 mod syntax;
 mod tables;

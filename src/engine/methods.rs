@@ -8,6 +8,7 @@ use crate::inequalities;
 use crate::kernel::Goal;
 use crate::prover::{self, Context, Search, Solution, refute, series};
 use crate::recurrences;
+use crate::sequences::{self, Effort};
 use crate::sums;
 use crate::syntax::{Content, Range, Term};
 use crate::valuations;
@@ -60,6 +61,15 @@ impl Method<'_> {
     fn silent(self) -> Self {
         Self { explains: false, ..self }
     }
+}
+
+/// For a `prove` that speaks of arbitrary sequences, which cannot be evaluated.
+pub(super) fn for_sequences<'a>(goal: &Goal) -> Vec<Method<'a>> {
+    vec![
+        on_goal(|context, goal| sequences::refute(context, goal, Effort::Brief, prove), goal).silent(),
+        on_goal(sequences::prove, goal),
+        on_goal(|context, goal| sequences::refute(context, goal, Effort::Thorough, prove), goal),
+    ]
 }
 
 pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {

@@ -51,6 +51,7 @@ pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) 
                     _ => task.settle(content),
                 };
                 finding.warnings.extend(task.empty_range(content, &conclusion));
+                finding.warnings.extend(task.contradictory_assumptions(&conclusion));
                 conclusion
             }
         };
@@ -81,9 +82,26 @@ impl Task<'_, '_> {
         Diagnostic::new(message).label(self.theory.problem.statements[self.statement].span, label)
     }
 
+    fn has_sequences(&self) -> bool {
+        !self.theory.setting(self.statement).sequences.is_empty()
+    }
+
+    fn contradictory_assumptions(&self, conclusion: &Conclusion) -> Option<Diagnostic> {
+        (conclusion.verdict() != Verdict::Refuted && crate::sequences::is_vacuous(self.context())).then(|| {
+            self.diagnostic("the assumptions contradict each other".to_owned(), "no sequence meets them all")
+                .help("every claim about such a sequence is true; an `assume` with no `for` holds from index 0 on")
+        })
+    }
+
     fn settle(&mut self, content: &Content) -> Conclusion {
         let (mut reasons, mut limit) = (Vec::new(), None);
-        for method in methods::for_statement(content) {
+        let methods = match content {
+            Content::Prove { claim, range, .. } if self.has_sequences() => {
+                methods::for_sequences(&Goal { claim: claim.clone(), range: range.clone() })
+            }
+            _ => methods::for_statement(content),
+        };
+        for method in methods {
             // A search shares no state, so a fault in one need not cost the other methods and statements.
             let found = catch_unwind(AssertUnwindSafe(|| (method.search)(self.context()))).unwrap_or_else(|_| {
                 reasons.push("one search stopped at a bug in gnomon".to_owned());
@@ -111,7 +129,9 @@ impl Task<'_, '_> {
     fn certify(&mut self, content: &Content, solution: Solution) -> Result<Settlement, Rejection> {
         let Solution { answer, proof, mut derivation } = solution;
         let entry = Entry { statement: self.statement, answer, proof };
-        if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&entry.answer, content) {
+        if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&entry.answer, content)
+            && !self.has_sequences()
+        {
             let goal = Goal { claim: claim.clone(), range: range.clone() };
             derivation.extend(crate::valuations::misused_lifting(self.context(), &goal.claim, at));
             derivation.extend(repair::sound_step(self.context(), &goal, at));
@@ -132,8 +152,9 @@ impl Task<'_, '_> {
             conditions: range.conditions.iter().filter(|condition| condition.outcomes().is_empty()).cloned().collect(),
             variables: range.variables.clone(),
         };
-        let in_doubt =
-            !range.conditions.is_empty() && matches!(conclusion.verdict(), Verdict::Proved | Verdict::Unknown);
+        let in_doubt = !self.has_sequences()
+            && !range.conditions.is_empty()
+            && matches!(conclusion.verdict(), Verdict::Proved | Verdict::Unknown);
         (in_doubt && refute::seems_empty(self.context(), range) && Instant::now() < self.deadline).then(|| {
             self.diagnostic("no point was found in this range".to_owned(), "its conditions may contradict each other")
                 .help("every claim is true of an empty range; variables are natural unless `integer` or `real`")

@@ -93,7 +93,7 @@ impl Prover<'_> {
         Template { variables, triggers }
     }
 
-    /// Allows the earlier statements that speak of what `formula` does. Returns whether there are any.
+    /// Allows the earlier statements that speak of what `formula` does, and the assumptions. Returns whether there are any.
     pub fn recall(&mut self, formula: &Formula) -> Search<bool> {
         let inlined = |formula: &Formula| atoms(&formula.map_terms(&mut |term| self.inline(term)));
         let (own, before) = (inlined(formula), self.context.statement);
@@ -105,14 +105,16 @@ impl Prover<'_> {
         let relevant = theorems.take(MAX_LOOKED_BACK).filter(|theorem| theorem.lemma().is_some_and(is_relevant));
         let relevant = relevant.filter(|theorem| self.context.theory.may_cite(theorem, before));
         let places = relevant.take(MAX_RECALLED).map(|theorem| theorem.statement()).collect_vec();
-        for &place in &places {
-            let lemma = self.axiom(Axiom::Earlier(place))?;
+        let assumed = self.context.theory.setting(before).assumptions.into_iter().map(Axiom::Assumption);
+        let axioms = places.into_iter().map(Axiom::Earlier).chain(assumed).collect_vec();
+        for axiom in &axioms {
+            let lemma = self.axiom(axiom.clone())?;
             if !self.rules.iter().any(|rule| rule.lemma.line == lemma.line) {
                 let variables = lemma.formula.free_variables();
                 self.allow(lemma, variables);
             }
         }
-        Ok(!places.is_empty())
+        Ok(!axioms.is_empty())
     }
 
     /// Extends `with` so that `pattern` becomes the atom. A variable that the match leaves open keeps its name.

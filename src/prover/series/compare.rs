@@ -106,7 +106,12 @@ pub(crate) fn term_by_term(
     compare(board, given, &claim, lemmas)
 }
 
-fn compare(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
+pub(crate) fn compare(
+    board: &mut Board,
+    given: &Formula,
+    claim: &Formula,
+    lemmas: &[Lemma],
+) -> Search<(Lemma, Derivation)> {
     if !has_series(claim) {
         return Err(stuck());
     }
