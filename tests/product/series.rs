@@ -39,7 +39,7 @@ fn products_are_compared_factor_by_factor() {
 #[test]
 fn small_ranges_are_taken_value_by_value() {
     are_proved(&[
-        ("p | n^p - n for p is prime, p < 8, integer n", "Take the 4 values of p"),
+        ("p | sum(i^k, i = 1..p - 1) for p is prime, p in 3..7, k is odd", "Take the 3 values of p"),
         ("sum(binomial(k, j) x^j, j = 0..k) = (1 + x)^k for k <= 4, real x", "Write out the terms"),
         ("j! | prod(n + i, i = 1..k) for k in 1..3, j in 0..k", "Take the 2 values of j"),
         ("n(n + 1)/2 | n^2(n + 1)^2(2n^2 + 2n - 1)/12 for integer n", "binomial(n, 4)"),
