@@ -47,7 +47,9 @@ impl Study<'_, '_> {
             Formula::Is(x, property @ (Property::Prime | Property::Square)) => return self.property(x, *property),
             Formula::Compare(x, Relation::Ne, zero) if zero.is_zero() => self.non_zero(x),
             Formula::Not(inner) if let Some((m, x)) = divisibility(inner) => self.non_multiple(&m, &x),
-            _ if let Some((m, x)) = divisibility(formula) => self.multiple(&m, &x),
+            _ if let Some((m, x)) = divisibility(formula) => {
+                self.multiple(&m, &x).or_else(|| self.through_equations(&x, |x| Formula::Divides(m.clone(), x.clone())))
+            }
             _ => None,
         };
         by_shape.or_else(|| self.arithmetic(formula))
@@ -101,7 +103,7 @@ impl Study<'_, '_> {
         self.join(&formula(x), &lemmas)
     }
 
-    fn through_equations(&mut self, x: &Term, formula: impl Fn(&Term) -> Formula) -> Option<Lemma> {
+    pub fn through_equations(&mut self, x: &Term, formula: impl Fn(&Term) -> Formula) -> Option<Lemma> {
         self.equals(x).iter().find_map(|other| self.transfer(x, other, &formula))
     }
 
