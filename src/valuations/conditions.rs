@@ -48,7 +48,13 @@ impl Study<'_, '_> {
             Formula::Compare(x, Relation::Ne, zero) if zero.is_zero() => self.non_zero(x),
             Formula::Not(inner) if let Some((m, x)) = divisibility(inner) => self.non_multiple(&m, &x),
             _ if let Some((m, x)) = divisibility(formula) => {
-                self.multiple(&m, &x).or_else(|| self.through_equations(&x, |x| Formula::Divides(m.clone(), x.clone())))
+                let lemma = self.multiple(&m, &x);
+                let lemma = lemma.or_else(|| self.through_equations(&x, |x| Formula::Divides(m.clone(), x.clone())));
+                // The general prover is of use only for a divisor that is a number.
+                if m.as_rational().is_none() {
+                    return lemma;
+                }
+                lemma
             }
             _ => None,
         };
@@ -58,11 +64,14 @@ impl Study<'_, '_> {
     /// By the general prover, from the hypotheses that bring no atom of their own.
     pub fn arithmetic(&mut self, formula: &Formula) -> Option<Lemma> {
         let own = atoms(formula);
+        let is_curved = |formula: &Formula| {
+            formula.contains(|term| matches!(term, Term::Pow(base, _) if matches!(**base, Term::Add(_))))
+        };
         let is_plain = |known: &&Known| {
-            let has_quotient =
-                |literal: &&Formula| divisibility(literal).is_some_and(|(m, _)| m.as_rational().is_none());
+            let has_quotient = |x: &&Formula| divisibility(x).is_some_and(|(m, _)| m.as_rational().is_none());
             atoms(&known.formula).iter().all(|atom| own.contains(atom))
                 && !known.formula.literals().iter().any(has_quotient)
+                && (!is_curved(&known.formula) || is_curved(formula))
         };
         let (given, mut lemmas): (Vec<_>, Vec<_>) =
             self.state.hypotheses.iter().filter(is_plain).map(|k| (k.formula.clone(), k.lemma.clone())).unzip();

@@ -21,7 +21,7 @@ use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::{Answer, Goal, Proof};
 use crate::prover::matching::atoms;
-use crate::prover::{Context, GaveUp, Prover, Search, Solution};
+use crate::prover::{Context, GaveUp, Lemma, Prover, Search, Solution};
 use crate::syntax::{Builtin, Domain, Formula, Property, Relation, Term};
 
 /// What the search for one claim may spend.
@@ -47,6 +47,15 @@ pub(crate) fn unprompted(context: Context, goal: &Goal) -> Search<Solution> {
         .then(|| argue(context, goal))
         .flatten()
         .ok_or_else(stuck)
+}
+
+/// That `given` implies a link of a written proof.
+pub(crate) fn link(prover: &mut Prover, given: &Formula, claim: &Formula) -> Option<Lemma> {
+    let whole = given.and(claim.clone()).map_terms(&mut |term| prover.inline(term));
+    speaks_of_primes(&whole).then_some(())?;
+    let claim = claim.map_terms(&mut |term| prover.inline(term));
+    let mut study = Study::new(prover, given)?;
+    study.settle(&claim).or_else(|| study.defined(&claim, &claim))
 }
 
 fn argue(context: Context, goal: &Goal) -> Option<Solution> {

@@ -111,9 +111,9 @@ impl Study<'_, '_> {
     }
 
     /// A multiple of m that leaves a simple remainder when it is taken from x.
-    fn reduce(&mut self, m: &Term, x: &Poly) -> Option<Multiple> {
+    fn reduce(&mut self, m: &Term, x: &Poly, powers_first: bool) -> Option<Multiple> {
         let (mut taken, basis) = (self.known(m, &0.into())?, self.basis(m)?);
-        for lowers_powers in [false, true, true] {
+        for lowers_powers in [powers_first, true, true] {
             for var in (x - &taken.poly).variables().into_iter().filter(|_| lowers_powers) {
                 let Some(step) = self.lower(m, var) else { continue };
                 let rest = x - &taken.poly;
@@ -146,7 +146,7 @@ impl Study<'_, '_> {
             found
         } else {
             let base = self.poly(x)?;
-            let rest = &base - self.reduce(m, &base).filter(|taken| !taken.poly.is_zero())?.poly;
+            let rest = &base - self.reduce(m, &base, false).filter(|taken| !taken.poly.is_zero())?.poly;
             let y = self.prover.term(&rest);
             let fact = self.fact("congruent-powers", [("m", m), ("x", x), ("y", &y), ("n", n)])?;
             let to = if y.is_one() { y.clone() } else { y.pow(&**n) };
@@ -269,10 +269,11 @@ impl Study<'_, '_> {
         }
         self.evident_multiple(m, x).or_else(|| {
             let poly = self.poly(x).filter(is_short)?;
-            let taken = self.reduce(m, &poly).filter(|taken| !taken.poly.is_zero())?;
-            let rest = self.prover.term(&(poly - &taken.poly));
-            let rest = self.known(m, &rest)?;
-            Some(self.combine(m, &taken, &Poly::one(), &rest)?.lemma)
+            [false, true].into_iter().find_map(|powers_first| {
+                let taken = self.reduce(m, &poly, powers_first).filter(|taken| !taken.poly.is_zero())?;
+                let rest = self.known(m, &self.prover.term(&(&poly - &taken.poly)))?;
+                Some(self.combine(m, &taken, &Poly::one(), &rest)?.lemma)
+            })
         })
     }
 
@@ -284,7 +285,7 @@ impl Study<'_, '_> {
             let lemmas = [fact, self.holds(&is_prime(x))?, self.holds(&m.at_least(2).and(m.differs_from(x)))?];
             return self.join(&claim, &lemmas);
         }
-        let taken = self.reduce(m, &poly)?;
+        let taken = self.reduce(m, &poly, false)?;
         let rest = (!taken.poly.is_zero()).then(|| self.prover.term(&(&poly - &taken.poly)));
         let denied = self.denied_multiples().into_iter().filter(|(d, _)| self.same(d, m)).map(|(_, y)| y);
         let others = denied.chain(rest).collect_vec();

@@ -12,6 +12,10 @@ use crate::kernel::{Answer, Budget, Entry, Evaluator, Failure, Point, Theory, fa
 use crate::prover::Context;
 use crate::syntax::{Formula, Property, parse};
 
+/// Conditions that the textbook states although the fact holds without them.
+const SPARE: [(&str, &str); 3] =
+    [("prime-by-prime", "b != 0"), ("lifting-the-exponent-sum", "p != 2"), ("lifting-the-exponent-sum", "n >= 1")];
+
 /// Whether this module proves the statement. The kernel must accept whatever it finds.
 fn proves(source: &str) -> bool {
     let problem = parse(source);
@@ -54,6 +58,9 @@ fn a_fact_about_primes_fails_without_any_one_of_its_conditions() {
             points.map(|values| names.iter().cloned().zip(values.into_iter().map(Into::into)).collect::<Point>());
         let points = points.collect_vec();
         for dropped in hypotheses.iter().filter(|part| !matches!(part, Formula::Is(_, Property::Integer))) {
+            if SPARE.contains(&(name, &dropped.to_string())) {
+                continue;
+            }
             let weaker = Formula::all(hypotheses.iter().filter(|part| *part != dropped).cloned());
             let weaker = weaker.implies(conclusion.clone());
             let fails = |point| matches!(evaluator.truth(&weaker, point), Ok(false) | Err(Failure::Undefined(_)));

@@ -7,6 +7,7 @@ use crate::kernel::{Axiom, Goal};
 use crate::prover::board::Board;
 use crate::prover::{GaveUp, Lemma, Search, series};
 use crate::syntax::{Formula, Property, Range, Term};
+use crate::valuations;
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
 const FEW_CASES: u32 = 6;
@@ -42,6 +43,11 @@ const TACTICS: &[Tactic] = &[evaluation, earlier_statements, remainders, multipl
 
 /// A lemma that the claim follows from what is given, with some of the task's other formulas.
 pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Support)>> {
+    // Algebra is slow among primes and valuations, so their own methods come first.
+    let known = task.given.and(Formula::all([&task.hypotheses[..], &task.results].concat()));
+    if let Some(lemma) = valuations::link(&mut board.prover, &known, task.claim) {
+        return Ok(Some((lemma, Support::Earlier)));
+    }
     let (usual, mut lemmas) = (board.prover.cases, Vec::new());
     if let Some(found) = by_algebra(board, task, &lemmas, FEW_CASES)? {
         return Ok(Some(found));
