@@ -6,6 +6,7 @@ use super::{Conclusion, Task, methods};
 use crate::games;
 use crate::kernel::{Answer, Goal};
 use crate::prover::{GaveUp, refute};
+use crate::sequences::{self, Effort};
 use crate::syntax::{Content, Span, WrittenProof};
 use crate::written::{self, Objection, Setback};
 
@@ -77,8 +78,13 @@ impl Task<'_, '_> {
             }
             Err(Setback::GaveUp(reason)) => Conclusion::Unknown(format!("the proof could not be completed: {reason}")),
         };
-        let searches: &[methods::Prover] =
-            if is_game { &[games::prove] } else { &[refute::briefly, refute::thoroughly] };
+        let searches: &[methods::Prover] = if is_game {
+            &[games::prove]
+        } else if self.has_sequences() {
+            &[|context, goal| sequences::refute(context, goal, Effort::Thorough, methods::prove)]
+        } else {
+            &[refute::briefly, refute::thoroughly]
+        };
         searches.iter().find_map(|&search| self.refute(search, content, goal)).unwrap_or(conclusion)
     }
 

@@ -256,7 +256,7 @@ impl<'a, 't> Bounding<'a, 't> {
         if !sign.poly.terms().iter().all(|(monomial, _)| sums(monomial) == 1) || sign.poly.terms().len() == 1 {
             return Ok(None);
         }
-        let compared = series::compare(&mut self.desk.board, &self.given, &claim, &[]).ok();
+        let compared = series::term_by_term(&mut self.desk.board, &self.given, &claim, &[]).ok();
         Ok(compared.map(|(lemma, remarks)| Shown { lemma, links: last(prose!["term by term, as follows"]), remarks }))
     }
 

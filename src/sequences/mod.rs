@@ -42,7 +42,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     }
     desk.allow_known();
     if found.is_none() {
-        found = series::compare(&mut desk.board, given, claim, &[]).ok();
+        found = series::term_by_term(&mut desk.board, given, claim, &[]).ok();
     }
     let stuck = || GaveUp::Stuck("neither the assumptions nor an induction settle it".to_owned());
     let (lemma, working): (Lemma, Derivation) = found.ok_or_else(stuck)?;

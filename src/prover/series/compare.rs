@@ -106,12 +106,7 @@ pub(crate) fn term_by_term(
     compare(board, given, &claim, lemmas)
 }
 
-pub(crate) fn compare(
-    board: &mut Board,
-    given: &Formula,
-    claim: &Formula,
-    lemmas: &[Lemma],
-) -> Search<(Lemma, Derivation)> {
+fn compare(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
     if !has_series(claim) {
         return Err(stuck());
     }

@@ -9,7 +9,7 @@ mod compare;
 
 use itertools::Itertools;
 
-pub(crate) use compare::{compare, prove, term_by_term};
+pub(crate) use compare::{prove, term_by_term};
 
 use super::{GaveUp, Lemma, Prover, Search};
 use crate::kernel::{Axiom, Node, Prop};
