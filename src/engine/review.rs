@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Conclusion, Task, methods};
+use super::{Conclusion, Task, Verdict, methods};
 use crate::games;
 use crate::kernel::{Answer, Goal};
 use crate::prover::{GaveUp, refute};
@@ -78,12 +78,13 @@ impl Task<'_, '_> {
             }
             Err(Setback::GaveUp(reason)) => Conclusion::Unknown(format!("the proof could not be completed: {reason}")),
         };
-        let searches: &[methods::Prover] = if is_game {
-            &[games::prove]
-        } else if self.has_sequences() {
-            &[|context, goal| sequences::refute(context, goal, Effort::Thorough, methods::prove)]
-        } else {
-            &[refute::briefly, refute::thoroughly]
+        let searches: &[methods::Prover] = match conclusion.verdict() {
+            _ if is_game => &[games::prove],
+            _ if self.has_sequences() => {
+                &[|context, goal| sequences::refute(context, goal, Effort::Thorough, methods::prove)]
+            }
+            Verdict::Unknown => &[refute::briefly, refute::thoroughly],
+            _ => &[refute::briefly],
         };
         searches.iter().find_map(|&search| self.refute(search, content, goal)).unwrap_or(conclusion)
     }

@@ -135,7 +135,7 @@ fn expectation(expected: &[Rule]) -> (&'static str, &'static str) {
     } else if any(&[Rule::close_block]) {
         ("a step of the proof", "a step starts with `have`, `case`, `base`, `let`, `move` or `take`")
     } else if any(&[Rule::open_block, Rule::INDUCTION]) {
-        let wanted = if any(&[Rule::open_block]) { "`{`" } else { "`induction on`" };
+        let wanted = if any(&[Rule::open_block]) { "`{`" } else { "`induction on` and a variable" };
         (wanted, "a proof looks like `proof by induction on n { case n >= 2 { have ... } }`")
     } else if any(&[Rule::open_rules]) {
         ("`{`", "a game looks like `game G(n) { move n - 1 }`")

@@ -148,7 +148,7 @@ impl<'t> Checker<'t> {
             }
         }
         if let Some(refutation) = refutation {
-            self.objections.extend(Objection::flaw(&mut self.board.prover, place, &link, refutation));
+            self.objections.extend(Objection::flaw(&mut self.board, place, &link, refutation));
             return Ok(None);
         }
         if !matches!(proved, Ok(Some(_))) {

@@ -2,8 +2,9 @@
 
 use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::kernel::Answer;
-use crate::prover::{Prover, Solution};
-use crate::syntax::{Formula, Place, Substitution};
+use crate::prover::Solution;
+use crate::prover::board::Board;
+use crate::syntax::{Formula, Place, Substitution, Term};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Objection {
@@ -26,15 +27,22 @@ impl Objection {
     }
 
     /// `refutation` refutes `link`.
-    pub(super) fn flaw(prover: &mut Prover, place: Place, link: &Formula, refutation: Solution) -> Option<Self> {
+    pub(super) fn flaw(board: &mut Board, place: Place, link: &Formula, refutation: Solution) -> Option<Self> {
         let Answer::Fails { at, .. } = refutation.answer else { return None };
         let mut explanation = refutation.derivation;
-        if let Formula::Compare(left, _, right) | Formula::Congruent { left, right, .. } = link
-            && let Ok(difference) = prover.tidy(&(left - right))
-            && !difference.is_zero()
-        {
-            explanation.push(Block::Paragraph(prose!["The left side minus the right side is ", difference, "."]));
+        if let Formula::Compare(left, _, right) | Formula::Congruent { left, right, .. } = link {
+            explanation.extend(difference(board, &(left - right), &at).map(Block::Paragraph));
         }
         Some(Self { place, complaint: "this link is false".to_owned(), counterexample: Some(at), explanation })
     }
+}
+
+/// As a formula, which often shows the slip; or as a number, where a sum or a recurrence would hide it.
+fn difference(board: &mut Board, difference: &Term, at: &Substitution) -> Option<Prose> {
+    let value = board.value(&difference.substitute(at)).filter(|value| !value.is_zero())?;
+    let is_opaque = |part: &Term| matches!(part, Term::Series(_) | Term::Apply(_));
+    Some(match board.prover.tidy(difference).ok().filter(|formula| !formula.contains(is_opaque)) {
+        Some(formula) => prose!["The left side minus the right side is ", formula, "."],
+        None => prose!["The left side minus the right side is ", value, " at the first such point."],
+    })
 }

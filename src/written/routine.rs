@@ -10,7 +10,17 @@ use crate::syntax::{Formula, Property, Range, Term};
 use crate::valuations;
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
-const FEW_CASES: u32 = 6;
+const GLANCE: Effort = Effort { cases: 1, steps: 30_000 };
+const BRIEF: Effort = Effort { cases: 6, steps: 2_000_000 };
+/// One hard link must leave steps for the others.
+const LONG: Effort = Effort { cases: 300, steps: 5_000_000 };
+
+/// What one attempt may spend.
+#[derive(Clone, Copy)]
+struct Effort {
+    cases: u32,
+    steps: u64,
+}
 
 /// One thing to show.
 pub(super) struct Task<'a> {
@@ -48,21 +58,23 @@ pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Sup
     if let Some(lemma) = valuations::link(&mut board.prover, &known, task.claim) {
         return Ok(Some((lemma, Support::Earlier)));
     }
-    let (usual, mut lemmas) = (board.prover.cases, Vec::new());
-    if let Some(found) = by_algebra(board, task, &lemmas, FEW_CASES)? {
-        return Ok(Some(found));
+    let mut lemmas = Vec::new();
+    for effort in [GLANCE, BRIEF] {
+        if let Some(found) = by_algebra(board, task, &lemmas, effort)? {
+            return Ok(Some(found));
+        }
     }
     for tactic in TACTICS {
         let Some(more) = unless_stuck(tactic(board, task))?.flatten() else { continue };
         lemmas.extend(more);
-        if let Some(found) = by_algebra(board, task, &lemmas, FEW_CASES)? {
+        if let Some(found) = by_algebra(board, task, &lemmas, BRIEF)? {
             return Ok(Some(found));
         }
     }
-    by_algebra(board, task, &lemmas, usual)
+    by_algebra(board, task, &lemmas, LONG)
 }
 
-fn by_algebra(board: &mut Board, task: &Task, lemmas: &[Lemma], cases: u32) -> Search<Option<(Lemma, Support)>> {
+fn by_algebra(board: &mut Board, task: &Task, lemmas: &[Lemma], effort: Effort) -> Search<Option<(Lemma, Support)>> {
     let Task { hypotheses, results, links, .. } = task;
     let choices = [
         (Vec::new(), Support::Given),
@@ -73,14 +85,26 @@ fn by_algebra(board: &mut Board, task: &Task, lemmas: &[Lemma], cases: u32) -> S
     ];
     for (premises, support) in choices.into_iter().unique_by(|(premises, _)| premises.clone()) {
         let statement = task.given.and(Formula::all(premises)).implies(task.claim.clone());
-        let usual = std::mem::replace(&mut board.prover.cases, cases);
-        let outcome = board.prover.prove(&statement, lemmas);
-        board.prover.cases = usual;
-        if let Some(lemma) = unless_stuck(outcome)? {
+        if let Some(lemma) = attempt(board, &statement, lemmas, effort)? {
             return Ok(Some((lemma, support)));
         }
     }
     Ok(None)
+}
+
+fn attempt(board: &mut Board, statement: &Formula, lemmas: &[Lemma], effort: Effort) -> Search<Option<Lemma>> {
+    board.check_time()?;
+    let prover = &mut board.prover;
+    let (usual, kept) = (prover.cases, prover.normaliser.budget.steps.saturating_sub(effort.steps));
+    prover.cases = effort.cases;
+    prover.normaliser.budget.steps -= kept;
+    let outcome = prover.prove(statement, lemmas);
+    prover.normaliser.budget.steps += kept;
+    prover.cases = usual;
+    match outcome {
+        Err(GaveUp::Budget) if kept > 0 => Ok(None),
+        outcome => unless_stuck(outcome),
+    }
 }
 
 pub(super) fn unless_stuck<T>(outcome: Search<T>) -> Search<Option<T>> {

@@ -16,6 +16,7 @@ mod strategies;
 mod tables;
 mod update;
 mod verdicts;
+mod written;
 
 use gnomon::{Finding, Options, Report};
 
