@@ -34,7 +34,6 @@ pub(super) fn problems(paths: Vec<PathBuf>) -> Vec<Input> {
         if !path.is_dir() {
             return vec![Input::File(path)];
         }
-        let is_problem = |path: &Path| path.extension().is_some_and(|end| end == "gnomon") && !path.is_dir();
         let found = WalkDir::new(&path).sort_by_file_name().into_iter().filter_map(|entry| match entry {
             Ok(entry) => is_problem(entry.path()).then(|| Input::File(entry.into_path())),
             Err(error) => Some(Input::Folder(path.clone(), error.to_string())),
@@ -43,6 +42,10 @@ pub(super) fn problems(paths: Vec<PathBuf>) -> Vec<Input> {
         if found.is_empty() { vec![Input::Folder(path, "it holds no *.gnomon file".to_owned())] } else { found }
     };
     paths.into_iter().flat_map(expand).collect()
+}
+
+pub(super) fn is_problem(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "gnomon") && !path.is_dir()
 }
 
 impl Input {

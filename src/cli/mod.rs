@@ -1,37 +1,64 @@
 //! The command line: arguments, files and the exit status.
 
 mod audit;
+mod examples;
 mod files;
 mod fmt;
+mod output;
 mod play;
 mod run;
 mod table;
 mod update;
+mod watch;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::builder::PossibleValuesParser;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::engine::{self, Verdict};
+use crate::kernel::Certificate;
 use crate::render::text::Detail;
-use crate::render::{printable, text};
+use crate::render::{colour, json, printable, text};
 use files::Input;
+use output::Format;
 
 /// What a shell reports for a program that a closed pipe has ended.
 const CLOSED_PIPE: u8 = 141;
 
 /// Finds closed forms and proofs, writes them out as a textbook would, and certifies them.
 #[derive(Parser)]
-#[command(name = "gnomon", version, after_help = "Example:\n  gnomon eval 'derive sum(i^4, i = 1..n)'")]
+#[command(name = "gnomon", version, after_help = HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
 
-const RUN_STATUS: &str = "Exit status: 0 proved, 1 refuted, 2 error, 3 unknown.";
+const HELP: &str = "Examples:
+  gnomon eval 'derive sum(i^4, i = 1..n)'
+  gnomon examples gcd-game | gnomon run -
+  gnomon run sheet.gnomon --output solutions.html";
+
+const RUN_HELP: &str = "Examples:
+  gnomon run sheet.gnomon --output solutions.tex
+  gnomon run sheet.gnomon --output solutions.html --watch
+  gnomon run exercises/ --quiet
+
+Exit status: 0 proved, 1 refuted or flawed, 2 error, 3 unknown.";
+
+const EVAL_HELP: &str = "Examples:
+  gnomon eval 'prove 9 | 4^n + 15n - 1'
+  gnomon eval 'derive 1 + 3 + ... + (2n-1)' --format latex --fragment
+
+Exit status: 0 proved, 1 refuted or flawed, 2 error, 3 unknown.";
+
+const CHECK_HELP: &str = "Example:
+  gnomon run sheet.gnomon --certificate sheet.json && gnomon check sheet.json
+
+Exit status: 0 all settled, 1 rejected, 2 unreadable, 3 some statement has no entry.";
 
 const UPDATE_HELP: &str = "Markers:
   <!-- gnomon table bernoulli --to 12 -->    % gnomon table faulhaber --to 5
@@ -42,16 +69,19 @@ Exit status: 0 current or updated, 1 stale, 2 error.";
 #[derive(Subcommand)]
 enum Command {
     /// Work every statement of some problem files
-    #[command(after_help = RUN_STATUS)]
+    #[command(after_help = RUN_HELP)]
     Run {
         /// A problem file, a folder of *.gnomon files, or - for standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// Run again whenever a file is saved
+        #[arg(short, long)]
+        watch: bool,
         #[command(flatten)]
         options: Options,
     },
     /// Work the statements given on the command line
-    #[command(after_help = RUN_STATUS)]
+    #[command(after_help = EVAL_HELP)]
     Eval {
         /// Statements in the problem language
         text: String,
@@ -59,7 +89,7 @@ enum Command {
         options: Options,
     },
     /// Recheck a certificate with the kernel alone
-    #[command(after_help = "Exit status: 0 all settled, 1 rejected, 2 unreadable, 3 some statement has no entry.")]
+    #[command(after_help = CHECK_HELP)]
     Check {
         /// A file written by --certificate, or - for standard input
         certificate: PathBuf,
@@ -104,13 +134,37 @@ enum Command {
         #[arg(long)]
         second: bool,
     },
+    /// List the bundled problem files, or print one
+    #[command(after_help = "Example:\n  gnomon examples power-sums > sums.gnomon")]
+    Examples {
+        /// The file to print
+        #[arg(value_parser = PossibleValuesParser::new(examples::names()), hide_possible_values = true)]
+        name: Option<String>,
+    },
+    /// Print the JSON Schema of results or of certificates
+    Schema { of: Document },
+    /// Print a script that completes gnomon's commands in a shell
+    #[command(after_help = "Example:\n  source <(gnomon completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Document {
+    Results,
+    Certificate,
 }
 
 #[derive(Args)]
 struct Options {
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    /// How to print the results [default: by the extension of --output, or text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Write the results to a file, whole or not at all
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Leave out the title and preamble, for pasting into a document
+    #[arg(long)]
+    fragment: bool,
     /// Save a certificate for `gnomon check`
     #[arg(long, value_name = "OUT")]
     certificate: Option<PathBuf>,
@@ -125,10 +179,14 @@ struct Options {
     quiet: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    Text,
-    Json,
+impl Options {
+    fn detail(&self) -> Detail {
+        match self {
+            Self { quiet: true, .. } => Detail::Quiet,
+            Self { verbose: true, .. } => Detail::Verbose,
+            _ => Detail::Normal,
+        }
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -152,7 +210,7 @@ fn print(text: &str) -> Result<(), Stop> {
 
 /// If standard error fails too, there is nobody left to tell.
 fn complain(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
+    let _ = anstream::stderr().write_all(colour::diagnostics(text).as_bytes());
 }
 
 fn check(path: &Path, detail: Detail) -> Result<u8, Stop> {
@@ -168,11 +226,22 @@ fn check(path: &Path, detail: Detail) -> Result<u8, Stop> {
     Ok(verdict.exit_status())
 }
 
+fn completions(shell: clap_complete::Shell) -> Result<u8, Stop> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "gnomon", &mut script);
+    print(&String::from_utf8_lossy(&script)).map(|()| 0)
+}
+
 /// The `gnomon` program.
 pub fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let status = crate::on_large_stack(|| match command {
-        Command::Run { files, options } => run::all(&files::problems(files), &options),
+        Command::Run { files, watch: true, options } => watch::all(&files, &options),
+        Command::Run { files, watch: false, options } => run::all(&files::problems(files), &options),
+        Command::Examples { name } => examples::show(name.as_deref()),
+        Command::Schema { of: Document::Results } => print(&json::schema::<json::File>()).map(|()| 0),
+        Command::Schema { of: Document::Certificate } => print(&json::schema::<Certificate>()).map(|()| 0),
+        Command::Completions { shell } => completions(shell),
         Command::Eval { text, options } => run::all(&[Input::Argument(text)], &options),
         Command::Fmt { files, check } => fmt::all(&files::problems(files), check),
         Command::Table(options) => table::run(&options),

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::files::{self, Input};
-use super::{Format, Options, Stop, complain, print};
+use super::output::{self, Format, Output};
+use super::{Options, Stop, complain};
 use crate::engine::{self, Finding, Verdict};
+use crate::render::handout::Handout;
 use crate::render::text::{self, Detail};
-use crate::render::{diagnostic, json, printable};
+use crate::render::{diagnostic, json, markdown, printable};
 use crate::syntax;
 
 /// What a worker reports of one file: its text, and then each finding.
@@ -18,14 +20,8 @@ enum Progress {
 }
 
 pub(super) fn all(inputs: &[Input], options: &Options) -> Result<u8, Stop> {
-    if let Some(out) = &options.certificate {
-        let [input] = inputs else {
-            return Err(Stop::Failed(format!("--certificate takes one problem file, not {}", inputs.len())));
-        };
-        if input.is_at(out) {
-            return Err(Stop::Failed(format!("the certificate would overwrite the problem file {}", input.name())));
-        }
-    }
+    check_destinations(inputs, options)?;
+    let mut printer = Printer::new(options)?;
     let (senders, receivers): (Vec<_>, Vec<_>) = inputs.iter().map(|_| mpsc::channel()).unzip();
     let queue = Mutex::new(inputs.iter().zip(senders));
     let next = || queue.lock().ok()?.next();
@@ -35,18 +31,31 @@ pub(super) fn all(inputs: &[Input], options: &Options) -> Result<u8, Stop> {
                 std::iter::from_fn(next).try_for_each(|(input, sender)| work(input, options, &sender))
             });
         }
-        let mut printer = Printer { options, spacing: text::Spacing::default() };
         for (input, receiver) in inputs.iter().zip(receivers) {
-            if inputs.len() > 1 && options.format == Format::Text {
-                print(&printer.spacing.heading(&printable(&input.name())))?;
+            if inputs.len() > 1 && printer.format == Format::Text {
+                printer.output.write(&printer.spacing.heading(&printable(&input.name())))?;
             }
             printer.file(&input.name(), receiver)?;
         }
-        if options.format == Format::Text {
-            print(&printer.spacing.ending())?;
-        }
-        Ok(printer.spacing.summary.gravest().exit_status())
+        printer.finish()
     })
+}
+
+fn check_destinations(inputs: &[Input], Options { certificate, output, .. }: &Options) -> Result<(), Stop> {
+    if certificate.is_some() && inputs.len() != 1 {
+        return Err(Stop::Failed(format!("--certificate takes one problem file, not {}", inputs.len())));
+    }
+    for (what, path) in [("certificate", certificate), ("output", output)] {
+        if let Some(input) = inputs.iter().find(|input| path.as_ref().is_some_and(|path| input.is_at(path))) {
+            return Err(Stop::Failed(format!("the {what} would overwrite the problem file {}", input.name())));
+        }
+    }
+    match (certificate, output) {
+        (Some(one), Some(other)) if files::is_same(one, other) => {
+            Err(Stop::Failed("the output and the certificate need a file each".to_owned()))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// `None` once nobody is listening.
@@ -63,12 +72,23 @@ fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<(
 
 struct Printer<'a> {
     options: &'a Options,
+    format: Format,
+    output: Output<'a>,
     spacing: text::Spacing,
+    handout: Handout,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(options: &'a Options) -> Result<Self, Stop> {
+        let output = options.output.as_deref().map_or(Output::Standard, |path| Output::File(path, String::new()));
+        let mut spacing = text::Spacing::default();
+        spacing.has_colour = output.has_colour();
+        let handout = Handout::new(options.detail(), options.fragment);
+        Ok(Self { options, format: Format::of(options)?, output, spacing, handout })
+    }
+
     fn file(&mut self, name: &str, progress: Receiver<Progress>) -> Result<(), Stop> {
-        let Options { format, certificate, .. } = self.options;
+        let certificate = &self.options.certificate;
         let (mut source, mut kept, mut shown) = (None, Vec::new(), Ok(()));
         for event in progress {
             match event {
@@ -76,7 +96,7 @@ impl Printer<'_> {
                 Progress::Found(finding) => {
                     shown = shown.and_then(|()| self.show(name, source.as_deref().unwrap_or_default(), &finding));
                     // A certificate is still wanted when the reader of the output has gone.
-                    if certificate.is_some() || *format == Format::Json {
+                    if certificate.is_some() || self.format != Format::Text {
                         kept.push(*finding);
                     } else if shown.is_err() {
                         break;
@@ -84,31 +104,43 @@ impl Printer<'_> {
                 }
             }
         }
-        if *format == Format::Json {
-            shown = shown.and_then(|()| print(&json::file(name, &kept)));
+        match self.format {
+            Format::Text => {}
+            Format::Json => shown = shown.and_then(|()| self.output.write(&json::file(name, &kept))),
+            _ => self.handout.add(name, source.as_deref().unwrap_or_default(), &kept),
         }
         if let (Some(out), Some(source)) = (certificate, source) {
-            files::write_atomically(out, &engine::certificate(&source, &kept))
-                .map_err(|error| Stop::Failed(format!("cannot write {}: {}", out.display(), error.kind())))?;
+            output::save(out, &engine::certificate(&source, &kept))?;
         }
         shown
     }
 
+    /// Text goes out at once, and so do the diagnostics of every format that people read.
     fn show(&mut self, name: &str, source: &str, finding: &Finding) -> Result<(), Stop> {
-        if self.options.format != Format::Text {
+        let (detail, is_text) = (self.options.detail(), self.format == Format::Text);
+        if is_text {
+            self.output.write(&self.spacing.next(finding, detail))?;
+        } else {
             self.spacing.summary.count(finding);
-            return Ok(());
         }
-        let detail = match self.options {
-            Options { quiet: true, .. } => Detail::Quiet,
-            Options { verbose: true, .. } => Detail::Verbose,
-            _ => Detail::Normal,
-        };
-        let diagnostics = diagnostic::all(name, source, finding);
-        print(&self.spacing.next(finding, detail))?;
-        if detail != Detail::Quiet || finding.verdict() != Verdict::Error {
+        let is_said = is_text && detail == Detail::Quiet && finding.verdict() == Verdict::Error;
+        if self.format != Format::Json && !is_said {
+            let diagnostics = diagnostic::all(name, source, finding);
             complain(&diagnostics);
+            if is_text && self.options.output.is_some() {
+                self.output.write(&diagnostics)?;
+            }
         }
         Ok(())
+    }
+
+    fn finish(mut self) -> Result<u8, Stop> {
+        self.output.write(&match self.format {
+            Format::Text => self.spacing.ending(),
+            Format::Markdown => markdown::document(&self.handout),
+            Format::Json => String::new(),
+        })?;
+        self.output.close()?;
+        Ok(self.spacing.summary.gravest().exit_status())
     }
 }

@@ -307,8 +307,12 @@ impl Finding {
 
     /// Corrections to a refuted claim, as `prove` statements that the kernel has accepted.
     pub fn suggestions(&self) -> Vec<String> {
-        let Some(Answer::Fails { suggestions, .. }) = self.answer() else { return Vec::new() };
-        suggestions.iter().map(|suggestion| prove_text(&suggestion.claim, &suggestion.range)).collect()
+        self.corrections().map(|(claim, range)| prove_text(claim, range)).collect()
+    }
+
+    pub(crate) fn corrections(&self) -> impl Iterator<Item = (&Formula, &Range)> {
+        let all = if let Some(Answer::Fails { suggestions, .. }) = self.answer() { &suggestions[..] } else { &[] };
+        all.iter().map(|suggestion| (&suggestion.claim, &suggestion.range))
     }
 
     /// The cause of an error, or why the verdict is unknown or flawed.

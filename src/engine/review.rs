@@ -27,6 +27,16 @@ pub(crate) struct Quotation {
     pub after: String,
 }
 
+impl Quotation {
+    /// The numbered line, and carets beneath its marked part. The number takes at least `width` columns.
+    pub fn underlined(&self, width: usize) -> [String; 2] {
+        let Self { line, before, marked, after } = self;
+        let number = format!("{line:width$}");
+        let carets = " ".repeat(before.chars().count()) + &"^".repeat(marked.chars().count());
+        [format!("{number} | {before}{marked}{after}"), format!("{} | {carets}", " ".repeat(number.len()))]
+    }
+}
+
 impl Review {
     /// `start` is where the statement starts, on line `line`.
     fn new(objections: Vec<Objection>, source: &str, start: usize, line: usize) -> Self {

@@ -1,5 +1,6 @@
 //! A certificate as plain data. Nothing here is believed until it is checked.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::syntax::{Formula, Name, Outcome, Range, Substitution, Term};
@@ -7,7 +8,7 @@ use crate::syntax::{Formula, Name, Outcome, Range, Substitution, Term};
 /// The version of the certificate format that this release writes.
 pub(crate) const FORMAT: u32 = 1;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Certificate {
     pub format: u32,
@@ -17,7 +18,7 @@ pub(crate) struct Certificate {
 }
 
 /// The settlement of one statement.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Entry {
     /// The statement's place in the source, counting every statement from 0.
@@ -27,7 +28,7 @@ pub(crate) struct Entry {
 }
 
 /// What is asserted about a statement. The kernel builds the goal from the two.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Answer {
     /// The claim of a `prove` is true.
@@ -46,7 +47,7 @@ pub(crate) enum Answer {
 }
 
 /// A corrected claim, with its own proof.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Suggestion {
     pub claim: Formula,
@@ -55,14 +56,14 @@ pub(crate) struct Suggestion {
 }
 
 /// One of a game's families of moves, counted from 0, with a value for each of its choices.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Move {
     pub family: usize,
     pub choices: Vec<Term>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Proof {
     /// The range is finite, and the claim is evaluated at each of its points.
@@ -74,7 +75,7 @@ pub(crate) enum Proof {
     Example(Example),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Example {
     /// For each sequence, its term at `n`.
@@ -84,10 +85,10 @@ pub(crate) struct Example {
 }
 
 /// `n` is the nth of a proof's `formulas`, counted from 1, and `-n` is its negation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Literal(pub i32);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Step {
     /// One of these literals holds: denying them all contradicts the cited steps.
@@ -109,14 +110,14 @@ pub(crate) enum Step {
 
 /// `times` multiplied by the differences between the sides of the comparisons `of`, each
 /// taken as greater side minus lesser, or left minus right.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Summand {
     pub times: Term,
     pub of: Vec<Literal>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Axiom {
     /// A closed formula that evaluates to true.
@@ -139,7 +140,7 @@ pub(crate) enum Axiom {
 
 /// A claim about who wins within a region that play cannot leave. Its terms and formulas
 /// speak of the game's coordinates.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Strategy {
     pub game: Name,

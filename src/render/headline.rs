@@ -1,8 +1,57 @@
-//! The pieces of a restated theorem: its range in words, and a sum written out.
+//! The restated theorem: its claim, its range in words, and what it rests on.
+
+use itertools::Itertools;
 
 use crate::algebra::Rational;
-use crate::derivation::{Prose, prose};
-use crate::syntax::{Domain, Fold, Formula, Name, Range, Relation, Term, Variable};
+use crate::derivation::{Inline, Prose, prose};
+use crate::engine::{Assertion, Finding};
+use crate::syntax::{Content, Domain, Fold, Formula, Name, Range, Relation, Row, Term, Variable};
+
+pub(crate) struct Headline {
+    pub label: Option<Name>,
+    pub claim: Prose,
+    /// Empty if there is no variable.
+    pub range: Prose,
+    /// The sequences and assumptions.
+    pub given: Option<Prose>,
+}
+
+impl Headline {
+    pub(super) fn of(finding: &Finding) -> Self {
+        let (claim, range) = match finding.assertion() {
+            Assertion::Claim(claim, range) => (prose![claim], Some(range)),
+            Assertion::ClosedForm { term, form, range } => {
+                (prose![written_out(term).unwrap_or_else(|| term.into()), " = ", form], Some(range))
+            }
+            Assertion::Value { term, value } => (prose![term, " = ", value], None),
+            Assertion::Term(term, range) => (prose![term], range),
+            Assertion::Sentence(sentence) => (sentence, None),
+            Assertion::Words(words) => (prose![Inline::Code(words)], None),
+        };
+        let label = if let Some(Content::Prove { label, .. }) = &finding.content { label.clone() } else { None };
+        let given = finding.given.iter().map(|given| prose![Inline::Code(given.clone())]);
+        let given = Prose::concat(Itertools::intersperse(given, prose!["; "]));
+        let given = (!given.0.is_empty()).then(|| prose![given, "."]);
+        Self { label, claim, range: range.map(range_in_words).unwrap_or_default(), given }
+    }
+
+    /// The heading of the `table` statement that `finding` is a row of.
+    pub(super) fn of_table(Row { table, .. }: &Row, finding: &Finding) -> Self {
+        let variables = match &finding.content {
+            Some(Content::Derive { range, .. }) => range.variables.clone(),
+            _ => Vec::new(),
+        };
+        let range = range_in_words(&Range { variables, conditions: table.conditions.clone() });
+        Self { label: None, claim: prose![&table.term], range, given: None }
+    }
+}
+
+/// A sentence for the earlier statements that the proof cites, and one for the library facts.
+pub(super) fn sources(finding: &Finding) -> impl Iterator<Item = Prose> {
+    let kinds =
+        finding.settlement().into_iter().flat_map(|x| [("Earlier statements", &x.lemmas), ("Library facts", &x.facts)]);
+    kinds.filter(|(_, used)| !used.is_empty()).map(|(kind, used)| prose![format!("{kind} used: {}.", used.join(", "))])
+}
 
 /// "for all n >= 1 and real x with x != n". Nothing is left implicit but that a plain variable is whole.
 pub(super) fn range_in_words(range: &Range) -> Prose {
@@ -46,7 +95,7 @@ fn bounds(condition: &Formula, variable: &Variable) -> bool {
 }
 
 /// `1^4 + 2^4 + ... + n^4`, where the first terms show the pattern as well as `sum` does.
-pub(super) fn written_out(term: &Term) -> Option<Prose> {
+fn written_out(term: &Term) -> Option<Prose> {
     let Term::Series(series) = term else { return None };
     let simple = series.fold == Fold::Sum && series.low.is_one() && matches!(series.high, Term::Variable(_));
     if !simple || !series.body.mentions(&series.index) || matches!(series.body, Term::Add(_) | Term::Neg(_)) {

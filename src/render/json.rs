@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
 use crate::derivation::{Block, Inline, Prose, Section};
@@ -17,19 +19,27 @@ pub(crate) fn file<'a>(name: &str, findings: impl IntoIterator<Item = &'a Findin
     super::printable_lines(&json) + "\n"
 }
 
-#[derive(Serialize)]
-struct File<'a> {
+/// The JSON Schema of what is written for `T`.
+pub(crate) fn schema<T: JsonSchema>() -> String {
+    let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>();
+    format!("{:#}\n", schema.as_value())
+}
+
+/// The results of one problem file. Mathematics is text in the problem language.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct File<'a> {
     format: u32,
     file: &'a str,
     results: Vec<Outcome<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Outcome<'a> {
     line: usize,
     statement: &'a str,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     given: &'a [String],
+    #[schemars(extend("enum" = ["proved", "refuted", "flawed", "unknown", "error"]))]
     verdict: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     row: Option<BTreeMap<String, String>>,
@@ -83,7 +93,7 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum Step {
     Paragraph { content: Vec<Piece> },
@@ -95,14 +105,14 @@ enum Step {
     Routine { steps: Vec<Step> },
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Link {
     relation: &'static str,
     term: String,
     reason: Vec<Piece>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Piece {
     Text(String),

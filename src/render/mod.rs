@@ -1,10 +1,13 @@
 //! Findings as people and programs read them, one file a format.
 
+pub(crate) mod colour;
 pub(crate) mod diagnostic;
 mod elide;
+pub(crate) mod handout;
 mod headline;
 pub(crate) mod json;
 mod latex;
+pub(crate) mod markdown;
 pub(crate) mod summary;
 pub(crate) mod table;
 pub(crate) mod text;

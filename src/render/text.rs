@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::headline::{range_in_words, written_out};
+use super::headline::{Headline, sources};
 use super::summary::Summary;
-use super::{elide, printable};
+use super::{colour, elide, printable};
 use crate::derivation::{Block, Inline, Link, Prose, Section, prose};
 use crate::engine::{Assertion, Audit, Conclusion, Finding, Quotation, Review, Ruling};
-use crate::syntax::{Content, Range, Row, Term};
+use crate::syntax::{Content, Row, Term};
 
 /// Prose is wrapped to this many columns; a formula is never broken.
 const WIDTH: usize = 100;
@@ -32,6 +32,7 @@ pub(crate) struct Spacing {
     /// Whether the last thing printed was long; `None` at the start of a file.
     after_long: Option<bool>,
     pub summary: Summary,
+    pub has_colour: bool,
 }
 
 impl Spacing {
@@ -45,7 +46,8 @@ impl Spacing {
 
     pub fn next(&mut self, next: &Finding, detail: Detail) -> String {
         self.summary.count(next);
-        let text = finding(next, detail);
+        let verdict = if self.has_colour { colour::verdict(next.verdict()) } else { next.verdict().to_string() };
+        let text = finding(next, &verdict, detail);
         if detail == Detail::Normal && next.row.as_ref().is_some_and(|row| row.place > 0) {
             return text;
         }
@@ -60,7 +62,7 @@ impl Spacing {
 }
 
 /// The text of a finding. An error has none, except when quiet: it is shown as a diagnostic.
-fn finding(finding: &Finding, detail: Detail) -> String {
+fn finding(finding: &Finding, verdict: &str, detail: Detail) -> String {
     let mut page = Page::new(detail);
     if let (Some(row), Detail::Normal) = (&finding.row, detail) {
         page.row(row, finding);
@@ -72,9 +74,9 @@ fn finding(finding: &Finding, detail: Detail) -> String {
         }
         (Conclusion::Error(_), _) | (Conclusion::Defined, Detail::Quiet) => {}
         (Conclusion::Defined, _) => page.definition(finding),
-        (_, Detail::Quiet) => page.headline(finding, &finding.verdict().to_string()),
+        (_, Detail::Quiet) => page.headline(finding, verdict),
         _ => {
-            page.headline(finding, &finding.verdict().to_string());
+            page.headline(finding, verdict);
             page.body(finding);
         }
     }
@@ -209,28 +211,16 @@ impl Page {
     }
 
     fn headline(&mut self, finding: &Finding, verdict: &str) {
-        let (claim, range) = match finding.assertion() {
-            Assertion::Claim(claim, range) => (prose![claim], Some(range)),
-            Assertion::ClosedForm { term, form, range } => {
-                (prose![written_out(term).unwrap_or_else(|| term.into()), " = ", form], Some(range))
-            }
-            // The value is all that was asked for, so it is never shortened.
-            Assertion::Value { term, value } => (prose![term, format!(" = {value}")], None),
-            Assertion::Term(term, range) => (prose![term], range),
-            Assertion::Sentence(sentence) => (sentence, None),
-            Assertion::Words(words) => (prose![Inline::Code(words)], None),
-        };
-        let label = match &finding.content {
-            Some(Content::Prove { label: Some(label), .. }) => format!("{label}: "),
-            _ => String::new(),
-        };
-        let parts = [prose![label, claim], range.map(range_in_words).unwrap_or_default(), prose![verdict]];
-        let line = parts.iter().map(|part| self.unwrapped(part)).filter(|part| !part.is_empty()).join(GAP);
-        self.line(0, &line);
-        if !finding.given.is_empty() {
-            let given = finding.given.iter().map(|given| prose![Inline::Code(given.clone())]);
-            let given = Prose::concat(Itertools::intersperse(given, prose!["; "]));
-            self.paragraph(2, "Given: ", &prose![given, "."]);
+        let Headline { label, mut claim, range, given } = Headline::of(finding);
+        // The value is all that was asked for, so it is never shortened.
+        if let Assertion::Value { term, value } = finding.assertion() {
+            claim = prose![term, format!(" = {value}")];
+        }
+        let label = label.map(|label| format!("{label}: ")).unwrap_or_default();
+        let parts = [self.unwrapped(&prose![label, claim]), self.unwrapped(&range), verdict.to_owned()];
+        self.line(0, &parts.iter().filter(|part| !part.is_empty()).join(GAP));
+        if let Some(given) = given {
+            self.paragraph(2, "Given: ", &given);
         }
     }
 
@@ -244,9 +234,9 @@ impl Page {
             });
             format!("{}{verdict:7}   ", cells.format(""))
         };
-        if let (0, Some(Content::Derive { range, .. })) = (row.place, &finding.content) {
-            let range = Range { variables: range.variables.clone(), conditions: table.conditions.clone() };
-            let heading = self.unwrapped(&prose![&table.term, GAP, range_in_words(&range)]);
+        if row.place == 0 {
+            let Headline { claim, range, .. } = Headline::of_table(row, finding);
+            let heading = self.unwrapped(&prose![claim, GAP, range]);
             self.line(0, &heading);
             self.blank();
             self.line(
@@ -294,9 +284,8 @@ impl Page {
             for Quotation { line, before, marked, after } in quotations {
                 let [before, marked, after] =
                     [before, marked, after].map(|text| self.formula(&printable(&text.replace('\t', "    "))));
-                let underline = " ".repeat(before.chars().count()) + &"^".repeat(marked.chars().count());
-                self.line(4, &format!("{line:width$} | {before}{marked}{after}"));
-                self.line(4, &format!("{:width$} | {underline}", ""));
+                let quotation = Quotation { line: *line, before, marked, after };
+                quotation.underlined(width).iter().for_each(|line| self.line(4, line));
             }
             objection.explanation.iter().for_each(|block| self.block(4, 6, block));
         }
@@ -307,12 +296,7 @@ impl Page {
             let suggestion = self.formula(&suggestion);
             self.line(2, &format!("This is true, and proved:   {suggestion}"));
         }
-        let Some(settlement) = finding.settlement() else { return };
-        for (kind, used) in [("Earlier statements", &settlement.lemmas), ("Library facts", &settlement.facts)] {
-            if !used.is_empty() {
-                self.paragraph(2, "", &prose![format!("{kind} used: {}.", used.join(", "))]);
-            }
-        }
+        sources(finding).for_each(|sentence| self.paragraph(2, "", &sentence));
     }
 
     /// The blocks that this much detail shows.

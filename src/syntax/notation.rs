@@ -8,6 +8,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Application, Builtin, Fold, Formula, Outcome, Property, Relation, Series, Term};
@@ -253,4 +254,23 @@ impl<'de> Deserialize<'de> for Formula {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         read_formula(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
+}
+
+macro_rules! written_as_text {
+    ($($type:ident: $description:literal,)*) => {$(
+        impl JsonSchema for $type {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({ "type": "string", "description": $description })
+            }
+        }
+    )*};
+}
+
+written_as_text! {
+    Term: "A number, in the notation of grammar/certificate.pest.",
+    Formula: "A condition, in the notation of grammar/certificate.pest.",
 }

@@ -7,6 +7,7 @@ mod examples;
 mod formatting;
 mod games;
 mod limits;
+mod output;
 mod play;
 mod random;
 mod reports;

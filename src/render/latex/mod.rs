@@ -3,6 +3,7 @@
 //! Brackets have fixed sizes rather than `\left` and `\right`, so a line may break inside them.
 
 mod math;
+mod runs;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use itertools::Itertools;
 use crate::syntax::{Builtin, Conditional, Fold, Formula, Property, Relation, Series, Term, chains};
 pub(crate) use math::Math;
 use math::{Height, math};
+pub(crate) use runs::{Run, runs};
 
 /// A numerator wider than this many characters is set beside its fraction, where it can be broken.
 const WIDEST_NUMERATOR: usize = 48;
@@ -265,6 +267,17 @@ fn predicate(formula: &Formula, holds: bool) -> Option<Math> {
     })
 }
 
+impl From<Relation> for Math {
+    fn from(relation: Relation) -> Self {
+        Math::sign(match relation {
+            Relation::Ne => r"\ne",
+            Relation::Le => r"\le",
+            Relation::Ge => r"\ge",
+            Relation::Eq | Relation::Lt | Relation::Gt => relation.symbol(),
+        })
+    }
+}
+
 fn chain(links: &[Formula]) -> Math {
     // `a = b mod m` could be a congruence.
     let side = |term: &Term| match term {
@@ -273,13 +286,7 @@ fn chain(links: &[Formula]) -> Math {
     };
     let link = |(place, link): (usize, &Formula)| {
         let Formula::Compare(left, relation, right) = link else { return Math::default() };
-        let sign = match relation {
-            Relation::Ne => r"\ne",
-            Relation::Le => r"\le",
-            Relation::Ge => r"\ge",
-            Relation::Eq | Relation::Lt | Relation::Gt => relation.symbol(),
-        };
-        math![if place == 0 { left.into() } else { Math::default() }, Math::sign(sign), side(right)]
+        math![if place == 0 { left.into() } else { Math::default() }, *relation, side(right)]
     };
     links.iter().enumerate().map(link).collect()
 }
