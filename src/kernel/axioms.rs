@@ -34,7 +34,7 @@ impl Theory<'_> {
                 left.equals(right).implies(formula.replace(variable, left).iff(formula.replace(variable, right)))
             }
             Axiom::Assumption(place) if self.setting(statement).assumptions.contains(place) => {
-                self.duties(&self.assumption(*place)?)?.formula()
+                self.surely(&self.assumption(*place)?.range.formula())?.implies(Formula::Truth(false))
             }
             Axiom::Assumption(_) => return Err(Reason::NotAssumed),
             Axiom::Earlier(earlier) => {

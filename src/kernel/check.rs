@@ -146,6 +146,7 @@ impl Theory<'_> {
 
     pub(super) fn establish(&self, statement: usize, goal: &Goal, proof: &Proof) -> Result<Facts, Rejection> {
         let Proof::Deduction { formulas, steps } = proof else {
+            require(matches!(proof, Proof::Evaluation), Reason::WrongShape)?;
             let all =
                 self.evaluator().enumerate(&goal.range, &Point::new(), &mut |e, point| e.truth(&goal.claim, point))?;
             require(all, Reason::EvaluatesToFalse)?;
@@ -192,7 +193,7 @@ impl Theory<'_> {
         for (name, value) in at {
             point.insert(name.clone(), evaluator.value(value, &Point::new())?);
         }
-        if let Proof::Deduction { .. } = proof {
+        if !matches!(proof, Proof::Evaluation) {
             return self.establish(statement, &Self::negation(goal, at), proof);
         }
         require(

@@ -31,15 +31,18 @@ impl Theory<'_> {
     /// The extra variables stand for the indices of sums and recurrences, and avoid `taken`.
     pub fn obligations(&self, formula: &Formula, taken: &Names) -> Result<Formula, Limit> {
         let taken = taken.union(&formula.free_variables()).cloned().collect();
-        Definedness { theory: self, taken: Some(taken), inside: Vec::new(), visits: 0, depth: 0 }.formula(formula)
+        Definedness { taken: Some(taken), ..Definedness::new(self, true) }.formula(formula)
     }
 
     /// `formula` with its definedness, and no extra variable. This is exact unless a recurrence
     /// divides by zero or the like: that is not seen, and the result is then weaker.
     pub fn guarded(&self, formula: &Formula) -> Result<Formula, Limit> {
-        let defined =
-            Definedness { theory: self, taken: None, inside: Vec::new(), visits: 0, depth: 0 }.formula(formula)?;
-        Ok(defined.and(formula.clone()))
+        Ok(Definedness::new(self, false).formula(formula)?.and(formula.clone()))
+    }
+
+    /// Like `guarded`, but false wherever a fractional power leaves it in doubt.
+    pub(super) fn surely(&self, formula: &Formula) -> Result<Formula, Limit> {
+        Ok(Definedness::new(self, true).formula(formula)?.and(formula.clone()))
     }
 }
 
@@ -49,11 +52,16 @@ struct Definedness<'t> {
     taken: Option<Names>,
     /// Recurrences that are being shown total, by induction on their descent.
     inside: Vec<Name>,
+    needs_whole_exponents: bool,
     visits: u32,
     depth: usize,
 }
 
-impl Definedness<'_> {
+impl<'t> Definedness<'t> {
+    fn new(theory: &'t Theory<'t>, needs_whole_exponents: bool) -> Self {
+        Self { theory, taken: None, inside: Vec::new(), needs_whole_exponents, visits: 0, depth: 0 }
+    }
+
     fn terms<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) -> Result<Formula, Limit> {
         Ok(Formula::all(terms.into_iter().map(|term| self.term(term)).collect::<Result<Vec<_>, _>>()?))
     }
@@ -101,7 +109,7 @@ impl Definedness<'_> {
             Term::Pow(a, b) if matches!(&**b, Term::Number(k) if k.is_integer()) => self.term(a)?,
             Term::Pow(a, b) => {
                 // A fractional power may have a value, so it excuses no point from a range.
-                let whole = if self.taken.is_some() { b.integer() } else { Formula::Truth(true) };
+                let whole = if self.needs_whole_exponents { b.integer() } else { Formula::Truth(true) };
                 Formula::all([self.terms([&**a, b])?, whole, b.at_least(0).or(non_zero(a))])
             }
             Term::Call(function, arguments) => self.terms(arguments.iter())?.and(domain(*function, arguments)),

@@ -80,8 +80,11 @@ impl Theory<'_> {
             let help = "declare it as a sequence too, and state its clauses with `assume`";
             return self.uses_recurrence(&claim.and(range.formula())).then(|| fault.help(help));
         }
-        let faulty = self.setting(statement).assumptions.into_iter().find(|&place| self.fault(place).is_some())?;
-        let fault = Diagnostic::new("this rests on an assumption that has an error").label(written.span, "needed here");
+        let Setting { sequences, assumptions } = self.setting(statement);
+        let lost = self.problem.lost_assumption.filter(|&place| place < statement && !sequences.is_empty());
+        let faulty = lost.or_else(|| assumptions.into_iter().find(|&place| self.fault(place).is_some()))?;
+        let fault =
+            Diagnostic::new("this may rest on an assumption that has an error").label(written.span, "needed here");
         Some(fault.label(self.problem.statements[faulty].span, "the faulty assumption").help("correct that first"))
     }
 

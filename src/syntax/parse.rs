@@ -79,10 +79,6 @@ impl<'a> File<'a> {
         if let (Some((name, kind)), Err(_)) = (defined, &parts) {
             self.scope.enter(name, kind, span).fault.get_or_insert(span);
         }
-        let text = span.text(self.source);
-        if parts.is_err() && text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("assume")) {
-            self.scope.spoil_sequences(text, span);
-        }
         let parts = match parts {
             Ok(parts) => parts.into_iter().map(|(content, row)| (Ok(content), row)).collect(),
             Err(fault) => vec![(Err(fault), None)],
@@ -172,6 +168,9 @@ impl<'a> File<'a> {
                 statement.content = Err(error);
             }
         }
+        let is_assumption = |text: &str| text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("assume"));
+        let lost_assumption =
+            self.statements.iter().position(|x| x.content.is_err() && is_assumption(x.span.text(self.source)));
         let owners = parameters.owners();
         for (name, entry) in &entries {
             let first = &mut self.statements[entry.clauses[0].statement];
@@ -196,7 +195,13 @@ impl<'a> File<'a> {
                 sequences.extend(names.iter().map(|name| (name.clone(), *domain)));
             }
         }
-        Problem { definitions: definitions.collect(), statements: self.statements, games: self.scope.games, sequences }
+        Problem {
+            definitions: definitions.collect(),
+            statements: self.statements,
+            lost_assumption,
+            games: self.scope.games,
+            sequences,
+        }
     }
 
     /// The definitions to leave out, each with the definition to blame and its faulty statement.

@@ -22,6 +22,8 @@ pub(crate) struct Problem {
     /// Every definition whose clauses could all be read.
     pub definitions: BTreeMap<Name, Definition>,
     pub games: BTreeMap<Name, Game>,
+    /// The place of the first `assume` that cannot be read. It may be about any sequence.
+    pub lost_assumption: Option<usize>,
     /// The arbitrary sequences, each with the kind of its terms.
     pub sequences: BTreeMap<Name, Domain>,
 }

@@ -188,16 +188,6 @@ impl<'a> Scope<'a> {
         None
     }
 
-    /// An assumption that cannot be read spoils each sequence that it names: a verdict without it would mislead.
-    pub fn spoil_sequences(&mut self, assumption: &str, span: Span) {
-        for word in assumption.split(|c: char| !c.is_ascii_alphanumeric()) {
-            let entry = self.entries.get_mut(word.trim_start_matches(|c: char| c.is_ascii_digit()));
-            if let Some(entry) = entry.filter(|entry| entry.kind == Kind::Sequence) {
-                entry.fault.get_or_insert(span);
-            }
-        }
-    }
-
     /// Checks that a clause names nothing that is already known to be faulty.
     pub fn check_sound(&self, own: &str, mentions: &Mentions) -> Resolved<()> {
         mentions.definitions.iter().filter(|(name, _)| &***name != own).try_for_each(|(name, &usage)| {

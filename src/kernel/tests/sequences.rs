@@ -89,3 +89,27 @@ fn a_refutation_needs_an_example_that_meets_every_demand() {
     // The claim is false whatever the terms are, but no sequence meets the assumptions.
     assert!(!refutes(&format!("{ABSURD}prove sum(x(i), i = 1..0) = 1"), json!("evaluation")));
 }
+
+#[test]
+fn an_assumption_says_nothing_where_a_fractional_power_is_in_doubt() {
+    let problem = parse("real sequence x\nassume (-1)^(n/2)*x(n) > 0\nprove x(1) != 0");
+    let assumed = Theory::new(&problem).axiom(&Axiom::Assumption(1), 2, &mut Budget::new(1000, None)).unwrap();
+    assert!(assumed.to_string().contains("n/2 is integer"), "{assumed}");
+}
+
+#[test]
+fn an_unreadable_assumption_stops_every_later_claim_about_a_sequence() {
+    let problem =
+        parse("real sequence x\nlet f(n) = x(n)\nprove f(0) = f(0)\nassume f(n) > 0 +\nprove f(0) > 0\nprove 1 = 1");
+    let theory = Theory::new(&problem);
+    assert_eq!([2, 4, 5].map(|place| theory.fault(place).is_some()), [false, true, false]);
+}
+
+#[test]
+fn an_example_has_no_place_without_a_sequence() {
+    let example = json!({ "example": { "terms": { "x": "1/0" }, "proofs": [] } });
+    let fails = json!({ "fails": { "at": {}, "suggestions": [] } });
+    for (source, answer) in [("prove 1 = 1", json!("holds")), ("prove 1 = 2", fails)] {
+        assert_eq!(verdict(source, answer, example.clone()).unwrap_err().reason, Reason::WrongShape);
+    }
+}
