@@ -17,6 +17,7 @@
 #![warn(missing_docs)]
 
 mod algebra;
+mod binomial;
 mod cli;
 mod derivation;
 mod divisibility;

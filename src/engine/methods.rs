@@ -1,6 +1,7 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
 use super::{cases, evaluate, find, remainder};
+use crate::binomial;
 use crate::divisibility;
 use crate::games;
 use crate::induction;
@@ -25,6 +26,7 @@ pub(super) const SPECIAL_PROVERS: &[Prover] = &[
     sums::prove,
     recurrences::prove,
     prover::ring_identity,
+    binomial::prove_identity,
 ];
 pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 

@@ -3,6 +3,7 @@
 mod background;
 pub(crate) mod board;
 mod by_algebra;
+mod deduction;
 mod eliminate;
 mod families;
 pub(crate) mod grid;
@@ -30,6 +31,7 @@ use std::time::Instant;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use by_algebra::{by_algebra, ring_identity};
+pub(crate) use deduction::Deduction;
 use record::{Inference, LineId};
 use tableau::Tableau;
 
@@ -128,6 +130,7 @@ pub(crate) struct Prover<'t> {
     lines: Vec<Inference>,
     shown: Vec<LineId>,
     axioms: FxHashMap<Axiom, Lemma>,
+    theorems: FxHashMap<&'static str, Lemma>,
     /// The written form of compound propositions, which is shorter than their normal form.
     written: FxHashMap<Prop, Formula>,
 }
@@ -135,7 +138,7 @@ pub(crate) struct Prover<'t> {
 impl<'t> Prover<'t> {
     pub fn new(context: Context<'t>) -> Self {
         let normaliser = Normaliser::new(context.theory, Budget::new(context.steps, Some(context.deadline)));
-        let (rules, studied, lines, shown, axioms, written) = Default::default();
+        let (rules, studied, lines, shown, axioms, theorems, written) = Default::default();
         Self {
             context,
             normaliser,
@@ -147,6 +150,7 @@ impl<'t> Prover<'t> {
             lines,
             shown,
             axioms,
+            theorems,
             written,
         }
     }
