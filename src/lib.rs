@@ -38,6 +38,7 @@ mod syntax;
 mod tables;
 mod valuations;
 mod written;
+mod zeilberger;
 
 use std::time::Duration;
 

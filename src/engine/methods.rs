@@ -13,6 +13,7 @@ use crate::sequences::{self, Effort};
 use crate::sums;
 use crate::syntax::{Content, Range, Term};
 use crate::valuations;
+use crate::zeilberger;
 
 pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
@@ -32,7 +33,7 @@ pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
 
 /// The first proof that any prover finds.
 pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let general = [GENERAL_PROVER, induction::corollary, induction::prove];
+    let general = [zeilberger::prove, GENERAL_PROVER, induction::corollary, induction::prove];
     match SPECIAL_PROVERS.iter().chain(&general).find_map(|prover| prover(context, goal).ok()) {
         Some(solution) => Ok(solution),
         None => induction::from_earlier(context, goal),
@@ -41,7 +42,9 @@ pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
 
 /// A closed form for a term with sums or recurrences in it. The caller must prove it.
 pub(super) fn closed_form(context: Context, term: &Term, range: &Range) -> Search<Term> {
-    recurrences::closed_form(context, term, range).or_else(|_| sums::closed_form(context, term, range))
+    recurrences::closed_form(context, term, range)
+        .or_else(|_| sums::closed_form(context, term, range))
+        .or_else(|_| zeilberger::closed_form(context, term, range))
 }
 
 pub(super) struct Method<'a> {
@@ -88,6 +91,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
             methods.extend([
                 // General search can spend seconds on a false claim, so more points come first.
                 on_goal(refute::briefly, &goal).silent(),
+                on_goal(zeilberger::prove, &goal).silent(),
                 on_goal(cases::of_sums, &goal).silent(),
                 on_goal(GENERAL_PROVER, &goal),
                 on_goal(valuations::unprompted, &goal).silent(),
@@ -108,6 +112,10 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
                     true => recurrences::derive(context, term, range, *by),
                     false => sums::derive(context, term, range, *by),
                 }),
+                Method {
+                    explains: zeilberger::applies(term),
+                    ..method(move |context| zeilberger::derive(context, term, range))
+                },
                 on_goal(undefined_point, &defined).silent(),
             ]
         }

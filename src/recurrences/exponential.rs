@@ -12,7 +12,7 @@ use crate::syntax::{Name, Term};
 const MAX_POWER: u32 = 24;
 
 /// `poly` as a sum of modes in `n`, if it is one.
-pub(super) fn read(prover: &mut Prover, poly: &Poly, n: &Name, start: u32) -> Option<Vec<Part<Poly>>> {
+pub(crate) fn read(prover: &mut Prover, poly: &Poly, n: &Name, start: u32) -> Option<Vec<Part<Poly>>> {
     let index = prover.variable(n);
     let mut parts = Vec::new();
     for (monomial, c) in poly.terms() {
@@ -72,7 +72,7 @@ fn power(prover: &Prover, base: &Poly, exponent: Term) -> Term {
 }
 
 /// The sum of `parts`, with like powers collected and a shared denominator written once.
-pub(super) fn write(prover: &mut Prover, parts: &[Part<Quotient>], n: &Name, start: u32) -> Search<Term> {
+pub(crate) fn write(prover: &mut Prover, parts: &[Part<Quotient>], n: &Name, start: u32) -> Search<Term> {
     let parts = parts.iter().filter(|part| !part.coefficient.numerator.is_zero()).collect_vec();
     let mut groups = Vec::new();
     for base in parts.iter().map(|part| &part.mode.base).unique() {

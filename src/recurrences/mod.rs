@@ -5,7 +5,7 @@ mod annihilator;
 mod constant;
 mod definition;
 mod explain;
-mod exponential;
+pub(crate) mod exponential;
 mod first_order;
 mod frame;
 mod identity;

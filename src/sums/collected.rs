@@ -31,7 +31,7 @@ pub(super) fn is_defined(board: &mut Board, given: &Formula, term: &Term) -> Sea
 
 /// The shortest form of `term` that was found. It is not proved equal.
 /// What is rational is put in partial fractions of `index`, if there is one.
-pub(super) fn write(board: &mut Board, given: &Formula, term: &Term, index: Option<Var>) -> Search<Term> {
+pub(crate) fn write(board: &mut Board, given: &Formula, term: &Term, index: Option<Var>) -> Search<Term> {
     let mut reader = Reader::default();
     let term = neat::with_known_signs(&mut board.prover, term);
     let mut value = reader.read(&mut board.prover, &term)?;

@@ -4,7 +4,7 @@
 mod antidifference;
 mod bernoulli;
 mod beyond;
-mod collected;
+pub(crate) mod collected;
 mod differences;
 mod eliminate;
 mod evident;
@@ -12,7 +12,7 @@ mod fibonacci;
 mod fractions;
 pub(crate) mod hypergeometric;
 mod integration;
-mod neat;
+pub(crate) mod neat;
 mod piecewise;
 mod polynomial;
 mod product;

@@ -13,7 +13,7 @@ pub(super) fn at(prover: &mut Prover, term: &Term, index: &Name, value: impl Int
 }
 
 /// `term` with n - k + 1 for -k + n + 1.
-pub(super) fn positive_first(term: &Term) -> Term {
+pub(crate) fn positive_first(term: &Term) -> Term {
     let term = term.map_children(&mut positive_first);
     let Term::Add(parts) = &term else { return term };
     let Some(first) = parts.iter().position(|part| !matches!(part, Term::Neg(_))) else { return term };
@@ -56,7 +56,7 @@ fn neaten(prover: &mut Prover, term: &Term) -> Term {
 }
 
 /// `coefficient * above / below` as one fraction, with its sign in front.
-pub(super) fn attach(coefficient: Term, above: Term, below: Term) -> Term {
+pub(crate) fn attach(coefficient: Term, above: Term, below: Term) -> Term {
     match (coefficient, below) {
         (Term::Neg(size), below) => -attach((*size).clone(), above, below),
         (coefficient, Term::Neg(size)) => -attach(coefficient, above, (*size).clone()),
@@ -66,7 +66,7 @@ pub(super) fn attach(coefficient: Term, above: Term, below: Term) -> Term {
 }
 
 /// `term` with 1 for (-1)^(2n), -1 for (-1)^(2n + 1), and so on.
-pub(super) fn with_known_signs(prover: &mut Prover, term: &Term) -> Term {
+pub(crate) fn with_known_signs(prover: &mut Prover, term: &Term) -> Term {
     match term {
         Term::Series(_) => term.clone(),
         Term::Pow(base, exponent)

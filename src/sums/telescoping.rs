@@ -274,9 +274,7 @@ impl Finder<'_> {
                 "Gosper's algorithm shows that {} has no hypergeometric closed form",
                 Term::from(self.series.clone())
             ),
-            false => format!(
-                "Gosper's algorithm shows that {body} is not the difference of a hypergeometric term, and gnomon has no other method for this sum"
-            ),
+            false => format!("Gosper's algorithm shows that {body} is not the difference of a hypergeometric term"),
         }))
     }
 }
