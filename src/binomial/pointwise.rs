@@ -9,7 +9,7 @@ use super::stuck;
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::kernel::Atom;
 use crate::prover::{Deduction, Lemma, Prover, Search};
-use crate::syntax::{Formula, Relation, Term};
+use crate::syntax::{Formula, Name, Relation, Term};
 
 /// How many cases one equation may be split into.
 const MAX_CASES: u32 = 120;
@@ -32,6 +32,19 @@ fn prove_case(prover: &mut Prover, given: &Formula, equation: &Formula, cases: &
 pub(super) fn difference(prover: &mut Prover, equation: &Formula) -> Search<Poly> {
     let Formula::Compare(left, Relation::Eq, right) = equation else { return Err(stuck("this is not an equation")) };
     Ok(prover.poly(left)? - prover.poly(right)?)
+}
+
+/// A variable, and the value at which it makes `zero` vanish. A whole value is preferred.
+pub(super) fn solve(prover: &Prover, zero: &Poly) -> Option<(Name, Term)> {
+    let solutions = zero.variables().into_iter().filter_map(|var| {
+        let (Atom::Variable(name), [rest, slope]) = (prover.atom(var), &zero.coefficients_in(var)[..]) else {
+            return None;
+        };
+        let slope = slope.as_constant()?;
+        let value = prover.term(&rest.scale(&-slope.inverse()));
+        (!value.mentions(name)).then(|| (slope.abs(), name.clone(), value))
+    });
+    solutions.min_by(|a, b| a.0.cmp(&b.0)).map(|(_, name, value)| (name, value))
 }
 
 /// What to do next.
@@ -163,16 +176,7 @@ impl Case<'_, '_> {
 
     /// Where `zero` is 0, one of its variables is replaced throughout.
     fn except(&mut self, zero: &Poly, cases: &mut u32) -> Search<()> {
-        let solutions = zero.variables().into_iter().filter_map(|var| {
-            let (Atom::Variable(name), [rest, slope]) = (self.prover.atom(var), &zero.coefficients_in(var)[..]) else {
-                return None;
-            };
-            let slope = slope.as_constant()?;
-            let value = self.prover.term(&rest.scale(&-slope.inverse()));
-            (!value.mentions(name)).then(|| (slope.abs(), name.clone(), value))
-        });
-        let (_, name, value) =
-            solutions.min_by(|a, b| a.0.cmp(&b.0)).ok_or_else(|| stuck("a denominator may be zero"))?;
+        let (name, value) = solve(self.prover, zero).ok_or_else(|| stuck("a denominator may be zero"))?;
         self.suppose(Term::from(&name).differs_from(&value), cases)?;
         let equation = self.prover.term(&self.rest).equals(0);
         let there =

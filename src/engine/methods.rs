@@ -23,6 +23,7 @@ pub(super) const SPECIAL_PROVERS: &[Prover] = &[
     valuations::prove,
     divisibility::prove,
     induction::equation::prove,
+    binomial::prove_sum,
     inequalities::prove,
     sums::prove,
     recurrences::prove,

@@ -24,7 +24,7 @@ pub(super) fn is_transcendental(term: &Term) -> bool {
 }
 
 /// Whether `term` can be shown to have a value wherever `given` holds.
-pub(super) fn is_defined(board: &mut Board, given: &Formula, term: &Term) -> Search<bool> {
+pub(crate) fn is_defined(board: &mut Board, given: &Formula, term: &Term) -> Search<bool> {
     let duty = board.prover.context.theory.obligations(&term.equals(0), &given.free_variables())?;
     Ok(duty == Formula::Truth(true) || board.attempt(given, &duty, &[])?.is_some())
 }

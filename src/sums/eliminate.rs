@@ -90,6 +90,13 @@ impl Elimination {
     }
 
     fn close(&mut self, board: &mut Board, written: &Series) -> Search<Term> {
+        if !matches!(self.detail, Detail::Worked(Some(_)))
+            && let Ok(closed) = crate::binomial::close(board, &self.given, written)
+        {
+            self.lemmas.push(closed.lemma);
+            self.derivation.extend(closed.working);
+            return Ok(closed.value);
+        }
         let series = apart(&self.given, written);
         board.reserve(&series.clone().into());
         let (low, high) = (self.rewrite(board, &series.low)?, self.rewrite(board, &series.high)?);

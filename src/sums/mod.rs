@@ -25,7 +25,9 @@ mod tests;
 
 use crate::prover::board::{Board, link};
 use antidifference::Detail;
+pub(crate) use collected::{is_defined, write as collect};
 use eliminate::Elimination;
+pub(crate) use piecewise::non_negative;
 
 use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::{Answer, Goal, is_closed_form};

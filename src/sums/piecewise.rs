@@ -63,7 +63,7 @@ pub(super) fn excess(prover: &mut Prover, condition: &Formula) -> Search<Option<
 }
 
 /// `excess >= 0` as a reader would put it: `n >= 4`, `n <= 11`, `b >= a - 1`.
-pub(super) fn non_negative(prover: &Prover, excess: &Poly) -> Formula {
+pub(crate) fn non_negative(prover: &Prover, excess: &Poly) -> Formula {
     let constant = Poly::from(excess.constant_term());
     let varying = excess - &constant;
     let gains: Poly = varying.terms().iter().filter(|(_, c)| c.sign().is_gt()).cloned().collect();

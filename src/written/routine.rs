@@ -49,7 +49,8 @@ pub(super) enum Support {
 /// A tactic gives up at once outside its class, and never proves the claim by an induction of its own.
 type Tactic = fn(&mut Board, &Task) -> Search<Option<Vec<Lemma>>>;
 
-const TACTICS: &[Tactic] = &[evaluation, earlier_statements, remainders, multiples, term_by_term, background];
+const TACTICS: &[Tactic] =
+    &[evaluation, earlier_statements, remainders, multiples, binomials, term_by_term, background];
 
 /// A lemma that the claim follows from what is given, with some of the task's other formulas.
 pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Support)>> {
@@ -136,6 +137,10 @@ fn multiples(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
     let lemma = divisibility::by_quotient(board, task.given, task.claim)
         .or_else(|_| divisibility::from_multiples(board, task.given, &known, &goal))?;
     Ok(Some(vec![lemma]))
+}
+
+fn binomials(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
+    Ok(Some(vec![crate::binomial::prove_link(board, task.given, task.claim)?]))
 }
 
 /// Sums that agree, or compare, term by term once their ranges are aligned.
