@@ -128,7 +128,10 @@ impl Theory<'_> {
                     self.establish(*statement, &goal, &suggestion.proof)?;
                 }
             }
-            (Answer::Solutions(listed), Content::Find { claim, range }) => self.find(claim, range, listed)?,
+            (Answer::Solutions(listed), Content::Find { claim, range }) => {
+                require(matches!(proof, Proof::Evaluation), Reason::WrongShape)?;
+                self.find(claim, range, listed)?;
+            }
             _ => {
                 facts = self.establish(*statement, &goal, proof)?;
                 let duties = self.duties(&goal)?;

@@ -8,10 +8,10 @@ use super::routine::{self, Support, Task, unless_stuck};
 use super::scope::{Branch, Fact};
 use super::{Checked, Objection, Scope};
 use crate::derivation::{Block, Derivation, Link, Prose, prose};
-use crate::kernel::Goal;
+use crate::kernel::{Goal, Prop};
 use crate::prover::board::Board;
 use crate::prover::{Context, Lemma, Search, Solution, refute};
-use crate::syntax::{Formula, Place, ProofStep, Relation, WrittenProof};
+use crate::syntax::{Formula, Place, ProofStep, Relation, Term, WrittenProof};
 
 /// For steps that are known to be true, and only need their cases counted off.
 pub(super) const MANY_CASES: u32 = 4000;
@@ -139,7 +139,14 @@ impl<'t> Checker<'t> {
     /// Judges one link. Unless it is false, later ones may use it.
     pub fn link(&mut self, scope: &mut Scope, place: Place, link: Formula, is_result: bool) -> Search<Option<Support>> {
         let (context, goal) = (self.context(), Goal { claim: link.clone(), range: scope.range.clone() });
-        let mut refutation = refute::at_a_glance(context, &goal).ok();
+        // Most links are identities of polynomials, which are true and defined wherever their parts are.
+        let may_fail = |part: &Term| match part {
+            Term::Div(_, divisor) => divisor.as_rational().is_none_or(|x| x.is_zero()),
+            Term::Pow(base, exponent) => base.as_rational().or(exponent.as_rational()).is_none_or(|x| x.sign().is_le()),
+            _ => matches!(part, Term::Call(..) | Term::Apply(_) | Term::Series(_)),
+        };
+        let is_plain = !link.contains(may_fail) && self.board.prover.normaliser.prop(&link)? == Prop::TRUE;
+        let mut refutation = if is_plain { None } else { refute::at_a_glance(context, &goal).ok() };
         let mut proved = Ok(None);
         if refutation.is_none() {
             proved = self.derive(scope, &link);

@@ -48,3 +48,12 @@ fn limits_of_size_are_named() {
 fn the_manual_shows_real_output() {
     trycmd::TestCases::new().case("README.md").case("docs/*.md");
 }
+
+#[test]
+fn the_manual_names_every_library_fact() {
+    let manual = include_str!("../../docs/trust.md");
+    let facts = include_str!("../../src/kernel/facts.txt").lines().filter(|line| !line.starts_with('#'));
+    for name in facts.filter_map(|line| line.split([' ', ':']).nth(1)) {
+        assert!(manual.contains(&format!("`{name}`")), "{name}");
+    }
+}
