@@ -253,7 +253,8 @@ impl<'a, 't> Bounding<'a, 't> {
                 .map(|(_, k)| k)
                 .sum()
         };
-        if !sign.poly.terms().iter().all(|(monomial, _)| sums(monomial) == 1) || sign.poly.terms().len() == 1 {
+        let degrees = sign.poly.terms().iter().map(|(monomial, _)| sums(monomial));
+        if degrees.clone().any(|degree| degree > 1) || degrees.sum::<u32>() < 2 {
             return Ok(None);
         }
         let compared = series::term_by_term(&mut self.desk.board, &self.given, &claim, &[]).ok();
