@@ -47,6 +47,7 @@ pub use num_rational::BigRational;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::{Audit, Finding, Verdict};
+use render::handout::Handout;
 use render::text::{Detail, Spacing};
 
 /// The greatest argument of [`power_sum`] and [`bernoulli`].
@@ -110,6 +111,24 @@ impl Report {
     /// The results as `gnomon run --format json` prints them for a file of this name.
     pub fn to_json(&self, file: &str) -> String {
         on_large_stack(|| render::json::file(file, &self.findings))
+    }
+
+    /// The solutions as `gnomon run --format latex` prints them for a file of this name.
+    pub fn to_latex(&self, file: &str) -> String {
+        self.typeset(file, render::latex::document)
+    }
+
+    /// The solutions as `gnomon run --format markdown` prints them for a file of this name.
+    pub fn to_markdown(&self, file: &str) -> String {
+        self.typeset(file, render::markdown::document)
+    }
+
+    fn typeset(&self, file: &str, document: fn(&Handout) -> String) -> String {
+        on_large_stack(|| {
+            let mut handout = Handout::new(Detail::Normal, false);
+            handout.add(file, &self.source, &self.findings);
+            document(&handout)
+        })
     }
 
     /// The certificate of every proved or refuted statement, as JSON for [`check`].

@@ -14,6 +14,8 @@ pub(super) enum Format {
     Text,
     #[value(alias = "md")]
     Markdown,
+    #[value(alias = "tex")]
+    Latex,
     Json,
 }
 

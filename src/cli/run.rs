@@ -10,7 +10,7 @@ use super::{Options, Stop, complain};
 use crate::engine::{self, Finding, Verdict};
 use crate::render::handout::Handout;
 use crate::render::text::{self, Detail};
-use crate::render::{diagnostic, json, markdown, printable};
+use crate::render::{diagnostic, json, latex, markdown, printable};
 use crate::syntax;
 
 /// What a worker reports of one file: its text, and then each finding.
@@ -138,6 +138,7 @@ impl<'a> Printer<'a> {
         self.output.write(&match self.format {
             Format::Text => self.spacing.ending(),
             Format::Markdown => markdown::document(&self.handout),
+            Format::Latex => latex::document(&self.handout),
             Format::Json => String::new(),
         })?;
         self.output.close()?;

@@ -3,9 +3,13 @@
 use itertools::Itertools;
 
 use super::handout::{Handout, Item, Objection, Problem};
+use super::latex::display::{broken, chain};
 use super::latex::{Math, Run, runs};
 use super::text::Detail;
-use crate::derivation::{Block, Link, Prose, Section, prose};
+use crate::derivation::{Block, Prose, Section, prose};
+
+/// Displays are broken to this many digits, which GitHub shows without scrolling.
+const WIDTH: usize = 84;
 
 pub(crate) fn document(handout: &Handout) -> String {
     let mut parts = Vec::new();
@@ -13,7 +17,7 @@ pub(crate) fn document(handout: &Handout) -> String {
         parts.extend((!handout.is_fragment).then(|| format!("# {}", escaped(&sheet.file))));
         for item in &sheet.items {
             match item {
-                Item::Comment(text) => parts.push(escaped(text)),
+                Item::Comment(text) => parts.push(paragraph(&escaped(text))),
                 Item::Definitions(code) => parts.push(fenced(code)),
                 Item::Problem(solved) => parts.extend(problem(solved, handout.detail)),
             }
@@ -27,12 +31,12 @@ fn problem(problem: &Problem, detail: Detail) -> Vec<String> {
     let Problem { number, headline, verdict, diagnostics, objections, working } = problem;
     let label = headline.label.as_ref().map(|label| format!(" ({})", escaped(label))).unwrap_or_default();
     let mut parts = vec![format!("## Problem {number}{label}: {verdict}")];
-    parts.push(format!("{} {}", line(&headline.claim), line(&headline.range)).trim_end().to_owned());
+    parts.push(paragraph(&format!("{} {}", line(&headline.claim), line(&headline.range))));
     parts.extend(headline.given.as_ref().map(|given| line(&prose!["Given: ", given.clone()])));
     parts.extend((!diagnostics.is_empty()).then(|| fenced(diagnostics.trim_end())));
     for Objection { title, lines, explanation } in objections {
         let quoted = lines.iter().flat_map(|quotation| quotation.underlined(0)).join("\n");
-        parts.extend([format!("**{}**", line(title)), fenced(&quoted)]);
+        parts.extend([bold(title), fenced(&quoted)]);
         parts.extend(blocks(explanation, detail));
     }
     parts.extend(blocks(working, detail));
@@ -46,32 +50,24 @@ fn blocks(all: &[Block], detail: Detail) -> Vec<String> {
 
 fn block(block: &Block, detail: Detail) -> Vec<String> {
     match block {
-        Block::Paragraph(prose) => vec![line(prose)],
-        Block::Display(formula) => vec![format!("$$\n{}\n$$", Math::from(formula))],
-        Block::Chain { first, links } => {
-            let rows = links.iter().map(|Link { relation, term, reason }| {
-                let reason = runs(reason).iter().map(Run::in_math).join("");
-                let gap = if reason.is_empty() { "" } else { " && " };
-                format!("&{}{}{gap}{reason}", Math::from(*relation), Math::from(term))
-            });
-            let (first, rows) = (Math::from(first), rows.format(" \\\\\n"));
-            vec![format!("$$\n\\begin{{aligned}}\n{first} {rows}\n\\end{{aligned}}\n$$")]
-        }
+        Block::Paragraph(prose) => vec![paragraph(&line(prose))],
+        Block::Display(formula) => vec![display(&broken(&formula.into(), WIDTH))],
+        Block::Chain { first, links } => vec![display(&chain(first, links, WIDTH))],
         Block::Steps(steps) => {
             let step = |(Section { title, body }, number): (&Section, usize)| {
-                let text = [vec![line(title)], blocks(body, detail)].concat().join("\n\n");
-                let indent = |line: &str| if line.is_empty() { String::new() } else { format!("    {line}") };
-                format!("{:4}{}", format!("{number}."), text.lines().map(indent).join("\n").trim_start())
+                let text = [vec![paragraph(&line(title))], blocks(body, detail)].concat().join("\n\n");
+                let marker = format!("{:4}", format!("{number}. "));
+                let margin = " ".repeat(marker.len());
+                let indent = |line: &str| if line.is_empty() { String::new() } else { format!("{margin}{line}") };
+                marker + text.lines().map(indent).join("\n").trim_start()
             };
             steps.iter().zip(1..).map(step).collect()
         }
-        Block::Section(Section { title, body }) => {
-            [vec![format!("**{}**", line(title))], blocks(body, detail)].concat()
-        }
+        Block::Section(Section { title, body }) => [vec![bold(title)], blocks(body, detail)].concat(),
         Block::Table { header, rows } => {
             let columns = rows.iter().chain([header]).map(Vec::len).max().unwrap_or(0);
             let row = |cells: &Vec<Prose>| {
-                format!("| {} |", cells.iter().map(line).pad_using(columns, |_| String::new()).join(" | "))
+                format!("| {} |", cells.iter().map(cell).pad_using(columns, |_| String::new()).join(" | "))
             };
             vec![[row(header), "|---".repeat(columns) + "|"].into_iter().chain(rows.iter().map(row)).join("\n")]
         }
@@ -80,13 +76,67 @@ fn block(block: &Block, detail: Detail) -> Vec<String> {
     }
 }
 
-fn line(prose: &Prose) -> String {
-    let run = |run: Run| match run {
-        Run::Text(text) => escaped(&text),
-        Run::Math(math) => format!("${}$", math.to_string().trim()),
-        Run::Code(code) => format!("{0} {code} {0}", backticks(&code, 1)),
+/// No row starts with a sign and a space, which would open a list or a quotation.
+fn display(rows: &[String]) -> String {
+    let code = match rows {
+        [only] if only.matches('&').count() == 1 => only.replacen('&', "", 1),
+        _ => format!("\\begin{{aligned}}\n{}\n\\end{{aligned}}", rows.join(" \\\\\n")),
     };
-    runs(prose).into_iter().map(run).collect()
+    format!("$$\n{}\n$$", portable(&code))
+}
+
+/// GitHub drops a backslash before punctuation, even within a formula.
+fn portable(code: &str) -> String {
+    code.replace(r" \\ ", r" \cr ").replace(r"\,", r"\thinspace ")
+}
+
+fn line(prose: &Prose) -> String {
+    set(prose, str::to_owned)
+}
+
+/// A bar ends a cell even within code.
+fn cell(prose: &Prose) -> String {
+    set(prose, |code| code.replace('|', r"\|"))
+}
+
+fn set(prose: &Prose, code_in_place: fn(&str) -> String) -> String {
+    let mut text = String::new();
+    let mut runs = runs(prose).into_iter().peekable();
+    while let Some(run) = runs.next() {
+        match run {
+            Run::Text(words) => text += &escaped(&words),
+            Run::Code(code) => text += &format!("{0} {1} {0}", backticks(&code, 1), code_in_place(&code)),
+            Run::Math(math) => {
+                // A dollar sign that touches a letter or a digit is read as money.
+                let is_touched =
+                    matches!(runs.peek(), Some(Run::Text(next)) if next.starts_with(char::is_alphanumeric));
+                let [before, after] =
+                    [text.ends_with(char::is_alphanumeric), is_touched].map(|touches| if touches { " " } else { "" });
+                text += &format!("{before}${}${after}", portable(&Math::within_text(math.to_string().trim())));
+            }
+        }
+    }
+    text
+}
+
+fn bold(title: &Prose) -> String {
+    format!("**{}**", line(title).trim())
+}
+
+/// Escapes an opening that would make a list, a rule or a title: `-`, `1.`, and for Pandoc `a)`, `(iv)` and `%`.
+fn paragraph(text: &str) -> String {
+    let text = text.trim();
+    let word = text.split(' ').next().unwrap_or_default();
+    let is_counter = |stem: &str| {
+        stem.len() == 1
+            || stem.chars().all(|c| c.is_ascii_digit())
+            || stem.chars().all(|c| "ivxlcdmIVXLCDM".contains(c))
+    };
+    match word.strip_suffix(['.', ')']) {
+        _ if text.starts_with(['-', '+', '=', ':', '%']) => format!("\\{text}"),
+        Some(stem) if is_counter(stem.trim_start_matches('(')) => format!("{stem}\\{}", &text[stem.len()..]),
+        _ => text.to_owned(),
+    }
 }
 
 fn escaped(text: &str) -> String {

@@ -6,7 +6,7 @@ mod elide;
 pub(crate) mod handout;
 mod headline;
 pub(crate) mod json;
-mod latex;
+pub(crate) mod latex;
 pub(crate) mod markdown;
 pub(crate) mod summary;
 pub(crate) mod table;

@@ -36,10 +36,11 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
             vec![Block::Display(integrated), Block::Paragraph(fitted)],
         ))
     })?;
-    let idea = prose![
-        format!("Differentiating P_k({n}) - P_k({n} - 1) = {n}^k shows that P_k' is k P_(k-1) plus a constant. "),
-        "So integrate from 0, and fix the constant by P_k(1) = 1."
-    ];
+    let (k, sum_to) = (Term::variable("k"), |end: Term| Term::apply(&"P_k".into(), end));
+    let difference = (sum_to(n.clone()) - sum_to(&n - 1)).equals(n.pow(&k));
+    let derivative = prose![Term::variable("P_k'"), " is ", k, " ", Term::variable("P_(k-1)"), " plus a constant. "];
+    let constant = prose!["So integrate from 0, and fix the constant by ", sum_to(1.into()).equals(1), "."];
+    let idea = prose!["Differentiating ", difference, " shows that ", derivative, constant];
     let steps = vec![Section { title: prose!["Climb from each power sum to the next."], body }];
     summand.by_linearity(board, idea, steps, |k| sums[k].clone())
 }

@@ -69,7 +69,9 @@ impl Summand {
     pub fn power_sum_legend(&self) -> Prose {
         let (k, n) = (Term::variable("k"), Term::from(&self.n));
         prose![
-            format!("Write P_k({n}) for "),
+            "Write ",
+            Term::apply(&"P_k".into(), &n),
+            " for ",
             Term::from(1).pow(&k) + Term::from(2).pow(&k),
             " + ... + ",
             n.pow(&k),

@@ -25,7 +25,9 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
         (&i + 1).pow(&next) - i.pow(&next),
         " in two ways: it telescopes to ",
         (&n + 1).pow(&next) - 1,
-        ", and the binomial theorem turns it into P_k and the lower power sums."
+        ", and the binomial theorem turns it into ",
+        Term::variable("P_k"),
+        " and the lower power sums."
     ];
     let steps = vec![Section { title: prose!["Solve for each power sum in turn."], body }];
     summand.by_linearity(board, idea, steps, |k| sums[k].clone())

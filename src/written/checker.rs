@@ -82,7 +82,7 @@ impl<'t> Checker<'t> {
                 ProofStep::Base(..) => {}
                 ProofStep::Let(place, name, value) => {
                     scope.name(*place, name, value)?;
-                    derivation.push(Block::Paragraph(prose![format!("Let {name} = "), value, "."]));
+                    derivation.push(Block::Paragraph(prose!["Let ", Term::from(name), " = ", value, "."]));
                 }
                 ProofStep::Move(place, target) => derivation.push(self.move_to(&mut scope, *place, target)?),
                 ProofStep::Take(place, choices) => derivation.push(self.take(&mut scope, *place, choices)?),

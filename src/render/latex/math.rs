@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+/// A longer numeral may be broken, between groups of digits.
+const LONGEST_NUMERAL: usize = 40;
+const DIGIT_GROUP: usize = 5;
+
 /// Decides the size of the brackets around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Height {
@@ -26,6 +30,8 @@ struct Piece {
     /// In widths of a digit.
     width: usize,
     may_start_line: bool,
+    /// How firmly it is bound to the piece before. A line breaks at a weak bond if it can.
+    bond: usize,
 }
 
 /// `math!["-", &term]` sets its parts side by side.
@@ -36,7 +42,10 @@ pub(super) use math;
 
 impl Math {
     pub(super) fn symbol(code: &str, width: usize) -> Self {
-        Self { pieces: vec![Piece { code: code.to_owned(), width, may_start_line: false }], height: Height::Line }
+        Self {
+            pieces: vec![Piece { code: code.to_owned(), width, may_start_line: false, bond: 0 }],
+            height: Height::Line,
+        }
     }
 
     /// Letters, digits and signs that stand for themselves.
@@ -45,12 +54,39 @@ impl Math {
     }
 
     pub(super) fn words(text: &str) -> Self {
-        Self::symbol(&format!(r"\text{{{}}}", super::escaped(text)), text.chars().count())
+        Self::symbol(&format!(r"\text{{{}}}", super::text::escaped(text)), text.chars().count())
     }
 
     /// An operator or a relation, before which a line may break.
     pub fn sign(code: &str) -> Self {
-        Self::symbol(&format!(" {code} "), 3).breakable()
+        let (width, bond) = match code {
+            "+" | "-" => (3, 2),
+            r"\cdot" => (2, 3),
+            r"\implies" | r"\iff" => (6, 0),
+            _ => (3, 1),
+        };
+        Self::symbol(&format!(" {code} "), width).breakable().bound(bond)
+    }
+
+    pub(super) fn numeral(digits: &str) -> Self {
+        if digits.len() <= LONGEST_NUMERAL {
+            return Self::plain(digits);
+        }
+        let group = |start: usize| {
+            let group = Self::plain(&digits[start..digits.len().min(start + DIGIT_GROUP)]);
+            if start == 0 { group } else { group.breakable().bound(4) }
+        };
+        (0..digits.len()).step_by(DIGIT_GROUP).map(group).collect()
+    }
+
+    fn bound(mut self, more: usize) -> Self {
+        self.pieces.iter_mut().for_each(|piece| piece.bond += more);
+        self
+    }
+
+    /// Fractions and sums are small within a line of text, so their brackets must be too.
+    pub fn within_text(code: &str) -> String {
+        code.replace(r"\bigg", r"\big")
     }
 
     pub(super) fn breakable(mut self) -> Self {
@@ -98,7 +134,7 @@ impl Math {
             Height::Display => (r"\biggl", r"\biggr", 2),
         };
         let [open, close] = [[left, open], [right, close]].map(|parts| Self::symbol(&parts.concat(), width));
-        math![open, self, close].at_least(Height::Nested)
+        math![open, self.bound(4), close].at_least(Height::Nested)
     }
 
     pub fn width(&self) -> usize {
@@ -115,16 +151,23 @@ impl Math {
 
     /// The code, broken before signs into lines about `width` digits wide.
     pub fn lines(&self, width: usize) -> Vec<String> {
-        let (mut lines, mut used) = (Vec::<String>::new(), 0);
-        for piece in &self.pieces {
-            match lines.last_mut() {
-                Some(line) if used + piece.width <= width => line.push_str(&piece.code),
-                _ => {
-                    lines.push(piece.code.trim_start().to_owned());
-                    used = 0;
+        let (mut lines, mut rest) = (Vec::new(), &self.pieces[..]);
+        while !rest.is_empty() {
+            let (mut end, mut used) = (1, 0);
+            for (place, piece) in rest.iter().enumerate() {
+                used += piece.width;
+                if used > width {
+                    break;
+                }
+                // Once the line is half full, it is not lengthened to a firmer bond.
+                let bond = |place: usize| rest.get(place).map_or(0, |piece| piece.bond);
+                if used - piece.width <= width / 2 || bond(place + 1) <= bond(end) {
+                    end = place + 1;
                 }
             }
-            used += piece.width;
+            let line: String = rest[..end].iter().map(|piece| piece.code.as_str()).collect();
+            lines.push(line.trim_start().to_owned());
+            rest = &rest[end..];
         }
         lines
     }

@@ -2,20 +2,28 @@
 //!
 //! Brackets have fixed sizes rather than `\left` and `\right`, so a line may break inside them.
 
+pub(crate) mod display;
+mod document;
 mod math;
 mod runs;
+mod tabular;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use itertools::Itertools;
 
 use crate::syntax::{Builtin, Conditional, Fold, Formula, Property, Relation, Series, Term, chains};
+pub(crate) use document::document;
 pub(crate) use math::Math;
 use math::{Height, math};
 pub(crate) use runs::{Run, runs};
 
 /// A numerator wider than this many characters is set beside its fraction, where it can be broken.
 const WIDEST_NUMERATOR: usize = 48;
+
+/// A fraction or root wider than this is written along the line, for the same reason.
+const WIDEST_STACK: usize = 56;
 
 const GREEK: [&str; 34] = [
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
@@ -59,7 +67,7 @@ fn operand(term: &Term, least: Tightness) -> Math {
 impl From<&Term> for Math {
     fn from(term: &Term) -> Self {
         match term {
-            Term::Number(_) => Math::plain(&term.to_string()),
+            Term::Number(_) => Math::numeral(&term.to_string()),
             Term::Variable(text) => name(text, "mathit"),
             Term::Add(terms) => {
                 let summand = |(place, term): (usize, &Term)| match (place, term) {
@@ -95,10 +103,13 @@ fn product(factors: &[Term]) -> Math {
     let factor = |(place, factor): (usize, &Term)| {
         let is_last_operator = place + 1 == factors.len() && matches!(factor, Term::Series(_));
         let set = if is_last_operator { factor.into() } else { operand(factor, Tightness::Fraction) };
+        // A quotient that is not stacked would take in the next factor.
+        let is_open = matches!(factor, Term::Div(..)) && set.can_break() && place + 1 < factors.len();
+        let set = if is_open { set.bracketed() } else { set };
         // Side by side, 2 and 3 would be 23, and 2 and a half a mixed number.
         let needs_dot = set.starts_with_numeral() || matches!(factor, Term::Div(..));
         match place.checked_sub(1).map(|before| &factors[before]) {
-            Some(_) if needs_dot => math![Math::symbol(r" \cdot ", 2), set],
+            Some(_) if needs_dot => math![Math::sign(r"\cdot"), set],
             Some(Term::Call(Builtin::Factorial, _)) => math![Math::symbol(r"\,", 0), set],
             // `c(n + 1)` would look like a call of the constant.
             Some(Term::Apply(call)) if call.arguments.is_empty() => math![Math::symbol(r"\,", 0), set],
@@ -110,10 +121,16 @@ fn product(factors: &[Term]) -> Math {
 
 fn quotient(numerator: &Term, denominator: &Term) -> Math {
     let (top, bottom) = (Math::from(numerator), Math::from(denominator));
-    if top.width() <= WIDEST_NUMERATOR || !top.can_break() || !matches!(denominator, Term::Number(_)) {
+    let has_coefficient = matches!(denominator, Term::Number(_)) && !matches!(numerator, Term::Number(_));
+    let is_long = top.width() > if has_coefficient { WIDEST_NUMERATOR } else { WIDEST_STACK } && top.can_break();
+    if !is_long && bottom.width() <= WIDEST_STACK {
         return Math::fraction(&top, &bottom);
     }
     let top = if tightness(numerator) < Tightness::Product { top.bracketed() } else { top };
+    if bottom.width() > WIDEST_STACK || matches!(numerator, Term::Number(_)) {
+        let bottom = if tightness(denominator) < Tightness::Power { bottom.bracketed() } else { bottom };
+        return math![top, Math::plain("/").breakable(), bottom];
+    }
     let dot = top.starts_with_numeral().then(|| Math::symbol(r" \cdot ", 2));
     math![Math::fraction(&"1".into(), &bottom), dot.unwrap_or_default(), top]
 }
@@ -148,7 +165,10 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
     };
     match function {
         Builtin::Phi => Math::symbol(r"\varphi", 1),
-        Builtin::Sqrt => Math::command("sqrt", &(&arguments[0]).into()),
+        Builtin::Sqrt => match Math::from(&arguments[0]) {
+            long if long.width() > WIDEST_STACK => long.bracketed().raised(&"1/2".into()),
+            short => Math::command("sqrt", &short),
+        },
         Builtin::Factorial => math![operand(&arguments[0], Tightness::Atom), "!"],
         Builtin::Mod => infix(r" \bmod "),
         Builtin::Xor => infix(r" \oplus "),
@@ -181,6 +201,13 @@ fn applied(function: Math, arguments: &[Term]) -> Math {
 
 /// `x1` and `B_j` get a subscript. A word is set with the command `font`.
 fn name(text: &str, font: &str) -> Math {
+    // Derivations speak of `P_k'` and `P_(k-1)`, which no user can name.
+    if let Some(function) = text.strip_suffix('\'') {
+        return math![name(function, font), "'"];
+    }
+    if let Some((stem, index)) = text.strip_suffix("-1)").and_then(|text| text.split_once("_(")) {
+        return name(stem, font).lowered(&math![name(index, font), "-1"]);
+    }
     let is_letter = |stem: &str| stem.len() == 1 && stem.starts_with(|c: char| c.is_ascii_alphabetic());
     let digits = text.trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let (stem, index) = text.split_once('_').unwrap_or(text.split_at(digits));
@@ -195,21 +222,6 @@ fn name(text: &str, font: &str) -> Math {
         None if text.chars().all(|c| c.is_ascii_alphanumeric()) => Math::command(font, &Math::plain(text)),
         None => Math::words(text),
     }
-}
-
-/// Text that prints as its own characters, outside mathematics or within `\text`.
-fn escaped(text: &str) -> String {
-    let escape = |c: char| match c {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!(r"\{c}"),
-        '\\' => r"\textbackslash{}".to_owned(),
-        '^' => r"\textasciicircum{}".to_owned(),
-        '~' => r"\textasciitilde{}".to_owned(),
-        '<' => r"\textless{}".to_owned(),
-        '>' => r"\textgreater{}".to_owned(),
-        '|' => r"\textbar{}".to_owned(),
-        _ => c.to_string(),
-    };
-    super::printable(text).chars().map(escape).collect()
 }
 
 impl From<&Formula> for Math {

@@ -19,6 +19,16 @@ impl Run {
             Self::Math(math) => math.clone(),
         }
     }
+
+    /// The same, where a line may break after each word.
+    pub(super) fn word_by_word(&self) -> Math {
+        match self {
+            Self::Text(text) | Self::Code(text) => {
+                text.split_inclusive(' ').map(|word| Math::words(word).breakable()).collect()
+            }
+            Self::Math(math) => math.clone().breakable(),
+        }
+    }
 }
 
 /// Terms that only signs separate, as in `1 + 2 + ... + n`, become one formula.
@@ -43,6 +53,8 @@ fn push_math(runs: &mut Vec<Run>, right: Math) {
     {
         *left = math![std::mem::take(left), signs, right];
         runs.pop();
+    } else if let Some(Run::Math(left)) = runs.last_mut() {
+        *left = math![std::mem::take(left), right];
     } else {
         runs.push(Run::Math(right));
     }
