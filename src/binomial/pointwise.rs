@@ -161,6 +161,11 @@ impl Case<'_, '_> {
         let Some(core) = self.rest.divide(&common).filter(|core| core.variables().iter().any(is_power)) else {
             return Ok(false);
         };
+        // Powers that are still kin lack a condition on the exponent, which only cases can supply.
+        let atoms = core.variables();
+        if atoms.iter().any(|&var| self.family(var, &atoms).len() > 1) {
+            return Ok(false);
+        }
         let Some(lemma) = self.condition(&self.prover.term(&core).equals(0))? else { return Ok(false) };
         self.deduction.cite(&lemma);
         self.deduction.combine(self.prover, std::slice::from_ref(&self.rest), &[[common, core]]);

@@ -45,7 +45,7 @@ fn absorption(prover: &mut Prover, kind: Absorption, top: Term, lower: Term) -> 
 }
 
 /// An atom, and how far each of its arguments lies above those of another.
-struct Member {
+pub(super) struct Member {
     atom: Var,
     gaps: Vec<i64>,
 }
@@ -131,7 +131,7 @@ impl Case<'_, '_> {
         self.prover.atom(var).arguments().into_iter().map(|argument| self.prover.term(argument)).collect()
     }
 
-    fn family(&self, var: Var, atoms: &[Var]) -> Vec<Member> {
+    pub(super) fn family(&self, var: Var, atoms: &[Var]) -> Vec<Member> {
         let own = self.prover.atom(var);
         let member = |&atom: &Var| {
             let other = self.prover.atom(atom);

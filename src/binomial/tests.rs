@@ -24,7 +24,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 1, rng_seed: RngSeed::Fixed(8), failure_persistence: None, max_shrink_iters: 0, ..ProptestConfig::default() })]
 
     #[test]
-    fn closed_forms_agree_with_the_terms(a in 0..3, b in 1..4) {
+    fn closed_forms_agree_with_the_terms(a in 0..3i64, b in 1..4i64) {
         for sum in SUMS {
             let source = format!("derive sum({})", sum.replace('A', &a.to_string()).replace('B', &b.to_string()));
             let problem = parse(&source);
