@@ -18,6 +18,7 @@ macro_rules! examples {
 const EXAMPLES: &[Example] = examples![
     "as-typed",
     "computations",
+    "creative-telescoping",
     "divisibility",
     "games",
     "gcd-game",

@@ -10,6 +10,7 @@ use crate::prover::board::{Board, link};
 use crate::prover::series::within;
 use crate::prover::{GaveUp, Lemma, Search};
 use crate::syntax::{Fold, Formula, Name, Series, Term};
+use crate::zeilberger;
 
 /// A series as it was written, and with its inner series in closed form.
 pub(super) struct Prepared {
@@ -129,16 +130,22 @@ impl Elimination {
                 reduced.body
             )));
         }
-        let step = board.establish(&within(scope, series, 0), &(&later - function).equals(&reduced.body), &[])?;
-        let telescoped = board.prover.telescope(scope, series, &later, &[&lemmas[..], &[step]].concat())?;
-
         let past = board.collect_brackets(&(&reduced.high + 1));
         let [last, first] = [&past, &reduced.low].map(|end| neat::at(&mut board.prover, function, index, end));
         let ends = &last - &first;
         let value = Self::simplify(board, scope, &ends)?;
-        let at_ends = board.establish(scope, &written.equals(&ends), &[&self.lemmas[..], &[telescoped]].concat())?;
-        let simplified = board.establish(scope, &ends.equals(&value), &[])?;
-        let lemma = board.establish(scope, &written.equals(&value), &[at_ends, simplified])?;
+        let lemma = match Term::from(reduced.clone()) == *written && zeilberger::is_definite(reduced) {
+            true => zeilberger::telescope(&mut board.prover, scope, reduced, function, [&ends, &value])?,
+            false => {
+                let step =
+                    board.establish(&within(scope, series, 0), &(&later - function).equals(&reduced.body), &[])?;
+                let telescoped = board.prover.telescope(scope, series, &later, &[&lemmas[..], &[step]].concat())?;
+                let at_ends =
+                    board.establish(scope, &written.equals(&ends), &[&self.lemmas[..], &[telescoped]].concat())?;
+                let simplified = board.establish(scope, &ends.equals(&value), &[])?;
+                board.establish(scope, &written.equals(&value), &[at_ends, simplified])?
+            }
+        };
 
         let mut working = match self.detail {
             Detail::Worked(_) => found.working(board, scope, reduced)?,

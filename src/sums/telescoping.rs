@@ -7,12 +7,14 @@ use super::hypergeometric::gosper::{self, Failure};
 use super::hypergeometric::{Part, Reader};
 use super::{collected, evident, fractions, neat};
 use crate::algebra::{Poly, Quotient, Var};
+use crate::binomial::pointwise;
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::kernel::Atom;
 use crate::prover::board::{Board, bracketed, link};
 use crate::prover::series::within;
 use crate::prover::{GaveUp, Prover, Search};
 use crate::syntax::{Builtin, Formula, Name, Series, Term};
+use crate::zeilberger::is_definite;
 
 /// Summation by parts leaves new parts, and this many are summed in all.
 const MAX_PARTS: usize = 16;
@@ -99,7 +101,10 @@ impl Telescoping {
             let mut links = Vec::new();
             for form in forms.into_iter().dedup_by(|a, b| a.to_string() == b.to_string()) {
                 if form.to_string() != term.to_string() {
-                    board.establish(&inside, &term.equals(&form), &[])?;
+                    let equation = term.equals(&form);
+                    let direct =
+                        is_definite(series).then(|| pointwise::prove(&mut board.prover, &inside, &equation).ok());
+                    board.establish(&inside, &equation, direct.flatten().as_slice())?;
                     links.push(link(form));
                 }
             }

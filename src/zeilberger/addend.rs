@@ -7,6 +7,7 @@ use crate::prover::{Deduction, Lemma, Prover, Search};
 use crate::syntax::{Formula, Term};
 
 /// A multiple of the equation `zero = 0`, which the lemma shows under some hypotheses.
+#[derive(Clone)]
 pub(super) struct Addend {
     pub times: Poly,
     pub zero: Poly,

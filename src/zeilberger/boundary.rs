@@ -90,6 +90,13 @@ fn edge_value(prover: &mut Prover, given: &Formula, var: Var) -> Search<Option<(
     }
 }
 
+/// Whether `part` is a function whose neighbouring values have no rational ratio.
+pub(super) fn is_foreign(part: &Term) -> bool {
+    use Builtin::{Binomial, Factorial, Falling, Rising};
+    matches!(part, Term::Apply(_) | Term::If(_))
+        || matches!(part, Term::Call(f, _) if ![Binomial, Factorial, Falling, Rising].contains(f))
+}
+
 /// Proves that `given` implies `zero = 0`, where no long sum is left in it.
 pub(super) fn vanishes(prover: &mut Prover, given: &Formula, zero: &Poly) -> Search<Lemma> {
     let (rest, mut addends) = reduce(prover, given, zero)?;
@@ -98,12 +105,7 @@ pub(super) fn vanishes(prover: &mut Prover, given: &Formula, zero: &Poly) -> Sea
         if equation.contains(|part| matches!(part, Term::Series(_))) {
             return Err(GaveUp::Stuck("an initial value is itself a sum".to_owned()));
         }
-        let is_foreign = equation.contains(|part| {
-            use Builtin::{Binomial, Factorial, Falling, Rising};
-            matches!(part, Term::Apply(_) | Term::If(_))
-                || matches!(part, Term::Call(f, _) if ![Binomial, Factorial, Falling, Rising].contains(f))
-        });
-        let lemma = openly(prover, |prover| match is_foreign {
+        let lemma = openly(prover, |prover| match equation.contains(is_foreign) {
             true => prover.prove(&given.implies(equation), &[]),
             false => pointwise::prove(prover, given, &equation),
         })?;

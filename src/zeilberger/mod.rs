@@ -14,17 +14,19 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
+use addend::Addend;
 use axis::Axis;
 use boundary::openly;
 use identity::Proved;
 use recurrence::Recurrence;
 use solve::Solver;
 
+use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::{Answer, Entry, Goal, Theory};
 use crate::prover::board::Board;
-use crate::prover::{Context, GaveUp, Lemma, Search, Solution};
-use crate::syntax::{Builtin, Content, Fold, Formula, Range, Relation, Term, parse, prove_text};
+use crate::prover::{Context, GaveUp, Lemma, Prover, Search, Solution};
+use crate::syntax::{Builtin, Content, Fold, Formula, Range, Relation, Series, Term, parse, prove_text};
 
 /// How deeply the proofs of initial values may nest.
 const DEPTH: u32 = 2;
@@ -201,6 +203,41 @@ impl<'t> Work<'t> {
             "no closed form was found, but this is proved of {name} = {sum}: {recurrence} for {conditions}"
         )))
     }
+}
+
+/// Whether a hypergeometric term depends on the bounds of its sum. General search is slow to telescope it.
+pub(crate) fn is_definite(series: &Series) -> bool {
+    let bounds = (&series.low + &series.high).free_variables();
+    applies(&series.clone().into())
+        && !series.body.contains(boundary::is_foreign)
+        && bounds.iter().any(|name| series.body.mentions(name))
+}
+
+/// Proves that a sum equals each of the `values`, where its term is T(k + 1) - T(k) and `given` makes its range proper.
+/// The lemma is that of the last value.
+pub(crate) fn telescope(
+    prover: &mut Prover,
+    given: &Formula,
+    series: &Series,
+    function: &Term,
+    values: [&Term; 2],
+) -> Search<Lemma> {
+    let (sum, one) = (Term::from(series.clone()), Poly::one());
+    let opaque = std::mem::replace(&mut prover.opaque, true);
+    let proved = recurrence::telescope(prover, given, &[(one.clone(), series.clone())], function).and_then(|total| {
+        let [first, last] = values.map(|value| {
+            let zero = prover.poly(&(&sum - value))?;
+            let ends = &zero - &total.zero;
+            let lemma = boundary::vanishes(prover, given, &ends)?;
+            let addends = [total.clone(), Addend { times: one.clone(), zero: ends, lemma: Some(lemma) }];
+            addend::add_up(prover, given, [&one, &zero], &addends)
+        });
+        let [first, last] = [first?, last?];
+        [&first, &last].into_iter().for_each(|lemma| prover.show(lemma));
+        Ok(last)
+    });
+    prover.opaque = opaque;
+    proved
 }
 
 /// Proves an equation with a sum on one side or on both.

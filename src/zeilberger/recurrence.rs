@@ -167,7 +167,7 @@ fn core(prover: &mut Prover, axis: &Axis, series: &Series, order: usize, margins
 }
 
 /// Proves that the multiples of the sums, which have one range, add up to G(high + 1) - G(low).
-fn telescope(prover: &mut Prover, scope: &Formula, parts: &[(Poly, Series)], mate: &Term) -> Search<Addend> {
+pub(super) fn telescope(prover: &mut Prover, scope: &Formula, parts: &[(Poly, Series)], mate: &Term) -> Search<Addend> {
     let (range, one) = (&parts[0].1, Poly::one());
     let (index, k) = (&range.index, Term::from(&range.index));
     let excess = |prover: &mut Prover, last: &Term| {
