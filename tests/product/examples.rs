@@ -5,6 +5,7 @@ use std::path::Path;
 
 use gnomon::Verdict;
 
+use crate::handouts::assert_reads_back;
 use crate::run;
 
 fn text_of(path: &Path) -> (gnomon::Report, String) {
@@ -18,6 +19,11 @@ fn problems() {
     insta::glob!("../../problems", "*.gnomon", |path| {
         let (report, text) = text_of(path);
         insta::assert_snapshot!(text);
+        let file = path.file_name().unwrap().to_string_lossy();
+        let markdown = report.to_markdown(&file);
+        assert_reads_back(&markdown);
+        insta::assert_snapshot!("markdown", markdown);
+        insta::assert_snapshot!("latex", report.to_latex(&file));
         assert!(gnomon::check(&report.certificate()).unwrap().is_complete());
     });
 }

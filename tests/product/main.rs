@@ -6,6 +6,7 @@ mod command_line;
 mod examples;
 mod formatting;
 mod games;
+mod handouts;
 mod limits;
 mod output;
 mod play;

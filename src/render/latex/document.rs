@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::display::{broken, chain};
 use super::math::Math;
-use super::runs::{Run, runs};
+use super::runs::{Run, runs, width_of};
 use super::tabular::table;
 use super::text::{roman, typed};
 use crate::derivation::{Block, Prose, Section, prose};
@@ -31,6 +31,8 @@ const PAGE_WIDTH: usize = 82;
 /// For the 345 pt of a plain `article`.
 const FRAGMENT_WIDTH: usize = 62;
 const INDENT: usize = 5;
+/// A longer title is a sentence, which would shout in bold.
+const LONGEST_HEADING: usize = 44;
 /// LaTeX refuses lists that are nested much deeper.
 const DEEPEST: usize = 4;
 
@@ -41,7 +43,7 @@ pub(crate) fn document(handout: &Handout) -> String {
     for sheet in &handout.sheets {
         parts.extend(is_whole.then(|| format!(r"\section*{{\raggedright {}}}", roman(&sheet.file))));
         parts.extend(sheet.items.iter().map(|item| match item {
-            Item::Comment(text) => format!(r"\medskip{{\slshape {}\par}}", roman(text)),
+            Item::Comment(text) => format!(r"\bigskip{{\slshape {}\par}}", roman(text)),
             Item::Definitions(code) => listing(code.lines().map(typed)),
             Item::Problem(problem) => page.problem(problem),
         }));
@@ -64,7 +66,7 @@ impl Page {
         let Problem { number, headline, verdict, diagnostics, objections, working, .. } = problem;
         let label = headline.label.as_ref().map(|label| format!(" ({})", roman(label))).unwrap_or_default();
         let mut parts = vec![format!(r"\subsection*{{\raggedright Problem {number}{label}: {verdict}}}")];
-        let claim = set(&headline.claim, self.width, |code| format!(r"$\displaystyle {code}$"));
+        let claim = large_line(&headline.claim, self.width);
         let gap = if headline.range.0.is_empty() { "" } else { r"\quad " };
         parts.push(format!("{claim}{gap}{}", line(&headline.range, self.width)));
         parts.extend(headline.given.as_ref().map(|given| line(&prose!["Given: ", given.clone()], self.width)));
@@ -77,24 +79,27 @@ impl Page {
     }
 
     fn title(self, title: &Prose) -> String {
-        format!(r"{{\bfseries\boldmath {}}}", line(title, self.width * 5 / 6))
+        let words = line(title, self.width);
+        if width_of(title) > LONGEST_HEADING { words } else { format!(r"{{\bfseries\boldmath {words}}}") }
     }
 
     fn shown(self, blocks: &[Block]) -> Vec<&Block> {
-        let open = |block| match block {
-            &Block::Routine(ref inner) if self.detail == Detail::Verbose => self.shown(inner),
+        let opened = blocks.iter().flat_map(|block| match block {
+            Block::Routine(inner) if self.detail == Detail::Verbose => self.shown(inner),
             Block::Routine(_) => Vec::new(),
             _ => vec![block],
-        };
-        blocks.iter().flat_map(open).collect()
+        });
+        opened.collect()
     }
 
     /// A first paragraph runs on from `lead`.
     fn blocks(self, lead: &str, blocks: &[Block]) -> String {
         let mut code = lead.to_owned();
-        for (place, block) in self.shown(blocks).into_iter().enumerate() {
+        let shown = self.shown(blocks);
+        let are_displays = |a: &&Block, b: &&Block| matches!((a, b), (Block::Display(_), Block::Display(_)));
+        for (place, group) in shown.chunk_by(are_displays).enumerate() {
             // A blank line before a display would leave an empty line above it.
-            let runs_on = match block {
+            let runs_on = match group[0] {
                 Block::Display(_) | Block::Chain { .. } => true,
                 Block::Paragraph(_) => place == 0 || code.ends_with(r"\end{align*}"),
                 _ => false,
@@ -102,16 +107,21 @@ impl Page {
             if !code.is_empty() {
                 code += if runs_on { "\n" } else { "\n\n" };
             }
-            code += &self.block(block);
+            code += &self.group(group);
         }
         code
     }
 
-    fn block(self, block: &Block) -> String {
+    /// One block, or neighbouring displays, which share an alignment.
+    fn group(self, group: &[&Block]) -> String {
+        let display = |block: &&Block| match block {
+            Block::Display(formula) => broken(&formula.into(), self.width - INDENT),
+            _ => Vec::new(),
+        };
         let aligned = |rows: Vec<String>| format!("\\begin{{align*}}\n{}\n\\end{{align*}}", rows.join(" \\\\\n"));
-        match block {
+        match group[0] {
             Block::Paragraph(prose) => line(prose, self.width),
-            Block::Display(formula) => aligned(broken(&formula.into(), self.width - INDENT)),
+            Block::Display(_) => aligned(group.iter().flat_map(display).collect()),
             Block::Chain { first, links } => aligned(chain(first, links, self.width - INDENT)),
             Block::Steps(steps) => {
                 self.list("enumerate", steps, |page, number, title| (format!("{number}."), line(title, page.width)))
@@ -120,7 +130,7 @@ impl Page {
                 (String::new(), page.title(title))
             }),
             Block::Table { header, rows } => table(header, rows, self.width),
-            Block::Routine(_) => self.blocks("", std::slice::from_ref(block)),
+            Block::Routine(inner) => self.blocks("", inner),
         }
     }
 
@@ -142,12 +152,21 @@ pub(super) fn line(prose: &Prose, width: usize) -> String {
     set(prose, width, |code| format!("${}$", Math::within_text(code)))
 }
 
+/// The same with fractions and sums at full size.
+pub(super) fn large_line(prose: &Prose, width: usize) -> String {
+    set(prose, width, |code| if is_tall(code) { format!(r"$\displaystyle {code}$") } else { format!("${code}$") })
+}
+
+pub(super) fn is_tall(code: &str) -> bool {
+    [r"\frac", r"\binom", r"\sum_", r"\prod_"].iter().any(|command| code.contains(command))
+}
+
 fn set(prose: &Prose, width: usize, formula: fn(&str) -> String) -> String {
     let run = |run: Run| match run {
         Run::Text(text) => roman(&text.replace("...", "…")),
         Run::Code(code) => format!(r"\texttt{{{}}}", typed(&code)),
         Run::Math(math) if math.width() <= width => formula(math.to_string().trim()),
-        Run::Math(math) => formula(&math.lines(width / 4).join("\\allowbreak\n")),
+        Run::Math(math) => formula(&math.lines(width / 3).join("\\allowbreak\n")),
     };
     runs(prose).into_iter().map(run).collect()
 }
@@ -156,7 +175,7 @@ fn set(prose: &Prose, width: usize, formula: fn(&str) -> String) -> String {
 fn listing(lines: impl Iterator<Item = String>) -> String {
     let lines = lines.map(|line| format!("\\hangindent=4em\\mbox{{}}{line}\\par\n")).join("");
     format!(
-        "\\begin{{flushleft}}\\small\\ttfamily\\frenchspacing\\setlength{{\\parskip}}{{0pt}}\n{lines}\\end{{flushleft}}"
+        "\\medskip\\begin{{flushleft}}\\small\\ttfamily\\frenchspacing\\setlength{{\\parskip}}{{0pt}}\n{lines}\\end{{flushleft}}"
     )
 }
 

@@ -79,6 +79,11 @@ impl Math {
         (0..digits.len()).step_by(DIGIT_GROUP).map(group).collect()
     }
 
+    /// A line would rather break between two brackets than inside one.
+    pub(super) fn after_factor(self) -> Self {
+        math![Self::plain("").breakable().bound(3), self]
+    }
+
     fn bound(mut self, more: usize) -> Self {
         self.pieces.iter_mut().for_each(|piece| piece.bond += more);
         self
@@ -104,7 +109,7 @@ impl Math {
 
     pub(super) fn stacked(name: &str, top: &Self, bottom: &Self) -> Self {
         let width = top.width().max(bottom.width()) + 1;
-        Self::symbol(&format!(r"\{name}{{{top}}}{{{bottom}}}"), width).at_least(Height::Display)
+        Self::symbol(&Self::within_text(&format!(r"\{name}{{{top}}}{{{bottom}}}")), width).at_least(Height::Display)
     }
 
     pub fn fraction(top: &Self, bottom: &Self) -> Self {

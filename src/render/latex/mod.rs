@@ -95,7 +95,18 @@ impl From<&Term> for Math {
 fn script(term: &Term) -> Math {
     match term {
         Term::Div(a, b) => math![operand(a, Tightness::Product), "/", operand(b, Tightness::Power)],
+        Term::Call(Builtin::Floor, inner) => script(&inner[0]).between(r"\lfloor", r"\rfloor"),
+        Term::Call(Builtin::Ceil, inner) => script(&inner[0]).between(r"\lceil", r"\rceil"),
         _ => term.into(),
+    }
+}
+
+/// What a power or a factorial is of.
+fn base(term: &Term) -> &Term {
+    match term {
+        Term::Pow(base, _) => base,
+        Term::Call(Builtin::Factorial, arguments) => &arguments[0],
+        _ => term,
     }
 }
 
@@ -110,9 +121,12 @@ fn product(factors: &[Term]) -> Math {
         let needs_dot = set.starts_with_numeral() || matches!(factor, Term::Div(..));
         match place.checked_sub(1).map(|before| &factors[before]) {
             Some(_) if needs_dot => math![Math::sign(r"\cdot"), set],
+            // `kk!` would look like a word.
+            Some(letter @ Term::Variable(_)) if letter == base(factor) => math![Math::sign(r"\cdot"), set],
             Some(Term::Call(Builtin::Factorial, _)) => math![Math::symbol(r"\,", 0), set],
             // `c(n + 1)` would look like a call of the constant.
             Some(Term::Apply(call)) if call.arguments.is_empty() => math![Math::symbol(r"\,", 0), set],
+            Some(_) if matches!(factor, Term::Add(_)) => set.after_factor(),
             _ => set,
         }
     };

@@ -47,6 +47,11 @@ pub(crate) fn runs(prose: &Prose) -> Vec<Run> {
     runs
 }
 
+/// In digits.
+pub(super) fn width_of(prose: &Prose) -> usize {
+    runs(prose).iter().map(|run| run.in_math().width()).sum()
+}
+
 fn push_math(runs: &mut Vec<Run>, right: Math) {
     if let [.., Run::Math(left), Run::Text(between)] = &mut runs[..]
         && let Some(signs) = signs(between)

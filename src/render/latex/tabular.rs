@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::document::line;
-use super::runs::runs;
+use super::document::{is_tall, large_line, line};
+use super::runs::width_of;
 use crate::derivation::{Prose, prose};
 
 /// The space around a column, in digits.
@@ -14,8 +14,7 @@ const PART: usize = 24;
 
 pub(super) fn table(header: &[Prose], rows: &[Vec<Prose>], width: usize) -> String {
     let all = || rows.iter().map(Vec::as_slice).chain([header]);
-    let size = |cell: &Prose| runs(cell).iter().map(|run| run.in_math().width()).sum::<usize>();
-    let widest = |column| all().filter_map(|row| row.get(column)).map(size).max().unwrap_or(0);
+    let widest = |column| all().filter_map(|row| row.get(column)).map(width_of).max().unwrap_or(0);
     let widths = (0..all().map(<[_]>::len).max().unwrap_or(0)).map(widest).collect_vec();
     let Some(wide) = widths.iter().position_max() else { return String::new() };
     let others = widths.iter().map(|width| width + PADDING).sum::<usize>() - widths[wide];
@@ -29,19 +28,24 @@ pub(super) fn table(header: &[Prose], rows: &[Vec<Prose>], width: usize) -> Stri
     let kinds = (0..widths.len()).map(kind).join("");
     let row = |cells: &[Prose]| {
         let cell = |(column, cell)| match is_wrapped(column) {
-            true => format!(r"\raggedright {}", line(cell, room)),
-            false => line(cell, width),
+            true => format!(r"\raggedright {}", large_line(cell, room)),
+            false => large_line(cell, width),
         };
-        // The braces keep a bracket or a star from the end of the row before.
-        format!("{{}}{} \\tabularnewline\n", cells.iter().enumerate().map(cell).join(" & "))
+        let code = cells.iter().enumerate().map(cell).join(" & ");
+        let lines = cells.get(wide).map_or(1, |cell| width_of(cell).div_ceil(room.max(1)).max(1));
+        // Either start keeps a bracket or a star from the end of the row before.
+        let (start, more) = if is_tall(&code) { (r"\rule[-2.5ex]{0pt}{6.5ex}", 1) } else { ("{}", 0) };
+        (format!("{start}{code} \\tabularnewline\n"), lines + more)
     };
-    let head = if header.is_empty() { String::new() } else { row(header) + "\\hline\n" };
-    let height = if wraps { widths[wide].div_ceil(room) } else { 1 };
-    let part = |rows: &[Vec<Prose>]| {
-        let body = rows.iter().map(|cells| row(cells)).join("");
-        format!("\\begin{{center}}\n\\begin{{tabular}}{{{kinds}}}\n{head}{body}\\end{{tabular}}\n\\end{{center}}")
+    let head = if header.is_empty() { String::new() } else { row(header).0 + "\\hline\n" };
+    let join = |(body, height): (String, usize), (next, lines): (String, usize)| match height + lines {
+        total if total <= PART => Ok((body + &next, total)),
+        _ => Err(((body, height), (next, lines))),
     };
-    rows.chunks(PART / height).map(part).join("\n")
+    let part = |(body, _)| {
+        format!("\\begin{{flushleft}}\n\\begin{{tabular}}{{{kinds}}}\n{head}{body}\\end{{tabular}}\n\\end{{flushleft}}")
+    };
+    rows.iter().map(|cells| row(cells)).coalesce(join).map(part).join("\n")
 }
 
 /// A row as a paragraph, for a table that no page could hold.

@@ -77,6 +77,8 @@ pub(super) fn roman(text: &str) -> String {
     wrapping(text, |before, c| match c {
         '"' if matches!(before, None | Some(' ' | '(')) => "``".to_owned(),
         '"' => "''".to_owned(),
+        // `\$` would need a bitmap font.
+        '$' => r"\symbol{36}".to_owned(),
         _ => character(c),
     })
 }
