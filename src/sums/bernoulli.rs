@@ -77,7 +77,8 @@ fn weighted(top: &Term) -> Term {
 /// B_m and the recurrence that leads to it.
 pub(super) fn number(board: &mut Board, m: usize) -> Search<(Rational, Derivation)> {
     let numbers = by_recurrence(board, m)?;
-    let opening = Block::Paragraph(prose!["Write B_m for the Bernoulli numbers. ", recurrence_in_words()]);
+    let legend = prose!["Write ", Term::variable("B_m"), " for the Bernoulli numbers. "];
+    let opening = Block::Paragraph(prose![legend, recurrence_in_words()]);
     Ok((numbers[m].clone(), [vec![opening], recurrence_rows(board, &numbers)?].concat()))
 }
 
