@@ -29,6 +29,7 @@ mod games;
 mod induction;
 mod inequalities;
 mod kernel;
+mod picture;
 mod prover;
 mod recurrences;
 mod render;
@@ -121,6 +122,11 @@ impl Report {
     /// The solutions as `gnomon run --format markdown` prints them for a file of this name.
     pub fn to_markdown(&self, file: &str) -> String {
         self.typeset(file, render::markdown::document)
+    }
+
+    /// The web page that `gnomon run --format html` prints for a file of this name.
+    pub fn to_html(&self, file: &str) -> String {
+        self.typeset(file, render::html::document)
     }
 
     fn typeset(&self, file: &str, document: fn(&Handout) -> String) -> String {

@@ -16,6 +16,8 @@ pub(super) enum Format {
     Markdown,
     #[value(alias = "tex")]
     Latex,
+    #[value(alias = "htm")]
+    Html,
     Json,
 }
 

@@ -10,7 +10,7 @@ use super::{Options, Stop, complain};
 use crate::engine::{self, Finding, Verdict};
 use crate::render::handout::Handout;
 use crate::render::text::{self, Detail};
-use crate::render::{diagnostic, json, latex, markdown, printable};
+use crate::render::{diagnostic, html, json, latex, markdown, printable};
 use crate::syntax;
 
 /// What a worker reports of one file: its text, and then each finding.
@@ -139,6 +139,7 @@ impl<'a> Printer<'a> {
             Format::Text => self.spacing.ending(),
             Format::Markdown => markdown::document(&self.handout),
             Format::Latex => latex::document(&self.handout),
+            Format::Html => html::document(&self.handout),
             Format::Json => String::new(),
         })?;
         self.output.close()?;

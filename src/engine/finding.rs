@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::Review;
 use crate::derivation::{Derivation, Prose, prose};
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theory};
+use crate::picture::Picture;
 use crate::prover::matching::cited;
 use crate::syntax::{
     Content, Diagnostic, Formula, Name, Outcome, Range, Row, Span, Statement, Substitution, Term, prove_text,
@@ -69,6 +70,7 @@ pub(crate) struct Settlement {
     /// The earlier statements that it cites, each by its label or its line.
     pub lemmas: Vec<String>,
     pub derivation: Derivation,
+    pub picture: Option<Picture>,
     /// Where the winning move of a `solve` leads.
     target: Option<Vec<Term>>,
 }
@@ -83,7 +85,7 @@ impl Settlement {
             statement => format!("line {}", statement.line),
         };
         let lemmas = cited(&entry.proof).into_iter().map(name).collect();
-        Ok(Self { target: target(theory, &entry), entry, facts, lemmas, derivation: Vec::new() })
+        Ok(Self { target: target(theory, &entry), entry, facts, lemmas, derivation: Vec::new(), picture: None })
     }
 
     pub fn explained_by(self, derivation: Derivation) -> Self {

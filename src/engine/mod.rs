@@ -22,6 +22,7 @@ pub use finding::{Finding, Verdict};
 pub(crate) use review::{Quotation, Review};
 
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
+use crate::picture::Picture;
 use crate::prover::{Context, GaveUp, Solution, refute};
 use crate::syntax::{Content, Diagnostic, Problem, Range};
 
@@ -44,12 +45,15 @@ pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) 
             }
             (Ok(content), _) => {
                 let mut task = Task { theory: &mut theory, statement: place, deadline };
-                let conclusion = match (content, &statement.proof) {
+                let mut conclusion = match (content, &statement.proof) {
                     (Content::Prove { claim, range, .. }, Some(proof)) => {
                         task.review(source, content, &Goal { claim: claim.clone(), range: range.clone() }, proof)
                     }
                     _ => task.settle(content),
                 };
+                if let Conclusion::Settled(settled) = &mut conclusion {
+                    settled.picture = Picture::of(task.theory, content, &settled.entry().answer);
+                }
                 finding.warnings.extend(task.empty_range(content, &conclusion));
                 finding.warnings.extend(task.contradictory_assumptions(&conclusion));
                 conclusion

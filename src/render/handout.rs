@@ -8,6 +8,7 @@ use super::text::Detail;
 use super::{diagnostic, printable};
 use crate::derivation::{Block, Derivation, Inline, Prose, prose};
 use crate::engine::{Assertion, Conclusion, Finding, Quotation, Verdict};
+use crate::picture::Picture;
 use crate::syntax::Row;
 
 pub(crate) struct Handout {
@@ -41,6 +42,7 @@ pub(crate) struct Problem {
     pub diagnostics: String,
     pub objections: Vec<Objection>,
     pub working: Derivation,
+    pub picture: Option<Picture>,
 }
 
 /// A false link or a gap in a written proof.
@@ -75,6 +77,7 @@ impl Handout {
                 let mut problem = Problem::new(number, rows, diagnostics);
                 if self.detail == Detail::Quiet && first.row.is_none() {
                     problem.working.clear();
+                    problem.picture = None;
                 }
                 items.push(Item::Problem(problem.into()));
                 continue;
@@ -113,7 +116,8 @@ impl Problem {
             lines: lines.iter().map(cleaned).collect(),
             explanation: objection.explanation.clone(),
         });
-        Self { number, headline, verdict, diagnostics, objections: objections.collect(), working }
+        let picture = first.settlement().and_then(|settled| settled.picture.clone());
+        Self { number, headline, verdict, diagnostics, objections: objections.collect(), working, picture }
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) fn document(handout: &Handout) -> String {
 }
 
 fn problem(problem: &Problem, detail: Detail) -> Vec<String> {
-    let Problem { number, headline, verdict, diagnostics, objections, working } = problem;
+    let Problem { number, headline, verdict, diagnostics, objections, working, .. } = problem;
     let label = headline.label.as_ref().map(|label| format!(" ({})", escaped(label))).unwrap_or_default();
     let mut parts = vec![format!("## Problem {number}{label}: {verdict}")];
     parts.push(paragraph(&format!("{} {}", line(&headline.claim), line(&headline.range))));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::headline::{Headline, sources};
 use super::summary::Summary;
-use super::{colour, elide, printable};
+use super::{colour, elide, printable, sketch};
 use crate::derivation::{Block, Inline, Link, Prose, Section, prose};
 use crate::engine::{Assertion, Audit, Conclusion, Finding, Quotation, Review, Ruling};
 use crate::syntax::{Content, Row, Term};
@@ -268,6 +268,13 @@ impl Page {
             self.blocks(2, &settlement.derivation);
         }
         self.footnotes(finding);
+        if let Some(picture) = finding.settlement().and_then(|settled| settled.picture.as_ref()) {
+            self.blank();
+            for line in sketch::lines(picture) {
+                let line = self.formula(&line);
+                self.line(4, &line);
+            }
+        }
         if self.elided {
             self.blank();
             self.line(2, "Long lines are shortened; --verbose prints them in full.");

@@ -18,6 +18,7 @@ mod strategies;
 mod tables;
 mod update;
 mod verdicts;
+mod web_page;
 mod written;
 
 use gnomon::{Finding, Options, Report};
