@@ -87,7 +87,9 @@ fn thresholds(evaluator: &mut Evaluator, names: &[Name], losing: &Formula) -> Ve
         let leading = [&a, &b].into_iter().find(|x| !x.is_zero())?.clone();
         Some((Formula::Compare(left, Relation::Eq, right), [a, b, c].map(|x| x / leading.clone())))
     };
-    let lines = losing.literals().into_iter().filter_map(line).unique_by(|(_, line)| line.clone());
+    // A bound comes before a line that is only left out.
+    let literals = losing.literals().into_iter().sorted_by_key(|x| matches!(x, Formula::Compare(_, Relation::Ne, _)));
+    let lines = literals.filter_map(line).unique_by(|(_, line)| line.clone());
     let shown = lines.filter_map(|(equation, line)| Some(Threshold { equation, ends: ends(&line)? })).collect_vec();
     if shown.len() > MOST_LINES { Vec::new() } else { shown }
 }

@@ -49,7 +49,7 @@ fn a_small_page_in_full() {
 
 #[test]
 fn the_users_text_stays_text() {
-    let source = "# <script>alert(1)</script> &amp;\nprove x_a<x_a^2 for x_a >= 1\nprove </pre><script>";
+    let source = "# <script>alert(1)</script> &amp;\nprove n<n^2 for n >= 1\nprove </pre><script>";
     let page = run(source).to_html("</title><script>.gnomon");
     assert!(!page.contains("<script") && !page.contains("<merror"), "{page}");
     assert!(page.contains("&lt;script&gt;alert(1)&lt;/script&gt; &amp;amp;"));

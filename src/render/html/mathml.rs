@@ -64,7 +64,7 @@ fn element(code: &str, style: Style) -> Markup {
     let (mut mathml, storage) = (String::new(), Storage::new());
     let config = RenderConfig { display_mode, ..RenderConfig::default() };
     push_mathml(&mut mathml, Parser::new(&code, &storage), config).expect("a string takes any text");
-    // The parts of a display share a line. The library also omits a space between two attributes.
-    let mathml = mathml.replacen(r#"display="block""#, r#"displaystyle="true""#, 1);
+    // The parts of a display share a line. The library also leaves `<` bare, and runs two attributes together.
+    let mathml = mathml.replacen(r#"display="block""#, r#"displaystyle="true""#, 1).replace("<mo><<", "<mo>&lt;<");
     PreEscaped(mathml.replacen(r#" display="inline""#, "", 1).replace(r#""minsize"#, r#"" minsize"#))
 }
