@@ -25,8 +25,7 @@ fn problems() {
         insta::assert_snapshot!("markdown", markdown);
         insta::assert_snapshot!("latex", report.to_latex(&file));
         assert!(gnomon::check(&report.certificate()).unwrap().is_complete());
-        let page = report.to_html(&path.file_name().unwrap().to_string_lossy());
-        insta::assert_snapshot!("html", crate::web_page::outline(&page));
+        insta::assert_snapshot!("html", crate::web_page::outline(&report.to_html(&file)));
     });
 }
 
