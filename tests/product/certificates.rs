@@ -96,3 +96,16 @@ fn a_truncated_or_foreign_file_is_unreadable() {
     assert!(reason(SQUARES).starts_with("the certificate is malformed"));
     assert_eq!(reason(r#"{"format": 2}"#), "the certificate has format 2, and this release reads format 1");
 }
+
+/// Files saved with format 1 must open, whole, in every later release.
+#[test]
+fn format_1_still_opens() {
+    let (source, saved) = (include_str!("format-1/every-rule.gnomon"), include_str!("format-1/every-rule.json"));
+    let rules = "logic combine instance induction strategy play evaluate integer fact unfold split congruence earlier \
+        assumption evaluation example holds fails equals solutions losing_when position";
+    rules.split(' ').for_each(|rule| assert!(saved.contains(&format!("\"{rule}\"")), "{rule}"));
+    let (audit, report) = (gnomon::check(saved).unwrap(), run(source));
+    assert!(audit.is_complete());
+    let verdicts = report.findings().map(gnomon::Finding::verdict);
+    assert!(audit.accepted().map(gnomon::Finding::verdict).eq(verdicts));
+}
