@@ -61,14 +61,20 @@ impl fmt::Display for Verdict {
     }
 }
 
+#[derive(Clone, Debug)]
+pub(crate) enum Citation {
+    Label(Name),
+    Line(usize),
+}
+
 /// An entry that the kernel has accepted: there is no other way to make one.
 #[derive(Clone, Debug)]
 pub(crate) struct Settlement {
     entry: Entry,
     /// The library facts, other than definitions, that the proof rests on.
     pub facts: Vec<String>,
-    /// The earlier statements that it cites, each by its label or its line.
-    pub lemmas: Vec<String>,
+    /// The earlier statements that it cites.
+    pub lemmas: Vec<Citation>,
     pub derivation: Derivation,
     pub picture: Option<Picture>,
     /// Where the winning move of a `solve` leads.
@@ -81,8 +87,8 @@ impl Settlement {
         let entry = Entry { statement: theorem.statement(), answer: theorem.answer().clone(), proof: entry.proof };
         let facts = theorem.facts().iter().map(ToString::to_string).collect();
         let name = |place: usize| match &theory.problem.statements[place] {
-            Statement { content: Ok(Content::Prove { label: Some(label), .. }), .. } => label.to_string(),
-            statement => format!("line {}", statement.line),
+            Statement { content: Ok(Content::Prove { label: Some(label), .. }), .. } => Citation::Label(label.clone()),
+            statement => Citation::Line(statement.line),
         };
         let lemmas = cited(&entry.proof).into_iter().map(name).collect();
         Ok(Self { target: target(theory, &entry), entry, facts, lemmas, derivation: Vec::new(), picture: None })

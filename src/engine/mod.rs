@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 pub use audit::Audit;
 pub(crate) use audit::{Ruling, audit};
-pub(crate) use finding::{Assertion, Conclusion, Settlement};
+pub(crate) use finding::{Assertion, Citation, Conclusion, Settlement};
 pub use finding::{Finding, Verdict};
 pub(crate) use review::{Quotation, Review};
 

@@ -1,5 +1,7 @@
 //! A run as a document to hand out. LaTeX, Markdown and HTML all set this, so they cannot disagree.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::headline::{Headline, sources};
@@ -52,6 +54,9 @@ pub(crate) struct Objection {
     pub explanation: Derivation,
 }
 
+/// The numbers of the problems that start on each line of a file.
+type Numbers = BTreeMap<usize, Vec<usize>>;
+
 impl Handout {
     pub fn new(detail: Detail, is_fragment: bool) -> Self {
         Self { sheets: Vec::new(), summary: Summary::default(), detail, is_fragment }
@@ -65,6 +70,7 @@ impl Handout {
     /// Adds a file, with a finding for each of its statements.
     pub fn add(&mut self, file: &str, source: &str, findings: &[Finding]) {
         let (mut items, mut number, mut end) = (Vec::new(), self.problems().count(), 0);
+        let mut numbers = Numbers::new();
         findings.iter().for_each(|finding| self.summary.count(finding));
         // The rows of a table come from one statement.
         for rows in findings.chunk_by(|_, next| next.row.as_ref().is_some_and(|row| row.place > 0)) {
@@ -74,7 +80,8 @@ impl Handout {
             if first.is_result() {
                 number += 1;
                 let diagnostics = rows.iter().map(|row| diagnostic::all(file, source, row)).collect();
-                let mut problem = Problem::new(number, rows, diagnostics);
+                let mut problem = Problem::new(number, rows, diagnostics, &numbers);
+                numbers.entry(first.line()).or_default().push(number);
                 if self.detail == Detail::Quiet && first.row.is_none() {
                     problem.working.clear();
                     problem.picture = None;
@@ -103,12 +110,12 @@ fn comments(gap: &str) -> Vec<Item> {
 }
 
 impl Problem {
-    fn new(number: usize, rows: &[Finding], diagnostics: String) -> Self {
+    fn new(number: usize, rows: &[Finding], diagnostics: String, numbers: &Numbers) -> Self {
         let first = &rows[0];
         let verdict = rows.iter().map(Finding::verdict).fold(Verdict::Proved, Verdict::graver);
         let (headline, working) = match &first.row {
             Some(row) => (Headline::of_table(row, first), vec![table(row, rows)]),
-            None => (Headline::of(first), working(first)),
+            None => (Headline::of(first), working(first, numbers)),
         };
         let objections = first.review().into_iter().flat_map(|review| &review.objections);
         let objections = objections.map(|(objection, lines)| Objection {
@@ -126,7 +133,7 @@ fn cleaned(Quotation { line, before, marked, after }: &Quotation) -> Quotation {
     Quotation { line: *line, before, marked, after }
 }
 
-fn working(finding: &Finding) -> Derivation {
+fn working(finding: &Finding, numbers: &Numbers) -> Derivation {
     let mut blocks = match &finding.conclusion {
         Conclusion::Settled(settlement) => settlement.derivation.clone(),
         Conclusion::Unknown(message) => vec![Block::Paragraph(prose![format!("Not settled: {message}.")])],
@@ -137,7 +144,11 @@ fn working(finding: &Finding) -> Derivation {
         let gap = if range.0.is_empty() { "" } else { " " };
         blocks.push(Block::Paragraph(prose!["This is true, and proved: ", claim, gap, range, "."]));
     }
-    blocks.extend(sources(finding).map(Block::Paragraph));
+    let place = |line| match numbers.get(&line).map(Vec::as_slice) {
+        Some([number]) => format!("problem {number}"),
+        _ => format!("line {line}"),
+    };
+    blocks.extend(sources(finding, &place).into_iter().map(Block::Paragraph));
     blocks
 }
 

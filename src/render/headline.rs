@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::algebra::Rational;
 use crate::derivation::{Inline, Prose, prose};
-use crate::engine::{Assertion, Finding};
+use crate::engine::{Assertion, Citation, Finding, Settlement};
 use crate::syntax::{Content, Domain, Fold, Formula, Name, Range, Relation, Row, Term, Variable};
 
 pub(crate) struct Headline {
@@ -47,10 +47,16 @@ impl Headline {
 }
 
 /// A sentence for the earlier statements that the proof cites, and one for the library facts.
-pub(super) fn sources(finding: &Finding) -> impl Iterator<Item = Prose> {
-    let kinds =
-        finding.settlement().into_iter().flat_map(|x| [("Earlier statements", &x.lemmas), ("Library facts", &x.facts)]);
-    kinds.filter(|(_, used)| !used.is_empty()).map(|(kind, used)| prose![format!("{kind} used: {}.", used.join(", "))])
+/// `place` names the statement on a line.
+pub(super) fn sources(finding: &Finding, place: &dyn Fn(usize) -> String) -> Vec<Prose> {
+    let Some(Settlement { lemmas, facts, .. }) = finding.settlement() else { return Vec::new() };
+    let lemmas = lemmas.iter().map(|citation| match citation {
+        Citation::Label(label) => label.to_string(),
+        Citation::Line(line) => place(*line),
+    });
+    let kinds = [("Earlier statements", lemmas.format(", ").to_string()), ("Library facts", facts.join(", "))];
+    let used = kinds.into_iter().filter(|(_, used)| !used.is_empty());
+    used.map(|(kind, used)| prose![format!("{kind} used: {used}.")]).collect()
 }
 
 /// "for all n >= 1 and real x with x != n". Nothing is left implicit but that a plain variable is whole.

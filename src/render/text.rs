@@ -303,7 +303,7 @@ impl Page {
             let suggestion = self.formula(&suggestion);
             self.line(2, &format!("This is true, and proved:   {suggestion}"));
         }
-        sources(finding).for_each(|sentence| self.paragraph(2, "", &sentence));
+        sources(finding, &|line| format!("line {line}")).iter().for_each(|sentence| self.paragraph(2, "", sentence));
     }
 
     /// The blocks that this much detail shows.
