@@ -17,6 +17,7 @@ macro_rules! examples {
 
 const EXAMPLES: &[Example] = examples![
     "as-typed",
+    "binomial-sums",
     "computations",
     "creative-telescoping",
     "divisibility",

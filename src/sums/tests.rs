@@ -170,7 +170,7 @@ fn only_what_gosper_shows_is_said_to_have_no_closed_form() {
         assert!(obstacle(&format!("derive {sum}")).ends_with("has no hypergeometric closed form"), "{sum}");
     }
     for sum in
-        ["sum(binomial(n, k), k = 0..n)", "sum(1/((k^2 + 1)((k + 99)^2 + 1)), k = 1..n)", "sum(2^(k^2), k = 1..n)"]
+        ["sum(binomial(n, k)^3, k = 0..n)", "sum(1/((k^2 + 1)((k + 99)^2 + 1)), k = 1..n)", "sum(2^(k^2), k = 1..n)"]
     {
         assert!(!obstacle(&format!("derive {sum}")).contains("closed form"), "{sum}");
     }

@@ -68,3 +68,20 @@ fn a_fragment_has_no_preamble() {
     let fragment = desk.run(&["eval", "compute 6*7", "--format", "tex", "--fragment"]).out;
     assert!(fragment.contains(r"6 \cdot 7 = 42") && !fragment.contains("document"), "{fragment}");
 }
+
+/// trycmd turns backslashes into slashes, so these two examples are run here.
+#[test]
+fn the_manual_shows_real_fragments() {
+    let manual = include_str!("../../docs/handouts.md");
+    let examples = [
+        ("compute binomial(10, 3)", "--format latex --fragment --quiet"),
+        ("prove sum(i, i = 1..n) = n^2", "--format markdown --fragment"),
+    ];
+    for (text, options) in examples {
+        let arguments: Vec<_> = ["eval", text].into_iter().chain(options.split(' ')).collect();
+        let format = arguments[3];
+        let shown =
+            format!("gnomon eval '{text}' {options}\n```\n\n```{format}\n{}```", Desk::new().run(&arguments).out);
+        assert!(manual.contains(&shown), "{shown}");
+    }
+}

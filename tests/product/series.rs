@@ -40,7 +40,11 @@ fn products_are_compared_factor_by_factor() {
 fn small_ranges_are_taken_value_by_value() {
     are_proved(&[
         ("p | sum(i^k, i = 1..p - 1) for p is prime, p in 3..7, k is odd", "Take the 3 values of p"),
-        ("sum(binomial(k, j) x^j, j = 0..k) = (1 + x)^k for k <= 4, real x", "Write out the terms"),
+        (
+            "sum(i^k, i = 1..n - 1) = sum(binomial(k + 1, j) bernoulli(j) n^(k + 1 - j), j = 0..k)/(k + 1) \
+             for k in 1..2, n >= 1",
+            "Write out the terms",
+        ),
         ("j! | prod(n + i, i = 1..k) for k in 1..3, j in 0..k", "Take the 2 values of j"),
         ("n(n + 1)/2 | n^2(n + 1)^2(2n^2 + 2n - 1)/12 for integer n", "binomial(n, 4)"),
     ]);

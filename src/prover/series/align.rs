@@ -23,8 +23,8 @@ enum Move {
     Distribute(Vec<Part>),
     /// With its `own` inner sum, which becomes `inner` by taking in the factors beside it.
     Exchange {
-        own: Series,
-        inner: Series,
+        own: Box<Series>,
+        inner: Box<Series>,
     },
     CutAfter(Term),
     /// Its term is constant.
@@ -184,7 +184,10 @@ impl Plan {
                 let inner = apart(&within(given, from, 0).and(from.body.integer()), &own);
                 let inner = Series { body: from.body.swap(&own.clone().into(), &inner.body), ..inner };
                 let body = Series { body: inner.body.clone(), ..from.clone() }.into();
-                openings.push(vec![rewrite(Series { body, ..inner.clone() }.into(), Move::Exchange { own, inner })]);
+                openings.push(vec![rewrite(
+                    Series { body, ..inner.clone() }.into(),
+                    Move::Exchange { own: own.into(), inner: inner.into() },
+                )]);
             }
             for (_, other) in &self.parts {
                 let is_start = board.prover.poly(&(&other.low - &from.low))?.is_zero();
