@@ -62,6 +62,7 @@ impl Rewrite {
                 vec![prover.linear(given, &parts, &is_zero, &[])?]
             }
             Move::Exchange { own, inner } => {
+                let (own, inner) = (&**own, &**inner);
                 let factor = from.body.swap(&own.clone().into(), &1.into());
                 let parts = [(1.into(), inner.clone()), (-factor, own.clone())];
                 let taken_in = prover.linear(&within(given, from, 0), &parts, &is_zero, &[])?;
