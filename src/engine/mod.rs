@@ -9,6 +9,8 @@ mod methods;
 mod remainder;
 mod repair;
 mod review;
+#[cfg(test)]
+pub(crate) mod testing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};

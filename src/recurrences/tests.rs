@@ -4,25 +4,8 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::engine::{Conclusion, DEFAULT_TIMEOUT, run};
+use crate::engine::testing::{answer, result};
 use crate::kernel::Answer;
-use crate::syntax::{Term, parse};
-
-/// What the kernel accepted for the last statement.
-fn answer(source: &str) -> Answer {
-    let problem = parse(source);
-    match run(source, &problem, DEFAULT_TIMEOUT).last().unwrap().conclusion {
-        Conclusion::Settled(settlement) => settlement.entry().answer.clone(),
-        _ => panic!("not settled: {source}"),
-    }
-}
-
-fn result(source: &str) -> Term {
-    match answer(source) {
-        Answer::Equals(term) => term,
-        other => panic!("{source} gives {other:?}"),
-    }
-}
 
 /// The product of two polynomials, each given from its constant term up.
 fn multiply(a: &[i64], b: &[i64]) -> Vec<i64> {

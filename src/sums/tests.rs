@@ -5,28 +5,13 @@ use std::time::Instant;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::engine::{Conclusion, DEFAULT_TIMEOUT, run};
-use crate::kernel::{Answer, Theory};
+use crate::engine::DEFAULT_TIMEOUT;
+use crate::engine::testing::result;
+use crate::kernel::Theory;
 use crate::prover::Context;
 use crate::syntax::{Content, Term, parse};
 
 const METHODS: [&str; 5] = ["differences", "rising", "recurrence", "integration", "bernoulli"];
-
-/// What the kernel accepted for the last statement.
-fn answer(source: &str) -> Answer {
-    let problem = parse(source);
-    match run(source, &problem, DEFAULT_TIMEOUT).last().unwrap().conclusion {
-        Conclusion::Settled(settlement) => settlement.entry().answer.clone(),
-        _ => panic!("not settled: {source}"),
-    }
-}
-
-fn result(source: &str) -> Term {
-    match answer(source) {
-        Answer::Equals(term) => term,
-        other => panic!("{source} gives {other:?}"),
-    }
-}
 
 fn value_at(formula: &Term, n: i64) -> Term {
     result(&format!("compute {}", formula.replace(&"n".into(), n)))
