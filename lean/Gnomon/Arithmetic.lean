@@ -28,7 +28,7 @@ def inverse : Number → Option Number
 theorem inverse_real {x y} (h : inverse x = some y) : x.real⁻¹ = y.real := by
   cases x
   · cases h; exact (ofRat.inv _).symm
-  · have := same_real (Option.filter_eq_some_iff.1 h).2
+  · dsimp only [inverse] at h; have := same_real (Option.filter_eq_some_iff.1 h).2
     rw [mul_real, int_real, Cast.one] at this; exact (Field.eq_inv_of_mul_eq_one this).symm
 
 /-- By repeated squaring. -/

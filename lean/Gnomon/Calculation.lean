@@ -25,7 +25,7 @@ theorem Agrees.assign {σ ρ} (h : Agrees σ ρ) (ks xs) : Agrees (σ.assign ks 
   unfold Memory.assign Gnomon.assign; simp only [nth_eq]; generalize (0 : Nat) = i
   induction ks generalizing i with
   | nil => exact h
-  | cons k ks ih => exact (ih _).set ..
+  | cons k ks ih => exact (ih _).set k _
 
 structure Calculation where
   value : Point → ℝ
@@ -63,7 +63,7 @@ theorem halves_sound {α unit join f} (M : Int → Nat → α → Prop) (empty :
     · exact single _ _ h
     · obtain ⟨a, b, p, q, rfl⟩ := lift₂_eq h
       have := both _ _ _ _ _ (ih offset ((n + 2) / 2) a p)
-        (Int.add_assoc .. ▸ ih (offset + (n + 2) / 2) (n + 2 - (n + 2) / 2) b q)
+        (by rw [Int.add_assoc, ← Int.natCast_add]; exact ih (offset + (n + 2) / 2) (n + 2 - (n + 2) / 2) b q)
       rwa [Nat.add_sub_cancel' (Nat.div_le_self ..)] at this
 
 namespace Calculation

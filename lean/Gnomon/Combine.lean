@@ -73,7 +73,7 @@ def multiplier (p : Poly) : Signed A where
   sound ρ _ := by
     split <;> try exact trivial
     all_goals
-      have ⟨c, e, s⟩ := Option.bind_eq_some_iff.1 ‹_›; have := Number.sign_real s
+      rename_i h; have ⟨c, e, s⟩ := Option.bind_eq_some_iff.1 h; have := Number.sign_real s
       rw [Poly.constant?_real _ e]; simp [Sign.holds] at this ⊢; grind only
 
 def Signed.times (s : Signed A) (d : Sides A) (r : Relation) (l : Nat) {h : compares A d.poly l r} : Signed A where

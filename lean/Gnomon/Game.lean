@@ -20,9 +20,9 @@ end
 
 theorem Winning.not_losing {G p} (w : Winning G p) : ¬ Losing G p :=
   Winning.rec (motive_1 := fun p _ => ¬ Losing G p) (motive_2 := fun p _ => ¬ Winning G p)
-    (fun q m _ ih ⟨_, all⟩ => ih (all q m)) (fun misere no ⟨some, _⟩ => (some misere).elim no)
-    (fun some _ ih w => match w with
+    (fun q m _ ih ⟨_, all⟩ => ih (all q m)) (fun misere no ⟨moves, _⟩ => (moves misere).elim no)
+    (fun moves _ ih w => match w with
       | .move q m l => ih q m l
-      | .stuck misere no => (some misere).elim no) w
+      | .stuck misere no => (moves misere).elim no) w
 
 end Gnomon

@@ -13,7 +13,7 @@ theorem knows_eq (known l) : knows known l = known.testBit l := by
   rw [Bool.eq_iff_iff, knows, Nat.beq_eq, Nat.testBit_eq_decide_div_mod_eq, ← Nat.shiftRight_eq_div_pow, decide_eq_true_iff]
   rfl
 theorem Sound.learn {V known l} (s : Sound V known) (h : Asserts V l) : Sound V (learn known l) := fun j k => by
-  rw [knows_eq, show Gnomon.learn known l = known ||| 2 ^ l from rfl, Nat.testBit_or, Nat.testBit_two_pow, ← knows_eq] at k
+  rw [knows_eq, show Rule.learn known l = known ||| 2 ^ l from rfl, Nat.testBit_or, Nat.testBit_two_pow, ← knows_eq] at k
   exact (Bool.or_eq_true_iff.1 k).elim (s j) fun e => of_decide_eq_true e ▸ h
 
 /-- Whether `l` follows, given that the literal `whole` is the conjunction of `parts`. -/

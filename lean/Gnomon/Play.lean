@@ -13,9 +13,6 @@ structure Playable (coordinates : List Nat) (position : Test) (bound : Calculati
   bounded (x c) : let ρ := assign origin coordinates x; position.holds ρ → legal.holds (assign ρ choices c) →
     allOf (fun i => Between (nth c i) (-bound.value ρ) (bound.value ρ)) (List.range choices.length)
 
-def playable (coordinates position bound choices target legal bounded) : Playable coordinates position bound :=
-  ⟨choices, target, legal, bounded⟩
-
 structure Board where
   misere : Bool
   coordinates : List Nat
@@ -83,7 +80,7 @@ theorem successors_sound {x all} (h : B.successors x = some all) (q) :
     refine or_congr ?_ (ih r); clear ih r h
     have reaches {c y} (h : Calculation.runAll f.target ((Memory.empty.assign B.coordinates x).assign f.choices c) = some y) :
         B.rules.reaches (B.family f) (x.map Number.real) (c.map Number.real) = y.map Number.real :=
-      List.map_map.trans (Calculation.runAll_sound (s.assign ..) h)
+      List.map_map.trans (Calculation.runAll_sound (s.assign _ _) h)
     constructor
     · rintro ⟨c, size, rfl, legal⟩
       have within := allOf_iff.1 (f.bounded _ c ((B.position.sound s position).2 rfl) legal)
@@ -95,7 +92,7 @@ theorem successors_sound {x all} (h : B.successors x = some all) (q) :
         have p := Std.lt_of_le_of_lt high floor; have q := Std.lt_of_le_of_lt (OrderedAdd.neg_le_iff.1 low) floor
         to_int at p q; exact ⟨i, e, by omega⟩
       obtain ⟨_, e, h⟩ := Option.bind_eq_some_iff.1 h
-      cases (f.legal.sound (s.assign ..) e).1 legal
+      cases (f.legal.sound (s.assign _ _) e).1 legal
       obtain ⟨y, h, rfl⟩ := Option.map_eq_some_iff.1 h
       exact ⟨y, subset (.head _), reaches h⟩
     · rintro ⟨y, m, rfl⟩
@@ -103,7 +100,7 @@ theorem successors_sound {x all} (h : B.successors x = some all) (q) :
       obtain ⟨_ | _, e, k⟩ := Option.bind_eq_some_iff.1 h
       · cases k; cases m
       obtain ⟨_, h, rfl⟩ := Option.map_eq_some_iff.1 k; cases List.mem_singleton.1 m
-      exact ⟨_, (List.length_map _).trans size, (reaches h).symm, (f.legal.sound (s.assign ..) e).2 rfl⟩
+      exact ⟨_, (List.length_map _).trans size, (reaches h).symm, (f.legal.sound (s.assign _ _) e).2 rfl⟩
 end Board
 
 /-- Whether the player about to move loses, at some positions. -/

@@ -11,14 +11,13 @@ def sameAll : List Number → List Number → Bool
 theorem sameAll_real : ∀ {xs ys}, sameAll xs ys → xs.map Number.real = ys.map Number.real
   | [], [], _ => rfl
   | _ :: _, _ :: _, h =>
-    have ⟨p, q⟩ := Bool.and_eq_true_iff.1 h; congr (congrArg _ (Number.same_real p)) (sameAll_real q)
+    have ⟨p, q⟩ := Bool.and_eq_true_iff.1 h; List.cons_eq_cons.2 ⟨Number.same_real p, sameAll_real q⟩
 
 structure Unfolding (f : Reals → ℝ) where
   formals : List Nat
   body : Calculation
   equation (xs) : f xs = body.value (assign origin formals xs)
 
-def unfolding (f : Reals → ℝ) (formals body equation) : Unfolding f := ⟨formals, body, equation⟩
 def noValues (f : Reals → ℝ) : Evaluator f := ⟨fun _ => none, nofun⟩
 
 def tabulate (f : Reals → ℝ) (E : Evaluator f) (U : Unfolding f) (xs : List Number) (y : Number)
@@ -28,7 +27,7 @@ def tabulate (f : Reals → ℝ) (E : Evaluator f) (U : Unfolding f) (xs : List 
     cases e : sameAll as xs <;> rw [e] at k
     · exact E.sound k
     · cases k; have ⟨_, p, q⟩ := (Option.any_eq_true ..).1 h
-      rw [sameAll_real e, U.equation, U.body.sound ((Agrees.empty _).assign ..) p, Number.same_real q]
+      rw [sameAll_real e, U.equation, U.body.sound ((Agrees.empty _).assign _ _) p, Number.same_real q]
 
 end
 end Gnomon.Rule
