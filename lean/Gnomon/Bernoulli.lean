@@ -1,0 +1,70 @@
+import Gnomon.Binomial
+import Gnomon.Power
+/-! ## Bernoulli numbers and sums of powers -/
+namespace Gnomon
+noncomputable section
+open Lean.Grind
+
+namespace Bernoulli
+/-- B(n) from the earlier numbers, so that the sum of C(n + 1, j) B(j) over j ≤ n is 0. This gives B(1) = -1/2. -/
+def next (n : Nat) (earlier : List Rat) : Rat :=
+  if n = 0 then 1 else if n % 2 = 1 ∧ n > 1 then 0
+  else -((earlier.zipIdx.filter (·.1.num != 0)).map fun (b, j) => Binomial.choose (n + 1) j * b).sum / (n + 1 : Nat)
+
+/-- B(0), …, B(n - 1). -/
+def below : Nat → List Rat
+  | 0 => []
+  | n + 1 => below n ++ [next n (below n)]
+
+def rat (n : Nat) := next n (below n)
+end Bernoulli
+
+def bernoulli (n : ℝ) := ofRat (Bernoulli.rat (toInt n).toNat)
+
+/-- Bernoulli's formula for 1^k + … + x^k. -/
+def faulhaber (k x : ℝ) := ∑ j ∈ [0, k], (-1 : ℝ) ^ j * binomial (k + 1) j * bernoulli j / (k + 1) * x ^ (k + 1 - j)
+
+theorem bernoulli_nat (n : Nat) : bernoulli (n : Int) = ofRat (Bernoulli.rat n) := by rw [bernoulli, toInt_cast]; rfl
+
+namespace Faulhaber
+def coefficient (k j : Nat) : Rat :=
+  ((-1) ^ j * Binomial.choose (k + 1) j : Int) * Bernoulli.rat j / ((k + 1 : Nat) : Int)
+
+def poly (p : Poly) (k : Nat) : Poly := balanced [] .add
+  (fun j => if j ≤ k then (Poly.const (.rat (coefficient k j))).mul (p.pow (k + 1 - j)) else []) 64 0 (k + 1)
+
+theorem poly_real (V p k) : (poly p k).real V = faulhaber (k : Int) (p.real V) := by
+  have same {f g : ℝ → ℝ} (n : Nat) (h : ∀ j < n, f (j : Int) = g (j : Int)) :
+      accumulate (· + ·) 0 f 0 n = accumulate (· + ·) 0 g 0 n := by
+    induction n with
+    | zero => rfl
+    | succ n ih => rw [accumulate, accumulate, ih fun j l => h j (by omega), Int.zero_add, h n (by omega)]
+  refine (balanced_real sums (Poly.real V) (fun x => Poly.real V <| (fun j : Nat => if j ≤ k
+    then (Poly.const (.rat (coefficient k j))).mul (p.pow (k + 1 - j)) else []) (toInt x).toNat) rfl (Poly.add_real V)
+    (fun _ => by rw [toInt_cast]; rfl) ..).trans ?_
+  rw [faulhaber, sum, series, ← Cast.zero, toInt_cast, toInt_cast, Cast.zero]
+  refine same (k + 1) fun j h => ?_
+  dsimp only
+  rw [toInt_cast, Int.toNat_natCast, if_pos (by omega), Poly.mul_real, Poly.const_real, Poly.pow_real, Number.real,
+    coefficient, ofRat.div, ofRat.mul, ofRat.int, ofRat.int, ← Rising.cast_succ, ← Cast.sub,
+    ← Int.ofNat_sub (Nat.le_of_lt h), power_nat, power_nat, bernoulli_nat, (Binomial.choose_spec (Nat.le_of_lt h)).1,
+    Cast.mul, Cast.pow, Cast.neg, Cast.one]
+end Faulhaber
+
+def evaluate_bernoulli := Evaluator.unary bernoulli (fun x => x.toNat?.map fun n => .rat (Bernoulli.rat n)) fun h => by
+  obtain ⟨n, e, rfl⟩ := Option.map_eq_some_iff.1 h; rw [Number.toNat?_real e, bernoulli_nat, Number.real]
+
+def evaluate_faulhaber := Evaluator.binary faulhaber
+    (fun k x => k.toNat?.bind fun k => (Faulhaber.poly (.const x) k).constant?) fun h => by
+  have ⟨k, e, h⟩ := Option.bind_eq_some_iff.1 h
+  rw [Number.toNat?_real e, ← Poly.constant?_real (fun _ => 0) h, Faulhaber.poly_real, Poly.const_real]
+
+def expand_faulhaber : Expander fun xs => faulhaber (nth xs 0) (nth xs 1) :=
+  ⟨fun | [k, p] => (k.constant?.bind Number.toNat?).map (Faulhaber.poly p) | _ => none, fun V _ _ h => by
+    split at h
+    · obtain ⟨n, e, rfl⟩ := Option.map_eq_some_iff.1 h; have ⟨_, p, q⟩ := Option.bind_eq_some_iff.1 e
+      rw [Faulhaber.poly_real, ← Number.toNat?_real q, ← Poly.constant?_real V p]; rfl
+    · cases h⟩
+
+end
+end Gnomon
