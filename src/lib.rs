@@ -29,6 +29,7 @@ mod games;
 mod induction;
 mod inequalities;
 mod kernel;
+mod lean;
 mod picture;
 mod prover;
 mod recurrences;

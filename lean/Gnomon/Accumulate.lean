@@ -12,7 +12,7 @@ def Calculation.series (F : Fold) (unit : Number) (join : Number → Number → 
   sound {σ ρ x} s h := by
     simp only [Option.bind_eq_some_iff] at h
     obtain ⟨a, ⟨_, l, la⟩, b, ⟨_, u, ub⟩, h⟩ := h
-    rw [Gnomon.series, low.sound s l, high.sound s u, Number.toInt?_real la, Number.toInt?_real ub, toInt_cast, toInt_cast]
+    rw [low.sound s l, high.sound s u, Number.toInt?_real la, Number.toInt?_real ub, series_cast]
     refine halves_sound (fun a n y => accumulate F.join F.unit _ a n = Number.real y) (fun _ => empty.symm) ?_ ?_ h
     · intro a y h; have := body.sound (s.set k (.int a)) h
       rw [Number.int_real] at this; simpa [accumulate, F.unit_join] using this

@@ -54,9 +54,11 @@ theorem pow_real {x n y} (h : pow x n = some y) : x.real ^ n = y.real := by
   · exact raise_real h
 end Number
 
-def evaluate_div := Evaluator.binary (· / ·) (fun x y => y.inverse.map x.mul) fun h => by
+def quotient (x y : ℝ) := x / y
+
+def evaluate_div := Evaluator.binary quotient (fun x y => y.inverse.map x.mul) fun h => by
   obtain ⟨_, e, rfl⟩ := Option.map_eq_some_iff.1 h
-  rw [Number.mul_real, ← Number.inverse_real e, Field.div_eq_mul_inv]
+  rw [quotient, Number.mul_real, ← Number.inverse_real e, Field.div_eq_mul_inv]
 
 def evaluate_power := Evaluator.binary (· ^ ·)
     (fun x y => y.toInt?.bind fun | .ofNat n => x.pow n | .negSucc n => x.inverse.bind (·.pow (n + 1))) fun h => by

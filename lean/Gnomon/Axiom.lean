@@ -21,6 +21,22 @@ theorem congruence (P : ℝ → Prop) (a b : ℝ) : a = b → (P a ↔ P b) := f
 theorem unfold_choice (c : Prop) (a b : ℝ) : (c → choose c a b = a) ∧ (¬ c → choose c a b = b) :=
   ⟨fun h => if_pos h, fun h => if_neg h⟩
 
+/-- One clause of a definition. -/
+structure Clause where
+  condition : Prop
+  value : ℝ
+
+def byClauses (last : ℝ) (clauses : List Clause) : ℝ := clauses.rec last fun c _ rest => choose c.condition c.value rest
+def Follows (y last : ℝ) (clauses : List Clause) : Prop :=
+  clauses.rec (y = last) fun c _ rest => (c.condition → y = c.value) ∧ (¬ c.condition → rest)
+
+theorem by_definition (x : ℝ) : x = x := rfl
+
+theorem unfold_clauses (y last : ℝ) (clauses : List Clause) : y = byClauses last clauses → Follows y last clauses := by
+  induction clauses with
+  | nil => exact id
+  | cons c _ ih => exact fun e => ⟨fun h => e.trans (if_pos h), fun h => ih (e.trans (if_neg h))⟩
+
 /-- A polynomial with integer coefficients in some numbered parts. -/
 structure Whole where
   value : Reals → ℝ

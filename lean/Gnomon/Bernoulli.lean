@@ -42,7 +42,7 @@ theorem poly_real (V p k) : (poly p k).real V = faulhaber (k : Int) (p.real V) :
   refine (balanced_real sums (Poly.real V) (fun x => Poly.real V <| (fun j : Nat => if j ≤ k
     then (Poly.const (.rat (coefficient k j))).mul (p.pow (k + 1 - j)) else []) (toInt x).toNat) rfl (Poly.add_real V)
     (fun _ => by rw [toInt_cast]; rfl) ..).trans ?_
-  rw [faulhaber, sum, series, ← Cast.zero, toInt_cast, toInt_cast, Cast.zero]
+  rw [faulhaber, sum, ← Cast.zero, series_cast, Cast.zero]
   refine same (k + 1) fun j h => ?_
   dsimp only
   rw [toInt_cast, Int.toNat_natCast, if_pos (by omega), Poly.mul_real, Poly.const_real, Poly.pow_real, Number.real,

@@ -89,6 +89,7 @@ structure Formula (A : Table) where
 
 variable {A : Table}
 
+def written (p : Poly) := p
 def value (x : Term A) (ρ : Point) := x.value ρ
 def holds (F : Formula A) (ρ : Point) := F.holds ρ
 def values (xs : List (Term A)) (ρ : Point) : List ℝ := xs.map (·.value ρ)

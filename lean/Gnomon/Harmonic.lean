@@ -8,7 +8,7 @@ open Lean.Grind Std
 def harmonic (n : ℝ) := ∑ i ∈ [1, n], 1 / i
 
 theorem harmonic_nat (n : Nat) : harmonic (n : Int) = accumulate (· + ·) 0 (1 / ·) 1 n := by
-  rw [harmonic, sum, series, ← Cast.one, toInt_cast, toInt_cast, Int.sub_add_cancel]; rfl
+  rw [harmonic, sum, ← Cast.one, series_cast, Int.sub_add_cancel]; rfl
 
 theorem fact_harmonic (n : ℝ) : Integer n ∧ n ≥ 0 → harmonic n ≥ 0 ∧ (n ≥ 1 → harmonic n ≥ 1) := by
   have bound (n : Nat) : 1 ≤ accumulate (· + ·) 0 (1 / ·) 1 (n + 1) := by

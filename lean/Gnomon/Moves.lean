@@ -37,5 +37,9 @@ theorem Rules.move_iff (R : Rules) {p q} : R.game.move p q ↔ p.length = R.coor
   simp only [game, existsList_iff, anyOf_iff]
   exact ⟨fun ⟨_, l, e, h⟩ => e ▸ ⟨l, h⟩, fun ⟨l, h⟩ => ⟨p, l, rfl, h⟩⟩
 
+theorem legal_move (R : Rules) (family : Nat) (f : Family) {listed : R.families[family]? = some f} (x c : Reals)
+    {p : x.length = R.coordinates.length} {q : c.length = f.choices.length} (h : R.allows f x c) :
+    R.game.move x (R.reaches f x c) := R.move_iff.2 ⟨p, f, List.mem_of_getElem? listed, c, q, rfl, h⟩
+
 end
 end Gnomon.Rule

@@ -13,6 +13,8 @@ structure Playable (coordinates : List Nat) (position : Test) (bound : Calculati
   bounded (x c) : let ρ := assign origin coordinates x; position.holds ρ → legal.holds (assign ρ choices c) →
     allOf (fun i => Between (nth c i) (-bound.value ρ) (bound.value ρ)) (List.range choices.length)
 
+def playable (coordinates : List Nat) (position : Test) (bound : Calculation) := @Playable.mk coordinates position bound
+
 structure Board where
   misere : Bool
   coordinates : List Nat
@@ -36,7 +38,7 @@ theorem gather_sound {α b n} : ∀ {f} {all : List α}, gather b n f = some all
     have ⟨sound, complete⟩ := halves_sound (fun a m (all : List α) =>
         (∀ x ∈ all, ∃ i l, gather b n (fun c => f (.int i :: c)) = some l ∧ x ∈ l) ∧
         ∀ i, a ≤ i → i < a + m → ∃ l, gather b n (fun c => f (.int i :: c)) = some l ∧ l ⊆ all)
-      (fun _ => ⟨nofun, by omega⟩) (fun a l h => ⟨fun _ m => ⟨a, l, h, m⟩, fun i _ _ => ⟨l, show a = i by omega ▸ h, fun _ => id⟩⟩)
+      (fun _ => ⟨fun _ m => (List.not_mem_nil m).elim, by omega⟩) (fun a l h => ⟨fun _ m => ⟨a, l, h, m⟩, fun i _ _ => ⟨l, show a = i by omega ▸ h, fun _ => id⟩⟩)
       (fun a m _ _ _ p q => ⟨List.forall_mem_append.2 ⟨p.1, q.1⟩, fun i _ _ =>
         if h : i < a + m then have ⟨l, e, s⟩ := p.2 i ‹_› h; ⟨l, e, List.subset_append_of_subset_left _ s⟩
         else have ⟨l, e, s⟩ := q.2 i (by omega) (by omega); ⟨l, e, List.subset_append_of_subset_right _ s⟩⟩) h
@@ -69,14 +71,14 @@ theorem successors_sound {x all} (h : B.successors x = some all) (q) :
   obtain ⟨⟨size, position⟩, ⟨b, _⟩, ⟨_, bound, floor⟩, h⟩ := h
   have s := (Agrees.empty origin).assign B.coordinates x
   have floor := B.bound.sound s bound ▸ (Number.locate_real floor).2.1
-  rw [game, Rules.move_iff, and_iff_right ((List.length_map _).trans size)]
+  rw [game, Rules.move_iff, and_iff_right (show _ = B.rules.coordinates.length from (List.length_map _).trans size)]
   show (∃ f ∈ B.families.map B.family, _) ↔ _
   generalize B.families = families at h
   induction families generalizing all with
   | nil => cases h; simp
   | cons f rest ih =>
     obtain ⟨own, others, p, r, rfl⟩ := lift₂_eq h
-    simp only [List.map_cons, List.mem_cons, List.mem_append, or_and_right, exists_or, exists_eq_left]
+    simp only [List.map_cons, List.mem_cons, List.mem_append, or_and_right, _root_.exists_or, exists_eq_left]
     refine or_congr ?_ (ih r); clear ih r h
     have reaches {c y} (h : Calculation.runAll f.target ((Memory.empty.assign B.coordinates x).assign f.choices c) = some y) :
         B.rules.reaches (B.family f) (x.map Number.real) (c.map Number.real) = y.map Number.real :=
@@ -93,14 +95,14 @@ theorem successors_sound {x all} (h : B.successors x = some all) (q) :
         to_int at p q; exact ⟨i, e, by omega⟩
       obtain ⟨_, e, h⟩ := Option.bind_eq_some_iff.1 h
       cases (f.legal.sound (s.assign _ _) e).1 legal
-      obtain ⟨y, h, rfl⟩ := Option.map_eq_some_iff.1 h
-      exact ⟨y, subset (.head _), reaches h⟩
+      obtain ⟨y, lands, rfl⟩ := Option.map_eq_some_iff.1 h
+      exact ⟨y, subset (.head _), reaches lands⟩
     · rintro ⟨y, m, rfl⟩
       have ⟨c, l, size, h, m⟩ := (gather_sound p).1 y m
       obtain ⟨_ | _, e, k⟩ := Option.bind_eq_some_iff.1 h
       · cases k; cases m
-      obtain ⟨_, h, rfl⟩ := Option.map_eq_some_iff.1 k; cases List.mem_singleton.1 m
-      exact ⟨_, (List.length_map _).trans size, (reaches h).symm, (f.legal.sound (s.assign _ _) e).2 rfl⟩
+      obtain ⟨_, lands, rfl⟩ := Option.map_eq_some_iff.1 k; cases List.mem_singleton.1 m
+      exact ⟨_, (List.length_map _).trans size, (reaches lands).symm, (f.legal.sound (s.assign _ _) e).2 rfl⟩
 end Board
 
 /-- Whether the player about to move loses, at some positions. -/

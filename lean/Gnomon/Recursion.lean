@@ -19,7 +19,7 @@ theorem rank_le {x y : ℝ} {i j : Nat} (p : Integer y) (q : 0 ≤ y) (h : Integ
 
 /-- A recursive call lowers the index, by linear arithmetic and the bounds of a floor. -/
 macro "descends" : tactic => `(tactic| all_goals
-  (refine rank_le ?_ ?_ fun _ => ?_) <;> grind [Natural, Between, Even, Odd, ceil, floor_bounds])
+  (refine rank_le ?_ ?_ fun _ => ?_) <;> grind [Natural, Between, ceil])
 
 theorem floor_bounds (x : ℝ) : floor x ≤ x ∧ x < floor x + 1 := toInt_spec x
 grind_pattern floor_bounds => floor x

@@ -129,6 +129,10 @@ def Test.divides (a : Calculation) (x : Remainder) : Test where
     rw [a.integer?_sound s e, Leaves.divides_iff (by omega) (size ▸ x.sound (m := n + 1) s n.succ_pos p), size]
     exact Nat.beq_eq.symm.to_iff
 
+def Test.integer (x : Remainder) : Test := ⟨fun ρ => Integer (x.value ρ), fun σ => (x.run σ 1).map fun _ => true, fun s h => by
+  obtain ⟨_, p, rfl⟩ := Option.map_eq_some_iff.1 h; have ⟨_, e⟩ := x.sound s Nat.one_pos p
+  exact iff_of_true ⟨_, e⟩ rfl⟩
+
 /-! Each of these runs its second argument only if the first fails. -/
 
 def Calculation.orElse (x y : Calculation) {same : x.value = y.value} : Calculation :=
@@ -138,10 +142,6 @@ def Calculation.orElse (x y : Calculation) {same : x.value = y.value} : Calculat
 def Test.orElse (F G : Test) {same : F.holds = G.holds} : Test :=
   ⟨F.holds, fun σ => (F.run σ).rec (G.run σ) some, fun {σ _ _} s h => by
     cases e : F.run σ <;> rw [e] at h; exact same ▸ G.sound s h; exact F.sound s (e.trans h)⟩
-
-def Remainder.orElse (x y : Remainder) {same : x.value = y.value} : Remainder :=
-  ⟨x.value, fun σ m => (x.run σ m).rec (y.run σ m) some, fun {σ _ m _} s p h => by
-    cases e : x.run σ m <;> rw [e] at h; exact same ▸ y.sound s p h; exact x.sound s p (e.trans h)⟩
 
 end
 end Gnomon.Rule

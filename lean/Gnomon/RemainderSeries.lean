@@ -13,7 +13,7 @@ def Remainder.series (F : Fold) (unit : Nat) (join : Nat → Nat → Nat) (empty
   sound {σ ρ m r} s positive h := by
     simp only [Option.bind_eq_some_iff] at h
     obtain ⟨a, l, b, u, h⟩ := h
-    rw [Gnomon.series, low.integer?_sound s l, high.integer?_sound s u, toInt_cast, toInt_cast]
+    rw [low.integer?_sound s l, high.integer?_sound s u, series_cast]
     refine halves_sound (fun a n y => Leaves (accumulate F.join F.unit _ a n) m y) ?_ ?_ ?_ h
     · intro; rw [accumulate, ← empty]; exact .nat ..
     · intro a y h; have := body.sound (s.set k (.int a)) positive h

@@ -55,11 +55,11 @@ partial def build (scope : NameMap Expr) (expected : Expr) (s : Syntax) : MetaM 
   | _ => withLocalDeclD s[1].getId (← build scope default s[2]) fun x => do
     mkLambdaFVars #[x] (← build (scope.insert s[1].getId x) (if expected.isForall then expected.bindingBody! else default) s[3])
 
-/-- `replay N binders where a := …; b := …` declares `N.a` and `N.b`, each a function of the binders. -/
-elab "replay " name:ident binders:bracketedBinder* " where " lines:group(rawIdent " := " replayed)* : command =>
+/-- `replay N (x : T) where a := … b := …` declares `N.a` and `N.b` as functions of `x`, which they call `given.x`. -/
+elab "replay " name:ident binders:bracketedBinder* " where " lines:group(atomic(rawIdent " := ") replayed)* : command =>
   Command.liftTermElabM <| Term.elabBinders binders fun xs => do
     Term.synthesizeSyntheticMVarsNoPostponing
-    let scope : NameMap Expr ← xs.foldlM (fun scope x => return scope.insert (← x.fvarId!.getUserName) x) {}
+    let scope : NameMap Expr ← xs.foldlM (fun scope x => return scope.insert (`given ++ (← x.fvarId!.getUserName)) x) {}
     discard <| lines.foldlM (init := scope) fun scope line => withRef line do
       let value ← instantiateMVars (← mkLambdaFVars xs (← build scope default line[2]))
       let full := (← getCurrNamespace) ++ name.getId ++ line[0].getId

@@ -12,7 +12,7 @@ def falling (x k : ℝ) := rising (x - k + 1) k
 namespace Rising
 variable (x : ℝ) (n : Nat)
 theorem nat : rising x (n : Int) = accumulate (· * ·) 1 (x + ·) 0 n := by
-  rw [rising, prod, series, ← Cast.zero, ← Cast.one, ← Cast.sub, toInt_cast, toInt_cast]; congr 1; omega
+  rw [rising, prod, ← Cast.zero, ← Cast.one, ← Cast.sub, series_cast]; congr 1; omega
 theorem zero : rising x ((0 : Nat) : Int) = 1 := nat x 0
 theorem cast_succ : (((n + 1 : Nat) : Int) : ℝ) = (n : Int) + 1 := by to_int; rfl
 theorem succ : rising x ((n + 1 : Nat) : Int) = (x + (n : Int)) * rising x (n : Int) := by

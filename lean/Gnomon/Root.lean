@@ -15,7 +15,7 @@ theorem exists_root {x : ℝ} (h : 0 < x) : ∃ r, 0 ≤ r ∧ r * r = x := by
   have newton (t : ℝ) (p : 0 < t) : ∃ m, 0 < m ∧ 2 * (m * t) = t * t + x ∧ x ≤ m * m := by
     have ⟨m, e⟩ : ∃ m, m * (t + t) = t * t + x := ⟨_, Field.div_mul_cancel (by grind)⟩
     have := OrderedRing.mul_pos p p; have s := @OrderedRing.sq_nonneg ℝ _ _ _ _ _ _ (m - t)
-    rw [show (m - t) ^ 2 = m * m - x by grind] at s
+    rw [show (m - t) ^ (2 : Nat) = m * m - x by grind] at s
     exact ⟨m, Std.not_le.1 fun n => by have := OrderedRing.mul_nonpos_of_nonpos_of_nonneg n (le_of_lt p); grind,
       by grind, by grind⟩
   have bound {m} (p : 0 < m) (q : x ≤ m * m) y (s : y * y ≤ x) : y ≤ m := le_of_square (le_of_lt p) (le_trans s q)

@@ -9,14 +9,18 @@ def accumulate (join : ℝ → ℝ → ℝ) (unit : ℝ) (f : ℝ → ℝ) (firs
   | 0 => unit
   | n + 1 => join (accumulate join unit f first n) (f (first + n : Int))
 
+/-- Joins the values of `f` at the integers from `low` to `high`. -/
 def series (join : ℝ → ℝ → ℝ) (unit : ℝ) (f : ℝ → ℝ) (low high : ℝ) : ℝ :=
-  accumulate join unit f (toInt low) (toInt high - toInt low + 1).toNat
+  accumulate join unit f (-toInt (-low)) (toInt high - -toInt (-low) + 1).toNat
+
+theorem series_cast (join unit f) (a b : Int) : series join unit f a b = accumulate join unit f a (b - a + 1).toNat := by
+  rw [series, ← Cast.neg, toInt_cast, toInt_cast, Int.neg_neg]
 
 def sum := series (· + ·) 0
 def prod := series (· * ·) 1
 
-macro "∑ " i:ident " ∈ " "[" low:term ", " high:term "], " f:term:67 : term => `(sum (fun $i : ℝ => $f) $low $high)
-macro "∏ " i:ident " ∈ " "[" low:term ", " high:term "], " f:term:67 : term => `(prod (fun $i : ℝ => $f) $low $high)
+macro "∑ " i:ident " ∈ " "[" low:term ", " high:term "]" ", " f:term:67 : term => `(sum (fun $i : ℝ => $f) $low $high)
+macro "∏ " i:ident " ∈ " "[" low:term ", " high:term "]" ", " f:term:67 : term => `(prod (fun $i : ℝ => $f) $low $high)
 
 structure Fold where
   join : ℝ → ℝ → ℝ
@@ -37,13 +41,13 @@ theorem accumulate_add (F : Fold) (f a m n) : accumulate F.join F.unit f a (m + 
 theorem unfold_series (F : Fold) (f a b) : Integer a ∧ Integer b →
     (b < a → series F.join F.unit f a b = F.unit) ∧
     (b ≥ a → series F.join F.unit f a b = F.join (series F.join F.unit f a (b - 1)) (f b)) := by
-  rintro ⟨⟨a, rfl⟩, b, rfl⟩; to_int; simp only [series, toInt_cast]; constructor <;> intro h
+  rintro ⟨⟨a, rfl⟩, b, rfl⟩; to_int; simp only [series_cast]; constructor <;> intro h
   · rw [show (b - a + 1).toNat = 0 by omega]; rfl
   · rw [show (b - a + 1).toNat = (b - 1 - a + 1).toNat + 1 by omega, accumulate]; congr; omega
 
 theorem split_series (F : Fold) (f a b m) : Integer a ∧ Integer b ∧ Between m (a - 1) b →
     series F.join F.unit f a b = F.join (series F.join F.unit f a m) (series F.join F.unit f (m + 1) b) := by
-  rintro ⟨⟨a, rfl⟩, ⟨b, rfl⟩, ⟨m, rfl⟩, h⟩; to_int at h ⊢; simp only [series, toInt_cast]
+  rintro ⟨⟨a, rfl⟩, ⟨b, rfl⟩, ⟨m, rfl⟩, h⟩; to_int at h ⊢; simp only [series_cast]
   rw [show (b - a + 1).toNat = (m - a + 1).toNat + (b - (m + 1) + 1).toNat by omega, accumulate_add,
     show a + (m - a + 1).toNat = m + 1 by omega]
 

@@ -39,6 +39,8 @@ structure Duty (S : Plan) where
   family : Family
   met : S.Meets family
 
+def duty (S : Plan) := @Duty.mk S
+
 theorem strategy (S : Plan) (duties : List (Duty S)) {listed : duties.map (·.family) = S.rules.families} {fits : S.fits}
     (moves : ∀ x, S.inside (S.rules.point x) → (bif S.rules.misere then S.loses x else ¬ S.loses x) → anyOf (S.allows · x) S.spare)
     (x : Reals) {size : x.length = S.rules.coordinates.length} : S.inside (S.rules.point x) →

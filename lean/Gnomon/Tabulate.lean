@@ -18,6 +18,7 @@ structure Unfolding (f : Reals → ℝ) where
   body : Calculation
   equation (xs) : f xs = body.value (assign origin formals xs)
 
+def unfolding (f : Reals → ℝ) := @Unfolding.mk f
 def noValues (f : Reals → ℝ) : Evaluator f := ⟨fun _ => none, nofun⟩
 
 def tabulate (f : Reals → ℝ) (E : Evaluator f) (U : Unfolding f) (xs : List Number) (y : Number)

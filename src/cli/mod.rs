@@ -4,6 +4,7 @@ mod audit;
 mod examples;
 mod files;
 mod fmt;
+mod lean;
 mod output;
 mod play;
 mod run;
@@ -60,6 +61,12 @@ const CHECK_HELP: &str = "Example:
 
 Exit status: 0 all settled, 1 rejected, 2 unreadable, 3 some statement has no entry.";
 
+const LEAN_HELP: &str = "Examples:
+  gnomon lean sheet.gnomon > Sheet.lean
+  gnomon lean --verify sheet.gnomon
+
+Exit status: 0 all exported, 1 Lean rejected it, 2 error, 3 some statement is left out.";
+
 const UPDATE_HELP: &str = "Markers:
   <!-- gnomon table bernoulli --to 12 -->    % gnomon table faulhaber --to 5
   <!-- gnomon end -->                        % gnomon end
@@ -97,6 +104,9 @@ enum Command {
         #[arg(short, long)]
         verbose: bool,
     },
+    /// Write the proofs as one Lean 4 file, or have Lean check them
+    #[command(after_help = LEAN_HELP)]
+    Lean(lean::Options),
     /// Rewrite problem files in the core syntax
     #[command(after_help = "Exit status: 0 formatted, 1 --check found a file to change, 2 error.")]
     Fmt {
@@ -244,6 +254,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
         Command::Eval { text, options } => run::all(&[Input::Argument(text)], &options),
         Command::Fmt { files, check } => fmt::all(&files::problems(files), check),
+        Command::Lean(options) => lean::run(options),
         Command::Table(options) => table::run(&options),
         Command::Update { documents, check } => update::all(&documents, check),
         Command::Play { file, game, position, second } => play::play(&file, &game, &position, second),

@@ -329,7 +329,7 @@ impl Deduction<'_> {
                 let rules = theory.rules(game).ok_or(Reason::WrongShape)?;
                 self.premise(*from, rules.bounded_by(bound))?;
                 let mut evaluator = Evaluator::new(theory, self.normaliser.budget.clone());
-                let loses = rules.loses(position, bound, &mut evaluator)?;
+                let loses = rules.loses(position, bound, &mut evaluator, &mut |_, _| {})?;
                 self.normaliser.budget = evaluator.budget;
                 self.line(Rules::verdict(game, position, Formula::Truth(loses)))
             }

@@ -41,8 +41,13 @@ impl Theory<'_> {
     }
 
     /// Like `guarded`, but false wherever a fractional power leaves it in doubt.
-    pub(super) fn surely(&self, formula: &Formula) -> Result<Formula, Limit> {
-        Ok(Definedness::new(self, true).formula(formula)?.and(formula.clone()))
+    pub fn surely(&self, formula: &Formula) -> Result<Formula, Limit> {
+        Ok(self.domain(formula)?.and(formula.clone()))
+    }
+
+    /// The definedness alone of `surely`.
+    pub fn domain(&self, formula: &Formula) -> Result<Formula, Limit> {
+        Definedness::new(self, true).formula(formula)
     }
 }
 

@@ -38,6 +38,12 @@ impl<'t> Evaluator<'t> {
         Self { functions: &theory.functions, budget, known: FxHashMap::default(), depth: 0, deferred: None }
     }
 
+    /// The values of a function that have been worked out, each with its arguments.
+    pub fn values_of(&self, name: &str) -> impl Iterator<Item = (&[Number], &Number)> {
+        let calls = self.known.iter().filter(move |(call, _)| &*call.name == name);
+        calls.filter_map(|(call, value)| Some((&call.arguments[..], value.as_ref().ok()?)))
+    }
+
     pub fn value(&mut self, term: &Term, point: &Point) -> Evaluated<Number> {
         self.budget.spend(1)?;
         match term {

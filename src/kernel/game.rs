@@ -162,8 +162,14 @@ impl<'p> Rules<'p> {
         Ok(found)
     }
 
-    /// Exhaustive play: whether the mover loses at `start`.
-    pub fn loses(&self, start: &[Term], bound: &Term, evaluator: &mut Evaluator) -> Result<bool, Failure> {
+    /// Exhaustive play: whether the mover loses at `start`. `settled` hears the same of each position in turn.
+    pub fn loses(
+        &self,
+        start: &[Term],
+        bound: &Term,
+        evaluator: &mut Evaluator,
+        settled: &mut dyn FnMut(&[Number], bool),
+    ) -> Result<bool, Failure> {
         if start.len() != self.game.coordinates.len() || !evaluator.truth(&self.is_position(start), &Point::new())? {
             return Err(Failure::Unsupported("that is not a position"));
         }
@@ -187,6 +193,7 @@ impl<'p> Rules<'p> {
                 Some(next) => line.push(next.clone()),
                 None => {
                     losing.insert(position.clone(), !(wins || (self.game.misere && options.is_empty())));
+                    settled(&position, losing[&position]);
                     open.remove(&position);
                     line.pop();
                 }

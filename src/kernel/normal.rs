@@ -75,7 +75,8 @@ pub(crate) struct Normaliser<'t> {
     pub nodes: Interner<Node>,
     /// The term that first gave each series or `if`.
     pub origins: FxHashMap<Var, Term>,
-    indices: Vec<Name>,
+    /// The indices of the series around the current term, outermost first.
+    pub indices: Vec<Name>,
     depth: usize,
     /// Long sums already done, and their multiples.
     long_sums: FxHashMap<Term, Poly>,

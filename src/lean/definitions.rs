@@ -1,0 +1,70 @@
+//! The user's functions and games as ordinary definitions.
+
+use itertools::Itertools;
+
+use super::glossary::Clause;
+use super::print::{Level, Printer};
+use crate::kernel::{Theory, Transition};
+use crate::syntax::{Name, Names, Term, fresh_name};
+
+impl Printer<'_> {
+    /// Functions that call each other, or one function.
+    pub fn group(&mut self, theory: &Theory, group: &[Name]) -> String {
+        let mut text = group.iter().enumerate().map(|(place, name)| self.function(theory, name, place)).join("");
+        if group.len() > 1 {
+            text = format!("mutual\n{text}end\n");
+        }
+        // Lean states a recursive definition's equation only on demand, and a replay makes no demands.
+        for name in group.iter().filter(|name| theory.function(name).is_some_and(|f| f.index.is_some())) {
+            let name = &self.glossary.functions[name].name;
+            text += &format!("theorem {name}.equation : type_of% @{name}.eq_def := @{name}.eq_def\n");
+        }
+        text + "\n"
+    }
+
+    fn function(&mut self, theory: &Theory, name: &Name, place: usize) -> String {
+        let function = &self.glossary.functions[name];
+        let mut text = format!("def {}", function.name);
+        if !function.sequences.is_empty() {
+            text += &format!(" ({} : ℝ → ℝ)", function.sequences.iter().map(|x| &self.glossary.sequences[x]).join(" "));
+        }
+        if !function.formals.is_empty() {
+            text += &format!(" ({} : ℝ)", self.variables(&function.formals, " "));
+        }
+        text += " : ℝ :=\n  ";
+        for Clause { condition, value } in &function.clauses {
+            let (condition, value) = (self.formula(condition, Level::Loose), self.term(value, Level::Side));
+            text += &format!("if {condition} then {value}\n  else ");
+        }
+        text += &(self.term(&function.last, Level::Loose) + "\n");
+        if let Some(index) = theory.function(name).and_then(|function| function.index) {
+            self.uses("rank");
+            if function.body().contains(|part| matches!(part, Term::Series(_))) {
+                self.uses("seriesWithin");
+            }
+            let index = self.variables([&function.formals[index]], "");
+            text += &format!("termination_by (rank {index}, {place})\ndecreasing_by descends\n");
+        }
+        text
+    }
+
+    pub fn game(&mut self, theory: &Theory, name: &Name) -> String {
+        self.uses("Game");
+        let (written, game) = (&theory.problem.games[name], &self.glossary.games[name]);
+        let choices = written.moves.iter().flat_map(|family| &family.choices.variables).map(|choice| &choice.name);
+        let taken: Names = choices.chain(&written.coordinates).cloned().collect();
+        let [here, there] = ["here", "there"].map(|hint| self.variables([&fresh_name(hint, &taken)], ""));
+        let families = written.moves.iter().zip(&game.moves).map(|(family, Transition { legal, target })| {
+            let choices = self.variables(family.choices.variables.iter().map(|choice| &choice.name), " ");
+            let chosen = if choices.is_empty() { choices } else { format!("∃ {choices} : ℝ, ") };
+            format!("({chosen}{there} = {} ∧ {})", self.list(target), self.formula(legal, Level::Conjunction))
+        });
+        let families = families.reduce(|text, next| text + " ∨\n    " + &next).unwrap_or("False".to_owned());
+        let (bound, listed) = (self.variables(&written.coordinates, " "), self.variables(&written.coordinates, ", "));
+        let (name, misere) = (&game.name, written.misere);
+        format!(
+            "def {name} : Game where\n  misere := {misere}\n  \
+             move {here} {there} := ∃ {bound} : ℝ, {here} = [{listed}] ∧ (\n    {families})\n\n"
+        )
+    }
+}

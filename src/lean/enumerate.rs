@@ -1,0 +1,91 @@
+//! Claims about the integers of a finite range, checked point by point.
+
+use super::normal::relation;
+use super::script::{Expr, apply};
+use super::shape::{all, implies};
+use super::steps::{Line, Replay};
+use super::{Exported, Obstacle};
+use crate::syntax::{Domain, Formula, Name, Names, Range, Relation, Term, Variable};
+
+/// `low` stands in the relation `above` to the variable, and that in the relation `below` to `high`.
+struct Bounds {
+    variable: Name,
+    low: Term,
+    above: Relation,
+    below: Relation,
+    high: Term,
+}
+
+impl Bounds {
+    /// From the conditions that compare the variable with those that are `known`.
+    fn of(variable: &Variable, range: &Range, known: &Names) -> Option<Self> {
+        let name = Term::from(&variable.name);
+        let (mut limits, mut is_whole) = (Vec::new(), variable.domain != Domain::Real);
+        for condition in range.conditions.iter().flat_map(Formula::conjuncts) {
+            match condition {
+                Formula::In { value, low, high } if value == name => {
+                    is_whole = true;
+                    limits.extend([(Relation::Ge, low), (Relation::Le, high)]);
+                }
+                Formula::Compare(left, relation, right) if left == name => limits.push((relation, right)),
+                Formula::Compare(left, relation, right) if right == name => limits.push((relation.reversed(), left)),
+                _ => {}
+            }
+        }
+        limits.extend((variable.domain == Domain::Natural).then(|| (Relation::Ge, 0.into())));
+        limits.retain(|(_, limit)| limit.free_variables().is_subset(known));
+        let first = |kinds: [Relation; 3]| limits.iter().find(|(relation, _)| kinds.contains(relation)).cloned();
+        let (above, low) = first([Relation::Eq, Relation::Ge, Relation::Gt])?;
+        let (below, high) = first([Relation::Eq, Relation::Le, Relation::Lt])?;
+        is_whole.then(|| Self { variable: variable.name.clone(), low, above: above.reversed(), below, high })
+    }
+
+    fn formula(&self) -> Formula {
+        let variable = Term::from(&self.variable);
+        all([variable.integer(), self.low.compare(self.above, &variable), variable.compare(self.below, &self.high)])
+    }
+}
+
+impl Replay<'_> {
+    /// The formula, under bounds on each variable that follow from the range's conditions.
+    pub fn enumerated(&mut self, range: &Range, mut formula: Formula) -> Exported<Line> {
+        let (mut known, mut loops) = (Names::new(), Vec::new());
+        while known.len() < range.variables.len() {
+            let mut open = range.variables.iter().filter(|variable| !known.contains(&variable.name));
+            let bounds = open.find_map(|variable| Bounds::of(variable, range, &known)).ok_or(Obstacle::Unmatched)?;
+            known.insert(bounds.variable.clone());
+            loops.push(bounds);
+        }
+        let mut check = self.check(&formula, &known)?;
+        for bounds in loops.iter().rev() {
+            (check, formula) = (self.every(bounds, check)?, implies(bounds.formula(), formula));
+        }
+        self.given(formula, apply!("evaluation", check))
+    }
+
+    fn every(&mut self, Bounds { variable, low, above, below, high }: &Bounds, check: Expr) -> Exported<Expr> {
+        let (variable, low, high) =
+            (self.reflector.table.variable(variable), self.calculation(low)?, self.calculation(high)?);
+        Ok(apply!("Check.every", variable, relation(*above), low, relation(*below), high, check))
+    }
+
+    /// The prelude's `Check`. A variable that is not `known` is the index of a series whose terms are to be defined.
+    pub fn check(&mut self, formula: &Formula, known: &Names) -> Exported<Expr> {
+        match formula {
+            _ if formula.free_variables().is_subset(known) => Ok(apply!("Check.test", self.test(formula)?)),
+            Formula::And(parts) => {
+                let parts = parts.iter().rev().map(|part| self.check(part, known)).collect::<Exported<Vec<_>>>()?;
+                parts.into_iter().reduce(|rest, part| apply!("Check.and", part, rest)).ok_or(Obstacle::Unmatched)
+            }
+            Formula::Implies(condition, inner) => match &**condition {
+                Formula::In { value: Term::Variable(index), low, high } if !known.contains(index) => {
+                    let inner = self.check(inner, &known.iter().chain([index]).cloned().collect())?;
+                    let (variable, low, high) = (index.clone(), low.clone(), high.clone());
+                    self.every(&Bounds { variable, low, above: Relation::Le, below: Relation::Le, high }, inner)
+                }
+                _ => Ok(apply!("Check.implies", self.test(condition)?, self.check(inner, known)?)),
+            },
+            _ => Err(Obstacle::Unmatched),
+        }
+    }
+}
