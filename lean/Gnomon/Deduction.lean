@@ -22,7 +22,21 @@ inductive Entry
 inductive Table | leaf (entry : Entry) | branch (pivot : Nat) (left right : Table)
 
 def Asserts (V : Nat → ℝ) (l : Nat) : Prop := (l < 2 ∨ V (l / 2) = 1) ↔ l % 2 = 0
-def opposite (l : Nat) : Nat := (Nat.beq (Nat.mod l 2) 0).rec (Nat.sub l 1) (Nat.add l 1)
+def opposite (l : Nat) : Nat := (Nat.beq (Nat.mod l (nat_lit 2)) (nat_lit 0)).rec (Nat.sub l (nat_lit 1)) l.succ
+
+/-! Lean's kernel reduces these much faster than their namesakes in `List`. -/
+
+def every {α : Type} (test : α → Bool) (l : List α) : Bool := l.rec true fun a _ rest => (test a).rec false rest
+def images {α β : Type} (f : α → β) (l : List α) : List β := l.rec [] fun a _ rest => f a :: rest
+
+theorem every_eq {α} (test : α → Bool) (l) : every test l = l.all test := by
+  induction l with
+  | nil => rfl
+  | cons a l ih => show (test a).rec false (every test l) = (test a && _); rw [ih]; cases test a <;> rfl
+theorem images_eq {α β} (f : α → β) (l) : images f l = l.map f := by
+  induction l with
+  | nil => rfl
+  | cons a l ih => exact congrArg (f a :: ·) ih
 
 theorem asserts_opposite {V l} : Asserts V (opposite l) ↔ ¬ Asserts V l := by
   have ⟨p, q, r⟩ : opposite l / 2 = l / 2 ∧ (opposite l < 2 ↔ l < 2) ∧ (opposite l % 2 = 0 ↔ ¬ l % 2 = 0) := by
@@ -43,30 +57,31 @@ def Entry.meaning (V : Point → Nat → ℝ) (k : Nat) (ρ : Point) : Entry →
 
 def Entry.before (k : Nat) : Entry → Bool
   | unknown => true
-  | call _ xs | property _ xs => xs.all (Poly.before k)
+  | call _ xs | property _ xs => every (Poly.before k) xs
   | series _ _ body low high => body.before k && low.before k && high.before k
   | choice l yes no => Nat.blt (l / 2) k && yes.before k && no.before k
   | zero p | nonNegative p => p.before k
-  | all parts => parts.all fun l => Nat.blt (Nat.div l 2) k
+  | all parts => every (fun l => Nat.ble (Nat.div l (nat_lit 2)).succ k) parts
 
 namespace Table
 def get (A : Table) (k : Nat) : Entry := A.rec (fun e => e) fun pivot _ _ left right => (Nat.ble pivot k).rec left right
 /-- An entry may use only those before it. -/
-def find (A : Table) (k : Nat) : Option Entry := bif Nat.ble 1 k && (A.get k).before k then some (A.get k) else none
+def find (A : Table) (k : Nat) : Option Entry := ((Nat.ble (nat_lit 1) k).and' ((A.get k).before k)).rec none (some (A.get k))
 
 def value (A : Table) (ρ : Point) (k : Nat) : ℝ :=
   (A.get k).meaning (fun ρ j => if j < k then A.value ρ j else 0) k ρ
 termination_by k
 
 theorem value_eq {A : Table} {k e} (h : A.find k = some e) (ρ) : A.value ρ k = e.meaning A.value k ρ := by
-  rw [find, Bool.cond_eq_ite, Option.ite_some_none_eq_some] at h
+  replace h : (Nat.ble 1 k && (A.get k).before k) ∧ A.get k = e := by
+    rw [find, Bool.and'_eq_and] at h; generalize (_ && _) = b at h; cases b <;> cases h; exact ⟨rfl, rfl⟩
   have before := h.2 ▸ (Bool.and_eq_true_iff.1 h.1).2
   rw [value, h.2]; clear h
   have poly {p} (h : Poly.before k p) (ρ) : p.real (fun j => if j < k then A.value ρ j else 0) = p.real (A.value ρ) :=
     Poly.before_real (fun _ h => if_pos h) h
   have literal {l} (h : l / 2 < k) : Asserts (fun j => if j < k then A.value ρ j else 0) l = Asserts (A.value ρ) l := by
     simp only [Asserts, if_pos h]
-  cases e <;> simp only [Entry.before, Bool.and_eq_true, List.all_eq_true, Nat.blt_eq] at before <;> dsimp only [Entry.meaning]
+  cases e <;> simp only [Entry.before, every_eq, Bool.and_eq_true, List.all_eq_true, Nat.blt_eq, Nat.ble_eq] at before <;> dsimp only [Entry.meaning]
   case call | property => rw [List.map_congr_left fun p h => poly (before p h) ρ]
   case all => exact congrArg (choose · 1 0) (propext (forall₂_congr fun l h => by rw [literal (before l h)]))
   all_goals simp only [poly, literal, before]
@@ -90,9 +105,9 @@ structure Formula (A : Table) where
 variable {A : Table}
 
 def written (p : Poly) := p
-def value (x : Term A) (ρ : Point) := x.value ρ
-def holds (F : Formula A) (ρ : Point) := F.holds ρ
-def values (xs : List (Term A)) (ρ : Point) : List ℝ := xs.map (·.value ρ)
+abbrev value (x : Term A) (ρ : Point) := x.value ρ
+abbrev holds (F : Formula A) (ρ : Point) := F.holds ρ
+abbrev values (xs : List (Term A)) (ρ : Point) : List ℝ := xs.map (·.value ρ)
 
 theorem values_eq (xs : List (Term A)) (ρ) : values xs ρ = (xs.map (·.poly)).map (Poly.real (A.value ρ)) := by
   simp [values, Term.sound]
@@ -144,38 +159,54 @@ def first (c : Formula A) (x : Term A) (y : Point → ℝ) {h : c.literal = 0} :
 def second (c : Formula A) (x : Point → ℝ) (y : Term A) {h : c.literal = 1} : Term A :=
   ⟨fun ρ => choose (c.holds ρ) (x ρ) (y.value ρ), y.poly, fun ρ => by simp [choose, c.sound, h, Asserts, y.sound]⟩
 
+def equal (ks : List Nat) : List Nat → Bool :=
+  ks.rec (fun ls => ls.rec true fun _ _ _ => false) fun k _ next ls => ls.rec false fun l rest _ => (Nat.beq k l).rec false (next rest)
+
+theorem equal_eq {ks} : ∀ {ls}, equal ks ls → ks = ls := by
+  induction ks <;> intro ls h <;> cases ls <;> try first | rfl | cases h
+  rename_i k ks ih l ls; change (Nat.beq k l).rec false (equal ks ls) = true at h
+  cases e : Nat.beq k l <;> rw [e] at h; cases h; rw [Nat.eq_of_beq_eq_true e, ih h]
+
+def doubtful (parts : List Nat) : List Nat := parts.rec [] fun l _ rest => (Nat.beq l (nat_lit 0)).rec (l :: rest) rest
+
+def lists (A : Table) (parts : List Nat) (l : Nat) : Bool := match A.find (Nat.div l (nat_lit 2)) with
+  | some (.all listed) => (Nat.beq l (Nat.mul (nat_lit 2) (Nat.div l (nat_lit 2)))).and' (equal listed parts)
+  | _ => false
+
 /-- Whether the literal `l` is the conjunction of `parts`. -/
-def conjoins (A : Table) (parts : List Nat) (l : Nat) : Bool :=
-  bif parts.contains 1 then l == 1 else match parts.filter (· != 0) with
-    | [] => l == 0
-    | [part] => l == part
-    | parts => match A.find (l / 2) with
-      | some (.all listed) => l == 2 * (l / 2) && listed == parts
-      | _ => false
+def conjoins (A : Table) (parts : List Nat) (l : Nat) : Bool := (Nat.beq l (nat_lit 1)).rec
+  ((doubtful parts).rec (Nat.beq l (nat_lit 0)) fun part rest _ => rest.rec (Nat.beq l part) fun _ _ _ => lists A (doubtful parts) l)
+  (parts.contains 1)
 
 theorem conjoins_iff {parts l} (h : conjoins A parts l) (ρ) :
     (∀ part ∈ parts, Asserts (A.value ρ) part) ↔ Asserts (A.value ρ) l := by
   have yes : Asserts (A.value ρ) 0 := by simp [Asserts]
   have no : ¬ Asserts (A.value ρ) 1 := by simp [Asserts]
-  rw [conjoins, Bool.cond_eq_ite] at h; split at h
-  · cases beq_iff_eq.1 h; exact ⟨fun h => h 1 (List.contains_iff_mem.1 ‹_›), fun h => (no h).elim⟩
-  refine Iff.trans (b := ∀ part ∈ parts.filter (· != 0), Asserts (A.value ρ) part)
-    ⟨fun h l m => h l (List.mem_filter.1 m).1, fun h l m => if z : l = 0 then z ▸ yes else h l (by simp [m, z])⟩ ?_
-  generalize parts.filter _ = parts at h; split at h
-  · simp [beq_iff_eq.1 h, yes]
-  · simp [beq_iff_eq.1 h]
-  split at h
-  · have ⟨p, q⟩ := Bool.and_eq_true_iff.1 h
-    rw [beq_iff_eq.1 p, Table.asserts ‹_› rfl, beq_iff_eq.1 q]
+  unfold conjoins at h; cases e : Nat.beq l (nat_lit 1) <;> rw [e] at h; rotate_left
+  · cases Nat.eq_of_beq_eq_true e; exact ⟨fun all => all 1 (List.contains_iff_mem.1 h), fun h => (no h).elim⟩
+  refine Iff.trans (b := ∀ part ∈ doubtful parts, Asserts (A.value ρ) part) ?_ ?_
+  · clear h; induction parts with
+    | nil => rfl
+    | cons k parts ih =>
+      show _ ↔ ∀ part ∈ ((Nat.beq k 0).rec (k :: doubtful parts) (doubtful parts) : List Nat), _
+      rw [List.forall_mem_cons, ih]; cases k
+      · exact and_iff_right yes
+      · exact List.forall_mem_cons.symm
+  generalize doubtful parts = parts at h; rcases parts with _ | ⟨part, _ | _⟩
+  · cases Nat.eq_of_beq_eq_true h; simpa using yes
+  · cases Nat.eq_of_beq_eq_true h; simp
+  dsimp only [lists] at h; split at h
+  · have ⟨p, q⟩ := Bool.and_eq_true_iff.1 ((Bool.and'_eq_and ..).symm.trans h)
+    rw [Nat.eq_of_beq_eq_true p, ← equal_eq q]; exact (Table.asserts ‹_› rfl).symm
   · cases h
 
 def not (F : Formula A) : Formula A := ⟨fun ρ => ¬ F.holds ρ, opposite F.literal, by simp [asserts_opposite, F.sound]⟩
-def all (parts : List (Formula A)) (l : Nat) {h : conjoins A (parts.map (·.literal)) l} : Formula A :=
-  ⟨fun ρ => allOf (·.holds ρ) parts, l, fun ρ => by simp [← conjoins_iff h, allOf_iff, Formula.sound]⟩
-def any (parts : List (Formula A)) (l : Nat) {h : conjoins A (parts.map (opposite ·.literal)) (opposite l)} : Formula A :=
+def all (parts : List (Formula A)) (l : Nat) {h : conjoins A (images (·.2) parts) l} : Formula A :=
+  ⟨fun ρ => allOf (·.holds ρ) parts, l, fun ρ => by simp [← conjoins_iff h, images_eq, allOf_iff, Formula.sound]⟩
+def any (parts : List (Formula A)) (l : Nat) {h : conjoins A (images (opposite ·.2) parts) (opposite l)} : Formula A :=
   ⟨fun ρ => anyOf (·.holds ρ) parts, l, fun ρ => by
     rw [← Classical.not_not (a := Asserts _ l), ← asserts_opposite, ← conjoins_iff h]
-    simp [anyOf_iff, Formula.sound, asserts_opposite]⟩
+    simp [images_eq, anyOf_iff, Formula.sound, asserts_opposite]⟩
 def implies (F G : Formula A) (l : Nat) {h : conjoins A [F.literal, opposite G.literal] (opposite l)} : Formula A :=
   ⟨fun ρ => F.holds ρ → G.holds ρ, l, fun ρ => by
     rw [← Classical.not_not (a := Asserts _ l), ← asserts_opposite, ← conjoins_iff h]; simp [Formula.sound, asserts_opposite]⟩

@@ -5,8 +5,8 @@ noncomputable section
 variable {A : Table}
 
 /-- A set of literals is a natural number, one bit for each. -/
-def knows (known l : Nat) : Bool := Nat.beq (Nat.mod (Nat.shiftRight known l) 2) 1
-def learn (known l : Nat) : Nat := Nat.lor known (Nat.pow 2 l)
+def knows (known l : Nat) : Bool := Nat.beq (Nat.mod (Nat.shiftRight known l) (nat_lit 2)) (nat_lit 1)
+def learn (known l : Nat) : Nat := Nat.lor known (Nat.pow (nat_lit 2) l)
 def Sound (V : Nat → ℝ) (known : Nat) := ∀ l, knows known l → Asserts V l
 
 theorem knows_eq (known l) : knows known l = known.testBit l := by
@@ -16,16 +16,22 @@ theorem Sound.learn {V known l} (s : Sound V known) (h : Asserts V l) : Sound V 
   rw [knows_eq, show Rule.learn known l = known ||| 2 ^ l from rfl, Nat.testBit_or, Nat.testBit_two_pow, ← knows_eq] at k
   exact (Bool.or_eq_true_iff.1 k).elim (s j) fun e => of_decide_eq_true e ▸ h
 
+def someOf (test : Nat → Bool) (ls : List Nat) : Bool := ls.rec false fun l _ rest => (test l).rec rest true
+theorem someOf_eq (test ls) : someOf test ls = ls.any test := by
+  induction ls with
+  | nil => rfl
+  | cons l ls ih => show (test l).rec (someOf test ls) true = (test l || _); rw [ih]; cases test l <;> rfl
+
 /-- Whether `l` follows, given that the literal `whole` is the conjunction of `parts`. -/
 def follows (known whole : Nat) (parts : List Nat) (l : Nat) : Bool :=
-  bif Nat.beq l whole then parts.all (knows known)
-  else bif Nat.beq l (opposite whole) then parts.any fun part => knows known (opposite part)
-  else bif knows known whole then parts.any (Nat.beq l)
-  else knows known (opposite whole) && parts.all fun part => knows known part || Nat.beq l (opposite part)
+  bif Nat.beq l whole then every (knows known) parts
+  else bif Nat.beq l (opposite whole) then someOf (fun part => knows known (opposite part)) parts
+  else bif knows known whole then someOf (Nat.beq l) parts
+  else knows known (opposite whole) && every (fun part => (knows known part).or' (Nat.beq l (opposite part))) parts
 
 theorem follows_sound {V known whole parts l} (s : Sound V known) (e : Asserts V whole ↔ ∀ part ∈ parts, Asserts V part)
     (h : follows known whole parts l) : Asserts V l := by
-  simp only [follows, Bool.cond_eq_ite, Nat.beq_eq] at h
+  simp only [follows, every_eq, someOf_eq, Bool.or'_eq_or, Bool.cond_eq_ite, Nat.beq_eq] at h
   repeat' split at h
   all_goals simp only [List.all_eq_true, List.any_eq_true, Bool.and_eq_true, Bool.or_eq_true, Nat.beq_eq] at h
   · subst l; exact e.2 fun p m => s p (h p m)
@@ -42,14 +48,14 @@ inductive Refutation
   | cases (l : Nat) (yes no : Refutation)
 
 /-- Inferences are listed in pairs, an entry and a literal. -/
-def chain : List Nat → Refutation → Refutation
-  | k :: l :: rest, last => .infer k l (chain rest last)
-  | _, last => last
+def chain (pairs : List Nat) (last : Refutation) : Refutation :=
+  pairs.rec (motive := fun _ => Option Nat → Refutation) (fun _ => last)
+    (fun l _ rest entry => entry.rec (rest (some l)) fun k => .infer k l (rest none)) none
 
 def Refutation.check (A : Table) (r : Refutation) : Nat → Bool :=
   r.rec (fun l known => knows known l && knows known (opposite l))
     (fun k l _ rest known => (match A.find k with
-      | some (.all parts) => follows known (Nat.mul 2 k) parts l
+      | some (.all parts) => follows known (Nat.mul (nat_lit 2) k) parts l
       | _ => false) && rest (learn known l))
     fun l _ _ yes no known => yes (learn known l) && no (learn known (opposite l))
 

@@ -12,18 +12,72 @@ inductive Number | rat (q : Rat) | surd (q : Rat) (d : Nat) (rest : Number)
 def root (d : Nat) : ℝ := sqrt (d : Int)
 theorem root_spec (d : Nat) : 0 ≤ root d ∧ root d * root d = (d : Int) := sqrt_spec (Cast.nonneg d)
 
-/-- Integers skip the reduction to lowest terms. -/
-def shortcut (int : Int → Int → Int) (rat : Rat → Rat → Rat) (a b : Rat) : Rat :=
-  (Nat.beq (Nat.mul a.den b.den) 1).rec (rat a b) (Rat.ofInt (int a.num b.num))
+namespace Quick
+/-- m - (n + 1) -/
+def difference (m n : Nat) : Int := (Nat.ble m n).rec (.ofNat (Nat.sub m n.succ)) (.negSucc (Nat.sub n m))
+def negative (n : Nat) : Int := n.rec (.ofNat (nat_lit 0)) fun p _ => .negSucc p
 
-theorem shortcut_eq {int} {rat : Rat → Rat → Rat} (h : ∀ a b : Int, (int a b : Int) = rat a b) (a b) :
-    shortcut int rat a b = rat a b := by
-  unfold shortcut; cases e : Nat.beq _ _
-  · rfl
-  · have e : a.den * b.den = 1 := Nat.eq_of_beq_eq_true e
-    have p : (a.num : Rat) = a := Rat.ext rfl (Nat.eq_one_of_mul_eq_one_right e).symm
-    have q : (b.num : Rat) = b := Rat.ext rfl (Nat.eq_one_of_mul_eq_one_left e).symm
-    exact (h ..).trans (by rw [p, q])
+theorem difference_eq (m n) : difference m n = m + Int.negSucc n := by
+  unfold difference; cases e : Nat.ble m n
+  · have := Nat.not_le_of_not_ble_eq_true (n := m) (m := n) (by simp [e]); show ((m - (n + 1) : Nat) : Int) = _; omega
+  · have := Nat.le_of_ble_eq_true e; show Int.negSucc (n - m) = _; omega
+theorem negative_eq (n) : negative n = Int.negOfNat n := by cases n <;> rfl
+
+def add (a b : Int) : Int := a.rec (fun m => b.rec (fun n => .ofNat (Nat.add m n)) fun n => difference m n)
+  fun m => b.rec (fun n => difference n m) fun n => .negSucc (Nat.add m n).succ
+def mul (a b : Int) : Int := a.rec (fun m => b.rec (fun n => .ofNat (Nat.mul m n)) fun n => negative (Nat.mul m n.succ))
+  fun m => b.rec (fun n => negative (Nat.mul m.succ n)) fun n => .ofNat (Nat.mul m.succ n.succ)
+def neg (a : Int) : Int := a.rec (fun n => negative n) fun n => .ofNat n.succ
+
+theorem add_eq : ∀ a b, add a b = a + b
+  | .ofNat _, .ofNat _ | .negSucc _, .negSucc _ => rfl
+  | .ofNat _, .negSucc _ => difference_eq ..
+  | .negSucc _, .ofNat _ => (difference_eq ..).trans (Int.add_comm ..)
+theorem mul_eq : ∀ a b, mul a b = a * b
+  | .ofNat _, .ofNat _ | .negSucc _, .negSucc _ => rfl
+  | .ofNat _, .negSucc _ | .negSucc _, .ofNat _ => negative_eq _
+theorem neg_eq : ∀ a, neg a = -a
+  | .ofNat _ => negative_eq _
+  | .negSucc _ => rfl
+
+def size (a : Int) : Nat := a.rec (fun n => n) fun n => n.succ
+def over (a : Int) (g : Nat) : Int := a.rec (fun n => .ofNat (Nat.div n g)) fun n => negative (Nat.div n.succ g)
+
+theorem over_eq (a : Int) (d h) : over a (Nat.gcd (size a) d) = (Rat.normalize a d h).num ∧
+    Nat.div d (Nat.gcd (size a) d) = (Rat.normalize a d h).den := by
+  rw [show size a = a.natAbs by cases a <;> rfl, Rat.normalize_eq]; refine ⟨?_, rfl⟩
+  show _ = a / _; rw [← Int.tdiv_eq_ediv_of_dvd (Int.ofNat_dvd_left.2 (Nat.gcd_dvd_left ..))]
+  cases a; rfl; exact negative_eq _
+
+/-- In lowest terms. Integers skip the reduction. -/
+def fraction (a : Int) (d : Nat) (h : d ≠ 0) : Rat :=
+  ⟨over a (Nat.gcd (size a) d), Nat.div d (Nat.gcd (size a) d), (over_eq a d h).2 ▸ Rat.den_nz _,
+    by rw [(over_eq a d h).1, (over_eq a d h).2]; exact Rat.reduced _⟩
+theorem fraction_eq (a d h) : fraction a d h = Rat.normalize a d h := Rat.ext (over_eq a d h).1 (over_eq a d h).2
+
+def whole (a : Int) : Rat := ⟨a, nat_lit 1, Nat.one_ne_zero, Nat.coprime_one_right _⟩
+theorem denominators (a b : Rat) : Nat.mul a.2 b.2 ≠ 0 := Nat.mul_ne_zero a.den_nz b.den_nz
+
+def sum (a b : Rat) : Rat := (Nat.beq (Nat.mul a.2 b.2) (nat_lit 1)).rec
+  (fraction (add (mul a.1 (.ofNat b.2)) (mul b.1 (.ofNat a.2))) (Nat.mul a.2 b.2) (denominators a b)) (whole (add a.1 b.1))
+def product (a b : Rat) : Rat := (Nat.beq (Nat.mul a.2 b.2) (nat_lit 1)).rec
+  (fraction (mul a.1 b.1) (Nat.mul a.2 b.2) (denominators a b)) (whole (mul a.1 b.1))
+def opposite (a : Rat) : Rat := ⟨neg a.1, a.2, a.den_nz, by rw [neg_eq, Int.natAbs_neg]; exact a.reduced⟩
+
+theorem integers {a b : Rat} (h : Nat.beq (Nat.mul a.2 b.2) (nat_lit 1)) : ∃ m n : Int, a = m ∧ b = n :=
+  have e : a.den * b.den = 1 := Nat.eq_of_beq_eq_true h
+  ⟨a.num, b.num, Rat.ext rfl (Nat.eq_one_of_mul_eq_one_right e), Rat.ext rfl (Nat.eq_one_of_mul_eq_one_left e)⟩
+
+theorem sum_eq (a b) : sum a b = a + b := by
+  unfold sum; cases e : Nat.beq _ _
+  · exact (fraction_eq ..).trans (by rw [add_eq, mul_eq, mul_eq]; exact (Rat.add_def a b).symm)
+  · obtain ⟨m, n, rfl, rfl⟩ := integers e; exact (congrArg whole (add_eq m n)).trans (Rat.intCast_add m n)
+theorem product_eq (a b) : product a b = a * b := by
+  unfold product; cases e : Nat.beq _ _
+  · exact (fraction_eq ..).trans (by rw [mul_eq]; exact (Rat.mul_def a b).symm)
+  · obtain ⟨m, n, rfl, rfl⟩ := integers e; exact (congrArg whole (mul_eq m n)).trans (Rat.intCast_mul m n)
+theorem opposite_eq (a) : opposite a = -a := Rat.ext (neg_eq _) rfl
+end Quick
 
 namespace Number
 
@@ -31,8 +85,9 @@ def real : Number → ℝ
   | rat q => ofRat q
   | surd q d rest => ofRat q * root d + rest.real
 
-def int (k : Int) := rat (Rat.ofInt k)
-def fraction (k : Int) (d : Nat) := mkRat k d
+def int (k : Int) := rat (Quick.whole k)
+/-- k / (d + 1) -/
+def fraction (k : Int) (d : Nat) := Quick.fraction k d.succ d.succ_ne_zero
 @[simp] theorem int_real (k) : (int k).real = k := ofRat.int k
 
 def insert (q : Rat) (d : Nat) : Number → Number
@@ -88,32 +143,35 @@ theorem addMultiple_real (q d sum y) : (addMultiple q d sum y).real = ofRat q * 
     · subst q; rw [this]; grind
     · rw [insert_real, ih, ofRat.mul, ofRat.int, Semiring.mul_assoc, root_mul, ofRat.mul, real]; grind
 
-def binary (rational : Rat → Rat → Rat) (general : Number → Number → Number) (x y : Number) : Number :=
-  x.rec (fun p => y.rec (fun q => rat (rational p q)) fun _ _ _ _ => general x y) fun _ _ _ _ => general x y
-
-def add := binary (shortcut Int.add Rat.add) addSurds
-def mul := binary (shortcut Int.mul Rat.mul) mulSurds
-def neg := mul (int (.negSucc 0))
+def add (x y : Number) : Number :=
+  x.rec (fun p => y.rec (fun q => rat (Quick.sum p q)) fun _ _ _ _ => addSurds x y) fun _ _ _ _ => addSurds x y
+def mul (x y : Number) : Number :=
+  x.rec (fun p => y.rec (fun q => rat (Quick.product p q)) fun _ _ _ _ => mulSurds x y) fun _ _ _ _ => mulSurds x y
+def neg (x : Number) : Number := x.rec (fun q => rat (Quick.opposite q)) fun q d _ rest => surd (Quick.opposite q) d rest
 def sub (x y) := add x (neg y)
 
 @[simp] theorem add_real (x y) : (add x y).real = x.real + y.real := by
   have general (x) : (addSurds x y).real = x.real + y.real := by
     induction x <;> simp only [addSurds, insert_real, real, root_one, Semiring.mul_one, Semiring.add_assoc, *]
   cases x <;> cases y <;> try exact general _
-  exact (congrArg ofRat (shortcut_eq Rat.intCast_add ..)).trans (ofRat.add ..)
+  exact (congrArg ofRat (Quick.sum_eq ..)).trans (ofRat.add ..)
 
 @[simp] theorem mul_real (x y) : (mul x y).real = x.real * y.real := by
   have general (x) : (mulSurds x y).real = x.real * y.real := by
     induction x <;> simp only [mulSurds, addMultiple_real, real, root_one, Semiring.mul_one, Semiring.right_distrib,
       int_real, Cast.zero, Semiring.add_zero, *]
   cases x <;> cases y <;> try exact general _
-  exact (congrArg ofRat (shortcut_eq Rat.intCast_mul ..)).trans (ofRat.mul ..)
+  exact (congrArg ofRat (Quick.product_eq ..)).trans (ofRat.mul ..)
 
 @[simp] theorem neg_real (x) : (neg x).real = -x.real := by
-  rw [neg, mul_real, int_real, show Int.negSucc 0 = -1 from rfl, Cast.neg, Cast.one, Ring.neg_mul, Semiring.one_mul]
+  induction x with
+  | rat q => exact (congrArg ofRat (Quick.opposite_eq q)).trans (ofRat.neg q)
+  | surd q d rest ih =>
+    show ofRat (Quick.opposite q) * _ + (neg rest).real = _
+    rw [ih, Quick.opposite_eq, ofRat.neg, real, Ring.neg_mul, AddCommGroup.neg_add]
 @[simp] theorem sub_real (x y) : (sub x y).real = x.real - y.real := by rw [sub, add_real, neg_real]; rfl
 
-def isZero (x : Number) : Bool := x.rec (fun q => q.num.rec (Nat.beq 0) fun _ => false) fun _ _ _ _ => false
+def isZero (x : Number) : Bool := x.rec (fun q => q.1.rec (fun n => Nat.beq (nat_lit 0) n) fun _ => false) fun _ _ _ _ => false
 
 theorem isZero_real {x} (h : isZero x) : x.real = 0 := by
   rcases x with ⟨n | n, d, _, _⟩ | _ <;> try cases h
@@ -196,14 +254,20 @@ theorem locate_real {x k exact} (h : locate x = some (k, exact)) :
     have p := lt_of_lt_of_le a (estimate_real e).1
     exact ⟨le_of_lt p, lt_of_le_of_lt (estimate_real e).2 b, nofun, fun q => absurd q.symm (Std.ne_of_lt p)⟩
 
-def sign (x : Number) : Option Ordering := x.locate.map fun
+def signOfSurd (x : Number) : Option Ordering := x.locate.map fun
   | (.negSucc _, _) => .lt
   | (.ofNat n, exact) => bif Nat.beq n 0 && exact then .eq else .gt
 
+def sign (x : Number) : Option Ordering :=
+  x.rec (fun q => some (q.1.rec (fun n => (Nat.beq n (nat_lit 0)).rec .gt .eq) fun _ => .lt)) fun _ _ _ _ => signOfSurd x
+
 theorem sign_real {x order} (h : sign x = some order) :
     (order = .lt ↔ x.real < 0) ∧ (order = .eq ↔ x.real = 0) := by
-  obtain ⟨⟨k, exact⟩, e, rfl⟩ := Option.map_eq_some_iff.1 h
-  have := locate_real e; clear h e; generalize x.real = y at *
+  rcases x with q | ⟨q, d, rest⟩
+  · cases h; rw [real, ← ofRat.zero, ofRat.lt, ofRat.eq, ← Rat.not_le, ← Rat.num_nonneg, ← Rat.num_eq_zero]
+    rcases q.num with (_ | n) | n <;> simp [Nat.beq] <;> omega
+  obtain ⟨⟨k, exact⟩, e, rfl⟩ := Option.map_eq_some_iff.1 (show signOfSurd _ = _ from h)
+  have := locate_real e; clear h e; generalize real _ = y at *
   rcases k with (_ | n) | n
   · rw [show ((Int.ofNat 0 : Int) : ℝ) = 0 from Cast.zero] at this; cases exact <;> simp <;> grind
   · have : (0 : ℝ) < (Int.ofNat (n + 1) : Int) := by to_int; exact Int.natCast_succ_pos n

@@ -77,7 +77,7 @@ theorem cons_real (V c m p) : real V (cons c m p) = c.real * m.real V + real V p
   · rw [Number.isZero_real e]; grind
 
 def const (c : Number) := cons c .one []
-def atom (k : Nat) : Poly := [⟨.int (.ofNat 1), .times k 1 .one⟩]
+def atom (k : Nat) : Poly := [⟨.int (.ofNat (nat_lit 1)), .times k (nat_lit 1) .one⟩]
 def one := const (.int (.ofNat 1))
 
 def add (p : Poly) : Poly → Poly :=
@@ -89,8 +89,8 @@ def mul (p q : Poly) : Poly := p.rec [] fun s _ rest => add (scale s q) rest
 def neg (p : Poly) : Poly := p.rec [] fun t _ rest => ⟨t.1.neg, t.2⟩ :: rest
 def sub (p q : Poly) := add p (neg q)
 def pow (p : Poly) (n : Nat) : Poly := n.rec one fun _ rest => mul p rest
-def same (p q : Poly) : Bool := (sub p q).isEmpty
-def before (k : Nat) (p : Poly) : Bool := p.rec true fun t _ rest => t.2.before k && rest
+def same (p q : Poly) : Bool := (sub p q).rec true fun _ _ _ => false
+def before (k : Nat) (p : Poly) : Bool := p.rec true fun t _ rest => (t.2.before k).and' rest
 
 def constant? : Poly → Option Number
   | [] => some (.int 0)
@@ -144,7 +144,7 @@ variable (V : Nat → ℝ)
   | succ n ih => exact (mul_real V p (pow p n)).trans (by rw [ih, Semiring.pow_succ, CommSemiring.mul_comm])
 
 theorem same_real {p q} (h : same p q) : real V p = real V q :=
-  AddCommGroup.sub_eq_zero_iff.1 (by rw [← sub_real, List.isEmpty_iff.1 h]; rfl)
+  AddCommGroup.sub_eq_zero_iff.1 (by rw [← sub_real]; unfold same at h; generalize sub p q = d at h; cases d; rfl; cases h)
 
 theorem constant?_real {p c} (h : constant? p = some c) : real V p = c.real := by
   unfold constant? at h; split at h <;> cases h
@@ -155,7 +155,7 @@ theorem before_real {k V W p} (same : ∀ j, j < k → V j = W j) (h : before k 
   induction p with
   | nil => rfl
   | cons t p ih =>
-    have ⟨a, b⟩ := Bool.and_eq_true_iff.1 h
+    have ⟨a, b⟩ := Bool.and_eq_true_iff.1 ((Bool.and'_eq_and ..).symm.trans h)
     rw [real, real, ih b, Monomial.before_real same a]
 end Poly
 

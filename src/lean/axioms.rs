@@ -151,7 +151,7 @@ impl Replay<'_> {
     /// The defining equation of a recurrence. Any other function equals its body by definition.
     pub fn equation(&self, name: &Name) -> Option<Expr> {
         let glossary = self.glossary();
-        self.theory.function(name)?.index?;
+        glossary.functions.get(name)?.index?;
         let equation = glossary.cite(&Word::Declared(&format!("{}.equation", glossary.functions[name].name)));
         Some(equation.applied_to(glossary.callee(name)[1..].iter().map(|word| glossary.cite(word))))
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::cost::Forecast;
 use super::normal::relation;
 use super::print::{fold_name, outcome_name};
 use super::script::{Expr, apply};
@@ -12,11 +13,9 @@ use super::steps::Replay;
 use super::table::{builtin, number, power};
 use super::{Exported, Obstacle};
 use crate::algebra::Number;
-use crate::kernel::{Budget, Evaluator, Failure, Limit, Point, Theory};
+use crate::kernel::{Budget, Evaluator, Point, Theory};
 use crate::syntax::{Application, Builtin, Formula, Name, Property, Range, Term};
 
-/// The steps of our evaluator that Lean's kernel gets through in about a minute.
-const MAX_STEPS: u64 = 3_000_000;
 /// The size of the programs in one proof, where each call of a function is written out.
 const MAX_PARTS: u64 = 200_000;
 
@@ -34,7 +33,7 @@ pub(super) struct Calculator<'t> {
 impl<'t> Calculator<'t> {
     pub fn new(theory: &'t Theory<'t>) -> Self {
         let (tables, tabulated, played) = Default::default();
-        let evaluator = Evaluator::new(theory, Budget::new(MAX_STEPS, None));
+        let evaluator = Evaluator::new(theory, Budget::new(Budget::KERNEL, None));
         Self { evaluator, parts: Budget::new(MAX_PARTS, None), tables, tabulated, played }
     }
 }
@@ -57,19 +56,18 @@ impl Replay<'_> {
         let [formula, condition] =
             [formula, &Formula::all(range.conditions.clone())].map(|x| x.map_terms(&mut stepwise));
         let range = Range { conditions: condition.conjuncts(), variables: range.variables.clone() };
-        let all = self.calculator.evaluator.enumerate(&range, &Point::new(), &mut |e, point| e.truth(&formula, point));
-        match all {
-            Ok(true) => self.tabulate(),
-            Ok(false) => Err(Obstacle::Unmatched),
-            Err(Failure::Limit(Limit::Work | Limit::Digits)) => Err(Obstacle::TooLong),
-            Err(failure) => Err(failure.into()),
-        }
+        let (mut forecast, mut outcome) = (Forecast::new(self.glossary()), Ok(true));
+        self.calculator.evaluator.enumerate(&range, &Point::new(), &mut |evaluator, point| {
+            outcome = forecast.formula(evaluator, &condition.implies(formula.clone()), point);
+            Ok(matches!(outcome, Ok(true)))
+        })?;
+        if outcome? { self.tabulate() } else { Err(Obstacle::Unmatched) }
     }
 
     fn tabulate(&mut self) -> Exported<()> {
-        let glossary = self.glossary();
+        let (glossary, mut forecast) = (self.glossary(), Forecast::new(self.glossary()));
         for group in &glossary.groups {
-            let Some(index) = self.theory.function(&group[0]).and_then(|function| function.index) else { continue };
+            let Some(index) = glossary.functions[&group[0]].index else { continue };
             let mut terms = Vec::new();
             for (place, name) in group.iter().enumerate() {
                 let done = self.calculator.tabulated.entry(name.clone()).or_default();
@@ -79,6 +77,8 @@ impl Replay<'_> {
             // This is the order in which a recurrence descends.
             for (_, place, arguments, value) in terms.into_iter().sorted() {
                 let (name, function) = (&group[place], &glossary.functions[&group[place]]);
+                let point = function.formals.iter().cloned().zip(arguments.iter().cloned()).collect();
+                forecast.term(&mut self.calculator.evaluator, &function.body(), &point)?;
                 let callee = glossary.function(name).of_list(arguments.len());
                 let equation = self.equation(name).ok_or(Obstacle::Unmatched)?.of_list(arguments.len());
                 let formals = self.reflector.table.variables(&function.formals);

@@ -9,20 +9,20 @@ use crate::syntax::{Name, Names, Term, fresh_name};
 
 impl Printer<'_> {
     /// Functions that call each other, or one function.
-    pub fn group(&mut self, theory: &Theory, group: &[Name]) -> String {
-        let mut text = group.iter().enumerate().map(|(place, name)| self.function(theory, name, place)).join("");
+    pub fn group(&mut self, group: &[Name]) -> String {
+        let mut text = group.iter().enumerate().map(|(place, name)| self.function(name, place)).join("");
         if group.len() > 1 {
             text = format!("mutual\n{text}end\n");
         }
         // Lean states a recursive definition's equation only on demand, and a replay makes no demands.
-        for name in group.iter().filter(|name| theory.function(name).is_some_and(|f| f.index.is_some())) {
+        for name in group.iter().filter(|name| self.glossary.functions[*name].index.is_some()) {
             let name = &self.glossary.functions[name].name;
             text += &format!("theorem {name}.equation : type_of% @{name}.eq_def := @{name}.eq_def\n");
         }
         text + "\n"
     }
 
-    fn function(&mut self, theory: &Theory, name: &Name, place: usize) -> String {
+    fn function(&mut self, name: &Name, place: usize) -> String {
         let function = &self.glossary.functions[name];
         let mut text = format!("def {}", function.name);
         if !function.sequences.is_empty() {
@@ -37,7 +37,7 @@ impl Printer<'_> {
             text += &format!("if {condition} then {value}\n  else ");
         }
         text += &(self.term(&function.last, Level::Loose) + "\n");
-        if let Some(index) = theory.function(name).and_then(|function| function.index) {
+        if let Some(index) = function.index {
             self.uses("rank");
             if function.body().contains(|part| matches!(part, Term::Series(_))) {
                 self.uses("seriesWithin");

@@ -4,6 +4,7 @@ use super::normal::relation;
 use super::script::{Expr, apply};
 use super::shape::{all, implies};
 use super::steps::{Line, Replay};
+use super::tidy::Tidier;
 use super::{Exported, Obstacle};
 use crate::syntax::{Domain, Formula, Name, Names, Range, Relation, Term, Variable};
 
@@ -47,15 +48,17 @@ impl Bounds {
 }
 
 impl Replay<'_> {
-    /// The formula, under bounds on each variable that follow from the range's conditions.
-    pub fn enumerated(&mut self, range: &Range, mut formula: Formula) -> Exported<Line> {
-        let (mut known, mut loops) = (Names::new(), Vec::new());
+    /// The claim in its range, under bounds on each variable that follow from the range's conditions.
+    pub fn enumerated(&mut self, range: &Range, claim: Formula) -> Exported<Line> {
+        let (mut known, mut loops, mut tidier) = (Names::new(), Vec::new(), Tidier::new(self.theory));
         while known.len() < range.variables.len() {
             let mut open = range.variables.iter().filter(|variable| !known.contains(&variable.name));
             let bounds = open.find_map(|variable| Bounds::of(variable, range, &known)).ok_or(Obstacle::Unmatched)?;
             known.insert(bounds.variable.clone());
+            tidier.assume(&bounds.formula())?;
             loops.push(bounds);
         }
+        let mut formula = tidier.tidy(&self.theory.guarded(&range.formula())?)?.implies(claim);
         let mut check = self.check(&formula, &known)?;
         for bounds in loops.iter().rev() {
             (check, formula) = (self.every(bounds, check)?, implies(bounds.formula(), formula));

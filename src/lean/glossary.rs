@@ -26,6 +26,8 @@ pub(super) struct Function {
     /// The arbitrary sequences that it rests on, which it takes as its first arguments.
     pub sequences: Names,
     pub formals: Vec<Name>,
+    /// The argument on which a recurrence descends.
+    pub index: Option<usize>,
     pub clauses: Vec<Clause>,
     /// The value where no clause applies.
     pub last: Term,
@@ -100,8 +102,9 @@ impl Glossary {
                 }
                 clauses.push(Clause { condition: Tidier::new(theory).tidy(&case.matches)?, value: case.body.clone() });
             }
-            let (sequences, formals) = (sequences.clone(), member.formals.clone());
-            let function = Function { name: self.identifiers.declare(&hint(name)), sequences, formals, clauses, last };
+            let (sequences, formals, index) = (sequences.clone(), member.formals.clone(), member.index);
+            let function =
+                Function { name: self.identifiers.declare(&hint(name)), sequences, formals, index, clauses, last };
             self.functions.insert(name.clone(), function);
         }
         self.groups.push(group);

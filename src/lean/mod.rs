@@ -2,6 +2,7 @@
 
 mod axioms;
 mod calculation;
+mod cost;
 mod definitions;
 mod enumerate;
 mod games;
@@ -41,7 +42,7 @@ pub(crate) const VERSION: &str = "4.33.0";
 const SETTINGS: &str = "\
 open Gnomon
 noncomputable section
-attribute [local instance high] Classical.propDecidable
+local macro_rules | `(if $c then $a else $b) => `(@ite ℝ $c (Classical.propDecidable _) $a $b)
 set_option autoImplicit false
 set_option linter.unusedVariables false
 set_option maxHeartbeats 0
@@ -159,7 +160,7 @@ impl<'p> Session<'p> {
         let (mut glossary, mut text) = (Glossary::new(&theory, namespace)?, Text::default());
         let givens = Givens::new(&theory, &mut glossary);
         let mut printer = text.printer(&glossary);
-        let functions = glossary.groups.iter().map(|group| printer.group(&theory, group)).join("");
+        let functions = glossary.groups.iter().map(|group| printer.group(group)).join("");
         text.definitions = functions + &glossary.games.keys().map(|game| printer.game(&theory, game)).join("");
         let mut cites = BTreeSet::new();
         for Entry { answer, proof, .. } in entries {

@@ -70,18 +70,26 @@ impl Index {
     }
 }
 
-/// The parts that declare these names, each after those that it imports.
+/// The parts that declare these names, and those that they import.
 pub(super) fn text(used: &BTreeSet<String>) -> String {
-    let (index, mut done, mut text) = (Index::new(), BTreeSet::new(), String::new());
-    for name in ALWAYS.into_iter().chain(used.iter().filter_map(|name| index.part(name))) {
-        write(name, &mut done, &mut text);
-    }
-    text
+    let index = Index::new();
+    let needed = in_order(ALWAYS.into_iter().chain(used.iter().filter_map(|name| index.part(name))));
+    // One part can change how a later one is read, so they always come in the order that is tested.
+    let all = in_order(PARTS.iter().map(|part| part.name));
+    let parts = all.iter().filter(|part| needed.iter().any(|other| other.name == part.name));
+    let lines = parts.flat_map(|part| part.source.lines().chain([""]).filter(|line| !line.starts_with("import ")));
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
-fn write(name: &'static str, done: &mut BTreeSet<&'static str>, text: &mut String) {
-    let Some(part) = PARTS.iter().find(|part| part.name == name).filter(|_| done.insert(name)) else { return };
-    part.imports().for_each(|import| write(import, done, text));
-    text.extend(part.source.lines().filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]));
-    text.push('\n');
+/// Each part comes after those that it imports.
+fn in_order(names: impl Iterator<Item = &'static str>) -> Vec<&'static Part> {
+    fn add(name: &str, parts: &mut Vec<&'static Part>) {
+        if let Some(part) = PARTS.iter().find(|part| part.name == name && parts.iter().all(|done| done.name != name)) {
+            part.imports().for_each(|import| add(import, parts));
+            parts.push(part);
+        }
+    }
+    let mut parts = Vec::new();
+    names.for_each(|name| add(name, &mut parts));
+    parts
 }

@@ -52,7 +52,6 @@ fn is_numeric(term: &Term) -> bool {
         Term::Add(parts) | Term::Mul(parts) => parts.iter().all(is_numeric),
         Term::Div(a, b) => is_numeric(a) && is_numeric(b),
         Term::Neg(x) | Term::Pow(x, _) => is_numeric(x),
-        Term::If(choice) => is_numeric(&choice.then) && is_numeric(&choice.otherwise),
         Term::Call(Builtin::Min | Builtin::Max, parts) => parts.iter().all(is_numeric),
         _ => false,
     }

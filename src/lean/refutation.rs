@@ -56,7 +56,7 @@ impl Context<'_> {
         let mut glossary = self.glossary.clone();
         for sequence in terms.keys() {
             glossary.define(theory, sequence, &|sequence| format!("{sequence}_in_{}", name.replace(['«', '»'], "")))?;
-            let definition = text.printer(&glossary).group(theory, std::slice::from_ref(sequence));
+            let definition = text.printer(&glossary).group(std::slice::from_ref(sequence));
             text.definitions += &definition;
         }
         Ok(glossary)

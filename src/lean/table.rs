@@ -28,7 +28,7 @@ pub(super) struct Table<'t> {
 }
 
 fn rational(x: &Rational) -> Expr {
-    apply!("Number.fraction", x.numerator(), x.denominator())
+    apply!("Number.fraction", x.numerator(), x.denominator() - 1u8)
 }
 
 pub(super) fn number(x: &Number) -> Expr {

@@ -10,7 +10,7 @@ use super::glossary::Glossary;
 use super::normal::Reflector;
 use super::print::Printer;
 use super::script::{self, Expr, Named, apply};
-use super::shape::{all, implies};
+use super::shape::all;
 use super::statement::{Premises, Statement};
 use super::steps::{Line, Replay};
 use super::{Exported, Obstacle};
@@ -104,16 +104,14 @@ impl<'t> Block<'t> {
         self.grounds = match proof {
             Proof::Deduction { formulas, steps } => Some(replay.deduction(formulas, steps)?),
             Proof::Evaluation => {
+                let (claim, range) = (defined.and(goal.claim.clone()), &goal.range);
                 let has_indices =
-                    defined.free_variables().iter().any(|name| goal.range.variables.iter().all(|x| x.name != *name));
-                replay.rehearse(
-                    &goal.range,
-                    &if has_indices { goal.claim.clone() } else { defined.and(goal.claim.clone()) },
-                )?;
-                let hypothesis = replay.theory.guarded(&goal.range.formula())?;
-                let formula = implies(hypothesis.clone(), all([defined.clone(), goal.claim.clone()]));
-                let is_closed = hypothesis == Formula::Truth(true);
-                (!is_closed).then(|| replay.enumerated(&goal.range, formula)).transpose()?
+                    !claim.free_variables().is_subset(&range.formula().and(goal.claim.clone()).free_variables());
+                replay.rehearse(range, if has_indices { &goal.claim } else { &claim })?;
+                let is_closed = range.formula() == Formula::Truth(true);
+                (!is_closed)
+                    .then(|| replay.enumerated(range, all([defined.clone(), goal.claim.clone()])))
+                    .transpose()?
             }
             Proof::Example(_) => return Err(Obstacle::Unmatched),
         };
