@@ -17,11 +17,20 @@ theorem rank_le {x y : ℝ} {i j : Nat} (p : Integer y) (q : 0 ≤ y) (h : Integ
   · exact e.1 ▸ .right _ e.2
   · exact .left _ _ (rank_lt p q fun k => (h k).resolve_right e)
 
-/-- A recursive call lowers the index, by linear arithmetic and the bounds of a floor. -/
-macro "descends" : tactic => `(tactic| all_goals
-  (refine rank_le ?_ ?_ fun _ => ?_) <;> grind [Natural, Between, ceil])
-
 theorem floor_bounds (x : ℝ) : floor x ≤ x ∧ x < floor x + 1 := toInt_spec x
 grind_pattern floor_bounds => floor x
+
+/-- An index that is none of the first few natural numbers is past them all. -/
+theorem Integer.past {x : ℝ} (h : Integer x) (k : Nat) : x ≤ OfNat.ofNat k ∨ OfNat.ofNat k + 1 ≤ x :=
+  (Classical.em _).imp_right fun above => (Integer.numeral k).gap h (Std.not_le.1 above)
+
+/-- Each recursive call lowers the index, by linear arithmetic and the bounds of a floor. The numerals are the
+indices that have a clause of their own, and the names are the functions that only abbreviate a term. -/
+macro "descends " index:ident " [" bases:num,* "]" " [" plain:ident,* "]" : tactic => do
+  let gaps ← bases.getElems.mapM fun k => `(tactic| have := fun h : Integer $index => h.past $k)
+  let known ← (#[``Natural, ``Between, ``ceil, ``mod].map Lean.mkIdent ++ plain.getElems).mapM fun f =>
+    `(Lean.Parser.Tactic.grindParam| $f:ident)
+  let steps := gaps.push (← `(tactic| refine rank_le ?_ ?_ fun _ => ?_))
+  `(tactic| all_goals ($steps;*) <;> grind [$known,*])
 
 end Gnomon

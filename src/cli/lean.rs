@@ -95,8 +95,8 @@ fn check(text: &str, theorems: &[String]) -> Result<Verdict, Stop> {
     })?;
     let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
     let faults = if ran.status.success() {
-        let reports = said.replace(['«', '»'], "").split_whitespace().join(" ");
-        theorems.iter().filter_map(|name| fault(&reports, &name.replace(['«', '»'], ""))).collect_vec()
+        let reports = said.split_whitespace().join(" ");
+        theorems.iter().filter_map(|name| fault(&reports, name)).collect_vec()
     } else {
         complain(&said.lines().map(|line| printable(line) + "\n").join(""));
         vec![format!("Lean rejected the file ({}); it is written for Lean {VERSION}", ran.status)]

@@ -1,11 +1,13 @@
 //! The user's functions and games as ordinary definitions.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
-use super::glossary::Clause;
+use super::glossary::{Clause, Function};
 use super::print::{Level, Printer};
-use crate::kernel::{Theory, Transition};
-use crate::syntax::{Name, Names, Term, fresh_name};
+use crate::kernel::{Theory, Transition, applied};
+use crate::syntax::{Formula, Name, Names, Term, fresh_name};
 
 impl Printer<'_> {
     /// Functions that call each other, or one function.
@@ -42,10 +44,26 @@ impl Printer<'_> {
             if function.body().contains(|part| matches!(part, Term::Series(_))) {
                 self.uses("seriesWithin");
             }
-            let index = self.variables([&function.formals[index]], "");
-            text += &format!("termination_by (rank {index}, {place})\ndecreasing_by descends\n");
+            text += &self.termination(function, &function.formals[index], place);
         }
         text
+    }
+
+    fn termination(&self, function: &Function, index: &Name, place: usize) -> String {
+        let conditions = function.clauses.iter().flat_map(|clause| clause.condition.literals());
+        let bases = conditions.filter_map(|condition| match condition {
+            Formula::Compare(left, _, Term::Number(k)) if *left == index.into() && k.is_integer() => Some(k),
+            _ => None,
+        });
+        let (mut plain, mut pending) = (BTreeSet::new(), applied(&function.body().integer()));
+        while let Some(name) = pending.pop_first() {
+            let callee = self.glossary.functions.get(&name).filter(|callee| callee.clauses.is_empty());
+            pending.extend(
+                callee.filter(|callee| plain.insert(&callee.name)).iter().flat_map(|f| applied(&f.last.integer())),
+            );
+        }
+        let (index, bases, plain) = (self.variables([index], ""), bases.unique().join(", "), plain.iter().join(", "));
+        format!("termination_by (rank {index}, {place})\ndecreasing_by descends {index} [{bases}] [{plain}]\n")
     }
 
     pub fn game(&mut self, theory: &Theory, name: &Name) -> String {

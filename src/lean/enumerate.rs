@@ -41,6 +41,15 @@ impl Bounds {
         is_whole.then(|| Self { variable: variable.name.clone(), low, above: above.reversed(), below, high })
     }
 
+    /// What holds at every point that the loop visits. It runs from the floor of one bound to that of the other.
+    fn exact(&self) -> Formula {
+        let variable = Term::from(&self.variable);
+        let is_whole = self.low.as_rational().is_some_and(|low| low.is_integer());
+        let above = (self.above == Relation::Le && is_whole).then(|| self.low.at_most(&variable));
+        let below = (self.below == Relation::Le).then(|| variable.at_most(&self.high));
+        Formula::all([variable.integer()].into_iter().chain(above).chain(below))
+    }
+
     fn formula(&self) -> Formula {
         let variable = Term::from(&self.variable);
         all([variable.integer(), self.low.compare(self.above, &variable), variable.compare(self.below, &self.high)])
@@ -55,7 +64,7 @@ impl Replay<'_> {
             let mut open = range.variables.iter().filter(|variable| !known.contains(&variable.name));
             let bounds = open.find_map(|variable| Bounds::of(variable, range, &known)).ok_or(Obstacle::Unmatched)?;
             known.insert(bounds.variable.clone());
-            tidier.assume(&bounds.formula())?;
+            tidier.assume(&bounds.exact())?;
             loops.push(bounds);
         }
         let mut formula = tidier.tidy(&self.theory.guarded(&range.formula())?)?.implies(claim);

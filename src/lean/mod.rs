@@ -1,6 +1,7 @@
 //! Proofs as one Lean 4 file. Nothing here is trusted: Lean checks all that it writes.
 
 mod axioms;
+mod block;
 mod calculation;
 mod cost;
 mod definitions;
@@ -20,6 +21,9 @@ mod shape;
 mod statement;
 mod steps;
 mod table;
+#[cfg(test)]
+mod tests;
+mod text;
 mod theorem;
 mod tidy;
 
@@ -31,10 +35,12 @@ use crate::engine::Finding;
 use crate::kernel::{Answer, Entry, Failure, Goal, Limit, Reason, Rejection, Theory};
 use crate::prover::matching::cited;
 use crate::syntax::{Content, Problem, prove_text};
+use block::{Context, Lemma};
 use givens::Givens;
 use glossary::Glossary;
 use names::{Identifiers, comment};
-use theorem::{Context, Lemma, Text};
+use text::Text;
+use theorem::Proved;
 
 /// The release of Lean that the prelude is tested with.
 pub(crate) const VERSION: &str = "4.33.0";
@@ -182,13 +188,8 @@ impl<'p> Session<'p> {
         let goal = self.theory.check(entry).and_then(|_| self.theory.goal(*statement, answer));
         let is_cited = self.cited.contains(statement);
         let lemma = self.attempt(finding, *statement, finding.statement(), |context, text| match answer {
-            Answer::Fails { at, .. } => {
-                let values = at.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
-                text.theorems +=
-                    &comment(&if at.is_empty() { "It fails.".to_owned() } else { format!("It fails at {values}.") });
-                context.refuted(&name, &goal?, at, proof, text).map(|()| None)
-            }
-            _ => context.proved(&name, &goal?, answer, proof, is_cited, text),
+            Answer::Fails { at, .. } => context.refuted(&name, &goal?, at, proof, text).map(|()| None),
+            _ => context.proved(&name, Proved { goal: goal?, answer, proof, is_cited }, text),
         });
         self.lemmas.extend(lemma.map(|lemma| (*statement, lemma)));
         let Answer::Fails { suggestions, .. } = answer else { return };
@@ -196,7 +197,11 @@ impl<'p> Session<'p> {
             let goal = Goal { claim: suggestion.claim.clone(), range: suggestion.range.clone() };
             let name = format!("{name}.corrected{}", "'".repeat(place));
             self.attempt(finding, *statement, &prove_text(&goal.claim, &goal.range), |context, text| {
-                context.proved(&name, &goal, &Answer::Holds, &suggestion.proof, false, text)
+                context.proved(
+                    &name,
+                    Proved { goal, answer: &Answer::Holds, proof: &suggestion.proof, is_cited: false },
+                    text,
+                )
             });
         }
     }

@@ -1,4 +1,4 @@
-//! Lean's names for the user's. No name can end an identifier or pass for one of the prelude's.
+//! Lean's names for the user's. None can pass for a keyword or for one of the prelude's.
 
 use std::collections::BTreeSet;
 
@@ -7,10 +7,10 @@ use crate::syntax::{Builtin, Property};
 
 const KEYWORDS: &str = include_str!("../../lean/keywords.txt");
 /// What statements and their proofs say, besides the built-in functions and properties.
-const VOCABULARY: &str = "ℝ Natural Between Game Winning Losing True False true false absurd assign origin Proof \
+const VOCABULARY: &str = "Natural Between Game Winning Losing True False true false absurd assign origin Proof \
                           rank replay by_kernel descends to_int";
 
-/// A name in the problem language has no prime, so adding primes never makes two alike.
+/// A name in the problem language has only ASCII letters, digits and underscores, so adding primes never makes two alike.
 #[derive(Clone, Default)]
 pub(super) struct Identifiers {
     taken: BTreeSet<String>,
@@ -19,17 +19,13 @@ pub(super) struct Identifiers {
 impl Identifiers {
     /// A name for a declaration, which nothing else will have.
     pub fn declare(&mut self, name: &str) -> String {
-        let name = self.unused(name);
+        let name = self.variable(name);
         self.taken.insert(name.clone());
-        escaped(name)
+        name
     }
 
     /// A name for a variable, which hides no declaration.
     pub fn variable(&self, name: &str) -> String {
-        escaped(self.unused(name))
-    }
-
-    fn unused(&self, name: &str) -> String {
         let is_reserved = KEYWORDS.split_whitespace().chain(VOCABULARY.split_whitespace()).any(|word| word == name)
             || Builtin::ALL.iter().any(|&function| [function.name(), builtin_name(function)].contains(&name))
             || Property::ALL.into_iter().any(|property| property_name(property) == name);
@@ -39,11 +35,6 @@ impl Identifiers {
         }
         name
     }
-}
-
-/// Lean knows fewer letters than we do. No letter is a guillemet.
-fn escaped(name: String) -> String {
-    if name.is_ascii() { name } else { format!("«{name}»") }
 }
 
 /// The text as line comments, which nothing but the end of a line can close.

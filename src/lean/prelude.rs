@@ -54,15 +54,15 @@ impl Part {
 }
 
 /// The part that declares each name.
-struct Index(BTreeMap<String, &'static str>);
+pub(super) struct Index(BTreeMap<String, &'static str>);
 
 impl Index {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(PARTS.iter().flat_map(|part| part.declarations().into_iter().map(|name| (name, part.name))).collect())
     }
 
     /// A name is read as a replay reads it. A constructor is declared with its type.
-    fn part(&self, name: &str) -> Option<&'static str> {
+    pub fn part(&self, name: &str) -> Option<&'static str> {
         let names = [name].into_iter().chain(name.rsplit_once('.').map(|(kind, _)| kind));
         names
             .flat_map(|name| [format!("Gnomon.Rule.{name}"), format!("Gnomon.{name}")])

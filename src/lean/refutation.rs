@@ -1,22 +1,32 @@
 //! A refutation as the negated statement, proved from its counterexample.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
-use super::Exported;
+use super::block::{Block, Context, Lemma};
 use super::givens::Givens;
 use super::glossary::Glossary;
+use super::names::comment;
 use super::print::Level;
 use super::shape::not;
 use super::statement::{Premises, Statement};
-use super::theorem::{Block, Context, Lemma, Text};
-use crate::kernel::{Budget, Evaluator, Example, Failure, Goal, Point, Proof, Theory};
-use crate::syntax::{Formula, Range, Substitution, Term};
+use super::text::Text;
+use super::{Exported, Obstacle};
+use crate::kernel::{Budget, Evaluator, Example, Failure, Goal, INDEX, Point, Proof, Theory};
+use crate::syntax::{Application, Formula, Range, Substitution, Term};
+
+fn calls(formula: &Formula) -> Vec<Application> {
+    let mut calls = Vec::new();
+    formula.walk(&mut |term| calls.extend(if let Term::Apply(call) = term { Some((**call).clone()) } else { None }));
+    calls.into_iter().unique().collect()
+}
 
 impl Context<'_> {
     /// `at` is a counterexample to the goal.
     pub fn refuted(self, name: &str, goal: &Goal, at: &Substitution, proof: &Proof, text: &mut Text) -> Exported<()> {
         let Proof::Example(Example { terms, proofs }) = proof else {
-            let statement = self.failing(goal, at, self.theory)?;
+            let statement = self.failing(goal, at, self.theory, text)?;
             let fails = self.fails(name, goal, &statement, at, proof, text)?;
             self.negation(name, &statement, Vec::new(), at, &fails, text);
             return Ok(());
@@ -26,14 +36,22 @@ impl Context<'_> {
         let glossary = &self.with_examples(theory, name, terms, text)?;
         let example = Context { theory, glossary, givens: &Givens::default(), ..self };
         let mut arguments = terms.keys().map(|sequence| glossary.functions[sequence].name.clone()).collect_vec();
+        let demands = self.theory.demands(self.statement)?.into_iter().zip(proofs).collect_vec();
+        let kinds: BTreeMap<_, _> = terms.keys().zip(&demands).collect();
         // Only a sequence of integers has a hypothesis on its kind.
-        let is_needed =
-            terms.keys().map(|sequence| self.givens.integers.contains_key(sequence)).chain(std::iter::repeat(true));
-        let demands = self.theory.demands(self.statement)?.into_iter().zip(proofs).zip(is_needed);
-        let demands = demands.filter_map(|(demand, is_needed)| is_needed.then_some(demand));
-        for (hypothesis, (demand, proof)) in self.givens.hypotheses().iter().zip(demands) {
+        let needed = self.givens.integers.keys().map(|sequence| kinds[sequence]).chain(&demands[kinds.len()..]);
+        for (hypothesis, (demand, proof)) in self.givens.hypotheses().iter().zip(needed) {
             let mut block = Block::new(example, &format!("{name}.{}", hypothesis.name));
-            block.establish(&demand, &Formula::Truth(true), proof)?;
+            block.establish(demand, &Formula::Truth(true), proof)?;
+            // An assumption is shown only where the example is defined, and the proof of its kind says where that is.
+            for call in calls(&demand.range.formula()) {
+                let kind = kinds.get(&call.name).filter(|_| !block.grounds.is_empty());
+                if let Some((_, Proof::Deduction { formulas, steps })) = kind {
+                    let general = block.replay.deduction(formulas, steps)?;
+                    let at = [(INDEX.into(), call.arguments[0].clone())].into();
+                    block.grounds.push(block.replay.instance(&general, &at)?);
+                }
+            }
             let variables = &hypothesis.statement.variables;
             let lemma = block.conclude("claim", variables, hypothesis.statement.matrix())?;
             block.finish(text);
@@ -45,7 +63,7 @@ impl Context<'_> {
             };
             arguments.push(format!("({function}{})", lemma.proof(&printer)));
         }
-        let statement = self.failing(goal, at, theory)?;
+        let statement = self.failing(goal, at, theory, text)?;
         let fails = example.fails(name, goal, &statement, at, &Proof::Evaluation, text)?;
         self.negation(name, &statement, arguments, at, &fails, text);
         Ok(())
@@ -55,7 +73,7 @@ impl Context<'_> {
     fn with_examples(self, theory: &Theory, name: &str, terms: &Substitution, text: &mut Text) -> Exported<Glossary> {
         let mut glossary = self.glossary.clone();
         for sequence in terms.keys() {
-            glossary.define(theory, sequence, &|sequence| format!("{sequence}_in_{}", name.replace(['«', '»'], "")))?;
+            glossary.define(theory, sequence, &|sequence| format!("{sequence}_in_{name}"))?;
             let definition = text.printer(&glossary).group(std::slice::from_ref(sequence));
             text.definitions += &definition;
         }
@@ -63,17 +81,27 @@ impl Context<'_> {
     }
 
     /// The statement that is false. If the claim fails by being undefined, it says that the claim is defined.
-    fn failing(self, goal: &Goal, at: &Substitution, meaning: &Theory) -> Exported<Statement> {
+    fn failing(self, goal: &Goal, at: &Substitution, meaning: &Theory, text: &mut Text) -> Exported<Statement> {
         let mut premises = Premises::new(self.theory, &goal.range)?;
-        let truth =
-            Evaluator::new(meaning, Budget::new(Budget::KERNEL, None)).truth(&goal.claim.substitute(at), &Point::new());
-        let claim = match (truth, &goal.claim) {
+        let mut evaluator = Evaluator::new(meaning, Budget::new(Budget::KERNEL, None));
+        let mut truth = |formula: &Formula| evaluator.truth(&formula.substitute(at), &Point::new());
+        let values = at.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
+        let place = if at.is_empty() { values } else { format!(" at {values}") };
+        let claim = match (truth(&goal.claim), &goal.claim) {
             (Err(Failure::Undefined(_)), claim) => {
                 let defined = premises.tidy(&self.theory.domain(claim)?)?;
+                if truth(&defined)? {
+                    return Err(Obstacle::Undefined);
+                }
+                text.theorems +=
+                    &comment(&format!("It is undefined{place}, so this denies what would make it defined."));
                 // A `derive` or a `compute` claims only that its term has a value.
                 if matches!(claim, Formula::Compare(a, _, b) if a == b) { defined } else { defined.and(claim.clone()) }
             }
-            (_, claim) => claim.clone(),
+            (_, claim) => {
+                text.theorems += &comment(&format!("It is false{place}."));
+                claim.clone()
+            }
         };
         Ok(premises.give(claim))
     }

@@ -8,6 +8,9 @@ use super::tidy::Tidier;
 use crate::kernel::{Limit, Theory};
 use crate::syntax::{Formula, Name, Range};
 
+/// A conjunction of this length gets a line for each part.
+const LONG_LINE: usize = 100;
+
 /// For all real values of the variables, the hypotheses give the conclusion.
 #[derive(Clone)]
 pub(super) struct Statement {
@@ -58,10 +61,12 @@ impl Statement {
     /// `gap` goes before the conclusion.
     pub fn open(&self, printer: &mut Printer, gap: &str) -> String {
         let hypotheses = self.hypotheses.iter().map(|part| printer.formula(part, Level::Disjunction)).join(" → ");
-        if hypotheses.is_empty() {
-            return printer.formula(&self.conclusion, Level::Loose);
+        let mut conclusion =
+            printer.formula(&self.conclusion, if hypotheses.is_empty() { Level::Loose } else { Level::Implication });
+        if let (Formula::And(parts), LONG_LINE..) = (&self.conclusion, conclusion.len()) {
+            conclusion = parts.iter().map(|part| printer.formula(part, Level::Comparison)).join(&format!(" ∧{gap}"));
         }
-        format!("{hypotheses} →{gap}{}", printer.formula(&self.conclusion, Level::Implication))
+        if hypotheses.is_empty() { conclusion } else { format!("{hypotheses} →{gap}{conclusion}") }
     }
 
     pub fn quantified(&self, printer: &mut Printer, gap: &str) -> String {

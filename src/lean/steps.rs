@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::block::Lemma;
 use super::calculation::Calculator;
 use super::givens::Givens;
 use super::glossary::Glossary;
@@ -11,7 +12,6 @@ use super::logic::refutation;
 use super::normal::{Reflector, relation};
 use super::script::{Expr, Local, apply};
 use super::shape::{all, any, implies};
-use super::theorem::Lemma;
 use super::{Exported, Obstacle};
 use crate::algebra::Poly;
 use crate::kernel::{Literal, Prop, Rules, Step, Summand, Theory};
@@ -37,7 +37,7 @@ pub(super) struct Replay<'t> {
 }
 
 /// A step as the kernel states it, and as the prelude's lemma does. They have one normal form.
-struct Proved {
+struct Done {
     stated: Formula,
     line: Line,
 }
@@ -83,16 +83,16 @@ impl<'t> Replay<'t> {
     pub fn deduction(&mut self, formulas: &[Formula], steps: &[Step]) -> Exported<Line> {
         let mut proved = Vec::new();
         for step in steps {
-            let Proved { stated, mut line } = self.step(step, formulas, &proved)?;
+            let Done { stated, mut line } = self.step(step, formulas, &proved)?;
             if self.reflector.table.normaliser.prop(&stated)? != line.prop {
                 line = self.logic(&stated, &[&line])?;
             }
-            proved.push(Proved { stated, line });
+            proved.push(Done { stated, line });
         }
         proved.pop().map(|last| last.line).ok_or(Obstacle::Unmatched)
     }
 
-    fn step(&mut self, step: &Step, formulas: &[Formula], proved: &[Proved]) -> Exported<Proved> {
+    fn step(&mut self, step: &Step, formulas: &[Formula], proved: &[Done]) -> Exported<Done> {
         let (line, stated) = match step {
             Step::Logic { one_of, from } => {
                 let clause = any(one_of.iter().map(|&number| literal(formulas, number)));
@@ -100,9 +100,8 @@ impl<'t> Replay<'t> {
             }
             Step::Combine(summands) => (self.combine(summands, formulas)?, None),
             Step::Instance { of, with } => {
-                let general = self.valid(&proved[*of].stated, &proved[*of].line)?;
-                let proof = general.applied_to([self.reflector.moved(with)?]);
-                (self.at_each_point(proved[*of].stated.substitute(with), proof)?, None)
+                let general = self.logic(&proved[*of].stated, &[&proved[*of].line])?;
+                (self.instance(&general, with)?, None)
             }
             Step::Induction { claim, measure, instances, from } => {
                 (self.induction(claim, measure, instances, &proved[*from].line)?, None)
@@ -122,7 +121,12 @@ impl<'t> Replay<'t> {
                 (if is_plain { self.logic(&stated, &[])? } else { self.axiom(axiom)? }, Some(stated))
             }
         };
-        Ok(Proved { stated: stated.unwrap_or_else(|| line.formula.clone()), line })
+        Ok(Done { stated: stated.unwrap_or_else(|| line.formula.clone()), line })
+    }
+
+    pub fn instance(&mut self, general: &Line, with: &Substitution) -> Exported<Line> {
+        let proof = apply!("valid", &general.step, self.reflector.moved(with)?);
+        self.at_each_point(general.formula.substitute(with), proof)
     }
 
     fn combine(&mut self, summands: &[Summand], formulas: &[Formula]) -> Exported<Line> {

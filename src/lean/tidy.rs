@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::shape::{all, natural};
+use super::shape::{all, any, natural};
 use crate::kernel::{Budget, Limit, Node, Normaliser, Prop, Theory};
 use crate::syntax::Formula;
 
@@ -44,6 +44,7 @@ impl<'t> Tidier<'t> {
         let outer = self.known.clone();
         let tidied = match formula {
             Formula::And(_) => joined(self.assume(formula)?),
+            Formula::Or(parts) => any(parts.iter().map(|part| self.tidy(part)).collect::<Result<Vec<_>, _>>()?),
             Formula::Implies(a, b) => joined(self.assume(a)?).implies(self.tidy(b)?),
             _ => formula.clone(),
         };

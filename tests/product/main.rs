@@ -7,6 +7,7 @@ mod examples;
 mod formatting;
 mod games;
 mod handouts;
+mod lean;
 mod limits;
 mod output;
 mod play;

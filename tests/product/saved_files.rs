@@ -40,7 +40,8 @@ fn no_command_passes_on_a_control_character() {
     for control in ['\u{1b}', '\u{7f}', '\u{9b}', '\u{202e}', '\u{2066}'] {
         let (name, source) = (format!("a{control}.gnomon"), format!("compute 1 # {control}\n+ 1\nprove {control}"));
         desk.write(&name, source);
-        let commands: [&[&str]; 6] = [
+        let commands: [&[&str]; 7] = [
+            &["lean", &name],
             &["run", &name, "--certificate", "c.json"],
             &["run", &name, "--format", "json"],
             &["check", "c.json"],
