@@ -51,7 +51,7 @@ def Whole.neg (x : Whole) : Whole := ⟨fun xs => -x.value xs, fun xs h => (x.so
 theorem integer (t : Whole) (xs : Reals) : allOf Integer xs → Integer (t.value xs) ∧ (t.value xs ≤ 0 ∨ t.value xs ≥ 1) := by
   intro h
   have ⟨k, e⟩ := t.sound xs fun i => by
-    rw [nth, List.getD_eq_getElem?_getD]; cases e : xs[i]?
+    rw [nth_eq, List.getD_eq_getElem?_getD]; cases e : xs[i]?
     · exact .numeral 0
     · exact allOf_iff.1 h _ (List.mem_of_getElem? e)
   exact ⟨⟨k, e⟩, by rw [e]; to_int; omega⟩

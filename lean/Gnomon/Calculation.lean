@@ -20,9 +20,9 @@ theorem Agrees.set {σ ρ} (h : Agrees σ ρ) (k x) : Agrees (σ.set k x) (ρ.se
   · exact h j y
   · rintro ⟨⟩; rfl
 theorem Agrees.assign {σ ρ} (h : Agrees σ ρ) (ks xs) : Agrees (σ.assign ks xs) (assign ρ ks (xs.map Number.real)) := by
-  have nth_eq (i) : nth (xs.map Number.real) i = (xs.getD i (.int 0)).real := by
-    simp only [nth, List.getD_eq_getElem?_getD, List.getElem?_map]; cases xs[i]? <;> simp [Cast.zero]
-  unfold Memory.assign Gnomon.assign; simp only [nth_eq]; generalize (0 : Nat) = i
+  have real (i) : nth (xs.map Number.real) i = (xs.getD i (.int 0)).real := by
+    simp only [nth_eq, List.getD_eq_getElem?_getD, List.getElem?_map]; cases xs[i]? <;> simp [Cast.zero]
+  unfold Memory.assign Gnomon.assign; simp only [real]; generalize (0 : Nat) = i
   induction ks generalizing i with
   | nil => exact h
   | cons k ks ih => exact (ih _).set k _
@@ -83,7 +83,8 @@ def neg (x : Calculation) : Calculation := ⟨fun ρ => -x.value ρ, fun σ => (
 def runAll (xs : List Calculation) (σ : Memory) : Option (List Number) :=
   xs.rec (some []) fun x _ rest => (x.run σ).rec none fun a => rest.rec none fun as => some (a :: as)
 
-theorem runAll_sound {σ ρ xs} (s : Agrees σ ρ) : ∀ {as}, runAll xs σ = some as → xs.map (·.value ρ) = as.map Number.real := by
+theorem runAll_sound {σ ρ xs} (s : Agrees σ ρ) :
+  ∀ {as}, runAll xs σ = some as → xs.map (·.value ρ) = as.map Number.real := by
   induction xs with
   | nil => rintro _ ⟨⟩; rfl
   | cons x xs ih =>
@@ -111,7 +112,8 @@ def not (F : Test) : Test := ⟨fun ρ => ¬ F.holds ρ, fun σ => (F.run σ).ma
 /-- `G` is not run where `F` is `stop`; the answer is then `early`. -/
 def join (op : Prop → Prop → Prop) (stop early : Bool)
     (law : ∀ P : Prop, (op stop P ↔ early) ∧ (op (!stop) P ↔ P)) (F G : Test) : Test :=
-  ⟨fun ρ => op (F.holds ρ) (G.holds ρ), fun σ => (F.run σ).rec none fun a => (a.rec (!stop) stop : Bool).rec (G.run σ) (some early),
+  ⟨fun ρ => op (F.holds ρ) (G.holds ρ),
+    fun σ => (F.run σ).rec none fun a => (a.rec (!stop) stop : Bool).rec (G.run σ) (some early),
     fun {σ _ _} s h => by
       cases p : F.run σ <;> rw [p] at h; cases h
       rename_i a; rw [F.sound s p]; cases a <;> cases stop <;>
@@ -132,7 +134,8 @@ def admits : Relation → Ordering → Bool
   | .ge, order => order.isGE
 
 def compare (r : Relation) (x y : Calculation) : Test :=
-  ⟨fun ρ => r.holds (x.value ρ) (y.value ρ), fun σ => ((lift₂ .sub (x.run σ) (y.run σ)).bind Number.sign).map (admits r),
+  ⟨fun ρ => r.holds (x.value ρ) (y.value ρ),
+    fun σ => ((lift₂ .sub (x.run σ) (y.run σ)).bind Number.sign).map (admits r),
     fun s h => by
       obtain ⟨order, e, rfl⟩ := Option.map_eq_some_iff.1 h; obtain ⟨_, e, sign⟩ := Option.bind_eq_some_iff.1 e
       obtain ⟨a, b, p, q, rfl⟩ := lift₂_eq e; have ⟨lt, eq⟩ := Number.sign_real sign

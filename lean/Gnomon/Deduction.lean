@@ -27,7 +27,7 @@ def opposite (l : Nat) : Nat := (Nat.beq (Nat.mod l (nat_lit 2)) (nat_lit 0)).re
 /-! Lean's kernel reduces these much faster than their namesakes in `List`. -/
 
 def every {α : Type} (test : α → Bool) (l : List α) : Bool := l.rec true fun a _ rest => (test a).rec false rest
-def images {α β : Type} (f : α → β) (l : List α) : List β := l.rec [] fun a _ rest => f a :: rest
+abbrev images {α β : Type} (f : α → β) (l : List α) : List β := l.rec [] fun a _ rest => f a :: rest
 
 theorem every_eq {α} (test : α → Bool) (l) : every test l = l.all test := by
   induction l with
@@ -81,7 +81,8 @@ theorem value_eq {A : Table} {k e} (h : A.find k = some e) (ρ) : A.value ρ k =
     Poly.before_real (fun _ h => if_pos h) h
   have literal {l} (h : l / 2 < k) : Asserts (fun j => if j < k then A.value ρ j else 0) l = Asserts (A.value ρ) l := by
     simp only [Asserts, if_pos h]
-  cases e <;> simp only [Entry.before, every_eq, Bool.and_eq_true, List.all_eq_true, Nat.blt_eq, Nat.ble_eq] at before <;> dsimp only [Entry.meaning]
+  cases e <;> simp only [Entry.before, every_eq, Bool.and_eq_true, List.all_eq_true, Nat.blt_eq, Nat.ble_eq] at before <;>
+    dsimp only [Entry.meaning]
   case call | property => rw [List.map_congr_left fun p h => poly (before p h) ρ]
   case all => exact congrArg (choose · 1 0) (propext (forall₂_congr fun l h => by rw [literal (before l h)]))
   all_goals simp only [poly, literal, before]
@@ -107,10 +108,10 @@ variable {A : Table}
 def written (p : Poly) := p
 abbrev value (x : Term A) (ρ : Point) := x.value ρ
 abbrev holds (F : Formula A) (ρ : Point) := F.holds ρ
-abbrev values (xs : List (Term A)) (ρ : Point) : List ℝ := xs.map (·.value ρ)
+abbrev values (xs : List (Term A)) (ρ : Point) : List ℝ := images (·.value ρ) xs
 
 theorem values_eq (xs : List (Term A)) (ρ) : values xs ρ = (xs.map (·.poly)).map (Poly.real (A.value ρ)) := by
-  simp [values, Term.sound]
+  rw [values, images_eq]; simp [Term.sound]
 
 /-- The values of terms whose normal forms are constants. -/
 def constants : List (Term A) → Option (List Number)
@@ -160,7 +161,8 @@ def second (c : Formula A) (x : Point → ℝ) (y : Term A) {h : c.literal = 1} 
   ⟨fun ρ => choose (c.holds ρ) (x ρ) (y.value ρ), y.poly, fun ρ => by simp [choose, c.sound, h, Asserts, y.sound]⟩
 
 def equal (ks : List Nat) : List Nat → Bool :=
-  ks.rec (fun ls => ls.rec true fun _ _ _ => false) fun k _ next ls => ls.rec false fun l rest _ => (Nat.beq k l).rec false (next rest)
+  ks.rec (fun ls => ls.rec true fun _ _ _ => false)
+    fun k _ next ls => ls.rec false fun l rest _ => (Nat.beq k l).rec false (next rest)
 
 theorem equal_eq {ks} : ∀ {ls}, equal ks ls → ks = ls := by
   induction ks <;> intro ls h <;> cases ls <;> try first | rfl | cases h
@@ -175,7 +177,8 @@ def lists (A : Table) (parts : List Nat) (l : Nat) : Bool := match A.find (Nat.d
 
 /-- Whether the literal `l` is the conjunction of `parts`. -/
 def conjoins (A : Table) (parts : List Nat) (l : Nat) : Bool := (Nat.beq l (nat_lit 1)).rec
-  ((doubtful parts).rec (Nat.beq l (nat_lit 0)) fun part rest _ => rest.rec (Nat.beq l part) fun _ _ _ => lists A (doubtful parts) l)
+  ((doubtful parts).rec (Nat.beq l (nat_lit 0))
+    fun part rest _ => rest.rec (Nat.beq l part) fun _ _ _ => lists A (doubtful parts) l)
   (parts.contains 1)
 
 theorem conjoins_iff {parts l} (h : conjoins A parts l) (ρ) :
@@ -238,7 +241,8 @@ def sides (x y : Term A) (p : Poly) {h : (x.poly.sub y.poly).same p} : Sides A :
 
 /-- Whether the literal `l` says that `p` is zero, or else that it is not negative. -/
 def signs (A : Table) (zero : Bool) (p : Poly) (l : Nat) : Bool :=
-  bif Nat.ble l 1 then (p.constant?.bind Number.sign).any fun order => (l == 0) == bif zero then order == .eq else order != .lt
+  bif Nat.ble l 1 then
+    (p.constant?.bind Number.sign).any fun order => (l == 0) == bif zero then order == .eq else order != .lt
   else l == 2 * (l / 2) && (match A.find (l / 2), zero with
     | some (.zero q), true => p.same q || p.same q.neg
     | some (.nonNegative q), false => p.same q

@@ -12,6 +12,7 @@ inductive Number | rat (q : Rat) | surd (q : Rat) (d : Nat) (rest : Number)
 def root (d : Nat) : ℝ := sqrt (d : Int)
 theorem root_spec (d : Nat) : 0 ≤ root d ∧ root d * root d = (d : Int) := sqrt_spec (Cast.nonneg d)
 
+/-! The operations of `Int` and `Rat`, in fewer steps. -/
 namespace Quick
 /-- m - (n + 1) -/
 def difference (m n : Nat) : Int := (Nat.ble m n).rec (.ofNat (Nat.sub m n.succ)) (.negSucc (Nat.sub n m))
@@ -49,7 +50,7 @@ theorem over_eq (a : Int) (d h) : over a (Nat.gcd (size a) d) = (Rat.normalize a
   show _ = a / _; rw [← Int.tdiv_eq_ediv_of_dvd (Int.ofNat_dvd_left.2 (Nat.gcd_dvd_left ..))]
   cases a; rfl; exact negative_eq _
 
-/-- In lowest terms. Integers skip the reduction. -/
+/-- In lowest terms. -/
 def fraction (a : Int) (d : Nat) (h : d ≠ 0) : Rat :=
   ⟨over a (Nat.gcd (size a) d), Nat.div d (Nat.gcd (size a) d), (over_eq a d h).2 ▸ Rat.den_nz _,
     by rw [(over_eq a d h).1, (over_eq a d h).2]; exact Rat.reduced _⟩

@@ -38,7 +38,8 @@ theorem gather_sound {α b n} : ∀ {f} {all : List α}, gather b n f = some all
     have ⟨sound, complete⟩ := halves_sound (fun a m (all : List α) =>
         (∀ x ∈ all, ∃ i l, gather b n (fun c => f (.int i :: c)) = some l ∧ x ∈ l) ∧
         ∀ i, a ≤ i → i < a + m → ∃ l, gather b n (fun c => f (.int i :: c)) = some l ∧ l ⊆ all)
-      (fun _ => ⟨fun _ m => (List.not_mem_nil m).elim, by omega⟩) (fun a l h => ⟨fun _ m => ⟨a, l, h, m⟩, fun i _ _ => ⟨l, show a = i by omega ▸ h, fun _ => id⟩⟩)
+      (fun _ => ⟨fun _ m => (List.not_mem_nil m).elim, by omega⟩)
+        (fun a l h => ⟨fun _ m => ⟨a, l, h, m⟩, fun i _ _ => ⟨l, show a = i by omega ▸ h, fun _ => id⟩⟩)
       (fun a m _ _ _ p q => ⟨List.forall_mem_append.2 ⟨p.1, q.1⟩, fun i _ _ =>
         if h : i < a + m then have ⟨l, e, s⟩ := p.2 i ‹_› h; ⟨l, e, List.subset_append_of_subset_left _ s⟩
         else have ⟨l, e, s⟩ := q.2 i (by omega) (by omega); ⟨l, e, List.subset_append_of_subset_right _ s⟩⟩) h
@@ -89,7 +90,7 @@ theorem successors_sound {x all} (h : B.successors x = some all) (q) :
       obtain ⟨d, l, rfl, h, subset⟩ := (gather_sound p).2 c size fun y m => by
         obtain ⟨j, less, rfl⟩ := List.getElem_of_mem m
         have := within j (List.mem_range.2 (Nat.lt_of_lt_of_eq less size))
-        rw [nth, ← List.getElem_eq_getD (h := less)] at this
+        rw [nth_eq, ← List.getElem_eq_getD (h := less)] at this
         obtain ⟨⟨i, e⟩, low, high⟩ := this; rw [e] at low high
         have p := Std.lt_of_le_of_lt high floor; have q := Std.lt_of_le_of_lt (OrderedAdd.neg_le_iff.1 low) floor
         to_int at p q; exact ⟨i, e, by omega⟩

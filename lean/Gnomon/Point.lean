@@ -6,8 +6,8 @@ noncomputable section
 /-- A value for each numbered variable. -/
 def Point := Nat → ℝ
 def origin : Point := fun _ => 0
-def Point.set (ρ : Point) (k : Nat) (x : ℝ) : Point := fun j => (Nat.beq j k).rec (ρ j) x
-def assign (ρ : Point) (ks : List Nat) (xs : List ℝ) : Point :=
+abbrev Point.set (ρ : Point) (k : Nat) (x : ℝ) : Point := fun j => (Nat.beq j k).rec (ρ j) x
+abbrev assign (ρ : Point) (ks : List Nat) (xs : List ℝ) : Point :=
   ks.rec (motive := fun _ => Nat → Point) (fun _ => ρ) (fun k _ next i => (next (Nat.succ i)).set k (nth xs i)) 0
 
 theorem Point.set_eq (ρ : Point) (k x j) : ρ.set k x j = if j = k then x else ρ j := by
@@ -15,14 +15,10 @@ theorem Point.set_eq (ρ : Point) (k x j) : ρ.set k x j = if j = k then x else 
   · exact (if_neg (Nat.ne_of_beq_eq_false e)).symm
   · exact (if_pos (Nat.eq_of_beq_eq_true e)).symm
 
-def allOf {α : Type} (P : α → Prop) : List α → Prop
-  | [] => True
-  | [a] => P a
-  | a :: rest => P a ∧ allOf P rest
-def anyOf {α : Type} (P : α → Prop) : List α → Prop
-  | [] => False
-  | [a] => P a
-  | a :: rest => P a ∨ anyOf P rest
+abbrev allOf {α : Type} (P : α → Prop) (l : List α) : Prop :=
+  l.rec True fun a rest others => rest.rec (P a) fun _ _ _ => P a ∧ others
+abbrev anyOf {α : Type} (P : α → Prop) (l : List α) : Prop :=
+  l.rec False fun a rest others => rest.rec (P a) fun _ _ _ => P a ∨ others
 
 theorem allOf_iff {α P} : ∀ {l : List α}, allOf P l ↔ ∀ a ∈ l, P a
   | [] | [_] => by simp [allOf]

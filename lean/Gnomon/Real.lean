@@ -319,6 +319,15 @@ attribute [irreducible] ℝ
 
 /-- Functions of any number of arguments take them as a list. -/
 abbrev Reals := List ℝ
-noncomputable def nth (xs : Reals) (i : Nat) : ℝ := xs.getD i 0
+
+/-! Lean's kernel first compares the arguments of two calls of a `def`, and where those differ it may search for long.
+So whatever only looks a value up is an `abbrev`, made of recursors. -/
+
+noncomputable abbrev nth (xs : Reals) : Nat → ℝ := xs.rec (fun _ => 0) fun x _ next i => i.rec x fun j _ => next j
+
+theorem nth_eq (xs i) : nth xs i = xs.getD i 0 := by
+  induction xs generalizing i with
+  | nil => rfl
+  | cons x xs ih => cases i; rfl; exact ih _
 
 end Gnomon

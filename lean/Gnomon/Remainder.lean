@@ -129,7 +129,8 @@ def Test.divides (a : Calculation) (x : Remainder) : Test where
     rw [a.integer?_sound s e, Leaves.divides_iff (by omega) (size ▸ x.sound (m := n + 1) s n.succ_pos p), size]
     exact Nat.beq_eq.symm.to_iff
 
-def Test.integer (x : Remainder) : Test := ⟨fun ρ => Integer (x.value ρ), fun σ => (x.run σ 1).map fun _ => true, fun s h => by
+def Test.integer (x : Remainder) : Test :=
+  ⟨fun ρ => Integer (x.value ρ), fun σ => (x.run σ 1).map fun _ => true, fun s h => by
   obtain ⟨_, p, rfl⟩ := Option.map_eq_some_iff.1 h; have ⟨_, e⟩ := x.sound s Nat.one_pos p
   exact iff_of_true ⟨_, e⟩ rfl⟩
 

@@ -53,7 +53,8 @@ partial def build (scope : NameMap Expr) (expected : Expr) (s : Syntax) : MetaM 
     s[1].getArgs.foldrM (fun x rest => return mkApp3 (mkConst ``List.cons [0]) α (← build scope α x) rest)
       (mkApp (mkConst ``List.nil [0]) α)
   | _ => withLocalDeclD s[1].getId (← build scope default s[2]) fun x => do
-    mkLambdaFVars #[x] (← build (scope.insert s[1].getId x) (if expected.isForall then expected.bindingBody! else default) s[3])
+    mkLambdaFVars #[x]
+      (← build (scope.insert s[1].getId x) (if expected.isForall then expected.bindingBody! else default) s[3])
 
 /-- `replay N (x : T) where a := … b := …` declares `N.a` and `N.b` as functions of `x`, which they call `given.x`. -/
 elab "replay " name:ident binders:bracketedBinder* " where " lines:group(atomic(rawIdent " := ") replayed)* : command =>
@@ -63,7 +64,8 @@ elab "replay " name:ident binders:bracketedBinder* " where " lines:group(atomic(
     discard <| lines.foldlM (init := scope) fun scope line => withRef line do
       let value ← instantiateMVars (← mkLambdaFVars xs (← build scope default line[2]))
       let full := (← getCurrNamespace) ++ name.getId ++ line[0].getId
-      addDecl <| .defnDecl { name := full, levelParams := [], type := ← inferType value, value, hints := .abbrev, safety := .safe }
+      let type ← inferType value
+      addDecl <| .defnDecl { name := full, levelParams := [], type, value, hints := .abbrev, safety := .safe }
       return scope.insert line[0].getId (mkAppN (mkConst full) xs)
 
 /-- Leaves it to the kernel to see that the term has the expected type. -/

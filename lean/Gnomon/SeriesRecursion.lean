@@ -9,7 +9,8 @@ open Lean.Grind Std Classical
 def seriesWithin (join : ℝ → ℝ → ℝ) (unit low high : ℝ) (f : (i : ℝ) → Between i low high → ℝ) : ℝ :=
   series join unit (fun i => if h : Between i low high then f i h else 0) low high
 
-theorem series_within (join unit f low high) : series join unit f low high = seriesWithin join unit low high fun i _ => f i := by
+theorem series_within (join unit f low high) :
+  series join unit f low high = seriesWithin join unit low high fun i _ => f i := by
   have p : low ≤ (-toInt (-low) : Int) := Cast.neg _ ▸ OrderedAdd.le_neg_iff.1 (toInt_spec (-low)).1
   unfold seriesWithin series; generalize -toInt (-low) = a at p
   suffices ∀ n ≤ (toInt high - a + 1).toNat, accumulate join unit f a n =

@@ -26,7 +26,8 @@ def allows (m : Pick) (x : Reals) := S.rules.allows (S.family m) x (S.choices m 
 def loses (x : Reals) := S.losing (S.rules.point x)
 
 def fits : Bool := S.rules.families.all (·.target.length == S.rules.coordinates.length) &&
-  (S.wins ++ S.spare).all fun m => Nat.blt m.family S.rules.families.length && m.choices.length == (S.family m).choices.length
+  (S.wins ++ S.spare).all fun m => Nat.blt m.family S.rules.families.length &&
+    m.choices.length == (S.family m).choices.length
 
 def Meets (f : Family) := ∀ x c,
   let here := S.rules.point x; let there := S.rules.point (S.rules.reaches f x c)
@@ -42,7 +43,8 @@ structure Duty (S : Plan) where
 def duty (S : Plan) := @Duty.mk S
 
 theorem strategy (S : Plan) (duties : List (Duty S)) {listed : duties.map (·.family) = S.rules.families} {fits : S.fits}
-    (moves : ∀ x, S.inside (S.rules.point x) → (bif S.rules.misere then S.loses x else ¬ S.loses x) → anyOf (S.allows · x) S.spare)
+    (moves : ∀ x, S.inside (S.rules.point x) → (bif S.rules.misere then S.loses x else ¬ S.loses x) →
+      anyOf (S.allows · x) S.spare)
     (x : Reals) {size : x.length = S.rules.coordinates.length} : S.inside (S.rules.point x) →
     (Losing S.rules.game x ↔ S.loses x) ∧ (Winning S.rules.game x ↔ ¬ S.loses x) := by
   simp only [Plan.fits, Bool.and_eq_true, List.all_eq_true, beq_iff_eq, Nat.blt_eq, List.mem_append] at fits

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::files::{self, Input};
 use super::{Stop, complain, output, print, seconds};
 use crate::engine::{self, Finding, Verdict};
-use crate::lean::{Export, VERSION};
+use crate::lean::{Export, Omission, VERSION};
 use crate::render::{diagnostic, printable};
 use crate::syntax;
 
@@ -60,23 +60,16 @@ fn add(input: &Input, namespace: &str, timeout: Duration, export: &mut Export) -
     let (file, source) = (input.name(), input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?);
     let problem = syntax::parse(&source);
     let findings: Vec<Finding> = engine::run(&source, &problem, timeout).collect();
-    let mut verdict = Verdict::Proved;
-    let mut leave_out = |line: usize, statement: &str, reason: &str| {
-        complain(&format!("{}\n", printable(&format!("warning: {file}:{line}: left out `{statement}`: {reason}"))));
-        verdict = verdict.graver(Verdict::Unknown);
-    };
-    for finding in &findings {
-        complain(&diagnostic::all(&file, &source, finding));
-        match finding.verdict() {
-            Verdict::Flawed => leave_out(finding.line(), finding.statement(), "its written proof is flawed"),
-            Verdict::Unknown => leave_out(finding.line(), finding.statement(), "it was neither proved nor refuted"),
-            _ => {}
-        }
+    findings.iter().for_each(|finding| complain(&diagnostic::all(&file, &source, finding)));
+    let omissions = export.add(&file, namespace, &problem, &findings);
+    for Omission { line, statement, obstacle } in &omissions {
+        complain(&(printable(&format!("warning: {file}:{line}: left out `{statement}`: {obstacle}")) + "\n"));
     }
-    for omission in export.add(&file, namespace, &problem, &findings) {
-        leave_out(omission.line, &omission.statement, &omission.obstacle.to_string());
-    }
-    Ok(if findings.iter().any(|finding| finding.verdict() == Verdict::Error) { Verdict::Error } else { verdict })
+    Ok(match (findings.iter().any(|finding| finding.verdict() == Verdict::Error), omissions.is_empty()) {
+        (true, _) => Verdict::Error,
+        (false, false) => Verdict::Unknown,
+        (false, true) => Verdict::Proved,
+    })
 }
 
 /// `Refuted` unless Lean accepts every theorem from its standard axioms.

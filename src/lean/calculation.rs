@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
+use super::claim::relation;
 use super::cost::Forecast;
-use super::normal::relation;
 use super::print::{fold_name, outcome_name};
 use super::script::{Expr, apply};
 use super::shape::{builtin_name, plain_formula, plain_term, property_name};

@@ -1,6 +1,6 @@
 //! Claims about the integers of a finite range, checked point by point.
 
-use super::normal::relation;
+use super::claim::relation;
 use super::script::{Expr, apply};
 use super::shape::{all, implies};
 use super::steps::{Line, Replay};

@@ -3,8 +3,10 @@
 mod axioms;
 mod block;
 mod calculation;
+mod claim;
 mod cost;
 mod definitions;
+mod divisor;
 mod enumerate;
 mod games;
 mod givens;
@@ -31,7 +33,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use crate::engine::Finding;
+use crate::engine::{Finding, Verdict};
 use crate::kernel::{Answer, Entry, Failure, Goal, Limit, Reason, Rejection, Theory};
 use crate::prover::matching::cited;
 use crate::syntax::{Content, Problem, prove_text};
@@ -55,9 +57,13 @@ set_option maxHeartbeats 0
 set_option maxRecDepth 100000
 ";
 
-/// Why a settled statement cannot be exported.
+/// Why a statement cannot be exported.
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Obstacle {
+    #[error("it was neither proved nor refuted")]
+    Unknown,
+    #[error("its written proof is flawed")]
+    Flawed,
     #[error("its calculation is too long for Lean's kernel")]
     TooLong,
     #[error("it rests on where a recurrence is undefined, which no formula says")]
@@ -93,7 +99,7 @@ macro_rules! through_rejection {
 }
 through_rejection!(Limit, Failure, Reason);
 
-/// A settled statement that is not in the file.
+/// A statement that is not in the file.
 pub(crate) struct Omission {
     pub line: usize,
     pub statement: String,
@@ -130,7 +136,14 @@ impl Export {
             Ok(session) => session,
             Err(obstacle) => return settled.map(|(finding, _)| Omission::of(finding, obstacle.clone())).collect(),
         };
-        settled.for_each(|(finding, entry)| session.settle(finding, entry));
+        for finding in findings {
+            match (finding.settlement(), finding.verdict()) {
+                (Some(settlement), _) => session.settle(finding, settlement.entry()),
+                (None, Verdict::Unknown) => session.omissions.push(Omission::of(finding, Obstacle::Unknown)),
+                (None, Verdict::Flawed) => session.omissions.push(Omission::of(finding, Obstacle::Flawed)),
+                (None, _) => {}
+            }
+        }
         let Text { definitions, replays, theorems, names, used } = session.text;
         let audits = names.iter().map(|name| format!("#print axioms {name}\n")).join("");
         let sections =

@@ -1,18 +1,20 @@
-//! Terms and formulas with the proofs of their normal forms. The cases follow the kernel's normaliser.
+//! Terms with the proofs of their normal forms. The cases follow the kernel's normaliser.
 
 use itertools::Itertools;
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+use super::claim::Claim;
+use super::cost::Forecast;
 use super::glossary::Glossary;
 use super::print::fold_name;
 use super::script::{Expr, Local, apply};
-use super::shape::{builtin_name, plain_formula, plain_term, property_name};
+use super::shape::{builtin_name, plain_term};
 use super::table::{Table, builtin, number, power};
 use super::{Exported, Obstacle};
-use crate::algebra::{Number, Poly, Var};
+use crate::algebra::{Poly, Var};
 use crate::kernel::{Atom, Prop, Theory};
-use crate::syntax::{Formula, Name, Property, Relation, Series, Substitution, Term};
+use crate::syntax::{Builtin, Formula, Name, Series, Substitution, Term};
 
 /// A normal form is written out once finding it takes this many operations for each of its terms.
 const WORTH_PINNING: usize = 8;
@@ -22,20 +24,14 @@ const MAX_OPERATIONS: usize = 600_000;
 #[derive(Clone)]
 pub(super) struct Normal {
     pub expr: Expr,
-    poly: Poly,
+    pub poly: Poly,
     /// What each use costs Lean, in operations on terms of polynomials.
     work: usize,
 }
 
-#[derive(Clone)]
-pub(super) struct Claim {
-    pub expr: Expr,
-    pub prop: Prop,
-}
-
 /// What a name means depends on the indices of the series around it.
 #[derive(PartialEq, Eq, Hash)]
-struct Within<T> {
+pub(super) struct Within<T> {
     indices: Vec<Name>,
     part: T,
 }
@@ -43,19 +39,8 @@ struct Within<T> {
 pub(super) struct Reflector<'t> {
     pub table: Table<'t>,
     terms: FxHashMap<Within<Term>, Normal>,
-    formulas: FxHashMap<Within<Formula>, Claim>,
+    pub formulas: FxHashMap<Within<Formula>, Claim>,
     operations: usize,
-}
-
-pub(super) fn relation(relation: Relation) -> Expr {
-    apply!(match relation {
-        Relation::Eq => "Relation.eq",
-        Relation::Ne => "Relation.ne",
-        Relation::Lt => "Relation.lt",
-        Relation::Le => "Relation.le",
-        Relation::Gt => "Relation.gt",
-        Relation::Ge => "Relation.ge",
-    })
 }
 
 fn size(poly: &Poly) -> usize {
@@ -66,12 +51,8 @@ fn lone_atom(poly: &Poly) -> Option<Var> {
     poly.variables().into_iter().exactly_one().ok().filter(|&var| *poly == var.into())
 }
 
-fn exprs(parts: &[Normal]) -> Vec<Expr> {
+pub(super) fn exprs(parts: &[Normal]) -> Vec<Expr> {
     parts.iter().map(|part| part.expr.clone()).collect()
-}
-
-fn constant_divisor(c: &Number) -> Expr {
-    apply!("Divisor.number", number(c), number(&if c.is_zero() { c.clone() } else { c.inverse() }))
 }
 
 impl<'t> Reflector<'t> {
@@ -84,7 +65,7 @@ impl<'t> Reflector<'t> {
         }
     }
 
-    fn key<T: Clone>(&self, part: &T) -> Within<T> {
+    pub fn key<T: Clone>(&self, part: &T) -> Within<T> {
         Within { indices: self.table.normaliser.indices.clone(), part: part.clone() }
     }
 
@@ -127,7 +108,7 @@ impl<'t> Reflector<'t> {
         Ok((index, body?.expr))
     }
 
-    fn terms<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) -> Exported<Vec<Normal>> {
+    pub fn terms<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) -> Exported<Vec<Normal>> {
         terms.into_iter().map(|term| self.term(term)).collect()
     }
 
@@ -168,29 +149,7 @@ impl<'t> Reflector<'t> {
                 (apply!("div", a.expr, self.divisor(b)?), a.work + work + 2 * size(&poly))
             }
             Term::Pow(base, exponent) => return self.power(base, exponent, poly),
-            Term::Call(function, arguments) => {
-                let (parts, name) = (self.terms(arguments.iter())?, builtin_name(*function));
-                let polys = parts.iter().map(|part| part.poly.clone()).collect_vec();
-                let is_constant = polys.iter().all(|poly| poly.as_constant().is_some());
-                let (function, atom) = (builtin(*function), Atom::Call(*function, polys));
-                let expr = match poly.as_constant().filter(|_| is_constant) {
-                    Some(c) => {
-                        apply!("evaluate", function, apply!(&format!("evaluate_{name}")), exprs(&parts), number(&c))
-                    }
-                    None if self.is_atom(&poly, &atom) => apply!("call", function, exprs(&parts), self.slot(&poly)?),
-                    None => {
-                        self.spend(2 * size(&poly) * poly.degree() as usize)?;
-                        apply!(
-                            "expand",
-                            function,
-                            apply!(&format!("expand_{name}")),
-                            exprs(&parts),
-                            self.table.poly(&poly)
-                        )
-                    }
-                };
-                (expr, 0)
-            }
+            Term::Call(function, arguments) => (self.call(*function, arguments, &poly)?, 0),
             Term::Apply(call) => {
                 let parts = self.terms(call.arguments.iter().chain(&call.parameters))?;
                 let function = self.table.glossary.function(&call.name).of_list(parts.len());
@@ -216,6 +175,21 @@ impl<'t> Reflector<'t> {
             }
         };
         Ok(Normal { expr, poly, work })
+    }
+
+    fn call(&mut self, function: Builtin, arguments: &[Term], poly: &Poly) -> Exported<Expr> {
+        let (parts, name) = (self.terms(arguments)?, builtin_name(function));
+        let polys = parts.iter().map(|part| part.poly.clone()).collect_vec();
+        if self.is_atom(poly, &Atom::Call(function, polys.clone())) {
+            return Ok(apply!("call", builtin(function), exprs(&parts), self.slot(poly)?));
+        }
+        Forecast::new(self.table.glossary).builtin(function, &polys.iter().map(Poly::constant_term).collect_vec())?;
+        let (rule, result) = match poly.as_constant() {
+            Some(c) if polys.iter().all(|x| x.as_constant().is_some()) => ("evaluate", number(&c)),
+            _ => ("expand", self.table.poly(poly)),
+        };
+        self.spend(2 * size(poly) * poly.degree() as usize)?;
+        Ok(apply!(rule, builtin(function), apply!(&format!("{rule}_{name}")), exprs(&parts), result))
     }
 
     fn is_atom(&self, poly: &Poly, atom: &Atom) -> bool {
@@ -246,100 +220,5 @@ impl<'t> Reflector<'t> {
             (None, _) => return Err(Obstacle::Unmatched),
         };
         Ok(Normal { expr, poly, work })
-    }
-
-    /// The term with the normal form of its inverse.
-    fn divisor(&mut self, term: &Term) -> Exported<Expr> {
-        match term {
-            Term::Mul(factors) => {
-                let factors: Vec<_> = factors.iter().map(|factor| self.divisor(factor)).try_collect()?;
-                return factors.into_iter().reduce(|a, b| apply!("Divisor.mul", a, b)).ok_or(Obstacle::Unmatched);
-            }
-            Term::Neg(x) => return Ok(apply!("Divisor.neg", self.divisor(x)?)),
-            Term::Div(a, b) => return Ok(apply!("Divisor.div", self.divisor(a)?, self.divisor(b)?)),
-            Term::Pow(base, exponent) => {
-                let exponent = self.term(exponent)?;
-                if let (Some(k), None) = (exponent.poly.to_i64(), self.term(base)?.poly.as_constant()) {
-                    return Ok(apply!("Divisor.pow", self.divisor(base)?, exponent.expr, BigInt::from(k)));
-                }
-            }
-            _ => {}
-        }
-        let Normal { expr, poly, .. } = self.term(term)?;
-        let like = match poly.terms() {
-            [] => constant_divisor(&Number::zero()),
-            [(monomial, c)] => monomial.powers().iter().fold(constant_divisor(c), |product, &(var, k)| {
-                let factor = match self.table.normaliser.atom(var).clone() {
-                    Atom::Inverse(denominator) => apply!("Divisor.flip", self.denominator(denominator)),
-                    _ => self.denominator(var.into()),
-                };
-                apply!("Divisor.mul", product, apply!("Divisor.raise", factor, k as usize))
-            }),
-            _ => {
-                let scale = self.table.normaliser.poly(&(Term::from(1) / term))?.leading_coefficient();
-                apply!("Divisor.mul", constant_divisor(&scale.inverse()), self.denominator(poly.scale(&scale)))
-            }
-        };
-        Ok(apply!("Divisor.like", expr, like))
-    }
-
-    fn denominator(&mut self, poly: Poly) -> Expr {
-        apply!("Divisor.atom", self.table.poly(&poly), self.table.atom(Atom::Inverse(poly)))
-    }
-
-    /// The two sides of a comparison, and their difference.
-    pub fn sides(&mut self, left: &Term, right: &Term) -> Exported<(Expr, Poly)> {
-        let (left, right) = (self.term(left)?, self.term(right)?);
-        let difference = left.poly - right.poly;
-        Ok((apply!("sides", left.expr, right.expr, self.table.poly(&difference)), difference))
-    }
-
-    pub fn formula(&mut self, formula: &Formula) -> Exported<Claim> {
-        let key = self.key(formula);
-        if let Some(known) = self.formulas.get(&key) {
-            return Ok(known.clone());
-        }
-        let claim = match plain_formula(formula) {
-            Some(plain) => self.formula(&plain)?,
-            None => self.translate(formula)?,
-        };
-        Ok(self.formulas.entry(key).or_insert(claim).clone())
-    }
-
-    fn formulas(&mut self, parts: &[Formula]) -> Exported<Vec<Expr>> {
-        parts.iter().map(|part| Ok(self.formula(part)?.expr)).collect()
-    }
-
-    fn translate(&mut self, formula: &Formula) -> Exported<Claim> {
-        let prop = self.table.normaliser.prop(formula)?;
-        let literal = self.table.literal(prop);
-        let expr = match formula {
-            Formula::Truth(value) => apply!(if *value { "all" } else { "any" }, Vec::<Expr>::new(), literal),
-            Formula::Compare(a, compared, b) => apply!("compare", self.sides(a, b)?.0, relation(*compared), literal),
-            Formula::Is(x, property) => {
-                let (predicate, x) = (apply!(property_name(*property)).of_list(1), self.term(x)?);
-                if *property == Property::Integer && x.poly.as_constant().is_some() {
-                    apply!("plain", predicate, apply!("decide_integer"), vec![x.expr], literal)
-                } else {
-                    apply!("property", predicate, vec![x.expr], self.table.node(prop))
-                }
-            }
-            Formula::Outcome { game, position, outcome } => {
-                let position = exprs(&self.terms(position.iter())?);
-                apply!("property", self.table.outcome(game, *outcome), position, self.table.node(prop))
-            }
-            Formula::Not(inner) => apply!("not", self.formula(inner)?.expr),
-            Formula::And(parts) => apply!("all", self.formulas(parts)?, literal),
-            Formula::Or(parts) => apply!("any", self.formulas(parts)?, literal),
-            Formula::Implies(a, b) => apply!("implies", self.formula(a)?.expr, self.formula(b)?.expr, literal),
-            Formula::Iff(a, b) => {
-                let (a, b) = (self.formula(a)?, self.formula(b)?);
-                let [forth, back] =
-                    [[!a.prop, b.prop], [a.prop, !b.prop]].map(|parts| self.table.normaliser.any(parts));
-                apply!("iff", a.expr, b.expr, self.table.literal(forth), self.table.literal(back), literal)
-            }
-            Formula::Divides(..) | Formula::Congruent { .. } | Formula::In { .. } => return Err(Obstacle::Unmatched),
-        };
-        Ok(Claim { expr, prop })
     }
 }

@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::block::Lemma;
 use super::calculation::Calculator;
+use super::claim::relation;
 use super::givens::Givens;
 use super::glossary::Glossary;
 use super::logic::refutation;
-use super::normal::{Reflector, relation};
+use super::normal::Reflector;
 use super::script::{Expr, Local, apply};
 use super::shape::{all, any, implies};
 use super::{Exported, Obstacle};
