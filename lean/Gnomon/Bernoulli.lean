@@ -6,15 +6,19 @@ noncomputable section
 open Lean.Grind
 
 namespace Bernoulli
-/-- B(n) from the earlier numbers, so that the sum of C(n + 1, j) B(j) over j ≤ n is 0. This gives B(1) = -1/2. -/
+/-- C(m, j) b₀ + C(m, j + 1) b₁ + … for the numbers of the list, where `c` is C(m, j). -/
+def weighted (m : Nat) (numbers : List Rat) : (j c : Nat) → Rat :=
+  numbers.rec (fun _ _ => 0) fun b _ rest j c =>
+    let others := rest j.succ (Nat.div (Nat.mul c (Nat.sub m j)) j.succ)
+    (Nat.beq (Quick.size b.1) 0).rec (Quick.sum (Quick.product (Quick.whole (.ofNat c)) b) others) others
+
+/-- B(n) from B(n - 1), …, B(0), so that the sum of C(n + 1, j) B(j) over j ≤ n is 0. This gives B(1) = -1/2. -/
 def next (n : Nat) (earlier : List Rat) : Rat :=
   if n = 0 then 1 else if n % 2 = 1 ∧ n > 1 then 0
-  else -((earlier.zipIdx.filter (·.1.num != 0)).map fun (b, j) => Binomial.choose (n + 1) j * b).sum / (n + 1 : Nat)
+  else -weighted (n + 1) earlier 2 ((n + 1) * n / 2) / (n + 1 : Nat)
 
-/-- B(0), …, B(n - 1). -/
-def below : Nat → List Rat
-  | 0 => []
-  | n + 1 => below n ++ [next n (below n)]
+/-- B(n - 1), …, B(0). -/
+def below (n : Nat) : List Rat := n.rec [] fun m earlier => next m earlier :: earlier
 
 def rat (n : Nat) := next n (below n)
 end Bernoulli

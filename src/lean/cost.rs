@@ -16,6 +16,8 @@ const MAX_COST: f64 = 250_000.0;
 pub(super) struct Forecast<'a> {
     glossary: &'a Glossary,
     total: f64,
+    /// Where only a remainder is wanted, a factorial is 0 from the modulus on.
+    modulus: f64,
 }
 
 fn size(x: &Number) -> f64 {
@@ -31,7 +33,7 @@ fn trial_division(x: &Number) -> f64 {
 
 impl<'a> Forecast<'a> {
     pub fn new(glossary: &'a Glossary) -> Self {
-        Self { glossary, total: 0.0 }
+        Self { glossary, total: 0.0, modulus: f64::INFINITY }
     }
 
     fn spend(&mut self, cost: f64) -> Exported<()> {
@@ -41,7 +43,7 @@ impl<'a> Forecast<'a> {
 
     pub fn builtin(&mut self, function: Builtin, x: &[Number]) -> Exported<()> {
         self.spend(match function {
-            Builtin::Factorial => size(&x[0]),
+            Builtin::Factorial => size(&x[0]).min(self.modulus),
             Builtin::Harmonic => 8.0 * size(&x[0]),
             Builtin::Rising | Builtin::Falling => 3.0 * size(&x[1]),
             Builtin::Binomial => 3.0 * size(&x[1]).min(size(&(&x[0] - &x[1]))),
@@ -74,9 +76,7 @@ impl<'a> Forecast<'a> {
                 return self.term(evaluator, if holds { &choice.then } else { &choice.otherwise }, point);
             }
             Term::Div(..) | Term::Pow(..) => self.spend(4.0)?,
-            // Only the remainder of a vast factorial is ever found, and that is soon 0.
-            Term::Call(Builtin::Factorial, n) if evaluator.value(&n[0], point).is_ok_and(|n| size(&n) > 1e7) => {}
-            Term::Call(Builtin::Mod, _) => self.spend(10.0)?,
+            Term::Call(Builtin::Mod, x) => return self.modulo(evaluator, &x[0], &x[1], point),
             Term::Call(function, arguments) if let Some(x) = values(evaluator, &mut arguments.iter()) => {
                 self.builtin(*function, &x)?;
             }
@@ -93,6 +93,14 @@ impl<'a> Forecast<'a> {
         result
     }
 
+    fn modulo(&mut self, evaluator: &mut Evaluator, term: &Term, modulus: &Term, point: &Point) -> Exported<()> {
+        self.spend(6.0).and_then(|()| self.term(evaluator, modulus, point))?;
+        let outer = std::mem::replace(&mut self.modulus, size(&evaluator.value(modulus, point)?));
+        let result = self.term(evaluator, term, point);
+        self.modulus = outer;
+        result
+    }
+
     /// Also whether it holds, since Lean stops as soon as it knows.
     pub fn formula(&mut self, evaluator: &mut Evaluator, formula: &Formula, point: &Point) -> Exported<bool> {
         let mut truth = |part| self.formula(evaluator, part, point);
@@ -102,15 +110,24 @@ impl<'a> Forecast<'a> {
             Formula::Or(parts) => parts.iter().try_fold(false, |any, part| Exported::Ok(any || truth(part)?))?,
             Formula::Implies(a, b) => !truth(a)? || truth(b)?,
             Formula::Iff(a, b) => truth(a)? == truth(b)?,
-            _ => {
-                let mut result = self.spend(if matches!(formula, Formula::Compare(..)) { 2.0 } else { 6.0 });
-                formula.for_terms(&mut |term| result = result.clone().and_then(|()| self.term(evaluator, term, point)));
-                if let Formula::Is(x, Property::Prime) = formula {
-                    self.spend(trial_division(&evaluator.value(x, point)?))?;
-                }
-                result?;
-                evaluator.truth(formula, point)?
-            }
+            _ => self.relation(evaluator, formula, point).and_then(|()| Ok(evaluator.truth(formula, point)?))?,
         })
+    }
+
+    fn relation(&mut self, evaluator: &mut Evaluator, formula: &Formula, point: &Point) -> Exported<()> {
+        match formula {
+            Formula::Divides(modulus, x) => return self.modulo(evaluator, x, modulus, point),
+            Formula::Congruent { left, right, modulus } => {
+                return self.modulo(evaluator, &(left - right), modulus, point);
+            }
+            Formula::Is(x, Property::Integer | Property::Even | Property::Odd) => {
+                return self.modulo(evaluator, x, &2.into(), point);
+            }
+            Formula::Is(x, Property::Prime) => self.spend(trial_division(&evaluator.value(x, point)?))?,
+            _ => {}
+        }
+        let mut result = self.spend(if matches!(formula, Formula::Compare(..)) { 2.0 } else { 6.0 });
+        formula.for_terms(&mut |term| result = result.clone().and_then(|()| self.term(evaluator, term, point)));
+        result
     }
 }
