@@ -174,24 +174,53 @@ def bounds : Relation → Bool
 theorem bounds_le {r a b} (h : bounds r) (k : r.holds a b) : a ≤ b := by
   cases r <;> first | cases h; done | exact le_of_eq k | exact le_of_lt k | exact k
 
+/-- `F` runs to true with each integer from `first` up to `past` for the variable `k`. -/
+def Passes (k : Nat) (F : Check) (σ : Memory) (first past : Int) := ∀ i, first ≤ i → i < past → F.run (σ.set k (.int i))
+
+def sweep (k : Nat) (F : Check) (σ : Memory) (first past : Int) : Bool :=
+  (halves () (fun _ _ => ()) (fun i => (F.run (σ.set k (.int i))).rec none (some ())) first (past - first).toNat).isSome
+
+theorem sweep_passes {k F σ first past} (h : sweep k F σ first past) : Passes k F σ first past := fun i p q =>
+  have ⟨_, h⟩ := Option.isSome_iff_exists.1 h
+  halves_sound (fun a n _ => a ≤ i → i < a + n → F.run (σ.set k (.int i))) (by omega)
+    (fun a _ h _ _ => by rw [show i = a by omega]; cases e : F.run _ <;> rw [e] at h; cases h)
+    (fun a m n _ _ p q _ _ => if h : i < a + m then p ‹_› h else q (by omega) (by omega)) h p (by omega)
+
+def floorOf (x : Calculation) (σ : Memory) : Option Int := ((x.run σ).bind Number.locate).map (·.1)
+
+theorem Passes.holds {k F σ ρ r t a b} {low high : Calculation} (all : Passes k F σ a (b + 1)) (s : Agrees σ ρ)
+    (ordered : bounds r && bounds t) (l : floorOf low σ = some a) (u : floorOf high σ = some b) :
+    Integer (ρ k) ∧ r.holds (low.value ρ) (ρ k) ∧ t.holds (ρ k) (high.value ρ) → F.holds ρ := by
+  rintro ⟨⟨i, e⟩, above, below⟩
+  simp only [floorOf, Option.map_eq_some_iff, Option.bind_eq_some_iff, Bool.and_eq_true] at l u ordered
+  obtain ⟨⟨a, _⟩, ⟨_, l, la⟩, rfl⟩ := l; obtain ⟨⟨b, _⟩, ⟨_, u, ub⟩, rfl⟩ := u
+  have p := le_trans (Number.locate_real la).1 (low.sound s l ▸ bounds_le ordered.1 above)
+  have q := lt_of_le_of_lt (high.sound s u ▸ bounds_le ordered.2 below) (Number.locate_real ub).2.1
+  rw [e] at p q; to_int at p q
+  have same : ρ.set k (Number.int i).real = ρ := funext fun j => by rw [Point.set_eq]; split <;> simp [*]
+  exact F.sound (same ▸ s.set k (.int i)) (all i p q)
+
 /-- Runs `F` with each integer between the bounds for the variable `k`. -/
 def every (k : Nat) (r : Relation) (low : Calculation) (t : Relation) (high : Calculation) (F : Check)
     {ordered : bounds r && bounds t} : Check where
   holds ρ := Integer (ρ k) ∧ r.holds (low.value ρ) (ρ k) ∧ t.holds (ρ k) (high.value ρ) → F.holds ρ
-  run σ := ((low.run σ).bind Number.locate).any fun (a, _) => ((high.run σ).bind Number.locate).any fun (b, _) =>
-    (halves () (fun _ _ => ()) (fun i => (F.run (σ.set k (.int i))).rec none (some ())) a (b - a + 1).toNat).isSome
-  sound {σ ρ} s h := by
-    rintro ⟨⟨i, e⟩, above, below⟩
-    simp only [Option.any_eq_true, Option.bind_eq_some_iff, Option.isSome_iff_exists, Bool.and_eq_true] at h ordered
-    obtain ⟨⟨a, _⟩, ⟨_, l, la⟩, ⟨b, _⟩, ⟨_, u, ub⟩, _, h⟩ := h
-    have p := le_trans (Number.locate_real la).1 (low.sound s l ▸ bounds_le ordered.1 above)
-    have q := lt_of_le_of_lt (high.sound s u ▸ bounds_le ordered.2 below) (Number.locate_real ub).2.1
-    rw [e] at p q; to_int at p q
-    have all := halves_sound (fun a n _ => a ≤ i → i < a + n → F.run (σ.set k (.int i))) (by omega)
-      (fun a _ h _ _ => by rw [show i = a by omega]; cases e : F.run _ <;> rw [e] at h; cases h)
-      (fun a m n _ _ p q _ _ => if h : i < a + m then p ‹_› h else q (by omega) (by omega)) h p (by dsimp only; omega)
-    have same : ρ.set k (Number.int i).real = ρ := funext fun j => by rw [Point.set_eq]; split <;> simp [*]
-    exact F.sound (same ▸ s.set k (.int i)) all
+  run σ := (floorOf low σ).any fun a => (floorOf high σ).any fun b => sweep k F σ a (b + 1)
+  sound s h := by
+    simp only [Option.any_eq_true] at h
+    obtain ⟨_, l, _, u, h⟩ := h; exact (sweep_passes h).holds s ordered l u
+
+/-! The same in stretches. Lean's kernel keeps all that it works out until a declaration ends. -/
+
+theorem stretch (k : Nat) (F : Check) (first past : Int) {h : sweep k F .empty first past} :
+    Passes k F .empty first past := sweep_passes h
+
+theorem stretches (k : Nat) (F : Check) (a b c : Int) (p : Passes k F .empty a b) (q : Passes k F .empty b c) :
+    Passes k F .empty a c := fun i l u => if h : i < b then p i l h else q i (by omega) u
+
+theorem throughout (k : Nat) (r : Relation) (low : Calculation) (t : Relation) (high : Calculation) (F : Check)
+    (a b : Int) {ordered : bounds r && bounds t} {l : floorOf low .empty = some a} {u : floorOf high .empty = some b}
+    (all : Passes k F .empty a (b + 1)) (ρ : Point) : (@every k r low t high F ordered).holds ρ :=
+  all.holds (.empty ρ) ordered l u
 end Check
 
 end

@@ -10,7 +10,7 @@ use crate::algebra::Number;
 use crate::kernel::{Evaluator, Point};
 use crate::syntax::{Builtin, Formula, Property, Term};
 
-/// The kernel keeps all that it works out until a declaration ends, and this much takes about 3 GB.
+/// About half a minute, and 3 GB if it all falls in one declaration.
 const MAX_COST: f64 = 250_000.0;
 
 pub(super) struct Forecast<'a> {

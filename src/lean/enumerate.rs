@@ -6,7 +6,13 @@ use super::shape::{all, implies};
 use super::steps::{Line, Replay};
 use super::tidy::Tidier;
 use super::{Exported, Obstacle};
+use crate::kernel::Point;
 use crate::syntax::{Domain, Formula, Name, Names, Range, Relation, Term, Variable};
+
+/// The values of the outermost variable that Lean tries in one declaration.
+const STRETCH: u32 = 100;
+/// Points that fail a condition cost time too.
+const MAX_POINTS: u32 = 50_000;
 
 /// `low` stands in the relation `above` to the variable, and that in the relation `below` to `high`.
 struct Bounds {
@@ -69,16 +75,43 @@ impl Replay<'_> {
         }
         let mut formula = tidier.tidy(&self.theory.guarded(&range.formula())?)?.implies(claim);
         let mut check = self.check(&formula, &known)?;
-        for bounds in loops.iter().rev() {
-            (check, formula) = (self.every(bounds, check)?, implies(bounds.formula(), formula));
+        let Some((outermost, inner)) = loops.split_first() else {
+            return self.given(formula, apply!("evaluation", check));
+        };
+        for bounds in inner.iter().rev() {
+            (check, formula) = (self.every("Check.every", bounds, check)?, implies(bounds.formula(), formula));
         }
-        self.given(formula, apply!("evaluation", check))
+        let proof = self.in_stretches(outermost, check)?;
+        self.given(implies(outermost.formula(), formula), proof)
     }
 
-    fn every(&mut self, Bounds { variable, low, above, below, high }: &Bounds, check: Expr) -> Exported<Expr> {
-        let (variable, low, high) =
-            (self.reflector.table.variable(variable), self.calculation(low)?, self.calculation(high)?);
-        Ok(apply!("Check.every", variable, relation(*above), low, relation(*below), high, check))
+    fn in_stretches(&mut self, bounds: &Bounds, check: Expr) -> Exported<Expr> {
+        let mut floor = |term| Exported::Ok(self.calculator.evaluator.value(term, &Point::new())?.floor().numerator());
+        let (first, last, k) =
+            (floor(&bounds.low)?, floor(&bounds.high)?, self.reflector.table.variable(&bounds.variable));
+        let (past, stretch) = (&last + 1u8, |from, to| apply!("Check.stretch", k, &check, from, to).apart());
+        if &past - &first > MAX_POINTS.into() {
+            return Err(Obstacle::TooLong);
+        }
+        let mut reached = (&first + STRETCH).min(past.clone());
+        let mut passes = stretch(first.clone(), reached.clone());
+        while reached < past {
+            let next = (&reached + STRETCH).min(past.clone());
+            let more = stretch(reached.clone(), next.clone());
+            passes = apply!("Check.stretches", k, &check, first.clone(), reached, next.clone(), passes, more);
+            reached = next;
+        }
+        Ok(self.every("Check.throughout", bounds, check)?.applied_to([first.into(), last.into(), passes]))
+    }
+
+    fn every(
+        &mut self,
+        rule: &str,
+        Bounds { variable, low, above, below, high }: &Bounds,
+        check: Expr,
+    ) -> Exported<Expr> {
+        let (low, high) = (self.calculation(low)?, self.calculation(high)?);
+        Ok(apply!(rule, self.reflector.table.variable(variable), relation(*above), low, relation(*below), high, check))
     }
 
     /// The prelude's `Check`. A variable that is not `known` is the index of a series whose terms are to be defined.
@@ -93,7 +126,11 @@ impl Replay<'_> {
                 Formula::In { value: Term::Variable(index), low, high } if !known.contains(index) => {
                     let inner = self.check(inner, &known.iter().chain([index]).cloned().collect())?;
                     let (variable, low, high) = (index.clone(), low.clone(), high.clone());
-                    self.every(&Bounds { variable, low, above: Relation::Le, below: Relation::Le, high }, inner)
+                    self.every(
+                        "Check.every",
+                        &Bounds { variable, low, above: Relation::Le, below: Relation::Le, high },
+                        inner,
+                    )
                 }
                 _ => Ok(apply!("Check.implies", self.test(condition)?, self.check(inner, known)?)),
             },

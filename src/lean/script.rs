@@ -27,6 +27,8 @@ enum Node<T> {
     Apply(Vec<T>),
     List(Vec<T>),
     Function(Local, T),
+    /// The same term, on a line of its own.
+    Apart(T),
 }
 
 /// The bound variables.
@@ -75,6 +77,11 @@ impl Expr {
         let mut parts = if let Node::Apply(parts) = &*self.0 { parts.clone() } else { vec![self.clone()] };
         parts.extend(arguments);
         if parts.len() == 1 { self } else { Self(Node::Apply(parts).into()) }
+    }
+
+    /// Lean checks it as a declaration of its own, and then frees the memory.
+    pub fn apart(self) -> Self {
+        Self(Node::Apart(self).into())
     }
 
     /// This function of `arity` reals, as a function of their list.
@@ -178,6 +185,7 @@ impl Writer {
             Node::Apply(parts) => Node::Apply(all(parts)),
             Node::List(parts) => Node::List(all(parts)),
             Node::Function(local, body) => Node::Function(*local, self.share(body)),
+            Node::Apart(inner) => Node::Apart(self.share(inner)),
         };
         let place = self.by_shape.get(&node).copied().unwrap_or_else(|| self.add(node));
         self.by_address.insert(Rc::as_ptr(&expr.0), place);
@@ -188,7 +196,7 @@ impl Writer {
         let (mut free, parts) = match &node {
             Node::Local(local) => (BTreeSet::from([*local]), &[][..]),
             Node::Apply(parts) | Node::List(parts) => (BTreeSet::new(), &parts[..]),
-            Node::Function(_, body) => (BTreeSet::new(), std::slice::from_ref(body)),
+            Node::Function(_, body) | Node::Apart(body) => (BTreeSet::new(), std::slice::from_ref(body)),
             _ => (BTreeSet::new(), &[][..]),
         };
         for &part in parts {
@@ -215,11 +223,12 @@ impl Writer {
             Node::Apply(parts) => format!("({})", parts.iter().map(|&part| self.text(part)).join(" ")),
             Node::List(parts) => format!("[{}]", parts.iter().map(|&part| self.text(part)).join(" ")),
             Node::Function(local, body) => format!("{{{} {} {}}}", local.name(), local.kind(), self.text(*body)),
+            Node::Apart(inner) => self.text(*inner).to_string(),
         };
         let Shared { uses, free, .. } = &self.terms[place];
         // A list or a numeral takes its type from its surroundings, so it cannot stand alone.
         let stands_alone = free.is_empty() && matches!(node, Node::Apply(_) | Node::Function(..));
-        if stands_alone && text.len() > if *uses > 1 { WORTH_SHARING } else { LONG } {
+        if matches!(node, Node::Apart(_)) || stands_alone && text.len() > if *uses > 1 { WORTH_SHARING } else { LONG } {
             self.count += 1;
             self.lines += &format!("  t{} := {text}\n", self.count);
             text = format!("t{}", self.count);
