@@ -35,9 +35,7 @@ pub(super) struct Options {
 
 pub(super) fn run(Options { file, verify, output, timeout }: Options) -> Result<u8, Stop> {
     let inputs = files::problems(vec![file]);
-    if let Some(input) = inputs.iter().find(|input| output.as_ref().is_some_and(|path| input.is_at(path))) {
-        return Err(Stop::Failed(format!("the output would overwrite the problem file {}", input.name())));
-    }
+    output::spare_inputs(&inputs, "output", output.as_deref())?;
     let (mut export, mut verdict) = (Export::default(), Verdict::Proved);
     for (place, input) in inputs.iter().enumerate() {
         let namespace = if inputs.len() == 1 { "Problem".to_owned() } else { format!("Problem{}", place + 1) };

@@ -69,3 +69,11 @@ pub(super) fn save(path: &Path, text: &str) -> Result<(), Stop> {
     files::write_atomically(path, text)
         .map_err(|error| Stop::Failed(format!("cannot write {}: {}", path.display(), error.kind())))
 }
+
+/// Refuses to write `what` over a problem file.
+pub(super) fn spare_inputs(inputs: &[files::Input], what: &str, path: Option<&Path>) -> Result<(), Stop> {
+    match inputs.iter().find(|input| path.is_some_and(|path| input.is_at(path))) {
+        Some(input) => Err(Stop::Failed(format!("the {what} would overwrite the problem file {}", input.name()))),
+        None => Ok(()),
+    }
+}

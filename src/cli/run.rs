@@ -45,11 +45,8 @@ fn check_destinations(inputs: &[Input], Options { certificate, output, .. }: &Op
     if certificate.is_some() && inputs.len() != 1 {
         return Err(Stop::Failed(format!("--certificate takes one problem file, not {}", inputs.len())));
     }
-    for (what, path) in [("certificate", certificate), ("output", output)] {
-        if let Some(input) = inputs.iter().find(|input| path.as_ref().is_some_and(|path| input.is_at(path))) {
-            return Err(Stop::Failed(format!("the {what} would overwrite the problem file {}", input.name())));
-        }
-    }
+    output::spare_inputs(inputs, "certificate", certificate.as_deref())?;
+    output::spare_inputs(inputs, "output", output.as_deref())?;
     match (certificate, output) {
         (Some(one), Some(other)) if files::is_same(one, other) => {
             Err(Stop::Failed("the output and the certificate need a file each".to_owned()))

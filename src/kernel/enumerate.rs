@@ -32,30 +32,38 @@ impl<'t> Evaluator<'t> {
 
     /// Integers between which the variable lies, from the conditions that compare it with known values.
     fn bounds(&mut self, variable: &Variable, range: &Range, point: &Point) -> Option<[Number; 2]> {
-        let name = Term::from(&variable.name);
-        let mut lows = Vec::from_iter((variable.domain == Domain::Natural).then(Number::zero));
-        let (mut highs, mut whole) = (Vec::new(), variable.domain != Domain::Real);
-        for condition in range.conditions.iter().flat_map(Formula::conjuncts) {
-            let limits = match condition {
-                Formula::In { value, low, high } if value == name => {
-                    whole = true;
-                    vec![(Relation::Ge, low), (Relation::Le, high)]
-                }
-                Formula::Compare(left, relation, right) if left == name => vec![(relation, right)],
-                Formula::Compare(left, relation, right) if right == name => vec![(relation.reversed(), left)],
-                _ => continue,
-            };
-            for (relation, limit) in limits {
-                let Ok(limit) = self.value(&limit, point) else { continue };
-                if matches!(relation, Relation::Ge | Relation::Gt | Relation::Eq) {
-                    lows.push(limit.floor().into());
-                }
-                if matches!(relation, Relation::Le | Relation::Lt | Relation::Eq) {
-                    highs.push(limit);
-                }
+        let (mut lows, mut highs) =
+            (Vec::from_iter((variable.domain == Domain::Natural).then(Number::zero)), Vec::new());
+        for (relation, limit) in range.limits(variable)? {
+            let Ok(limit) = self.value(&limit, point) else { continue };
+            if matches!(relation, Relation::Ge | Relation::Gt | Relation::Eq) {
+                lows.push(limit.floor().into());
+            }
+            if matches!(relation, Relation::Le | Relation::Lt | Relation::Eq) {
+                highs.push(limit);
             }
         }
-        whole.then_some([lows.into_iter().max()?, highs.into_iter().min()?])
+        Some([lows.into_iter().max()?, highs.into_iter().min()?])
+    }
+}
+
+impl Range {
+    /// What the conditions compare the variable with, and how. `None` unless it is an integer.
+    pub fn limits(&self, variable: &Variable) -> Option<Vec<(Relation, Term)>> {
+        let name = Term::from(&variable.name);
+        let (mut limits, mut whole) = (Vec::new(), variable.domain != Domain::Real);
+        for condition in self.conditions.iter().flat_map(Formula::conjuncts) {
+            match condition {
+                Formula::In { value, low, high } if value == name => {
+                    whole = true;
+                    limits.extend([(Relation::Ge, low), (Relation::Le, high)]);
+                }
+                Formula::Compare(left, relation, right) if left == name => limits.push((relation, right)),
+                Formula::Compare(left, relation, right) if right == name => limits.push((relation.reversed(), left)),
+                _ => {}
+            }
+        }
+        whole.then_some(limits)
     }
 }
 

@@ -190,9 +190,11 @@ impl Replay<'_> {
                 let (predicate, decider) =
                     (apply!(property_name(*property)), apply!(&format!("decide_{}", property.name())));
                 let exact = apply!("Test.property", predicate.of_list(1), decider, self.calculations([x])?);
-                match self.shortcut(x)?.filter(|_| *property == Property::Integer) {
-                    Some(remainder) => apply!("Test.orElse", apply!("Test.integer", remainder), exact),
-                    None => exact,
+                match property {
+                    Property::Integer if let Some(remainder) = self.shortcut(x)? => {
+                        apply!("Test.orElse", apply!("Test.integer", remainder), exact)
+                    }
+                    _ => exact,
                 }
             }
             Formula::Outcome { game, position, outcome } => {

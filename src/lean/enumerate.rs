@@ -26,25 +26,13 @@ struct Bounds {
 impl Bounds {
     /// From the conditions that compare the variable with those that are `known`.
     fn of(variable: &Variable, range: &Range, known: &Names) -> Option<Self> {
-        let name = Term::from(&variable.name);
-        let (mut limits, mut is_whole) = (Vec::new(), variable.domain != Domain::Real);
-        for condition in range.conditions.iter().flat_map(Formula::conjuncts) {
-            match condition {
-                Formula::In { value, low, high } if value == name => {
-                    is_whole = true;
-                    limits.extend([(Relation::Ge, low), (Relation::Le, high)]);
-                }
-                Formula::Compare(left, relation, right) if left == name => limits.push((relation, right)),
-                Formula::Compare(left, relation, right) if right == name => limits.push((relation.reversed(), left)),
-                _ => {}
-            }
-        }
+        let mut limits = range.limits(variable)?;
         limits.extend((variable.domain == Domain::Natural).then(|| (Relation::Ge, 0.into())));
         limits.retain(|(_, limit)| limit.free_variables().is_subset(known));
         let first = |kinds: [Relation; 3]| limits.iter().find(|(relation, _)| kinds.contains(relation)).cloned();
         let (above, low) = first([Relation::Eq, Relation::Ge, Relation::Gt])?;
         let (below, high) = first([Relation::Eq, Relation::Le, Relation::Lt])?;
-        is_whole.then(|| Self { variable: variable.name.clone(), low, above: above.reversed(), below, high })
+        Some(Self { variable: variable.name.clone(), low, above: above.reversed(), below, high })
     }
 
     /// What holds at every point that the loop visits. It runs from the floor of one bound to that of the other.
