@@ -180,7 +180,7 @@ impl State<'_, '_> {
             return Ok(None);
         }
         for (case, body) in function.cases.iter().zip(bodies).rev() {
-            if self.board.attempt(self.scope, &case.applies.substitute(&values), &[])?.is_some() {
+            if self.board.attempt(self.scope, &case.applies().substitute(&values), &[])?.is_some() {
                 self.definitions.push(self.board.prover.axiom(Axiom::Unfold(Term::Apply(call.clone().into())))?);
                 return Ok(Some(body));
             }

@@ -112,7 +112,7 @@ impl Unfolding<'_, '_> {
         let (function, values) = self.board.prover.context.theory.instantiate(call)?;
         let scope: Formula = self.scheme.scope();
         let case = function.cases.iter().rev().find(|case| {
-            self.board.attempt(&scope, &case.applies.substitute(&values), &[]).is_ok_and(|proof| proof.is_some())
+            self.board.attempt(&scope, &case.applies().substitute(&values), &[]).is_ok_and(|proof| proof.is_some())
         })?;
         self.reasons.push("by the recurrence");
         let body = self.board.write_out(&case.body.substitute(&values));

@@ -22,7 +22,13 @@ impl Theory<'_> {
                 integers.implies(term.integer().and(term.at_most(0).or(term.at_least(1))))
             }
             Axiom::Fact { name, with } => fact(name).ok_or(Reason::NoSuchFact)?.formula().substitute(with),
-            Axiom::Unfold(term) => self.unfold(term).ok_or(Reason::WrongShape)?,
+            Axiom::Unfold(term) => {
+                if let Term::Apply(call) = term {
+                    // Each case denies all those before it.
+                    budget.spend(self.function(&call.name).map_or(0, |f| 32 * (f.cases.len() as u64).pow(2)))?;
+                }
+                self.unfold(term).ok_or(Reason::WrongShape)?
+            }
             Axiom::Split { series: whole @ Term::Series(series), after } => {
                 let (low, high) = (&series.low, &series.high);
                 let parts = series.fold.join(series.over(low, after), series.over(after + 1, high));
@@ -66,11 +72,9 @@ impl Theory<'_> {
             Term::Apply(call) => {
                 let (function, values) = self.instantiate(call)?;
                 let cases = function.cases.iter();
-                Some(Formula::all(
-                    cases.map(|case| {
-                        case.applies.substitute(&values).implies(term.equals(case.body.substitute(&values)))
-                    }),
-                ))
+                Some(Formula::all(cases.map(|case| {
+                    case.applies().substitute(&values).implies(term.equals(case.body.substitute(&values)))
+                })))
             }
             _ => None,
         }

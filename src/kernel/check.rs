@@ -121,10 +121,12 @@ impl Theory<'_> {
         match (&mut answer, self.content(*statement)?) {
             (Answer::Fails { at, suggestions }, _) => {
                 facts = self.refute(*statement, &goal, at, proof)?;
+                let own = goal.variables();
                 for suggestion in suggestions {
                     let goal = Goal { claim: suggestion.claim.clone(), range: suggestion.range.clone() };
                     let shown = goal.claim.and(goal.range.formula());
-                    require(goal.is_closed() && self.reads_as_printed(&shown), Reason::WrongAnswer)?;
+                    let is_clear = self.reads_as_printed(*statement, &own, &shown, &goal.variables());
+                    require(goal.is_closed() && is_clear, Reason::WrongAnswer)?;
                     self.establish(*statement, &goal, &suggestion.proof)?;
                 }
             }

@@ -171,10 +171,15 @@ impl<'t> Definedness<'t> {
 
     /// Whichever clause applies is defined.
     fn cases(&mut self, name: &Name, values: &Substitution) -> Result<Formula, Limit> {
-        let cases = self.theory.functions[name].cases.iter();
-        let parts =
-            cases.map(|case| Ok(case.applies.substitute(values).implies(self.term(&case.body.substitute(values))?)));
-        Ok(Formula::all(parts.collect::<Result<Vec<_>, _>>()?))
+        let mut parts = Vec::new();
+        for case in &self.theory.functions[name].cases {
+            let defined = self.term(&case.body.substitute(values))?;
+            if defined != Formula::Truth(true) {
+                self.visits += case.place as u32;
+                parts.push(case.applies().substitute(values).implies(defined));
+            }
+        }
+        Ok(Formula::all(parts))
     }
 
     /// Each part need be defined only if those before it leave the answer open.

@@ -1,10 +1,13 @@
 //! The user's definitions as functions. A recurrence is admitted only if it descends, so
 //! unfolding can never prove a falsehood.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{Atom, Budget, Evaluator, Limit, Normaliser, Point, Theory};
-use crate::algebra::Poly;
+use crate::algebra::{Number, Poly};
 use crate::syntax::{
     Application, Builtin, Clause, Definition, Diagnostic, Formula, Name, Names, Pattern, Series, Substitution, Term,
     fresh_name,
@@ -20,6 +23,17 @@ pub(crate) struct Function {
     pub cycle: Vec<Name>,
     /// The argument on which a recurrence descends.
     pub index: Option<usize>,
+    /// The place of the first case for each list of numerals that is a clause's whole left side.
+    listed: FxHashMap<Vec<Number>, usize>,
+}
+
+impl Function {
+    /// The cases, without the leading ones whose numerals are not these arguments.
+    pub(super) fn cases_for(&self, arguments: &[Number]) -> &[Case] {
+        let general = || self.cases.partition_point(|case| case.clause.variable_count() == 0);
+        let first = self.listed.get(&arguments[..self.cases[0].clause.patterns.len()]);
+        &self.cases[first.copied().unwrap_or_else(general)..]
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -27,9 +41,17 @@ pub(crate) struct Case {
     pub clause: Clause,
     /// The clause fits the arguments.
     pub matches: Formula,
-    /// It fits, and no clause of higher precedence does.
-    pub applies: Formula,
     pub body: Term,
+    /// That each case does not match. Those before `place` have precedence.
+    misses: Arc<[Formula]>,
+    pub(super) place: usize,
+}
+
+impl Case {
+    /// It fits, and no clause of higher precedence does. For all cases together, the size is quadratic.
+    pub fn applies(&self) -> Formula {
+        Formula::all([&self.matches].into_iter().chain(&self.misses[..self.place]).cloned())
+    }
 }
 
 /// The user's functions that a clause names.
@@ -66,7 +88,7 @@ impl Theory<'_> {
     /// The value of a call to a function that is one formula for all arguments.
     pub fn plain_body(&self, call: &Application) -> Option<Term> {
         let (function, values) = self.instantiate(call)?;
-        let plain = function.cycle.is_empty() && function.cases[0].applies == Formula::Truth(true);
+        let plain = function.cycle.is_empty() && function.cases[0].matches == Formula::Truth(true);
         plain.then(|| function.cases[0].body.substitute(&values))
     }
 
@@ -130,7 +152,7 @@ impl Theory<'_> {
         // A recurrence starts at its first base case.
         let bases = definition.clauses.iter().filter(|clause| !cycle.iter().any(|name| callees(clause).contains(name)));
         let start = index.and_then(|index| bases.map(|clause| numeral(clause, index).unwrap_or(0)).min());
-        let mut cases: Vec<Case> = Vec::new();
+        let (mut cases, mut listed) = (Vec::new(), FxHashMap::default());
         for clause in definition.clauses.iter().sorted_by_key(|clause| clause.variable_count()) {
             let (mut values, mut fits) = (Substitution::new(), Vec::new());
             for (place, (pattern, formal)) in clause.patterns.iter().zip(&formals).enumerate() {
@@ -151,20 +173,27 @@ impl Theory<'_> {
                 }
             }
             let matches = Formula::all(fits).and(self.guarded(&clause.guard.formula())?.substitute(&values));
-            let applies =
-                Formula::all([matches.clone()].into_iter().chain(cases.iter().map(|case| !case.matches.clone())));
-            cases.push(Case { clause: clause.clone(), matches, applies, body: clause.body.substitute(&values) });
+            if let Some(numerals) = (0..formals.len()).map(|place| numeral(clause, place).map(Number::from)).collect() {
+                listed.entry(numerals).or_insert(cases.len());
+            }
+            let (body, place) = (clause.body.substitute(&values), cases.len());
+            cases.push(Case { clause: clause.clone(), matches, body, misses: Arc::default(), place });
         }
+        let misses: Arc<[Formula]> = cases.iter().map(|case| !case.matches.clone()).collect();
+        cases.iter_mut().for_each(|case| case.misses = misses.clone());
         formals.extend(definition.parameters.iter().cloned());
-        Ok(Function { formals, cases, cycle: cycle.to_vec(), index })
+        Ok(Function { formals, cases, cycle: cycle.to_vec(), index, listed })
     }
 
     /// Whether each call within the cycle has a smaller index, or the same and goes to an `earlier` function.
     fn descends(&self, function: &Function, case: &Case, earlier: &[Name]) -> bool {
         let Some(place) = function.index else { return false };
+        if !function.cycle.iter().any(|name| callees(&case.clause).contains(name)) {
+            return true;
+        }
         let index = &function.formals[place];
         let mut evaluator = Evaluator::new(self, Budget::new(1_000_000, None));
-        let conditions = case.applies.conjuncts();
+        let conditions = case.applies().conjuncts();
         let excluded = |&n: &i64| {
             let point = Point::from([(index.clone(), n.into())]);
             conditions.iter().any(|condition| evaluator.truth(condition, &point) == Ok(false))

@@ -143,10 +143,11 @@ impl<'t> Evaluator<'t> {
         let function = function.ok_or(Failure::Unsupported("a function has no definition"))?;
         let point = function.formals.iter().cloned().zip(call.arguments.iter().cloned()).collect();
         self.depth += 1;
-        let chosen = function.cases.iter().find_map(|case| match self.holds(&case.matches, &point) {
-            Ok(matches) => matches.then(|| self.value(&case.body, &point)),
-            Err(failure) => Some(Err(failure)),
-        });
+        let chosen =
+            function.cases_for(&call.arguments).iter().find_map(|case| match self.holds(&case.matches, &point) {
+                Ok(matches) => matches.then(|| self.value(&case.body, &point)),
+                Err(failure) => Some(Err(failure)),
+            });
         self.depth -= 1;
         let result = chosen.unwrap_or_else(|| Err(Undefined::OutsideDefinition(call.name.clone()).into()));
         if matches!(result, Ok(_) | Err(Failure::Undefined(_))) {

@@ -1,7 +1,9 @@
 //! The goal that an answer to a statement commits to.
 
 use super::{Answer, Limit, Reason, Rejection, Theory};
-use crate::syntax::{Builtin, Content, Domain, Formula, Name, Names, Outcome, Range, Term, Variable};
+use crate::syntax::{
+    Builtin, Content, Definition, Domain, Formula, Name, Names, Outcome, Range, Term, Variable, is_variable,
+};
 
 /// The claim is defined and true at every point of the range.
 #[derive(Clone, Debug)]
@@ -15,7 +17,7 @@ impl Goal {
         Self { claim, range: Range::default() }
     }
 
-    fn variables(&self) -> Names {
+    pub(super) fn variables(&self) -> Names {
         self.range.variables.iter().map(|variable| variable.name.clone()).collect()
     }
 
@@ -51,17 +53,38 @@ impl Theory<'_> {
         content.filter(|_| self.fault(statement).is_none()).ok_or(Reason::NoStatement)
     }
 
-    /// Parameters are not printed, so what is shown to the user must pass each under its own name.
-    pub(super) fn reads_as_printed(&self, formula: &Formula) -> bool {
-        !formula.contains(|term| match term {
-            Term::Apply(call) => self.problem.definitions.get(&call.name).is_none_or(|definition| {
-                !definition.parameters.iter().map(Term::from).eq(call.parameters.iter().cloned())
-            }),
-            Term::Series(series) => series.body.contains(
-                |inner| matches!(inner, Term::Apply(call) if call.parameters.contains(&(&series.index).into())),
-            ),
+    /// Whether a statement above this one gives the name a meaning.
+    fn is_defined(&self, name: &str, statement: usize) -> bool {
+        let function = self.problem.definitions.get(name).map(|definition| definition.clauses[0].statement);
+        let place = function.or(self.problem.games.get(name).map(|game| game.statement));
+        place.is_some_and(|place| place < statement) || self.problem.sequences.contains_key(name)
+    }
+
+    /// Whether each name in a part of an answer means what a reader of the statement, whose variables are `own`,
+    /// takes it to mean. Parameters are not printed, so each must be passed under its own name.
+    pub(super) fn reads_as_printed(&self, statement: usize, own: &Names, shown: &Formula, declared: &Names) -> bool {
+        let is_spare = |name: &Name| {
+            is_variable(name) && !["phi", "pi", "e"].contains(&&**name) && !self.is_defined(name, statement)
+        };
+        let is_free = |name: &str| own.contains(name) || declared.contains(name);
+        let is_misread = |term: &Term| match term {
+            Term::Call(Builtin::Factorial | Builtin::Mod, _) => false,
+            Term::Call(function, _) => is_free(function.name()) || self.is_defined(function.name(), statement),
+            Term::Apply(call) => {
+                let passes = |own: &Definition| own.parameters.iter().map(Term::from).eq(call.parameters.clone());
+                is_free(&call.name)
+                    || !self.is_defined(&call.name, statement)
+                    || !self.problem.definitions.get(&call.name).is_some_and(passes)
+            }
+            Term::Series(series) => {
+                let captures = |inner: &Term| matches!(inner, Term::Apply(call) if call.parameters.contains(&(&series.index).into()));
+                !is_spare(&series.index) || series.body.contains(captures)
+            }
             _ => false,
-        })
+        };
+        declared.difference(own).all(is_spare)
+            && !shown.contains(is_misread)
+            && shown.outcomes().iter().all(|outcome| !is_free(outcome.game) && self.is_defined(outcome.game, statement))
     }
 
     /// For `Answer::Fails`, this is the goal that fails.
@@ -97,7 +120,19 @@ impl Theory<'_> {
             }
             _ => return Err(Reason::WrongAnswer.into()),
         };
-        if goal.is_closed() { Ok(goal) } else { Err(Reason::WrongAnswer.into()) }
+        let mut own = goal.variables();
+        let shown = match (answer, self.content(statement)?) {
+            (Answer::Equals(form), _) => form.integer(),
+            (Answer::Fails { at, .. }, _) => Formula::all(at.values().map(Term::integer)),
+            (Answer::LosingWhen(condition), Content::Solve { game, .. }) => {
+                // It is also given in the game's own coordinates.
+                own.extend(self.problem.games[game].coordinates.iter().cloned());
+                condition.clone()
+            }
+            _ => Formula::Truth(true),
+        };
+        let is_sound = goal.is_closed() && self.reads_as_printed(statement, &own, &shown, &own);
+        if is_sound { Ok(goal) } else { Err(Reason::WrongAnswer.into()) }
     }
 
     fn game_goal(&self, game: &Name, position: &[Term], answer: &Answer) -> Option<Goal> {
@@ -105,7 +140,7 @@ impl Theory<'_> {
         let is =
             |position: &[Term], outcome| Formula::Outcome { game: game.clone(), position: position.into(), outcome };
         match answer {
-            Answer::LosingWhen(condition) if condition.outcomes().is_empty() && self.reads_as_printed(condition) => {
+            Answer::LosingWhen(condition) if condition.outcomes().is_empty() => {
                 let names = itertools::Itertools::unique(position.iter().flat_map(Term::free_variables));
                 let variables = names.map(|name| Variable { name, domain: Domain::Natural }).collect();
                 let losing = is(position, Outcome::Losing).iff(condition.clone());

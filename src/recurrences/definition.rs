@@ -153,5 +153,5 @@ impl Combination {
 fn fits(prover: &Prover, function: &Function, case: &Case, n: i64) -> bool {
     let point = Point::from_iter(function.index.map(|place| (function.formals[place].clone(), n.into())));
     let mut evaluator = Evaluator::new(prover.context.theory, Budget::new(CLAUSE_STEPS, None));
-    case.applies.conjuncts().iter().all(|condition| evaluator.truth(condition, &point) != Ok(false))
+    case.applies().conjuncts().iter().all(|condition| evaluator.truth(condition, &point) != Ok(false))
 }

@@ -46,7 +46,9 @@ pub(super) fn with_starts_marked(source: &str) -> Cow<'_, str> {
 pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
     let tolerance = name.len() / 3;
-    let distances = known.into_iter().filter(|candidate| name.len() <= candidate.len() + 6).map(|candidate| {
+    // A distance costs the product of the two lengths.
+    let is_comparable = |candidate: &&str| name.len() <= candidate.len() + 6 && candidate.len() <= 60;
+    let distances = known.into_iter().filter(is_comparable).map(|candidate| {
         let lowered = candidate.to_lowercase();
         let abbreviates =
             name.len().min(lowered.len()) >= 3 && (lowered.starts_with(&name) || name.starts_with(&lowered));

@@ -35,5 +35,6 @@ pub(crate) use parse::parse;
 pub(crate) use print::{chains, prove_text, sequences_text, statement_text};
 pub(crate) use problem::*;
 pub(crate) use proof::*;
+pub(crate) use resolve::is_variable;
 pub(crate) use substitute::*;
 pub(crate) use term::*;

@@ -45,7 +45,8 @@ pub(crate) fn prove_text(claim: &Formula, range: &Range) -> String {
 pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> {
     Some(match problem.statements[index].content.as_ref().ok()? {
         Content::Let(name) => {
-            clause_text(name, problem.definitions.get(name)?.clauses.iter().find(|clause| clause.statement == index)?)
+            let clauses = &problem.definitions.get(name)?.clauses;
+            clause_text(name, &clauses[clauses.binary_search_by_key(&index, |clause| clause.statement).ok()?])
         }
         Content::Game(name) => game_text(name, problem.games.get(name)?),
         Content::Prove { label: None, claim, range } => prove_text(claim, range),

@@ -19,7 +19,7 @@ pub(super) const GREEK: [&str; 24] = [
 /// Built-in forms whose arguments are not all numbers.
 pub(super) const SPECIAL_FORMS: [&str; 3] = ["sum", "prod", "if"];
 
-pub(super) fn is_variable(name: &str) -> bool {
+pub(crate) fn is_variable(name: &str) -> bool {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     stem.len() == 1 || GREEK.iter().any(|letter| stem.get(1..) == letter.get(1..) && stem.eq_ignore_ascii_case(letter))
 }
@@ -301,7 +301,7 @@ impl<'a> Resolver<'a> {
     fn suggestion(&self, name: &str) -> Option<String> {
         let builtins = Builtin::ALL.iter().map(|function| function.name());
         let known = builtins.chain(SPECIAL_FORMS).chain(STATEMENTS).chain(mistakes::KEYWORDS);
-        let known = known.map(|name| name as &str).chain(self.scope.names());
+        let known = known.map(|name| name as &str).chain(self.scope.names_near(name));
         mistakes::nearest(name, known).map(|known| format!("did you mean `{known}`?"))
     }
 

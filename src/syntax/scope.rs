@@ -1,6 +1,7 @@
 //! The names that a file has defined so far, and which of them are faulty.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use super::mistakes::{excerpt, nearest};
 use super::read::{Chunk, Heading};
@@ -51,6 +52,13 @@ pub(super) fn defined_by<'a>(chunk: &Chunk<'a>) -> Option<(&'a str, Kind)> {
     })
 }
 
+/// The names on either side in the alphabet. Comparing each slip with every name would take quadratic time.
+fn neighbours<'m, T>(known: &'m BTreeMap<Name, T>, name: &str) -> impl Iterator<Item = &'m str> {
+    const EACH_SIDE: usize = 32;
+    let before = known.range::<str, _>((Unbounded, Excluded(name))).rev().take(EACH_SIDE);
+    before.chain(known.range::<str, _>((Included(name), Unbounded)).take(EACH_SIDE)).map(|(name, _)| &**name)
+}
+
 fn kind_of(arity: usize) -> Kind {
     if arity == 0 { Kind::Constant } else { Kind::Function(arity) }
 }
@@ -76,8 +84,8 @@ impl<'a> Scope<'a> {
         self.entries.get(name).map(|entry| entry.kind)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.entries.keys().map(|name| &**name)
+    pub fn names_near(&self, name: &str) -> impl Iterator<Item = &str> {
+        neighbours(&self.entries, name)
     }
 
     /// The entry for a name that the statement at `span` defines.
@@ -93,7 +101,7 @@ impl<'a> Scope<'a> {
         }
         self.games.get(word.text).ok_or_else(|| {
             let name = excerpt(word.text);
-            let help = match nearest(word.text, self.games.keys().map(|name| &**name)) {
+            let help = match nearest(word.text, neighbours(&self.games, word.text)) {
                 Some(known) => format!("did you mean `{known}`?"),
                 None => format!("give its rules first, as in `game {name}(n) {{ move n - 1 }}`"),
             };

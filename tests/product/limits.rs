@@ -55,3 +55,17 @@ fn a_certificate_cannot_ask_for_a_huge_power() {
     let certificate = run("prove 9^2 > 0").certificate().replace("9^2", "9^9^9");
     assert_eq!(gnomon::check(&certificate).unwrap().rejections().count(), 1);
 }
+
+#[test]
+fn thousands_of_clauses() {
+    let clauses: String = (0..8000).map(|n| format!("let f({n}) = {}\n", n * n)).collect();
+    let report = run(&format!("{clauses}let f(n) = f(n - 1) + 1\ncompute f(7000)\ncompute f(8001)"));
+    let results: Vec<_> = report.findings().map(|finding| finding.result().unwrap()).collect();
+    assert_eq!(results, ["49000000", "63984003"]);
+}
+
+#[test]
+fn a_slip_is_placed_among_thousands_of_names() {
+    let names: String = (0..3000).map(|n| format!("let total{n}x = {n}\n")).collect();
+    assert!(run(&format!("{names}compute total1234y")).to_text("long").contains("did you mean `total1234x`?"));
+}

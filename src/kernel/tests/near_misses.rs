@@ -65,6 +65,41 @@ fn an_answer_cannot_hide_the_value_of_a_parameter() {
     assert!(!suggests("sum(@f(1; r), r = 0..0) = 1"));
 }
 
+/// Whether the kernel lets `claim`, for a variable that is 0, correct the false statement that ends `source`.
+fn may_suggest(source: &str, at: Value, claim: &str, variable: &str) -> bool {
+    let variables = json!([{ "name": variable, "domain": "natural" }]);
+    let range = json!({ "variables": variables, "conditions": [format!("{variable} <= 0")] });
+    let suggestions = json!([{ "claim": claim, "range": range, "proof": "evaluation" }]);
+    let outcome = verdict(source, json!({ "fails": { "at": at, "suggestions": suggestions } }), json!("evaluation"));
+    outcome.map_err(|rejection| assert_eq!(rejection.reason, Reason::WrongAnswer)).is_ok()
+}
+
+#[test]
+fn the_variables_of_a_suggestion_look_like_nothing_else() {
+    let source = "let c = 5\nlet f(n) = n\ngame G(n) { move n - 1 }\nprove c = 0";
+    for name in ["x", "c", "f", "G", "phi", "pi", "fib", "xy", "\u{441}"] {
+        assert_eq!(may_suggest(source, json!({}), &format!("{name} = 0"), name), name == "x", "{name}");
+        let bound = format!("sum({name}, {name} = 0..0) = 0");
+        assert_eq!(may_suggest(source, json!({}), &bound, "y"), name == "x", "{name}");
+    }
+}
+
+#[test]
+fn a_suggestion_uses_no_name_that_the_statement_hides() {
+    let hidden = "let c = 5\nprove c = 5 for integer c";
+    assert!(may_suggest(hidden, json!({ "c": "0" }), "c = 0", "c"));
+    assert!(!may_suggest(hidden, json!({ "c": "0" }), "@c() = 5", "y"));
+    assert!(may_suggest("prove fib(3) = 0", json!({}), "fib(1) = 1", "y"));
+    assert!(!may_suggest("let fib(n) = 0\nprove fib(1) = 1", json!({}), "fib(1) = 1", "y"));
+}
+
+#[test]
+fn a_value_cannot_pass_a_built_in_for_a_definition() {
+    let is_value = |source, value| verdict(source, json!({ "equals": value }), json!("evaluation")).is_ok();
+    assert!(is_value("let c = 2\ncompute (1 + sqrt(5))/2", "phi()"));
+    assert!(!is_value("let phi = 2\ncompute (1 + sqrt(5))/2", "phi()"));
+}
+
 #[test]
 fn growth_in_a_branch_that_is_never_taken_is_paid_for() {
     let wide = format!("if(true, x, {})", ["x"; 1000].join(" + "));
