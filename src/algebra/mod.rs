@@ -61,5 +61,5 @@ pub(crate) use factor::{Factor, Factored};
 pub(crate) use number::{Number, Surd};
 pub(crate) use poly::{Monomial, Poly, Var};
 pub(crate) use quotient::Quotient;
-pub(crate) use rational::{Rational, gcd};
+pub(crate) use rational::{Rational, gcd, square_root};
 pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_mod, power_sum};

@@ -6,7 +6,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use num_bigint::BigInt;
 use num_integer::Roots;
 
-use super::Rational;
+use super::{Rational, square_root};
 
 /// Roots of distinct squarefree integers are linearly independent, so this form is unique.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +44,7 @@ impl Number {
             return None;
         }
         let (product, scale) = (x.numerator() * x.denominator(), Rational::from(x.denominator()).inverse());
-        let root = product.sqrt();
+        let root = square_root(&product);
         if &root * &root == product {
             return Some((scale * Rational::from(root)).into());
         }
@@ -143,20 +143,22 @@ impl Number {
 
     /// Encloses the number ever more tightly. An irrational is no integer, so this ends.
     pub fn floor(&self) -> Rational {
+        if self.surds.is_empty() {
+            return self.rational.floor();
+        }
         let mut precision = 8u64;
         loop {
-            let (mut low, mut high) = (self.rational.clone(), self.rational.clone());
-            for Surd { coefficient, radicand } in &self.surds {
-                let step = coefficient / Rational::from(BigInt::from(1) << precision);
-                let near = Rational::from((radicand.numerator() << (2 * precision)).sqrt()) * &step;
-                let far = &near + step;
-                low = low + Ord::min(&near, &far);
-                high = high + Ord::max(&near, &far);
+            // Each part times 2^precision is rounded down, by at most 1.
+            let rounded = self.parts().map(|Surd { coefficient, radicand }| {
+                let size = square_root(&((coefficient.numerator().pow(2) * radicand.numerator()) << (2 * precision)));
+                let size = size / coefficient.denominator();
+                if coefficient.sign().is_lt() { -size - 1 } else { size }
+            });
+            let low: BigInt = rounded.sum();
+            if &low >> precision == (&low + self.surds.len() + 1u8) >> precision {
+                return (low >> precision).into();
             }
-            if low.floor() == high.floor() {
-                return low.floor();
-            }
-            precision *= 2;
+            precision = 2 * precision + self.bits();
         }
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -18,9 +18,20 @@ pub(crate) struct Rational(Storage);
 #[derive(Clone, PartialEq, Eq)]
 enum Storage {
     Small(i64, i64),
-    Big(Arc<(BigInt, BigInt)>),
+    Big(Arc<Long>),
 }
 use Storage::{Big, Small};
+
+/// A numerator, a denominator, and their text once it is written: that costs more than most calculations.
+struct Long(BigInt, BigInt, OnceLock<Box<str>>);
+
+impl PartialEq for Long {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 && self.1 == other.1
+    }
+}
+
+impl Eq for Long {}
 
 /// The non-negative gcd. `num-bigint` subtracts bit by bit, which is slow on unequal sizes.
 pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
@@ -38,10 +49,33 @@ pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
         if let (Some(x), Some(y)) = (a.to_u64(), b.to_u64()) {
             return x.gcd(&y).into();
         }
-        let remainder = &a % &b;
-        a = std::mem::replace(&mut b, remainder);
+        (a, b) = match leading_steps(&a, &b) {
+            [[_, 0], _] => (b.clone(), a % b),
+            [[p, q], [r, s]] => (&a * p + &b * q, a * r + b * s),
+        };
     }
     a
+}
+
+/// Lehmer's short cut: the matrix of as many steps of Euclid's algorithm as the leading bits of a >= b decide.
+fn leading_steps(a: &BigInt, b: &BigInt) -> [[i64; 2]; 2] {
+    let [mut x, mut y] = [a, b].map(|n| (n >> (a.bits() - 61)).to_i64().expect("61 bits fit"));
+    let [[mut p, mut q], [mut r, mut s]] = [[1, 0], [0, 1]];
+    while let Some(quotient) = (x + p).checked_div(y + r).filter(|&low| Some(low) == (x + q).checked_div(y + s)) {
+        (p, q, x, r, s, y) = (r, s, y, p - quotient * r, q - quotient * s, x - quotient * y);
+    }
+    [[p, q], [r, s]]
+}
+
+/// The floor of the square root. `num-bigint` takes every step of Newton's method at full length.
+pub(crate) fn square_root(n: &BigInt) -> BigInt {
+    if n.bits() < 1024 {
+        return n.sqrt();
+    }
+    let dropped = n.bits() / 4 - 1;
+    let above: BigInt = (square_root(&(n >> (2 * dropped))) + 1) << dropped;
+    let root: BigInt = (n / &above + above) >> 1;
+    if &root * &root > *n { root - 1 } else { root }
 }
 
 impl Rational {
@@ -62,8 +96,20 @@ impl Rational {
     pub fn reduced(numerator: BigInt, denominator: BigInt) -> Self {
         match (numerator.to_i64(), denominator.to_i64()) {
             (Some(n), Some(d)) if n != i64::MIN => Self(Small(n, d)),
-            _ => Self(Big(Arc::new((numerator, denominator)))),
+            _ => Self(Big(Arc::new(Long(numerator, denominator, OnceLock::new())))),
         }
+    }
+
+    /// The value of ASCII digits, of which the last `places` stand after the point.
+    pub fn decimal(digits: &str, places: usize) -> Self {
+        let ten_to = |exponent| num_traits::pow(BigInt::from(10), exponent);
+        // `num-bigint` reads in quadratic time.
+        let (high, low) = digits.split_at(digits.len() / 2);
+        let whole = match digits.len() {
+            ..20_000 => digits.parse().expect("a numeral has digits"),
+            _ => Self::decimal(high, 0).numerator() * ten_to(low.len()) + Self::decimal(low, 0).numerator(),
+        };
+        Self::new(whole, ten_to(places))
     }
 
     fn from_wide(mut n: i128, mut d: i128) -> Self {
@@ -79,7 +125,7 @@ impl Rational {
         }
         match (i64::try_from(n), i64::try_from(d)) {
             (Ok(n), Ok(d)) if n != i64::MIN => Self(Small(n, d)),
-            _ => Self(Big(Arc::new((n.into(), d.into())))),
+            _ => Self::reduced(n.into(), d.into()),
         }
     }
 
@@ -292,8 +338,7 @@ impl fmt::Display for Rational {
         match &self.0 {
             Small(n, 1) => write!(f, "{n}"),
             Small(n, d) => write!(f, "{n}/{d}"),
-            Big(big) if big.1.is_one() => write!(f, "{}", big.0),
-            Big(big) => write!(f, "{}/{}", big.0, big.1),
+            Big(big) => f.write_str(big.2.get_or_init(|| BigRational::from(self).to_string().into())),
         }
     }
 }

@@ -1,18 +1,25 @@
 //! Seeded properties of the arithmetic that the kernel trusts.
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Monomial, Number, Poly, Rational, Var};
+use super::{Monomial, Number, Poly, Rational, Var, gcd, square_root};
 
 /// Small, or close to where a machine word overflows.
 fn integers() -> impl Strategy<Value = BigInt> {
     (-2..=2, prop::sample::select(vec![0, 2, 31, 62, 63, 64, 127]), -2..=2)
         .prop_map(|(scale, shift, offset): (i32, u32, i32)| (BigInt::from(scale) << shift) + offset)
+}
+
+/// Of up to 4,000 bits, with long runs of zeros and ones.
+fn long_integers() -> impl Strategy<Value = BigInt> {
+    vec(prop_oneof![Just(0), Just(u32::MAX), any::<u32>()], 0..125)
+        .prop_map(|words| num_bigint::BigUint::new(words).into())
 }
 
 fn fractions() -> impl Strategy<Value = BigRational> {
@@ -54,6 +61,19 @@ fn value(poly: &Poly, point: &[BigRational]) -> BigRational {
     terms.sum()
 }
 
+#[test]
+fn a_long_numeral_is_read_and_written_back() {
+    let digits = BigInt::from(7).pow(60_001).to_string();
+    assert_eq!(Rational::decimal(&digits, 0).to_string(), digits);
+}
+
+#[test]
+fn the_floor_of_a_number_very_near_an_integer() {
+    let (large, small) = (Number::phi().pow(3000), (Number::one() - Number::phi()).pow(3000));
+    assert_eq!(Number::from(large.floor()), large + &small - Number::one());
+    assert_eq!([small.floor(), (-small).floor()], [0, -1].map(Rational::from));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
@@ -72,6 +92,14 @@ proptest! {
         prop_assert_eq!(x.cmp(&y), a.cmp(&b));
         if !y.is_zero() {
             prop_assert_eq!(&x / &y, ours(&(&a / &b)));
+        }
+    }
+
+    #[test]
+    fn short_cuts_agree_with_num_bigint(a in long_integers(), b in long_integers(), c in long_integers()) {
+        prop_assert_eq!(gcd(&(&a * &c), &(-&b * &c)), a.gcd(&b) * &c);
+        for n in [&a * &a, &a * (&a + 2), b] {
+            prop_assert_eq!(square_root(&n), n.sqrt());
         }
     }
 

@@ -133,7 +133,7 @@ pub(crate) fn is_prime(x: &Number, budget: &mut Budget) -> Result<bool, Failure>
 
 /// By trial division. `n` is at least 2.
 fn least_prime_factor(n: BigInt, budget: &mut Budget) -> Result<BigInt, Limit> {
-    let (root, mut divisor) = (n.sqrt(), BigInt::from(2));
+    let (root, mut divisor) = (algebra::square_root(&n), BigInt::from(2));
     while divisor <= root {
         budget.spend(4 + n.bits() / 64)?;
         if n.is_multiple_of(&divisor) {

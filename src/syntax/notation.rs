@@ -5,7 +5,6 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use num_bigint::BigInt;
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -61,8 +60,7 @@ fn term(pair: Pair<Rule>) -> Read<Term> {
         Rule::number if text.len() > MAX_DIGITS => return Err(format!("a number has over {MAX_DIGITS} digits")),
         Rule::number => {
             let places = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-            let digits = text.replace('.', "").parse::<BigInt>().map_err(|error| error.to_string())?;
-            Term::Number(Rational::new(digits, num_traits::pow(10.into(), places)))
+            Term::Number(Rational::decimal(&text.replace('.', ""), places))
         }
         Rule::name => Term::variable(text),
         Rule::sum | Rule::product => {

@@ -1,6 +1,5 @@
 //! The meaning of single tokens: numerals, letters and LaTeX commands.
 
-use num_bigint::BigInt;
 use pest::error::{Error, InputLocation};
 
 use super::Rule;
@@ -61,8 +60,7 @@ pub(super) fn numeral(text: &str) -> Rational {
         if c.is_ascii_digit() { Some(c) } else { value().map(|(_, plain)| plain) }
     };
     let places = text.split_once('.').map_or(0, |(_, fraction)| fraction.chars().count());
-    let digits: BigInt = text.chars().filter_map(digit).collect::<String>().parse().expect("a numeral has digits");
-    Rational::new(digits, num_traits::pow(BigInt::from(10), places))
+    Rational::decimal(&text.chars().filter_map(digit).collect::<String>(), places)
 }
 
 /// The numerator and denominator of a fraction that is one character.
