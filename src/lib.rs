@@ -17,6 +17,7 @@
 #![warn(missing_docs)]
 
 mod algebra;
+mod backstop;
 mod binomial;
 mod cli;
 mod derivation;
@@ -62,7 +63,8 @@ const STACK_BYTES: usize = 256 << 20;
 #[non_exhaustive]
 pub struct Options {
     /// The time allowed for each statement; 10 seconds by default. Searches count their steps,
-    /// so that verdicts are the same on every machine, and this is only a backstop.
+    /// so that verdicts are the same on every machine, and this is only a backstop. It holds to within half a
+    /// second: an operation on huge numbers that overruns it is left to end on a thread of its own.
     pub timeout: Duration,
 }
 
@@ -154,7 +156,8 @@ impl Report {
 /// assert_eq!(finding.suggestions(), ["prove sum(i, i = 1..n) = n(n + 1)/2"]);
 /// ```
 pub fn run(source: &str, options: &Options) -> Report {
-    let findings = on_large_stack(|| engine::run(source, &syntax::parse(source), options.timeout).collect());
+    let findings =
+        on_large_stack(|| backstop::run(source.into(), syntax::parse(source).into(), options.timeout).collect());
     Report { source: source.to_owned(), findings }
 }
 

@@ -57,7 +57,7 @@ pub(super) fn run(Options { file, verify, output, timeout }: Options) -> Result<
 fn add(input: &Input, namespace: &str, timeout: Duration, export: &mut Export) -> Result<Verdict, Stop> {
     let (file, source) = (input.name(), input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?);
     let problem = syntax::parse(&source);
-    let findings: Vec<Finding> = engine::run(&source, &problem, timeout).collect();
+    let findings: Vec<Finding> = crate::backstop::run(source[..].into(), problem.clone().into(), timeout).collect();
     findings.iter().for_each(|finding| complain(&diagnostic::all(&file, &source, finding)));
     let omissions = export.add(&file, namespace, &problem, &findings);
     for Omission { line, statement, obstacle } in &omissions {

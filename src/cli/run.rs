@@ -64,7 +64,7 @@ fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<(
     };
     sender.send(Progress::Read(source.clone())).ok()?;
     let timeout = options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT);
-    engine::run(&source, &syntax::parse(&source), timeout).try_for_each(report)
+    crate::backstop::run(source.clone(), syntax::parse(&source).into(), timeout).try_for_each(report)
 }
 
 struct Printer<'a> {

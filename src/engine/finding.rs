@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::Review;
 use crate::derivation::{Derivation, Prose, prose};
-use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theory};
+use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::picture::Picture;
 use crate::prover::matching::cited;
 use crate::syntax::{
@@ -71,6 +71,7 @@ pub(crate) enum Citation {
 #[derive(Clone, Debug)]
 pub(crate) struct Settlement {
     entry: Entry,
+    pub theorem: Theorem,
     /// The library facts, other than definitions, that the proof rests on.
     pub facts: Vec<String>,
     /// The earlier statements that it cites.
@@ -91,7 +92,15 @@ impl Settlement {
             statement => Citation::Line(statement.line),
         };
         let lemmas = cited(&entry.proof).into_iter().map(name).collect();
-        Ok(Self { target: target(theory, &entry), entry, facts, lemmas, derivation: Vec::new(), picture: None })
+        Ok(Self {
+            target: target(theory, &entry),
+            entry,
+            theorem,
+            facts,
+            lemmas,
+            derivation: Vec::new(),
+            picture: None,
+        })
     }
 
     pub fn explained_by(self, derivation: Derivation) -> Self {

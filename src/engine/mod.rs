@@ -32,13 +32,28 @@ use crate::syntax::{Content, Diagnostic, Problem, Range};
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than any run, and short enough to add to any clock.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
+/// How long the kernel may go on with what a search found at the last moment.
+const TIME_TO_CHECK: Duration = Duration::from_millis(200);
+pub(crate) const OUT_OF_TIME: &str = "the time ran out; `--timeout` allows more";
 
 /// The finding for each statement, made when it is asked for. `problem` is `source`, parsed.
 pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) -> impl Iterator<Item = Finding> + 'p {
-    let mut theory = Theory::new(problem);
-    problem.statements.iter().enumerate().map(move |(place, statement)| {
-        let deadline = Instant::now() + timeout.min(LONGEST_TIMEOUT);
+    resume(source, Theory::new(problem), 0, timeout, |_| ())
+}
+
+/// The same from statement `first` on. `begin` sees each statement as its time starts.
+pub(crate) fn resume<'p>(
+    source: &'p str,
+    mut theory: Theory<'p>,
+    first: usize,
+    timeout: Duration,
+    begin: impl Fn(&Finding) + 'p,
+) -> impl Iterator<Item = Finding> + 'p {
+    theory.problem.statements.iter().enumerate().skip(first).map(move |(place, statement)| {
         let mut finding = Finding::open(source, &theory, place);
+        begin(&finding);
+        let deadline = Instant::now() + timeout.min(LONGEST_TIMEOUT);
+        theory.deadline = Some(deadline + TIME_TO_CHECK);
         finding.conclusion = match (&statement.content, theory.fault(place)) {
             (Err(fault), _) => Conclusion::Error(fault.clone()),
             (_, Some(fault)) => Conclusion::Error(fault),
@@ -115,13 +130,13 @@ impl Task<'_, '_> {
             });
             match found.map(|solution| self.certify(content, solution)) {
                 Ok(Ok(settlement)) => return Conclusion::Settled(Box::new(settlement)),
-                Ok(Err(rejection)) if rejection.is_limit() => limit = limit.or(Some(rejection.to_string())),
-                Ok(Err(rejection)) => reasons.push(format!("the kernel rejected what the search found: {rejection}")),
                 Err(GaveUp::Invalid(fault)) => return Conclusion::Error(self.diagnostic(fault, "this has no answer")),
-                Err(_) if Instant::now() >= self.deadline => {
-                    reasons.push("the time ran out; `--timeout` allows more".to_owned());
+                _ if Instant::now() >= self.deadline => {
+                    reasons.push(OUT_OF_TIME.to_owned());
                     return Conclusion::Unknown(reasons.join("; "));
                 }
+                Ok(Err(rejection)) if rejection.is_limit() => limit = limit.or(Some(rejection.to_string())),
+                Ok(Err(rejection)) => reasons.push(format!("the kernel rejected what the search found: {rejection}")),
                 Err(reason @ GaveUp::Limit(..)) => limit = limit.or(Some(reason.to_string())),
                 Err(reason) => reasons.extend(method.explains.then(|| reason.to_string())),
             }
@@ -138,15 +153,16 @@ impl Task<'_, '_> {
         if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&entry.answer, content)
             && !self.has_sequences()
         {
+            // Neither the time that a suggestion takes nor the kernel's refusal of it must cost the refutation.
+            let bare = Settlement::check(self.theory, entry.clone());
             let goal = Goal { claim: claim.clone(), range: range.clone() };
             derivation.extend(crate::valuations::misused_lifting(self.context(), &goal.claim, at));
             derivation.extend(repair::sound_step(self.context(), &goal, at));
-            let suggestions = suggestions.iter().cloned().chain(repair::suggestion(self.context(), &goal, at));
-            let answer = Answer::Fails { at: at.clone(), suggestions: suggestions.collect() };
-            // A suggestion that the kernel refuses must not cost the refutation.
-            if let Ok(settlement) = Settlement::check(self.theory, Entry { answer, ..entry.clone() }) {
-                return Ok(settlement.explained_by(derivation));
-            }
+            let corrected = repair::suggestion(self.context(), &goal, at).and_then(|suggestion| {
+                let answer = Answer::Fails { at: at.clone(), suggestions: [&suggestions[..], &[suggestion]].concat() };
+                Settlement::check(self.theory, Entry { answer, ..entry.clone() }).ok()
+            });
+            return Ok(corrected.map_or(bare, Ok)?.explained_by(derivation));
         }
         Ok(Settlement::check(self.theory, entry)?.explained_by(derivation))
     }

@@ -41,6 +41,11 @@ impl Budget {
         Self { steps, deadline }
     }
 
+    /// With this deadline, unless it has its own.
+    pub(super) fn within(self, deadline: Option<Instant>) -> Self {
+        Self { deadline: self.deadline.or(deadline), ..self }
+    }
+
     pub fn spend(&mut self, steps: u64) -> Result<(), Limit> {
         let before = self.steps;
         self.steps = before.checked_sub(steps).ok_or(Limit::Work)?;

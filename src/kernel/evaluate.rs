@@ -9,7 +9,7 @@ use num_traits::{Signed, Zero};
 use rustc_hash::FxHashMap;
 
 use super::{Budget, Failure, Function, Limit, Theory, Undefined, builtin, divide, is_prime, power};
-use crate::algebra::Number;
+use crate::algebra::{Number, square_root};
 use crate::syntax::{Builtin, Domain, Fold, Formula, Name, Property, Range, Series, Term};
 
 pub(crate) type Point = BTreeMap<Name, Number>;
@@ -35,6 +35,7 @@ pub(crate) struct Evaluator<'t> {
 
 impl<'t> Evaluator<'t> {
     pub fn new(theory: &'t Theory, budget: Budget) -> Self {
+        let budget = budget.within(theory.deadline);
         Self { functions: &theory.functions, budget, known: FxHashMap::default(), depth: 0, deferred: None }
     }
 
@@ -195,7 +196,7 @@ impl<'t> Evaluator<'t> {
             Formula::Is(x, Property::Square) => {
                 let x = self.value(x, point)?;
                 self.budget.build(x.bits())?;
-                Ok(x.to_integer().is_some_and(|n| !n.is_negative() && n.sqrt().pow(2) == n))
+                Ok(x.to_integer().is_some_and(|n| !n.is_negative() && square_root(&n).pow(2) == n))
             }
             Formula::Outcome { .. } => Err(Failure::Unsupported("the outcome of a game needs a proof")),
             Formula::Not(inner) => Ok(!self.truth(inner, point)?),

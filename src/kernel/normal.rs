@@ -123,6 +123,7 @@ impl<'t> Normaliser<'t> {
         let mut nodes = Interner::new();
         nodes.intern(Node::And(Vec::new()));
         let (origins, long_sums) = Default::default();
+        let budget = budget.within(theory.deadline);
         Self { theory, budget, atoms: Interner::new(), nodes, origins, indices: Vec::new(), depth: 0, long_sums }
     }
 

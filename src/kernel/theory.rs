@@ -1,6 +1,7 @@
 //! What a problem has defined, and what has been proved about it so far.
 
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -13,6 +14,8 @@ const MAX_CHAIN: usize = 200;
 
 pub(crate) struct Theory<'p> {
     pub problem: &'p Problem,
+    /// When every evaluator and normaliser stops, unless its budget has a deadline.
+    pub deadline: Option<Instant>,
     /// Read-only outside the kernel, like the rest: a `Theory` is only ever lent out.
     pub(super) functions: BTreeMap<Name, Function>,
     pub(super) games: BTreeMap<Name, Rules<'p>>,
@@ -30,7 +33,7 @@ impl<'p> Theory<'p> {
         let (functions, games, recursive, theorems, faults) = Default::default();
         let assumed = problem.statements.iter().positions(|s| matches!(s.content, Ok(Content::Assume { .. })));
         let assumptions = assumed.map(|place| (place, problem.sequences_in(place))).collect();
-        let mut theory = Self { problem, functions, games, recursive, theorems, assumptions, faults };
+        let mut theory = Self { problem, deadline: None, functions, games, recursive, theorems, assumptions, faults };
         let calls: BTreeMap<&Name, Names> = (problem.definitions.iter())
             .map(|(name, definition)| (name, definition.clauses.iter().flat_map(callees).collect()))
             .collect();
@@ -80,6 +83,11 @@ impl<'p> Theory<'p> {
 
     pub fn rules(&self, game: &str) -> Option<&Rules<'p>> {
         self.games.get(game)
+    }
+
+    /// Takes over a theorem from another `Theory` of the same problem.
+    pub fn recall(&mut self, theorem: Theorem) {
+        self.theorems.insert(theorem.statement(), theorem);
     }
 
     /// The statements settled so far, in order.
