@@ -195,7 +195,7 @@ fn slow_parts<'t>(context: Context, term: &'t Term, parts: &mut Vec<&'t Term>) {
 
 /// Proves a formula for the sum up to n, or for the nth term, and puts the far value in it.
 fn close(prover: &mut Prover, part: &Term, derivation: &mut Derivation) -> Search<(Term, Lemma)> {
-    let mut taken = Names::new();
+    let mut taken: Names = prover.context.theory.problem.definitions.keys().cloned().collect();
     part.walk(&mut |inner| taken.extend(inner.free_variables()));
     let (context, name) = (prover.context, fresh_name("n", &taken));
     let n = Term::from(&name);

@@ -1,15 +1,20 @@
-//! Guesses at a natural number that every move lowers.
+//! Finds a natural number that every move lowers.
 
 use itertools::Itertools;
 
 use super::table::Table;
 use crate::kernel::Rules;
+use crate::prover::Search;
 use crate::syntax::{Builtin, Term};
 
 const WEIGHTS: [i64; 12] = [0, 1, -1, 2, -2, 3, 4, 5, 6, 8, 12, 20];
 
-/// Measures that every move of the table lowers, simplest first.
-pub(super) fn candidates(rules: &Rules, table: &Table) -> Vec<Term> {
+/// The simplest measure that every move of the table lowers, and that `is_proved` accepts.
+pub(super) fn find(
+    rules: &Rules,
+    table: &Table,
+    mut is_proved: impl FnMut(&Term) -> Search<bool>,
+) -> Search<Option<Term>> {
     let coordinates = rules.coordinates();
     let moves = table.rows.iter().flat_map(|row| row.options.iter().map(move |option| (&row.position, &option.target)));
     let drops =
@@ -23,21 +28,40 @@ pub(super) fn candidates(rules: &Rules, table: &Table) -> Vec<Term> {
         .multi_cartesian_product()
         .take(5000)
         .filter(|weights| drops.iter().all(|drop| value(weights, drop) > 0));
-    let with_constant = lowered.map(|weights| {
-        let least = table.rows.iter().map(|row| value(&weights, &row.position)).min().unwrap_or(0);
-        (weights, -least.min(0))
+    // The constant must make up for every position that a move reaches, and the table may not hold them all.
+    let with_constants = lowered.map(|weights| {
+        let least = moves.clone().map(|(_, to)| value(&weights, to)).fold(0, i128::min);
+        let ample = table.rows.iter().map(|row| value(&weights, &row.position)).fold(least, i128::min);
+        (weights, -least, -ample)
     });
-    // A large constant is more often an accident of the table's size than a fact about the game.
-    let size = |(weights, constant): &(Vec<i64>, i128)| (*constant > 0, weights.iter().map(|w| w.abs()).sum::<i64>());
-    let linear = with_constant.sorted_by_key(size).take(4).map(|(weights, constant)| {
-        let parts = weights.iter().zip(&coordinates).filter(|(weight, _)| **weight != 0).map(|(&weight, name)| {
-            let size = Term::from(weight.abs()) * name;
-            if weight < 0 { -size } else { size }
-        });
-        let parts = parts.chain([num_bigint::BigInt::from(constant).into()]);
-        Term::add_all(parts.sorted_by_key(|part| matches!(part, Term::Neg(_))))
-    });
+    let size =
+        |(weights, least, _): &(Vec<i64>, i128, i128)| (*least > 0, weights.iter().map(|w| w.abs()).sum::<i64>());
+    for (weights, mut low, mut high) in with_constants.sorted_by_key(size).take(4) {
+        let measure = |constant: i128| {
+            let parts = weights.iter().zip(&coordinates).filter(|(weight, _)| **weight != 0).map(|(&weight, name)| {
+                let size = Term::from(weight.abs()) * name;
+                if weight < 0 { -size } else { size }
+            });
+            let parts = parts.chain([num_bigint::BigInt::from(constant).into()]);
+            Term::add_all(parts.sorted_by_key(|part| matches!(part, Term::Neg(_))))
+        };
+        if is_proved(&measure(low))? {
+            return Ok(Some(measure(low)));
+        }
+        if low < high && is_proved(&measure(high))? {
+            // The ample constant is an accident of the table's size; the least is a fact about the game.
+            while low + 1 < high {
+                let middle = low.midpoint(high);
+                (low, high) = if is_proved(&measure(middle))? { (low, middle) } else { (middle, high) };
+            }
+            return Ok(Some(measure(high)));
+        }
+    }
     let largest = |point: &[i64]| point.iter().copied().max();
-    let greatest = coordinates.iter().cloned().reduce(|a, b| Term::call(Builtin::Max, [a, b]));
-    linear.chain(greatest.filter(|_| moves.clone().all(|(from, to)| largest(to) < largest(from)))).collect()
+    match coordinates.into_iter().reduce(|a, b| Term::call(Builtin::Max, [a, b])) {
+        Some(greatest) if moves.clone().all(|(from, to)| largest(to) < largest(from)) && is_proved(&greatest)? => {
+            Ok(Some(greatest))
+        }
+        _ => Ok(None),
+    }
 }

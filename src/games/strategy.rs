@@ -76,15 +76,13 @@ pub(super) fn certify(prover: &mut Prover, table: &Table, losing: &Formula) -> S
     let mut lemmas = prove_all(prover, &obligations(&strategy)?.safe)?
         .ok_or_else(|| stuck("it was not shown that no move joins two such positions"))?;
 
-    let mut ends = None;
-    for measure in measure::candidates(rules, table) {
-        strategy.measure = measure;
-        ends = prove_all(prover, &obligations(&strategy)?.measure)?;
-        if ends.is_some() {
-            break;
-        }
-    }
-    lemmas.extend(ends.ok_or_else(|| stuck("no measure was found that every move lowers"))?);
+    let mut ends = Vec::new();
+    let measure = measure::find(rules, table, |measure| {
+        let duties = obligations(&Strategy { measure: measure.clone(), ..strategy.clone() })?;
+        Ok(prove_all(prover, &duties.measure)?.map(|proved| ends = proved).is_some())
+    })?;
+    strategy.measure = measure.ok_or_else(|| stuck("no measure was found that every move lowers"))?;
+    lemmas.extend(ends);
 
     for plan in witness::plans(prover, rules, table, losing)? {
         (strategy.moves, strategy.spare_moves) = (plan.moves, plan.spare_moves);

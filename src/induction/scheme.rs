@@ -109,7 +109,7 @@ impl Scheme {
         &self,
         board: &mut Board,
         step: &Lemma,
-        working: Derivation,
+        mut working: Derivation,
         background: &[Lemma],
     ) -> Search<(Lemma, Derivation)> {
         let (n, statement) = (self.variable(), self.statement());
@@ -120,13 +120,27 @@ impl Scheme {
             let proved = board.prover.prove(&statement.replace(&self.n, &base), &there)?;
             let equal = board.prover.congruence(&statement, &self.n, &base)?;
             parts.push(board.prover.conjoin(&n.equals(&base).implies(statement.clone()), &[proved, equal])?);
-            checks.extend(self.check_at(board, &base)?);
+            checks.push(self.check_at(board, &base)?);
         }
         let back = |offset: i64| &n + (offset - self.reach);
         parts.push(board.prover.at(step, &self.n, back(0))?);
         let instances = (0..self.order).map(|offset| [(self.n.clone(), back(offset))].into()).collect_vec();
         let lemma = board.prover.descend(&statement, &(&n - &self.first), &instances, &parts)?;
 
+        let next = &n + self.reach;
+        let reached =
+            Formula::all([self.hypothesis.replace(&self.n, &next), n.integer(), n.at_least(&self.first + self.delay)]);
+        for earlier in (0..self.order).map(|offset| &n + offset) {
+            if board.attempt(&reached, &self.hypothesis.replace(&self.n, &earlier), &[])?.is_none() {
+                let case = prose!["Where the range has ", &next, " but not ", &earlier];
+                working.push(Block::Paragraph(prose![
+                    case,
+                    ", algebra gives this without the claim at ",
+                    earlier,
+                    "."
+                ]));
+            }
+        }
         let assumed =
             Prose::list((0..self.order).map(|offset| if offset == 0 { n.clone() } else { &n + offset }), "and");
         let from = match self.delay {
@@ -140,10 +154,17 @@ impl Scheme {
         Ok((lemma, vec![Block::section(prose!["Proof by induction on ", &n, "."], sections)]))
     }
 
-    /// A base case as a student checks it; nothing if the range leaves that value out.
-    fn check_at(&self, board: &mut Board, base: &Term) -> Search<Option<Block>> {
-        if board.attempt(&Formula::Truth(true), &!self.hypothesis.replace(&self.n, base), &[])?.is_some() {
-            return Ok(None);
+    /// If the range leaves `base` out, the proof of that, and the base case that says so.
+    pub fn outside(&self, board: &mut Board, base: &Term) -> Search<Option<(Lemma, Block)>> {
+        let lemma = board.attempt(&Formula::Truth(true), &!self.hypothesis.replace(&self.n, base), &[])?;
+        let remark = prose!["The range leaves out ", self.variable().equals(base), ", so there is nothing to check."];
+        Ok(lemma.map(|lemma| (lemma, Block::Paragraph(remark))))
+    }
+
+    /// A base case as a student checks it.
+    fn check_at(&self, board: &mut Board, base: &Term) -> Search<Block> {
+        if let Some((_, remark)) = self.outside(board, base)? {
+            return Ok(remark);
         }
         let mut value = |term: &Term| {
             let plain = board.value(term).or_else(|| board.prover.tidy(term).ok());
@@ -160,7 +181,7 @@ impl Scheme {
             }
             values => prose!["it says that ", values, ", which is true"],
         };
-        Ok(Some(Block::Paragraph(prose!["At ", self.variable().equals(base), " ", reading, "."])))
+        Ok(Block::Paragraph(prose!["At ", self.variable().equals(base), " ", reading, "."]))
     }
 }
 

@@ -87,10 +87,11 @@ impl Signs<'_, '_> {
         let relation = if strict { Relation::Gt } else { Relation::Ge };
         let claim = self.term(&plus).compare(relation, self.term(&(&plus - poly)));
         let (first, hypothesis) = (self.start(outer)?, outer.scope());
-        let title = prose!["It remains to show that ", &claim, " for ", outer.variable().at_least(&first), "."];
         let inner = Scheme { claim, first, hypothesis, order: 1, reach: 1, delay: 0, ..outer.clone() };
         let Shown { lemma, working } = step::induct(self.board, &inner, self.depth + 1)?;
         let lemma = self.deduce(&positive(&self.term(poly), strict), &[lemma])?;
+        let range = self.conditions(outer, &inner.hypothesis, &self.term(poly))?;
+        let title = prose!["It remains to show that ", inner.claim, " for ", range, "."];
         Ok(Shown { lemma, working: vec![Block::section(title, working)] })
     }
 }

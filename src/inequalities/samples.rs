@@ -99,10 +99,10 @@ impl Samples {
         !self.0.iter().any(|sample| evaluator.truth(formula, &sample.point).is_ok_and(|truth| !truth))
     }
 
-    /// The offset from which `formula` seems to hold, if that is soon.
+    /// The offset from which `formula` seems to be defined and true, if that is soon.
     pub fn delay(&self, board: &Board, formula: &Formula) -> Option<i64> {
         let mut evaluator = evaluator(board);
-        let verdicts = self.0.iter().filter_map(|s| Some((s.offset, evaluator.truth(formula, &s.point).ok()?)));
+        let verdicts = self.0.iter().filter_map(|s| Some((s.offset, evaluator.holds(formula, &s.point).ok()?)));
         let verdicts = verdicts.collect_vec();
         let Some(&(failure, _)) = verdicts.iter().rfind(|(_, holds)| !holds) else { return Some(0) };
         (failure < MAX_DELAY && verdicts.last().is_some_and(|&(last, _)| last > failure)).then_some(failure + 1)

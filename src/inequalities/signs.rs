@@ -4,12 +4,12 @@ use super::lower::lower;
 use super::samples::Samples;
 use super::{Inequality, Shown, growing_parts, law, stuck};
 use crate::algebra::{Factor, Poly, Quotient};
-use crate::derivation::{Block, Link, prose};
+use crate::derivation::{Block, Link, Prose, prose};
 use crate::induction::Scheme;
 use crate::kernel::Atom;
 use crate::prover::board::{Board, link};
 use crate::prover::{Lemma, Search};
-use crate::syntax::{Formula, Relation, Term};
+use crate::syntax::{Formula, Property, Relation, Term};
 
 /// Larger polynomials take too long to factor.
 const MAX_TERMS: usize = 80;
@@ -80,7 +80,7 @@ impl<'a, 't> Signs<'a, 't> {
             links.push(link(factored));
         }
         let reason = match self.scheme.filter(|scheme| needs_range && gap.mentions(&scheme.n) && !has_call) {
-            Some(scheme) => prose!["for ", scheme.variable().at_least(self.start(scheme)?)],
+            Some(scheme) => prose!["for ", self.conditions(scheme, &self.given.clone(), &gap)?],
             None => prose![],
         };
         links.push(Link { relation: if strict { Relation::Gt } else { Relation::Ge }, term: 0.into(), reason });
@@ -94,6 +94,28 @@ impl<'a, 't> Signs<'a, 't> {
         let [ours, theirs] =
             [ours, theirs].map(|parts| Vec::from_iter(parts.iter().map(|x| self.board.prover.poly(x))));
         ours.len() == theirs.len() && ours.iter().all(|part| theirs.contains(part))
+    }
+
+    /// The least value of the variable, and whatever else in `given` bears on `term` and does not follow.
+    pub fn conditions(&mut self, scheme: &Scheme, given: &Formula, term: &Term) -> Search<Prose> {
+        let (kinds, mut others): (Vec<_>, Vec<_>) = given
+            .conjuncts()
+            .into_iter()
+            .partition(|part| matches!(part, Formula::Is(Term::Variable(_), Property::Integer)));
+        // That a variable is natural often follows from the rest.
+        others.sort_by_key(
+            |part| matches!(part, Formula::Compare(Term::Variable(_), Relation::Ge, zero) if zero.is_zero()),
+        );
+        let mut listed = vec![scheme.variable().at_least(self.start(scheme)?)];
+        let mut names = term.free_variables();
+        while let Some(place) = others.iter().position(|part| !part.free_variables().is_disjoint(&names)) {
+            let condition = others.remove(place);
+            names.extend(condition.free_variables());
+            if self.board.attempt(&Formula::all([&kinds[..], &listed].concat()), &condition, &[])?.is_none() {
+                listed.push(condition);
+            }
+        }
+        Ok(Prose::list(listed, "and"))
     }
 
     pub fn start(&mut self, scheme: &Scheme) -> Search<Term> {

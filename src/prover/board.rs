@@ -7,7 +7,7 @@ use super::{Context, GaveUp, Lemma, Prover, Search};
 use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, Link, Prose, prose};
 use crate::kernel::{Budget, Evaluator, Point};
-use crate::syntax::{Application, Formula, Name, Names, Term};
+use crate::syntax::{Application, Content, Formula, Name, Names, Term};
 
 /// A prover, with the abbreviations that a derivation introduces, such as `S(n)` or `B_2`.
 pub(crate) struct Board<'t> {
@@ -24,18 +24,31 @@ struct Meaning {
 
 impl<'t> Board<'t> {
     pub fn new(context: Context<'t>) -> Self {
-        Self { prover: Prover::new(context), meanings: BTreeMap::new(), taken: Names::new() }
+        let mut board = Self { prover: Prover::new(context), meanings: BTreeMap::new(), taken: Names::new() };
+        let statement = context.theory.problem.statements.get(context.statement);
+        match statement.and_then(|statement| statement.content.as_ref().ok()) {
+            Some(Content::Prove { claim, range, .. } | Content::Find { claim, range }) => {
+                range.formula().and(claim.clone()).for_terms(&mut |term| board.reserve(term));
+            }
+            Some(Content::Derive { term, range, .. }) => {
+                range.formula().and(term.integer()).for_terms(&mut |term| board.reserve(term));
+            }
+            _ => {}
+        }
+        board
     }
 
     /// Keeps the names in `term` from being given a second meaning.
     pub fn reserve(&mut self, term: &Term) {
         term.walk(&mut |part| {
-            self.taken.extend(match part {
-                Term::Variable(name) => Some(name.clone()),
-                Term::Apply(call) => Some(call.name.clone()),
-                Term::Series(series) => Some(series.index.clone()),
-                _ => None,
-            });
+            let name = match part {
+                Term::Variable(name) => name,
+                Term::Apply(call) => &call.name,
+                Term::Series(series) => &series.index,
+                _ => return,
+            };
+            // `c1` is set like the `c_1` of a derivation.
+            self.taken.extend([name.clone(), name.trim_end_matches(|c: char| c.is_ascii_digit()).into()]);
         });
     }
 
@@ -67,8 +80,10 @@ impl<'t> Board<'t> {
 
     /// The first of `letters` that has no meaning yet.
     pub fn unused(&self, letters: &[&str]) -> Name {
-        let free = letters.iter().find(|letter| !self.taken.contains(**letter));
-        crate::syntax::fresh_name(free.unwrap_or(&letters[0]), &self.taken)
+        let problem = self.prover.context.theory.problem;
+        let numbered = (1..).map(|number| format!("{}{number}", letters[0].trim_end_matches(char::is_numeric)).into());
+        let mut names = letters.iter().map(|&letter| Name::from(letter)).chain(numbered);
+        names.find(|name| !self.taken.contains(name) && !problem.defines(name)).unwrap_or_default()
     }
 
     pub fn define_constant(&mut self, name: &str, body: Term) -> Term {

@@ -150,6 +150,9 @@ impl Identity<'_, '_> {
     /// The statement at one value of the variable.
     fn base(&mut self, goal: &Goal, scheme: &Scheme, base: &Term) -> Search<(Lemma, Block)> {
         let n = &scheme.n;
+        if let Some((outside, remark)) = scheme.outside(self.board, base)? {
+            return Ok((self.board.prover.prove(&scheme.statement().replace(n, base), &[outside])?, remark));
+        }
         let variables = goal.range.variables.iter().filter(|variable| variable.name != *n).cloned().collect();
         let mut range = Range { variables, conditions: Vec::new() };
         let domains = range.formula().conjuncts();

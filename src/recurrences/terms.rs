@@ -38,7 +38,8 @@ fn by_formulas(board: &mut Board, term: &Term, range: &Range) -> Search<Found> {
         return solve(board, call, n, &hypothesis);
     }
     let (mut closed, mut lemmas, mut derivation) = (term.clone(), Vec::new(), Vec::new());
-    let taken = calls.iter().flat_map(|call| call.at(0).term.free_variables()).collect();
+    let defined = board.prover.context.theory.problem.definitions.keys().cloned();
+    let taken = calls.iter().flat_map(|call| call.at(0).term.free_variables()).chain(defined).collect();
     let n = crate::syntax::fresh_name("n", &taken);
     let fixed = Formula::all(hypothesis.conjuncts().into_iter().filter(|part| !part.mentions(&n)));
     for general in calls.iter().map(|call| call.at(&n)).unique_by(|call| call.term.clone()) {

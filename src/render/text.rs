@@ -1,5 +1,7 @@
 //! Plain text for a terminal: the answer first, then the working.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use super::headline::{Headline, sources};
@@ -146,22 +148,39 @@ impl Page {
         }
     }
 
+    /// Long numerals are all that is cut from text.
     fn formula(&mut self, formula: &impl ToString) -> String {
         let full = formula.to_string();
-        let short = if self.detail == Detail::Verbose { None } else { elide::shortened(&full) };
-        self.elided |= short.is_some();
-        short.unwrap_or(full)
+        if !self.shortens(&full) {
+            return full;
+        }
+        let short = elide::with_short_numerals(&full);
+        self.elided |= short != full;
+        short
     }
 
-    fn trimmed(&self, term: &Term) -> Term {
-        if self.detail == Detail::Verbose { term.clone() } else { elide::trimmed(term) }
+    fn shortens(&self, formula: &impl Display) -> bool {
+        self.detail != Detail::Verbose && elide::is_long(formula)
+    }
+
+    fn term(&mut self, term: &Term) -> String {
+        self.mathematics(term, elide::with_dots)
+    }
+
+    fn mathematics<T: Display + PartialEq>(&mut self, full: &T, with_dots: fn(&T) -> T) -> String {
+        if !self.shortens(full) {
+            return full.to_string();
+        }
+        let cut = with_dots(full);
+        self.elided |= cut != *full;
+        self.formula(&cut)
     }
 
     fn inline(&mut self, inline: &Inline) -> String {
         match inline {
             Inline::Text(text) => printable(text),
-            Inline::Term(term) => self.formula(&self.trimmed(term)),
-            Inline::Formula(formula) => self.formula(&formula.map_terms(&mut |term| self.trimmed(term))),
+            Inline::Term(term) => self.term(term),
+            Inline::Formula(formula) => self.mathematics(formula, |full| full.map_terms(&mut elide::with_dots)),
             Inline::Code(code) => self.formula(&printable(code)),
         }
     }
@@ -371,12 +390,12 @@ impl Page {
 
     /// Relations line up after the first term, or beneath it where it is long.
     fn chain(&mut self, indent: usize, lead: &str, first: &Term, links: &[Link]) {
-        let mut left = format!("{lead}{}", self.formula(&self.trimmed(first)));
+        let mut left = format!("{lead}{}", self.term(first));
         if links.is_empty() || (links.len() > 1 && left.len() > WIDTH / 2) {
             self.line(indent, &std::mem::replace(&mut left, " ".repeat(lead.len() + 1)));
         }
         for Link { relation, term, reason } in links {
-            let (term, reason) = (self.formula(&self.trimmed(term)), self.unwrapped(reason));
+            let (term, reason) = (self.term(term), self.unwrapped(reason));
             self.line(indent, &format!("{left} {} {term}{GAP}{reason}", relation.symbol()));
             left = " ".repeat(left.chars().count());
         }

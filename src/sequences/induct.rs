@@ -131,8 +131,9 @@ impl Desk<'_> {
         let (mut bases, mut checks) = (Vec::new(), Vec::new());
         for base in scheme.bases(&mut self.board)? {
             let [given, claim] = [&scheme.hypothesis, &scheme.claim].map(|part| part.replace(&scheme.n, &base));
-            if let Some(outside) = self.board.attempt(&Formula::Truth(true), &!given.clone(), &[])? {
+            if let Some((outside, remark)) = scheme.outside(&mut self.board, &base)? {
                 bases.push(outside);
+                checks.push(remark);
                 continue;
             }
             let Some((lemma, working)) = self.directly(&given, &claim)? else { return Ok(None) };

@@ -9,6 +9,7 @@ use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::induction::Scheme;
 use crate::kernel::{Goal, INDEX};
 use crate::prover::matching::atoms;
+use crate::prover::series::apart;
 use crate::prover::{Lemma, Search};
 use crate::syntax::{Domain, Formula, Name, Range, Term, Variable, fresh_name};
 
@@ -50,6 +51,7 @@ impl Desk<'_> {
         let sums = atoms(&goal.claim.map_terms(&mut |term| self.board.write_out(term)));
         let signs = |atom: Term| {
             let Term::Series(series) = &atom else { return None };
+            let series = apart(&Term::variable(INDEX).integer(), series);
             let sum = series.over(&series.low, Term::variable(INDEX));
             series.over(&series.low, 0).free_variables().is_empty().then_some(())?;
             let from = |start: Term| vec![Term::variable(INDEX).at_least(start)];

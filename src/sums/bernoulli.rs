@@ -1,11 +1,13 @@
 //! Bernoulli's formula, and the recurrence for his numbers.
 
+use std::fmt::Display;
+
 use super::polynomial::{Summand, Working, binomials, numeral, power, whole};
 use crate::algebra::{Poly, Rational, power_sum};
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::prover::Search;
 use crate::prover::board::{Board, link};
-use crate::syntax::{Builtin, Term};
+use crate::syntax::{Builtin, Name, Term};
 use crate::tables::bernoulli;
 
 /// Up to this degree a formula that is only quoted still lists its numbers.
@@ -20,7 +22,8 @@ pub(super) fn sum(summand: &Summand) -> Poly {
 /// The formula, with the numbers found from their recurrence.
 pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
     let numbers = by_recurrence(board, summand.degree())?;
-    let title = prose!["Find the Bernoulli numbers. ", recurrence_in_words()];
+    let m = board.unused(if *summand.n == *"m" { &["s", "u"] } else { &["m", "s"] });
+    let title = prose!["Find the Bernoulli numbers. ", recurrence_in_words(board, &Term::from(&m))];
     let found = Section { title, body: recurrence_rows(board, &numbers)? };
     apply(board, summand, &numbers, found)
 }
@@ -28,7 +31,7 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
 /// The formula, with the numbers taken as known.
 pub(super) fn quote(board: &mut Board, summand: &Summand) -> Search<Working> {
     if summand.degree() > LISTED_DEGREE {
-        let idea = prose![summand.power_sum_legend(), formula_in_words(summand)];
+        let idea = prose![summand.power_sum_legend(), formula_in_words(board, summand)];
         return Ok(Working { idea, steps: Vec::new(), assembled: None, sum: sum(summand) });
     }
     let numbers = bernoulli::numbers(summand.degree() as u32);
@@ -54,31 +57,43 @@ fn apply(board: &mut Board, summand: &Summand, numbers: &[Rational], found: Sect
         board.chain(first, links)
     })?;
     let steps = vec![found, Section { title: prose!["Put them into the formula."], body }];
-    summand.by_linearity(board, formula_in_words(summand), steps, formula)
+    let idea = formula_in_words(board, summand);
+    summand.by_linearity(board, idea, steps, formula)
 }
 
-fn formula_in_words(summand: &Summand) -> Prose {
-    let (j, top) = (Term::variable("j"), Term::variable("k") + 1);
-    let term = Term::from(-1).pow(&j) * weighted(&top) * Term::from(&summand.n).pow(&top - j);
-    prose!["By Bernoulli's formula it is ", Term::sum(term, &"j".into(), 0, Term::variable("k")) / top, "."]
+fn formula_in_words(board: &Board, summand: &Summand) -> Prose {
+    let (j, top) = (index(board), &summand.k + 1);
+    let term = Term::from(-1).pow(&j) * weighted(board, &top) * Term::from(&summand.n).pow(&top - &j);
+    prose!["By Bernoulli's formula it is ", Term::sum(term, &j, 0, &summand.k) / top, "."]
 }
 
-fn recurrence_in_words() -> Prose {
-    let m = Term::variable("m");
-    let rule = Term::sum(weighted(&(&m + 1)), &"j".into(), 0, &m).equals(0);
-    prose!["They start at ", Term::variable("B_0").equals(1), ", and ", rule, " for ", m.at_least(1), "."]
+fn recurrence_in_words(board: &Board, m: &Term) -> Prose {
+    let rule = Term::sum(weighted(board, &(m + 1)), &index(board), 0, m).equals(0);
+    let start = Term::variable(&symbol(board, 0)).equals(1);
+    prose!["They start at ", start, ", and ", rule, " for ", m.at_least(1), "."]
 }
 
 /// `binomial(top, j) B_j`
-fn weighted(top: &Term) -> Term {
-    Term::call(Builtin::Binomial, [top.clone(), Term::variable("j")]) * Term::variable("B_j")
+fn weighted(board: &Board, top: &Term) -> Term {
+    let j = index(board);
+    Term::call(Builtin::Binomial, [top.clone(), Term::from(&j)]) * Term::variable(&symbol(board, j))
+}
+
+fn index(board: &Board) -> Name {
+    board.unused(&["j", "l", "h"])
+}
+
+/// `B_j`
+fn symbol(board: &Board, j: impl Display) -> String {
+    format!("{}_{j}", board.unused(&["B", "b", "D"]))
 }
 
 /// B_m and the recurrence that leads to it.
 pub(super) fn number(board: &mut Board, m: usize) -> Search<(Rational, Derivation)> {
     let numbers = by_recurrence(board, m)?;
-    let legend = prose!["Write ", Term::variable("B_m"), " for the Bernoulli numbers. "];
-    let opening = Block::Paragraph(prose![legend, recurrence_in_words()]);
+    let letter = Term::from(&board.unused(&["m", "s"]));
+    let legend = prose!["Write ", Term::variable(&symbol(board, &letter)), " for the Bernoulli numbers. "];
+    let opening = Block::Paragraph(prose![legend, recurrence_in_words(board, &letter)]);
     Ok((numbers[m].clone(), [vec![opening], recurrence_rows(board, &numbers)?].concat()))
 }
 
@@ -111,5 +126,5 @@ fn nonzero(numbers: &[Rational]) -> impl Iterator<Item = usize> {
 }
 
 fn name(board: &mut Board, numbers: &[Rational], j: usize) -> Term {
-    board.define_constant(&format!("B_{j}"), numbers[j].clone().into())
+    board.define_constant(&symbol(board, j), numbers[j].clone().into())
 }

@@ -4,11 +4,12 @@ use super::antidifference::Detail;
 use super::eliminate::Elimination;
 use super::telescoping::{self, Telescoping, next};
 use super::{collected, neat, piecewise, product};
+use crate::algebra::Poly;
 use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::Atom;
 use crate::prover::board::{Board, link};
 use crate::prover::series::within;
-use crate::prover::{GaveUp, Lemma, Search};
+use crate::prover::{GaveUp, Lemma, Prover, Search};
 use crate::syntax::{Fold, Formula, Name, Series, Term};
 use crate::zeilberger;
 
@@ -79,25 +80,65 @@ impl Elimination {
 
     /// The exceptional value and the others, each with its own closed form.
     pub(super) fn by_cases(&mut self, board: &mut Board, series: &Term, exception: Exception) -> Search<(Term, Lemma)> {
-        let Exception { variable, value } = exception;
-        let condition = Term::from(&variable).equals(&value);
-        let mut special = Self::new(self.given.replace(&variable, &value), Detail::Brief);
-        let instance = series.replace(&variable, &value);
-        let then = special.rewrite(board, &instance)?;
+        let condition = Term::from(&exception.variable).equals(&exception.value);
+        if board.attempt(&self.given, &condition, &[])?.is_some()
+            && let Some(found) = self.with_fixed_variable(board, series)
+        {
+            return Ok(found);
+        }
+        let (then, at_value, working) = self.at_value(board, series, &exception, Detail::Brief)?;
         let mut general = Self::new(self.given.and(!condition.clone()), self.detail);
         let otherwise = general.rewrite(board, series)?;
-
-        let claim = self.given.implies(series.equals(&then));
-        special.lemmas.push(board.prover.congruence(&claim, &variable, &value)?);
-        let at_value = board.prover.prove(&condition.implies(claim), &special.lemmas)?;
         let elsewhere = board.establish(&general.given, &series.equals(&otherwise), &general.lemmas)?;
         self.derivation.extend([
             Block::section(prose!["First suppose that ", !condition.clone(), "."], general.derivation),
-            Block::section(prose!["For ", &condition, " that would divide by 0, so start again."], special.derivation),
+            Block::section(prose!["For ", &condition, " that would divide by 0, so start again."], working),
         ]);
         let closed = Term::conditional(condition, then, otherwise);
         let lemma = board.establish(&self.given, &series.equals(&closed), &[at_value, elsewhere])?;
         Ok((closed, lemma))
+    }
+
+    /// The closed form at one value of a variable, with the lemma that it holds there.
+    fn at_value(
+        &self,
+        board: &mut Board,
+        series: &Term,
+        at: &Exception,
+        detail: Detail,
+    ) -> Search<(Term, Lemma, Derivation)> {
+        let Exception { variable, value } = at;
+        let mut special = Self::new(self.given.replace(variable, value), detail);
+        let closed = special.rewrite(board, &series.replace(variable, value))?;
+        let claim = self.given.implies(series.equals(&closed));
+        special.lemmas.push(board.prover.congruence(&claim, variable, value)?);
+        let lemma = board.prover.prove(&Term::from(variable).equals(value).implies(claim), &special.lemmas)?;
+        Ok((closed, lemma, special.derivation))
+    }
+
+    /// The closed form of a series in which the range leaves a variable only one value.
+    pub(super) fn with_fixed_variable(&mut self, board: &mut Board, series: &Term) -> Option<(Term, Lemma)> {
+        let mut zeros = Vec::new();
+        for condition in self.given.conjuncts() {
+            let (Formula::Compare(left, _, right) | Formula::In { value: left, low: right, .. }) = condition else {
+                continue;
+            };
+            let gap = board.prover.poly(&(left - right)).ok()?;
+            // A whole number may be fixed by strict bounds.
+            zeros.extend([0, 1, -1].into_iter().flat_map(|step| (&gap + Poly::from(step)).factor().factors));
+        }
+        let candidates = zeros.iter().flat_map(|zero| solutions(&board.prover, &zero.base));
+        let candidates = candidates.filter(|at| series.mentions(&at.variable)).collect::<Vec<_>>();
+        let (at, equation, fixed) = candidates.into_iter().find_map(|at| {
+            let equation = Term::from(&at.variable).equals(&at.value);
+            let fixed = board.attempt(&self.given, &equation, &[]).ok()??;
+            Some((at, equation, fixed))
+        })?;
+        let (closed, there, working) = self.at_value(board, series, &at, self.detail).ok()?;
+        let lemma = board.establish(&self.given, &series.equals(&closed), &[fixed, there]).ok()?;
+        self.derivation.push(Block::Paragraph(prose!["The range forces ", equation, ", so put that in."]));
+        self.derivation.extend(working);
+        Some((closed, lemma))
     }
 
     /// A product whose first factor is 0, unless it has no factor.
@@ -227,18 +268,21 @@ fn exception(board: &mut Board, given: &Formula, function: &Term, index: &Name) 
             if term.mentions(index) || board.attempt(given, &term.differs_from(0), &[])?.is_some() {
                 continue;
             }
-            let solved = base.variables().into_iter().find_map(|var| {
-                let (Atom::Variable(variable), [rest, slope]) =
-                    (board.prover.atom(var), &base.coefficients_in(var)[..])
-                else {
-                    return None;
-                };
-                let value = board.prover.term(&rest.scale(&-slope.as_constant()?.inverse()));
-                (!value.mentions(variable)).then(|| Exception { variable: variable.clone(), value })
-            });
             let reason = format!("the closed form divides by {term}; add `{}` to the range", term.differs_from(0));
-            return solved.map(Some).ok_or(GaveUp::Stuck(reason));
+            return solutions(&board.prover, base).into_iter().next().map(Some).ok_or(GaveUp::Stuck(reason));
         }
     }
     Ok(None)
+}
+
+/// Each way to solve `zero = 0` for a variable in which it is linear.
+fn solutions(prover: &Prover, zero: &Poly) -> Vec<Exception> {
+    let solved = zero.variables().into_iter().filter_map(|var| {
+        let (Atom::Variable(variable), [rest, slope]) = (prover.atom(var), &zero.coefficients_in(var)[..]) else {
+            return None;
+        };
+        let value = prover.term(&rest.scale(&-slope.as_constant()?.inverse()));
+        (!value.mentions(variable)).then(|| Exception { variable: variable.clone(), value })
+    });
+    solved.collect()
 }

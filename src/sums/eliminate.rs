@@ -39,7 +39,12 @@ impl Elimination {
                 if let Some((_, closed)) = self.closed_forms.iter().find(|(sum, _)| sum == term) {
                     return Ok(closed.clone());
                 }
-                let closed = self.close(board, series).or_else(|reason| self.add_up(board, term).ok_or(reason))?;
+                let closed = self.close(board, series).or_else(|reason| self.add_up(board, term).ok_or(reason));
+                let closed = closed.or_else(|reason| {
+                    let (closed, lemma) = self.with_fixed_variable(board, term).ok_or(reason)?;
+                    self.lemmas.push(lemma);
+                    Search::Ok(closed)
+                })?;
                 self.closed_forms.push((term.clone(), closed.clone()));
                 Ok(closed)
             }

@@ -36,9 +36,11 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
             vec![Block::Display(integrated), Block::Paragraph(fitted)],
         ))
     })?;
-    let (k, sum_to) = (Term::variable("k"), |end: Term| Term::apply(&"P_k".into(), end));
-    let difference = (sum_to(n.clone()) - sum_to(&n - 1)).equals(n.pow(&k));
-    let derivative = prose![Term::variable("P_k'"), " is ", k, " ", Term::variable("P_(k-1)"), " plus a constant. "];
+    let (k, name) = (&summand.k, summand.general_sum());
+    let sum_to = |end: Term| Term::apply(&name, end);
+    let difference = (sum_to(n.clone()) - sum_to(&n - 1)).equals(n.pow(k));
+    let [slope, lower] = [format!("{name}'"), format!("{}_({k}-1)", summand.family)].map(|name| Term::variable(&name));
+    let derivative = prose![slope, " is ", k, " ", lower, " plus a constant. "];
     let constant = prose!["So integrate from 0, and fix the constant by ", sum_to(1.into()).equals(1), "."];
     let idea = prose!["Differentiating ", difference, " shows that ", derivative, constant];
     let steps = vec![Section { title: prose!["Climb from each power sum to the next."], body }];

@@ -22,6 +22,9 @@ pub(super) struct Summand {
     pub coefficients: Vec<Poly>,
     pub n: Name,
     pub var: Var,
+    /// The letters of `P_k`, a power sum with a general exponent.
+    pub family: Name,
+    pub k: Term,
 }
 
 /// What a method finds, and how.
@@ -44,7 +47,8 @@ impl Summand {
         if coefficients.len() > MAX_DEGREE + 1 {
             return Err(GaveUp::Limit(Limit::Work));
         }
-        Ok(Some(Self { term: term.clone(), index: index.clone(), coefficients, n: n.clone(), var }))
+        let (family, k) = (board.unused(&["P", "Q", "R"]), Term::from(&board.unused(&["k", "p", "r"])));
+        Ok(Some(Self { term: term.clone(), index: index.clone(), coefficients, n: n.clone(), var, family, k }))
     }
 
     pub fn degree(&self) -> usize {
@@ -63,18 +67,23 @@ impl Summand {
     /// The abbreviation `P_k(n)` for 1^k + ... + n^k.
     pub fn power_sum(&self, board: &mut Board, k: usize) -> Term {
         let meaning = Term::call(Builtin::Faulhaber, [numeral(k), (&self.n).into()]);
-        board.define_function(&format!("P_{k}"), &self.n, meaning)
+        board.define_function(&format!("{}_{k}", self.family), &self.n, meaning)
+    }
+
+    /// The name `P_k` itself.
+    pub fn general_sum(&self) -> Name {
+        format!("{}_{}", self.family, self.k).into()
     }
 
     pub fn power_sum_legend(&self) -> Prose {
-        let (k, n) = (Term::variable("k"), Term::from(&self.n));
+        let (k, n) = (&self.k, Term::from(&self.n));
         prose![
             "Write ",
-            Term::apply(&"P_k".into(), &n),
+            Term::apply(&self.general_sum(), &n),
             " for ",
-            Term::from(1).pow(&k) + Term::from(2).pow(&k),
+            Term::from(1).pow(k) + Term::from(2).pow(k),
             " + ... + ",
-            n.pow(&k),
+            n.pow(k),
             ". "
         ]
     }

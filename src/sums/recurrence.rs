@@ -19,14 +19,14 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
         let solved = board.identity(&name, board.prover.factored(&sums[k]))?;
         Ok(Block::Paragraph(prose![telescoped, ", so ", solved]))
     })?;
-    let next = Term::variable("k") + 1;
+    let next = &summand.k + 1;
     let idea = prose![
         "Sum ",
         (&i + 1).pow(&next) - i.pow(&next),
         " in two ways: it telescopes to ",
         (&n + 1).pow(&next) - 1,
         ", and the binomial theorem turns it into ",
-        Term::variable("P_k"),
+        Term::from(&summand.general_sum()),
         " and the lower power sums."
     ];
     let steps = vec![Section { title: prose!["Solve for each power sum in turn."], body }];

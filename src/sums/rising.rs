@@ -27,7 +27,7 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
     })?;
     steps.push(Section { title: prose!["Write each as a difference, so that its sum telescopes."], body });
 
-    let k = Term::from(&board.unused(&["k", "r", "p"]));
+    let k = summand.k.clone();
     let call = |x: &Term, k: Term| Term::call(Builtin::Rising, [x.clone(), k]);
     let idea = prose![
         "The rising factorial ",

@@ -6,14 +6,14 @@ use super::fibonacci::{self, is_fibonacci};
 use super::hypergeometric::gosper::{self, Failure};
 use super::hypergeometric::{Part, Reader};
 use super::{collected, evident, fractions, neat};
-use crate::algebra::{Poly, Quotient, Var};
+use crate::algebra::{Factor, Poly, Quotient, Var};
 use crate::binomial::pointwise;
 use crate::derivation::{Block, Derivation, Prose, Section, prose};
 use crate::kernel::Atom;
 use crate::prover::board::{Board, bracketed, link};
 use crate::prover::series::within;
 use crate::prover::{GaveUp, Prover, Search};
-use crate::syntax::{Builtin, Formula, Name, Series, Term};
+use crate::syntax::{Builtin, Formula, Name, Property, Relation, Series, Term};
 use crate::zeilberger::is_definite;
 
 /// Summation by parts leaves new parts, and this many are summed in all.
@@ -57,6 +57,7 @@ fn raw(prover: &Prover, value: &Quotient) -> Term {
 
 struct Finder<'a> {
     series: &'a Series,
+    given: &'a Formula,
     inside: Formula,
     reader: Reader,
     k: Var,
@@ -65,7 +66,7 @@ struct Finder<'a> {
 impl Telescoping {
     pub fn find(board: &mut Board, given: &Formula, series: &Series) -> Search<Self> {
         let k = board.prover.variable(&series.index);
-        let mut finder = Finder { series, inside: within(given, series, 0), reader: Reader::default(), k };
+        let mut finder = Finder { series, given, inside: within(given, series, 0), reader: Reader::default(), k };
         let stages = match finder.stages(board) {
             Ok(stages) => stages,
             Err(reason) => {
@@ -240,11 +241,28 @@ impl Finder<'_> {
         if is_rational && let Some(found) = self.by_harmonic_numbers(board, &ratio, coefficient)? {
             return Ok((Kind::Harmonic, found));
         }
-        Err(if failure == Failure::Impossible && is_alone && !by_parts {
+        let is_shown = failure == Failure::Impossible && is_alone && !by_parts;
+        Err(if is_shown && self.is_general(board, &ratio, coefficient)? {
             self.impossible(board)?
         } else {
             self.no_method()
         })
+    }
+
+    /// Gosper's algorithm takes the parameters to be independent, and the terms to go on for ever.
+    fn is_general(&self, board: &mut Board, ratio: &Quotient, coefficient: &Quotient) -> Search<bool> {
+        let mut atoms = ratio.variables().into_iter().chain(coefficient.variables());
+        let has_letters_only = atoms.all(|var| matches!(board.prover.atom(var), Atom::Variable(_)));
+        if !has_letters_only || !self.given.conjuncts().iter().all(leaves_room) {
+            return Ok(false);
+        }
+        for Factor { base, .. } in ratio.numerator.factor().factors {
+            let may_end = base.variables() == [self.k] && base.degree() == 1;
+            if may_end && board.attempt(&self.inside, &board.prover.term(&base).differs_from(0), &[])?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn by_harmonic_numbers(
@@ -269,18 +287,32 @@ impl Finder<'_> {
 
     /// Gosper's algorithm speaks of every upper bound at once, so a sum over a special range may still have a closed form.
     fn impossible(&self, board: &mut Board) -> Search<GaveUp> {
-        let Series { body, low, high, .. } = self.series;
+        let Series { body, index, low, high, .. } = self.series;
         let mut is_free = false;
         for n in high.free_variables().iter().filter(|n| !body.mentions(n) && !low.mentions(n)) {
             is_free |= board.prover.poly(&(high - n))?.as_constant().is_some();
         }
+        let parameters = body.free_variables().into_iter().filter(|name| name != index).join(", ");
+        let proviso = if parameters.is_empty() { parameters } else { format!(" for general {parameters}") };
         Ok(GaveUp::Stuck(match is_free {
             true => format!(
-                "Gosper's algorithm shows that {} has no hypergeometric closed form",
+                "Gosper's algorithm shows that {} has no hypergeometric closed form{proviso}",
                 Term::from(self.series.clone())
             ),
-            false => format!("Gosper's algorithm shows that {body} is not the difference of a hypergeometric term"),
+            false => {
+                format!("Gosper's algorithm shows that {body} is not the difference of a hypergeometric term{proviso}")
+            }
         }))
+    }
+}
+
+/// Whether the condition is of a kind that, with any others of that kind, all large integers meet.
+fn leaves_room(condition: &Formula) -> bool {
+    match condition {
+        Formula::Is(Term::Variable(_), Property::Integer) => true,
+        Formula::Compare(Term::Variable(_), Relation::Ge | Relation::Gt | Relation::Ne, bound)
+        | Formula::Compare(bound, Relation::Le | Relation::Lt, Term::Variable(_)) => bound.free_variables().is_empty(),
+        _ => false,
     }
 }
 

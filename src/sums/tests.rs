@@ -152,13 +152,43 @@ fn obstacle(source: &str) -> String {
 #[test]
 fn only_what_gosper_shows_is_said_to_have_no_closed_form() {
     for sum in ["sum(k!, k = 1..n)", "sum(2^k/k, k = 1..n)", "sum(binomial(m, k), k = 0..n)"] {
-        assert!(obstacle(&format!("derive {sum}")).ends_with("has no hypergeometric closed form"), "{sum}");
+        assert!(obstacle(&format!("derive {sum}")).contains("has no hypergeometric closed form"), "{sum}");
     }
     for sum in
         ["sum(binomial(n, k)^3, k = 0..n)", "sum(1/((k^2 + 1)((k + 99)^2 + 1)), k = 1..n)", "sum(2^(k^2), k = 1..n)"]
     {
         assert!(!obstacle(&format!("derive {sum}")).contains("closed form"), "{sum}");
     }
+}
+
+#[test]
+fn nothing_is_denied_where_gosper_is_incomplete() {
+    for sum in [
+        "sum(1/((k + sqrt(2))(k + 99 + sqrt(2))), k = 1..n)",
+        "sum(1/((k + 10^9)(k + 10^9 + 99)), k = 1..n)",
+        "sum((k + 2 - a^2)*k!, k = 0..n) for real a, a^2 = 2",
+        "sum((k + a - abs(a))*k!, k = 0..n)",
+        "sum(k!, k = 0..n) for n <= 3",
+        "sum(falling(3, k), k = 0..n)",
+    ] {
+        assert!(!obstacle(&format!("derive {sum}")).contains("Gosper"), "{sum}");
+    }
+}
+
+#[test]
+fn roots_with_a_surd_may_differ_by_an_integer() {
+    for term in ["1/(k^2 + 2*sqrt(2)*k + 1)", "1/((k + sqrt(3))(k + 3 + sqrt(3)))", "1/((k + 10^9)(k + 10^9 + 1))"] {
+        agrees_with_its_terms("sum", " + ", term, "1..n");
+    }
+}
+
+#[test]
+fn a_parameter_that_the_range_fixes_is_put_in() {
+    for range in ["a = 1, b = 1", "a = b", "a < 1, b < 1", "a in 2..2, b^2 = 4", "real a, real b, 2a - 2b = 0"] {
+        let form = result(&format!("derive sum((k + a - b)*k!, k = 0..n) for {range}"));
+        assert_eq!(form.to_string(), "(n + 1)! - 1", "{range}");
+    }
+    assert_eq!(result("derive sum(r^k, k = 0..n) for real r, r = 1").to_string(), "n + 1");
 }
 
 #[test]

@@ -26,7 +26,7 @@ mod term;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use diagnostic::*;
 pub(crate) use layout::formatted;

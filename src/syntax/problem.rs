@@ -62,6 +62,13 @@ pub(crate) struct Table {
     pub points: Vec<Vec<i64>>,
 }
 
+impl Problem {
+    /// Whether a definition, a sequence or a game has this name.
+    pub fn defines(&self, name: &str) -> bool {
+        self.definitions.contains_key(name) || self.sequences.contains_key(name) || self.games.contains_key(name)
+    }
+}
+
 impl Row {
     pub fn point(&self) -> impl Iterator<Item = (&Name, i64)> {
         self.table.variables.iter().zip(self.table.points[self.place].iter().copied())

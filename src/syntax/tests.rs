@@ -9,7 +9,7 @@ use super::testing::{formula, term};
 use super::*;
 use crate::algebra::Rational;
 
-const DEFINITIONS: &str = "let c = 7\nlet f(n) = n\nlet tri(a, b) = a\ngame G(a, b) { move (a - 1, b) }\n";
+pub(crate) const DEFINITIONS: &str = "let c = 7\nlet f(n) = n\nlet tri(a, b) = a\ngame G(a, b) { move (a - 1, b) }\n";
 
 fn apply(name: &str, arguments: Vec<Term>) -> Term {
     Term::Apply(Application { name: name.into(), arguments, parameters: Vec::new() }.into())
@@ -19,7 +19,7 @@ fn names() -> impl Strategy<Value = Name> + Clone {
     select(&["n", "x", "i", "e1", "alpha"][..]).prop_map(Name::from)
 }
 
-fn terms() -> BoxedStrategy<Term> {
+pub(crate) fn terms() -> BoxedStrategy<Term> {
     let leaves = prop_oneof![
         3 => (0..13i64).prop_map(Term::from),
         1 => (0..3000i64).prop_map(|n| Term::Number(Rational::new(n.into(), 1000.into()))),

@@ -179,7 +179,8 @@ impl Study<'_, '_> {
                 return self.join(&claim, &[zero, rest, whole]);
             }
         }
-        let taken = self.state.given.and(claim.clone()).free_variables();
+        let mut taken = self.state.given.and(claim.clone()).free_variables();
+        taken.extend(self.prover.context.theory.problem.definitions.keys().cloned());
         let name = fresh_name(if taken.contains("p") { "q" } else { "p" }, &taken);
         let p = Term::from(&name);
         let bound = valuation(&p, a).at_most(valuation(&p, b));

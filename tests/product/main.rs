@@ -20,6 +20,7 @@ mod tables;
 mod update;
 mod verdicts;
 mod web_page;
+mod working;
 mod written;
 
 use gnomon::{Finding, Options, Report};

@@ -34,7 +34,7 @@ impl Study<'_, '_> {
     }
 
     /// Of positions that differ only in the order of the piles `alike`, one is listed.
-    pub fn evidence(&mut self, alike: &[usize]) -> Prose {
+    pub fn evidence(&mut self, everywhere: &Scene, alike: &[usize]) -> Prose {
         if let Some(ratios) = self.extreme_ratios() {
             return ratios;
         }
@@ -55,17 +55,16 @@ impl Study<'_, '_> {
         let piles = free.iter().copied().filter(|place| self.piles.contains(place)).collect_vec();
         let mut listed =
             losing.iter().map(|row| tuple(piles.iter().map(|&pile| Term::from(row.position[pile])))).collect_vec();
-        let last = rows.iter().rfind(|row| setting(row) == values).map(|row| row.position.clone()).unwrap_or_default();
-        let beyond = last.iter().enumerate().map(|(place, &x)| Term::from(x + i64::from(piles.contains(&place))));
-        let beyond = self.rules.is_position(&beyond.collect_vec());
-        let is_whole = piles.len() == 1 && self.evaluator.holds(&beyond, &Default::default()) == Ok(false);
-        let listed = if is_whole {
+        let setting = parameters.iter().zip(values).map(|(&place, value)| self.here[place].equals(value)).collect_vec();
+        let greatest = losing.iter().flat_map(|row| piles.iter().map(|&pile| row.position[pile])).max().unwrap_or(0);
+        let no_further = Formula::all(piles.iter().map(|&pile| self.here[pile].at_most(greatest)));
+        let scene = self.assuming(everywhere, &Formula::all(setting.clone()).and(self.losing.clone()));
+        let listed = if self.follows(&scene, &no_further) {
             prose![abridged(listed), "."]
         } else {
             listed.truncate(FIRST_FEW);
             prose![commas(listed), ", ..."]
         };
-        let setting = parameters.iter().zip(values).map(|(&place, value)| self.here[place].equals(value)).collect_vec();
         let lead = match setting.is_empty() {
             true => prose!["Playing the game out"],
             false => prose!["Playing the game out for ", Prose::list(setting, "and")],

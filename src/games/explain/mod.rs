@@ -21,7 +21,7 @@ use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::kernel::{Answer, Rules, Strategy};
 use crate::prover::Prover;
 use crate::syntax::{Content, Formula};
-use study::Study;
+use study::{Scene, Study};
 
 /// Why the strategy's condition holds exactly at the losing positions, and how to win.
 pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
@@ -41,7 +41,7 @@ pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
     }
     let mut study = Study::new(prover, rules, solved);
     let everywhere = study.everywhere();
-    let mut plan = vec![study.induction()];
+    let mut plan = vec![study.induction(&everywhere)];
     let mut alike = Vec::new();
     let cases = study.by_remainders(&everywhere).unwrap_or_else(|| {
         alike = study.symmetric_piles(&everywhere);
@@ -52,7 +52,7 @@ pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
         cases.extend(study.winning_section(&everywhere, &scene, &losing));
         cases
     });
-    let mut blocks = vec![Block::Paragraph(study.evidence(&alike)), Block::Paragraph(sentences(plan))];
+    let mut blocks = vec![Block::Paragraph(study.evidence(&everywhere, &alike)), Block::Paragraph(sentences(plan))];
     blocks.extend(cases);
     blocks.push(Block::Paragraph(study.advice(&everywhere)));
     let mut blocks = study.with_thresholds_named(blocks);
@@ -65,15 +65,20 @@ fn sentences(parts: impl IntoIterator<Item = Prose>) -> Prose {
 }
 
 impl Study<'_, '_> {
-    fn induction(&mut self) -> Prose {
+    fn induction(&mut self, everywhere: &Scene) -> Prose {
         let measure = self.solved.strategy.measure.substitute(&self.pinned);
         let misere = match self.rules.game.misere {
             true => " In misère play a losing position must also have a move, and a position with none is winning.",
             false => "",
         };
+        // Where play is over, it may be negative.
+        let lowered = match self.follows(everywhere, &measure.at_least(0)) {
+            true => prose!["the natural number ", self.term(&measure)],
+            false => prose![self.term(&measure), " and leaves it a natural number"],
+        };
         prose![
-            "Every move lowers the natural number ",
-            self.term(&measure),
+            "Every move lowers ",
+            lowered,
             ", so play ends. By induction on it, two things are enough: no move joins two positions that meet the \
              condition, and from any other position some move reaches one.",
             misere

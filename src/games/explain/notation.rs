@@ -177,7 +177,8 @@ fn rewrite_blocks(blocks: &mut Derivation, rewrite: &mut dyn FnMut(&Term) -> Ter
 impl Study<'_, '_> {
     fn taken_names(&self) -> Names {
         let choices = (0..self.rules.moves.len()).flat_map(|family| self.choices(family));
-        self.rules.game.coordinates.iter().cloned().chain(choices).collect()
+        let defined = self.prover.context.theory.problem.definitions.keys();
+        self.rules.game.coordinates.iter().chain(defined).cloned().chain(choices).collect()
     }
 
     /// Collects like terms, but leaves alone a product with an irrational factor and the form of each call.

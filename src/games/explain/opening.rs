@@ -120,16 +120,23 @@ fn milestones(evaluator: &mut Evaluator, rules: &Rules, losing: &Formula, from: 
     let values = to.iter().map(|x| x.as_rational().map(Number::from)).collect::<Option<Vec<_>>>()?;
     let mut point: Point = rules.game.coordinates.iter().cloned().zip(values).collect();
     let (name, mut found) = (&rules.game.coordinates[pile], Vec::new());
-    for _ in 0..LONGEST_WALK {
+    let mut last = 0;
+    for walked in 0..LONGEST_WALK {
+        let has_won = evaluator.holds(&rules.game.over.and(losing.clone()), &point) == Ok(true);
         let next = &point[name] + &step;
         point.insert(name.clone(), next.clone());
-        if !evaluator.holds(&rules.position, &point).ok()? {
-            return (!found.is_empty()).then(|| prose!["After that, aim for ", abridged(found), "."]);
+        if has_won || !evaluator.holds(&rules.position, &point).ok()? {
+            last = 0;
+            break;
         }
         if evaluator.holds(losing, &point).ok()? {
             found.push(prose![Term::from(&next)]);
+            last = walked;
         }
     }
-    found.truncate(MOST_REASONS);
-    (!found.is_empty()).then(|| prose!["After that, aim for ", commas(found), " and so on."])
+    let listed = match last > LONGEST_WALK / 2 && found.len() > MOST_REASONS {
+        true => prose![commas(found[..MOST_REASONS].to_vec()), " and so on"],
+        false => abridged(found.clone()),
+    };
+    (!found.is_empty()).then(|| prose!["After that, aim for ", listed, "."])
 }

@@ -150,8 +150,8 @@ impl Math {
         self.pieces.len() > 1
     }
 
-    pub(super) fn starts_with_numeral(&self) -> bool {
-        self.pieces.first().is_some_and(|piece| piece.code.starts_with(|c: char| c.is_ascii_digit()))
+    pub(super) fn starts_with(&self, test: fn(char) -> bool) -> bool {
+        self.pieces.first().is_some_and(|piece| piece.code.starts_with(test))
     }
 
     /// The code, broken before signs into lines about `width` digits wide.

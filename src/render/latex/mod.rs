@@ -70,11 +70,17 @@ impl From<&Term> for Math {
             Term::Number(_) => Math::numeral(&term.to_string()),
             Term::Variable(text) => name(text, "mathit"),
             Term::Add(terms) => {
-                let summand = |(place, term): (usize, &Term)| match (place, term) {
-                    (0, Term::Neg(_)) => term.into(),
-                    (0, _) => operand(term, Tightness::Operator),
-                    (_, Term::Neg(inner)) => math![Math::sign("-"), operand(inner, Tightness::Operator)],
-                    _ => math![Math::sign("+"), operand(term, Tightness::Operator)],
+                let summand = |(place, term): (usize, &Term)| {
+                    // A large operator would seem to reach a later use of its index.
+                    let is_used_later = |index: &str| terms[place + 1..].iter().any(|later| later.mentions(index));
+                    let reaches = term.contains(|part| matches!(part, Term::Series(s) if is_used_later(&s.index)));
+                    let least = if reaches { Tightness::Product } else { Tightness::Operator };
+                    match (place, term) {
+                        (0, Term::Neg(inner)) => math!["-", operand(inner, least)],
+                        (0, _) => operand(term, least),
+                        (_, Term::Neg(inner)) => math![Math::sign("-"), operand(inner, least)],
+                        _ => math![Math::sign("+"), operand(term, least)],
+                    }
                 };
                 terms.iter().enumerate().map(summand).collect()
             }
@@ -118,7 +124,7 @@ fn product(factors: &[Term]) -> Math {
         let is_open = matches!(factor, Term::Div(..)) && set.can_break() && place + 1 < factors.len();
         let set = if is_open { set.bracketed() } else { set };
         // Side by side, 2 and 3 would be 23, and 2 and a half a mixed number.
-        let needs_dot = set.starts_with_numeral() || matches!(factor, Term::Div(..));
+        let needs_dot = set.starts_with(char::is_numeric) || matches!(factor, Term::Div(..));
         match place.checked_sub(1).map(|before| &factors[before]) {
             Some(_) if needs_dot => math![Math::sign(r"\cdot"), set],
             // `kk!` would look like a word.
@@ -127,6 +133,8 @@ fn product(factors: &[Term]) -> Math {
             // `c(n + 1)` would look like a call of the constant.
             Some(Term::Apply(call)) if call.arguments.is_empty() => math![Math::symbol(r"\,", 0), set],
             Some(_) if matches!(factor, Term::Add(_)) => set.after_factor(),
+            // TeX ignores the space, but without it `x i` would be read back as a name.
+            Some(Term::Variable(_)) if set.starts_with(char::is_alphabetic) => math![Math::symbol(" ", 0), set],
             _ => set,
         }
     };
@@ -145,7 +153,7 @@ fn quotient(numerator: &Term, denominator: &Term) -> Math {
         let bottom = if tightness(denominator) < Tightness::Power { bottom.bracketed() } else { bottom };
         return math![top, Math::plain("/").breakable(), bottom];
     }
-    let dot = top.starts_with_numeral().then(|| Math::symbol(r" \cdot ", 2));
+    let dot = top.starts_with(char::is_numeric).then(|| Math::symbol(r" \cdot ", 2));
     math![Math::fraction(&"1".into(), &bottom), dot.unwrap_or_default(), top]
 }
 
@@ -153,7 +161,12 @@ fn large_operator(series: &Series) -> Math {
     let sign = if series.fold == Fold::Sum { r"\sum" } else { r"\prod" };
     let (low, high) = (math![name(&series.index, "mathit"), "=", script(&series.low)], script(&series.high));
     let operator = Math::symbol(&format!("{sign}_{{{low}}}^{{{high}}} "), 1 + low.width().max(high.width()));
-    math![operator.at_least(Height::Display), operand(&series.body, Tightness::Operator)]
+    // After a product sign, a further operator could be a factor of the term or of the whole.
+    let is_open = series.fold == Fold::Product && matches!(series.body, Term::Mul(_));
+    math![
+        operator.at_least(Height::Display),
+        operand(&series.body, if is_open { Tightness::Product } else { Tightness::Operator })
+    ]
 }
 
 fn cases(mut choice: &Conditional) -> Math {
@@ -174,8 +187,12 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
     let operator = |text: &str| Math::symbol(&format!(r"\operatorname{{{text}}}"), text.len());
     let power = |mark| operand(&arguments[0], Tightness::Atom).raised(&Math::command(mark, &script(&arguments[1])));
     let infix = |sign| {
-        let [left, right] = [0, 1].map(|side| operand(&arguments[side], Tightness::Product));
-        math![left, Math::symbol(sign, 4), right]
+        // These bind like a product, from the left.
+        math![
+            operand(&arguments[0], Tightness::Product),
+            Math::symbol(sign, 4),
+            operand(&arguments[1], Tightness::Power)
+        ]
     };
     match function {
         Builtin::Phi => Math::symbol(r"\varphi", 1),

@@ -8,7 +8,7 @@ use crate::algebra::{Number, Poly, Quotient, Var};
 
 /// The largest degree of the unknown polynomial.
 const MAX_DEGREE: i64 = 40;
-/// How far to look for a common factor when the roots have no known bound.
+/// How far to look for a common factor when the roots depend on parameters.
 const BLIND_SHIFTS: i64 = 8;
 
 /// A ratio as a(k)/b(k) times c(k + 1)/c(k), where a(k) and b(k + h) are coprime for each natural h.
@@ -41,15 +41,17 @@ impl NormalForm {
         };
         let (mut shifts, mut is_certain) = (Vec::new(), true);
         for (f, g) in factors(&a).iter().cartesian_product(&factors(&b)) {
-            // With no linear factor left, a polynomial of degree up to 3 is irreducible.
+            // With no linear factor left, a rational polynomial of degree up to 3 is irreducible.
             let degrees = [f.degree_in(k), g.degree_in(k)];
             let is_numeric = f.variables().len() == 1 && g.variables().len() == 1;
-            if degrees == [1, 1] || (is_numeric && (degrees.contains(&1) || degrees.iter().all(|&d| d <= 3))) {
+            let has_no_root = is_numeric && is_searched_for_roots(f) && is_searched_for_roots(g);
+            if degrees == [1, 1] || (has_no_root && (degrees.contains(&1) || degrees.iter().all(|&d| d <= 3))) {
                 shifts.extend(distance(f, g, k));
             } else {
                 let bound = radius(f, k).zip(radius(g, k)).map(|(r, s)| r + s);
                 is_certain &= bound.is_some();
-                shifts.extend(distance(f, g, k).into_iter().chain(0..=bound.unwrap_or(BLIND_SHIFTS)));
+                let reach = bound.unwrap_or(if is_numeric { MAX_SHIFT } else { BLIND_SHIFTS });
+                shifts.extend(distance(f, g, k).into_iter().chain(0..=reach));
             }
         }
         for h in shifts.into_iter().sorted().dedup() {
@@ -62,6 +64,11 @@ impl NormalForm {
         }
         Some(Self { a, b, c, is_certain })
     }
+}
+
+/// Factoring finds the linear factors only of a rational polynomial with small coefficients.
+fn is_searched_for_roots(poly: &Poly) -> bool {
+    poly.terms().iter().all(|(_, c)| c.to_i64().is_some_and(|c| c.unsigned_abs() < 1 << 20))
 }
 
 /// The only natural h for which g(k + h) can be a multiple of f(k).

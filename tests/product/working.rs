@@ -1,0 +1,83 @@
+//! Each line of the working is true as it is printed.
+
+use crate::command_line::Desk;
+
+/// What the program prints for a text whose statements are all proved, on one line.
+fn working(source: &str) -> String {
+    let ran = Desk::new().run(&["eval", source, "--timeout", "600"]);
+    assert_eq!(ran.status, 0, "{}{}", ran.out, ran.err);
+    ran.out.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn says(source: &str, phrase: &str) {
+    let text = working(source);
+    assert!(text.contains(phrase), "{text}");
+}
+
+#[test]
+fn a_shortened_formula_keeps_its_factors() {
+    let text = working("derive sum(i^16*harmonic(i), i = 1..n)");
+    let headline = text.split("proved").next().unwrap();
+    assert!(headline.contains(" + ... ") && headline.contains(") harmonic(n)/510 - n("), "{headline}");
+}
+
+#[test]
+fn a_new_letter_is_none_of_the_users() {
+    let cases = [
+        ("derive sum(i^12, i = 1..k)", "Write P_p(k) for 1^p + 2^p + ... + k^p."),
+        ("derive sum(i^8, i = 1..j)", "binomial(k + 1, l)*B_l*j^(k + 1 - l), l = 0..k)"),
+        ("derive sum(i^2, i = 1..m) by bernoulli", "j = 0..s) = 0 for s >= 1"),
+        ("derive sum(k^2, k = 1..n) by recurrence", "Sum (k + 1)^(p + 1) - k^(p + 1) in two ways"),
+        ("derive sum(P*i^2, i = 1..k) by integration", "Q_p' is p Q_(p-1) plus a constant"),
+        ("derive sum(B*i^8, i = 1..n)", "b_0 = 1"),
+        ("derive sum(c1*i^3, i = 1..n) by differences", "v(n) = a_4*n^4"),
+        ("derive sum(i^3, i = 1..n) for n <= N", "in M = n(n + 1)/2"),
+        (
+            "integer sequence x assume x(n) >= 1 prove sum(binomial(x(n), 2), n = 1..j) <= binomial(sum(x(n), n = 1..j), 2)",
+            "Lemma: sum(x(n1), n1 = 1..n) >= 0.",
+        ),
+        ("let S(n) = n derive sum(i^3, i = 1..n)", "Let T(n) be the polynomial"),
+        (
+            "let q = 5 game E(m, n) { over when m = 0 or n = 0 move (m - k*n, n) for k >= 1 move (m, n - k*m) for k >= 1 } solve E",
+            "Write m = q1*n + r",
+        ),
+    ];
+    cases.into_iter().for_each(|(source, phrase)| says(source, phrase));
+}
+
+#[test]
+fn no_estimate_divides_by_zero() {
+    for step in ["x(n) + 1/x(n)", "2x(n) + 3/x(n)^2", "(x(n) + 2/x(n))/2"] {
+        let text = working(&format!("let x(0) = 1 let x(n+1) = {step} prove x(n) > 0"));
+        assert!(!text.contains("/0"), "{text}");
+    }
+}
+
+#[test]
+fn a_reason_names_the_conditions_that_it_needs() {
+    says("prove m*n <= 4 for m + n = 4", "4 - m*n >= 0 for m >= 0, m + n = 4 and n >= 0");
+    says("prove n^2 <= 5n for n <= 5", "for n >= 0 and n <= 5");
+    says("prove n^2 >= 3n for n >= 3", "n(n - 3) >= 0 for n >= 3");
+}
+
+#[test]
+fn a_base_case_outside_the_range_is_accounted_for() {
+    says("prove 5 <= n for 5 | n!", "Base. The range leaves out n = 0, so there is nothing to check.");
+    says("prove 5 <= n for 5 | n!", "Where the range has n + 1 but not n,");
+}
+
+#[test]
+fn a_measure_comes_from_the_rules() {
+    says("game G(n) { over when n >= 10 move n + 1 move n + 2 } solve G", "lowers 11 - n and leaves it a natural");
+    says("game G(a, b) { over when a + b >= 6 move (a + 1, b) move (a, b + 1) } solve G", "lowers 6 - a - b and");
+}
+
+#[test]
+fn a_finite_list_has_an_end() {
+    says("game G(n) { move 0 for n >= 1 } solve G", "positions n = 0. Every");
+    says("game G(n) { move 0 for n >= 10 } solve G", "n = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9. Every");
+    says("game G(a, b) { move (0, 0) for a + b >= 1 } solve G", "(a, b) = (0, 0). Every");
+    says("game G(n) { move n - 1 } solve G", "n = 0, 2, 4, 6, 8, 10, 12, 14, ... Every");
+    says("game G(n) { over when n >= 10 move n + 1 move n + 2 } solve G(0)", "aim for 4, 7, 10.");
+}
