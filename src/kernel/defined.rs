@@ -34,6 +34,12 @@ impl Theory<'_> {
         Definedness { taken: Some(taken), ..Definedness::new(self, true) }.formula(formula)
     }
 
+    /// Like `obligations`, but with exponents that need not be integers.
+    pub fn lax_obligations(&self, formula: &Formula, taken: &Names) -> Result<Formula, Limit> {
+        let taken = taken.union(&formula.free_variables()).cloned().collect();
+        Definedness { taken: Some(taken), ..Definedness::new(self, false) }.formula(formula)
+    }
+
     /// `formula` with its definedness, and no extra variable. This is exact unless a recurrence
     /// divides by zero or the like: that is not seen, and the result is then weaker.
     pub fn guarded(&self, formula: &Formula) -> Result<Formula, Limit> {

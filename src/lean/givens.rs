@@ -86,6 +86,7 @@ fn assumption(theory: &Theory, place: usize) -> Exported<Option<Statement>> {
         return Ok(None);
     };
     let mut premises = Premises::new(theory, range)?;
+    premises.assume(&theory.surely(&range.formula())?)?;
     premises.assume(&theory.domain(claim)?)?;
     Ok(Some(premises.give(claim.clone())))
 }

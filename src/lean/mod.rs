@@ -68,6 +68,8 @@ pub(crate) enum Obstacle {
     TooLong,
     #[error("it rests on where a recurrence is undefined, which no formula says")]
     Undefined,
+    #[error("an exponent in its range may be a fraction, and the prelude has no such powers")]
+    FractionalPower,
     #[error("it rests on line {0}, which is left out")]
     Cites(usize),
     #[error("its proof does not reach the statement in the form that Lean needs")]

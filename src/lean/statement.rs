@@ -31,8 +31,7 @@ impl<'t> Premises<'t> {
         let variables = range.variables.iter().map(|variable| variable.name.clone()).collect();
         let mut premises = Self { variables, hypotheses: Vec::new(), tidier: Tidier::new(theory) };
         premises.assume(&range.formula())?;
-        // The prelude has no fractional powers, so the exponents here are said to be integers.
-        premises.assume(&theory.surely(&range.formula())?)?;
+        premises.assume(&theory.guarded(&range.formula())?)?;
         Ok(premises)
     }
 

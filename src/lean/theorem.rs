@@ -1,11 +1,15 @@
 //! A proved goal as theorems: that it holds, that it is defined, and that its winning move is legal.
 
+use std::time::Instant;
+
 use super::block::{Block, Context, Lemma};
 use super::shape::all;
 use super::statement::{Premises, Statement};
 use super::text::Text;
 use super::{Exported, Obstacle};
+use crate::engine::DEFAULT_TIMEOUT;
 use crate::kernel::{Answer, Goal, Move, Proof};
+use crate::prover::{self, Prover};
 use crate::syntax::{Content, Formula, Name, Term};
 
 /// A goal with its proof.
@@ -21,6 +25,10 @@ impl Context<'_> {
     pub fn proved(self, name: &str, proved: Proved, text: &mut Text) -> Exported<Option<Lemma>> {
         let (theory, Proved { mut goal, answer, proof, is_cited }) = (self.theory, proved);
         let (duties, mut premises) = (theory.duties(&goal)?, Premises::new(theory, &goal.range)?);
+        // An evaluation has met every exponent, and would have stopped at a fraction.
+        if !matches!(proof, Proof::Evaluation) {
+            self.require_whole_exponents(&goal, &duties.hypothesis)?;
+        }
         let content = &theory.problem.statements[self.statement].content;
         let defined = match (content, proof) {
             // A point at which the condition of a `find` is undefined is no solution.
@@ -53,6 +61,16 @@ impl Context<'_> {
         let lemma = is_cited.then(|| block.conclude("cited", &statement.variables, cited)).transpose()?;
         block.finish(text);
         Ok(lemma)
+    }
+
+    /// Lean's powers mean something else at a fractional exponent, so the range there would not be the user's.
+    fn require_whole_exponents(self, goal: &Goal, hypothesis: &Formula) -> Exported<()> {
+        let (range, taken) = (goal.range.formula(), hypothesis.free_variables());
+        let (lax, whole) = (self.theory.lax_obligations(&range, &taken)?, self.theory.obligations(&range, &taken)?);
+        let mut prover =
+            Prover::new(prover::Context::new(self.theory, self.statement, Instant::now() + DEFAULT_TIMEOUT));
+        let is_whole = lax == whole || prover.prove(&hypothesis.and(lax).implies(whole), &[]).is_ok();
+        is_whole.then_some(()).ok_or(Obstacle::FractionalPower)
     }
 }
 
