@@ -72,6 +72,22 @@ fn damaged_cells() {
 }
 
 #[test]
+fn a_damaged_row_is_no_remark() {
+    let after = |row: &str| audit("bernoulli", format!("n,value\n2,1/6\n3,0\n{row}\n"));
+    for row in ["4 -1/31", "4 -1/30", "4;-1/31", "4\t-1/31,", "4: 6-Jan", "4 -1/31 (sic)"] {
+        assert!(after(row).starts_with("status 1\nt.csv:4: wrong: n = 4 is `4"), "{}", after(row));
+    }
+    for row in ["4-1/31", "-1/31", "B4 = -1/31", "l2 -691/2730"] {
+        assert!(after(row).starts_with("status 1\nt.csv:4: surplus"), "{}", after(row));
+    }
+    for row in ["From page 12 of 300", "1713 edition", "---"] {
+        assert!(after(row).starts_with("status 0\n"), "{}", after(row));
+    }
+    assert!(audit("bernoulli", "note,n,value\n,2,1/6\n3 1\n").contains("wrong: n = 3"));
+    assert!(audit("faulhaber", "k,power,coefficient\n0,1,1\n1 2,1/2\n").contains("wrong: k = 1, power = 2"));
+}
+
+#[test]
 fn missing_repeated_and_surplus_rows() {
     let file = "n,value\n1,-1/2\n2,1/6\n2,1/6\n3,0\n4\u{1b},-1/30\n,0\n6,1/42\n8,-1/30\n";
     assert_snapshot!(audit("bernoulli --to 6", file));

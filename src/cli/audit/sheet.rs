@@ -64,6 +64,13 @@ impl Row {
     }
 }
 
+/// Numbers with no word are a damaged entry, and so is an index that is followed by another number.
+fn is_remark(text: &str) -> bool {
+    let numbers = text.split(|c: char| !c.is_numeric()).filter(|digits| !digits.is_empty()).count();
+    let has_word = text.split(|c: char| !c.is_alphabetic()).any(|letters| letters.chars().count() > 1);
+    numbers == 0 || (has_word && !(numbers > 1 && text.starts_with(char::is_numeric)))
+}
+
 /// Reads the columns with these names, of which the last holds the values and the others the indices.
 pub(super) fn read(text: &str, names: &[String]) -> Result<Sheet, String> {
     let below_header = |delimiter| {
@@ -86,11 +93,20 @@ pub(super) fn read(text: &str, names: &[String]) -> Result<Sheet, String> {
         }
         let cells = columns.iter().map(|&column| bare(row.cells.get(column).unwrap_or_default())).collect_vec();
         let Some((value, indices)) = cells.split_last() else { continue };
-        let is_remark = value.is_empty() && indices.iter().all(|text| cell::index(text).is_none());
-        if is_remark {
+        let cell = |text: &str| Cell { line: row.line, text: text.to_owned() };
+        if value.is_empty() && indices.iter().all(|text| cell::index(text).is_none()) {
+            // In a short row, the numbers may have slipped out of their columns.
+            let is_short = row.cells.len() < header.cells.len();
+            let text = if is_short { row.cells.iter().join(" ") } else { cells.join(" ") };
+            let text = text.trim();
+            let parts = text.split([' ', '\t', ',', ';', ':', '|']).filter(|part| !part.is_empty());
+            match parts.take(indices.len()).map(cell::index).collect::<Option<Key>>() {
+                _ if is_remark(text) => {}
+                Some(key) if key.len() == indices.len() => sheet.entries.entry(key).or_default().push(cell(text)),
+                _ => sheet.strays.push((0, cell(text))),
+            }
             continue;
         }
-        let cell = |text: &str| Cell { line: row.line, text: text.to_owned() };
         let index = |(column, text): (usize, &&str)| match cell::index(text) {
             // A cell merged down the rows of one polynomial is saved in the first of them only.
             None if column == 0 && text.is_empty() && indices.len() > 1 => above.ok_or(column),
