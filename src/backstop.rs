@@ -19,7 +19,9 @@ pub(crate) fn run(source: Arc<str>, problem: Arc<Problem>, timeout: Duration) ->
     let (mut worker, mut theorems) = (None, Vec::new());
     (0..problem.statements.len()).map(move |place| {
         let start = || Worker::start(source.clone(), problem.clone(), theorems.clone(), place, timeout);
-        let current = worker.take().unwrap_or_else(start);
+        let Some(current) = worker.take().or_else(start) else {
+            return Finding::of_file(problem.statements[place].line, crate::NO_THREAD.to_owned());
+        };
         match (current.findings.recv(), current.findings.recv_timeout(timeout.saturating_add(GRACE))) {
             (_, Ok(finding)) => {
                 theorems.extend(finding.settlement().map(|settled| settled.theorem.clone()));
@@ -44,7 +46,13 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(source: Arc<str>, problem: Arc<Problem>, proved: Vec<Theorem>, first: usize, timeout: Duration) -> Self {
+    fn start(
+        source: Arc<str>,
+        problem: Arc<Problem>,
+        proved: Vec<Theorem>,
+        first: usize,
+        timeout: Duration,
+    ) -> Option<Self> {
         let (sender, findings) = mpsc::channel();
         let work = move || {
             let mut theory = Theory::new(&problem);
@@ -58,6 +66,6 @@ impl Worker {
             }
         };
         let thread = std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(work);
-        Self { findings, thread: thread.expect("the system refused a thread") }
+        Some(Self { findings, thread: thread.ok()? })
     }
 }

@@ -56,7 +56,8 @@ use render::text::{Detail, Spacing};
 /// The greatest argument of [`power_sum`] and [`bernoulli`].
 const LARGEST_INDEX: u32 = 20_000;
 /// Room for terms nested to the limit. Only the part that is used takes memory.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = 64 << 20;
+const NO_THREAD: &str = "the system refused a thread; allow 550 MB of address space (ulimit -v), or more processes";
 
 /// Settings for [`run`]. Start from the default and set fields.
 #[derive(Clone, Debug)]
@@ -212,15 +213,16 @@ fn within_limit(n: u32) -> Result<u32, Error> {
 /// Runs recursive work on a thread of its own, so that the caller's stack does not matter.
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
-        spawn_on_large_stack(scope, work).join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let thread = spawn_on_large_stack(scope, work).expect(NO_THREAD);
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 fn spawn_on_large_stack<'s, T: Send + 's>(
     scope: &'s std::thread::Scope<'s, '_>,
     work: impl FnOnce() -> T + Send + 's,
-) -> std::thread::ScopedJoinHandle<'s, T> {
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).expect("the system refused a thread")
+) -> std::io::Result<std::thread::ScopedJoinHandle<'s, T>> {
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)
 }
 
 #[cfg(doctest)]

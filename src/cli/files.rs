@@ -4,7 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use ignore::WalkBuilder;
+use tempfile::NamedTempFile;
+
+use super::interrupt;
+use crate::syntax::{self, Content};
 
 /// The greatest size of a file, in megabytes.
 #[derive(Clone, Copy)]
@@ -13,7 +17,14 @@ pub(super) struct Limit(u64);
 pub(super) const PROBLEM_LIMIT: Limit = Limit(10);
 pub(super) const TABLE_LIMIT: Limit = Limit(1000);
 pub(super) const CERTIFICATE_LIMIT: Limit = Limit(1000);
+/// How large a file of another extension may be, and still be tried as a problem.
+const LOOKALIKE_LIMIT: Limit = Limit(1);
+/// How much of it is tried first, so that a long table is not parsed for nothing.
+const HEAD_BYTES: usize = 4096;
+/// As many links in a row as Linux follows.
+const MOST_LINKS: usize = 40;
 
+#[derive(PartialEq)]
 pub(super) enum Input {
     /// `-` is standard input.
     File(PathBuf),
@@ -28,13 +39,17 @@ pub(super) struct Unreadable {
     pub message: String,
 }
 
-/// The paths, with each folder replaced by the problem files beneath it in order of name.
+/// The paths, with each folder replaced by the visible problem files beneath it in order of name.
 pub(super) fn problems(paths: Vec<PathBuf>) -> Vec<Input> {
     let expand = |path: PathBuf| {
         if !path.is_dir() {
             return vec![Input::File(path)];
         }
-        let found = WalkDir::new(&path).sort_by_file_name().into_iter().filter_map(|entry| match entry {
+        let mut walk = WalkBuilder::new(&path);
+        walk.standard_filters(false).hidden(true).sort_by_file_name(Ord::cmp);
+        let found = walk.build().filter_map(|entry| match entry {
+            // Office programs name their lock files so. Those of other editors are hidden.
+            Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b"~$") => None,
             Ok(entry) => is_problem(entry.path()).then(|| Input::File(entry.into_path())),
             Err(error) => Some(Input::Folder(path.clone(), error.to_string())),
         });
@@ -44,8 +59,26 @@ pub(super) fn problems(paths: Vec<PathBuf>) -> Vec<Input> {
     paths.into_iter().flat_map(expand).collect()
 }
 
-pub(super) fn is_problem(path: &Path) -> bool {
+fn is_problem(path: &Path) -> bool {
     path.extension().is_some_and(|end| end == "gnomon") && !path.is_dir()
+}
+
+/// Whether a file is a problem by its name, or by what it holds.
+pub(super) fn holds_problem(path: &Path) -> bool {
+    let opens_well = |source: &String| {
+        let head = syntax::parse(&source[..source.floor_char_boundary(HEAD_BYTES)]);
+        head.statements.first().is_none_or(|first| first.content.is_ok())
+    };
+    let asks = |source: String| {
+        let contents: Result<Vec<_>, _> = syntax::parse(&source).statements.into_iter().map(|s| s.content).collect();
+        // Results begin with the definitions too, but never restate a question in full.
+        let is_definition = |content: &Content| {
+            matches!(content, Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. })
+        };
+        contents.is_ok_and(|contents| !contents.iter().all(is_definition))
+    };
+    links(path).any(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gnomon")))
+        || Input::File(path.to_owned()).read(LOOKALIKE_LIMIT).ok().filter(opens_well).is_some_and(asks)
 }
 
 impl Input {
@@ -56,9 +89,12 @@ impl Input {
         }
     }
 
-    pub fn is_at(&self, other: &Path) -> bool {
-        let Self::File(path) = self else { return false };
-        fs::canonicalize(path).is_ok_and(|path| fs::canonicalize(other).is_ok_and(|other| path == other))
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) if path.as_os_str() == "-" => Some(Path::new("/dev/stdin")),
+            Self::File(path) => Some(path),
+            _ => None,
+        }
     }
 
     pub fn read(&self, Limit(megabytes): Limit) -> Result<String, Unreadable> {
@@ -85,13 +121,47 @@ impl Input {
     }
 }
 
+/// The path, and then each that a symbolic link leads on to. The last need not exist.
+pub(super) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(Path::new(".").join(path)), next).take(MOST_LINKS)
+}
+
 /// Whether two paths lead to one file, which need not exist yet.
 pub(super) fn is_same(one: &Path, other: &Path) -> bool {
-    let place = |path: &Path| {
-        let path = std::path::absolute(path).ok()?;
+    let place = |path| {
+        let path = links(path).last()?;
         fs::canonicalize(&path).ok().or_else(|| Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?)))
     };
     place(one).is_some_and(|one| Some(one) == place(other))
+}
+
+/// A temporary file that is to take the place of another.
+pub(super) struct Draft {
+    file: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> io::Result<Self> {
+        // Renaming over a link would replace it, where the user meant to write through it.
+        let target = links(path).last().unwrap_or_default();
+        let names_folder = path.to_string_lossy().trim_end_matches('.').ends_with(std::path::is_separator);
+        let permissions = match fs::metadata(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !names_folder => None,
+            Err(error) => return Err(error),
+            Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
+            Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+            // Renaming asks only the folder, so the file is asked here.
+            Ok(old) => File::options().write(true).open(path).map(|_| Some(old.permissions()))?,
+        };
+        let (folder, mut temporaries) = (target.parent().unwrap_or(Path::new(".")), interrupt::temporaries());
+        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        temporaries.retain(|path| path.exists());
+        temporaries.push(file.path().to_owned());
+        permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
+        Ok(Self { file, target })
+    }
 }
 
 /// Leaves either the old file or the whole of the new one.
@@ -104,19 +174,9 @@ pub(super) fn stream_atomically<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut File) -> Result<(), E>,
 ) -> Result<(), E> {
-    // Renaming over a link or a device would replace it, where the user meant to write through it.
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return write(&mut File::create(path)?);
-    }
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
+    let Draft { mut file, target } = Draft::new(path)?;
     write(file.as_file_mut())?;
     file.as_file().sync_all()?;
-    file.persist(path).map_err(io::Error::from)?;
+    file.persist(target).map_err(io::Error::from)?;
     Ok(())
 }

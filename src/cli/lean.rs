@@ -1,22 +1,26 @@
 //! `lean`: writes the proofs as a Lean file, or has Lean check them.
 
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
-use std::process::Command;
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 
 use super::files::{self, Input};
-use super::{Stop, complain, output, print, seconds};
+use super::output::{Destination, Outcome};
+use super::{Stop, complain, interrupt, parse, print, seconds, warn};
 use crate::engine::{self, Finding, Verdict};
 use crate::lean::{Export, Omission, VERSION};
 use crate::render::{diagnostic, printable};
-use crate::syntax;
 
 /// The axioms of Lean's own logic.
 const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];
+/// Errors that Lean places in the file, though the fault is in its installation or its resources.
+const MISHAPS: [&str; 5] =
+    ["unknown module prefix", "object file", "failed to read file", "out of memory", "excessive memory"];
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -25,7 +29,7 @@ pub(super) struct Options {
     /// Have the `lean` on the PATH check the proofs, and print only its verdict
     #[arg(long)]
     verify: bool,
-    /// Write the Lean file here, whole or not at all
+    /// Write the Lean file here, whole or not at all; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The time allowed to find each proof [default: 10]
@@ -35,33 +39,54 @@ pub(super) struct Options {
 
 pub(super) fn run(Options { file, verify, output, timeout }: Options) -> Result<u8, Stop> {
     let inputs = files::problems(vec![file]);
-    output::spare_inputs(&inputs, "output", output.as_deref())?;
-    let (mut export, mut verdict) = (Export::default(), Verdict::Proved);
+    let output = match output {
+        None if verify => Destination::Nowhere,
+        path => Destination::open("output", path.as_deref(), &inputs)?,
+    };
+    if verify {
+        check_version()?;
+    }
+    let (mut export, mut verdict, mut outcome) = (Export::default(), Verdict::Proved, Outcome::default());
+    let timeout = timeout.unwrap_or(engine::DEFAULT_TIMEOUT);
     for (place, input) in inputs.iter().enumerate() {
         let namespace = if inputs.len() == 1 { "Problem".to_owned() } else { format!("Problem{}", place + 1) };
-        verdict = verdict.graver(add(input, &namespace, timeout.unwrap_or(engine::DEFAULT_TIMEOUT), &mut export)?);
+        verdict = verdict.graver(add(input, &namespace, timeout, &mut export, &mut outcome)?);
     }
     let text = export.text();
-    match &output {
-        Some(path) => output::save(path, &text)?,
-        None if !verify => print(&text)?,
-        None => {}
-    }
+    output.save(&text, outcome)?;
     if verify {
-        verdict = verdict.graver(check(&text, &export.theorems)?);
+        let count = if export.theorems.len() == 1 {
+            "1 theorem".to_owned()
+        } else {
+            format!("{} theorems", export.theorems.len())
+        };
+        complain(&format!("Lean is checking {count}, which may take some minutes.\n"));
+        let accepted = format!("Lean accepted {count}, with no axioms but {}.\n", STANDARD_AXIOMS.join(", "));
+        match (is_accepted(&text, &export.theorems)?, output) {
+            (false, _) => verdict = verdict.graver(Verdict::Refuted),
+            (true, Destination::Standard) => complain(&accepted),
+            (true, _) => print(&accepted)?,
+        }
     }
     Ok(verdict.exit_status())
 }
 
 /// `Unknown` if a statement is left out, or `Error` if one cannot be read.
-fn add(input: &Input, namespace: &str, timeout: Duration, export: &mut Export) -> Result<Verdict, Stop> {
+fn add(
+    input: &Input,
+    namespace: &str,
+    timeout: Duration,
+    export: &mut Export,
+    outcome: &mut Outcome,
+) -> Result<Verdict, Stop> {
     let (file, source) = (input.name(), input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?);
-    let problem = syntax::parse(&source);
+    let problem = parse(input, &source);
     let findings: Vec<Finding> = crate::backstop::run(source[..].into(), problem.clone().into(), timeout).collect();
+    findings.iter().for_each(|finding| outcome.count(finding));
     findings.iter().for_each(|finding| complain(&diagnostic::all(&file, &source, finding)));
     let omissions = export.add(&file, namespace, &problem, &findings);
     for Omission { line, statement, obstacle } in &omissions {
-        complain(&(printable(&format!("warning: {file}:{line}: left out `{statement}`: {obstacle}")) + "\n"));
+        warn(&format!("{file}:{line}: left out `{statement}`: {obstacle}"));
     }
     Ok(match (findings.iter().any(|finding| finding.verdict() == Verdict::Error), omissions.is_empty()) {
         (true, _) => Verdict::Error,
@@ -70,47 +95,96 @@ fn add(input: &Input, namespace: &str, timeout: Duration, export: &mut Export) -
     })
 }
 
-/// `Refuted` unless Lean accepts every theorem from its standard axioms.
-fn check(text: &str, theorems: &[String]) -> Result<Verdict, Stop> {
-    let file = tempfile::Builder::new().prefix("gnomon").suffix(".lean").tempfile();
-    let file = file.and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file));
-    let file = file.map_err(|error| Stop::Failed(format!("cannot write a file for Lean: {error}")))?;
-    let ran = Command::new("lean").arg(file.path()).output().map_err(|error| {
-        Stop::Failed(match error.kind() {
-            ErrorKind::NotFound => format!(
-                "there is no `lean` on the PATH; install Lean {VERSION} from https://lean-lang.org/install, \
-                 or with `micromamba install -c conda-forge lean4={VERSION}`"
-            ),
-            _ => format!("cannot run `lean`: {error}"),
-        })
-    })?;
-    let said = String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()).into_owned();
-    let faults = if ran.status.success() {
-        let reports = said.split_whitespace().join(" ");
-        theorems.iter().filter_map(|name| fault(&reports, name)).collect_vec()
-    } else {
-        complain(&said.lines().map(|line| printable(line) + "\n").join(""));
-        vec![format!("Lean rejected the file ({}); it is written for Lean {VERSION}", ran.status)]
-    };
-    if !faults.is_empty() {
-        complain(&faults.iter().map(|fault| format!("error: {}\n", printable(fault))).join(""));
-        return Ok(Verdict::Refuted);
-    }
-    let count = if theorems.len() == 1 { "1 theorem".to_owned() } else { format!("{} theorems", theorems.len()) };
-    print(&format!("Lean accepted {count}, with no axioms but {}.\n", STANDARD_AXIOMS.join(", ")))?;
-    Ok(Verdict::Proved)
+fn advice() -> String {
+    format!(
+        "install Lean {VERSION} from https://lean-lang.org/install, \
+         or with `micromamba install -c conda-forge lean4={VERSION}`"
+    )
 }
 
-/// What is wrong with Lean's answer to `#print axioms`.
-fn fault(reports: &str, theorem: &str) -> Option<String> {
-    let listed =
-        reports.split_once(&format!("'{theorem}' depends on axioms: [")).and_then(|(_, rest)| rest.split_once(']'));
-    match listed {
-        Some((axioms, _)) => {
-            let other = axioms.split(", ").find(|axiom| !STANDARD_AXIOMS.contains(axiom));
-            other.map(|axiom| format!("`{theorem}` rests on the axiom `{axiom}`"))
+/// Runs `lean` to its end, or until a signal comes. The caller holds a `Delay`, so that Lean does not outlive us.
+fn lean(argument: &Path, _: &interrupt::Delay) -> Result<(ExitStatus, String), Stop> {
+    let failed = |error: io::Error| Stop::Failed(format!("cannot run `lean`: {error}"));
+    let mut log = tempfile::tempfile().map_err(no_file)?;
+    let (out, err) = (log.try_clone().map_err(no_file)?, log.try_clone().map_err(no_file)?);
+    let mut child = match Command::new("lean").arg(argument).stdin(Stdio::null()).stdout(out).stderr(err).spawn() {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            return Err(Stop::Failed(format!("there is no `lean` on the PATH; {}", advice())));
         }
-        None if reports.contains(&format!("'{theorem}' does not depend on any axioms")) => None,
-        None => Some(format!("Lean did not list the axioms of `{theorem}`")),
+        child => child.map_err(failed)?,
+    };
+    let style = ProgressStyle::with_template("{spinner} Lean has run for {elapsed}").expect("the template is valid");
+    let spinner = ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+    while child.try_wait().map_err(failed)?.is_none() {
+        if interrupt::is_pending() {
+            child.kill().map_err(failed)?;
+        }
+        std::thread::sleep(interrupt::POLL);
+        spinner.tick();
     }
+    let mut said = Vec::new();
+    log.rewind().and_then(|()| log.read_to_end(&mut said)).map_err(failed)?;
+    Ok((child.wait().map_err(failed)?, String::from_utf8_lossy(&said).into_owned()))
+}
+
+fn no_file(error: io::Error) -> Stop {
+    Stop::Failed(format!("cannot write a file for Lean: {error}"))
+}
+
+fn quote(said: &str) {
+    complain(&said.lines().map(|line| printable(line) + "\n").join(""));
+}
+
+/// Another release may reject a right proof. A patch to this one will do.
+fn check_version() -> Result<(), Stop> {
+    let (status, said) = lean(Path::new("--version"), &interrupt::Delay::new())?;
+    let version = said.split_once("Lean (version ").and_then(|(_, rest)| rest.split([',', ')']).next());
+    let fault = match version.filter(|_| status.success()) {
+        Some(version) if version.split('.').take(2).eq(VERSION.split('.').take(2)) => return Ok(()),
+        Some(version) => format!("is version {version}"),
+        None => {
+            quote(&said);
+            format!("does not tell its version ({status})")
+        }
+    };
+    Err(Stop::Failed(format!("the `lean` on the PATH {fault}; {}", advice())))
+}
+
+/// Whether Lean accepts every theorem from its standard axioms. A Lean that gives no verdict is an error.
+fn is_accepted(text: &str, theorems: &[String]) -> Result<bool, Stop> {
+    let (status, said) = {
+        let delay = interrupt::Delay::new();
+        let mut file = tempfile::Builder::new().prefix("gnomon").suffix(".lean").tempfile().map_err(no_file)?;
+        file.write_all(text.as_bytes()).map_err(no_file)?;
+        lean(file.path(), &delay)?
+    };
+    if !status.success() {
+        quote(&said);
+        // An objection has a place, as in `FILE:3:14: error`. What follows the first may be its consequence.
+        let is_placed = |line: &&str| line.split_once(": error").is_some_and(|(at, _)| at.ends_with(char::is_numeric));
+        let objection = said.lines().find(is_placed).filter(|line| !MISHAPS.iter().any(|words| line.contains(words)));
+        if status.code() != Some(1) || objection.is_none() {
+            return Err(Stop::Failed(format!("Lean broke down or was stopped ({status}), so it gave no verdict")));
+        }
+        complain("error: Lean rejected the file\n");
+        return Ok(false);
+    }
+    let (reports, mut is_accepted) = (said.split_whitespace().join(" "), true);
+    for theorem in theorems {
+        let unlisted = || Stop::Failed(format!("Lean did not list the axioms of `{theorem}`, so it gave no verdict"));
+        if let Some(axiom) = axioms(&reports, theorem).ok_or_else(unlisted)?.find(|a| !STANDARD_AXIOMS.contains(a)) {
+            quote(&format!("error: `{theorem}` rests on the axiom `{axiom}`"));
+            is_accepted = false;
+        }
+    }
+    Ok(is_accepted)
+}
+
+/// Lean's answer to `#print axioms`.
+fn axioms<'r>(reports: &'r str, theorem: &str) -> Option<impl Iterator<Item = &'r str>> {
+    let list = match reports.split_once(&format!("'{theorem}' depends on axioms: [")) {
+        Some((_, rest)) => rest.split_once(']')?.0,
+        None => reports.contains(&format!("'{theorem}' does not depend on any axioms")).then_some("")?,
+    };
+    Some(list.split_terminator(", "))
 }

@@ -4,6 +4,7 @@ mod audit;
 mod examples;
 mod files;
 mod fmt;
+mod interrupt;
 mod lean;
 mod output;
 mod play;
@@ -15,6 +16,8 @@ mod watch;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc;
+use std::thread::{self, Scope};
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
@@ -24,11 +27,16 @@ use crate::engine::{self, Verdict};
 use crate::kernel::Certificate;
 use crate::render::text::Detail;
 use crate::render::{colour, json, printable, text};
+use crate::syntax::{self, Problem};
 use files::Input;
 use output::Format;
 
 /// What a shell reports for a program that a closed pipe has ended.
 const CLOSED_PIPE: u8 = 141;
+/// The address space of a thread's heap, which takes twice as much to set up. With less the thread crawls, then aborts.
+const HEAP_BYTES: usize = 64 << 20;
+/// How many threads it takes to work a problem.
+const WITH_BACKSTOP: usize = 2;
 
 /// Finds closed forms and proofs, writes them out as a textbook would, and certifies them.
 #[derive(Parser)]
@@ -169,7 +177,7 @@ struct Options {
     /// How to print the results [default: by the extension of --output, or text]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Write the results to a file, whole or not at all
+    /// Write the results to a file, whole or not at all; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Leave out the title and preamble, for pasting into a document
@@ -223,6 +231,34 @@ fn complain(text: &str) {
     let _ = anstream::stderr().write_all(colour::diagnostics(text).as_bytes());
 }
 
+fn warn(message: &str) {
+    complain(&format!("warning: {}\n", printable(message)));
+}
+
+fn parse(input: &Input, source: &str) -> Problem {
+    let problem = syntax::parse(source);
+    if problem.statements.is_empty() {
+        warn(&format!("{} is empty: it has no statement", input.name()));
+    }
+    problem
+}
+
+/// Starts as many workers as there is memory for, at so many threads each, and fails if that is none.
+fn spawn<'s, T: Send + 's>(
+    scope: &'s Scope<'s, '_>,
+    threads: usize,
+    workers: Vec<impl FnOnce() -> T + Send + 's>,
+) -> Result<(), Stop> {
+    let bytes = threads * (crate::STACK_BYTES + HEAP_BYTES) + HEAP_BYTES;
+    let mut rooms = vec![Vec::<u8>::new(); workers.len()];
+    let count = rooms.iter_mut().map_while(|room| room.try_reserve_exact(bytes).ok()).count();
+    drop(std::hint::black_box(rooms));
+    match workers.into_iter().take(count).map_while(|work| crate::spawn_on_large_stack(scope, work).ok()).count() {
+        0 => Err(Stop::Failed(crate::NO_THREAD.to_owned())),
+        _ => Ok(()),
+    }
+}
+
 fn check(path: &Path, detail: Detail) -> Result<u8, Stop> {
     let input = Input::File(path.to_owned());
     let json = input.read(files::CERTIFICATE_LIMIT).map_err(|fault| Stop::Failed(fault.message))?;
@@ -242,10 +278,8 @@ fn completions(shell: clap_complete::Shell) -> Result<u8, Stop> {
     print(&String::from_utf8_lossy(&script)).map(|()| 0)
 }
 
-/// The `gnomon` program.
-pub fn main() -> ExitCode {
-    let command = Arguments::parse().command;
-    let status = crate::on_large_stack(|| match command {
+fn perform(command: Command) -> Result<u8, Stop> {
+    match command {
         Command::Run { files, watch: true, options } => watch::all(&files, &options),
         Command::Run { files, watch: false, options } => run::all(&files::problems(files), &options),
         Command::Examples { name } => examples::show(name.as_deref()),
@@ -261,6 +295,20 @@ pub fn main() -> ExitCode {
         Command::Check { certificate, verbose } => {
             check(&certificate, if verbose { Detail::Verbose } else { Detail::Normal })
         }
+    }
+}
+
+/// The `gnomon` program. The command has a thread of its own, while this one looks out for signals.
+pub fn main() -> ExitCode {
+    let (command, (sender, receiver)) = (Arguments::parse().command, mpsc::channel());
+    let status = thread::scope(|scope| {
+        interrupt::listen().map_err(|error| Stop::Failed(format!("cannot listen for Ctrl-C: {error}")))?;
+        let threads = if matches!(command, Command::Lean(_)) { WITH_BACKSTOP } else { 1 };
+        spawn(scope, threads, vec![move || sender.send(perform(command))])?;
+        let status = interrupt::receive(&receiver);
+        interrupt::obey();
+        // With no status the command has panicked, which the scope passes on.
+        status.unwrap_or(Ok(Verdict::Error.exit_status()))
     });
     ExitCode::from(status.unwrap_or_else(|stop| match stop {
         Stop::ClosedPipe => CLOSED_PIPE,

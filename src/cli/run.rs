@@ -2,98 +2,114 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread;
+use std::{io, iter, thread};
+
+use anstream::{AutoStream, ColorChoice};
 
 use super::files::{self, Input};
-use super::output::{self, Format, Output};
-use super::{Options, Stop, complain};
+use super::output::{Destination, Format, Outcome};
+use super::{Options, Stop, WITH_BACKSTOP, complain, interrupt, parse, spawn, table};
 use crate::engine::{self, Finding, Verdict};
 use crate::render::handout::Handout;
 use crate::render::text::{self, Detail};
 use crate::render::{diagnostic, html, json, latex, markdown, printable};
-use crate::syntax;
+use crate::syntax::Span;
 
-/// What a worker reports of one file: its text, and then each finding.
+/// What a worker reports of one file: its text, each finding, and that there are no more.
 enum Progress {
     Read(Arc<str>),
     Found(Box<Finding>),
+    Done,
 }
 
 pub(super) fn all(inputs: &[Input], options: &Options) -> Result<u8, Stop> {
-    check_destinations(inputs, options)?;
-    let mut printer = Printer::new(options)?;
+    if options.certificate.is_some() && inputs.len() != 1 {
+        return Err(Stop::Failed(format!("--certificate takes one problem file, not {}", inputs.len())));
+    }
+    let mut printer = Printer::new(inputs, options)?;
     let (senders, receivers): (Vec<_>, Vec<_>) = inputs.iter().map(|_| mpsc::channel()).unzip();
-    let queue = Mutex::new(inputs.iter().zip(senders));
-    let next = || queue.lock().ok()?.next();
+    // The workers own the queue, so that nobody waits for a file once they are all gone.
+    let queue = Arc::new(Mutex::new(inputs.iter().zip(senders)));
+    let worker = move || {
+        iter::from_fn(|| queue.lock().ok()?.next()).try_for_each(|(input, sender)| work(input, options, &sender))
+    };
     thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(inputs.len()) {
-            crate::spawn_on_large_stack(scope, || {
-                std::iter::from_fn(next).try_for_each(|(input, sender)| work(input, options, &sender))
-            });
-        }
+        // Dropped within the scope, so that a signal does not wait for the workers.
+        let _delay = interrupt::Delay::new();
+        spawn(scope, WITH_BACKSTOP, vec![worker; table::all_cores().min(inputs.len())])?;
         for (input, receiver) in inputs.iter().zip(receivers) {
-            if inputs.len() > 1 && printer.format == Format::Text {
-                printer.output.write(&printer.spacing.heading(&printable(&input.name())))?;
-            }
-            printer.file(&input.name(), receiver)?;
+            printer.file(&input.name(), &receiver)?;
         }
         printer.finish()
     })
 }
 
-fn check_destinations(inputs: &[Input], Options { certificate, output, .. }: &Options) -> Result<(), Stop> {
-    if certificate.is_some() && inputs.len() != 1 {
-        return Err(Stop::Failed(format!("--certificate takes one problem file, not {}", inputs.len())));
-    }
-    output::spare_inputs(inputs, "certificate", certificate.as_deref())?;
-    output::spare_inputs(inputs, "output", output.as_deref())?;
-    match (certificate, output) {
-        (Some(one), Some(other)) if files::is_same(one, other) => {
-            Err(Stop::Failed("the output and the certificate need a file each".to_owned()))
-        }
-        _ => Ok(()),
-    }
-}
-
 /// `None` once nobody is listening.
 fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<()> {
-    let report = |finding| sender.send(Progress::Found(Box::new(finding))).ok();
+    let report = |finding| sender.send(Progress::Found(Box::new(finding))).ok().filter(|()| !interrupt::is_pending());
     let source: Arc<str> = match input.read(files::PROBLEM_LIMIT) {
         Ok(source) => source.into(),
         Err(fault) => return report(Finding::of_file(fault.line, fault.message)),
     };
     sender.send(Progress::Read(source.clone())).ok()?;
     let timeout = options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT);
-    crate::backstop::run(source.clone(), syntax::parse(&source).into(), timeout).try_for_each(report)
+    crate::backstop::run(source.clone(), parse(input, &source).into(), timeout).try_for_each(report)?;
+    sender.send(Progress::Done).ok()
 }
 
 struct Printer<'a> {
     options: &'a Options,
     format: Format,
-    output: Output<'a>,
+    has_headings: bool,
+    output: Destination,
+    certificate: Option<Destination>,
+    /// The text for a file, which is replaced whole when the run is over.
+    unsaved: String,
+    outcome: Outcome,
     spacing: text::Spacing,
     handout: Handout,
 }
 
 impl<'a> Printer<'a> {
-    fn new(options: &'a Options) -> Result<Self, Stop> {
-        let output = options.output.as_deref().map_or(Output::Standard, |path| Output::File(path, String::new()));
-        let mut spacing = text::Spacing::default();
-        spacing.has_colour = output.has_colour();
-        let handout = Handout::new(options.detail(), options.fragment);
-        Ok(Self { options, format: Format::of(options)?, output, spacing, handout })
+    fn new(inputs: &[Input], options: &'a Options) -> Result<Self, Stop> {
+        let (output, certificate) =
+            Destination::pair(options.output.as_deref(), options.certificate.as_deref(), inputs)?;
+        let (format, handout) = (Format::of(options)?, Handout::new(options.detail(), options.fragment));
+        let (mut spacing, unsaved, outcome): (text::Spacing, _, _) = Default::default();
+        spacing.has_colour =
+            matches!(output, Destination::Standard) && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        let has_headings = inputs.len() > 1 && format == Format::Text;
+        Ok(Self { options, format, has_headings, output, certificate, unsaved, outcome, spacing, handout })
     }
 
-    fn file(&mut self, name: &str, progress: Receiver<Progress>) -> Result<(), Stop> {
-        let certificate = &self.options.certificate;
-        let (mut source, mut kept, mut shown) = (None, Vec::new(), Ok(()));
-        for event in progress {
+    fn write(&mut self, text: &str) -> Result<(), Stop> {
+        match self.output {
+            Destination::File(_) => self.unsaved.push_str(text),
+            _ => self.output.write(text)?,
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, name: &str, progress: &Receiver<Progress>) -> Result<(), Stop> {
+        let mut events = iter::from_fn(|| interrupt::receive(progress)).peekable();
+        if events.peek().is_none() {
+            self.outcome.is_partial = true;
+            return Ok(());
+        }
+        if self.has_headings {
+            let heading = self.spacing.heading(&printable(name));
+            self.write(&heading)?;
+        }
+        let (mut source, mut kept, mut shown, mut is_done) = (Arc::default(), Vec::new(), Ok(()), false);
+        for event in events {
             match event {
-                Progress::Read(text) => source = Some(text),
+                Progress::Read(text) => source = text,
+                Progress::Done => is_done = true,
                 Progress::Found(finding) => {
-                    shown = shown.and_then(|()| self.show(name, source.as_deref().unwrap_or_default(), &finding));
+                    self.outcome.count(&finding);
+                    shown = shown.and_then(|()| self.show(name, &source, &finding));
                     // A certificate is still wanted when the reader of the output has gone.
-                    if certificate.is_some() || self.format != Format::Text {
+                    if self.certificate.is_some() || self.format != Format::Text {
                         kept.push(*finding);
                     } else if shown.is_err() {
                         break;
@@ -101,45 +117,54 @@ impl<'a> Printer<'a> {
                 }
             }
         }
+        self.outcome.is_partial |= !is_done;
+        if !is_done && interrupt::is_pending() {
+            let mut notice = Finding::of_file(0, format!("interrupted before the end of {name}"));
+            notice.span = Span { start: source.len(), end: source.len() };
+            shown = shown.and_then(|()| self.show(name, &source, &notice));
+            kept.push(notice);
+        }
         match self.format {
             Format::Text => {}
-            Format::Json => shown = shown.and_then(|()| self.output.write(&json::file(name, &kept))),
-            _ => self.handout.add(name, source.as_deref().unwrap_or_default(), &kept),
+            Format::Json => shown = shown.and_then(|()| self.write(&json::file(name, &kept))),
+            _ => self.handout.add(name, &source, &kept),
         }
-        if let (Some(out), Some(source)) = (certificate, source) {
-            output::save(out, &engine::certificate(&source, &kept))?;
+        if let Some(out) = self.certificate.as_ref().filter(|_| is_done || !source.is_empty()) {
+            out.save(&engine::certificate(&source, &kept), self.outcome)?;
         }
         shown
     }
 
-    /// Text goes out at once, and so do the diagnostics of every format that people read.
+    /// Text goes out at once, and so do the diagnostics, unless the output is sure to show them.
     fn show(&mut self, name: &str, source: &str, finding: &Finding) -> Result<(), Stop> {
         let (detail, is_text) = (self.options.detail(), self.format == Format::Text);
         if is_text {
-            self.output.write(&self.spacing.next(finding, detail))?;
+            let text = self.spacing.next(finding, detail);
+            self.write(&text)?;
         } else {
             self.spacing.summary.count(finding);
         }
+        let is_standard = matches!(self.output, Destination::Standard);
         let is_said = is_text && detail == Detail::Quiet && finding.verdict() == Verdict::Error;
-        if self.format != Format::Json && !is_said {
+        if !(is_standard && (is_said || self.format == Format::Json)) {
             let diagnostics = diagnostic::all(name, source, finding);
             complain(&diagnostics);
-            if is_text && self.options.output.is_some() {
-                self.output.write(&diagnostics)?;
+            if is_text && !is_said && matches!(self.output, Destination::File(_)) {
+                self.write(&diagnostics)?;
             }
         }
         Ok(())
     }
 
     fn finish(mut self) -> Result<u8, Stop> {
-        self.output.write(&match self.format {
+        self.write(&match self.format {
             Format::Text => self.spacing.ending(),
             Format::Markdown => markdown::document(&self.handout),
             Format::Latex => latex::document(&self.handout),
             Format::Html => html::document(&self.handout),
             Format::Json => String::new(),
         })?;
-        self.output.close()?;
+        self.output.save(&self.unsaved, self.outcome)?;
         Ok(self.spacing.summary.gravest().exit_status())
     }
 }

@@ -16,8 +16,11 @@ const JSON_FORMAT: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
+    #[value(alias = "txt")]
     Text,
+    #[value(alias = "md")]
     Markdown,
+    #[value(alias = "tex")]
     Latex,
     Csv,
     Json,

@@ -31,6 +31,8 @@ impl fmt::Display for Fraction<'_> {
 pub(crate) enum TableError {
     #[error(transparent)]
     Io(#[from] io::Error),
+    #[error("the system refused a thread: {0}; ask for fewer with --threads")]
+    Thread(io::Error),
     /// The row with this index failed its check modulo a prime, and was not handed out.
     #[error("row {0} failed its check modulo a prime; this is a bug in gnomon")]
     SelfCheck(u32),

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -48,6 +49,21 @@ impl Desk {
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
         finish(&mut self.command(arguments), "")
+    }
+
+    /// Runs a script in which `gnomon` is the program.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Ran {
+        let script = format!("gnomon() {{ \"$0\" \"$@\"; }}; {script}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_gnomon")]).current_dir(&self.0);
+        finish(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), "")
+    }
+
+    /// The names in the folder, in order.
+    pub fn names(&self) -> Vec<String> {
+        let names = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names.sorted().collect()
     }
 }
 
@@ -100,6 +116,44 @@ fn a_folder_stands_for_its_problem_files_in_order() {
     assert_eq!((refused.status, refused.err.as_str()), (2, "error: --certificate takes one problem file, not 2\n"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_folder_has_no_hidden_files_and_no_lock_files() {
+    let desk = Desk::new();
+    desk.write(".sheets/a.gnomon", "compute 1");
+    desk.write(".sheets/.ignore", "a.gnomon");
+    for name in ["._a.gnomon", "~$a.gnomon", ".git/b.gnomon"] {
+        desk.write(&format!(".sheets/{name}"), "compute  2");
+    }
+    std::os::unix::fs::symlink("user@host.1234", desk.path(".sheets/.#a.gnomon")).unwrap();
+    let ran = desk.run(&["run", ".sheets"]);
+    assert_eq!((ran.status, ran.out.as_str()), (0, "1 = 1    proved\n"));
+    assert_eq!(desk.run(&["run", ".sheets/._a.gnomon"]).out, "2 = 2    proved\n");
+}
+
+#[test]
+fn an_empty_problem_says_so() {
+    let desk = Desk::new();
+    for source in ["", "\n# only a comment\n"] {
+        desk.write("a.gnomon", source);
+        for command in [&["run", "a.gnomon"][..], &["run", "a.gnomon", "--format", "json"], &["lean", "a.gnomon"]] {
+            assert_eq!(desk.run(command).err, "warning: a.gnomon is empty: it has no statement\n");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn short_of_memory_it_works_or_says_why_not() {
+    let desk = Desk::new();
+    ["a", "b", "c"].iter().for_each(|name| desk.write(&format!("{name}.gnomon"), "derive sum(i^4, i = 1..n)"));
+    for kilobytes in (100_000..=1_000_000).step_by(50_000) {
+        let ran = desk.shell(&format!("ulimit -v {kilobytes}; gnomon run . --quiet"));
+        let is_refused = ran.status == 2 && ran.err.starts_with("error: the system refused a thread");
+        assert!(ran.out.ends_with("3 proved\n") || (is_refused && kilobytes < 550_000), "{kilobytes}: {}", ran.err);
+    }
+}
+
 #[test]
 fn an_unreadable_file_does_not_stop_the_others() {
     let desk = Desk::new();
@@ -127,16 +181,6 @@ fn check_has_a_status_for_each_outcome() {
     assert_eq!(checks.each_ref().map(|ran| ran.status), [0, 1, 2, 3]);
     assert!(checks[0].out.starts_with("sum(i, i = 1..n) = n(n + 1)/2    for all n >= 0    proved\n"));
     assert!(checks[1].out.contains("step"), "{}", checks[1].out);
-}
-
-#[test]
-fn a_certificate_never_replaces_its_problem() {
-    let desk = Desk::new();
-    desk.write("one.gnomon", "compute 1");
-    assert_eq!(desk.run(&["run", "one.gnomon", "--certificate", "./one.gnomon"]).status, 2);
-    assert_eq!(desk.read("one.gnomon"), "compute 1");
-    let ran = desk.run(&["run", "one.gnomon", "--certificate", "nowhere/out.json"]);
-    assert!(ran.status == 2 && ran.err.starts_with("error: cannot write nowhere/out.json"), "{}", ran.err);
 }
 
 #[test]

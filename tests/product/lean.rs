@@ -37,6 +37,31 @@ proof {
 }
 
 #[test]
+fn a_theorem_is_stated_with_no_further_hypothesis_or_is_left_out() {
+    for source in [
+        "prove x = x for real x, 2^x > 1",
+        "prove n >= 0 for 4^(n/2) > 1",
+        "let f(x) = 2^x  prove y = y for real y, f(y) > 1",
+        "prove n >= 0 for sum(4^(i/2), i = 0..n) > 1",
+        "let f(0) = 1  let f(n+1) = f(n) + 4^(n/2)  prove n >= 0 for f(n) > 1",
+    ] {
+        let ran = export(source);
+        assert!(ran.status == 3 && ran.err.contains("may be a fraction"), "{source}: {}", ran.err);
+        assert!(!ran.out.contains("theorem line1"));
+    }
+    for source in [
+        "prove n > 1 for 2^(n+1) > 5",
+        "prove n >= 0 for sum(2^i, i = 0..n) > 3",
+        "prove n < 3 for n in 0..5, 2^(n(n+1)/2) < 9",
+        "prove x > 5 for real x, 2^x > 1",
+    ] {
+        let ran = export(source);
+        assert_eq!(ran.status, 0, "{source}: {}", ran.err);
+        assert!(!ran.out.split_once("## Theorems").unwrap().1.contains("Integer"), "{source}");
+    }
+}
+
+#[test]
 fn a_refutation_is_no_failure_and_an_error_costs_only_its_statement() {
     assert_eq!(export("prove 1 = 2").status, 0);
     let ran = export("prove 1 +\ncompute 2");
@@ -58,35 +83,75 @@ fn each_file_of_a_folder_has_a_namespace_and_no_text_leaves_its_comment() {
     assert_eq!(desk.read("sheets/a.gnomon"), "compute 1 # -/ axiom");
 }
 
-/// Runs `--verify` with a shell script for `lean`, or with none.
 #[cfg(unix)]
-fn verify(script: Option<&str>) -> Ran {
-    let desk = Desk::new();
-    if let Some(script) = script {
-        // The shell writes the script: a file that this process had open could be busy when it is run.
-        let made = "printf '#!/bin/sh\\nPATH=\"%s\"\\n%s\\n' \"$PATH\" \"$0\" > lean && chmod +x lean";
-        assert!(
-            std::process::Command::new("sh")
-                .args(["-c", made, script])
-                .current_dir(&desk.0)
-                .status()
-                .unwrap()
-                .success()
-        );
+const VERSION: &str = "echo 'Lean (version 4.33.0, commit 5da8a13c, Release)'";
+
+/// `lean --verify` with a shell script for `lean`, which runs `version` for `--version` and `script` for a file.
+#[cfg(unix)]
+fn mocked(desk: &Desk, version: &str, script: &str) -> std::process::Command {
+    let path = std::env::var("PATH").unwrap();
+    desk.write(
+        "mock",
+        format!("#!/bin/sh\nPATH='{path}'\nif [ \"$1\" = --version ]; then {version}; exit; fi\n{script}\n"),
+    );
+    // The shell copies the script: a file that this process had open could be busy when it is run.
+    assert_eq!(desk.shell("cp mock lean && chmod +x lean").status, 0);
+    desk.write("a.gnomon", "prove 6*7 = 42");
+    let mut command = desk.command(&["lean", "--verify", "a.gnomon"]);
+    command.env("PATH", desk.0.path()).env("TMPDIR", desk.0.path());
+    command
+}
+
+#[cfg(unix)]
+fn verify(script: &str) -> Ran {
+    finish(&mut mocked(&Desk::new(), VERSION, script), "")
+}
+
+#[cfg(unix)]
+#[test]
+fn verify_asks_for_the_version_first() {
+    for (version, cause) in [
+        ("echo 'Lean (version 4.3.0, commit 1, Release)'", "is version 4.3.0; install Lean 4.33.0"),
+        ("echo 'error: no default toolchain' >&2; exit 1", "no default toolchain"),
+        ("true", "does not tell its version"),
+    ] {
+        let desk = Desk::new();
+        let ran = finish(mocked(&desk, version, "touch ran").args(["-o", "A.lean"]), "");
+        assert!(ran.status == 2 && ran.err.contains(cause), "{}", ran.err);
+        assert_eq!(desk.names(), ["a.gnomon", "lean", "mock"]);
     }
-    finish(desk.command(&["lean", "--verify", "-"]).env("PATH", desk.0.path()), "prove 6*7 = 42")
+    let desk = Desk::new();
+    let ran = finish(desk.command(&["lean", "--verify", "absent.gnomon"]).env("PATH", desk.0.path()), "");
+    assert!(ran.status == 2 && ran.err.contains("there is no `lean` on the PATH"), "{}", ran.err);
+}
+
+#[cfg(unix)]
+#[test]
+fn lean_is_stopped_when_gnomon_is() {
+    for signal in crate::interrupts::SIGNALS {
+        let desk = Desk::new();
+        let mut command = mocked(&desk, VERSION, "echo $$ > new; mv new pid; exec sleep 300");
+        let running = crate::interrupts::Running::start(&mut command);
+        crate::interrupts::await_that(|| desk.path("pid").exists());
+        running.stop(signal);
+        assert_ne!(desk.shell("kill -0 $(cat pid)").status, 0);
+        assert_eq!(desk.names(), ["a.gnomon", "lean", "mock", "pid"]);
+    }
 }
 
 #[cfg(unix)]
 #[test]
 fn verify_believes_only_a_clean_report_on_each_theorem() {
     let scripts = [
-        Some("echo \"'Problem.line1' depends on axioms: [propext,\"; echo ' Quot.sound]'"),
-        Some("echo \"'Problem.line1' does not depend on any axioms\""),
-        Some("echo \"'Problem.line1' depends on axioms: [propext, sorryAx]\""),
-        Some("echo \"'Problem.line2' depends on axioms: [propext]\""),
-        Some("echo \"'Problem.line1' depends on axioms: [propext]\"; exit 1"),
-        None,
+        "echo \"'Problem.line1' depends on axioms: [propext,\"; echo ' Quot.sound]'",
+        "echo \"'Problem.line1' does not depend on any axioms\"",
+        "echo \"'Problem.line1' depends on axioms: [propext, sorryAx]\"",
+        "echo \"'Problem.line2' depends on axioms: [propext]\"",
+        "echo \"'Problem.line1' depends on axioms: [propext]\"; exit 1",
+        "echo 'a.lean:90:2: error: type mismatch'; exit 1",
+        "echo 'a.lean:90:2: error: type mismatch'; kill -KILL $$",
+        "echo \"a.lean:1:0: error: unknown module prefix 'Lean'\"; exit 1",
+        "echo 'INTERNAL PANIC: out of memory' >&2; exit 1",
     ];
     let shown = scripts.map(verify).map(|ran| format!("{}{}status {}\n", ran.out, ran.err, ran.status));
     insta::assert_snapshot!(shown.join("\n"));
@@ -96,7 +161,7 @@ fn verify_believes_only_a_clean_report_on_each_theorem() {
 #[test]
 #[ignore = "needs Lean"]
 fn lean_accepts_an_export_and_rejects_it_once_its_statement_is_altered() {
-    assert_eq!(verify(Some("exec lean \"$1\"")).status, 0);
-    let ran = verify(Some("sed 's/ = 42 :=$/ = 43 :=/' \"$1\" | lean --stdin"));
+    assert_eq!(verify("exec lean \"$1\"").status, 0);
+    let ran = verify("sed 's/ = 42 :=$/ = 43 :=/' \"$1\" | lean --stdin");
     assert!(ran.status == 1 && ran.err.contains("type mismatch") && ran.err.contains("6 * 7 = 43"), "{}", ran.err);
 }

@@ -3,10 +3,14 @@
 mod audit;
 mod certificates;
 mod command_line;
+#[cfg(unix)]
+mod destinations;
 mod examples;
 mod formatting;
 mod games;
 mod handouts;
+#[cfg(unix)]
+mod interrupts;
 mod lean;
 mod limits;
 mod output;

@@ -73,6 +73,31 @@ fn watching_reruns_on_save() {
     assert_eq!([before.unwrap(), after.unwrap()], ["1 + 1 = 2    proved\n", "1 + 2 = 3    proved\n"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn watching_survives_a_folder_that_is_replaced() {
+    for (within, path) in [(".", "top/sheets"), (".", "top/sheets/a.gnomon"), ("top/sheets", ".")] {
+        let desk = Desk::new();
+        desk.write("top/sheets/a.gnomon", "compute 1");
+        let mut command = desk.command(&["run", path, "--watch", "--quiet"]);
+        let mut running = crate::interrupts::Running::start(command.current_dir(desk.path(within)));
+        running.await_line("1 = 1");
+        for (value, script) in [
+            (2, "mkdir new; echo compute 2 > new/a.gnomon; mv top/sheets old; mv new top/sheets"),
+            (3, "echo compute 3 > top/sheets/a.gnomon"),
+            (4, "rm -r top; sleep 0.3; mkdir -p top/sheets; echo compute 4 > top/sheets/a.gnomon"),
+            (5, "echo compute 5 > top/sheets/a.gnomon"),
+        ] {
+            desk.shell(script);
+            running.await_line(&format!("{value} = {value}"));
+        }
+        if !path.ends_with(".gnomon") {
+            desk.shell("mkdir more; echo compute 6 > more/b.gnomon; mv more top/sheets");
+            running.await_line("6 = 6");
+        }
+    }
+}
+
 #[test]
 fn every_problem_file_is_bundled() {
     let desk = Desk::new();

@@ -77,6 +77,15 @@ fn a_certificate_states_the_printed_rows() {
 }
 
 #[test]
+fn the_last_row_within_the_limit_is_certified() {
+    let desk = Desk::new();
+    for form in ["expanded", "factored", "triangular"] {
+        let ran = table(&desk, &format!("faulhaber --from 200 --to 200 --form {form} --certificate c.json"));
+        assert_eq!((ran.status, desk.run(&["check", "c.json"]).status), (0, 0), "{form}: {}", ran.err);
+    }
+}
+
+#[test]
 fn what_cannot_be_done_is_refused_before_any_file_changes() {
     let desk = Desk::new();
     desk.write("old.csv", "old");
@@ -84,7 +93,7 @@ fn what_cannot_be_done_is_refused_before_any_file_changes() {
         ("bernoulli --to 4000000000", "past the limit"),
         ("faulhaber --to 99999999999999999999", "past the limit"),
         ("faulhaber --to 5000 --form rising", "past the limit"),
-        ("faulhaber --to 101 --certificate c.json", "limit of 100 for --certificate"),
+        ("faulhaber --to 201 --certificate c.json", "limit of 200 for --certificate"),
         ("faulhaber --from 5 --to 4", "--from 5 is after --to 4"),
         ("faulhaber --to -1", "natural number"),
         ("faulhaber --b1 plus", "--b1 is for the bernoulli table"),
@@ -109,6 +118,8 @@ fn the_extension_gives_the_format_unless_the_user_does() {
     }
     table(&desk, "bernoulli --output t.md --format csv");
     assert_eq!(desk.read("t.md"), desk.read("t.CSV"));
+    let ran = table(&desk, "bernoulli --output t.xlsx");
+    assert!(ran.status == 2 && ran.err.contains("no format ends in .xlsx") && !desk.path("t.xlsx").exists());
 }
 
 #[cfg(unix)]
@@ -130,11 +141,8 @@ fn a_failed_write_leaves_the_old_file_whole() {
     let desk = Desk::new();
     for file in ["t.csv", "t.tex"] {
         desk.write(file, "old");
-        let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" table faulhaber --to 60 --output {file}");
-        let mut shell = std::process::Command::new("sh");
-        let ran = shell.args(["-c", &script, env!("CARGO_BIN_EXE_gnomon")]).current_dir(&desk.0).output().unwrap();
-        assert_eq!(ran.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&ran.stderr).starts_with(&format!("error: cannot write {file}: ")));
+        let ran = desk.shell(&format!("trap '' XFSZ; ulimit -f 4; gnomon table faulhaber --to 60 --output {file}"));
+        assert!(ran.status == 2 && ran.err.starts_with(&format!("error: cannot write {file}: ")), "{}", ran.err);
         assert_eq!(desk.read(file), "old");
     }
     assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 2);

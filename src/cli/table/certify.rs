@@ -10,7 +10,7 @@ use crate::syntax::{self, Term};
 
 /// The last rows that are certified.
 const BERNOULLI_LIMIT: u32 = 1000;
-const FAULHABER_LIMIT: u32 = 100;
+const FAULHABER_LIMIT: u32 = 200;
 
 pub(super) struct Certified {
     pub table: Vec<u8>,

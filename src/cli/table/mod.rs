@@ -7,12 +7,13 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::output::{self, Destination};
 use super::{Stop, audit, files};
 pub(super) use crate::render::table::Format;
 use crate::render::table::{Sheet, Subject, heading};
@@ -31,7 +32,7 @@ pub(super) struct Options {
     /// How to print the table [default: from the extension of --output, or text]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// Write the table to a file, which is replaced only once the table is whole
+    /// Write the table to a file, which is replaced only once the table is whole; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// How many threads to use [default: one for each core]
@@ -60,22 +61,6 @@ impl From<io::Error> for Failure {
     }
 }
 
-impl Failure {
-    /// `path` is the file that was being written, if not standard output.
-    fn stop(self, path: Option<&Path>) -> Stop {
-        match (self, path) {
-            (Self::Table(TableError::Io(error)), _) if error.kind() == io::ErrorKind::BrokenPipe => Stop::ClosedPipe,
-            (Self::Table(TableError::Io(error)), None) => Stop::Failed(format!("cannot write the output: {error}")),
-            (Self::Table(TableError::Io(error)), Some(path)) => {
-                // The error's own text would name the temporary file.
-                let cause = if error.raw_os_error().is_some() { error.to_string() } else { error.kind().to_string() };
-                Stop::Failed(format!("cannot write {}: {cause}", path.display()))
-            }
-            (failure, _) => Stop::Failed(failure.to_string()),
-        }
-    }
-}
-
 pub(super) fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
@@ -90,20 +75,18 @@ pub(super) fn run(options: &Options) -> Result<u8, Stop> {
         return audit::file(spec, path, threads);
     }
     let rows = spec.rows().map_err(Stop::Failed)?;
-    let format = options.format.or_else(|| format_of(output.as_ref()?)).unwrap_or(Format::Text);
+    let (output, certificate) = Destination::pair(output.as_deref(), certificate.as_deref(), &[])?;
+    let format = output::format(options.format, options.output.as_deref(), ".txt, .md, .tex, .csv or .json")?;
     let job = Job { subject: spec.subject(), rows, format, threads };
     let Some(certificate) = certificate else {
         // Rows on the terminal show the progress themselves, and a bar would garble them.
-        let is_hidden = output.is_none() && io::stdout().is_terminal();
+        let is_hidden = matches!(output, Destination::Standard) && io::stdout().is_terminal();
         let bar = if is_hidden { ProgressBar::hidden() } else { progress_bar(&job.rows) };
-        return deliver(output.as_deref(), |out| job.write(out, &bar)).map(|()| 0);
+        return deliver(&output, |out| job.write(out, &bar)).map(|()| 0);
     };
-    if output.as_ref().is_some_and(|output| files::is_same(output, certificate)) {
-        return Err(Stop::Failed("the table and its certificate need a file each".to_owned()));
-    }
-    let certified = certify::table(&job).map_err(|failure| failure.stop(None))?;
-    deliver(Some(certificate), |out| Ok(out.write_all(certified.certificate.as_bytes())?))?;
-    deliver(output.as_deref(), |out| Ok(out.write_all(&certified.table)?)).map(|()| 0)
+    let certified = certify::table(&job).map_err(|failure| Stop::Failed(failure.to_string()))?;
+    certificate.write(&certified.certificate)?;
+    deliver(&output, |out| Ok(out.write_all(&certified.table)?)).map(|()| 0)
 }
 
 /// Streams the table to `out`, which needs no buffer.
@@ -112,21 +95,17 @@ pub(super) fn write(spec: &Spec, format: Format, threads: usize, out: &mut dyn W
     Job { subject: spec.subject(), rows, format, threads }.write(out, &ProgressBar::hidden())
 }
 
-fn format_of(path: &Path) -> Option<Format> {
-    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "md" => Some(Format::Markdown),
-        "tex" => Some(Format::Latex),
-        extension => Format::from_str(extension, false).ok(),
-    }
-}
-
-fn deliver(path: Option<&Path>, write: impl FnOnce(&mut File) -> Result<(), Failure>) -> Result<(), Stop> {
-    let path = path.filter(|path| path.as_os_str() != "-");
-    let written = match path {
-        Some(path) => files::stream_atomically(path, write),
-        None => unbuffered_stdout().map_err(Failure::from).and_then(|mut out| write(&mut out)),
+fn deliver(to: &Destination, write: impl FnOnce(&mut dyn Write) -> Result<(), Failure>) -> Result<(), Stop> {
+    let written = match to {
+        Destination::Standard => unbuffered_stdout().map_err(Failure::from).and_then(|mut out| write(&mut out)),
+        Destination::Nowhere => Ok(()),
+        Destination::Stream(_, file) => write(&mut &*file),
+        Destination::File(path) => files::stream_atomically(path, |file| write(file)),
     };
-    written.map_err(|failure| failure.stop(path))
+    written.map_err(|failure| match failure {
+        Failure::Table(TableError::Io(error)) => to.failure(&error),
+        _ => Stop::Failed(failure.to_string()),
+    })
 }
 
 /// `io::stdout` would search every block for its last line.

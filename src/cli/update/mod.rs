@@ -11,7 +11,7 @@ use clap::{Parser, ValueEnum};
 use itertools::Itertools;
 
 use super::table::{self, Format, Spec};
-use super::{Stop, complain, files, print};
+use super::{Stop, complain, files, print, warn};
 use crate::render::printable;
 use markers::{Fault, Markup, Region};
 
@@ -144,7 +144,7 @@ pub(super) fn all(paths: &[PathBuf], check: bool) -> Result<u8, Stop> {
                 complain(&format!("error: {}\n", printable(&message)));
                 status = FAILED;
             }
-            Ok(Revision { tables: 0, .. }) => complain(&format!("warning: {name} has no `gnomon table` marker\n")),
+            Ok(Revision { tables: 0, .. }) => warn(&format!("{name} has no `gnomon table` marker")),
             Ok(Revision { stale, .. }) if stale.is_empty() => report += &format!("{name}: up to date\n"),
             Ok(Revision { stale, .. }) if check => {
                 let advice = format!("this table is stale; run `gnomon update {name}`");

@@ -55,7 +55,9 @@ pub(crate) fn each(
             let (sender, receiver) = mpsc::sync_channel(0);
             let work = blocks.iter().skip(worker).step_by(threads);
             let mut work = work.map(|halves| block(halves.clone(), &tau_squared, &stopped));
-            thread::Builder::new().spawn_scoped(scope, move || work.try_for_each(|block| sender.send(block)))?;
+            thread::Builder::new()
+                .spawn_scoped(scope, move || work.try_for_each(|block| sender.send(block)))
+                .map_err(TableError::Thread)?;
             receivers.push(receiver);
         }
         let entries = receivers.iter().cycle().map_while(|receiver| receiver.recv().ok()).flatten();

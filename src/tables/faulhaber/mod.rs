@@ -98,15 +98,17 @@ fn rows(plan: &Plan, sink: &mut dyn FnMut(Row) -> Result<(), TableError>) -> Res
         let mut workers = Vec::new();
         for thread in 1..plan.threads {
             let ((give, filled), (give_back, used)) = (mpsc::channel(), mpsc::channel());
-            thread::Builder::new().spawn_scoped(scope, move || {
-                let mut share = Share::new(plan, thread);
-                for (k, mut sheet) in plan.rows.clone().zip([Sheet::new(), Sheet::new()].into_iter().chain(used)) {
-                    share.print(k, &mut sheet);
-                    if give.send(sheet).is_err() {
-                        break;
+            thread::Builder::new()
+                .spawn_scoped(scope, move || {
+                    let mut share = Share::new(plan, thread);
+                    for (k, mut sheet) in plan.rows.clone().zip([Sheet::new(), Sheet::new()].into_iter().chain(used)) {
+                        share.print(k, &mut sheet);
+                        if give.send(sheet).is_err() {
+                            break;
+                        }
                     }
-                }
-            })?;
+                })
+                .map_err(TableError::Thread)?;
             workers.push((filled, give_back));
         }
         let (mut share, mut sheets) = (Share::new(plan, 0), vec![Sheet::new()]);
