@@ -102,10 +102,10 @@ impl<'a, 't> Signs<'a, 't> {
             .conjuncts()
             .into_iter()
             .partition(|part| matches!(part, Formula::Is(Term::Variable(_), Property::Integer)));
-        // That a variable is natural often follows from the rest.
-        others.sort_by_key(
-            |part| matches!(part, Formula::Compare(Term::Variable(_), Relation::Ge, zero) if zero.is_zero()),
-        );
+        // That a variable is not negative says least, and often follows from the rest.
+        let is_sign =
+            |part: &Formula| matches!(part, Formula::Compare(Term::Variable(_), Relation::Ge, x) if x.is_zero());
+        others.sort_by_key(is_sign);
         let mut listed = vec![scheme.variable().at_least(self.start(scheme)?)];
         let mut names = term.free_variables();
         while let Some(place) = others.iter().position(|part| !part.free_variables().is_disjoint(&names)) {
@@ -115,6 +115,7 @@ impl<'a, 't> Signs<'a, 't> {
                 listed.push(condition);
             }
         }
+        listed.sort_by_key(is_sign);
         Ok(Prose::list(listed, "and"))
     }
 
