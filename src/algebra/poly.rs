@@ -169,7 +169,8 @@ impl FromIterator<(Monomial, Number)> for Poly {
 
 impl std::iter::Sum for Poly {
     fn sum<I: Iterator<Item = Poly>>(polys: I) -> Self {
-        polys.flat_map(|poly| poly.0.to_vec()).collect()
+        // Merging as it goes keeps memory near the size of the result.
+        super::balanced(polys, Self::zero(), |a, b| a + b)
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) enum Limit {
     Digits,
     #[error("an expansion would pass the limit of degree 20,000")]
     Degree,
+    #[error("the polynomial to be summed is past this method's limit of degree {0}")]
+    Summand(usize),
     #[error("the calculation would pass the limit on work")]
     Work,
     #[error("the time ran out")]
@@ -108,11 +110,13 @@ impl Budget {
     }
 }
 
-/// A lower bound on the number of terms in a power, so that a hopeless expansion is never begun.
+/// A lower bound on the products of terms that a power takes, so that a hopeless expansion is never begun.
 /// Products of the terms that have a variable to themselves are all unlike.
-pub(super) fn least_terms(base: &Poly, exponent: u32) -> u64 {
+pub(super) fn least_products(base: &Poly, exponent: u32) -> u64 {
     let variables = |(monomial, _): &(Monomial, Number)| Poly::term(monomial.clone(), Number::one()).variables();
     let uses = base.terms().iter().flat_map(variables).counts();
     let apart = base.terms().iter().filter(|term| variables(term).into_iter().any(|var| uses[&var] == 1)).count();
-    (1..apart as u64).try_fold(1u64, |ways, k| Some(ways.checked_mul(u64::from(exponent) + k)? / k)).unwrap_or(u64::MAX)
+    // The lower powers have binomial(exponent - 1 + apart, apart) such terms in all.
+    let more = |ways: u64, k| Some(ways.checked_mul(u64::from(exponent) - 1 + k)? / k);
+    (1..=apart as u64).try_fold(base.terms().len() as u64, more).unwrap_or(u64::MAX)
 }

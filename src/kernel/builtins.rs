@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Budget, Limit, MAX_BITS};
-use crate::algebra::{self, Number, Poly, Rational, Var};
+use crate::algebra::{self, Number, Rational, Var};
 use crate::syntax::{Builtin, Name};
 
 /// Why there is no value.
@@ -96,14 +96,9 @@ fn fibonacci(n: &BigInt, budget: &mut Budget) -> Result<BigInt, Failure> {
     Ok(if n.is_negative() && n.is_even() { -value } else { value })
 }
 
-fn bernoulli_numbers(n: u32, budget: &mut Budget) -> Result<Vec<Rational>, Limit> {
+pub(super) fn bernoulli_numbers(n: u32, budget: &mut Budget) -> Result<Vec<Rational>, Limit> {
     budget.spend(u64::from(n).saturating_pow(3) / 500 + u64::from(n).pow(2) / 2)?;
     Ok(algebra::bernoulli_numbers(n))
-}
-
-/// The polynomial in `x` that equals 1^k + ... + x^k.
-pub(crate) fn faulhaber(k: u32, x: Var, budget: &mut Budget) -> Result<Poly, Limit> {
-    Ok(algebra::power_sum(k, &bernoulli_numbers(k, budget)?, x))
 }
 
 /// Miller and Rabin's test. These bases are known to decide it below 3.3 * 10^24
@@ -190,7 +185,8 @@ pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budg
             let (k, x) = (count(0)?, &arguments[1]);
             budget.build(x.bits().saturating_mul(k.into()))?;
             budget.spend((words(1) * u64::from(k)).saturating_pow(2))?;
-            faulhaber(k, Var(0), budget)?.substitute(Var(0), &x.clone().into()).constant_term()
+            let sum = algebra::power_sum(k, &bernoulli_numbers(k, budget)?, Var(0));
+            sum.substitute(Var(0), &x.clone().into()).constant_term()
         }
         Builtin::Floor => arguments[0].floor().into(),
         Builtin::Ceil => (-(-&arguments[0]).floor()).into(),

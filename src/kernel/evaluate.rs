@@ -123,7 +123,7 @@ impl<'t> Evaluator<'t> {
             match self.deferred.take() {
                 Some(deeper) => {
                     // These calls are made twice, and their values crowd the cache.
-                    self.budget.spend(300 * MAX_CALLS as u64)?;
+                    self.budget.spend(100 * MAX_CALLS as u64)?;
                     waiting.push(deeper);
                 }
                 None if waiting.len() == 1 || !matches!(result, Ok(_) | Err(Failure::Undefined(_))) => return result,

@@ -1,6 +1,6 @@
 //! The goal that an answer to a statement commits to.
 
-use super::{Answer, Limit, Reason, Rejection, Theory};
+use super::{Answer, Limit, MAX_BITS, Reason, Rejection, Theory};
 use crate::syntax::{
     Builtin, Content, Definition, Domain, Formula, Name, Names, Outcome, Range, Term, Variable, is_variable,
 };
@@ -131,6 +131,10 @@ impl Theory<'_> {
             }
             _ => Formula::Truth(true),
         };
+        // The sizes of powers and products are only estimated beforehand.
+        if shown.contains(|term| matches!(term, Term::Number(x) if x.bits() >= MAX_BITS)) {
+            return Err(Limit::Digits.into());
+        }
         let is_sound = goal.is_closed() && self.reads_as_printed(statement, &own, &shown, &own);
         if is_sound { Ok(goal) } else { Err(Reason::WrongAnswer.into()) }
     }

@@ -6,15 +6,18 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::budget::least_terms;
-use super::{Budget, Limit, MAX_DEGREE, MAX_DEPTH, Node, Prop, Theory, builtin, divide, faulhaber, power};
-use crate::algebra::{Monomial, Number, Poly, Rational, Var};
+use super::budget::least_products;
+use super::{Budget, Limit, MAX_DEGREE, MAX_DEPTH, Node, Prop, Theory, bernoulli_numbers, builtin, divide, power};
+use crate::algebra::{Monomial, Number, Poly, Rational, Var, power_sum};
 use crate::syntax::{Builtin, Fold, Name, Term};
 
 /// Calls and powers of constants are worked out if that takes no more steps than this.
 const FOLDING_STEPS: u64 = 60_000;
 /// A sum of more terms than this is worth remembering.
 const SHORT_SUM: usize = 6;
+/// From this many pairs of terms, a product waits on memory, and each pair costs `SLOW_PAIR` more steps.
+const MANY_PAIRS: u64 = 10_000;
+const SLOW_PAIR: u64 = 30;
 
 /// Whatever is not a ring operation, with its arguments in normal form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +83,8 @@ pub(crate) struct Normaliser<'t> {
     depth: usize,
     /// Long sums already done, and their multiples.
     long_sums: FxHashMap<Term, Poly>,
+    /// As far as a power sum has needed them.
+    bernoulli: Vec<Rational>,
 }
 
 /// `coefficient * base^exponent`
@@ -114,17 +119,31 @@ fn is_long(term: &Term) -> bool {
     }
 }
 
+/// The size of the largest term.
 fn words(poly: &Poly) -> u64 {
-    poly.terms().iter().map(|(_, c)| c.bits() / 64 + c.surds().len() as u64).max().unwrap_or(0)
+    let size = |(monomial, c): &(Monomial, Number)| {
+        c.bits() / 64 + (c.surds().len().pow(2) + monomial.powers().len() / 8) as u64
+    };
+    poly.terms().iter().map(size).max().unwrap_or(0)
 }
 
 impl<'t> Normaliser<'t> {
     pub fn new(theory: &'t Theory<'t>, budget: Budget) -> Self {
         let mut nodes = Interner::new();
         nodes.intern(Node::And(Vec::new()));
-        let (origins, long_sums) = Default::default();
+        let (origins, long_sums, bernoulli) = Default::default();
         let budget = budget.within(theory.deadline);
-        Self { theory, budget, atoms: Interner::new(), nodes, origins, indices: Vec::new(), depth: 0, long_sums }
+        Self {
+            theory,
+            budget,
+            atoms: Interner::new(),
+            nodes,
+            origins,
+            indices: Vec::new(),
+            depth: 0,
+            long_sums,
+            bernoulli,
+        }
     }
 
     pub fn var(&mut self, atom: Atom) -> Var {
@@ -144,14 +163,18 @@ impl<'t> Normaliser<'t> {
     }
 
     pub fn poly(&mut self, term: &Term) -> Result<Poly, Limit> {
-        if !self.indices.is_empty() || !is_long(term) {
-            return self.nested(|this| this.expand(term));
+        let is_kept = self.indices.is_empty() && is_long(term);
+        let poly = match is_kept.then(|| self.long_sums.get(term)).flatten() {
+            Some(poly) => poly.clone(),
+            None => self.nested(|this| this.expand(term))?,
+        };
+        if is_kept {
+            self.long_sums.insert(term.clone(), poly.clone());
         }
-        if let Some(poly) = self.long_sums.get(term) {
-            return Ok(poly.clone());
+        // The caller will copy, add or hash it.
+        if poly.terms().len() > 64 {
+            self.budget.spend(poly.terms().len() as u64 * (4 + words(&poly) / 16))?;
         }
-        let poly = self.nested(|this| this.expand(term))?;
-        self.long_sums.insert(term.clone(), poly.clone());
         Ok(poly)
     }
 
@@ -237,7 +260,8 @@ impl<'t> Normaliser<'t> {
         }
         let (x, y) = (words(a), words(b));
         let pairs = (a.terms().len() * b.terms().len()) as u64;
-        self.budget.spend(pairs.saturating_mul(6 + x + y + x * y / 16))?;
+        self.budget
+            .spend(pairs.saturating_mul(6 + x + y + x * y / 16 + if pairs < MANY_PAIRS { 0 } else { SLOW_PAIR }))?;
         Ok(a * b)
     }
 
@@ -252,7 +276,7 @@ impl<'t> Normaliser<'t> {
                 self.budget.build((c.bits() - 1).saturating_mul(exponent.into()))?;
                 Ok(base.pow(exponent))
             }
-            _ if exponent > 8 && least_terms(base, exponent) > self.budget.steps => Err(Limit::Work),
+            _ if exponent > 8 && least_products(base, exponent) > self.budget.steps / SLOW_PAIR => Err(Limit::Work),
             _ if exponent > 8 => self.compose(&Poly::term(Monomial::power(Var(0), exponent), Number::one()), base),
             _ => (0..exponent).try_fold(Poly::one(), |power, _| self.multiply(&power, base)),
         }
@@ -344,8 +368,14 @@ impl<'t> Normaliser<'t> {
             }
             (Builtin::Faulhaber, [k, x]) => {
                 if let Some(k) = count(k) {
-                    let sum = faulhaber(k, Var(0), &mut self.budget)?;
-                    return self.compose(&sum, x);
+                    if self.bernoulli.len() <= k as usize {
+                        self.bernoulli = bernoulli_numbers(k, &mut self.budget)?;
+                    }
+                    self.budget.spend(u64::from(k) * (4 + u64::from(k) / 64))?;
+                    return match x.variables()[..] {
+                        [var] if *x == var.into() => Ok(power_sum(k, &self.bernoulli, var)),
+                        _ => self.compose(&power_sum(k, &self.bernoulli, Var(0)), x),
+                    };
                 }
             }
             _ => {}

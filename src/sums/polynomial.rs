@@ -13,6 +13,8 @@ use crate::syntax::{Builtin, Method, Name, Term};
 const MAX_DEGREE: usize = 2500;
 /// The same for a method that the user names, whose working grows as the cube.
 const MAX_WORKED_DEGREE: usize = 1000;
+/// The same for rising factorials, each of which the kernel multiplies out.
+const MAX_RISING_DEGREE: usize = 200;
 
 /// A polynomial to be summed from 1 to `n`.
 pub(super) struct Summand {
@@ -45,7 +47,7 @@ impl Summand {
         }
         let (coefficients, var) = (poly.coefficients_in(i), board.prover.variable(n));
         if coefficients.len() > MAX_DEGREE + 1 {
-            return Err(GaveUp::Limit(Limit::Work));
+            return Err(GaveUp::Limit(Limit::Summand(MAX_DEGREE)));
         }
         let (family, k) = (board.unused(&["P", "Q", "R"]), Term::from(&board.unused(&["k", "p", "r"])));
         Ok(Some(Self { term: term.clone(), index: index.clone(), coefficients, n: n.clone(), var, family, k }))
@@ -128,8 +130,11 @@ impl Summand {
     }
 
     pub fn antidifference(&self, board: &mut Board, detail: Detail) -> Search<Antidifference> {
-        if matches!(detail, Detail::Worked(Some(_))) && self.degree() > MAX_WORKED_DEGREE {
-            return Err(GaveUp::Limit(Limit::Work));
+        if let Detail::Worked(Some(method)) = detail {
+            let limit = if method == Method::Rising { MAX_RISING_DEGREE } else { MAX_WORKED_DEGREE };
+            if self.degree() > limit {
+                return Err(GaveUp::Limit(Limit::Summand(limit)));
+            }
         }
         let Detail::Worked(method) = detail else {
             let function = board.prover.factored(&bernoulli::sum(self));

@@ -1,22 +1,25 @@
 //! Pascal's recurrence: each power sum from all the lower ones.
 
-use super::polynomial::{Summand, Working, binomials, numeral, whole};
-use crate::algebra::{Number, Poly, Rational, Var};
+use super::polynomial::{Summand, Working, binomials, numeral};
+use crate::algebra::power_sum;
 use crate::derivation::{Block, Section, prose};
 use crate::prover::Search;
 use crate::prover::board::{Board, bracketed};
 use crate::syntax::Term;
+use crate::tables::bernoulli;
 
 pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
-    let sums = power_sums(board, summand.degree(), summand.var)?;
+    // Each row that is shown is proved, so the sums may be found by a quicker route.
+    let numbers = bernoulli::numbers(summand.degree() as u32);
+    let sum = |k: usize| power_sum(k as u32, &numbers, summand.var);
     let (i, n) = (Term::from(&summand.index), Term::from(&summand.n));
-    let body = board.rows(sums.len(), |board, k| {
+    let body = board.rows(summand.degree() + 1, |board, k| {
         let row = binomials(k + 1);
         let lower: Vec<_> = (0..=k).rev().map(|j| (&row[j], summand.power_sum(board, j))).collect();
         let telescoped =
             board.identity(&bracketed([(&n + 1).pow(numeral(k + 1)), (-1).into()]), board.combination(lower))?;
         let name = summand.power_sum(board, k);
-        let solved = board.identity(&name, board.prover.factored(&sums[k]))?;
+        let solved = board.identity(&name, board.prover.factored(&sum(k)))?;
         Ok(Block::Paragraph(prose![telescoped, ", so ", solved]))
     })?;
     let next = &summand.k + 1;
@@ -30,26 +33,5 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
         " and the lower power sums."
     ];
     let steps = vec![Section { title: prose!["Solve for each power sum in turn."], body }];
-    summand.by_linearity(board, idea, steps, |k| sums[k].clone())
-}
-
-/// P_0, ..., P_degree, from (n + 1)^(k + 1) - 1 = the sum over j <= k of C(k + 1, j) P_j.
-fn power_sums(board: &Board, degree: usize, n: Var) -> Search<Vec<Poly>> {
-    let mut sums: Vec<Poly> = Vec::new();
-    // Integer multiples of the sums, and a common unit, keep gcds out of the inner loop.
-    let mut scaled: Vec<(Rational, Poly)> = Vec::new();
-    let mut unit = Rational::ONE;
-    for k in 0..=degree {
-        board.check_time()?;
-        let row = binomials(k + 1);
-        let mut rest = (Poly::from_coefficients(n, &row) - Poly::one()).scale(&unit.inverse().into());
-        for ((content, primitive), entry) in scaled.iter().zip(&row) {
-            rest = rest + primitive * entry.scale(&Number::from(-(content / &unit)));
-        }
-        let sum = rest.scale(&(&unit / whole(k + 1)).into());
-        unit = unit.gcd(&sum.content());
-        scaled.push((sum.content(), sum.primitive()));
-        sums.push(sum);
-    }
-    Ok(sums)
+    summand.by_linearity(board, idea, steps, sum)
 }

@@ -212,6 +212,15 @@ fn running_out_of_time_is_unknown() {
 }
 
 #[test]
+fn a_step_that_cannot_be_interrupted_is_left_behind() {
+    // Only the writing of these ten million digits takes long.
+    let source = "prove 6 * 7 = 42\ncompute 2^33000000\ncompute 2 + 2";
+    let ran = Desk::new().run(&["eval", source, "--quiet", "--timeout", "1"]);
+    let verdicts: Vec<_> = ran.out.lines().take(3).filter_map(|line| line.split(' ').next_back()).collect();
+    assert_eq!(verdicts, ["proved", "unknown", "proved"]);
+}
+
+#[test]
 fn control_characters_do_not_reach_the_terminal() {
     let ran = Desk::new().run(&["eval", "compute 1 \u{1b}[2J + 1"]);
     assert_eq!(ran.status, 2);

@@ -13,15 +13,19 @@ fn assert_refused(source: &str, limit: &str) {
 
 #[test]
 fn huge_numbers() {
-    for term in ["9^9^9", "(10^12)!", "fib(10^12)", "harmonic(10^12)", "bernoulli(10^12)", "rising(2, 10^12)"] {
+    for term in
+        ["9^9^9", "(10^12)!", "fib(10^12)", "harmonic(10^12)", "bernoulli(10^12)", "rising(2, 10^12)", "2^33219281"]
+    {
         assert_refused(&format!("compute {term}"), "limit of 10^7 digits");
     }
 }
 
 #[test]
 fn huge_expansions() {
-    assert_refused("derive sum(i^19000, i = 1..n)", "limit on work");
-    assert_refused("derive sum(i^2000, i = 1..n) by rising", "limit on work");
+    assert_refused("prove (x + y)^20001 >= 0", "limit of degree 20,000");
+    assert_refused("derive sum(i^2501, i = 1..n)", "limit of degree 2500");
+    assert_refused("derive sum(i^1001, i = 1..n) by recurrence", "limit of degree 1000");
+    assert_refused("derive sum(i^201, i = 1..n) by rising", "limit of degree 200");
     assert_ne!(last_finding("derive sum((a + b + c + d + i)^5000, i = 1..n)").verdict(), Verdict::Proved);
 }
 
@@ -68,4 +72,20 @@ fn thousands_of_clauses() {
 fn a_slip_is_placed_among_thousands_of_names() {
     let names: String = (0..3000).map(|n| format!("let total{n}x = {n}\n")).collect();
     assert!(run(&format!("{names}compute total1234y")).to_text("long").contains("did you mean `total1234x`?"));
+}
+
+#[test]
+fn a_long_chain_of_definitions() {
+    let chain = |length| {
+        let links: String = (1..=length).map(|k| format!("let f{k}(n) = f{}(n) + 1\n", k - 1)).collect();
+        format!("let f0(n) = n\n{links}compute f{length}(0)")
+    };
+    assert_eq!(last_finding(&chain(200)).result().unwrap(), "200");
+    assert_refused(&chain(201), "limit of 200 definitions");
+}
+
+#[test]
+fn many_digits_of_a_root() {
+    let digits = last_finding("compute floor(sqrt(2)*10^100000)").result().unwrap();
+    assert!(digits.len() == 100_001 && digits.starts_with("141421356237"));
 }

@@ -1,6 +1,7 @@
 //! Tells whether a written term is the one that a pattern gives, however it has been simplified.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::linear::{Linear, is_symbol};
 use crate::algebra::Number;
@@ -16,16 +17,24 @@ pub(super) struct Samples<'t> {
     symbols: Vec<Term>,
     /// The user's functions are not yet known, so each call gets an arbitrary value of its own.
     calls: Vec<(Name, Vec<Option<Number>>)>,
+    /// Every pattern is tried against the same few terms.
+    known: FxHashMap<Term, Option<Number>>,
 }
 
 impl<'t> Samples<'t> {
     pub fn new(theory: &'t Theory<'t>, terms: &[Term]) -> Self {
-        Self { theory, symbols: terms.iter().flat_map(symbols).unique().collect(), calls: Vec::new() }
+        Self {
+            theory,
+            symbols: terms.iter().flat_map(symbols).unique().collect(),
+            calls: Vec::new(),
+            known: FxHashMap::default(),
+        }
     }
 
     pub fn value(&mut self, term: &Term, point: usize) -> Option<Number> {
         let term = self.closed(term, point);
-        Evaluator::new(self.theory, Budget::new(STEPS, None)).value(&term, &Default::default()).ok()
+        let mut evaluator = Evaluator::new(self.theory, Budget::new(STEPS, None));
+        self.known.entry(term).or_insert_with_key(|term| evaluator.value(term, &Default::default()).ok()).clone()
     }
 
     pub fn agree(&mut self, a: &Term, b: &Term) -> bool {
