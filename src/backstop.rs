@@ -9,22 +9,25 @@ use std::time::Duration;
 use crate::engine::{self, Conclusion, Finding};
 use crate::kernel::{Theorem, Theory};
 use crate::render::text::{Detail, Spacing};
-use crate::syntax::Problem;
+use crate::syntax::{Content, Diagnostic, Name, Problem};
 
 /// How long after the time-out a statement is left behind.
 const GRACE: Duration = Duration::from_millis(350);
 
 /// The finding for each statement, in order. `problem` is `source`, parsed.
 pub(crate) fn run(source: Arc<str>, problem: Arc<Problem>, timeout: Duration) -> impl Iterator<Item = Finding> {
-    let (mut worker, mut theorems) = (None, Vec::new());
+    let (mut worker, mut past) = (None, Past::default());
     (0..problem.statements.len()).map(move |place| {
-        let start = || Worker::start(source.clone(), problem.clone(), theorems.clone(), place, timeout);
+        let start = || Worker::start(source.clone(), problem.clone(), past.clone(), place, timeout);
         let Some(current) = worker.take().or_else(start) else {
             return Finding::of_file(problem.statements[place].line, crate::NO_THREAD.to_owned());
         };
         match (current.findings.recv(), current.findings.recv_timeout(timeout.saturating_add(GRACE))) {
             (_, Ok(finding)) => {
-                theorems.extend(finding.settlement().map(|settled| settled.theorem.clone()));
+                past.theorems.extend(finding.settlement().map(|settled| settled.theorem.clone()));
+                if let (Some(Content::Let(name)), Conclusion::Error(fault)) = (&finding.content, &finding.conclusion) {
+                    past.faults.push((name.clone(), fault.clone()));
+                }
                 worker = Some(current);
                 finding
             }
@@ -39,6 +42,13 @@ pub(crate) fn run(source: Arc<str>, problem: Arc<Problem>, timeout: Duration) ->
     })
 }
 
+/// What the statements so far have settled.
+#[derive(Clone, Default)]
+struct Past {
+    theorems: Vec<Theorem>,
+    faults: Vec<(Name, Diagnostic)>,
+}
+
 struct Worker {
     /// Two for each statement: as it is read, and as it ends. Dropping this stops the thread.
     findings: Receiver<Finding>,
@@ -49,14 +59,15 @@ impl Worker {
     fn start(
         source: Arc<str>,
         problem: Arc<Problem>,
-        proved: Vec<Theorem>,
+        past: Past,
         first: usize,
         timeout: Duration,
     ) -> Option<Self> {
         let (sender, findings) = mpsc::channel();
         let work = move || {
             let mut theory = Theory::new(&problem);
-            proved.into_iter().for_each(|theorem| theory.recall(theorem));
+            past.theorems.into_iter().for_each(|theorem| theory.recall(theorem));
+            past.faults.into_iter().for_each(|(name, fault)| theory.withdraw(&name, fault));
             for finding in engine::resume(&source, theory, first, timeout, |opened| drop(sender.send(opened.clone()))) {
                 // Long numbers keep their digits once written, so this puts printing within the time too.
                 Spacing::default().next(&finding, Detail::Verbose);

@@ -154,7 +154,7 @@ impl Report {
 /// let finding = report.findings().next().unwrap();
 /// assert_eq!(finding.verdict(), gnomon::Verdict::Refuted);
 /// assert_eq!(finding.counterexample().unwrap()["n"], "2");
-/// assert_eq!(finding.suggestions(), ["prove sum(i, i = 1..n) = n(n + 1)/2"]);
+/// assert_eq!(finding.suggestions(), ["prove sum(i, i = 1..n) = n(n + 1)/2 for natural n"]);
 /// ```
 pub fn run(source: &str, options: &Options) -> Report {
     let findings =

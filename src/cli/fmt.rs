@@ -4,21 +4,42 @@ use std::io::{self, IsTerminal};
 
 use super::files::{self, Input};
 use super::{Stop, complain, print};
+use crate::engine;
 use crate::render::{diagnostic, printable};
-use crate::syntax::{formatted, parse};
+use crate::syntax::{formatted, parse, upgraded};
 
 const UNFORMATTED: u8 = 1;
 const FAILED: u8 = 2;
+
+/// Writes out how the first release read each statement that is now refused as unclear, and says so.
+fn upgrade(name: &str, mut source: String) -> String {
+    // A statement is examined only once the definitions that it uses can be read.
+    for _ in 0..2 {
+        let (text, notes) = upgraded(&source, &engine::unclear(&source, &parse(&source)));
+        if notes.is_empty() {
+            break;
+        }
+        for (line, reading) in notes {
+            let note =
+                format!("{name}:{line}: this has two readings, and is written as release 0.1 read it: {reading}");
+            complain(&format!("note: {}\n", printable(&note)));
+        }
+        source = text;
+    }
+    source
+}
 
 /// Formats one file, adds what there is to print to `report`, and gives the exit status.
 fn one(input: &Input, check: bool, report: &mut String) -> Result<u8, String> {
     let name = input.name();
     let source = input.read(files::PROBLEM_LIMIT).map_err(|fault| fault.message)?;
-    let problem = parse(&source);
-    let errors: String = problem.statements.iter().filter_map(|s| diagnostic::unreadable(&name, &source, s)).collect();
+    let upgraded = upgrade(&name, source.clone());
+    let problem = parse(&upgraded);
+    let errors: String =
+        problem.statements.iter().filter_map(|s| diagnostic::unreadable(&name, &upgraded, s)).collect();
     complain(&errors);
     let status = if errors.is_empty() { 0 } else { FAILED };
-    let text = formatted(&source, &problem)
+    let text = formatted(&upgraded, &problem)
         .ok_or_else(|| format!("{name} is left as it is, because its core form would not mean the same"))?;
     match input {
         _ if check && text != source => {

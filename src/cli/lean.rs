@@ -84,7 +84,7 @@ fn add(
     let findings: Vec<Finding> = crate::backstop::run(source[..].into(), problem.clone().into(), timeout).collect();
     findings.iter().for_each(|finding| outcome.count(finding));
     findings.iter().for_each(|finding| complain(&diagnostic::all(&file, &source, finding)));
-    let omissions = export.add(&file, namespace, &problem, &findings);
+    let omissions = export.add(&file, namespace, &engine::as_settled(problem, &findings), &findings);
     for Omission { line, statement, obstacle } in &omissions {
         warn(&format!("{file}:{line}: left out `{statement}`: {obstacle}"));
     }

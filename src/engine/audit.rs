@@ -4,13 +4,14 @@ use serde::Deserialize;
 
 use super::{Conclusion, Finding, Settlement, Verdict};
 use crate::kernel::{Certificate, FORMAT, Theory};
-use crate::syntax;
+use crate::syntax::{Names, Problem, Reading, parse_as};
 
 /// What the kernel made of a certificate.
 #[derive(Clone, Debug)]
 pub struct Audit {
     /// In the order of the source; entries that match no statement come last.
     pub(crate) rulings: Vec<Ruling>,
+    pub(crate) parameters: Names,
 }
 
 #[derive(Clone, Debug)]
@@ -60,17 +61,21 @@ fn read(json: &str) -> Result<Certificate, String> {
         format!("the certificate is {}: {error}", if error.is_eof() { "cut short" } else { "malformed" })
     };
     match serde_json::from_str(json).map_err(unreadable)? {
-        Header { format: FORMAT } => serde_json::from_str(json).map_err(unreadable),
+        Header { format: 1..=FORMAT } => serde_json::from_str(json).map_err(unreadable),
         Header { format } => {
-            Err(format!("the certificate has format {format}, and this release reads format {FORMAT}"))
+            Err(format!("the certificate has format {format}, and this release reads formats 1 to {FORMAT}"))
         }
     }
 }
 
 /// The error says why the text is no certificate.
 pub(crate) fn audit(json: &str) -> Result<Audit, String> {
-    let Certificate { source, mut proofs, .. } = read(json)?;
-    let problem = syntax::parse(&source);
+    let Certificate { format, source, mut proofs } = read(json)?;
+    let problem = match format {
+        // It holds the text as it was typed, which only the rules of its day read as its proofs expect.
+        1 => parse_as(&source, Reading::FirstRelease),
+        _ => Problem::from_exact(&source).map_err(|fault| format!("the certificate is malformed: {fault}"))?,
+    };
     let mut theory = Theory::new(&problem);
     proofs.sort_by_key(|entry| entry.statement);
     let mut entries = proofs.into_iter().peekable();
@@ -95,5 +100,5 @@ pub(crate) fn audit(json: &str) -> Result<Audit, String> {
     }
     let stray = |place| Ruling::Stray(format!("an entry is for statement {place}, which the source does not have"));
     rulings.extend(entries.map(|entry| stray(entry.statement)));
-    Ok(Audit { rulings })
+    Ok(Audit { rulings, parameters: problem.parameters() })
 }

@@ -11,8 +11,8 @@ use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, S
 use crate::picture::Picture;
 use crate::prover::matching::cited;
 use crate::syntax::{
-    Content, Diagnostic, Formula, Name, Outcome, Range, Row, Span, Statement, Substitution, Term, prove_text,
-    sequences_text, statement_text,
+    Content, Diagnostic, Domain, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term,
+    Variable, prove_text, sequences_text, statement_text,
 };
 
 /// How a statement fared.
@@ -114,11 +114,25 @@ impl Settlement {
 
 fn given(theory: &Theory, place: usize) -> Vec<String> {
     let problem = theory.problem;
-    let Ok(Content::Prove { .. }) = problem.statements[place].content else { return Vec::new() };
+    if let Ok(Content::Assume { .. }) = problem.statements[place].content {
+        return Vec::new();
+    }
     let Setting { sequences, assumptions } = theory.setting(place);
     let declared = sequences.iter().map(|name| sequences_text(std::slice::from_ref(name), problem.sequences[name]));
     let assumed = assumptions.into_iter().filter_map(|place| statement_text(problem, place));
     declared.chain(assumed.map(|text| text.replacen("assume ", "", 1))).collect()
+}
+
+/// The positions of the form that a `solve` gives, unless it gives just one.
+pub(super) fn positions(problem: &Problem, content: &Content) -> Option<Range> {
+    let Content::Solve { game, position } = content else { return None };
+    let game = problem.games.get(game)?;
+    let at = game.coordinates.iter().cloned().zip(position.iter().cloned()).collect();
+    let variables =
+        position.iter().flat_map(Term::free_variables).map(|name| Variable { name, domain: Domain::Natural });
+    let conditions = game.positions.iter().flat_map(|condition| condition.substitute(&at).conjuncts());
+    let conditions = conditions.filter(|condition| !condition.free_variables().is_empty());
+    Some(Range { variables: variables.collect(), conditions: conditions.collect() }).filter(|x| !x.variables.is_empty())
 }
 
 fn target(theory: &Theory, entry: &Entry) -> Option<Vec<Term>> {
@@ -144,6 +158,10 @@ pub(crate) enum Conclusion {
 }
 
 impl Conclusion {
+    pub fn answer(&self) -> Option<&Answer> {
+        if let Self::Settled(settled) = self { Some(&settled.entry.answer) } else { None }
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Settled(settled) if matches!(settled.entry.answer, Answer::Fails { .. }) => Verdict::Refuted,
@@ -170,7 +188,7 @@ pub(crate) enum Assertion<'a> {
     /// A term for which there is no answer.
     Term(&'a Term, Option<&'a Range>),
     /// Who wins a game, or what solves a condition.
-    Sentence(Prose),
+    Sentence(Prose, &'a Range),
     /// A statement that only its own words describe.
     Words(String),
 }
@@ -183,10 +201,11 @@ pub struct Finding {
     pub(crate) restated: String,
     pub(crate) content: Option<Content>,
     pub(crate) conclusion: Conclusion,
-    pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) row: Option<Row>,
     /// The game's own name for each variable of a `solve`.
     pub(super) own_names: Substitution,
+    /// The positions that a `solve` speaks of.
+    pub(super) positions: Range,
     /// The sequences and the assumptions that a `prove` rests on.
     pub(crate) given: Vec<String>,
 }
@@ -195,7 +214,7 @@ impl Finding {
     /// The finding on a statement that nothing has settled yet.
     pub(super) fn open(source: &str, theory: &Theory, place: usize) -> Self {
         let problem = theory.problem;
-        let Statement { span, line, content, warnings, row, .. } = problem.statements[place].clone();
+        let Statement { span, line, content, row, .. } = problem.statements[place].clone();
         let conclusion = match &content {
             Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. }) => {
                 Conclusion::Defined
@@ -212,15 +231,16 @@ impl Finding {
             }
             _ => Substitution::new(),
         };
+        let positions = content.as_ref().ok().and_then(|content| positions(problem, content)).unwrap_or_default();
         Self {
             line,
             span,
             restated,
             content: content.ok(),
             conclusion,
-            warnings,
             row,
             own_names,
+            positions,
             given: given(theory, place),
         }
     }
@@ -228,8 +248,8 @@ impl Finding {
     /// A fault of a whole file, met at the given line or, with 0, before any.
     pub(crate) fn of_file(line: usize, message: String) -> Self {
         let conclusion = Conclusion::Error(Diagnostic::new(message));
-        let (span, restated, warnings, row, own_names) = Default::default();
-        Self { line, span, restated, content: None, conclusion, warnings, row, own_names, given: Vec::new() }
+        let (span, restated, content, row, own_names, positions, given) = Default::default();
+        Self { line, span, restated, content, conclusion, row, own_names, positions, given }
     }
 
     /// The line on which the statement starts, counted from 1.
@@ -248,7 +268,7 @@ impl Finding {
     /// let report = gnomon::run("table sum(i^k, i = 1..n) for k in 1..3", &gnomon::Options::default());
     /// let last = report.findings().last().unwrap();
     /// assert_eq!(last.row().unwrap()["k"], "3");
-    /// assert_eq!(last.statement(), "derive sum(i^3, i = 1..n)");
+    /// assert_eq!(last.statement(), "derive sum(i^3, i = 1..n) for natural n");
     /// ```
     pub fn row(&self) -> Option<BTreeMap<String, String>> {
         Some(self.row.as_ref()?.point().map(|(name, value)| (name.to_string(), value.to_string())).collect())
@@ -314,7 +334,7 @@ impl Finding {
         if let Conclusion::Faulted(review) = &self.conclusion { Some(review) } else { None }
     }
 
-    /// The term at n of each sequence for which the statement fails.
+    /// The term at n of each sequence, and the value of each parameter, for which the statement fails.
     pub(crate) fn example(&self) -> BTreeMap<String, String> {
         let Some(Proof::Example(example)) = self.settlement().map(|settled| &settled.entry.proof) else {
             return BTreeMap::new();
@@ -351,7 +371,7 @@ impl Finding {
     }
 
     fn answer(&self) -> Option<&Answer> {
-        Some(&self.settlement()?.entry.answer)
+        self.conclusion.answer()
     }
 
     pub(crate) fn assertion(&self) -> Assertion<'_> {
@@ -361,25 +381,26 @@ impl Finding {
             outcome,
         };
         match (&self.content, self.answer()) {
-            (Some(Content::Solve { game, position }), Some(Answer::LosingWhen(condition))) => {
-                Assertion::Sentence(match condition {
+            (Some(Content::Solve { game, position }), Some(Answer::LosingWhen(condition))) => Assertion::Sentence(
+                match condition {
                     Formula::Truth(true) => prose![is(game, position, Outcome::Losing), " at every position"],
                     Formula::Truth(false) => prose![is(game, position, Outcome::Winning), " at every position"],
                     _ => prose![is(game, position, Outcome::Losing), " exactly when ", condition],
-                })
-            }
+                },
+                &self.positions,
+            ),
             (Some(Content::Solve { game, position }), Some(Answer::Position { outcome, .. })) => {
                 let advice = self.winning_move().map(|target| format!(": move to {game}({})", target.join(", ")));
-                Assertion::Sentence(prose![is(game, position, *outcome), advice.unwrap_or_default()])
+                Assertion::Sentence(prose![is(game, position, *outcome), advice.unwrap_or_default()], &self.positions)
             }
             (Some(Content::Find { claim, range }), Some(Answer::Solutions(solutions))) => {
                 let names = range.variables.iter().map(|variable| &variable.name).join(", ");
                 let unknowns = if range.variables.len() == 1 { names } else { format!("({names})") };
                 let outcome = match self.result() {
                     Some(listed) if !solutions.is_empty() => format!(" exactly when {unknowns} = {listed}"),
-                    _ => " has no solution".to_owned(),
+                    _ => " never holds".to_owned(),
                 };
-                Assertion::Sentence(prose!["For ", Prose::list(&range.conditions, "and"), ": ", claim, outcome])
+                Assertion::Sentence(prose![claim, outcome], range)
             }
             (Some(Content::Prove { claim, range, .. }), _) => Assertion::Claim(claim, range),
             (Some(Content::Derive { term, range, .. }), Some(Answer::Equals(form))) => {

@@ -5,7 +5,9 @@ mod cases;
 mod evaluate;
 mod find;
 mod finding;
+mod meaning;
 mod methods;
+mod overlaps;
 mod remainder;
 mod repair;
 mod review;
@@ -21,12 +23,13 @@ pub use audit::Audit;
 pub(crate) use audit::{Ruling, audit};
 pub(crate) use finding::{Assertion, Citation, Conclusion, Settlement};
 pub use finding::{Finding, Verdict};
+pub(crate) use meaning::unclear;
 pub(crate) use review::{Quotation, Review};
 
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
 use crate::picture::Picture;
-use crate::prover::{Context, GaveUp, Solution, refute};
-use crate::syntax::{Content, Diagnostic, Problem, Range};
+use crate::prover::{Context, GaveUp, Solution};
+use crate::syntax::{Content, Diagnostic, Problem, content_text, parse};
 
 /// The time allowed for each statement, unless the user says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -54,25 +57,27 @@ pub(crate) fn resume<'p>(
         begin(&finding);
         let deadline = Instant::now() + timeout.min(LONGEST_TIMEOUT);
         theory.deadline = Some(deadline + TIME_TO_CHECK);
-        finding.conclusion = match (&statement.content, theory.fault(place)) {
+        let mut task = Task { theory: &mut theory, statement: place, deadline };
+        finding.conclusion = match (&statement.content, task.theory.fault(place)) {
             (Err(fault), _) => Conclusion::Error(fault.clone()),
             (_, Some(fault)) => Conclusion::Error(fault),
-            (Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. }), _) => {
-                Conclusion::Defined
+            (Ok(Content::Let(name)), _) if let Some(fault) = task.overlap(name) => {
+                theory.withdraw(name, fault.clone());
+                Conclusion::Error(fault)
             }
-            (Ok(content), _) => {
-                let mut task = Task { theory: &mut theory, statement: place, deadline };
-                let mut conclusion = match (content, &statement.proof) {
-                    (Content::Prove { claim, range, .. }, Some(proof)) => {
-                        task.review(source, content, &Goal { claim: claim.clone(), range: range.clone() }, proof)
-                    }
-                    _ => task.settle(content),
-                };
+            (Ok(content @ Content::Assume { .. }), _) => {
+                task.empty_range(content).map_or(Conclusion::Defined, Conclusion::Error)
+            }
+            (Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..)), _) => Conclusion::Defined,
+            (Ok(written), _) => {
+                let (content, mut conclusion) = task.conclude(source, written);
                 if let Conclusion::Settled(settled) = &mut conclusion {
-                    settled.picture = Picture::of(task.theory, content, &settled.entry().answer);
+                    settled.picture = Picture::of(task.theory, &content, &settled.entry().answer);
                 }
-                finding.warnings.extend(task.empty_range(content, &conclusion));
-                finding.warnings.extend(task.contradictory_assumptions(&conclusion));
+                if content != *written {
+                    finding.restated = content_text(theory.problem, place, &content).unwrap_or_default();
+                    finding.content = Some(content);
+                }
                 conclusion
             }
         };
@@ -80,10 +85,20 @@ pub(crate) fn resume<'p>(
     })
 }
 
+/// The problem, with each settled statement as the engine came to read it.
+pub(crate) fn as_settled<'a>(mut problem: Problem, findings: impl IntoIterator<Item = &'a Finding>) -> Problem {
+    for finding in findings {
+        if let (Some(settled), Some(content)) = (finding.settlement(), &finding.content) {
+            problem.statements[settled.entry().statement].content = Ok(content.clone());
+        }
+    }
+    problem
+}
+
 /// The certificate of some findings, as JSON.
-pub(crate) fn certificate<'a>(source: &str, findings: impl IntoIterator<Item = &'a Finding>) -> String {
-    let proofs = findings.into_iter().filter_map(Finding::settlement).map(|settled| settled.entry().clone()).collect();
-    let certificate = Certificate { format: FORMAT, source: source.to_owned(), proofs };
+pub(crate) fn certificate(source: &str, findings: &[Finding]) -> String {
+    let proofs = findings.iter().filter_map(Finding::settlement).map(|settled| settled.entry().clone()).collect();
+    let certificate = Certificate { format: FORMAT, source: as_settled(parse(source), findings).to_exact(), proofs };
     serde_json::to_string(&certificate).expect("a certificate's keys are strings") + "\n"
 }
 
@@ -105,13 +120,6 @@ impl Task<'_, '_> {
 
     fn has_sequences(&self) -> bool {
         !self.theory.setting(self.statement).sequences.is_empty()
-    }
-
-    fn contradictory_assumptions(&self, conclusion: &Conclusion) -> Option<Diagnostic> {
-        (conclusion.verdict() != Verdict::Refuted && crate::sequences::is_vacuous(self.context())).then(|| {
-            self.diagnostic("the assumptions contradict each other".to_owned(), "no sequence meets them all")
-                .help("every claim about such a sequence is true; an `assume` with no `for` holds from index 0 on")
-        })
     }
 
     fn settle(&mut self, content: &Content) -> Conclusion {
@@ -165,21 +173,5 @@ impl Task<'_, '_> {
             return Ok(corrected.map_or(bare, Ok)?.explained_by(derivation));
         }
         Ok(Settlement::check(self.theory, entry)?.explained_by(derivation))
-    }
-
-    fn empty_range(&self, content: &Content, conclusion: &Conclusion) -> Option<Diagnostic> {
-        let (Content::Prove { range, .. } | Content::Derive { range, .. }) = content else { return None };
-        // The search for a point cannot tell who wins.
-        let range = &Range {
-            conditions: range.conditions.iter().filter(|condition| condition.outcomes().is_empty()).cloned().collect(),
-            variables: range.variables.clone(),
-        };
-        let in_doubt = !self.has_sequences()
-            && !range.conditions.is_empty()
-            && matches!(conclusion.verdict(), Verdict::Proved | Verdict::Unknown);
-        (in_doubt && refute::seems_empty(self.context(), range) && Instant::now() < self.deadline).then(|| {
-            self.diagnostic("no point was found in this range".to_owned(), "its conditions may contradict each other")
-                .help("every claim is true of an empty range; variables are natural unless `integer` or `real`")
-        })
     }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::explain;
 use super::oracle::{Oracle, gave_up, named, numerals};
-use super::specialise::{losing_at, position_range};
+use super::specialise::losing_at;
 use crate::algebra::Number;
 use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::kernel::{Answer, Failure, Move, Point};
@@ -65,9 +65,6 @@ fn losing_positions(oracle: &mut Oracle, game: &Name, position: &[Term]) -> Sear
     let Context { theory, statement, .. } = oracle.context();
     let answer = Answer::LosingWhen(losing);
     let proof = oracle.prover.finish(&theory.goal(statement, &answer)?, &[verdict])?;
-    if crate::prover::refute::seems_empty(oracle.context(), &position_range(oracle, game, position)) {
-        derivation.insert(0, Block::Paragraph(prose!["No position of this form was found, so this may say nothing."]));
-    }
     Ok(Solution { answer, proof, derivation })
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Axiom, Budget, Evaluator, Point, Reason, Theory, fact};
-use crate::syntax::{Domain, Formula, Substitution, Term};
+use crate::syntax::{Formula, Substitution, Term};
 
 impl Theory<'_> {
     /// What the axiom states, for a proof of the given statement.
@@ -66,8 +66,8 @@ impl Theory<'_> {
                 let otherwise = (!choice.condition.clone()).implies(term.equals(&choice.otherwise));
                 Some(choice.condition.implies(term.equals(&choice.then)).and(otherwise))
             }
-            Term::Apply(call) if self.problem.sequences.get(&call.name) == Some(&Domain::Integer) => {
-                Some(call.arguments.iter().exactly_one().ok()?.natural().implies(term.integer()))
+            Term::Apply(call) if let Some(kind) = self.problem.arbitrary(call) => {
+                Some(Formula::all(call.arguments.iter().map(Term::natural)).implies(kind.domain.contains(term)))
             }
             Term::Apply(call) => {
                 let (function, values) = self.instantiate(call)?;

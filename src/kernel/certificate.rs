@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use crate::syntax::{Formula, Name, Outcome, Range, Substitution, Term};
 
 /// The version of the certificate format that this release writes.
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Certificate {
     pub format: u32,
-    /// The problem text. Goals come from here and from nowhere else.
+    /// The problem, in the notation of grammar/certificate.pest. Goals come from here and from nowhere else.
     pub source: String,
     pub proofs: Vec<Entry>,
 }
@@ -44,6 +44,13 @@ pub(crate) enum Answer {
     LosingWhen(Formula),
     /// Who wins from the one position of a `solve`, and by which move.
     Position { outcome: Outcome, best_move: Option<Move> },
+}
+
+impl Answer {
+    /// Where the statement fails.
+    pub fn point(&self) -> Option<&Substitution> {
+        if let Self::Fails { at, .. } = self { Some(at) } else { None }
+    }
 }
 
 /// A corrected claim, with its own proof.

@@ -149,7 +149,7 @@ impl Theory<'_> {
         Evaluator::new(self, Budget::new(Budget::KERNEL, None))
     }
 
-    pub(super) fn establish(&self, statement: usize, goal: &Goal, proof: &Proof) -> Result<Facts, Rejection> {
+    pub fn establish(&self, statement: usize, goal: &Goal, proof: &Proof) -> Result<Facts, Rejection> {
         let Proof::Deduction { formulas, steps } = proof else {
             require(matches!(proof, Proof::Evaluation), Reason::WrongShape)?;
             let all =

@@ -2,7 +2,7 @@
 
 use super::{Limit, MAX_DEPTH, Theory};
 use crate::syntax::{
-    Application, Builtin, Domain, Formula, Name, Names, Property, Range, Substitution, Term, Variable, fresh_name,
+    Application, Builtin, Formula, Name, Names, Property, Range, Substitution, Term, Variable, fresh_name,
 };
 
 /// How many terms may be visited. Definitions that use each other twice double at each level.
@@ -11,11 +11,7 @@ const MAX_VISITS: u32 = 2_000_000;
 impl Variable {
     /// That the variable lies in its domain.
     pub fn formula(&self) -> Formula {
-        match self.domain {
-            Domain::Natural => Term::from(&self.name).natural(),
-            Domain::Integer => Term::from(&self.name).integer(),
-            Domain::Real => Formula::Truth(true),
-        }
+        self.domain.contains(&Term::from(&self.name))
     }
 }
 
@@ -148,8 +144,8 @@ impl<'t> Definedness<'t> {
     }
 
     fn call(&mut self, call: &Application) -> Result<Formula, Limit> {
-        if let (true, [index]) = (self.theory.problem.sequences.contains_key(&call.name), &call.arguments[..]) {
-            return Ok(index.natural());
+        if self.theory.problem.arbitrary(call).is_some() {
+            return Ok(Formula::all(call.arguments.iter().map(Term::natural)));
         }
         let Some((function, values)) = self.theory.instantiate(call) else { return Ok(Formula::Truth(false)) };
         let domain = Formula::any(function.cases.iter().map(|case| case.matches.substitute(&values)));

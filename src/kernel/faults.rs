@@ -1,5 +1,5 @@
-//! Slips in a definition that descends: overlapping clauses, and a missing base case. Soundness
-//! does not rest on finding them, so it is enough to try the arguments near the clauses' numerals.
+//! A missing base case in a definition that descends. Soundness
+//! does not rest on finding it, so it is enough to try the arguments near the clauses' numerals.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::syntax::{Application, Diagnostic, Name, Term};
 impl Theory<'_> {
     pub(super) fn try_out(&self, name: &Name) -> Result<(), Diagnostic> {
         let function = &self.functions[name];
-        if function.cases.len() == 1 && function.cycle.is_empty() {
+        if function.cycle.is_empty() {
             return Ok(());
         }
         let arity = function.cases[0].clause.patterns.len();
@@ -30,12 +30,6 @@ impl Theory<'_> {
             let Some(first) = fitting.next() else { continue };
             let span = |statement: usize| self.problem.statements[statement].span;
             let shown = if arity == 0 { name.to_string() } else { format!("{name}({})", values.iter().format(", ")) };
-            if let Some(second) = fitting.find(|case| case.clause.variable_count() == first.clause.variable_count()) {
-                return Err(Diagnostic::new(format!("two clauses both define `{shown}`"))
-                    .label(span(second.clause.statement), "this clause applies")
-                    .label(span(first.clause.statement), "and so does this one")
-                    .help("remove one, or separate them with `for` conditions"));
-            }
             let (arguments, parameters) = function.formals.split_at(arity);
             let terms = |names: &[Name]| names.iter().map(Term::from).collect();
             let call = Application { name: name.clone(), arguments: terms(arguments), parameters: terms(parameters) };

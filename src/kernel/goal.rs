@@ -50,7 +50,7 @@ impl Theory<'_> {
 
     pub(super) fn content(&self, statement: usize) -> Result<&Content, Reason> {
         let content = self.problem.statements.get(statement).and_then(|statement| statement.content.as_ref().ok());
-        content.filter(|_| self.fault(statement).is_none()).ok_or(Reason::NoStatement)
+        self.restated.get(&statement).or(content).filter(|_| self.fault(statement).is_none()).ok_or(Reason::NoStatement)
     }
 
     /// Whether a statement above this one gives the name a meaning.

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use super::definitions::callees;
 use super::{Example, Goal, Proof, Reason, Rejection, Theorem, Theory, applied};
 use crate::syntax::{
-    Clause, Content, Definition, Diagnostic, Domain, Formula, Names, Pattern, Problem, Range, Substitution, Term,
-    Variable,
+    Application, Arbitrary, Clause, Content, Definition, Diagnostic, Domain, Formula, Names, Pattern, Problem, Range,
+    Substitution, Term, Variable,
 };
 
 /// The variable in which an example gives its general terms.
 pub(crate) const INDEX: &str = "n";
 
-/// What a statement speaks of: its sequences, and those that earlier assumptions tie to them.
+/// What a statement speaks of: its sequences and parameters, and those that earlier assumptions tie to them.
 #[derive(Default)]
 pub(crate) struct Setting {
     pub sequences: Names,
@@ -20,19 +20,21 @@ pub(crate) struct Setting {
     pub assumptions: BTreeSet<usize>,
 }
 
-fn natural_index() -> Range {
-    Range { variables: vec![Variable { name: INDEX.into(), domain: Domain::Natural }], conditions: Vec::new() }
+fn indices(is_indexed: bool) -> Range {
+    let index = is_indexed.then(|| Variable { name: INDEX.into(), domain: Domain::Natural });
+    Range { variables: index.into_iter().collect(), conditions: Vec::new() }
 }
 
 impl Problem {
+    /// The kind of the sequence or parameter, if `call` is a term of one.
+    pub fn arbitrary(&self, call: &Application) -> Option<Arbitrary> {
+        self.sequences.get(&call.name).copied().filter(|kind| call.arguments.len() == usize::from(kind.is_indexed))
+    }
+
     /// The sequences that a statement names, directly or through definitions.
     pub(super) fn sequences_in(&self, statement: usize) -> Names {
         let mut pending = match self.statements.get(statement).map(|statement| &statement.content) {
-            Some(Ok(Content::Prove { claim, range, .. } | Content::Assume { claim, range }))
-                if !self.sequences.is_empty() =>
-            {
-                applied(&claim.and(range.formula()))
-            }
+            Some(Ok(content)) if !self.sequences.is_empty() => applied(&content.formula()),
             _ => Names::new(),
         };
         let mut reached = Names::new();
@@ -95,15 +97,16 @@ impl Theory<'_> {
         }
         let mut problem = self.problem.clone();
         for (name, body) in terms {
+            let is_indexed = self.problem.sequences[name].is_indexed;
             let is_foreign = |part: &Term| {
                 matches!(part, Term::Apply(call)
-                    if call.name != *name || call.arguments.len() != 1 || !call.parameters.is_empty())
+                    if call.name != *name || call.arguments.len() != 1 || !call.parameters.is_empty() || !is_indexed)
             };
-            if body.contains(is_foreign) || body.free_variables().iter().any(|variable| &**variable != INDEX) {
+            if body.contains(is_foreign) || body.free_variables().iter().any(|x| &**x != INDEX || !is_indexed) {
                 return Err(Reason::NoExample);
             }
-            let patterns = vec![Pattern::Variable { name: INDEX.into(), offset: 0 }];
-            let clauses = vec![Clause { statement, patterns, guard: natural_index(), body: body.clone() }];
+            let patterns = Vec::from_iter(is_indexed.then(|| Pattern::Variable { name: INDEX.into(), offset: 0 }));
+            let clauses = vec![Clause { statement, patterns, guard: indices(is_indexed), body: body.clone() }];
             problem.sequences.remove(name);
             problem.definitions.insert(name.clone(), Definition { parameters: Vec::new(), clauses });
         }
@@ -114,9 +117,10 @@ impl Theory<'_> {
     pub fn demands(&self, statement: usize) -> Result<Vec<Goal>, Reason> {
         let Setting { sequences, assumptions } = self.setting(statement);
         let kinds = sequences.iter().map(|name| {
-            let term = Term::apply(name, Term::variable(INDEX));
-            let claim = if self.problem.sequences[name] == Domain::Real { term.equals(&term) } else { term.integer() };
-            Ok(Goal { claim, range: natural_index() })
+            let kind = self.problem.sequences[name];
+            let term = kind.term(name, Term::variable(INDEX));
+            let claim = if kind.domain == Domain::Real { term.equals(&term) } else { kind.domain.contains(&term) };
+            Ok(Goal { claim, range: indices(kind.is_indexed) })
         });
         kinds.chain(assumptions.into_iter().map(|place| self.assumption(place))).collect()
     }

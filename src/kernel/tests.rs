@@ -10,10 +10,11 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::algebra::Number;
-use crate::syntax::{Formula, Term, parse, read_formula, testing};
+use crate::syntax::{Formula, Reading, Term, parse, parse_as, read_formula, testing};
 
 fn verdict(source: &str, answer: Value, proof: Value) -> Result<(), Rejection> {
-    let problem = parse(source);
+    // The kernel must not count on the parser's refusals, which a format-1 certificate is not held to.
+    let problem = parse_as(source, Reading::FirstRelease);
     let entry = json!({ "statement": problem.statements.len() - 1, "answer": answer, "proof": proof });
     Theory::new(&problem).verify(&serde_json::from_value(entry).unwrap()).map(drop)
 }

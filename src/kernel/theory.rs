@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::definitions::callees;
 use super::{Function, Rules, Theorem, applied};
-use crate::syntax::{Content, Diagnostic, Formula, Name, Names, Problem};
+use crate::syntax::{Content, Diagnostic, Name, Names, Problem};
 
 /// Evaluation and unfolding recurse once for each definition in a chain.
 const MAX_CHAIN: usize = 200;
@@ -25,15 +25,18 @@ pub(crate) struct Theory<'p> {
     pub(super) theorems: BTreeMap<usize, Theorem>,
     /// The sequences that each `assume` names, by statement.
     pub(super) assumptions: BTreeMap<usize, Names>,
+    /// The statements whose reading the engine has settled, such as a claim that is stated for the reals.
+    pub(super) restated: BTreeMap<usize, Content>,
     faults: BTreeMap<Name, Diagnostic>,
 }
 
 impl<'p> Theory<'p> {
     pub fn new(problem: &'p Problem) -> Self {
-        let (functions, games, recursive, theorems, faults) = Default::default();
+        let (functions, games, recursive, theorems, restated, faults) = Default::default();
         let assumed = problem.statements.iter().positions(|s| matches!(s.content, Ok(Content::Assume { .. })));
         let assumptions = assumed.map(|place| (place, problem.sequences_in(place))).collect();
-        let mut theory = Self { problem, deadline: None, functions, games, recursive, theorems, assumptions, faults };
+        let mut theory =
+            Self { problem, deadline: None, functions, games, recursive, theorems, assumptions, restated, faults };
         let calls: BTreeMap<&Name, Names> = (problem.definitions.iter())
             .map(|(name, definition)| (name, definition.clauses.iter().flat_map(callees).collect()))
             .collect();
@@ -90,6 +93,30 @@ impl<'p> Theory<'p> {
         self.theorems.insert(theorem.statement(), theorem);
     }
 
+    /// Reads a statement as `content`, which names the same definitions, and forgets what was proved of it.
+    pub fn restate(&mut self, statement: usize, content: Content) {
+        self.theorems.remove(&statement);
+        self.restated.insert(statement, content);
+    }
+
+    /// Marks a definition as faulty, with every definition and game that uses it.
+    pub fn withdraw(&mut self, name: &Name, fault: Diagnostic) {
+        if self.faults.insert(name.clone(), fault).is_some() {
+            return;
+        }
+        let problem = self.problem;
+        let functions = problem
+            .definitions
+            .iter()
+            .flat_map(|(user, d)| d.clauses.iter().map(move |c| (user, c.statement, callees(c))));
+        let games = problem.games.iter().map(|(user, game)| (user, game.statement, applied(&game.formula())));
+        for (user, place, _) in functions.chain(games).filter(|(user, _, used)| *user != name && used.contains(name)) {
+            if !self.faults.contains_key(user) {
+                self.withdraw(user, uses_faulty(name).label(problem.statements[place].span, "used here"));
+            }
+        }
+    }
+
     /// The statements settled so far, in order.
     pub fn theorems(&self) -> impl DoubleEndedIterator<Item = &Theorem> {
         self.theorems.values()
@@ -106,16 +133,7 @@ impl<'p> Theory<'p> {
             Content::Let(name) | Content::Game(name) => {
                 return self.faults.get(name).filter(|fault| fault.labels[0].span == statement.span).cloned();
             }
-            Content::Prove { claim, range, .. } | Content::Find { claim, range } => claim.and(range.formula()),
-            Content::Assume { claim, range } => claim.and(range.formula()),
-            Content::Sequences(..) => return None,
-            Content::Derive { term, range, .. } => term.integer().and(range.formula()),
-            Content::Compute(term) => term.integer(),
-            Content::Solve { game, position } => Formula::Outcome {
-                game: game.clone(),
-                position: position[..].into(),
-                outcome: crate::syntax::Outcome::Losing,
-            },
+            content => content.formula(),
         };
         let games = formula.outcomes().into_iter().map(|outcome| outcome.game.clone());
         let faulty = applied(&formula).into_iter().chain(games).find(|name| self.faults.contains_key(name))?;

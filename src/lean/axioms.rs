@@ -75,7 +75,8 @@ impl Replay<'_> {
             Axiom::Unfold(term @ Term::Apply(call)) if let Some(name) = self.givens.integers.get(&call.name) => {
                 let proof =
                     self.glossary().cite(&Word::Given(name)).applied_to(self.reflector.values(&call.arguments)?);
-                (implies(call.arguments[0].natural(), term.integer()), proof)
+                let kind = self.theory.problem.sequences[&call.name].domain.contains(term);
+                (call.arguments.first().map_or(kind.clone(), |index| implies(index.natural(), kind)), proof)
             }
             Axiom::Unfold(term @ Term::Apply(call)) => return self.unfold(term, call),
             Axiom::Split { series: term @ Term::Series(series), after } => {

@@ -27,9 +27,7 @@ impl Printer<'_> {
     fn function(&mut self, name: &Name, place: usize) -> String {
         let function = &self.glossary.functions[name];
         let mut text = format!("def {}", function.name);
-        if !function.sequences.is_empty() {
-            text += &format!(" ({} : ℝ → ℝ)", function.sequences.iter().map(|x| &self.glossary.sequences[x]).join(" "));
-        }
+        text.extend(function.sequences.iter().map(|sequence| self.glossary.binder(sequence)));
         if !function.formals.is_empty() {
             text += &format!(" ({} : ℝ)", self.variables(&function.formals, " "));
         }

@@ -9,13 +9,14 @@ use super::glossary::Glossary;
 use super::print::Printer;
 use super::statement::{Premises, Statement};
 use crate::kernel::{INDEX, Setting, Theory};
-use crate::syntax::{Content, Domain, Name, Term};
+use crate::syntax::{Arbitrary, Content, Domain, Name, Term};
 
 #[derive(Clone, Default)]
 pub(super) struct Givens {
     pub sequences: BTreeMap<Name, String>,
     /// For each sequence of integers, the name of the hypothesis that says so.
     pub integers: BTreeMap<Name, String>,
+    kinds: BTreeMap<Name, Arbitrary>,
     /// By place.
     pub assumptions: BTreeMap<usize, Hypothesis>,
 }
@@ -29,10 +30,10 @@ pub(super) struct Hypothesis {
 impl Givens {
     /// All those of a problem.
     pub fn new(theory: &Theory, glossary: &mut Glossary) -> Self {
-        let whole = theory.problem.sequences.iter().filter(|(_, domain)| **domain != Domain::Real);
+        let whole = theory.problem.sequences.iter().filter(|(_, kind)| kind.domain != Domain::Real);
         let integers = whole.map(|(name, _)| (name.clone(), glossary.identifiers.declare(&format!("{name}_integer"))));
-        let mut givens =
-            Self { integers: integers.collect(), sequences: glossary.sequences.clone(), ..Self::default() };
+        let (integers, kinds) = (integers.collect(), theory.problem.sequences.clone());
+        let mut givens = Self { integers, kinds, sequences: glossary.sequences.clone(), ..Self::default() };
         for (place, written) in theory.problem.statements.iter().enumerate() {
             // A statement that rests on one that is missing here is left out.
             if let Ok(Some(statement)) = assumption(theory, place) {
@@ -54,9 +55,11 @@ impl Givens {
 
     pub fn hypotheses(&self) -> Vec<Hypothesis> {
         let integers = self.integers.iter().map(|(sequence, name)| {
-            let index = Term::variable(INDEX);
-            let conclusion = Term::apply(sequence, &index).integer();
-            let statement = Statement { variables: vec![INDEX.into()], hypotheses: vec![index.natural()], conclusion };
+            let kind = self.kinds[sequence];
+            let variables = Vec::from_iter(kind.is_indexed.then(|| Name::from(INDEX)));
+            let hypotheses = variables.iter().map(|index| Term::from(index).natural()).collect();
+            let conclusion = kind.domain.contains(&kind.term(sequence, Term::variable(INDEX)));
+            let statement = Statement { variables, hypotheses, conclusion };
             Hypothesis { name: name.clone(), statement }
         });
         integers.chain(self.assumptions.values().cloned()).collect()
@@ -72,7 +75,7 @@ impl Givens {
 
     /// Each comes after a space or a line break.
     pub fn binders(&self, printer: &mut Printer) -> String {
-        let sequences = self.sequences.values().map(|name| format!(" ({name} : ℝ → ℝ)")).join("");
+        let sequences = self.sequences.keys().map(|name| printer.glossary.binder(name)).join("");
         let binder =
             |Hypothesis { name, statement }| format!("\n    ({name} : {})", statement.quantified(printer, " "));
         sequences + &self.hypotheses().into_iter().map(binder).join("")

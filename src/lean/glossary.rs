@@ -18,6 +18,8 @@ pub(super) struct Glossary {
     /// The name of the variable that stands for each arbitrary sequence.
     pub sequences: BTreeMap<Name, String>,
     pub games: BTreeMap<Name, Game>,
+    /// Those of the `sequences` that have no index.
+    parameters: Names,
 }
 
 #[derive(Clone)]
@@ -63,7 +65,8 @@ impl Glossary {
         let problem = theory.problem;
         let (mut identifiers, groups, functions, games): (Identifiers, _, _, _) = Default::default();
         let sequences = problem.sequences.keys().map(|name| (name.clone(), identifiers.declare(name))).collect();
-        let mut glossary = Self { namespace: namespace.to_owned(), identifiers, groups, functions, sequences, games };
+        let (namespace, parameters) = (namespace.to_owned(), problem.parameters());
+        let mut glossary = Self { namespace, identifiers, groups, functions, sequences, games, parameters };
         let mut written: Vec<_> = problem.definitions.iter().collect();
         written.sort_by_key(|(_, definition)| definition.clauses[0].statement);
         for (name, _) in written {
@@ -109,6 +112,11 @@ impl Glossary {
         }
         self.groups.push(group);
         Ok(())
+    }
+
+    /// A sequence or a parameter as an argument, after a space.
+    pub fn binder(&self, name: &Name) -> String {
+        format!(" ({} : {})", self.sequences[name], if self.parameters.contains(name) { "ℝ" } else { "ℝ → ℝ" })
     }
 
     /// A function with the sequences that it takes, or a sequence.

@@ -46,9 +46,9 @@ impl Context<'_> {
             // An assumption is shown only where the example is defined, and the proof of its kind says where that is.
             for call in calls(&demand.range.formula()) {
                 let kind = kinds.get(&call.name).filter(|_| !block.grounds.is_empty());
-                if let Some((_, Proof::Deduction { formulas, steps })) = kind {
+                if let (Some((_, Proof::Deduction { formulas, steps })), [index]) = (kind, &call.arguments[..]) {
                     let general = block.replay.deduction(formulas, steps)?;
-                    let at = [(INDEX.into(), call.arguments[0].clone())].into();
+                    let at = [(INDEX.into(), index.clone())].into();
                     block.grounds.push(block.replay.instance(&general, &at)?);
                 }
             }

@@ -18,7 +18,9 @@ impl Grid {
     /// `value` evaluates a closed term.
     pub fn new(range: &Range, mut value: impl FnMut(&Term) -> Option<Number>) -> Self {
         let mut axes = range.variables.iter().map(Axis::new).collect_vec();
-        for (side, relation, bound) in range.conditions.iter().flat_map(Formula::conjuncts).flat_map(comparisons) {
+        for (side, relation, bound) in
+            range.conditions.iter().flat_map(Formula::conjuncts).flat_map(|c| c.comparisons())
+        {
             if let Some(axis) = axes.iter_mut().find(|axis| side == Term::from(&axis.variable.name))
                 && bound.free_variables().is_empty()
                 && let Some(bound) = value(&bound)
@@ -61,15 +63,6 @@ impl Grid {
         };
         let rays = (0..count).map(|far| point(&|axis| if axis == far { scale } else { 3 + axis }));
         rays.chain([point(&|axis| scale + axis), point(&|axis| scale + count - 1 - axis)]).unique().collect()
-    }
-}
-
-/// What a condition says about each of its sides.
-pub(super) fn comparisons(condition: Formula) -> Vec<(Term, Relation, Term)> {
-    match condition {
-        Formula::Compare(a, relation, b) => vec![(a.clone(), relation, b.clone()), (b, relation.reversed(), a)],
-        Formula::In { value, low, high } => vec![(value.clone(), Relation::Ge, low), (value, Relation::Le, high)],
-        _ => Vec::new(),
     }
 }
 

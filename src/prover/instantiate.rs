@@ -117,7 +117,14 @@ impl Tableau<'_, '_> {
                     self.unfold(term)?;
                 }
                 (Atom::Apply(name, _), _)
-                    if self.prover.context.theory.problem.sequences.get(name) == Some(&Domain::Integer) =>
+                    if self
+                        .prover
+                        .context
+                        .theory
+                        .problem
+                        .sequences
+                        .get(name)
+                        .is_some_and(|kind| kind.domain != Domain::Real) =>
                 {
                     self.unfold(term)?;
                 }

@@ -68,11 +68,7 @@ pub(crate) fn thoroughly(context: Context, goal: &Goal) -> Search<Solution> {
 pub(crate) fn seems_empty(context: Context, range: &Range) -> bool {
     let absurd = Goal { claim: Formula::Truth(false), range: range.clone() };
     let mut scan = Scan::new(context, &absurd);
-    scan.sweep(GLANCE)
-        .or_else(|| scan.visit_landmarks())
-        .or_else(|| scan.sweep(SWEEP))
-        .or_else(|| scan.probe())
-        .is_none()
+    scan.sweep(BRIEF).or_else(|| scan.visit_landmarks()).is_none()
 }
 
 #[derive(Clone, Copy, PartialEq)]

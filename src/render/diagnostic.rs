@@ -1,4 +1,4 @@
-//! Errors and warnings, with the source lines that they point at.
+//! Errors, with the source lines that they point at.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -6,25 +6,21 @@ use super::{printable, printable_lines};
 use crate::engine::{Conclusion, Finding};
 use crate::syntax::{Diagnostic, Span, Statement};
 
-/// The warnings and the error of a finding; empty if it has neither.
+/// The error of a finding; empty if it has none.
 pub(crate) fn all(file: &str, source: &str, finding: &Finding) -> String {
-    let warnings = finding.warnings.iter().map(|warning| (Level::WARNING, warning));
-    let error = if let Conclusion::Error(fault) = &finding.conclusion { Some((Level::ERROR, fault)) } else { None };
-    warnings
-        .chain(error)
-        .map(|(level, diagnostic)| render(file, source, (finding.span, finding.line), level, diagnostic) + "\n")
-        .collect()
+    let Conclusion::Error(fault) = &finding.conclusion else { return String::new() };
+    render(file, source, (finding.span, finding.line), fault) + "\n"
 }
 
 /// The error of a statement that cannot be read.
 pub(crate) fn unreadable(file: &str, source: &str, statement: &Statement) -> Option<String> {
     let fault = statement.content.as_ref().err()?;
-    Some(render(file, source, (statement.span, statement.line), Level::ERROR, fault) + "\n")
+    Some(render(file, source, (statement.span, statement.line), fault) + "\n")
 }
 
 /// `statement` and `line` give the place of the statement that the diagnostic belongs to.
-fn render(file: &str, source: &str, (statement, line): (Span, usize), level: Level, diagnostic: &Diagnostic) -> String {
-    let mut group = Group::with_title(level.primary_title(printable(&diagnostic.message)));
+fn render(file: &str, source: &str, (statement, line): (Span, usize), diagnostic: &Diagnostic) -> String {
+    let mut group = Group::with_title(Level::ERROR.primary_title(printable(&diagnostic.message)));
     let spans = || diagnostic.labels.iter().map(|label| label.span);
     if let (Some(first), Some(last)) = (spans().map(|span| span.start).min(), spans().map(|span| span.end).max()) {
         // Only the lines concerned are handed over, so that many errors in a long file stay cheap.

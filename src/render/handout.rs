@@ -40,7 +40,7 @@ pub(crate) struct Problem {
     pub number: usize,
     pub headline: Headline,
     pub verdict: Verdict,
-    /// Errors and warnings as a terminal shows them, to be set in a fixed width; often empty.
+    /// Errors as a terminal shows them, to be set in a fixed width; often empty.
     pub diagnostics: String,
     pub objections: Vec<Objection>,
     pub working: Derivation,

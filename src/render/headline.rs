@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::algebra::Rational;
 use crate::derivation::{Inline, Prose, prose};
 use crate::engine::{Assertion, Citation, Finding, Settlement};
-use crate::syntax::{Content, Domain, Fold, Formula, Name, Range, Relation, Row, Term, Variable};
+use crate::syntax::{Content, Domain, Fold, Formula, Name, Range, Relation, Row, Term, Variable, chains};
 
 pub(crate) struct Headline {
     pub label: Option<Name>,
@@ -25,7 +25,7 @@ impl Headline {
             }
             Assertion::Value { term, value } => (prose![term, " = ", value], None),
             Assertion::Term(term, range) => (prose![term], range),
-            Assertion::Sentence(sentence) => (sentence, None),
+            Assertion::Sentence(sentence, range) => (sentence, Some(range)),
             Assertion::Words(words) => (prose![Inline::Code(words)], None),
         };
         let label = if let Some(Content::Prove { label, .. }) = &finding.content { label.clone() } else { None };
@@ -59,19 +59,27 @@ pub(super) fn sources(finding: &Finding, place: &dyn Fn(usize) -> String) -> Vec
     used.map(|(kind, used)| prose![format!("{kind} used: {used}.")]).collect()
 }
 
-/// "for all n >= 1 and real x with x != n". Nothing is left implicit but that a plain variable is whole.
+/// "for all integers n >= 1 and real x with x != n".
 pub(super) fn range_in_words(range: &Range) -> Prose {
     let mut conditions: Vec<_> = range.conditions.iter().flat_map(Formula::conjuncts).collect();
     let mut variables: Vec<_> = range.variables.iter().collect();
     variables.sort_by_key(|variable| variable.domain as u8);
-    let mut unbounded = None;
+    let (mut unbounded, mut is_first) = (None, true);
     let describe = |variable: &Variable| {
-        let bound = conditions.iter().position(|condition| bounds(condition, variable)).map(|at| conditions.remove(at));
         let name = Term::from(&variable.name);
+        // The second half of `0 < x < 1` stays with the first.
+        let is_linked = |at: usize| at > 0 && chains(&conditions[at - 1..=at]).len() == 1;
+        let bound = (0..conditions.len()).find(|&at| bounds(&conditions[at], variable) && !is_linked(at));
+        let bound = bound.map(|at| conditions.remove(at));
         let previous = std::mem::replace(&mut unbounded, bound.is_none().then_some(variable.domain));
         match variable.domain {
             Domain::Integer | Domain::Real if bound.is_none() && previous == unbounded => prose![name],
-            Domain::Natural => prose![bound.unwrap_or_else(|| name.at_least(0))],
+            Domain::Natural => {
+                prose![
+                    if std::mem::take(&mut is_first) { "integers " } else { "" },
+                    bound.unwrap_or_else(|| name.at_least(0))
+                ]
+            }
             Domain::Integer => prose!["integers ", bound.map_or_else(|| prose![name], Prose::from)],
             Domain::Real => prose!["real ", bound.map_or_else(|| prose![name], Prose::from)],
         }

@@ -59,8 +59,6 @@ struct Outcome<'a> {
     message: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     help: &'a [String],
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     facts: &'a [String],
     steps: Vec<Step>,
@@ -83,7 +81,6 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             counterexample,
             message: finding.message(),
             help: if let Conclusion::Error(fault) = &finding.conclusion { &fault.help } else { &[] },
-            warnings: finding.warnings.iter().map(|warning| warning.message.as_str()).collect(),
             facts: finding.settlement().map_or(&[], |settlement| &settlement.facts),
             steps: match finding.settlement() {
                 Some(settlement) => steps(&settlement.derivation),

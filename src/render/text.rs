@@ -94,7 +94,8 @@ pub(crate) fn audit(audit: &Audit, detail: Detail) -> String {
             Ruling::Stands(finding) if finding.settlement().is_some() => {
                 page.headline(finding, &finding.verdict().to_string());
                 for (name, term) in finding.example() {
-                    page.paragraph(2, "", &prose!["Take ", Inline::Code(format!("{name}(n) = {term}")), "."]);
+                    let index = if audit.parameters.contains(&*name) { "" } else { "(n)" };
+                    page.paragraph(2, "", &prose!["Take ", Inline::Code(format!("{name}{index} = {term}")), "."]);
                 }
                 if let Some(point) = finding.counterexample().filter(|point| !point.is_empty()) {
                     let values = point.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::Effort;
 use crate::algebra::{Number, Poly};
@@ -55,12 +56,15 @@ pub(super) struct Hints {
 }
 
 impl Hints {
-    pub fn read(context: Context, name: &Name) -> Self {
+    /// `fixed` gives values to the parameters.
+    pub fn read(context: Context, name: &Name, fixed: &Substitution) -> Self {
         let (mut hints, mut prover) = (Self::default(), Prover::new(context));
-        let is_whole = context.theory.problem.sequences[name] == Domain::Integer;
+        let is_whole = context.theory.problem.sequences[name].domain != Domain::Real;
         for place in context.theory.setting(context.statement).assumptions {
             let Ok(Content::Assume { claim, .. }) = &context.theory.problem.statements[place].content else { continue };
-            for literal in claim.map_terms(&mut |term| prover.inline(term)).literals() {
+            let fix =
+                |term: Term| fixed.iter().fold(term, |term, (name, value)| term.swap(&Term::constant(name), value));
+            for literal in claim.map_terms(&mut |term| fix(prover.inline(term))).literals() {
                 let Formula::Compare(left, relation, right) = literal else { continue };
                 let gap =
                     i64::from(is_whole) * (i64::from(*relation == Relation::Gt) - i64::from(*relation == Relation::Lt));
@@ -174,14 +178,24 @@ fn seems_to_meet(problem: &Problem, demands: &[Goal]) -> bool {
 pub(super) fn meeting(context: Context<'_>, effort: Effort) -> impl Iterator<Item = Candidate> {
     let Context { theory, statement, deadline, .. } = context;
     let names = theory.setting(statement).sequences;
-    let terms = |name: &Name| Hints::read(context, name).terms(theory.problem.sequences[name] == Domain::Integer);
-    let (lists, demands) = (names.iter().map(terms).collect_vec(), theory.demands(statement).unwrap_or_default());
-    let variables = names.iter().map(|name| Variable { name: name.clone(), domain: Domain::Natural }).collect();
-    let choices = Grid::new(&Range { variables, conditions: Vec::new() }, |_| None).ascending();
-    choices.take(effort.candidates()).take_while(move |_| Instant::now() < deadline).filter_map(move |ranks| {
-        let chosen = names.iter().zip(&lists).zip(ranks);
-        let terms = chosen.map(|((name, list), rank)| Some((name.clone(), list.get(rank)?.clone())));
-        let terms = terms.collect::<Option<Substitution>>()?;
+    let kind = move |name: &Name| theory.problem.sequences[name];
+    let variable = |name: &Name| Variable {
+        name: name.clone(),
+        domain: if kind(name).is_indexed { Domain::Natural } else { kind(name).domain },
+    };
+    let grid = Grid::new(&Range { variables: names.iter().map(variable).collect(), conditions: Vec::new() }, |_| None);
+    let (demands, mut lists) = (theory.demands(statement).unwrap_or_default(), FxHashMap::default());
+    grid.ascending().take(effort.candidates()).take_while(move |_| Instant::now() < deadline).filter_map(move |ranks| {
+        let fixed = grid.point(&ranks).into_iter().filter(|(name, _)| !kind(name).is_indexed);
+        let fixed: Substitution = fixed.map(|(name, value)| (name, (&value).into())).collect();
+        let mut terms = fixed.clone();
+        for (name, rank) in names.iter().zip(ranks).filter(|(name, _)| kind(name).is_indexed) {
+            let list = || Hints::read(context, name, &fixed).terms(kind(name).domain != Domain::Real);
+            terms.insert(
+                name.clone(),
+                lists.entry((name.clone(), fixed.clone())).or_insert_with(list).get(rank)?.clone(),
+            );
+        }
         let problem = theory.exemplified(statement, &terms).ok()?;
         seems_to_meet(&problem, &demands).then_some(Candidate { terms, problem })
     })

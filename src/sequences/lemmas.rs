@@ -27,8 +27,9 @@ impl Desk<'_> {
     pub fn find_lemmas(&mut self, goal: &Goal) -> Search<bool> {
         let (context, before) = (self.board.prover.context, self.known.len());
         let mut lists = Vec::new();
-        for name in context.theory.setting(context.statement).sequences.iter().take(MAX_SEQUENCES) {
-            lists.extend(about_terms(name, &Hints::read(context, name), goal));
+        let is_indexed = |name: &&Name| context.theory.problem.sequences[*name].is_indexed;
+        for name in context.theory.setting(context.statement).sequences.iter().filter(is_indexed).take(MAX_SEQUENCES) {
+            lists.extend(about_terms(name, &Hints::read(context, name, &Default::default()), goal));
         }
         lists.extend(self.about_sums(goal));
         lists.extend(self.leftovers(goal)?.into_iter().map(|goal| vec![goal]));

@@ -7,7 +7,7 @@ use crate::derivation::{Block, Prose, prose};
 use crate::kernel::{Answer, Axiom, Example, Goal, INDEX, Point, Proof, Theory};
 use crate::prover::matching::atoms;
 use crate::prover::{Context, GaveUp, Prover, Search, Solution};
-use crate::syntax::{Content, Formula, Term};
+use crate::syntax::{Content, Formula, Name, Term};
 
 /// How many failing examples may turn out to have no proof that they meet the assumptions.
 const MAX_UNCONFIRMED: usize = 3;
@@ -52,8 +52,12 @@ pub(crate) fn refute(context: Context, goal: &Goal, effort: Effort, ordinary: Or
             let values = (0..TERMS_SHOWN).map(|n| evaluator.value(&Term::apply(name, n), &Point::new()));
             values.map_while(Result::ok).map(|value| Term::from(&value)).join(", ")
         };
-        let starts =
-            terms.keys().map(|name| format!("{name}(0), {name}(1), ... = {}, ...", first_terms(name))).collect_vec();
+        let is_indexed = |name: &Name| context.theory.problem.sequences[name].is_indexed;
+        let starts = terms.iter().map(|(name, term)| match is_indexed(name) {
+            true => format!("{name}(0), {name}(1), ... = {}, ...", first_terms(name)),
+            false => format!("{name} = {term}"),
+        });
+        let starts = starts.collect_vec();
         let place = point.iter().map(|(name, value)| Term::from(name).equals(value)).collect_vec();
         let Ok(proofs) = confirm(context, &theory, ordinary) else {
             let place = if place.is_empty() { String::new() } else { format!(" at {}", place.iter().join(", ")) };
@@ -66,7 +70,10 @@ pub(crate) fn refute(context: Context, goal: &Goal, effort: Effort, ordinary: Or
         let mut derivation = Vec::new();
         for ((name, term), start) in terms.iter().zip(starts) {
             let general = Term::apply(name, Term::variable(INDEX)).equals(term);
-            derivation.push(Block::Paragraph(prose!["Take ", general, ", so that ", start]));
+            derivation.push(Block::Paragraph(match is_indexed(name) {
+                true => prose!["Take ", general, ", so that ", start],
+                false => prose!["Take ", Term::constant(name).equals(term), "."],
+            }));
         }
         let reading = match evaluator.truth(&goal.claim, point) {
             Err(failure) => prose![format!("is undefined: {failure}.")],

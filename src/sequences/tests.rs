@@ -17,9 +17,9 @@ fn exercises_get_their_verdicts() {
 }
 
 #[test]
-fn contradictory_assumptions_get_a_warning_and_prove_nothing_else() {
+fn contradictory_assumptions_are_an_error_and_prove_nothing_else() {
     let source = "real sequence x\nassume x(i) > 0\nassume x(2) < 0\nprove x(1) = 7\nprove 1 = 2";
     let report = crate::run(source, &Options::default());
-    let findings: Vec<_> = report.findings().map(|finding| (finding.verdict(), finding.warnings.len())).collect();
-    assert_eq!(findings, [(Verdict::Proved, 1), (Verdict::Refuted, 0)]);
+    let findings: Vec<_> = report.findings().map(|finding| finding.verdict()).collect();
+    assert_eq!(findings, [Verdict::Error, Verdict::Refuted]);
 }

@@ -119,6 +119,10 @@ impl Term {
         )
     }
 
+    pub fn constant(name: &Name) -> Self {
+        Self::Apply(Application { name: name.clone(), arguments: Vec::new(), parameters: Vec::new() }.into())
+    }
+
     pub fn sum(body: Term, index: &Name, low: impl Into<Term>, high: impl Into<Term>) -> Self {
         Series { fold: Fold::Sum, body, index: index.clone(), low: low.into(), high: high.into() }.into()
     }

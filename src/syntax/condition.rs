@@ -2,21 +2,14 @@
 
 use itertools::Itertools;
 
+use super::fractions::by_numerator;
 use super::mistakes::{ambiguous, excerpt, not_among};
 use super::resolve::{Resolved, Resolver, check_arity};
-use super::surface::{Chain, Connective, Expr, Item, Joint, Shape, Word};
-use super::{Builtin, Diagnostic, Domain, Formula, Outcome, Property, Range, Relation, Span, Term, Variable};
-
-/// A `for` clause whose variables are in scope, and whose conditions are still to be read.
-pub(super) struct Declared<'e, 'a> {
-    variables: Vec<Variable>,
-    conditions: Vec<&'e Expr<'a>>,
-    /// The `n` of `real x, n >= 1`, which may have been meant to be real.
-    doubtful: Vec<Word<'a>>,
-}
+use super::surface::{Chain, Connective, Expr, Item, Joint, Mention, Shape, Word};
+use super::{Diagnostic, Formula, Name, Outcome, Property, Range, Relation, Span, Term, Variable};
 
 /// The place of the `mod` in an expression that ends in an unbracketed `mod m`.
-fn trailing_modulus(expr: &Expr) -> Option<(Span, Span)> {
+pub(super) fn trailing_modulus(expr: &Expr) -> Option<(Span, Span)> {
     match &expr.shape {
         Shape::Sum(summands) => trailing_modulus(&summands.last()?.value),
         Shape::Product(operands) => {
@@ -24,20 +17,6 @@ fn trailing_modulus(expr: &Expr) -> Option<(Span, Span)> {
             Some((before.span, modulus.span))
         }
         _ => None,
-    }
-}
-
-/// Whether `name` occurs where `term` needs an integer: as an index, bound or exponent.
-fn counts_with(term: &Term, name: &str) -> bool {
-    use Builtin::{Abs, Binomial, Ceil, Falling, Faulhaber, Floor, Max, Min, Rising, Sqrt};
-    match term {
-        Term::Pow(_, exponent) => exponent.mentions(name),
-        Term::Series(series) => series.low.mentions(name) || series.high.mentions(name),
-        Term::Call(Sqrt | Floor | Ceil | Abs | Min | Max, _) => false,
-        Term::Call(Binomial | Rising | Falling, arguments) => arguments[1].mentions(name),
-        Term::Call(Faulhaber, arguments) => arguments[0].mentions(name),
-        Term::Call(..) | Term::Apply(_) => term.mentions(name),
-        _ => false,
     }
 }
 
@@ -132,13 +111,23 @@ impl<'a> Resolver<'a> {
         links
             .map(|((left, right), &(relation, sign))| match (modulus.clone(), relation) {
                 (None, _) => Ok(Formula::Compare(left, relation, right)),
-                (Some(modulus), Relation::Eq) => Ok(Formula::Congruent { left, right, modulus }),
-                (Some(modulus), Relation::Ne) => Ok(!Formula::Congruent { left, right, modulus }),
+                (Some(modulus), Relation::Eq) => Ok(self.congruence(left, right, modulus)),
+                (Some(modulus), Relation::Ne) => Ok(!self.congruence(left, right, modulus)),
                 (Some(_), _) => Err(Diagnostic::new(format!("`{}` has no meaning modulo a number", relation.symbol()))
                     .label(sign, "a congruence takes `=` or `!=`")
                     .help("to compare remainders, write `a mod m < b mod m`")),
             })
             .collect()
+    }
+
+    /// Number theorists read a congruence between fractions by its numerator. Where a claim has variables, the
+    /// engine first tries to show that there is no fraction.
+    fn congruence(&self, left: Term, right: Term, modulus: Term) -> Formula {
+        let congruence = Formula::Congruent { left, right, modulus };
+        let is_left_open = self.is_in_claim && !congruence.free_variables().is_empty();
+        let clauses = |name: &Name| self.scope.entries.get(name).map(|entry| &entry.clauses[..]);
+        let by_numerator = by_numerator(&congruence, &clauses).filter(|_| self.is_current() && !is_left_open);
+        by_numerator.unwrap_or(congruence)
     }
 
     /// Rejects the comparisons that people read in two ways.
@@ -191,56 +180,50 @@ impl<'a> Resolver<'a> {
     }
 
     /// Brings the declared variables into scope, which must precede reading the text before `for`.
-    pub fn declare<'e>(&mut self, items: &'e [Item<'a>]) -> Resolved<Declared<'e, 'a>> {
-        let mut declared = Declared { variables: Vec::new(), conditions: Vec::new(), doubtful: Vec::new() };
-        let mut running = None;
-        for Item { domain, value } in items {
-            let bare = value.as_word().filter(|word| !["true", "false"].contains(&word.text));
-            let declaration = match (*domain, bare) {
-                (domain, Some(word)) => domain.or(running).map(|domain| (word, domain)),
-                (Some(domain), None) => Some((value.subject().ok_or_else(|| not_a_declaration(value.span))?, domain)),
-                (None, None) => {
-                    declared.doubtful.extend(value.subject().filter(|_| running == Some(Domain::Real)));
-                    None
+    pub fn declare(&mut self, items: &[Item<'a>]) -> Resolved<Vec<Variable>> {
+        let (mut variables, mut running) = (Vec::<Variable>::new(), None);
+        for item in items {
+            let (word, mention) = match (item, running.take()) {
+                (Item::Variable(word, mention), _) => (*word, *mention),
+                // The y of `x in R, y`.
+                (Item::Condition(value), Some(domain)) if let Some(word) = bare(value) => {
+                    (word, Mention::Declared(domain))
                 }
+                (Item::Condition(_), _) => continue,
             };
-            if let Some((word, domain)) = declaration {
-                if declared.variables.iter().any(|variable| &*variable.name == word.text) {
+            if let Mention::Declared(domain) = mention {
+                if variables.iter().any(|variable| &*variable.name == word.text) {
                     return Err(Diagnostic::new(format!("`{}` is declared twice", word.text))
                         .label(word.span, "declared again")
                         .help("keep one of the declarations"));
                 }
-                declared.variables.push(Variable { name: self.binder(word)?, domain });
+                variables.push(Variable { name: self.binder(word)?, domain });
+                running = Some(domain);
+            }
+            if matches!(mention, Mention::Declared(_) | Mention::Quantified) {
+                self.binder(word)?;
                 self.bound.push(word.text);
             }
-            running = declaration.filter(|_| bare.is_some()).map(|(_, domain)| domain);
-            if running.is_none() {
-                declared.conditions.push(value);
-            }
+            self.mentions.listed.push((word.text.into(), word.span, mention));
         }
-        Ok(declared)
+        Ok(variables)
     }
 
-    /// Reads the conditions. The result lists only the declared variables. `body` is what they govern.
-    pub fn range(&mut self, declared: Declared<'_, 'a>, body: &[&Term]) -> Resolved<Range> {
-        let Declared { variables, conditions, doubtful } = declared;
-        let conditions: Vec<_> = conditions.into_iter().map(|condition| self.formula(condition)).try_collect()?;
-        for Word { text: name, span } in doubtful {
-            let is_count = |term: &Term| counts_with(term, name);
-            let is_natural = self.mentions.variables.contains_key(name);
-            if is_natural
-                && !body.iter().any(|term| term.contains(is_count))
-                && !conditions.iter().any(|condition| condition.contains(is_count))
-            {
-                self.warnings.push(
-                    Diagnostic::new(format!("`{name}` ranges over the natural numbers only"))
-                        .label(span, "this is a condition, so `real` does not reach it")
-                        .help(format!("to make it real, put `real {name},` before the condition")),
-                );
+    /// Reads the conditions. The result lists only the declared `variables`.
+    pub fn range(&mut self, variables: Vec<Variable>, items: &[Item<'a>]) -> Resolved<Range> {
+        let mut conditions = Vec::new();
+        for item in items {
+            let Item::Condition(value) = item else { continue };
+            if bare(value).is_none_or(|word| variables.iter().all(|variable| &*variable.name != word.text)) {
+                conditions.push(self.formula(value)?);
             }
         }
         Ok(Range { variables, conditions })
     }
+}
+
+fn bare<'a>(value: &Expr<'a>) -> Option<Word<'a>> {
+    value.as_word().filter(|word| !["true", "false"].contains(&word.text))
 }
 
 /// A chain repeats its inner terms, so chains nested through `if` double in size at each level.
@@ -254,10 +237,4 @@ fn parts(term: &Term) -> usize {
 
 fn conjunction(mut links: Vec<Formula>) -> Formula {
     if links.len() == 1 { links.remove(0) } else { Formula::And(links.into()) }
-}
-
-fn not_a_declaration(span: Span) -> Diagnostic {
-    Diagnostic::new("`real` and `integer` are followed by a variable")
-        .label(span, "not a variable")
-        .help("declare it first and then give the condition, as in `for real x, 0 < x < 1`")
 }

@@ -8,6 +8,8 @@ pub(crate) struct Diagnostic {
     /// The first marks the fault itself; the rest give context.
     pub labels: Vec<Label>,
     pub help: Vec<String>,
+    /// Whether the first release read the text by a documented rule, which `gnomon fmt` can write out.
+    pub is_upgradable: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,12 +20,16 @@ pub(crate) struct Label {
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), labels: Vec::new(), help: Vec::new() }
+        Self { message: message.into(), labels: Vec::new(), help: Vec::new(), is_upgradable: false }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.labels.push(Label { span, text: text.into() });
         self
+    }
+
+    pub fn upgradable(self) -> Self {
+        Self { is_upgradable: true, ..self }
     }
 
     pub fn help(mut self, text: impl Into<String>) -> Self {

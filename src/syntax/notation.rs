@@ -21,9 +21,9 @@ const MAX_DIGITS: usize = 10_000_000;
 #[grammar = "../grammar/certificate.pest"]
 struct Grammar;
 
-type Read<T> = Result<T, String>;
+pub(super) type Read<T> = Result<T, String>;
 
-fn parse(rule: Rule, text: &str) -> Read<Pair<'_, Rule>> {
+pub(super) fn parse_all(rule: Rule, text: &str) -> Read<Pairs<'_, Rule>> {
     let mut depth = 0usize;
     for byte in text.bytes() {
         match byte {
@@ -33,23 +33,29 @@ fn parse(rule: Rule, text: &str) -> Read<Pair<'_, Rule>> {
             _ => {}
         }
     }
-    let unreadable = |_| format!("cannot read `{}`", text.chars().take(60).collect::<String>().escape_debug());
-    next(&mut Grammar::parse(rule, text).map_err(unreadable)?)
+    let unreadable = |error: pest::error::Error<Rule>| {
+        format!("cannot read `{}`", error.line().trim().chars().take(60).collect::<String>().escape_debug())
+    };
+    Grammar::parse(rule, text).map_err(unreadable)
 }
 
-fn next<'a>(pairs: &mut Pairs<'a, Rule>) -> Read<Pair<'a, Rule>> {
+fn parse(rule: Rule, text: &str) -> Read<Pair<'_, Rule>> {
+    next(&mut parse_all(rule, text)?)
+}
+
+pub(super) fn next<'a>(pairs: &mut impl Iterator<Item = Pair<'a, Rule>>) -> Read<Pair<'a, Rule>> {
     pairs.next().ok_or_else(|| "a part is missing".to_owned())
 }
 
-fn named<T: Copy>(all: &[T], name: impl Fn(T) -> &'static str, pair: &Pair<Rule>) -> Read<T> {
+pub(super) fn named<T: Copy>(all: &[T], name: impl Fn(T) -> &'static str, pair: &Pair<Rule>) -> Read<T> {
     all.iter().copied().find(|&item| name(item) == pair.as_str()).ok_or_else(|| format!("unknown `{}`", pair.as_str()))
 }
 
-fn next_term(pairs: &mut Pairs<Rule>) -> Read<Term> {
+pub(super) fn next_term<'a>(pairs: &mut impl Iterator<Item = Pair<'a, Rule>>) -> Read<Term> {
     term(next(pairs)?)
 }
 
-fn terms(pair: Pair<Rule>) -> Read<Vec<Term>> {
+pub(super) fn terms(pair: Pair<Rule>) -> Read<Vec<Term>> {
     pair.into_inner().map(term).collect()
 }
 
@@ -105,7 +111,7 @@ fn term(pair: Pair<Rule>) -> Read<Term> {
     })
 }
 
-fn formula(pair: Pair<Rule>) -> Read<Formula> {
+pub(super) fn formula(pair: Pair<Rule>) -> Read<Formula> {
     let (rule, text) = (pair.as_rule(), pair.as_str());
     let mut parts = pair.into_inner();
     Ok(match rule {
@@ -146,7 +152,7 @@ fn formula(pair: Pair<Rule>) -> Read<Formula> {
 
 /// How tightly a term holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
+pub(super) enum Level {
     Sum,
     Product,
     Power,
@@ -154,9 +160,9 @@ enum Level {
 }
 
 /// A term where at least the given level is needed.
-struct Exact<'a>(&'a Term, Level);
+pub(super) struct Exact<'a>(pub &'a Term, pub Level);
 
-fn list(terms: &[Term]) -> impl Display {
+pub(super) fn list(terms: &[Term]) -> impl Display {
     terms.iter().map(|term| Exact(term, Level::Sum)).format(", ")
 }
 
@@ -166,13 +172,12 @@ impl Display for Exact<'_> {
         let level = match self.0 {
             Term::Add(_) | Term::Neg(_) => Sum,
             Term::Mul(_) | Term::Div(..) => Product,
-            Term::Number(x) if !x.is_integer() => Product,
             Term::Pow(..) => Power,
             _ => Primary,
         };
         match self.0 {
             term if level < self.1 => write!(f, "({})", Exact(term, Sum)),
-            Term::Number(x) => write!(f, "{x}"),
+            Term::Number(_) => write!(f, "{}", self.0),
             Term::Variable(name) => f.write_str(name),
             Term::Add(terms) => terms.iter().enumerate().try_for_each(|(place, term)| match term {
                 Term::Neg(x) => write!(f, "{}{}", if place == 0 { "-" } else { " - " }, Exact(x, Product)),
@@ -198,7 +203,7 @@ impl Display for Exact<'_> {
 }
 
 /// A formula, and whether it is the operand of a connective.
-struct Claim<'a>(&'a Formula, bool);
+pub(super) struct Claim<'a>(pub &'a Formula, pub bool);
 
 impl Display for Claim<'_> {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {

@@ -24,7 +24,7 @@ impl Clause {
         self.variables().into_iter().filter(|variable| self.arguments().all(|argument| argument != variable))
     }
 
-    fn arguments(&self) -> impl Iterator<Item = &Name> {
+    pub(super) fn arguments(&self) -> impl Iterator<Item = &Name> {
         self.patterns.iter().filter_map(|pattern| match pattern {
             Pattern::Variable { name, .. } => Some(name),
             Pattern::Numeral(_) => None,
@@ -39,9 +39,12 @@ impl Range {
         body.into_iter().for_each(|term| order.visit(term));
         self.conditions.iter().for_each(|condition| condition.for_terms(&mut |term| order.visit(term)));
         self.variables.iter().for_each(|variable| order.note(&variable.name));
-        let domain =
-            |name: &Name| self.variables.iter().find(|v| v.name == *name).map_or(Domain::Natural, |v| v.domain);
+        let domain = |name: &Name| self.domain(name).unwrap_or(Domain::Natural);
         self.variables = order.names.into_iter().map(|name| Variable { domain: domain(&name), name }).collect();
+    }
+
+    pub fn domain(&self, name: &str) -> Option<Domain> {
+        self.variables.iter().find(|variable| &*variable.name == name).map(|variable| variable.domain)
     }
 }
 
@@ -92,11 +95,6 @@ impl Parameters {
 
     pub fn get(&self, definition: &str) -> impl Iterator<Item = &Name> + use<'_> {
         self.0.get(definition).into_iter().flatten()
-    }
-
-    /// Each parameter, with one of the definitions that have it.
-    pub fn owners(&self) -> BTreeMap<&Name, &Name> {
-        self.0.iter().flat_map(|(owner, names)| names.iter().map(move |name| (name, owner))).collect()
     }
 
     /// Fills in the parameters of each application, and renames any index that would hide one.

@@ -5,35 +5,44 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::argument::Cursor;
+use super::doubts::{check_supported, check_tilde};
+use super::kinds::{Kinds, Letters};
 use super::parameters::Parameters;
 use super::read::{Chunk, read};
 use super::resolve::{Mentions, Resolved, Resolver};
-use super::scope::{Kind, Scope, defined_by, uses_faulty};
+use super::scope::{Kind, Scope, Use, defined_by, uses_faulty};
 use super::statement::{Meaning, not_an_unknown};
 use super::table::Family;
-use super::{Content, Definition, Diagnostic, Name, Problem, Row, Span, Statement};
+use super::{
+    Arbitrary, Content, Definition, Diagnostic, Name, Plan, Problem, Row, Span, Statement, Variable, WrittenProof,
+};
 
 /// The longest source that is read, in bytes.
 const SIZE_LIMIT: usize = 10_000_000;
 
+/// Whose rules the text is read by.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Reading {
+    #[default]
+    Current,
+    /// For the source of a format-1 certificate, and for `gnomon fmt` to write out. It guesses where we now refuse.
+    FirstRelease,
+}
+
 /// Never fails as a whole: a statement that cannot be read holds its own error.
 pub(crate) fn parse(source: &str) -> Problem {
+    parse_as(source, Reading::Current)
+}
+
+pub(crate) fn parse_as(source: &str, reading: Reading) -> Problem {
     if source.len() > SIZE_LIMIT {
         let error =
             Diagnostic::new("the problem is longer than the limit of 10 MB").help("split it into several files");
-        let statement = Statement {
-            span: Span::default(),
-            line: 1,
-            content: Err(error),
-            warnings: Vec::new(),
-            row: None,
-            proof: None,
-        };
-        return Problem { statements: vec![statement], ..Problem::default() };
+        return Problem { statements: vec![Statement::new(Span::default(), 1, Err(error))], ..Problem::default() };
     }
-    let chunks = read(source);
-    let mut file =
-        File { source, scope: Scope::new(&chunks), statements: Vec::new(), mentions: Vec::new(), size: source.len() };
+    let chunks = read(source, reading);
+    let scope = Scope::new(&chunks, reading);
+    let mut file = File { source, scope, statements: Vec::new(), mentions: Vec::new(), size: source.len() };
     chunks.into_iter().for_each(|chunk| file.add(chunk));
     file.finish()
 }
@@ -53,8 +62,13 @@ impl<'a> File<'a> {
         let (defined, span) = (defined_by(&chunk), chunk.span);
         let (start, line) = self.statements.last().map_or((0, 1), |last| (last.span.start, last.line));
         let line = line + self.source[start..span.start].matches('\n').count();
-        let (mut mentions, mut warnings, mut proof) = (Mentions::default(), Vec::new(), None);
-        let meaning = chunk.surface.and_then(|surface| {
+        let (mut mentions, mut proof) = (Mentions::default(), None);
+        let is_current = self.scope.reading == Reading::Current;
+        let supported = if is_current { check_supported(self.source, span, &self.scope) } else { Ok(()) };
+        let meaning = supported.and(chunk.surface).and_then(|surface| {
+            if is_current {
+                check_tilde(self.source, span, surface.is_latex)?;
+            }
             let mut resolver = Resolver {
                 source: self.source,
                 scope: &self.scope,
@@ -63,30 +77,68 @@ impl<'a> File<'a> {
                 bound: Vec::new(),
                 depth: 0,
                 mentions: Mentions::default(),
-                warnings: Vec::new(),
+                is_latex: surface.is_latex,
+                sees_parameters: false,
+                is_in_claim: false,
             };
             let meaning = resolver.statement(&surface.form, self.statements.len())?;
             if let Some(argument) = &surface.proof {
                 proof = Some(Arc::new(resolver.proof(argument, Cursor { offset: span.start, line })?));
             }
-            (mentions, warnings) = (resolver.mentions, resolver.warnings);
+            mentions = resolver.mentions;
             Ok(meaning)
         });
         if let Some((name, kind)) = defined {
             self.scope.enter(name, kind, span);
         }
-        let parts = meaning.and_then(|meaning| self.record(meaning, &mentions, span));
+        let mut letters = Letters::default();
+        let parts = meaning.and_then(|mut meaning| {
+            if is_current {
+                letters = self.assign_kinds(&mut meaning, &mentions, span, proof.as_deref())?;
+            }
+            self.record(meaning, &mentions, span)
+        });
         if let (Some((name, kind)), Err(_)) = (defined, &parts) {
             self.scope.enter(name, kind, span).fault.get_or_insert(span);
+        }
+        let Letters { undeclared, doubtful, parameters } = letters;
+        for Variable { name, domain } in parameters {
+            self.scope.enter(&name, Kind::Parameter, span);
+            let content = Content::Sequences(vec![name], Arbitrary { domain, is_indexed: false });
+            self.statements.push(Statement::new(Span { end: span.start, ..span }, line, Ok(content)));
+            self.mentions.push(Mentions::default());
         }
         let parts = match parts {
             Ok(parts) => parts.into_iter().map(|(content, row)| (Ok(content), row)).collect(),
             Err(fault) => vec![(Err(fault), None)],
         };
         self.mentions.extend(std::iter::repeat_n(mentions, parts.len()));
-        let statement =
-            |(content, row)| Statement { span, line, content, warnings: take(&mut warnings), row, proof: proof.take() };
-        self.statements.extend(parts.into_iter().map(statement));
+        self.statements.extend(parts.into_iter().map(|(content, row)| {
+            let (undeclared, doubtful) = (undeclared.clone(), doubtful.clone());
+            Statement { span, line, content, undeclared, doubtful, row, proof: proof.take() }
+        }));
+    }
+
+    fn assign_kinds(
+        &self,
+        meaning: &mut Meaning,
+        mentions: &Mentions,
+        span: Span,
+        proof: Option<&WrittenProof>,
+    ) -> Resolved<Letters> {
+        let kinds = Kinds { source: self.source, scope: &self.scope, mentions, span };
+        let counter = proof.and_then(|proof| if let Plan::Induction(name) = &proof.plan { Some(name) } else { None });
+        match meaning {
+            Meaning::Question(content) => kinds.assign(content, counter),
+            Meaning::Table(family) => {
+                let mut whole =
+                    Content::Derive { term: family.term.clone(), range: family.range.clone(), method: None };
+                let letters = kinds.assign(&mut whole, None)?;
+                family.inferred = whole.range_mut().map(|range| take(&mut range.variables)).unwrap_or_default();
+                Ok(letters)
+            }
+            Meaning::Clause(..) | Meaning::Game(..) => Ok(Letters::default()),
+        }
     }
 
     fn rows(&mut self, family: &Family, mentions: &Mentions, span: Span) -> Resolved<Parts> {
@@ -104,27 +156,28 @@ impl<'a> File<'a> {
     }
 
     fn record(&mut self, meaning: Meaning, mentions: &Mentions, span: Span) -> Resolved<Parts> {
-        if let Some((name, usage)) = self.scope.sequence_among(mentions)
+        if let Some(Use { name, usage, .. }) = self.scope.sequence_among(mentions)
             && !matches!(
                 meaning,
                 Meaning::Clause(..) | Meaning::Question(Content::Prove { .. } | Content::Assume { .. })
             )
         {
-            return Err(Diagnostic::new(format!("this needs values, but the sequence `{name}` is arbitrary"))
+            return Err(Diagnostic::new(format!("this needs values, but `{name}` is arbitrary"))
                 .label(usage, format!("`{name}` has no values"))
                 .help("state a claim about it with `prove`, or define a particular sequence with `let`"));
         }
         let content = match meaning {
-            Meaning::Question(Content::Sequences(names, domain)) => {
+            Meaning::Question(Content::Sequences(names, kind)) => {
                 for name in &names {
-                    self.scope.enter(name, Kind::Sequence, span);
+                    self.scope.enter(name, if kind.is_indexed { Kind::Sequence } else { Kind::Parameter }, span);
                 }
-                Content::Sequences(names, domain)
+                Content::Sequences(names, kind)
             }
             Meaning::Table(family) => return self.rows(&family, mentions, span),
             Meaning::Clause(name, clause) => {
                 self.scope.check_sound(&name, mentions)?;
                 self.scope.entries.entry(name.clone()).and_modify(|entry| {
+                    entry.parameters.extend(clause.parameters());
                     entry.clauses.push(clause);
                     entry.uses.extend(mentions.definitions.keys().cloned());
                 });
@@ -171,19 +224,6 @@ impl<'a> File<'a> {
         let is_assumption = |text: &str| text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("assume"));
         let lost_assumption =
             self.statements.iter().position(|x| x.content.is_err() && is_assumption(x.span.text(self.source)));
-        let owners = parameters.owners();
-        for (name, entry) in &entries {
-            let first = &mut self.statements[entry.clauses[0].statement];
-            if entry.kind == Kind::Constant
-                && let Some(user) = owners.get(name)
-            {
-                first.warnings.push(
-                    Diagnostic::new(format!("this does not fix the `{name}` in `{user}`, which stays a variable"))
-                        .label(first.span, format!("`{user}` does not see this"))
-                        .help(format!("move it above the definition of `{user}`, or pick another name")),
-                );
-            }
-        }
         let definitions = entries.into_iter().map(|(name, entry)| {
             let clauses = entry.clauses.into_iter().map(|clause| parameters.clause(&name, clause)).collect();
             let definition = Definition { parameters: parameters.get(&name).cloned().collect(), clauses };
@@ -191,8 +231,8 @@ impl<'a> File<'a> {
         });
         let mut sequences = BTreeMap::new();
         for statement in &self.statements {
-            if let Ok(Content::Sequences(names, domain)) = &statement.content {
-                sequences.extend(names.iter().map(|name| (name.clone(), *domain)));
+            if let Ok(Content::Sequences(names, kind)) = &statement.content {
+                sequences.extend(names.iter().map(|name| (name.clone(), *kind)));
             }
         }
         Problem {

@@ -5,7 +5,10 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::{Builtin, Clause, Content, Domain, Fold, Formula, Game, Names, Pattern, Problem, Range, Relation, Term};
+use super::{
+    Arbitrary, Builtin, Clause, Content, Domain, Fold, Formula, Game, Names, Pattern, Problem, Range, Relation, Term,
+    Variable,
+};
 use crate::algebra::Rational;
 
 impl Display for Term {
@@ -24,14 +27,10 @@ impl Display for Formula {
     }
 }
 
-/// The text after `for`; empty where all variables are natural and there is no condition.
+/// The text after `for`, with the kind of every variable.
 impl Display for Range {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let declarations = self.variables.iter().filter_map(|variable| match variable.domain {
-            Domain::Natural => None,
-            Domain::Integer => Some(format!("integer {}", variable.name)),
-            Domain::Real => Some(format!("real {}", variable.name)),
-        });
+        let declarations = self.variables.iter().map(|Variable { name, domain }| format!("{} {name}", domain.name()));
         write!(out, "{}", declarations.chain(self.conditions.iter().map(Formula::to_string)).format(", "))
     }
 }
@@ -43,7 +42,12 @@ pub(crate) fn prove_text(claim: &Formula, range: &Range) -> String {
 
 /// The statement at `index` as it was read, unless it or the definition it belongs to is faulty.
 pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> {
-    Some(match problem.statements[index].content.as_ref().ok()? {
+    content_text(problem, index, problem.statements[index].content.as_ref().ok()?)
+}
+
+/// The same, with `content` in place of the statement's own.
+pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -> Option<String> {
+    Some(match content {
         Content::Let(name) => {
             let clauses = &problem.definitions.get(name)?.clauses;
             clause_text(name, &clauses[clauses.binary_search_by_key(&index, |clause| clause.statement).ok()?])
@@ -55,7 +59,7 @@ pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> 
             let method = method.map(|method| format!(" by {}", method.name())).unwrap_or_default();
             format!("derive {term}{}{method}", for_clause(range))
         }
-        Content::Sequences(names, domain) => sequences_text(names, *domain),
+        Content::Sequences(names, kind) => sequences_text(names, *kind),
         Content::Assume { claim, range } => format!("assume {claim}{}", for_clause(range)),
         Content::Compute(term) => format!("compute {term}"),
         Content::Find { claim, range } => {
@@ -66,9 +70,10 @@ pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> 
     })
 }
 
-pub(crate) fn sequences_text(names: &[super::Name], domain: Domain) -> String {
-    let kind = if domain == Domain::Real { "real" } else { "integer" };
-    format!("{kind} sequence{} {}", if names.len() > 1 { "s" } else { "" }, names.join(", "))
+pub(crate) fn sequences_text(names: &[super::Name], kind: Arbitrary) -> String {
+    let (noun, plural) =
+        (if kind.is_indexed { "sequence" } else { "parameter" }, if names.len() > 1 { "s" } else { "" });
+    format!("{} {noun}{plural} {}", kind.domain.name(), names.join(", "))
 }
 
 pub(super) fn for_clause(range: &Range) -> String {
@@ -95,9 +100,14 @@ fn game_text(name: &str, game: &Game) -> String {
         rules.push(format!("over when {}", game.over));
     }
     for family in &game.moves {
+        // A choice is always whole, and is natural unless a bound says otherwise.
+        let mut choices = family.choices.clone();
+        if !choices.conditions.iter().any(|condition| condition.contains(|part| matches!(part, Term::Neg(_)))) {
+            choices.variables.retain(|choice| choice.domain != Domain::Natural);
+        }
         rules.push(match &family.target[..] {
-            [target] => format!("move {target}{}", for_clause(&family.choices)),
-            target => format!("move ({}){}", target.iter().format(", "), for_clause(&family.choices)),
+            [target] => format!("move {target}{}", for_clause(&choices)),
+            target => format!("move ({}){}", target.iter().format(", "), for_clause(&choices)),
         });
     }
     if game.misere {

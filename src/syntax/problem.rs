@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Formula, Name, Term, WrittenProof};
+use super::{Diagnostic, Formula, Name, Names, Outcome, Term, WrittenProof};
 
 /// A range of bytes in the source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,8 +24,29 @@ pub(crate) struct Problem {
     pub games: BTreeMap<Name, Game>,
     /// The place of the first `assume` that cannot be read. It may be about any sequence.
     pub lost_assumption: Option<usize>,
-    /// The arbitrary sequences, each with the kind of its terms.
-    pub sequences: BTreeMap<Name, Domain>,
+    /// The arbitrary sequences and parameters.
+    pub sequences: BTreeMap<Name, Arbitrary>,
+}
+
+impl Problem {
+    pub fn parameters(&self) -> Names {
+        self.sequences.iter().filter(|(_, kind)| !kind.is_indexed).map(|(name, _)| name.clone()).collect()
+    }
+}
+
+/// A sequence of which only the assumptions are known, or a parameter, which is the same without an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Arbitrary {
+    /// The kind of its terms.
+    pub domain: Domain,
+    pub is_indexed: bool,
+}
+
+impl Arbitrary {
+    /// The term at `index`, or the parameter.
+    pub fn term(self, name: &Name, index: impl Into<Term>) -> Term {
+        if self.is_indexed { Term::apply(name, index) } else { Term::constant(name) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +56,10 @@ pub(crate) struct Statement {
     pub line: usize,
     /// The error is the statement's own, or names the faulty definition that it uses.
     pub content: Result<Content, Diagnostic>,
-    pub warnings: Vec<Diagnostic>,
+    /// The variables whose kind is not declared.
+    pub undeclared: Names,
+    /// Those of them that nothing shows to be whole. They are natural, but may be meant as real.
+    pub doubtful: Names,
     pub row: Option<Row>,
     /// The user's own proof of a `prove`. The kernel never reads it.
     pub proof: Option<Arc<WrittenProof>>,
@@ -92,7 +116,7 @@ pub(crate) enum Content {
         method: Option<Method>,
     },
     /// The named entries of `Problem::sequences`.
-    Sequences(Vec<Name>, Domain),
+    Sequences(Vec<Name>, Arbitrary),
     /// It names a sequence, directly or through definitions. Only `prove` and `let` may do so too.
     Assume {
         claim: Formula,
@@ -110,6 +134,39 @@ pub(crate) enum Content {
         game: Name,
         position: Vec<Term>,
     },
+}
+
+impl Statement {
+    pub fn new(span: Span, line: usize, content: Result<Content, Diagnostic>) -> Self {
+        Self { span, line, content, undeclared: Names::new(), doubtful: Names::new(), row: None, proof: None }
+    }
+}
+
+impl Content {
+    /// The range of a statement that has one.
+    pub fn range_mut(&mut self) -> Option<&mut Range> {
+        match self {
+            Self::Prove { range, .. } | Self::Assume { range, .. } => Some(range),
+            Self::Derive { range, .. } | Self::Find { range, .. } => Some(range),
+            _ => None,
+        }
+    }
+
+    /// A formula that has every term of the statement, unless it is a definition.
+    pub fn formula(&self) -> Formula {
+        let conditions = |range: &Range| Formula::all(range.conditions.iter().cloned());
+        match self {
+            Self::Prove { claim, range, .. } | Self::Assume { claim, range } | Self::Find { claim, range } => {
+                claim.and(conditions(range))
+            }
+            Self::Derive { term, range, .. } => term.equals(0).and(conditions(range)),
+            Self::Compute(term) => term.equals(0),
+            Self::Solve { game, position } => {
+                Formula::Outcome { game: game.clone(), position: position[..].into(), outcome: Outcome::Losing }
+            }
+            Self::Let(_) | Self::Game(_) | Self::Sequences(..) => Formula::Truth(true),
+        }
+    }
 }
 
 /// A way to sum a polynomial.
@@ -159,6 +216,27 @@ pub(crate) enum Domain {
     Real,
 }
 
+impl Domain {
+    pub const ALL: [Self; 3] = [Self::Natural, Self::Integer, Self::Real];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Natural => "natural",
+            Self::Integer => "integer",
+            Self::Real => "real",
+        }
+    }
+
+    /// That the term is of this kind.
+    pub fn contains(self, term: &Term) -> Formula {
+        match self {
+            Self::Natural => term.natural(),
+            Self::Integer => term.integer(),
+            Self::Real => Formula::Truth(true),
+        }
+    }
+}
+
 /// All the `let` clauses of one name. A constant has no arguments.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Definition {
@@ -175,7 +253,7 @@ pub(crate) struct Clause {
     /// Its place in `Problem::statements`.
     pub statement: usize,
     pub patterns: Vec<Pattern>,
-    /// The `for` clause. `variables` holds only those declared with `integer` or `real`.
+    /// The `for` clause. `variables` holds only those that are declared.
     pub guard: Range,
     pub body: Term,
 }
@@ -200,6 +278,21 @@ pub(crate) struct Game {
     pub over: Formula,
     pub moves: Vec<Move>,
     pub misere: bool,
+}
+
+impl Game {
+    /// A formula that has every term of the rules.
+    pub fn formula(&self) -> Formula {
+        Formula::all(
+            self.positions.iter().cloned().chain([self.over.clone()]).chain(self.moves.iter().map(Move::formula)),
+        )
+    }
+}
+
+impl Move {
+    pub fn formula(&self) -> Formula {
+        Formula::all(self.target.iter().map(Term::integer).chain(self.choices.conditions.iter().cloned()))
+    }
 }
 
 /// A family of moves.

@@ -1,5 +1,8 @@
 //! Gives a run of operands its structure: calls, then powers, then products and quotients.
 
+use std::iter::repeat;
+
+use super::doubts::Place;
 use super::ellipsis::Member;
 use super::mistakes::ambiguous;
 use super::print::looks_like_exponent;
@@ -112,7 +115,12 @@ impl<'a> Resolver<'a> {
     fn tower(&mut self, tower: Tower<'_, '_, 'a>) -> Resolved<Term> {
         let height = tower.len() - 1 + tower.iter().map(|factor| factor.minus_signs).sum::<usize>();
         let mut terms = self.chained(height, span_of(tower), |this| {
-            tower.iter().map(|factor| Ok((this.factor(factor)?, factor.minus_signs))).collect::<Resolved<Vec<_>>>()
+            let places =
+                [if tower.len() > 1 { Place::Base } else { Place::Factor }].into_iter().chain(repeat(Place::Exponent));
+            let factors = tower.iter().zip(places);
+            factors
+                .map(|(factor, place)| Ok((this.factor(factor, place)?, factor.minus_signs)))
+                .collect::<Resolved<Vec<_>>>()
         })?;
         let (top, signs) = terms.remove(tower.len() - 1);
         Ok(terms.into_iter().rfold(negated(top, signs), |exponent, (base, signs)| {
@@ -124,9 +132,9 @@ impl<'a> Resolver<'a> {
     }
 
     /// The factor without its minus signs, which apply after its exponent.
-    fn factor(&mut self, factor: &Factor<'_, 'a>) -> Resolved<Term> {
+    fn factor(&mut self, factor: &Factor<'_, 'a>, place: Place) -> Resolved<Term> {
         let term = match factor.core {
-            Core::Plain(expr) => self.term(expr)?,
+            Core::Plain(expr) => self.operand(expr, place)?,
             Core::Letter(word) => self.name(word)?,
             Core::Call(word, arguments, span) => self.call(word, arguments, span)?,
         };
@@ -181,6 +189,9 @@ impl<'a> Resolver<'a> {
             let (base, exponent) = (up_to(left[0].span, last.span), self.text(last.span));
             let readings = [format!("{base}({exponent}*{following})"), format!("{base}{exponent}*{following}")];
             return Err(ambiguous(self.source, left[0].span.to(next), readings));
+        }
+        if touches && last.is_numeral() && self.is_current() {
+            self.check_power_of_ten(last.span)?;
         }
         if touches && last.is_numeral() && looks_like_exponent(following) {
             let (numeral, name) = (self.text(last.span), self.text(right[0].span));

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::doubts::Place;
 use super::mistakes::{self, STATEMENTS, excerpt};
 use super::read::NESTING_LIMIT;
 use super::scope::{Kind, Scope};
 use super::series::Bounds;
-use super::surface::{Expr, Shape, Word};
-use super::{Application, Builtin, Diagnostic, Fold, Name, Span, Term};
+use super::surface::{Expr, Mention, Shape, Summand, Word};
+use super::{Application, Builtin, Diagnostic, Fold, Name, Reading, Span, Term};
 
 pub(super) type Resolved<T> = Result<T, Diagnostic>;
 
@@ -61,6 +62,8 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 pub(super) struct Mentions {
     pub definitions: BTreeMap<Name, Span>,
     pub variables: BTreeMap<Name, Span>,
+    /// What its `for` clause says of its letters.
+    pub listed: Vec<(Name, Span, Mention)>,
 }
 
 /// Its applications carry no parameters yet: those are known only when every clause has been read.
@@ -74,10 +77,18 @@ pub(super) struct Resolver<'a> {
     pub bound: Vec<&'a str>,
     pub depth: usize,
     pub mentions: Mentions,
-    pub warnings: Vec<Diagnostic>,
+    pub is_latex: bool,
+    /// Whether the statement may speak of the parameters of assumptions. To any other they are plain letters.
+    pub sees_parameters: bool,
+    /// Whether this is in the claim, range or proof of a `prove` or a `find`, and inside no term.
+    pub is_in_claim: bool,
 }
 
 impl<'a> Resolver<'a> {
+    pub fn is_current(&self) -> bool {
+        self.scope.reading == Reading::Current
+    }
+
     /// Runs `read` so many levels further down, unless that passes the limit.
     pub fn nested<T>(&mut self, levels: usize, span: Span, read: impl FnOnce(&mut Self) -> Resolved<T>) -> Resolved<T> {
         if self.depth + levels > NESTING_LIMIT {
@@ -108,10 +119,7 @@ impl<'a> Resolver<'a> {
             _ if expr.has_ellipsis() => self.elided(expr),
             Shape::Number(x) => Ok(Term::Number(x.clone())),
             Shape::Name(text) => self.name(Word { text, span: expr.span }),
-            Shape::Group(contents) if contents.len() == 1 => {
-                let term = self.nested(1, expr.span, |this| this.term(&contents[0]))?;
-                self.check_grouping(expr.span, &term).map(|()| term)
-            }
+            Shape::Group(contents) if contents.len() == 1 => self.operand(expr, Place::Alone),
             Shape::Indexed(word, subscripts) => self.indexed(*word, subscripts, expr.span),
             Shape::Notation(function, arguments) => {
                 self.nested(1, expr.span, |this| Ok(Term::call(*function, this.terms(arguments)?)))
@@ -123,9 +131,10 @@ impl<'a> Resolver<'a> {
             }),
             Shape::Product(operands) => self.product(operands, expr.span),
             Shape::Sum(summands) => {
-                let terms = summands.iter().map(|summand| {
-                    let term = self.term(&summand.value)?;
-                    Ok(if summand.subtracted { Term::Neg(term.into()) } else { term })
+                self.check_reach_of_mod(summands)?;
+                let terms = summands.iter().map(|Summand { subtracted, value }| match subtracted {
+                    true => Ok(Term::Neg(self.operand(value, Place::Factor)?.into())),
+                    false => self.term(value),
                 });
                 let terms: Vec<_> = terms.collect::<Resolved<_>>()?;
                 self.check_stray_index(summands, &terms).map(|()| Term::Add(terms.into()))
@@ -138,18 +147,12 @@ impl<'a> Resolver<'a> {
         exprs.iter().map(|expr| self.term(expr)).collect()
     }
 
-    /// Many books write `[x]` for the floor and `{x}` for the fractional part, where brackets would have no other use.
-    fn check_grouping(&self, span: Span, term: &Term) -> Resolved<()> {
-        let is_simple = match term {
-            Term::Div(top, _) => matches!(**top, Term::Variable(_)),
-            term => matches!(term, Term::Variable(_) | Term::Call(Builtin::Sqrt, _)),
-        };
-        let rounded = match self.text(span).chars().next() {
-            Some('[' | '［') if is_simple => format!("floor({term})"),
-            Some('\\') if is_simple => format!("({term} - floor({term}))"),
-            _ => return Ok(()),
-        };
-        Err(mistakes::ambiguous(self.source, span, [format!("({term})"), rounded]))
+    /// A term that may be in brackets.
+    pub fn operand(&mut self, expr: &Expr<'a>, place: Place) -> Resolved<Term> {
+        let Shape::Group(contents) = &expr.shape else { return self.term(expr) };
+        let [only] = &contents[..] else { return self.term(expr) };
+        let term = self.nested(1, expr.span, |this| this.term(only))?;
+        self.check_grouping(expr.span, &term, place).map(|()| term)
     }
 
     /// Checks that a new variable has a variable's name.
@@ -170,13 +173,13 @@ impl<'a> Resolver<'a> {
             let is_visible = self.defining.is_some_and(|own| own == name || !is_taken);
             self.scope.functions.get(name).copied().filter(|_| is_visible)
         };
-        self.scope.kind(name).or_else(below)
+        self.scope.kind(name).filter(|&kind| kind != Kind::Parameter || self.sees_parameters).or_else(below)
     }
 
     /// Whether `name(` starts a call rather than a product.
     pub fn is_called(&self, name: &str, arguments: usize) -> bool {
         let is_value = match self.definition(name) {
-            Some(kind) => kind == Kind::Constant,
+            Some(kind) => matches!(kind, Kind::Constant | Kind::Parameter),
             None if name == "phi" => true,
             None => (is_variable(name) && self.alone.contains(name)) || self.is_run_of_letters(name),
         };
@@ -199,7 +202,7 @@ impl<'a> Resolver<'a> {
             return Ok(Term::variable(text));
         }
         match (self.definition(text), builtin(text)) {
-            (Some(Kind::Constant | Kind::Unreadable), _) => Ok(self.apply(word, Vec::new())),
+            (Some(Kind::Constant | Kind::Parameter | Kind::Unreadable), _) => Ok(self.apply(word, Vec::new())),
             (Some(Kind::Function(_) | Kind::Sequence), _) => Err(needs_arguments(word)),
             (Some(Kind::Game), _) => Err(game_as_number(word)),
             (None, Some(Builtin::Phi)) => Ok(Term::call(Builtin::Phi, [])),
@@ -210,7 +213,7 @@ impl<'a> Resolver<'a> {
             }
             (None, Some(_)) => Err(needs_arguments(word)),
             (None, None) if SPECIAL_FORMS.contains(&text) => Err(needs_arguments(word)),
-            (None, None) if is_variable(text) => Ok(self.free_variable(word)),
+            (None, None) if is_variable(text) => self.free_variable(word),
             (None, None) if self.is_run_of_letters(text) => {
                 Ok(Term::Mul(letters(word).map(|letter| self.name(letter)).collect::<Resolved<_>>()?))
             }
@@ -219,20 +222,18 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn free_variable(&mut self, word: Word) -> Term {
+    fn free_variable(&mut self, word: Word) -> Resolved<Term> {
         if let Some((name, _)) = self.mentions.variables.get_key_value(word.text) {
-            return name.into();
+            return Ok(name.into());
         }
-        if word.text == "pi" {
-            let warning = Diagnostic::new("`pi` is a variable here, not the number 3.14159...");
-            self.warnings.push(warning.label(word.span, "a natural number").help("only `phi` is a built-in constant"));
-        }
+        let has_d = self.alone.contains("d") && self.definition("d").is_none_or(|kind| kind == Kind::Parameter);
+        self.check_letter(word, has_d || self.bound.contains(&"d"))?;
         self.mentions.variables.insert(word.text.into(), word.span);
-        Term::variable(word.text)
+        Ok(Term::variable(word.text))
     }
 
     fn apply(&mut self, word: Word, arguments: Vec<Term>) -> Term {
-        let name = Name::from(word.text);
+        let name = self.scope.own_name(word.text);
         self.mentions.definitions.entry(name.clone()).or_insert(word.span);
         Term::Apply(Application { name, arguments, parameters: Vec::new() }.into())
     }
@@ -245,7 +246,7 @@ impl<'a> Resolver<'a> {
                 match kind {
                     Kind::Function(arity) => expect(arity)?,
                     Kind::Sequence => expect(1)?,
-                    Kind::Constant => expect(0)?,
+                    Kind::Constant | Kind::Parameter => expect(0)?,
                     Kind::Game | Kind::Unreadable => {}
                 }
                 let arguments = this.terms(arguments)?;
@@ -270,11 +271,10 @@ impl<'a> Resolver<'a> {
             }
             (.., "if" | "If") => {
                 expect(3)?;
-                Ok(Term::conditional(
-                    this.formula(&arguments[0])?,
-                    this.term(&arguments[1])?,
-                    this.term(&arguments[2])?,
-                ))
+                let was_in_claim = std::mem::take(&mut this.is_in_claim);
+                let condition = this.formula(&arguments[0])?;
+                this.is_in_claim = was_in_claim;
+                Ok(Term::conditional(condition, this.term(&arguments[1])?, this.term(&arguments[2])?))
             }
             _ => Err(this.unknown_function(word, arguments, span)),
         })

@@ -5,9 +5,9 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use super::mistakes::{excerpt, nearest};
 use super::read::{Chunk, Heading};
-use super::resolve::{Mentions, Resolved, counted};
+use super::resolve::{Mentions, Resolved, builtin, counted};
 use super::surface::{Form, Surface, Word};
-use super::{Clause, Diagnostic, Game, Name, Span};
+use super::{Clause, Diagnostic, Game, Name, Names, Reading, Span, Term, fresh_name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -16,6 +16,8 @@ pub(super) enum Kind {
     Function(usize),
     Game,
     Sequence,
+    /// Of an assumption: fixed, but arbitrary.
+    Parameter,
     /// The first `let` of this name could not be read.
     Unreadable,
 }
@@ -23,8 +25,10 @@ pub(super) enum Kind {
 pub(super) struct Entry {
     pub kind: Kind,
     /// Its first statement.
-    span: Span,
+    pub span: Span,
     pub clauses: Vec<Clause>,
+    /// The variables that its own clauses leave free.
+    pub parameters: Names,
     /// The definitions that its clauses use.
     pub uses: BTreeSet<Name>,
     /// Where a statement other than `let` first relied on it. No clause may follow.
@@ -33,6 +37,15 @@ pub(super) struct Entry {
     pub fault: Option<Span>,
 }
 
+pub(super) struct Use<'s> {
+    pub name: &'s Name,
+    pub entry: &'s Entry,
+    pub usage: Span,
+}
+
+/// What sets the user's `fib` apart from the built-in one.
+pub(super) const OWN: &str = "my_";
+
 #[derive(Default)]
 pub(super) struct Scope<'a> {
     pub entries: BTreeMap<Name, Entry>,
@@ -40,6 +53,9 @@ pub(super) struct Scope<'a> {
     has_sequences: bool,
     /// Every function of the file, wherever it is defined.
     pub functions: BTreeMap<&'a str, Kind>,
+    /// Every name that the file defines, as it is written.
+    pub written: BTreeSet<&'a str>,
+    pub reading: Reading,
 }
 
 /// What the statement defines.
@@ -47,6 +63,7 @@ pub(super) fn defined_by<'a>(chunk: &Chunk<'a>) -> Option<(&'a str, Kind)> {
     Some(match (chunk.heading?, &chunk.surface) {
         (Heading::Game(name), _) => (name, Kind::Game),
         (Heading::Sequence(name), _) => (name, Kind::Sequence),
+        (Heading::Parameter(name), _) => (name, Kind::Parameter),
         (Heading::Let(name), Ok(Surface { form: Form::Let { patterns, .. }, .. })) => (name, kind_of(patterns.len())),
         (Heading::Let(name), _) => (name, Kind::Unreadable),
     })
@@ -71,17 +88,32 @@ pub(super) fn uses_faulty(name: &str, usage: Span, fault: Span) -> Diagnostic {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(chunks: &[Chunk<'a>]) -> Self {
+    pub fn new(chunks: &[Chunk<'a>], reading: Reading) -> Self {
         let mut functions = BTreeMap::new();
         for (name, kind) in chunks.iter().filter_map(defined_by) {
             functions.entry(name).or_insert(kind);
         }
+        let written = functions.keys().copied().collect();
         functions.retain(|_, kind| matches!(kind, Kind::Function(_) | Kind::Unreadable));
-        Self { functions, ..Self::default() }
+        Self { functions, written, reading, ..Self::default() }
+    }
+
+    /// What the user's definition is called in the output, where it must not pass for the built-in that it hides.
+    pub fn own_name(&self, name: &str) -> Name {
+        if self.reading == Reading::FirstRelease || builtin(name).is_none_or(|function| function.name() != name) {
+            return name.into();
+        }
+        fresh_name(&format!("{OWN}{name}"), &self.written.iter().map(|&name| name.into()).collect())
+    }
+
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries
+            .get(name)
+            .or_else(|| self.entries.get(&self.own_name(builtin(name)?.name())).filter(|_| self.written.contains(name)))
     }
 
     pub fn kind(&self, name: &str) -> Option<Kind> {
-        self.entries.get(name).map(|entry| entry.kind)
+        self.entry(name).map(|entry| entry.kind)
     }
 
     pub fn names_near(&self, name: &str) -> impl Iterator<Item = &str> {
@@ -90,9 +122,10 @@ impl<'a> Scope<'a> {
 
     /// The entry for a name that the statement at `span` defines.
     pub fn enter(&mut self, name: &str, kind: Kind, span: Span) -> &mut Entry {
-        self.has_sequences |= kind == Kind::Sequence;
-        let entry = Entry { kind, span, clauses: Vec::new(), uses: BTreeSet::new(), used_at: None, fault: None };
-        self.entries.entry(name.into()).or_insert(entry)
+        self.has_sequences |= matches!(kind, Kind::Sequence | Kind::Parameter);
+        let (clauses, parameters, uses, used_at, fault) = Default::default();
+        let name = if kind == Kind::Game { name.into() } else { self.own_name(name) };
+        self.entries.entry(name).or_insert(Entry { kind, span, clauses, parameters, uses, used_at, fault })
     }
 
     pub fn game(&self, word: Word) -> Resolved<&Game> {
@@ -110,17 +143,17 @@ impl<'a> Scope<'a> {
     }
 
     pub fn admit_new(&self, name: Word) -> Resolved<()> {
-        self.entries.get(name.text).map_or(Ok(()), |entry| Err(already_defined(name, entry)))
+        self.entry(name.text).map_or(Ok(()), |entry| Err(already_defined(name, entry)))
     }
 
     pub fn admit_clause(&self, name: Word, arity: usize) -> Resolved<()> {
-        let Some(entry) = self.entries.get(name.text) else { return Ok(()) };
+        let Some(entry) = self.entry(name.text) else { return Ok(()) };
         match (entry.kind, entry.used_at) {
             (Kind::Sequence, _) => Err(Diagnostic::new(format!("`{}` is an arbitrary sequence", name.text))
                 .label(name.span, "cannot be defined")
                 .label(entry.span, "declared here")
                 .help("write `assume` in place of `let`")),
-            (Kind::Constant | Kind::Game, _) => Err(already_defined(name, entry)),
+            (Kind::Constant | Kind::Game | Kind::Parameter, _) => Err(already_defined(name, entry)),
             (_, Some(usage)) => Err(Diagnostic::new(format!("`{}` cannot change after it has been used", name.text))
                 .label(name.span, "a further clause")
                 .label(usage, "used here")
@@ -164,36 +197,49 @@ impl<'a> Scope<'a> {
         Ok(())
     }
 
+    /// Each definition that is used, directly or through others, with the place of the use that leads to it.
+    pub fn reached<'s>(&'s self, used: &'s BTreeMap<Name, Span>) -> impl Iterator<Item = Use<'s>> {
+        let (mut seen, mut pending) = (BTreeSet::new(), Vec::from_iter(used.iter().map(|(name, span)| (name, *span))));
+        std::iter::from_fn(move || {
+            loop {
+                let (name, usage) = pending.pop()?;
+                if let Some(entry) = self.entries.get(name).filter(|_| seen.insert(name)) {
+                    pending.extend(entry.uses.iter().map(|next| (next, usage)));
+                    return Some(Use { name, entry, usage });
+                }
+            }
+        })
+    }
+
+    /// Whether a definition that `term` uses names `constant`.
+    pub fn is_used_by(&self, constant: &Name, term: &Term) -> bool {
+        let mut used = BTreeMap::new();
+        term.walk(&mut |part| {
+            if let Term::Apply(call) = part {
+                used.insert(call.name.clone(), Span::default());
+            }
+        });
+        self.reached(&used).any(|Use { entry, .. }| entry.uses.contains(constant))
+    }
+
     /// Checks that no definition brings a free parameter into `place`. Call it after `rely_on`.
     pub fn check_fixed(&self, mentions: &Mentions, place: &str) -> Resolved<()> {
-        let mut seen = BTreeSet::new();
-        let mut pending: Vec<_> = mentions.definitions.iter().collect();
-        while let Some((name, usage)) = pending.pop() {
-            let Some(entry) = self.entries.get(name).filter(|_| seen.insert(name)) else { continue };
-            if let Some(parameter) = entry.clauses.iter().flat_map(Clause::parameters).next() {
+        for Use { name, entry, usage } in self.reached(&mentions.definitions) {
+            if let Some(parameter) = entry.parameters.first() {
                 return Err(Diagnostic::new(format!(
                     "{place} cannot depend on the variable `{parameter}` of `{name}`"
                 ))
-                .label(*usage, format!("`{parameter}` has no value"))
+                .label(usage, format!("`{parameter}` has no value"))
                 .help(format!("make `{parameter}` an argument of `{name}`")));
             }
-            pending.extend(entry.uses.iter().map(|used| (used, usage)));
         }
         Ok(())
     }
 
-    /// A sequence that the statement uses, directly or through definitions, and where it does so.
-    pub fn sequence_among<'s>(&'s self, mentions: &'s Mentions) -> Option<(&'s Name, Span)> {
-        let mut seen = BTreeSet::new();
-        let mut pending: Vec<_> = mentions.definitions.iter().filter(|_| self.has_sequences).collect();
-        while let Some((name, usage)) = pending.pop() {
-            let Some(entry) = self.entries.get(name).filter(|_| seen.insert(name)) else { continue };
-            if entry.kind == Kind::Sequence {
-                return Some((name, *usage));
-            }
-            pending.extend(entry.uses.iter().map(|used| (used, usage)));
-        }
-        None
+    /// A sequence or parameter that the statement uses, directly or through definitions.
+    pub fn sequence_among<'s>(&'s self, mentions: &'s Mentions) -> Option<Use<'s>> {
+        let is_arbitrary = |used: &Use| matches!(used.entry.kind, Kind::Sequence | Kind::Parameter);
+        self.has_sequences.then(|| self.reached(&mentions.definitions).find(is_arbitrary))?
     }
 
     /// Checks that a clause names nothing that is already known to be faulty.

@@ -3,7 +3,7 @@
 use super::mistakes::ambiguous;
 use super::resolve::{Resolved, Resolver};
 use super::surface::{Expr, Shape, Summand, Word};
-use super::{Diagnostic, Fold, Relation, Series, Span, Term};
+use super::{Diagnostic, Fold, Relation, Series, Span, Term, fresh_name};
 
 pub(super) struct Bounds<'e, 'a> {
     pub index: Word<'a>,
@@ -88,10 +88,16 @@ impl<'a> Resolver<'a> {
     /// The outermost index comes first.
     pub fn folded(&mut self, fold: Fold, body: &Expr<'a>, bounds: &[Bounds<'_, 'a>]) -> Resolved<Term> {
         let [Bounds { index, low, high }, inner @ ..] = bounds else { return self.term(body) };
-        let name = self.binder(*index)?;
+        let mut name = self.binder(*index)?;
         self.bound.push(index.text);
-        let body = self.folded(fold, body, inner)?;
+        let mut body = self.folded(fold, body, inner)?;
         self.bound.pop();
+        // The working may write out a definition that uses the constant which the index hides.
+        if self.is_current() && self.scope.kind(&name).is_some() && self.scope.is_used_by(&name, &body) {
+            let taken = self.scope.written.iter().copied().chain(self.alone.iter().copied()).map(Into::into).collect();
+            let fresh = fresh_name(&name, &taken);
+            (body, name) = (body.replace(&name, &fresh), fresh);
+        }
         let (low, high) = (low.map_or(Ok(1.into()), |low| self.term(low))?, self.term(high)?);
         Ok(Series { fold, body, index: name, low, high }.into())
     }

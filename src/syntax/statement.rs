@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use super::kinds::with_negative_bounds;
 use super::mistakes::not_among;
-use super::resolve::{Resolved, Resolver, SPECIAL_FORMS, check_arity, counted};
-use super::surface::{Expr, Form, GameRule, Item, Shape, Summand, Word};
+use super::resolve::{Resolved, Resolver, SPECIAL_FORMS, check_arity, counted, is_variable};
+use super::scope::Kind;
+use super::surface::{Expr, Form, GameRule, Item, Mention, Shape, Summand, Word};
 use super::table::Family;
 use super::{
     Clause, Content, Diagnostic, Domain, Formula, Game, Method, Move, Name, Pattern, Range, Span, Term, Variable,
@@ -26,6 +28,8 @@ fn small_numeral(expr: &Expr) -> Option<u32> {
 impl<'a> Resolver<'a> {
     /// `statement` is the statement's place in the file.
     pub fn statement(&mut self, form: &Form<'a>, statement: usize) -> Resolved<Meaning> {
+        self.sees_parameters = matches!(form, Form::Let { .. } | Form::Prove { .. } | Form::Assume { .. });
+        self.is_in_claim = matches!(form, Form::Prove { .. } | Form::Find { .. });
         let content = match form {
             Form::Let { name, patterns, body, range } => {
                 self.check_name(*name)?;
@@ -33,7 +37,10 @@ impl<'a> Resolver<'a> {
                 self.defining = Some(name.text);
                 let patterns = patterns.iter().map(|pattern| self.pattern(pattern)).try_collect()?;
                 let (body, guard) = self.term_over(body, range)?;
-                return Ok(Meaning::Clause(name.text.into(), Clause { statement, patterns, guard, body }));
+                return Ok(Meaning::Clause(
+                    self.scope.own_name(name.text),
+                    Clause { statement, patterns, guard, body },
+                ));
             }
             Form::Game { name, coordinates, rules } => {
                 self.check_name(*name)?;
@@ -46,13 +53,18 @@ impl<'a> Resolver<'a> {
             }
             Form::Table { term, range, method } => {
                 let (term, range) = self.term_over(term, range)?;
-                return Ok(Meaning::Table(Family { term, range, method: method.map(method_named).transpose()? }));
+                return Ok(Meaning::Table(Family {
+                    term,
+                    range,
+                    inferred: Vec::new(),
+                    method: method.map(method_named).transpose()?,
+                }));
             }
             Form::Prove { label, claim, range } => {
                 let (claim, range) = self.claim_over(claim, range)?;
                 Content::Prove { label: label.map(Name::from), claim, range }
             }
-            Form::Sequences { names, domain } => {
+            Form::Sequences { names, kind } => {
                 for (place, name) in names.iter().enumerate() {
                     self.check_name(*name)?;
                     self.scope.admit_new(*name)?;
@@ -60,7 +72,7 @@ impl<'a> Resolver<'a> {
                         return Err(listed_twice(*name));
                     }
                 }
-                Content::Sequences(names.iter().map(|name| name.text.into()).collect(), *domain)
+                Content::Sequences(names.iter().map(|name| self.scope.own_name(name.text)).collect(), *kind)
             }
             Form::Assume { keyword, claim, range } => {
                 let (claim, range) = self.claim_over(claim, range)?;
@@ -90,17 +102,13 @@ impl<'a> Resolver<'a> {
     fn term_over(&mut self, term: &Expr<'a>, items: &[Item<'a>]) -> Resolved<(Term, Range)> {
         let declared = self.declare(items)?;
         let term = self.term(term)?;
-        let range = self.range(declared, &[&term])?;
-        Ok((term, range))
+        Ok((term, self.range(declared, items)?))
     }
 
     fn claim_over(&mut self, claim: &Expr<'a>, items: &[Item<'a>]) -> Resolved<(Formula, Range)> {
         let declared = self.declare(items)?;
         let claim = self.formula(claim)?;
-        let mut terms = Vec::new();
-        claim.for_terms(&mut |term| terms.push(term));
-        let range = self.range(declared, &terms)?;
-        Ok((claim, range))
+        Ok((claim, self.range(declared, items)?))
     }
 
     /// Brings one of a list of distinct variables into scope.
@@ -181,7 +189,9 @@ impl<'a> Resolver<'a> {
                 GameRule::Positions(items) => {
                     for item in items {
                         check_natural(item)?;
-                        game.positions.push(self.formula(&item.value)?);
+                        if let Item::Condition(condition) = item {
+                            game.positions.push(self.formula(condition)?);
+                        }
                     }
                 }
                 GameRule::Over(condition) => game.over = game.over.or(self.formula(condition)?),
@@ -214,17 +224,38 @@ impl<'a> Resolver<'a> {
                 .help(format!("give the new value of each of ({})", game.coordinates.join(", "))));
         }
         for item in items {
-            if item.value.as_word().or(item.value.subject()).is_some_and(|word| self.bound.contains(&word.text)) {
-                check_natural(item)?;
+            match item {
+                Item::Variable(word, _) if game.coordinates.contains(&word.text.into()) => check_natural(item)?,
+                Item::Condition(condition) if self.is_current() => {
+                    let chosen = condition.conjuncts().iter().filter_map(|part| self.chosen_constant(part));
+                    self.bound.extend(chosen.map(|word| word.text).collect_vec());
+                }
+                _ => {}
             }
         }
         let declared = self.declare(items)?;
         let target = self.terms(written)?;
-        let mut choices = self.range(declared, &target.iter().collect_vec())?;
+        let mut choices = self.range(declared, items)?;
         self.bound.truncate(arity);
+        if self.is_current() {
+            let is_open = |name: &Name| !game.coordinates.contains(name) && choices.domain(name).is_none();
+            let signed = with_negative_bounds(&choices.conditions, self.scope, &is_open);
+            choices.variables.extend(signed.into_iter().map(|name| Variable { name, domain: Domain::Integer }));
+        }
         choices.list_variables(&target);
         choices.variables.retain(|choice| !game.coordinates.contains(&choice.name));
         Ok(Move { span, target, choices })
+    }
+
+    /// The constant that a move's condition makes a choice of, as `1 <= k <= 3` does and `k <= n` does not.
+    fn chosen_constant(&self, condition: &Expr<'a>) -> Option<Word<'a>> {
+        let is_constant = |word: &Word| self.scope.kind(word.text) == Some(Kind::Constant) && is_variable(word.text);
+        let subject = match &condition.shape {
+            Shape::Chain(chain) if chain.sides.len() == 2 && !chain.sides[1].is_numeral() => None,
+            Shape::Is(subject, _) => subject.as_word(),
+            _ => condition.bounded(),
+        };
+        subject.filter(is_constant)
     }
 }
 
@@ -235,11 +266,11 @@ fn listed_twice(word: Word) -> Diagnostic {
 }
 
 fn check_natural(item: &Item) -> Resolved<()> {
-    if item.domain.is_none() {
+    if !matches!(item, Item::Variable(_, Mention::Declared(Domain::Integer | Domain::Real))) {
         return Ok(());
     }
     Err(Diagnostic::new("the coordinates of a game are natural numbers")
-        .label(item.value.span, "cannot be declared")
+        .label(item.span(), "cannot be declared")
         .help("remove the `real` or `integer`"))
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Application, Formula, Name, Series, Term};
+use super::{Application, Formula, Name, Relation, Series, Term};
 
 /// Replacements for variables, made all at once.
 pub(crate) type Substitution = std::collections::BTreeMap<Name, Term>;
@@ -208,6 +208,31 @@ impl Formula {
             Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::literals).collect(),
             Self::Implies(a, b) | Self::Iff(a, b) => [a.literals(), b.literals()].concat(),
             _ => vec![self],
+        }
+    }
+
+    pub fn premise(&self) -> Option<Formula> {
+        if let Self::Implies(premise, _) = self { Some((**premise).clone()) } else { None }
+    }
+
+    /// What a condition says about each of its sides.
+    pub fn comparisons(&self) -> Vec<(Term, Relation, Term)> {
+        match self.clone() {
+            Self::Compare(a, relation, b) => vec![(a.clone(), relation, b.clone()), (b, relation.reversed(), a)],
+            Self::In { value, low, high } => vec![(value.clone(), Relation::Ge, low), (value, Relation::Le, high)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Rebuilds the formula from the images of those that its connectives join.
+    pub fn map_literals(&self, f: &mut dyn FnMut(&Formula) -> Formula) -> Formula {
+        match self {
+            Self::Not(inner) => Self::Not(inner.map_literals(f).into()),
+            Self::And(parts) => Self::And(parts.iter().map(|part| part.map_literals(f)).collect()),
+            Self::Or(parts) => Self::Or(parts.iter().map(|part| part.map_literals(f)).collect()),
+            Self::Implies(a, b) => Self::Implies(a.map_literals(f).into(), b.map_literals(f).into()),
+            Self::Iff(a, b) => Self::Iff(a.map_literals(f).into(), b.map_literals(f).into()),
+            _ => f(self),
         }
     }
 

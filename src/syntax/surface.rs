@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Builtin, Domain, Fold, Relation, Span};
+use super::{Arbitrary, Builtin, Domain, Fold, Relation, Span};
 use crate::algebra::Rational;
 
 #[derive(Clone, Copy)]
@@ -89,9 +89,30 @@ pub(super) enum Connective {
 }
 
 /// An entry of a `for` clause.
-pub(super) struct Item<'a> {
-    pub domain: Option<Domain>,
-    pub value: Expr<'a>,
+pub(super) enum Item<'a> {
+    Condition(Expr<'a>),
+    Variable(Word<'a>, Mention),
+}
+
+/// What a `for` clause says of a variable, apart from its conditions.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mention {
+    Declared(Domain),
+    /// The n of `for all n`, which hides a constant and has no stated kind.
+    Quantified,
+    /// The y of `real x > y`, which has that kind too unless it is a constant or whole.
+    Beside(Domain),
+    /// The y of `real x, y > 0`, which has two readings unless it is a constant or whole.
+    AfterReal,
+}
+
+impl Item<'_> {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Condition(condition) => condition.span,
+            Self::Variable(word, _) => word.span,
+        }
+    }
 }
 
 pub(super) enum GameRule<'a> {
@@ -106,7 +127,7 @@ pub(super) enum Form<'a> {
     Derive { term: Expr<'a>, range: Vec<Item<'a>>, method: Option<Word<'a>> },
     Table { term: Expr<'a>, range: Vec<Item<'a>>, method: Option<Word<'a>> },
     Prove { label: Option<&'a str>, claim: Expr<'a>, range: Vec<Item<'a>> },
-    Sequences { names: Vec<Word<'a>>, domain: Domain },
+    Sequences { names: Vec<Word<'a>>, kind: Arbitrary },
     Assume { keyword: Span, claim: Expr<'a>, range: Vec<Item<'a>> },
     Compute(Expr<'a>),
     Find { unknowns: Vec<Word<'a>>, claim: Expr<'a>, range: Vec<Item<'a>> },
@@ -136,6 +157,7 @@ pub(super) enum Line<'a> {
 pub(super) struct Surface<'a> {
     pub form: Form<'a>,
     pub proof: Option<Argument<'a>>,
+    pub is_latex: bool,
     /// The names that occur somewhere without a bracket after them.
     pub alone: BTreeSet<&'a str>,
 }
@@ -160,6 +182,37 @@ impl<'a> Expr<'a> {
             Shape::In(parts) => parts[0].as_word(),
             _ => None,
         }
+    }
+
+    /// The variable that a condition bounds: the `k` of `k >= 1` or `0 <= k <= n`, perhaps before an `and`.
+    pub fn bounded(&self) -> Option<Word<'a>> {
+        match &self.shape {
+            Shape::Chain(chain) if chain.sides.len() == 3 => chain.sides[1].as_word().or(self.subject()),
+            Shape::Logic(parts, _) => parts[0].bounded(),
+            _ => self.subject(),
+        }
+    }
+
+    /// Whether it is a number such as `-1/2`.
+    pub fn is_numeral(&self) -> bool {
+        match &self.shape {
+            Shape::Product(operands) => operands.iter().all(|operand| matches!(operand.value.shape, Shape::Number(_))),
+            shape => matches!(shape, Shape::Number(_)),
+        }
+    }
+
+    /// The parts that `and` joins.
+    pub fn conjuncts(&self) -> &[Self] {
+        match &self.shape {
+            Shape::Logic(parts, connectives) if connectives.iter().all(|&c| c == Connective::And) => parts,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The sides of a comparison that are single names.
+    pub fn compared(&self) -> Vec<Word<'a>> {
+        let Shape::Chain(chain) = &self.shape else { return Vec::new() };
+        chain.sides.iter().filter_map(Self::as_word).collect()
     }
 
     /// The name and arguments of something that looks like `f(a, b)`.

@@ -1,14 +1,14 @@
 //! Turns a `table` statement into one `derive` for each row, so that the kernel needs no rule for tables.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::resolve::{Mentions, Resolved};
-use super::scope::{Kind, Scope};
+use super::scope::{Kind, Scope, Use};
 use super::{
-    Builtin, Content, Diagnostic, Domain, Formula, Method, Name, Property, Range, Row, Span, Substitution, Table, Term,
+    Builtin, Content, Diagnostic, Domain, Formula, Method, Name, Property, Range, Reading, Row, Span, Substitution,
+    Table, Term, Variable,
 };
 
 const ROW_LIMIT: usize = 1000;
@@ -22,6 +22,8 @@ pub(super) struct Family {
     pub term: Term,
     /// It lists only the declared variables.
     pub range: Range,
+    /// Every variable, with its kind. Empty if none was inferred.
+    pub inferred: Vec<Variable>,
     pub method: Option<Method>,
 }
 
@@ -43,7 +45,8 @@ impl Family {
                 Formula::In { value: Term::Variable(name), low, high }
                     if !is_axis(&axes, &name) && (&low + &high).free_variables().iter().all(|v| is_axis(&axes, v)) =>
                 {
-                    let is_natural = self.range.variables.iter().all(|v| v.name != name || v.domain == Domain::Natural);
+                    let unstated = if scope.reading == Reading::Current { Domain::Integer } else { Domain::Natural };
+                    let is_natural = self.range.domain(&name).unwrap_or(unstated) == Domain::Natural;
                     axes.push(Axis { name, low, high, is_natural });
                 }
                 _ => others.push(condition),
@@ -63,7 +66,7 @@ impl Family {
         if grid.points.is_empty() {
             return Err(Diagnostic::new("this table has no rows")
                 .label(span, "no value meets the conditions")
-                .help("a range runs upwards, and variables are natural unless declared `integer`"));
+                .help("a range runs upwards"));
         }
         Ok(Arc::new(Table {
             term: self.term.clone(),
@@ -77,7 +80,8 @@ impl Family {
     /// The statement that a row stands for.
     pub fn derivation(&self, row: &Row) -> Content {
         let values: Substitution = row.point().map(|(name, value)| (name.clone(), value.into())).collect();
-        let variables = self.range.variables.iter().filter(|v| !values.contains_key(&v.name)).cloned().collect();
+        let known = if self.inferred.is_empty() { &self.range.variables } else { &self.inferred };
+        let variables = known.iter().filter(|v| !values.contains_key(&v.name)).cloned().collect();
         let conditions = row.table.conditions.iter().map(|condition| condition.substitute(&values)).collect();
         Content::Derive {
             term: self.term.substitute(&values),
@@ -89,17 +93,12 @@ impl Family {
 
 /// A parameter of a definition is not written, so a row could not show the value that it takes.
 fn check_arguments(scope: &Scope, mentions: &Mentions, variables: &[Name]) -> Resolved<()> {
-    let (mut pending, mut seen) = (mentions.definitions.iter().collect_vec(), BTreeSet::new());
-    while let Some((name, usage)) = pending.pop() {
-        let Some(entry) = scope.entries.get(name).filter(|_| seen.insert(name)) else { continue };
-        if let Some(hidden) =
-            entry.clauses.iter().flat_map(|clause| clause.parameters()).find(|p| variables.contains(p))
-        {
+    for Use { name, entry, usage } in scope.reached(&mentions.definitions) {
+        if let Some(hidden) = entry.parameters.iter().find(|parameter| variables.contains(parameter)) {
             return Err(Diagnostic::new(format!("the rows of a table cannot set the variable `{hidden}` of `{name}`"))
-                .label(*usage, format!("`{hidden}` is not among its arguments"))
+                .label(usage, format!("`{hidden}` is not among its arguments"))
                 .help(format!("make `{hidden}` an argument of `{name}`")));
         }
-        pending.extend(entry.uses.iter().map(|used| (used, usage)));
     }
     Ok(())
 }

@@ -15,6 +15,10 @@ fn altered(source: &str, change: impl FnOnce(&mut Value)) -> Audit {
     gnomon::check(&certificate.to_string()).unwrap()
 }
 
+fn rewrite(certificate: &mut Value, old: &str, new: &str) {
+    certificate["source"] = json!(certificate["source"].as_str().unwrap().replace(old, new));
+}
+
 fn rejection(source: &str, change: impl FnOnce(&mut Value)) -> String {
     let audit = altered(source, change);
     assert_eq!(audit.accepted().count(), 0);
@@ -23,9 +27,8 @@ fn rejection(source: &str, change: impl FnOnce(&mut Value)) -> String {
 
 #[test]
 fn a_source_changed_to_a_false_statement_is_rejected() {
-    for false_claim in [SQUARES.replace("/6", "/7"), SQUARES.replace("i^2", "i^3"), format!("{SQUARES} for integer n")]
-    {
-        let reason = rejection(SQUARES, |certificate| certificate["source"] = json!(false_claim));
+    for (old, new) in [("/6", "/7"), ("i^2", "i^3"), ("natural", "integer")] {
+        let reason = rejection(SQUARES, |certificate| rewrite(certificate, old, new));
         assert!(reason.contains("step"), "{reason}");
     }
 }
@@ -33,7 +36,7 @@ fn a_source_changed_to_a_false_statement_is_rejected() {
 #[test]
 fn a_changed_definition_is_rejected() {
     let source = "let T(n) = sum(i, i = 1..n)\nprove T(n) = n(n+1)/2";
-    let reason = rejection(source, |certificate| certificate["source"] = json!(source.replace("sum(i,", "sum(2i,")));
+    let reason = rejection(source, |certificate| rewrite(certificate, "sum(i,", "sum(2*i,"));
     assert!(reason.contains("step"), "{reason}");
 }
 
@@ -78,7 +81,7 @@ fn an_entry_must_match_a_statement() {
 
 #[test]
 fn a_statement_without_an_entry_is_not_settled() {
-    let audit = altered(SQUARES, |certificate| certificate["source"] = json!(format!("{SQUARES}\nprove 1 = 2")));
+    let audit = altered(SQUARES, |certificate| rewrite(certificate, ";", ";\nprove 1 = 2;"));
     assert_eq!((audit.accepted().count(), audit.rejections().count()), (1, 0));
     assert_eq!(audit.unsettled().map(gnomon::Finding::line).collect::<Vec<_>>(), [2]);
 }
@@ -94,7 +97,7 @@ fn a_truncated_or_foreign_file_is_unreadable() {
         assert!(reason(&whole[..length]).starts_with("the certificate is cut short"));
     }
     assert!(reason(SQUARES).starts_with("the certificate is malformed"));
-    assert_eq!(reason(r#"{"format": 2}"#), "the certificate has format 2, and this release reads format 1");
+    assert_eq!(reason(r#"{"format": 3}"#), "the certificate has format 3, and this release reads formats 1 to 2");
 }
 
 /// Files saved with format 1 must open, whole, in every later release.
@@ -108,4 +111,45 @@ fn format_1_still_opens() {
     assert!(audit.is_complete());
     let verdicts = report.findings().map(gnomon::Finding::verdict);
     assert!(audit.accepted().map(gnomon::Finding::verdict).eq(verdicts));
+}
+
+#[test]
+fn format_1_is_checked_under_the_kinds_and_letters_of_its_day() {
+    let source = "prove e >= 0 for e in -1..1  prove x^2 = x for real x in 0..1  prove n >= 0 for n in -1..1";
+    let proofs =
+        [0, 1, 2].map(|place| serde_json::json!({ "statement": place, "answer": "holds", "proof": "evaluation" }));
+    let audit =
+        gnomon::check(&serde_json::json!({ "format": 1, "source": source, "proofs": proofs }).to_string()).unwrap();
+    assert!(audit.is_complete());
+    assert_eq!(audit.accepted().last().unwrap().statement(), "prove n >= 0 for natural n, n in -1..1");
+}
+
+#[test]
+fn a_source_that_misuses_a_name_is_no_certificate() {
+    let check =
+        |source: &str| gnomon::check(&serde_json::json!({ "format": 2, "source": source, "proofs": [] }).to_string());
+    let sound = "let @c() = 1; let @f(n; d) = n*d; real sequence x; assume @x(i) > 0 for natural i; \
+        game G(n) positions () over when false move (n - k) for natural k; prove @f(@c(); d) = d for real d; solve G(1);";
+    assert!(check(sound).is_ok());
+    for [right, wrong] in [
+        ["@f(n; d) =", "@f(n) ="],
+        ["@f(n; d) =", "@f(d; d) ="],
+        ["@f(n; d) =", "@f(2*n; d) ="],
+        ["let @c() = 1;", "let @c() = 1; let @c(n) = 1;"],
+        ["@f(@c(); d)", "@f(@c(); 1)"],
+        ["@f(@c(); d)", "@f(1, 2; d)"],
+        ["@f(@c(); d)", "sum(@f(1; d), d = 1..1)"],
+        ["@f(@c(); d)", "sum(@c(), c = 1..1)"],
+        ["for real d", "for real d, real c"],
+        ["for real d", "for real d, natural d"],
+        [" for natural i", ""],
+        ["@x(i)", "@x(i, i)"],
+        ["sequence x", "sequence x, c"],
+        [" for natural k", ""],
+        ["for natural k", "for natural k, natural n"],
+        ["(n - k)", "(n - k, 1)"],
+        ["G(1)", "G(1, 2)"],
+    ] {
+        assert!(check(&sound.replacen(right, wrong, 1)).is_err(), "{wrong}");
+    }
 }

@@ -174,12 +174,12 @@ fn check_has_a_status_for_each_outcome() {
     let desk = Desk::new();
     desk.run(&["eval", "prove sum(i, i = 1..n) = n(n+1)/2", "--certificate", "good.json"]);
     let good = desk.read("good.json");
-    desk.write("false.json", good.replacen("n(n+1)/2", "n(n+1)/3", 1));
+    desk.write("false.json", good.replacen(")/2", ")/3", 1));
     desk.write("cut.json", &good[..good.len() / 2]);
-    desk.write("more.json", good.replacen("n(n+1)/2", "n(n+1)/2\\nprove 1 = 2", 1));
+    desk.write("more.json", good.replacen(";", ";\\nprove 1 = 2;", 1));
     let checks = ["good.json", "false.json", "cut.json", "more.json"].map(|name| desk.run(&["check", name]));
     assert_eq!(checks.each_ref().map(|ran| ran.status), [0, 1, 2, 3]);
-    assert!(checks[0].out.starts_with("sum(i, i = 1..n) = n(n + 1)/2    for all n >= 0    proved\n"));
+    assert!(checks[0].out.starts_with("sum(i, i = 1..n) = n(n + 1)/2    for all integers n >= 0    proved\n"));
     assert!(checks[1].out.contains("step"), "{}", checks[1].out);
 }
 

@@ -262,7 +262,8 @@ fn euclid_with_another_witness_is_rejected() {
 
 #[test]
 fn euclid_with_another_rule_is_rejected() {
-    let changes = [("m - k*n", "m - 2k*n"), ("k >= 1", "k >= 2"), ("m = 0 or", "m = 1 or"), ("over", "misere over")];
+    let changes =
+        [("m - k*n", "m - 2*k*n"), ("k >= 1", "k >= 2"), ("m = 0 or", "m = 1 or"), ("positions", "misere positions")];
     for (old, new) in changes {
         assert_wrong_premise(with_rule(&SOLVED_EUCLID, old, new), "strategy", |_| ());
     }
@@ -271,7 +272,7 @@ fn euclid_with_another_rule_is_rejected() {
 #[test]
 fn the_answer_for_normal_play_is_rejected_in_misere_play() {
     let normal = certificate(&format!("{PILE}solve P"));
-    assert_wrong_premise(with_rule(&normal, "move", "misere move"), "strategy", |_| ());
+    assert_wrong_premise(with_rule(&normal, "positions", "misere positions"), "strategy", |_| ());
 }
 
 #[test]

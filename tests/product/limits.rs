@@ -22,7 +22,7 @@ fn huge_numbers() {
 
 #[test]
 fn huge_expansions() {
-    assert_refused("prove (x + y)^20001 >= 0", "limit of degree 20,000");
+    assert_refused("prove (x + y)^20001 >= 0 for natural x, y", "limit of degree 20,000");
     assert_refused("derive sum(i^2501, i = 1..n)", "limit of degree 2500");
     assert_refused("derive sum(i^1001, i = 1..n) by recurrence", "limit of degree 1000");
     assert_refused("derive sum(i^201, i = 1..n) by rising", "limit of degree 200");
@@ -56,7 +56,7 @@ fn a_deeply_nested_certificate_is_unreadable() {
 
 #[test]
 fn a_certificate_cannot_ask_for_a_huge_power() {
-    let certificate = run("prove 9^2 > 0").certificate().replace("9^2", "9^9^9");
+    let certificate = run("prove 9^2 > 0").certificate().replace("9^2", "9^(9^9)");
     assert_eq!(gnomon::check(&certificate).unwrap().rejections().count(), 1);
 }
 

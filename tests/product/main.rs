@@ -16,6 +16,7 @@ mod limits;
 mod output;
 mod play;
 mod random;
+mod readings;
 mod reports;
 mod saved_files;
 mod series;

@@ -71,7 +71,7 @@ fn a_certificate_states_the_printed_rows() {
     let certificate: Value = serde_json::from_str(&desk.read("c.json")).unwrap();
     let sides = |text: &str| text.lines().filter_map(|line| Some(line.rsplit_once("n) = ")?.1.to_owned())).collect();
     let rows: Vec<_> = sides(&printed("faulhaber --to 4"));
-    assert_eq!(rows[1..], sides(certificate["source"].as_str().unwrap()));
+    assert_eq!(rows[1..], sides(&certificate["source"].as_str().unwrap().replace(" for natural n;", "")));
     let misprinted = desk.read("c.json").replacen("- n/30", "+ n/30", 1);
     assert_eq!(gnomon::check(&misprinted).unwrap().rejections().count(), 1);
 }
@@ -169,7 +169,8 @@ fn conditions_on_row_variables_choose_the_rows() {
     assert_eq!(rows("table k*n for k in 0..12, k is prime, k != 5"), ["2", "3", "7", "11"]);
     assert_eq!(rows("table k*n for k in 0..30, k is square and not 3 | k"), ["1", "4", "16", "25"]);
     assert_eq!(rows("table k*n for integer k in -4..3, k = 2 (mod 3)"), ["-4", "-1", "2"]);
-    assert_eq!(rows("table k*n for k in -2..1"), ["0", "1"]);
+    assert_eq!(rows("table k*n for k in -2..1"), ["-2", "-1", "0", "1"]);
+    assert_eq!(rows("table k*n for natural k in -2..1"), ["0", "1"]);
     assert_eq!(
         rows("let K = 2 table a + b for a in 1..K, b in a..2K - 1, gcd(a, b) = 1"),
         ["1,1", "1,2", "1,3", "2,3"]
@@ -190,9 +191,9 @@ fn a_row_is_the_derive_that_it_stands_for() {
 #[test]
 fn check_needs_an_entry_for_every_row() {
     let certificate = run("table sum(i^k, i = 1..n) for k in 1..3").certificate();
-    let audit = |range| gnomon::check(&certificate.replace("k in 1..3", range)).unwrap();
-    assert_eq!(audit("k in 1..4").unsettled().count(), 1);
-    assert_eq!(audit("k in 2..4").rejections().count(), 3);
+    let audit = |old, new| gnomon::check(&certificate.replace(old, new)).unwrap();
+    assert_eq!(audit("n;\"", "n; derive sum(i^4, i = 1..n) for natural n;\"").unsettled().count(), 1);
+    assert_eq!(audit("derive sum(i", "derive sum(2*i").rejections().count(), 3);
 }
 
 #[test]

@@ -158,7 +158,7 @@ impl<'a> Landmarks<'a> {
         let conditions = Formula::all(naturals).and(self.goal.range.formula()).and(denial).conjuncts();
         let is_whole = variables.iter().all(|variable| variable.domain != Domain::Real);
         let mut simplex = Simplex::default();
-        let comparisons = conditions.into_iter().flat_map(crate::prover::grid::comparisons);
+        let comparisons = conditions.into_iter().flat_map(|condition| condition.comparisons());
         for (label, (left, relation, right)) in comparisons.enumerate() {
             let difference = self.prover.poly(&(left - right)).ok()?;
             let is_integral = is_whole && difference.terms().iter().all(|(_, c)| c.is_integer());

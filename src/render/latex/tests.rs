@@ -17,7 +17,7 @@ const TERMS: &[&str] = &[
     "binomial(2n, n)^2 + rising(x + 1, k)^2 + falling(x, 3)",
     "fib(n + 1)^2 + lucas(n) + harmonic(2n) + bernoulli(12) + faulhaber(k, x)",
     "floor(n/2) + ceil(x) + abs(abs(x) - 1) + sqrt(5)^n",
-    "min(a, b) + gcd(a, max(b, 1)) + xor(a, b) + (a + b) mod 7",
+    "min(a, b) + gcd(a, max(b, 1)) + xor(a, b) + ((a + b) mod 7)",
     "(7 mod (2*3)) + (x mod (a/b)) + xor(2a, 2b)",
     "numerator(x) + valuation(5, n!) + digitsum(10, n)",
     "2 sum(sum(i*j + 1, j = 1..i), i = 1..n) + sum(i, i = 1..n)*x + prod(i, i = 1..n)^2",

@@ -27,6 +27,8 @@ enum Clue {
     FirstTerm,
     /// Parts that move as arithmetic progressions.
     Progression,
+    /// The n or the 2n of `1 + ... + (2n - 1)^2`, where no written neighbour shows the step.
+    UnseenStep,
     /// Some part of one term, where there is no third term to confirm it.
     Guess,
 }
@@ -51,8 +53,7 @@ pub(super) enum Miss {
 }
 
 pub(super) enum Fit {
-    /// With a second reading that a symbolic last term overrules.
-    One(Reading, Option<Term>),
+    One(Reading),
     Two([Term; 2]),
     None(Option<Miss>),
 }
@@ -66,6 +67,8 @@ pub(super) struct Run<'r> {
     pub before: usize,
     /// Whether the last terms may open another run.
     pub continues: bool,
+    /// The first release knew only equal steps between numerals, and let a symbolic term overrule them.
+    pub is_current: bool,
 }
 
 /// A run seen from one end: patterns come from the near side, whose first term has place 0, and must reach the far one.
@@ -121,6 +124,9 @@ impl Run<'_> {
         if self.terms.len() <= 3 || search.readings.iter().all(|reading| reading.covers.len() < self.terms.len()) {
             for (view, &alternates) in views.iter().cartesian_product(signs) {
                 search.by_progression(view, alternates);
+                if self.is_current && self.terms.len() > 2 {
+                    search.by_powers(view, alternates);
+                }
             }
         }
         search.conclude()
@@ -170,7 +176,25 @@ impl Search<'_, '_, '_> {
         let parts = parts(&term).into_iter().skip(usize::from(!may_count));
         for (part, step) in parts.cartesian_product(1..=longest) {
             let pattern = Pattern::moving(&term, part, self.samples.linear(part), step);
-            self.try_pattern(view, pattern, 0, alternates, clue);
+            let is_multiple = matches!(part, Term::Add(_) | Term::Mul(_)) && Linear::from(part).is_plain();
+            let is_likely = self.run.is_current && clue == Clue::Guess && is_multiple;
+            self.try_pattern(view, pattern, 0, alternates, if is_likely { Clue::UnseenStep } else { clue });
+        }
+    }
+
+    /// Reads a number in the term as a power, of which the exponent or the base may move.
+    fn by_powers(&mut self, view: &View, alternates: bool) {
+        let term = self.term(view.near[0], alternates);
+        let sizes = self.run.terms.iter().map(|term| size(term).as_rational()).collect_vec();
+        let written = sizes.iter().tuple_windows().enumerate().filter(|(place, _)| place + 1 != self.run.before);
+        let written = written.filter_map(|(_, (a, b))| Some(b.as_ref()? / a.as_ref().filter(|a| !a.is_zero())?));
+        let ratios = written.take(2 * REACH).chain((2..=10).map(Rational::from)).filter(|r| !r.is_zero()).unique();
+        let ratios = ratios.collect_vec();
+        for part in parts(&term) {
+            let Some(value) = part.as_rational().filter(|value| value.sign().is_gt()) else { continue };
+            for pattern in Pattern::of_powers(&term, part, &value, &ratios) {
+                self.try_pattern(view, pattern, 0, alternates, Clue::Progression);
+            }
         }
     }
 
@@ -216,7 +240,7 @@ impl Search<'_, '_, '_> {
     }
 
     fn try_reading(&mut self, view: &View, pattern: &Pattern, near: usize, gap: &Linear, clue: Clue) {
-        let Run { fold, index, terms, before, continues } = *self.run;
+        let Run { fold, index, terms, before, continues, is_current } = *self.run;
         let far = self.matching(pattern, &view.far, gap.clone(), -1);
         if far == 0 {
             return self.misses.push((near + 1, Miss::Strays(view.far[0], -terms[view.far[0]].clone())));
@@ -229,7 +253,13 @@ impl Search<'_, '_, '_> {
             let (a, b) = (&terms[outside], &terms[side[count - 1]]);
             let has_its_sign = pattern.added_at.is_some() || is_subtracted(a) == is_subtracted(b);
             let is_alike = has_its_sign && (size(a) == size(b) || Pattern::through(size(a), size(b)).is_some());
-            if is_alike || (outside < before && count < 2) {
+            // Any two numbers make a progression, so it takes a third to shut out the one before them.
+            let needed = if is_current && clue >= Clue::Progression && has_its_sign && a.as_rational().is_some() {
+                3
+            } else {
+                2
+            };
+            if is_alike || (outside < before && count < needed) {
                 let support = near + far + usize::from(clue == Clue::LastTerm);
                 return self.misses.push((support, Miss::Strays(outside, pattern.at(&place))));
             }
@@ -242,6 +272,11 @@ impl Search<'_, '_, '_> {
         }
         let filling = inner.iter().map(|place| pattern.at(place)).chain([gap.to_term()]);
         let filling = filling.map(|term| self.samples.value(&term, 0)).collect();
+        let clue = if is_current && clue != Clue::Guess && near + far == 2 && pattern.has_long_step() {
+            Clue::UnseenStep
+        } else {
+            clue
+        };
         let series = pattern.series(fold, index, &first, &last);
         self.readings.push(Reading { series, covers: low..high + 1, clue, intricacy: pattern.intricacy(), filling });
     }
@@ -259,8 +294,11 @@ impl Search<'_, '_, '_> {
             other => {
                 // Terms that are all written in one form leave no doubt.
                 let is_simplified = !self.run.terms.iter().map(|term| discriminant(size(term))).all_equal();
-                let overruled = other.filter(|r| is_simplified && r.clue == Clue::Progression && r.covers.len() > 2);
-                Fit::One(best, overruled.map(|other| other.series))
+                let is_likely = |r: &Reading| r.clue == Clue::Progression && r.covers.len() > 2;
+                match other.filter(|other| self.run.is_current && is_simplified && is_likely(other)) {
+                    Some(other) => Fit::Two([best.series, other.series]),
+                    None => Fit::One(best),
+                }
             }
         }
     }

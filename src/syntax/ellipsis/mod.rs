@@ -150,16 +150,14 @@ impl<'a> Resolver<'a> {
             }
             check_size(members.len(), &terms[before.saturating_sub(REACH)..terms.len().min(before + REACH)], dots)?;
             let problem = Problem::default();
-            let run = Run { fold, index: &self.index_for(&terms), terms: &terms, before, continues: end < rest.len() };
+            let (index, continues, is_current) = (&self.index_for(&terms), end < rest.len(), self.is_current());
+            let run = Run { fold, index, terms: &terms, before, continues, is_current };
             let (fit, whole) =
                 (run.fit(&mut Samples::new(&Theory::new(&problem), &terms)), rest[0].span.to(rest[end - 1].span));
             let reading = match fit {
-                Fit::One(reading, overruled) => {
-                    self.warnings.extend(overruled.map(|other| overruling(whole, &reading.series, &other)));
-                    reading
-                }
+                Fit::One(reading) => reading,
                 Fit::Two(readings) => return Err(two_ways(self.source, whole, readings)),
-                Fit::None(miss) => return Err(self.misfit(&rest[..end], before, miss)),
+                Fit::None(miss) => return Err(self.misfit(&rest[..end], before, miss).upgradable()),
             };
             done.extend_from_slice(&terms[..reading.covers.start]);
             done.push(reading.series);
@@ -202,7 +200,7 @@ impl<'a> Resolver<'a> {
                 Diagnostic::new(format!("`{}` does not fit the pattern of the other terms", text(place)))
                     .label(span(place), format!("the pattern gives `{}` here", excerpt(&expected.to_string())))
                     .help("correct it; or, if it stands outside the run, put the run in brackets")
-                    .help("numerals alone must move in equal steps, so end a run of powers like `... + 2^10`")
+                    .help("numerals alone must move in equal steps or ratios, or be powers of such numbers")
             }
             None => Diagnostic::new(format!("no pattern leads from `{}` to `{}`", text(before - 1), text(before)))
                 .label(members[before].span, "cannot be filled in")
@@ -245,12 +243,5 @@ fn open_ended(dots: Span) -> Diagnostic {
 }
 
 fn two_ways(source: &str, span: Span, readings: [Term; 2]) -> Diagnostic {
-    ambiguous(source, span, readings.map(|reading| reading.to_string()))
-}
-
-fn overruling(span: Span, chosen: &Term, other: &Term) -> Diagnostic {
-    let [chosen, other] = [chosen, other].map(|reading| excerpt(&reading.to_string()));
-    Diagnostic::new(format!("this is read as `{chosen}`, but `{other}` fits too"))
-        .label(span, "the symbolic term gives the pattern")
-        .help("write one more term to settle it")
+    ambiguous(source, span, readings.map(|reading| reading.to_string())).help("or write one more term").upgradable()
 }

@@ -1,9 +1,14 @@
 //! The general terms that a run might have: a written term in which some parts move by a fixed step.
 
+use itertools::Itertools;
+
 use super::linear::Linear;
 use super::samples::symbols;
 use crate::algebra::Rational;
 use crate::syntax::{Fold, Name, Series, Term};
+
+/// The most bits of a number that is searched for the powers in it.
+const LONGEST_POWER: u64 = 400;
 
 /// A part of the general term that moves.
 #[derive(Clone)]
@@ -40,6 +45,46 @@ impl Pattern {
             _ => term.swap(part, &(&marker(0)).into()),
         };
         Self { shape, slots: vec![Slot { value, step: step.into() }], added_at: None }
+    }
+
+    /// `term`, in which the number `part` is a multiple of a power of one of the `ratios`, or is a square or the like.
+    pub fn of_powers(term: &Term, part: &Term, value: &Rational, ratios: &[Rational]) -> Vec<Self> {
+        let moving = Term::Variable(marker(0));
+        let pattern = |spelt: Term, value: Rational, step: i64| Self {
+            shape: term.swap(part, &spelt),
+            slots: vec![Slot { value: value.into(), step: step.into() }],
+            added_at: None,
+        };
+        let mut patterns = Vec::new();
+        for ratio in ratios.iter().filter(|_| value.numerator().bits() + value.denominator().bits() <= LONGEST_POWER) {
+            let height = |x: &Rational| x.numerator() * x.denominator();
+            let (mut rest, mut exponent) = (value.clone(), 0);
+            while height(&(&rest / ratio)) < height(&rest) {
+                (rest, exponent) = (&rest / ratio, exponent + 1);
+            }
+            let spelt = match ratio.numerator() == 1.into() && !ratio.is_one() {
+                true => {
+                    Term::from(rest.numerator())
+                        / (Term::from(rest.denominator()) * Term::from(ratio.inverse()).pow(&moving))
+                }
+                false => Term::from(rest.numerator()) * Term::from(ratio.clone()).pow(&moving) / rest.denominator(),
+            };
+            patterns.extend((exponent > 0).then(|| pattern(spelt, exponent.into(), 1)));
+        }
+        for exponent in 2..=5 {
+            let root =
+                value.to_integer().map(|n| n.nth_root(exponent)).filter(|root| *value == root.pow(exponent).into());
+            let steps = root.into_iter().cartesian_product(1..=3);
+            patterns.extend(steps.map(|(root, step)| pattern(moving.pow(i64::from(exponent)), root.into(), step)));
+        }
+        patterns
+    }
+
+    /// Whether a part that moves is multiplied by a numeral, as in `2n + 1`.
+    pub fn has_long_step(&self) -> bool {
+        let is_marker = |part: &Term| matches!(part, Term::Variable(name) if name.starts_with('#'));
+        let scales = |(part, coefficient): &(Term, Rational)| is_marker(part) && !coefficient.abs().is_one();
+        self.shape.contains(|part| Linear::from(part).parts.iter().any(scales))
     }
 
     /// The pattern that gives `term` and then `next`, if they differ only by constants.

@@ -7,11 +7,12 @@ fn readings() {
         let problem = parse(&format!("let N = 9\nlet a(n) = n\nderive {run}"));
         let statement = &problem.statements[2];
         let text = match &statement.content {
-            Ok(_) => statement_text(&problem, 2).unwrap().replace("derive ", ""),
+            Ok(_) => {
+                statement_text(&problem, 2).unwrap().replace("derive ", "").split(" for ").next().unwrap().to_owned()
+            }
             Err(error) => format!("error: {}", error.message),
         };
-        let warnings = statement.warnings.iter().map(|warning| format!("    warning: {}\n", warning.message));
-        format!("{run}\n    {text}\n{}", warnings.collect::<String>())
+        format!("{run}\n    {text}\n")
     };
     insta::assert_snapshot!(include_str!("runs.txt").lines().map(reading).collect::<String>());
 }

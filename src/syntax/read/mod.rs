@@ -15,8 +15,8 @@ use std::collections::BTreeSet;
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
-use super::surface::{Connective, Expr, Form, GameRule, Shape, Surface, Word};
-use super::{Diagnostic, Domain, Span, mistakes};
+use super::surface::{Connective, Expr, Form, GameRule, Item, Shape, Surface, Word};
+use super::{Arbitrary, Diagnostic, Domain, Reading, Span, mistakes};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/gnomon.pest"]
@@ -38,9 +38,10 @@ pub(super) enum Heading<'a> {
     Let(&'a str),
     Game(&'a str),
     Sequence(&'a str),
+    Parameter(&'a str),
 }
 
-pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
+pub(super) fn read(source: &str, reading: Reading) -> Vec<Chunk<'_>> {
     let marked = mistakes::with_starts_marked(source);
     let mut outline = Grammar::parse(Rule::outline, &marked).expect("every text has an outline");
     let chunks = next(&mut outline).into_inner().filter(|pair| pair.as_rule() == Rule::chunk);
@@ -55,10 +56,11 @@ pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
                         .unwrap_or_else(|| mistakes::unreadable(source, span, &error))
                 })?;
                 let (offset, is_latex) = (span.start, token::is_latex(text));
-                let mut reader = Reader { source, offset, is_latex, alone: BTreeSet::new(), series: 0, fault: None };
+                let (alone, series, fault) = Default::default();
+                let mut reader = Reader { source, reading, offset, is_latex, alone, series, fault };
                 let form = reader.statement(next(&mut pairs));
                 let proof = pairs.find(|pair| pair.as_rule() == Rule::proof).map(|proof| reader.proof(proof));
-                reader.fault.map_or(Ok(Surface { form, proof, alone: reader.alone }), Err)
+                reader.fault.map_or(Ok(Surface { form, proof, is_latex, alone: reader.alone }), Err)
             });
             Chunk { span, surface, heading: heading(text) }
         })
@@ -66,16 +68,23 @@ pub(super) fn read(source: &str) -> Vec<Chunk<'_>> {
 }
 
 fn heading(text: &str) -> Option<Heading<'_>> {
-    if !text.starts_with(['l', 'g', 'L', 'G']) && !text.to_ascii_lowercase().contains("sequence") {
+    if !text.starts_with(['l', 'g', 'L', 'G'])
+        && !["sequence", "parameter"].iter().any(|word| text.to_ascii_lowercase().contains(word))
+    {
         return None;
     }
     let mut pairs = Grammar::parse(Rule::heading, text).ok()?;
-    let (kind, name) = (next(&mut pairs).as_rule(), token::name(next(&mut pairs).as_str()));
-    Some(match kind {
+    let (kind, name) = (next(&mut pairs), token::name(next(&mut pairs).as_str()));
+    Some(match kind.as_rule() {
         Rule::LET => Heading::Let(name),
         Rule::GAME => Heading::Game(name),
-        _ => Heading::Sequence(name),
+        _ if is_indexed(&kind) => Heading::Sequence(name),
+        _ => Heading::Parameter(name),
     })
+}
+
+fn is_indexed(words: &Pair<Rule>) -> bool {
+    words.as_str().to_ascii_lowercase().contains("sequence")
 }
 
 fn span_of(pair: &Pair<Rule>, offset: usize) -> Span {
@@ -107,6 +116,7 @@ fn meaning(sign: &Pair<Rule>) -> Option<Rule> {
 /// The spans of compound rules take in trailing space, so spans are joined from those of tokens.
 struct Reader<'a> {
     source: &'a str,
+    reading: Reading,
     offset: usize,
     is_latex: bool,
     alone: BTreeSet<&'a str>,
@@ -167,7 +177,7 @@ impl<'a> Reader<'a> {
             }
             (Rule::sequences, ..) => {
                 let names = children(&pair, Rule::name).map(|name| self.word(name)).collect();
-                Form::Sequences { names, domain: self.kind_of_terms(&required(&pair, Rule::SEQUENCE)) }
+                Form::Sequences { names, kind: self.kind_of_terms(&required(&pair, Rule::SEQUENCE)) }
             }
             (Rule::assumption, _, Some(claim)) => {
                 Form::Assume { keyword: self.span(&required(&pair, Rule::ASSUME)), claim, range }
@@ -187,16 +197,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn kind_of_terms(&mut self, words: &Pair<Rule>) -> Domain {
-        let (text, span) = (words.as_str().to_ascii_lowercase(), self.span(words));
-        if !text.starts_with("integer") && !text.starts_with("real") {
+    fn kind_of_terms(&mut self, words: &Pair<Rule>) -> Arbitrary {
+        let (text, span, is_indexed) = (words.as_str().to_ascii_lowercase(), self.span(words), is_indexed(words));
+        let domain = Domain::ALL.into_iter().find(|domain| text.starts_with(domain.name()));
+        if domain.is_none_or(|domain| is_indexed && domain == Domain::Natural) {
             self.reject(|_| {
                 Diagnostic::new("a sequence is declared as `integer` or `real`")
                     .label(span, "neither")
                     .help("write `integer sequence x`, and then what else is known, as in `assume x(i) >= 1`")
             });
         }
-        if text.starts_with("real") { Domain::Real } else { Domain::Integer }
+        Arbitrary { domain: domain.unwrap_or(Domain::Integer), is_indexed }
     }
 
     fn game_rule(&mut self, pair: Pair<'a, Rule>) -> Option<GameRule<'a>> {
@@ -205,7 +216,7 @@ impl<'a> Reader<'a> {
             Rule::ending => GameRule::Over(self.expression(required(&pair, Rule::expression))),
             Rule::moves => {
                 let (target, range) = (self.expression(required(&pair, Rule::expression)), self.range(&pair));
-                let span = span_of(&pair, self.offset).to(range.last().map_or(target.span, |item| item.value.span));
+                let span = span_of(&pair, self.offset).to(range.last().map_or(target.span, Item::span));
                 GameRule::Move { span, target, range }
             }
             Rule::MISERE => GameRule::Misere,

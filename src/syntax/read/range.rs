@@ -6,8 +6,9 @@ use pest::iterators::Pair;
 
 use super::notation::number;
 use super::{Reader, Rule, child, next, required};
-use crate::syntax::surface::{Chain, Expr, Item, Shape, Word};
-use crate::syntax::{Diagnostic, Domain, Relation};
+use crate::syntax::kinds::is_whole_letter;
+use crate::syntax::surface::{Chain, Expr, Item, Mention, Shape, Word};
+use crate::syntax::{Diagnostic, Domain, Reading, Relation};
 
 /// The most names that share one condition, as in `reals a, b, c > 0`.
 const SHARING_LIMIT: usize = 26;
@@ -45,38 +46,30 @@ impl Kind {
         self.properties.dedup();
     }
 
-    fn declare<'a>(&self, names: Vec<Word<'a>>, items: &mut Vec<Item<'a>>) {
-        let (domain, bound) = match (self.domain, self.sign) {
-            (Some(Domain::Real), sign) => (self.domain, sign.map(|sign| (sign, 0))),
-            (_, Some(Relation::Gt)) => (None, Some((Relation::Ge, 1))),
-            (_, Some(Relation::Ge)) => (None, None),
-            (Some(Domain::Integer), sign) | (_, sign @ Some(Relation::Lt)) => {
-                (Some(Domain::Integer), sign.map(|sign| (sign, 0)))
-            }
-            (_, sign) => (None, sign.map(|sign| (sign, 0))),
-        };
-        if domain.is_some() || !self.is_stated {
-            items.extend(names.iter().map(|&name| Item { domain, value: name.into() }));
-        }
+    fn declare<'a>(&self, names: Vec<Word<'a>>, reading: Reading, items: &mut Vec<Item<'a>>) {
         for name @ Word { span, .. } in names {
+            let is_whole = match self.domain {
+                Some(domain) => domain != Domain::Real,
+                None => reading == Reading::FirstRelease || is_whole_letter(name.text) || !self.properties.is_empty(),
+            };
+            let (domain, bound) = match (self.domain, self.sign) {
+                (domain, Some(Relation::Gt)) if is_whole => (domain.map(|_| Domain::Natural), Some((Relation::Ge, 1))),
+                (domain, Some(Relation::Ge)) if is_whole => (domain.map(|_| Domain::Natural), None),
+                (_, Some(Relation::Lt)) if is_whole => (Some(Domain::Integer), Some((Relation::Lt, 0))),
+                (domain, sign) => (domain, sign.map(|sign| (sign, 0))),
+            };
+            items.extend(match (domain, reading) {
+                (None, _) if !self.is_stated => Some(Item::Condition(name.into())),
+                (None | Some(Domain::Natural), Reading::FirstRelease) => None,
+                _ => Some(Item::Variable(name, domain.map_or(Mention::Quantified, Mention::Declared))),
+            });
             let bound = bound.map(|(relation, value)| {
                 let (sides, relations) = (vec![name.into(), number(value, span)], vec![(relation, span)]);
                 Shape::Chain(Chain { sides, relations, modulus: None }.into())
             });
             let properties = self.properties.iter().map(|&text| Shape::Is(Box::new(name.into()), Word { text, span }));
-            items.extend(
-                bound.into_iter().chain(properties).map(|shape| Item { domain: None, value: Expr { span, shape } }),
-            );
+            items.extend(bound.into_iter().chain(properties).map(|shape| Item::Condition(Expr { span, shape })));
         }
-    }
-}
-
-/// The variable that a condition bounds: the `k` of `k >= 1` or `0 <= k <= n`, perhaps before an `and`.
-fn bounded<'a>(condition: &Expr<'a>) -> Option<Word<'a>> {
-    match &condition.shape {
-        Shape::Chain(chain) if chain.sides.len() == 3 => chain.sides[1].as_word().or(condition.subject()),
-        Shape::Logic(parts, _) => bounded(&parts[0]),
-        _ => condition.subject(),
     }
 }
 
@@ -87,11 +80,7 @@ fn restated<'a>(mut condition: Expr<'a>, name: Word<'a>) -> Option<Expr<'a>> {
         Shape::In(parts) => &mut parts[..],
         _ => return None,
     };
-    let is_number = |side: &Expr| match &side.shape {
-        Shape::Product(operands) => operands.iter().all(|operand| matches!(operand.value.shape, Shape::Number(_))),
-        shape => matches!(shape, Shape::Number(_)),
-    };
-    sides[1..].iter().all(is_number).then_some(())?;
+    sides[1..].iter().all(Expr::is_numeral).then_some(())?;
     sides[0] = name.into();
     Some(condition)
 }
@@ -119,72 +108,117 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn items(&mut self, parts: impl IntoIterator<Item = Pair<'a, Rule>>) -> Vec<Item<'a>> {
-        let mut items = Vec::new();
-        // The names wait for a set or a bound that may follow them. `is_fresh` holds until the kind has an item.
-        let (mut kind, mut names, mut is_fresh) = (Kind::default(), Vec::new(), false);
+        let mut list = List { reading: self.reading, ..List::default() };
         for part in parts {
             let is_quantifier = part.as_rule() == Rule::FOR && !part.as_str().eq_ignore_ascii_case("for");
             match part.as_rule() {
                 Rule::FOR if !is_quantifier || part.as_str().starts_with(['w', 'W']) => {}
                 Rule::FOR | Rule::ALL | Rule::quality | Rule::domain => {
-                    if !is_fresh {
-                        take(&mut kind).declare(take(&mut names), &mut items);
+                    if !list.is_fresh {
+                        list.close();
                     }
-                    kind.add(&part);
-                    is_fresh = true;
+                    list.kind.add(&part);
+                    list.is_fresh = true;
                 }
-                Rule::WITH => take(&mut kind).declare(take(&mut names), &mut items),
-                Rule::name => {
-                    names.push(self.word(part));
-                    is_fresh = false;
-                }
+                Rule::WITH => list.close(),
+                Rule::name => list.push(self.word(part)),
                 Rule::member => {
-                    if kind.domain.is_some() && !is_fresh {
-                        take(&mut kind).declare(take(&mut names), &mut items);
+                    if list.kind.domain.is_some() && !list.is_fresh {
+                        list.close();
                     }
-                    names.push(self.word(next(&mut part.clone().into_inner())));
-                    kind.add(&required(&part, Rule::set));
-                    take(&mut kind).declare(take(&mut names), &mut items);
-                    is_fresh = false;
+                    list.names.push(self.word(next(&mut part.clone().into_inner())));
+                    list.kind.add(&required(&part, Rule::set));
+                    list.close();
+                    list.is_fresh = false;
                 }
                 Rule::expression => {
                     let value = self.expression(part.clone());
                     match value.as_word().filter(|word| !["true", "false"].contains(&word.text)) {
-                        Some(name) => names.push(name),
-                        None => self.condition(value, part, (take(&mut kind), is_fresh), take(&mut names), &mut items),
+                        Some(name) => list.push(name),
+                        None => self.condition(value, part, &mut list),
                     }
-                    is_fresh = false;
                 }
                 _ => {}
             }
-            self.alone.extend(names.last().map(|name| name.text));
+            self.alone.extend(list.names.last().map(|name| name.text));
         }
-        kind.declare(names, &mut items);
-        items
+        list.close();
+        list.items
     }
 
-    /// A condition after a list of names, which may declare its own variable as one more of them.
-    fn condition(
-        &mut self,
-        value: Expr<'a>,
-        pair: Pair<'a, Rule>,
-        (kind, is_fresh): (Kind, bool),
-        mut names: Vec<Word<'a>>,
-        items: &mut Vec<Item<'a>>,
-    ) {
+    /// A condition after a list of names, which may declare its own variables as more of them.
+    fn condition(&mut self, value: Expr<'a>, pair: Pair<'a, Rule>, list: &mut List<'a>) {
+        let (kind, mut names, is_fresh) = (take(&mut list.kind), take(&mut list.names), take(&mut list.is_fresh));
         let is_plural = kind.is_plural || (kind.is_stated && kind.domain.is_none());
-        let is_new = |subject: &Word| names.iter().all(|name| name.text != subject.text);
-        let subject = if is_fresh { bounded(&value) } else { value.subject().filter(|_| is_plural) }.filter(is_new);
-        if is_fresh && subject.is_none() {
-            let is_described = kind.sign.is_some() || !kind.properties.is_empty();
-            let domain = kind.domain.filter(|&domain| domain != Domain::Natural);
-            // With a domain and no variable, this is an error when it is resolved.
-            return items.push(Item { domain: domain.or(is_described.then_some(Domain::Integer)), value });
+        let is_new = |subject: &Word| names.iter().all(|name| name.text != subject.text) && !list.declares(*subject);
+        let subject = if is_fresh { value.bounded() } else { value.subject().filter(|_| is_plural) }.filter(is_new);
+        let is_described = kind.sign.is_some() || !kind.properties.is_empty();
+        if is_fresh && value.bounded().is_none() && (is_described || kind.domain.is_some_and(|d| d != Domain::Natural))
+        {
+            self.reject(|_| {
+                Diagnostic::new("`real` and `integer` are followed by a variable")
+                    .label(value.span, "not a variable")
+                    .help("declare it first and then give the condition, as in `for real x, 0 < x < 1`")
+            });
         }
+        let follows_a_name = subject.is_none() && !kind.is_plural && !names.is_empty();
         let sharers = if subject.is_some() && names.len() < SHARING_LIMIT { names.clone() } else { Vec::new() };
         names.extend(subject);
-        kind.declare(names, items);
+        kind.declare(names, list.reading, &mut list.items);
+        match kind.domain {
+            _ if list.reading == Reading::FirstRelease => {}
+            Some(Domain::Real) if follows_a_name => {
+                list.items.extend(value.bounded().map(|word| Item::Variable(word, Mention::AfterReal)));
+            }
+            Some(_) => list.running = Some(kind),
+            None => {}
+        }
+        if let Some(kind) = list.running.clone() {
+            for part in value.conjuncts() {
+                let subject = part.bounded().filter(|word| kind.is_plural && !list.declares(*word));
+                kind.declare(Vec::from_iter(subject), list.reading, &mut list.items);
+                let beside = |word| Some(Item::Variable(word, Mention::Beside(kind.domain?)));
+                list.items.extend(part.compared().into_iter().filter_map(beside));
+            }
+        }
         let shared = sharers.into_iter().map_while(|name| restated(self.expression(pair.clone()), name));
-        items.extend(shared.chain([value]).map(|value| Item { domain: None, value }));
+        list.items.extend(shared.chain([value]).map(Item::Condition));
+    }
+}
+
+/// A `for` clause as far as it has been read.
+#[derive(Default)]
+struct List<'a> {
+    reading: Reading,
+    items: Vec<Item<'a>>,
+    kind: Kind,
+    /// They wait for a set or a bound that may follow them.
+    names: Vec<Word<'a>>,
+    /// Whether `kind` has no variable yet.
+    is_fresh: bool,
+    /// The kind whose list goes on after a condition, as in `reals x > 0 and y > 0`.
+    running: Option<Kind>,
+}
+
+impl<'a> List<'a> {
+    fn push(&mut self, name: Word<'a>) {
+        if let Some(kind) = self.running.take().filter(|kind| kind.is_plural) {
+            self.kind = kind;
+        }
+        self.names.push(name);
+        self.is_fresh = false;
+    }
+
+    fn close(&mut self) {
+        take(&mut self.kind).declare(take(&mut self.names), self.reading, &mut self.items);
+        self.running = None;
+    }
+
+    fn declares(&self, name: Word) -> bool {
+        self.reading == Reading::Current
+            && self
+                .items
+                .iter()
+                .any(|x| matches!(x, Item::Variable(word, Mention::Declared(_)) if word.text == name.text))
     }
 }

@@ -90,7 +90,6 @@ pub(super) fn unknown_command(source: &str, statement: Span, error: &Error<Rule>
     let span = Span { start: statement.start + at, end: statement.start + at + 1 + letters };
     let help = match span.text(source) {
         "\\" => return None,
-        "\\infty" | "\\int" | "\\lim" => "sums and products are finite, and there are no limits or integrals",
         "\\quad" | "\\qquad" => "put `for` before the conditions",
         _ => "write this part in plain notation, such as `sum(i^2, i = 1..n)` or `for n >= 1`",
     };

@@ -1,0 +1,173 @@
+//! The part of reading a statement that takes a search: which kind its undeclared variables have, whether its
+//! congruences are between fractions, and whether it speaks of anything at all.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use super::finding::positions;
+use super::{Conclusion, DEFAULT_TIMEOUT, Task, Verdict, evaluate, methods};
+use crate::kernel::{Answer, Goal, Theory};
+use crate::prover::{Context, refute};
+use crate::syntax::{
+    Content, Diagnostic, Domain, Formula, Name, Names, Problem, Range, Statement, Substitution, Term, by_numerator,
+};
+
+fn with_reals(range: &Range, names: &Names) -> Range {
+    let mut range = range.clone();
+    range.variables.iter_mut().filter(|x| names.contains(&x.name)).for_each(|variable| variable.domain = Domain::Real);
+    range
+}
+
+pub(super) fn point_text(at: &Substitution) -> String {
+    at.iter().map(|(name, value)| format!("{name} = {value}")).join(", ")
+}
+
+/// Where each statement starts that is refused as unclear, though the first release read it.
+pub(crate) fn unclear(source: &str, problem: &Problem) -> Vec<usize> {
+    let mut theory = Theory::new(problem);
+    let mut is_unclear = |(place, statement): &(usize, &Statement)| match &statement.content {
+        Err(fault) => fault.is_upgradable,
+        Ok(content) if !statement.doubtful.is_empty() && theory.fault(*place).is_none() => {
+            let mut task = Task { theory: &mut theory, statement: *place, deadline: Instant::now() + DEFAULT_TIMEOUT };
+            matches!(task.conclude(source, content), (_, Conclusion::Error(fault)) if fault.is_upgradable)
+        }
+        Ok(_) => false,
+    };
+    problem.statements.iter().enumerate().filter(&mut is_unclear).map(|(_, statement)| statement.span.start).collect()
+}
+
+impl Task<'_, '_> {
+    /// The statement as it is meant, and what became of it.
+    pub(super) fn conclude(&mut self, source: &str, written: &Content) -> (Content, Conclusion) {
+        let Statement { doubtful, row, .. } = &self.theory.problem.statements[self.statement];
+        let content = self.with_fractions(written);
+        let mut wider = content.clone();
+        let Some(range) =
+            wider.range_mut().filter(|_| !doubtful.is_empty() && !matches!(content, Content::Find { .. }))
+        else {
+            let conclusion = self.attempt(source, &content);
+            return (content, conclusion);
+        };
+        *range = with_reals(range, doubtful);
+        let range = range.clone();
+        // The rows of a table share one heading, and so one kind.
+        let for_reals = row.is_none().then(|| self.within(2, |task| task.attempt(source, &wider)));
+        let for_reals = match for_reals {
+            Some(proved) if proved.verdict() == Verdict::Proved => return (wider, proved),
+            other => other,
+        };
+        let conclusion = self.attempt(source, &content);
+        let failure = match (&content, conclusion.answer()) {
+            (_, Some(Answer::Fails { .. })) => None,
+            (Content::Derive { term, .. }, Some(Answer::Equals(form))) => self.differs(term, form, range),
+            (Content::Prove { .. }, _) => for_reals.and_then(|conclusion| conclusion.answer()?.point().cloned()),
+            _ => None,
+        };
+        let Some(at) = failure else { return (content, conclusion) };
+        self.theory.restate(self.statement, content.clone());
+        let names = doubtful.iter().join(", ");
+        let fault =
+            format!("this fails at {}, but it is not said whether {names} may be any real number", point_text(&at));
+        let fault = self.diagnostic(fault, "a variable has no declared kind");
+        (
+            content,
+            Conclusion::Error(
+                fault.help(format!("declare `real {names}` or `natural {names}` after `for`")).upgradable(),
+            ),
+        )
+    }
+
+    /// Runs `work` with a share of the time that is left.
+    pub(super) fn within<T>(&mut self, parts: u32, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (whole, now) = (self.deadline, Instant::now());
+        self.deadline = now + whole.saturating_duration_since(now) / parts;
+        let result = work(self);
+        self.deadline = whole;
+        result
+    }
+
+    fn attempt(&mut self, source: &str, content: &Content) -> Conclusion {
+        self.theory.restate(self.statement, content.clone());
+        if let Some(fault) = self.within(4, |task| task.empty_range(content).or_else(|| task.contradiction())) {
+            return Conclusion::Error(fault);
+        }
+        match (content, &self.theory.problem.statements[self.statement].proof) {
+            (Content::Prove { claim, range, .. }, Some(proof)) => {
+                self.review(source, content, &Goal { claim: claim.clone(), range: range.clone() }, proof)
+            }
+            _ => self.settle(content),
+        }
+    }
+
+    /// A point where a term and its closed form both have values, and differ.
+    fn differs(&self, term: &Term, form: &Term, mut range: Range) -> Option<Substitution> {
+        range.conditions.extend([term.equals(term), form.equals(form)]);
+        refute::briefly(self.context(), &Goal { claim: term.equals(form), range }).ok()?.answer.point().cloned()
+    }
+
+    /// Whether the kernel accepts a proof that a lesser search finds.
+    pub(super) fn proves(&self, goal: &Goal) -> bool {
+        let context = Context { steps: self.context().steps / 10, ..self.context() };
+        let found = methods::prove(context, goal).or_else(|_| evaluate::finite_range(context, goal));
+        found.is_ok_and(|found| {
+            found.answer.point().is_none() && self.theory.establish(self.statement, goal, &found.proof).is_ok()
+        })
+    }
+
+    /// The statement, with each congruence read by its numerator unless it is proved to be between integers.
+    fn with_fractions(&mut self, content: &Content) -> Content {
+        let mut content = content.clone();
+        let (Content::Prove { claim, range, .. } | Content::Find { claim, range }) = &mut content else {
+            return content;
+        };
+        let definitions = &self.theory.problem.definitions;
+        let clauses = |name: &Name| definitions.get(name).map(|definition| &definition.clauses[..]);
+        let mut known = Range { conditions: Vec::new(), ..range.clone() };
+        let mut read = |formula: &Formula, known: &Range| {
+            formula.map_literals(&mut |literal| {
+                let is_real = |name: &Name| known.domain(name) == Some(Domain::Real);
+                let (Some(loose), Formula::Congruent { left, right, .. }) = (by_numerator(literal, &clauses), literal)
+                else {
+                    return literal.clone();
+                };
+                let mut whole = Goal { claim: (left - right).integer(), range: known.clone() };
+                whole
+                    .range
+                    .conditions
+                    .extend(formula.premise().filter(|premise| !premise.literals().contains(&literal)));
+                let is_plain = literal.free_variables().iter().any(is_real)
+                    || self
+                        .within(4, |task| refute::at_a_glance(task.context(), &whole).is_err() && task.proves(&whole));
+                if is_plain { literal.clone() } else { loose }
+            })
+        };
+        for condition in &range.conditions {
+            known.conditions.push(read(condition, &known));
+        }
+        (*claim, *range) = (read(claim, &known), known);
+        content
+    }
+
+    /// Failing to find a point says nothing, so this takes a proof.
+    pub(super) fn empty_range(&self, content: &Content) -> Option<Diagnostic> {
+        let mut range = content.clone().range_mut().cloned().or_else(|| positions(self.theory.problem, content))?;
+        let is_arbitrary = |part: &Term| self.has_sequences() && matches!(part, Term::Apply(_));
+        range.conditions.retain(|condition| condition.outcomes().is_empty() && !condition.contains(is_arbitrary));
+        let absurd = Goal { claim: Formula::Truth(false), range };
+        let is_empty = !absurd.range.conditions.is_empty()
+            && refute::seems_empty(self.context(), &absurd.range)
+            && self.proves(&absurd);
+        is_empty.then(|| {
+            self.diagnostic(format!("the range `{}` is empty", absurd.range), "its conditions contradict each other")
+                .help("every claim is true of an empty range; to show that it has no point, use `prove not (...)`")
+        })
+    }
+
+    fn contradiction(&self) -> Option<Diagnostic> {
+        crate::sequences::is_vacuous(self.context()).then(|| {
+            self.diagnostic("the assumptions contradict each other".to_owned(), "no sequence meets them all")
+                .help("every claim about such a sequence is true; an `assume` with no `for` holds from index 0 on")
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! What the kernel takes for granted about the names in a problem, checked where no parser has seen to it.
+
+use itertools::Itertools;
+
+use super::{Content, Formula, Name, Problem, Range, Term};
+
+impl Problem {
+    /// Every variable is bound once, and each name has one meaning and takes the arguments that it is given.
+    pub(super) fn check_names(&self) -> Result<(), String> {
+        let defined = self.definitions.keys().chain(self.games.keys()).chain(self.sequences.keys());
+        if let Some(name) = defined.duplicates().next() {
+            return Err(format!("its source defines `{name}` twice"));
+        }
+        let listed = |range: &Range| range.variables.iter().map(|variable| variable.name.clone()).collect_vec();
+        let clauses = self.definitions.values().flat_map(|definition| {
+            definition.clauses.iter().map(|clause| {
+                let bound = clause.arguments().chain(&definition.parameters).cloned().collect_vec();
+                let formula = Formula::all(clause.guard.conditions.iter().cloned()).and(clause.body.equals(0));
+                let is_sound = listed(&clause.guard).iter().all(|name| bound.contains(name));
+                (clause.statement, is_sound && self.is_well_named(&formula, &bound))
+            })
+        });
+        let games = self.games.values().map(|game| {
+            let fixed = Formula::all(game.positions.iter().cloned()).and(game.over.clone());
+            let is_sound = game.moves.iter().all(|family| {
+                let bound = [game.coordinates.clone(), listed(&family.choices)].concat();
+                family.target.len() == game.coordinates.len() && self.is_well_named(&family.formula(), &bound)
+            });
+            (game.statement, is_sound && !game.coordinates.is_empty() && self.is_well_named(&fixed, &game.coordinates))
+        });
+        let questions = self.statements.iter().enumerate().filter_map(|(place, statement)| {
+            let mut content = statement.content.clone().ok()?;
+            let bound = match &content {
+                Content::Solve { position, .. } => position.iter().flat_map(Term::free_variables).collect(),
+                _ => content.range_mut().map(|range| listed(range)).unwrap_or_default(),
+            };
+            let formula = content.formula();
+            let prints_alike =
+                formula.contains(|x| matches!(x, Term::Apply(c) if c.arguments.is_empty() && bound.contains(&c.name)));
+            Some((place, !prints_alike && self.is_well_named(&formula, &bound)))
+        });
+        match clauses.chain(games).chain(questions).find(|(_, is_sound)| !is_sound) {
+            Some((place, _)) => Err(format!("line {} of its source misuses a name", self.statements[place].line)),
+            None => Ok(()),
+        }
+    }
+
+    fn is_well_named(&self, formula: &Formula, bound: &[Name]) -> bool {
+        let fits = |game: &Name, given: usize| self.games.get(game).is_none_or(|game| game.coordinates.len() == given);
+        bound.iter().all_unique()
+            && formula.free_variables().iter().all(|name| bound.contains(name))
+            && formula.outcomes().iter().all(|outcome| fits(outcome.game, outcome.position.len()))
+            && self.has_sound_calls(formula)
+    }
+
+    /// Parameters are not printed, so each must be passed under its own name.
+    fn has_sound_calls(&self, formula: &Formula) -> bool {
+        !formula.contains(|term| match term {
+            Term::Apply(call) => match self.definitions.get(&call.name) {
+                Some(definition) => {
+                    definition.clauses[0].patterns.len() != call.arguments.len()
+                        || !definition.parameters.iter().map(Term::from).eq(call.parameters.iter().cloned())
+                }
+                None => self.arbitrary(call).is_none() || !call.parameters.is_empty(),
+            },
+            Term::Series(series) => series.body.contains(|inner| {
+                matches!(inner, Term::Apply(call) if call.parameters.contains(&(&series.index).into())
+                    || (call.arguments.is_empty() && call.name == series.index))
+            }),
+            _ => false,
+        })
+    }
+}
