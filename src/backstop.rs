@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use crate::engine::{self, Conclusion, Finding};
 use crate::kernel::{Theorem, Theory};
-use crate::render::text::{Detail, Spacing};
-use crate::syntax::{Content, Diagnostic, Name, Problem};
+use crate::logic::{Content, Diagnostic, Name, Problem};
+use crate::output::text::{Detail, Spacing};
 
 /// How long after the time-out a statement is left behind.
 const GRACE: Duration = Duration::from_millis(350);
@@ -56,13 +56,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn start(
-        source: Arc<str>,
-        problem: Arc<Problem>,
-        past: Past,
-        first: usize,
-        timeout: Duration,
-    ) -> Option<Self> {
+    fn start(source: Arc<str>, problem: Arc<Problem>, past: Past, first: usize, timeout: Duration) -> Option<Self> {
         let (sender, findings) = mpsc::channel();
         let work = move || {
             let mut theory = Theory::new(&problem);

@@ -1,6 +1,7 @@
 //! What the targets in `fuzz/` need beyond the public interface.
 
-use crate::syntax::{parse, statement_text};
+use crate::language::parse;
+use crate::logic::statement_text;
 
 /// Parses a problem and, if it has no fault, prints it and parses that.
 ///

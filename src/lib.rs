@@ -18,30 +18,18 @@
 
 mod algebra;
 mod backstop;
-mod binomial;
 mod cli;
-mod derivation;
-mod divisibility;
 mod engine;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
-mod games;
-mod induction;
-mod inequalities;
 mod kernel;
-mod lean;
-mod picture;
-mod prover;
-mod recurrences;
-mod render;
-mod sequences;
-mod sums;
-mod syntax;
+mod language;
+mod logic;
+mod methods;
+mod output;
+mod solver;
 mod tables;
-mod valuations;
-mod written;
-mod zeilberger;
 
 use std::time::Duration;
 
@@ -50,8 +38,8 @@ pub use num_rational::BigRational;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::{Audit, Finding, Verdict};
-use render::handout::Handout;
-use render::text::{Detail, Spacing};
+use output::handout::Handout;
+use output::text::{Detail, Spacing};
 
 /// The greatest argument of [`power_sum`] and [`bernoulli`].
 const LARGEST_INDEX: u32 = 20_000;
@@ -109,28 +97,28 @@ impl Report {
     pub fn to_text(&self, file: &str) -> String {
         let mut spacing = Spacing::default();
         let show =
-            |finding| spacing.next(finding, Detail::Normal) + &render::diagnostic::all(file, &self.source, finding);
+            |finding| spacing.next(finding, Detail::Normal) + &output::diagnostic::all(file, &self.source, finding);
         on_large_stack(|| self.findings.iter().map(show).collect::<String>()) + &spacing.ending()
     }
 
     /// The results as `gnomon run --format json` prints them for a file of this name.
     pub fn to_json(&self, file: &str) -> String {
-        on_large_stack(|| render::json::file(file, &self.findings))
+        on_large_stack(|| output::json::file(file, &self.findings))
     }
 
     /// The solutions as `gnomon run --format latex` prints them for a file of this name.
     pub fn to_latex(&self, file: &str) -> String {
-        self.typeset(file, render::latex::document)
+        self.typeset(file, output::latex::document)
     }
 
     /// The solutions as `gnomon run --format markdown` prints them for a file of this name.
     pub fn to_markdown(&self, file: &str) -> String {
-        self.typeset(file, render::markdown::document)
+        self.typeset(file, output::markdown::document)
     }
 
     /// The web page that `gnomon run --format html` prints for a file of this name.
     pub fn to_html(&self, file: &str) -> String {
-        self.typeset(file, render::html::document)
+        self.typeset(file, output::html::document)
     }
 
     fn typeset(&self, file: &str, document: fn(&Handout) -> String) -> String {
@@ -158,7 +146,7 @@ impl Report {
 /// ```
 pub fn run(source: &str, options: &Options) -> Report {
     let findings =
-        on_large_stack(|| backstop::run(source.into(), syntax::parse(source).into(), options.timeout).collect());
+        on_large_stack(|| backstop::run(source.into(), language::parse(source).into(), options.timeout).collect());
     Report { source: source.to_owned(), findings }
 }
 

@@ -8,7 +8,8 @@ use ignore::WalkBuilder;
 use tempfile::NamedTempFile;
 
 use super::interrupt;
-use crate::syntax::{self, Content};
+use crate::language::{self};
+use crate::logic::Content;
 
 /// The greatest size of a file, in megabytes.
 #[derive(Clone, Copy)]
@@ -66,11 +67,11 @@ fn is_problem(path: &Path) -> bool {
 /// Whether a file is a problem by its name, or by what it holds.
 pub(super) fn holds_problem(path: &Path) -> bool {
     let opens_well = |source: &String| {
-        let head = syntax::parse(&source[..source.floor_char_boundary(HEAD_BYTES)]);
+        let head = language::parse(&source[..source.floor_char_boundary(HEAD_BYTES)]);
         head.statements.first().is_none_or(|first| first.content.is_ok())
     };
     let asks = |source: String| {
-        let contents: Result<Vec<_>, _> = syntax::parse(&source).statements.into_iter().map(|s| s.content).collect();
+        let contents: Result<Vec<_>, _> = language::parse(&source).statements.into_iter().map(|s| s.content).collect();
         // Results begin with the definitions too, but never restate a question in full.
         let is_definition = |content: &Content| {
             matches!(content, Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. })

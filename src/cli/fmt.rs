@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal};
 use super::files::{self, Input};
 use super::{Stop, complain, print};
 use crate::engine;
-use crate::render::{diagnostic, printable};
-use crate::syntax::{formatted, parse, upgraded};
+use crate::language::{formatted, parse, upgraded};
+use crate::output::{diagnostic, printable};
 
 const UNFORMATTED: u8 = 1;
 const FAILED: u8 = 2;

@@ -13,8 +13,8 @@ use super::files::{self, Input};
 use super::output::{Destination, Outcome};
 use super::{Stop, complain, interrupt, parse, print, seconds, warn};
 use crate::engine::{self, Finding, Verdict};
-use crate::lean::{Export, Omission, VERSION};
-use crate::render::{diagnostic, printable};
+use crate::output::lean::{Export, Omission, VERSION};
+use crate::output::{diagnostic, printable};
 
 /// The axioms of Lean's own logic.
 const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];

@@ -25,9 +25,10 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::engine::{self, Verdict};
 use crate::kernel::Certificate;
-use crate::render::text::Detail;
-use crate::render::{colour, json, printable, text};
-use crate::syntax::{self, Problem};
+use crate::language::{self};
+use crate::logic::Problem;
+use crate::output::text::Detail;
+use crate::output::{colour, json, printable, text};
 use files::Input;
 use output::Format;
 
@@ -236,7 +237,7 @@ fn warn(message: &str) {
 }
 
 fn parse(input: &Input, source: &str) -> Problem {
-    let problem = syntax::parse(source);
+    let problem = language::parse(source);
     if problem.statements.is_empty() {
         warn(&format!("{} is empty: it has no statement", input.name()));
     }

@@ -8,13 +8,14 @@ use itertools::Itertools;
 
 use super::files::{self, Input};
 use super::{Stop, print};
-use crate::derivation::{Prose, prose};
 use crate::engine::DEFAULT_TIMEOUT;
-use crate::games::Match;
 use crate::kernel::Theory;
-use crate::prover::{Context, GaveUp};
-use crate::render::text::paragraph;
-use crate::syntax::{self, Content, Name, Problem, statement_text};
+use crate::language::{self};
+use crate::logic::{Content, Name, Problem, statement_text};
+use crate::methods::games::Match;
+use crate::output::text::paragraph;
+use crate::solver::working::{Prose, prose};
+use crate::solver::{Context, GaveUp};
 
 impl From<GaveUp> for Stop {
     fn from(reason: GaveUp) -> Self {
@@ -33,10 +34,10 @@ pub(super) fn play(path: &Path, game: &str, start: &[i64], goes_second: bool) ->
     let input = Input::File(path.to_owned());
     let source = input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?;
     let game = Name::from(game);
-    let rules = rules_text(&syntax::parse(&source), &game, start.len());
+    let rules = rules_text(&language::parse(&source), &game, start.len());
     let rules = rules.map_err(|fault| Stop::Failed(format!("{}: {fault}", input.name())))?;
     // The kernel checks statements, so the question of who wins is put as one.
-    let problem = syntax::parse(&format!("{source}\nsolve {game}({})", start.iter().join(", ")));
+    let problem = language::parse(&format!("{source}\nsolve {game}({})", start.iter().join(", ")));
     let (theory, statement) = (Theory::new(&problem), problem.statements.len() - 1);
     if !matches!(problem.statements[statement].content, Ok(Content::Solve { .. })) || theory.fault(statement).is_some()
     {

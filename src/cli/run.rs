@@ -10,10 +10,10 @@ use super::files::{self, Input};
 use super::output::{Destination, Format, Outcome};
 use super::{Options, Stop, WITH_BACKSTOP, complain, interrupt, parse, spawn, table};
 use crate::engine::{self, Finding, Verdict};
-use crate::render::handout::Handout;
-use crate::render::text::{self, Detail};
-use crate::render::{diagnostic, html, json, latex, markdown, printable};
-use crate::syntax::Span;
+use crate::logic::Span;
+use crate::output::handout::Handout;
+use crate::output::text::{self, Detail};
+use crate::output::{diagnostic, html, json, latex, markdown, printable};
 
 /// What a worker reports of one file: its text, each finding, and that there are no more.
 enum Progress {

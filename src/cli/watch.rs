@@ -12,7 +12,7 @@ use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use super::files::{self, Input};
 use super::{Options, Stop, complain, run};
-use crate::render::printable;
+use crate::output::printable;
 
 /// An editor saves in several steps, which should count as one.
 const SETTLING: Duration = Duration::from_millis(100);

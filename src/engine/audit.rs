@@ -4,7 +4,8 @@ use serde::Deserialize;
 
 use super::{Conclusion, Finding, Settlement, Verdict};
 use crate::kernel::{Certificate, FORMAT, Theory};
-use crate::syntax::{Names, Problem, Reading, parse_as};
+use crate::language::{Reading, parse_as};
+use crate::logic::{Names, Problem};
 
 /// What the kernel made of a certificate.
 #[derive(Clone, Debug)]

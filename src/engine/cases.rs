@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::methods;
-use crate::derivation::{Block, prose};
 use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
-use crate::prover::board::Board;
-use crate::prover::matching::atoms;
-use crate::prover::{Context, GaveUp, Lemma, Prover, Search, Solution};
-use crate::syntax::{Formula, Name, Range, Relation, Series, Term, Variable};
+use crate::logic::{Formula, Name, Range, Relation, Series, Term, Variable};
+use crate::solver::board::Board;
+use crate::solver::matching::atoms;
+use crate::solver::working::{Block, prose};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 const MAX_VALUES: usize = 100;
 /// How many integers may lie between the bounds, those that other conditions rule out included.

@@ -1,10 +1,10 @@
 //! The methods that need no idea: exact evaluation of a term, or of a claim at every point.
 
 use super::remainder;
-use crate::derivation::{Block, Derivation, prose};
 use crate::kernel::{Answer, Budget, Evaluator, Failure, Goal, Point, Proof};
-use crate::prover::{Context, GaveUp, Search, Solution};
-use crate::syntax::{Formula, Substitution, Term};
+use crate::logic::{Formula, Substitution, Term};
+use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::{Context, GaveUp, Search, Solution};
 
 /// Past this many steps, a closed form is likely to be quicker than adding up.
 const SHORT: u64 = 200_000;

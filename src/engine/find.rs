@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::evaluate::{evaluated, evaluator, gave_up};
-use crate::derivation::{Block, Prose, prose};
 use crate::kernel::{Answer, Budget, Evaluator, Failure, Limit, Point, UNBOUNDED};
-use crate::prover::grid::Grid;
-use crate::prover::{Context, GaveUp, Search, Solution};
-use crate::syntax::{Domain, Formula, Range, Term};
+use crate::logic::{Domain, Formula, Range, Term};
+use crate::solver::grid::Grid;
+use crate::solver::working::{Block, Prose, prose};
+use crate::solver::{Context, GaveUp, Search, Solution};
 
 pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Search<Solution> {
     let (mut tried, mut undefined, mut found) = (0u64, 0u64, Vec::new());

@@ -6,14 +6,14 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::Review;
-use crate::derivation::{Derivation, Prose, prose};
+use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
-use crate::picture::Picture;
-use crate::prover::matching::cited;
-use crate::syntax::{
+use crate::logic::{
     Content, Diagnostic, Domain, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term,
     Variable, prove_text, sequences_text, statement_text,
 };
+use crate::solver::matching::cited;
+use crate::solver::working::{Derivation, Prose, prose};
 
 /// How a statement fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,10 +8,9 @@ use itertools::Itertools;
 use super::finding::positions;
 use super::{Conclusion, DEFAULT_TIMEOUT, Task, Verdict, evaluate, methods};
 use crate::kernel::{Answer, Goal, Theory};
-use crate::prover::{Context, refute};
-use crate::syntax::{
-    Content, Diagnostic, Domain, Formula, Name, Names, Problem, Range, Statement, Substitution, Term, by_numerator,
-};
+use crate::language::by_numerator;
+use crate::logic::{Content, Diagnostic, Domain, Formula, Name, Names, Problem, Range, Statement, Substitution, Term};
+use crate::solver::{Context, refute};
 
 fn with_reals(range: &Range, names: &Names) -> Range {
     let mut range = range.clone();
@@ -165,7 +164,7 @@ impl Task<'_, '_> {
     }
 
     fn contradiction(&self) -> Option<Diagnostic> {
-        crate::sequences::is_vacuous(self.context()).then(|| {
+        crate::methods::sequences::is_vacuous(self.context()).then(|| {
             self.diagnostic("the assumptions contradict each other".to_owned(), "no sequence meets them all")
                 .help("every claim about such a sequence is true; an `assume` with no `for` holds from index 0 on")
         })

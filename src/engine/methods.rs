@@ -1,19 +1,19 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
 use super::{cases, evaluate, find, remainder};
-use crate::binomial;
-use crate::divisibility;
-use crate::games;
-use crate::induction;
-use crate::inequalities;
 use crate::kernel::Goal;
-use crate::prover::{self, Context, Search, Solution, refute, series};
-use crate::recurrences;
-use crate::sequences::{self, Effort};
-use crate::sums;
-use crate::syntax::{Content, Range, Term};
-use crate::valuations;
-use crate::zeilberger;
+use crate::logic::{Content, Range, Term};
+use crate::methods::games;
+use crate::methods::inequalities;
+use crate::methods::number_theory::divisibility;
+use crate::methods::number_theory::valuations;
+use crate::methods::recurrences;
+use crate::methods::sequences::{self, Effort};
+use crate::methods::sums;
+use crate::methods::sums::binomial;
+use crate::methods::sums::zeilberger;
+use crate::solver::induction;
+use crate::solver::{self, Context, Search, Solution, refute, series};
 
 pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
 
@@ -27,10 +27,10 @@ pub(super) const SPECIAL_PROVERS: &[Prover] = &[
     inequalities::prove,
     sums::prove,
     recurrences::prove,
-    prover::ring_identity,
+    solver::ring_identity,
     binomial::prove_identity,
 ];
-pub(super) const GENERAL_PROVER: Prover = prover::by_algebra;
+pub(super) const GENERAL_PROVER: Prover = solver::by_algebra;
 
 /// The first proof that any prover finds.
 pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
@@ -136,7 +136,7 @@ pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
 /// The long search for a point where a term has no value, unless there is plainly none.
 fn undefined_point(context: Context, defined: &Goal) -> Search<Solution> {
     match GENERAL_PROVER(context, defined) {
-        Ok(_) => Err(prover::GaveUp::Stuck("the term is defined throughout the range".to_owned())),
+        Ok(_) => Err(solver::GaveUp::Stuck("the term is defined throughout the range".to_owned())),
         Err(_) => refute::thoroughly(context, defined),
     }
 }

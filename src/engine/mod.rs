@@ -8,11 +8,13 @@ mod finding;
 mod meaning;
 mod methods;
 mod overlaps;
+pub(crate) mod picture;
 mod remainder;
 mod repair;
 mod review;
 #[cfg(test)]
 pub(crate) mod testing;
+mod written;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -26,10 +28,11 @@ pub use finding::{Finding, Verdict};
 pub(crate) use meaning::unclear;
 pub(crate) use review::{Quotation, Review};
 
+use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
-use crate::picture::Picture;
-use crate::prover::{Context, GaveUp, Solution};
-use crate::syntax::{Content, Diagnostic, Problem, content_text, parse};
+use crate::language::parse;
+use crate::logic::{Content, Diagnostic, Problem, content_text};
+use crate::solver::{Context, GaveUp, Solution};
 
 /// The time allowed for each statement, unless the user says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -164,7 +167,11 @@ impl Task<'_, '_> {
             // Neither the time that a suggestion takes nor the kernel's refusal of it must cost the refutation.
             let bare = Settlement::check(self.theory, entry.clone());
             let goal = Goal { claim: claim.clone(), range: range.clone() };
-            derivation.extend(crate::valuations::misused_lifting(self.context(), &goal.claim, at));
+            derivation.extend(crate::methods::number_theory::valuations::misused_lifting(
+                self.context(),
+                &goal.claim,
+                at,
+            ));
             derivation.extend(repair::sound_step(self.context(), &goal, at));
             let corrected = repair::suggestion(self.context(), &goal, at).and_then(|suggestion| {
                 let answer = Answer::Fails { at: at.clone(), suggestions: [&suggestions[..], &[suggestion]].concat() };

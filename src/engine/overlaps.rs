@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Task;
 use super::meaning::point_text;
 use crate::kernel::{Case, Function, Goal};
-use crate::prover::refute;
-use crate::syntax::{Diagnostic, Domain, Formula, Name, Pattern, Range, Term, Variable, is_whole_letter};
+use crate::logic::{Diagnostic, Domain, Formula, Name, Pattern, Range, Term, Variable, is_whole_letter};
+use crate::solver::refute;
 
 impl Task<'_, '_> {
     /// What is wrong between this clause of `name` and one above it. A clause with more numerals simply wins.

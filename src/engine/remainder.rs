@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::evaluate::{evaluator, gave_up};
 use super::methods;
-use crate::derivation::{Block, Derivation, Prose, prose};
 use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
-use crate::prover::{Context, GaveUp, Lemma, Prover, Search, Solution};
-use crate::syntax::{Application, Builtin, Domain, Formula, Names, Range, Term, Variable, fresh_name};
+use crate::logic::{Application, Builtin, Domain, Formula, Names, Range, Term, Variable, fresh_name};
+use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 /// A number of more bits than this is not written out in the working.
 const READABLE: u64 = 100;

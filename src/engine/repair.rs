@@ -7,12 +7,12 @@ mod sample;
 use sample::Sample;
 
 use super::methods;
-use crate::derivation::{Block, prose};
-use crate::induction::Scheme;
 use crate::kernel::{Answer, Entry, Goal, Proof, Suggestion};
-use crate::prover::board::Board;
-use crate::prover::{Context, refute};
-use crate::syntax::{Formula, Property, Substitution, Term};
+use crate::logic::{Formula, Property, Substitution, Term};
+use crate::solver::board::Board;
+use crate::solver::induction::Scheme;
+use crate::solver::working::{Block, prose};
+use crate::solver::{Context, refute};
 
 /// Guesses that fit the sample, the best first.
 type Repair = fn(&mut Sample) -> Vec<Goal>;

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::{Conclusion, Task, Verdict, methods};
-use crate::games;
+use crate::engine::written::{self, Objection, Setback};
 use crate::kernel::{Answer, Goal};
-use crate::prover::{GaveUp, refute};
-use crate::sequences::{self, Effort};
-use crate::syntax::{Content, Span, WrittenProof};
-use crate::written::{self, Objection, Setback};
+use crate::logic::{Content, Span, WrittenProof};
+use crate::methods::games;
+use crate::methods::sequences::{self, Effort};
+use crate::solver::{GaveUp, refute};
 
 /// The false links and gaps of a proof.
 #[derive(Clone, Debug)]

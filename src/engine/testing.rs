@@ -2,7 +2,8 @@
 
 use super::{Conclusion, DEFAULT_TIMEOUT, run};
 use crate::kernel::Answer;
-use crate::syntax::{Term, parse};
+use crate::language::parse;
+use crate::logic::Term;
 
 /// What the kernel accepted for the last statement.
 pub(crate) fn answer(source: &str) -> Answer {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Axiom, Budget, Evaluator, Point, Reason, Theory, fact};
-use crate::syntax::{Formula, Substitution, Term};
+use crate::logic::{Formula, Substitution, Term};
 
 impl Theory<'_> {
     /// What the axiom states, for a proof of the given statement.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use crate::algebra::{Monomial, Number, Poly};
-use crate::syntax::{Formula, Term};
+use crate::logic::{Formula, Term};
 
 /// The bits in a number of 10^7 digits.
 pub(crate) const MAX_BITS: u64 = 33_219_281;

@@ -6,7 +6,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Budget, Limit, MAX_BITS};
 use crate::algebra::{self, Number, Rational, Var};
-use crate::syntax::{Builtin, Name};
+use crate::logic::{Builtin, Name};
 
 /// Why there is no value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::syntax::{Formula, Name, Outcome, Range, Substitution, Term};
+use crate::logic::{Formula, Name, Outcome, Range, Substitution, Term};
 
 /// The version of the certificate format that this release writes.
 pub(crate) const FORMAT: u32 = 2;

@@ -9,7 +9,7 @@ use super::{
     Signed, Step, Summand, Theory, fact, induction_step,
 };
 use crate::algebra::Poly;
-use crate::syntax::{Content, Formula, Range, Substitution, Term};
+use crate::logic::{Content, Formula, Range, Substitution, Term};
 
 /// An answer to a statement that the kernel has accepted.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use super::{Limit, Normaliser};
 use crate::algebra::Poly;
-use crate::syntax::Relation;
+use crate::logic::Relation;
 
 /// What is known about the sign of a quantity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! The conditions under which a term or formula is defined.
 
 use super::{Limit, MAX_DEPTH, Theory};
-use crate::syntax::{
+use crate::logic::{
     Application, Builtin, Formula, Name, Names, Property, Range, Substitution, Term, Variable, fresh_name,
 };
 

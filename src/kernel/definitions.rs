@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Atom, Budget, Evaluator, Limit, Normaliser, Point, Theory};
 use crate::algebra::{Number, Poly};
-use crate::syntax::{
+use crate::logic::{
     Application, Builtin, Clause, Definition, Diagnostic, Formula, Name, Names, Pattern, Series, Substitution, Term,
     fresh_name,
 };

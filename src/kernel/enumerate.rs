@@ -2,7 +2,7 @@
 
 use super::{Evaluator, Failure, Point};
 use crate::algebra::Number;
-use crate::syntax::{Domain, Formula, Range, Relation, Term, Variable};
+use crate::logic::{Domain, Formula, Range, Relation, Term, Variable};
 
 pub(crate) const UNBOUNDED: Failure = Failure::Unsupported("the range is not a finite set of integers");
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Budget, Failure, Function, Limit, Theory, Undefined, builtin, divide, is_prime, power};
 use crate::algebra::{Number, square_root};
-use crate::syntax::{Builtin, Domain, Fold, Formula, Name, Property, Range, Series, Term};
+use crate::logic::{Builtin, Domain, Fold, Formula, Name, Property, Range, Series, Term};
 
 pub(crate) type Point = BTreeMap<Name, Number>;
 pub(super) type Evaluated<T> = Result<T, Failure>;

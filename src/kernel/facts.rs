@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use crate::syntax::{Formula, read_formula};
+use crate::logic::{Formula, read_formula};
 
 pub(crate) struct Fact {
     pub name: &'static str,

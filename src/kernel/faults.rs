@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{Budget, Evaluator, Failure, Point, Theory, Undefined};
-use crate::syntax::{Application, Diagnostic, Name, Term};
+use crate::logic::{Application, Diagnostic, Name, Term};
 
 impl Theory<'_> {
     pub(super) fn try_out(&self, name: &Name) -> Result<(), Diagnostic> {

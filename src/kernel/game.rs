@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::theory::uses_faulty;
 use super::{Evaluator, Failure, Move, Point, Strategy, Theory, applied};
 use crate::algebra::Number;
-use crate::syntax::{Diagnostic, Domain, Formula, Game, Name, Outcome, Substitution, Term};
+use crate::logic::{Diagnostic, Domain, Formula, Game, Name, Outcome, Substitution, Term};
 
 pub(crate) struct Rules<'p> {
     pub game: &'p Game,

@@ -1,7 +1,7 @@
 //! The goal that an answer to a statement commits to.
 
 use super::{Answer, Limit, MAX_BITS, Reason, Rejection, Theory};
-use crate::syntax::{
+use crate::logic::{
     Builtin, Content, Definition, Domain, Formula, Name, Names, Outcome, Range, Term, Variable, is_variable,
 };
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Limit, Normaliser};
 use crate::algebra::Poly;
-use crate::syntax::{Formula, Name, Outcome, Property, Relation, Term};
+use crate::logic::{Formula, Name, Outcome, Property, Relation, Term};
 
 /// A numbered [`Node`] or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

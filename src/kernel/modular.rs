@@ -8,7 +8,7 @@ use num_traits::{Signed, Zero};
 use super::evaluate::Evaluated;
 use super::{Evaluator, Failure, Function, Point};
 use crate::algebra::{fibonacci_pair, power_mod};
-use crate::syntax::{Application, Builtin, Fold, Formula, Name, Pattern, Property, Relation, Term};
+use crate::logic::{Application, Builtin, Fold, Formula, Name, Pattern, Property, Relation, Term};
 
 /// An index or exponent from which a short cut pays.
 const FAR: i64 = 4096;

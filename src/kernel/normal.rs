@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::budget::least_products;
 use super::{Budget, Limit, MAX_DEGREE, MAX_DEPTH, Node, Prop, Theory, bernoulli_numbers, builtin, divide, power};
 use crate::algebra::{Monomial, Number, Poly, Rational, Var, power_sum};
-use crate::syntax::{Builtin, Fold, Name, Term};
+use crate::logic::{Builtin, Fold, Name, Term};
 
 /// Calls and powers of constants are worked out if that takes no more steps than this.
 const FOLDING_STEPS: u64 = 60_000;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::definitions::callees;
 use super::{Example, Goal, Proof, Reason, Rejection, Theorem, Theory, applied};
-use crate::syntax::{
+use crate::logic::{
     Application, Arbitrary, Clause, Content, Definition, Diagnostic, Domain, Formula, Names, Pattern, Problem, Range,
     Substitution, Term, Variable,
 };

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::algebra::Number;
-use crate::syntax::{Formula, Reading, Term, parse, parse_as, read_formula, testing};
+use crate::language::{Reading, parse, parse_as, testing};
+use crate::logic::{Formula, Term, read_formula};
 
 fn verdict(source: &str, answer: Value, proof: Value) -> Result<(), Rejection> {
     // The kernel must not count on the parser's refusals, which a format-1 certificate is not held to.
@@ -298,7 +299,7 @@ fn definedness_and_residues_agree_with_evaluation() {
     let theory = Theory::new(&problem);
     let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX, None));
     let pool = ["0", "1", "2", "3", "6", "-1", "-4", "5/2"].map(testing::term);
-    for &function in crate::syntax::Builtin::ALL {
+    for &function in crate::logic::Builtin::ALL {
         for arguments in itertools::repeat_n(&pool, function.arity()).multi_cartesian_product() {
             let call = Term::call(function, arguments.into_iter().cloned());
             let value = evaluator.value(&call, &Point::new());
@@ -306,7 +307,7 @@ fn definedness_and_residues_agree_with_evaluation() {
             assert_eq!(evaluator.truth(&guarded, &Point::new()), Ok(value.is_ok()), "{call}");
             if let Some(value) = value.ok().and_then(|value| value.to_integer()) {
                 let residue =
-                    evaluator.value(&Term::call(crate::syntax::Builtin::Mod, [call.clone(), 7.into()]), &Point::new());
+                    evaluator.value(&Term::call(crate::logic::Builtin::Mod, [call.clone(), 7.into()]), &Point::new());
                 assert_eq!(residue, Ok(Number::from(num_integer::Integer::mod_floor(&value, &7.into()))), "{call}");
             }
         }

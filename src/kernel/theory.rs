@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::definitions::callees;
 use super::{Function, Rules, Theorem, applied};
-use crate::syntax::{Content, Diagnostic, Name, Names, Problem};
+use crate::logic::{Content, Diagnostic, Name, Names, Problem};
 
 /// Evaluation and unfolding recurse once for each definition in a chain.
 const MAX_CHAIN: usize = 200;

@@ -11,7 +11,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use super::residue::{Difference, Residue};
 use super::{Fraction, TableError, faulhaber, primes_up_to};
 use crate::algebra::{Dense, Rational, gcd};
-use crate::syntax::{Builtin, Term};
+use crate::logic::{Builtin, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Form {

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::{Failure, Format, Job, entries, progress_bar};
 use crate::engine::{self, Finding, Verdict};
-use crate::render::table::{Entry, Sheet, Subject, write_entry};
-use crate::syntax::{self, Term};
+use crate::language::{self};
+use crate::logic::Term;
+use crate::output::table::{Entry, Sheet, Subject, write_entry};
 
 /// The last rows that are certified.
 const BERNOULLI_LIMIT: u32 = 1000;
@@ -90,7 +91,7 @@ impl<'j> Claims<'j> {
     /// The certificate of all the claims.
     fn prove(self) -> Result<String, Failure> {
         let source = String::from_utf8_lossy(&self.source) + "\n";
-        let (problem, bar, mut findings) = (syntax::parse(&source), progress_bar(&self.job.rows), Vec::new());
+        let (problem, bar, mut findings) = (language::parse(&source), progress_bar(&self.job.rows), Vec::new());
         // The limits bound the work, so the clock need not.
         for (finding, row) in engine::run(&source, &problem, Duration::MAX).filter(Finding::is_result).zip(self.rows) {
             if finding.verdict() != Verdict::Proved {

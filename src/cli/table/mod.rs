@@ -15,8 +15,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output::{self, Destination};
 use super::{Stop, audit, files};
-pub(super) use crate::render::table::Format;
-use crate::render::table::{Sheet, Subject, heading};
+pub(super) use crate::output::table::Format;
+use crate::output::table::{Sheet, Subject, heading};
 use crate::tables::forms::Form;
 use crate::tables::{TableError, faulhaber};
 pub(super) use spec::Spec;

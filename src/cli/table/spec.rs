@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use clap::{Args, ValueEnum};
 
-use crate::render::table::{Entry, Subject};
+use crate::output::table::{Entry, Subject};
 use crate::tables::forms::{self, Form};
 use crate::tables::{Fraction, TableError, bernoulli, faulhaber};
 

@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::table::{self, Format, Spec};
 use super::{Stop, complain, files, print, warn};
-use crate::render::printable;
+use crate::output::printable;
 use markers::{Fault, Markup, Region};
 
 /// The greatest size of a document, before or after, in megabytes.

@@ -8,9 +8,9 @@ use super::sample::Sample;
 use crate::algebra::{self, Rational};
 use crate::engine::methods;
 use crate::kernel::Goal;
-use crate::prover::Prover;
-use crate::prover::board::Board;
-use crate::syntax::{Formula, Property, Relation, Term};
+use crate::logic::{Formula, Property, Relation, Term};
+use crate::solver::Prover;
+use crate::solver::board::Board;
 
 /// A side with more parts than this has too many possible slips to try.
 const LARGEST_SIDE: usize = 80;

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::sample::Sample;
 use crate::algebra::{Number, Poly};
 use crate::kernel::{Goal, Point};
-use crate::prover::Prover;
-use crate::syntax::{Domain, Formula, Name, Property, Relation, Term};
+use crate::logic::{Domain, Formula, Name, Property, Relation, Term};
+use crate::solver::Prover;
 
 /// A hypothesis that keeps fewer points than this explains nothing.
 const FEWEST_KEPT: usize = 8;

@@ -2,9 +2,9 @@
 
 use crate::algebra::Number;
 use crate::kernel::{Budget, Evaluator, Failure, Goal, Point};
-use crate::prover::Context;
-use crate::prover::grid::Grid;
-use crate::syntax::{Formula, Substitution, Term};
+use crate::logic::{Formula, Substitution, Term};
+use crate::solver::Context;
+use crate::solver::grid::Grid;
 
 const POINTS: usize = 64;
 /// For all the evaluation that guessing does.

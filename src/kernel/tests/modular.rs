@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::*;
-use crate::syntax::Content;
+use crate::logic::Content;
 
 fn value(source: &str) -> Result<Number, Failure> {
     let problem = parse(source);

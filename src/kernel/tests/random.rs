@@ -5,7 +5,7 @@ use proptest::strategy::Strategy;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::syntax::{Builtin, Series, Substitution};
+use crate::logic::{Builtin, Series, Substitution};
 
 fn terms() -> impl Strategy<Value = Term> {
     let leaves = ["0", "1", "2", "-1", "1/2", "phi", "x", "y", "x", "y"].map(testing::term).to_vec();
@@ -20,7 +20,7 @@ fn terms() -> impl Strategy<Value = Term> {
             5 => Term::conditional(a.below(&b).or(Formula::Divides(c.clone(), a)), b, c),
             6 => Term::sum(a, &"x".into(), k, b),
             7 => {
-                Series { fold: crate::syntax::Fold::Product, body: a, index: "y".into(), low: b, high: k.into() }.into()
+                Series { fold: crate::logic::Fold::Product, body: a, index: "y".into(), low: b, high: k.into() }.into()
             }
             _ => Term::call(function, [a, b].into_iter().take(function.arity())),
         })

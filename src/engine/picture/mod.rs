@@ -1,0 +1,58 @@
+//! What is worth drawing about a settled statement. Each format draws it in its own way.
+//!
+//! Every mark is decided by exact evaluation. Floating point only says where it goes.
+
+mod crossing;
+mod positions;
+mod scale;
+
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+
+use crate::algebra::{Number, Rational};
+use crate::kernel::{Answer, Budget, Evaluator, Theory};
+use crate::logic::Content;
+pub(crate) use crossing::Crossing;
+pub(crate) use positions::{Cell, Lattice, Strip};
+pub(crate) use scale::Scale;
+
+/// A picture that would take more steps than this is left out.
+const STEPS: u64 = 200_000;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Picture {
+    Lattice(Lattice),
+    Strip(Strip),
+    Crossing(Crossing),
+}
+
+impl Picture {
+    pub fn of(theory: &Theory, content: &Content, answer: &Answer) -> Option<Self> {
+        let evaluator = || Evaluator::new(theory, Budget::new(STEPS, None));
+        match (content, answer) {
+            (Content::Solve { game, position }, Answer::LosingWhen(losing)) => {
+                positions::picture(&mut evaluator(), theory.rules(game)?, position, losing)
+            }
+            (Content::Prove { claim, range, .. }, Answer::Fails { at, .. }) => {
+                Crossing::new(&mut evaluator(), claim, range, at).map(Self::Crossing)
+            }
+            _ => None,
+        }
+    }
+
+    /// What the picture shows, for a reader who cannot see it.
+    pub fn description(&self) -> String {
+        match self {
+            Self::Lattice(lattice) => lattice.description(),
+            Self::Strip(strip) => strip.description(),
+            Self::Crossing(crossing) => crossing.description(),
+        }
+    }
+}
+
+/// `None` if it is too large for floating point.
+fn approximate(x: &Number) -> Option<f64> {
+    let float = |x: &Rational| BigRational::from(x).to_f64();
+    let surds = x.surds().iter().map(|surd| Some(float(&surd.coefficient)? * float(&surd.radicand)?.sqrt()));
+    Some(float(x.rational_part())? + surds.sum::<Option<f64>>()?).filter(|x| x.abs() < 1e300)
+}

@@ -1,0 +1,254 @@
+//! Goes through the blocks of a proof, judges each link, and draws the conclusion.
+
+use itertools::Itertools;
+
+use super::game::Play;
+use super::hypothesis::Hypothesis;
+use super::routine::{self, Support, Task, unless_stuck};
+use super::scope::{Branch, Fact};
+use super::{Checked, Objection, Scope};
+use crate::kernel::{Goal, Prop};
+use crate::logic::{Formula, Place, ProofStep, Relation, Term, WrittenProof};
+use crate::solver::board::Board;
+use crate::solver::working::{Block, Derivation, Link, Prose, prose};
+use crate::solver::{Context, Lemma, Search, Solution, refute};
+
+/// For steps that are known to be true, and only need their cases counted off.
+pub(super) const MANY_CASES: u32 = 4000;
+
+pub(super) struct Checker<'t> {
+    pub board: Board<'t>,
+    pub hypothesis: Option<Hypothesis>,
+    pub play: Option<Play<'t>>,
+    /// The instances of the hypothesis used so far. Each gap is here too, so that it is reported only once.
+    pub assumptions: Vec<Formula>,
+    pub objections: Vec<Objection>,
+}
+
+impl<'t> Checker<'t> {
+    pub fn new(context: Context<'t>) -> Self {
+        let (hypothesis, play, assumptions, objections) = Default::default();
+        Self { board: Board::new(context), hypothesis, play, assumptions, objections }
+    }
+
+    pub fn context(&self) -> Context<'t> {
+        self.board.prover.context
+    }
+
+    pub fn directly(&mut self, goal: &Goal, proof: &WrittenProof) -> Checked<(Lemma, Derivation)> {
+        self.argue(Scope::of(self.context().theory, goal)?, proof.heading, &proof.steps, &goal.claim, "the claim")
+    }
+
+    /// Checks a block that is to show `claim`, which the reader knows as `title`.
+    pub fn argue(
+        &mut self,
+        mut scope: Scope,
+        place: Place,
+        steps: &[ProofStep],
+        claim: &Formula,
+        title: &str,
+    ) -> Checked<(Lemma, Derivation)> {
+        let target = scope.aim_at(claim);
+        let (branch, mut derivation) = self.block(scope, place, steps)?;
+        let lemma = self.conclude(&branch, &[], &target, title)?;
+        let shown = target.map_terms(&mut |term| self.board.collect_brackets(term));
+        derivation.push(Block::Paragraph(match (steps.is_empty(), branch.cases.is_empty()) {
+            (true, _) => prose!["Algebra and arithmetic show that ", shown, "."],
+            (_, true) => prose!["So ", shown, "."],
+            _ => prose!["So ", shown, " in each case, and by routine in any other."],
+        }));
+        Ok((lemma, derivation))
+    }
+
+    /// Judges the links of a block. A `base` is left to the induction.
+    pub fn block(&mut self, mut scope: Scope, place: Place, steps: &[ProofStep]) -> Checked<(Branch, Derivation)> {
+        let (mut cases, mut derivation) = (Vec::new(), Vec::new());
+        for (position, step) in steps.iter().enumerate() {
+            match step {
+                ProofStep::Have(links) => derivation.extend(self.chain(&mut scope, links)?),
+                ProofStep::Case(place, written, inner) => {
+                    let condition = self.context().theory.guarded(&self.meaning(&scope, written))?;
+                    let mut inside = scope.clone();
+                    inside.suppose(condition.clone());
+                    let (case, working) = self.block(inside, *place, inner)?;
+                    if steps[position..].iter().any(|later| matches!(later, ProofStep::Have(_))) {
+                        self.export(&mut scope, &condition, &case.scope)?;
+                    }
+                    cases.push(Branch { condition, ..case });
+                    let title = prose!["Case ", written, "."];
+                    let routine = || vec![Block::Paragraph(prose!["This is routine."])];
+                    derivation.push(Block::section(title, if working.is_empty() { routine() } else { working }));
+                }
+                ProofStep::Base(..) => {}
+                ProofStep::Let(place, name, value) => {
+                    scope.name(*place, name, value)?;
+                    derivation.push(Block::Paragraph(prose!["Let ", Term::from(name), " = ", value, "."]));
+                }
+                ProofStep::Move(place, target) => derivation.push(self.move_to(&mut scope, *place, target)?),
+                ProofStep::Take(place, choices) => derivation.push(self.take(&mut scope, *place, choices)?),
+            }
+        }
+        Ok((Branch { place, condition: Formula::Truth(true), scope, cases }, derivation))
+    }
+
+    fn meaning(&self, scope: &Scope, written: &Formula) -> Formula {
+        let formula = written.substitute(&scope.names);
+        self.play.as_ref().map(|play| play.without_outcomes(&formula)).unwrap_or(formula)
+    }
+
+    /// Lets the lines after a case use what it showed.
+    fn export(&mut self, scope: &mut Scope, condition: &Formula, inside: &Scope) -> Search<()> {
+        let results = inside.facts[scope.facts.len()..].iter().filter(|fact| fact.is_result);
+        let formula = condition.implies(Formula::all(results.map(|fact| fact.formula.clone())));
+        let lemmas = inside.facts.iter().map(|fact| fact.lemma.clone()).collect();
+        let lemma = self.join(scope, &formula, lemmas)?;
+        scope.facts.push(Fact { formula, lemma, is_result: true });
+        Ok(())
+    }
+
+    fn chain(&mut self, scope: &mut Scope, links: &[(Place, Formula)]) -> Search<Derivation> {
+        let (start, mut reasons) = (scope.facts.len(), Vec::new());
+        for (place, written) in links {
+            let support = self.link(scope, *place, self.meaning(scope, written), links.len() == 1)?;
+            let is_hypothesis = support == Some(Support::Hypotheses);
+            reasons.push(if is_hypothesis { prose!["by the induction hypothesis"] } else { prose![] });
+        }
+        let own = &scope.facts[start..];
+        if links.len() > 1 && own.len() == links.len() {
+            let formulas = own.iter().map(|fact| fact.formula.clone()).collect_vec();
+            let whole = Formula::all(formulas.clone());
+            let mut formula = ends(&formulas).unwrap_or_else(|| whole.clone());
+            let transitive = self.board.prover.prove(&scope.given.and(whole.clone()).implies(formula.clone()), &[]);
+            let transitive = Vec::from_iter(unless_stuck(transitive)?);
+            if transitive.is_empty() {
+                formula = whole;
+            }
+            let lemma = self.join(scope, &formula, transitive)?;
+            scope.facts.push(Fact { formula, lemma, is_result: true });
+        }
+        let comparisons = links.iter().zip(reasons).map(|((_, link), reason)| match link {
+            Formula::Compare(_, relation, term) => Some(Link { relation: *relation, term: term.clone(), reason }),
+            _ => None,
+        });
+        Ok(match (&links[0].1, comparisons.collect()) {
+            (Formula::Compare(first, ..), Some(links)) => vec![Block::Chain { first: first.clone(), links }],
+            _ => links.iter().map(|(_, link)| Block::Display(link.clone())).collect(),
+        })
+    }
+
+    /// Judges one link. Unless it is false, later ones may use it.
+    pub fn link(&mut self, scope: &mut Scope, place: Place, link: Formula, is_result: bool) -> Search<Option<Support>> {
+        let (context, goal) = (self.context(), Goal { claim: link.clone(), range: scope.range.clone() });
+        // Most links are identities of polynomials, which are true and defined wherever their parts are.
+        let may_fail = |part: &Term| match part {
+            Term::Div(_, divisor) => divisor.as_rational().is_none_or(|x| x.is_zero()),
+            Term::Pow(base, exponent) => base.as_rational().or(exponent.as_rational()).is_none_or(|x| x.sign().is_le()),
+            _ => matches!(part, Term::Call(..) | Term::Apply(_) | Term::Series(_)),
+        };
+        let is_plain = !link.contains(may_fail) && self.board.prover.normaliser.prop(&link)? == Prop::TRUE;
+        let mut refutation = if is_plain { None } else { refute::at_a_glance(context, &goal).ok() };
+        let mut proved = Ok(None);
+        if refutation.is_none() {
+            proved = self.derive(scope, &link);
+            if !matches!(proved, Ok(Some(_))) {
+                refutation = counterexample(context, &goal);
+            }
+        }
+        if let Some(refutation) = refutation {
+            self.objections.extend(Objection::flaw(&mut self.board, place, &link, refutation));
+            return Ok(None);
+        }
+        if !matches!(proved, Ok(Some(_))) {
+            let advice =
+                prose!["No counterexample was found. A smaller step, or an earlier `prove`, may close the gap."];
+            self.objections.push(Objection::gap(place, "this link could not be justified", advice));
+        }
+        let (lemma, support) = match proved? {
+            Some((lemma, support)) => (lemma, Some(support)),
+            None => (self.grant(scope, &link)?, None),
+        };
+        self.board.prover.show(&lemma);
+        scope.facts.push(Fact { formula: link, lemma, is_result });
+        Ok(support)
+    }
+
+    pub fn derive(&mut self, scope: &Scope, claim: &Formula) -> Search<Option<(Lemma, Support)>> {
+        let (hypotheses, mut lemmas) = self.hypotheses(scope, claim)?;
+        let known = |is_result| {
+            scope.facts.iter().filter(|fact| fact.is_result == is_result).map(|fact| fact.formula.clone()).collect()
+        };
+        let Scope { given, range, .. } = scope;
+        let task = Task { given, range, hypotheses, results: known(true), links: known(false), claim };
+        let Some((lemma, support)) = routine::prove(&mut self.board, &task)? else { return Ok(None) };
+        lemmas.push(lemma);
+        Ok(Some((self.join(scope, claim, lemmas)?, support)))
+    }
+
+    /// Assumes a formula, so that the rest of the proof can be judged.
+    fn grant(&mut self, scope: &Scope, formula: &Formula) -> Search<Lemma> {
+        self.assumptions.push(scope.given.implies(formula.clone()));
+        self.join(scope, formula, Vec::new())
+    }
+
+    /// That `formula` holds in the scope, where logic alone gets it from the lemmas and the scope's facts.
+    fn join(&mut self, scope: &Scope, formula: &Formula, mut lemmas: Vec<Lemma>) -> Search<Lemma> {
+        lemmas.extend(scope.facts.iter().map(|fact| fact.lemma.clone()));
+        let statement = scope.given.and(Formula::all(self.assumptions.clone())).implies(formula.clone());
+        let usual = std::mem::replace(&mut self.board.prover.cases, MANY_CASES);
+        let lemma = self.board.prover.prove(&statement, &lemmas);
+        self.board.prover.cases = usual;
+        lemma
+    }
+
+    /// Shows `target` in each case, and in whatever the cases leave out. `later` are facts of the blocks around.
+    pub fn conclude(&mut self, branch: &Branch, later: &[Fact], target: &Formula, title: &str) -> Search<Lemma> {
+        let mut scope = branch.scope.clone();
+        scope.facts = scope.facts.iter().chain(later).unique_by(|fact| &fact.formula).cloned().collect();
+        if self.objections.iter().any(|objection| objection.counterexample.is_some()) {
+            return self.grant(&scope, target);
+        }
+        let (mut rest, mut lemmas) = (scope.clone(), Vec::new());
+        for case in &branch.cases {
+            lemmas.push(self.conclude(case, &scope.facts, target, title)?);
+            rest.suppose(!case.condition.clone());
+        }
+        lemmas.push(match self.derive(&rest, target)? {
+            Some((lemma, _)) => lemma,
+            None => {
+                let (complaint, within) = match &branch.cases[..] {
+                    [] => (format!("{title} could not be shown from this block"), Prose::default()),
+                    cases => {
+                        let denials = Formula::all(cases.iter().map(|case| !case.condition.clone()));
+                        (format!("{title} could not be shown outside the cases given"), prose![", where ", denials])
+                    }
+                };
+                let shown = target.map_terms(&mut |term| self.board.collect_brackets(term));
+                let explanation = prose!["It remains to show that ", shown, within, "."];
+                self.objections.push(Objection::gap(branch.place, &complaint, explanation));
+                self.grant(&rest, target)?
+            }
+        });
+        if branch.cases.is_empty() { Ok(lemmas.remove(0)) } else { self.join(&branch.scope, target, lemmas) }
+    }
+}
+
+fn counterexample(context: Context, goal: &Goal) -> Option<Solution> {
+    refute::briefly(context, goal).or_else(|_| refute::thoroughly(context, goal)).ok()
+}
+
+/// How the first term of a chain stands to the last, if its links all point one way.
+fn ends(links: &[Formula]) -> Option<Formula> {
+    use Formula::{Compare, Congruent};
+    use Relation::{Eq, Ge, Gt, Le, Lt};
+    links[1..].iter().try_fold(links[0].clone(), |so_far, next| match (so_far, next.clone()) {
+        (Compare(left, first, _), Compare(_, second, right)) => match (first, second) {
+            (Eq, relation) | (relation, Eq) | (relation @ Lt, Lt | Le) | (relation @ Gt, Gt | Ge) => Some(relation),
+            (Le, relation @ (Lt | Le)) | (Ge, relation @ (Gt | Ge)) => Some(relation),
+            _ => None,
+        }
+        .map(|relation| Compare(left, relation, right)),
+        (Compare(left, Eq, _) | Congruent { left, .. }, Congruent { right, modulus, .. })
+        | (Congruent { left, modulus, .. }, Compare(_, Eq, right)) => Some(Congruent { left, right, modulus }),
+        _ => None,
+    })
+}

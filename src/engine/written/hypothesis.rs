@@ -1,0 +1,100 @@
+//! The induction hypothesis, and the instances of it that a link calls for.
+
+use itertools::Itertools;
+
+use super::routine::unless_stuck;
+use super::{Checker, Scope};
+use crate::kernel::Axiom;
+use crate::logic::{Builtin, Formula, Names, Substitution, Term};
+use crate::solver::matching::atoms;
+use crate::solver::{Lemma, Prover, Search};
+
+/// How many instances one link may draw on.
+const MAX_INSTANCES: usize = 12;
+
+/// `range` implies `claim` wherever `measure` is a natural number below `bound`.
+pub(super) struct Hypothesis {
+    pub range: Formula,
+    pub claim: Formula,
+    pub measure: Term,
+    pub bound: Term,
+    /// Those that an instance may set.
+    pub variables: Names,
+    /// The instances that the proof has assumed so far.
+    pub used: Vec<Substitution>,
+}
+
+impl Hypothesis {
+    fn is_strong(&self) -> bool {
+        self.measure == self.bound
+    }
+
+    fn instances(&self, prover: &mut Prover, link: &Formula) -> Search<Vec<Substitution>> {
+        let mut sought = atoms(&link.map_terms(&mut |term| prover.inline(term)));
+        for atom in sought.clone() {
+            match &atom {
+                Term::Apply(_) => {
+                    sought.extend(prover.axiom(Axiom::Unfold(atom)).iter().flat_map(|x| atoms(&x.formula)))
+                }
+                Term::Call(f @ (Builtin::Fib | Builtin::Lucas), n) => {
+                    sought.extend([1, 2].map(|back| Term::call(*f, [&n[0] - back])));
+                }
+                _ => {}
+            }
+        }
+        let mut found = prover.instances_at(&self.claim, self.variables.clone(), &sought)?;
+        if !self.is_strong() {
+            found.insert(0, Substitution::new());
+        } else if let Term::Variable(n) = &self.measure {
+            let mut values = vec![&self.measure - 1];
+            // A polynomial claim has no atom to match, so the brackets of the link are tried.
+            if atoms(&self.claim).is_empty() {
+                link.walk(&mut |part| {
+                    values.extend((part.mentions(n) && is_linear(prover, part)).then(|| part.clone()))
+                });
+            }
+            found.extend(values.into_iter().map(|value| [(n.clone(), value)].into()));
+        }
+        let mut distinct = Vec::new();
+        for instance in found {
+            let at = self.claim.and(self.range.clone()).substitute(&instance);
+            distinct.push((prover.normaliser.prop(&at)?, instance));
+        }
+        Ok(distinct.into_iter().unique_by(|(prop, _)| *prop).map(|(_, at)| at).take(MAX_INSTANCES).collect())
+    }
+}
+
+fn is_linear(prover: &mut Prover, term: &Term) -> bool {
+    prover.poly(term).is_ok_and(|poly| poly.degree() == 1)
+}
+
+impl Checker<'_> {
+    /// The instances that bear on `link`, and the lemmas that meet their conditions.
+    pub(super) fn hypotheses(&mut self, scope: &Scope, link: &Formula) -> Search<(Vec<Formula>, Vec<Lemma>)> {
+        let (mut formulas, mut lemmas) = (Vec::new(), Vec::new());
+        let (Some(hypothesis), prover) = (&mut self.hypothesis, &mut self.board.prover) else {
+            return Ok((formulas, lemmas));
+        };
+        for instance in hypothesis.instances(prover, link)? {
+            let measure = hypothesis.measure.substitute(&instance);
+            let is_smaller = measure.natural().and(measure.below(&hypothesis.bound));
+            let (range, claim) = (hypothesis.range.substitute(&instance), hypothesis.claim.substitute(&instance));
+            let applies = is_smaller.and(range.clone());
+            let assumption = is_smaller.implies(range.implies(claim.clone()));
+            let mut attempt = |formula: Formula| unless_stuck(prover.prove(&scope.given.implies(formula), &[]));
+            if let Some(lemma) = attempt(applies.clone())? {
+                formulas.push(claim);
+                lemmas.push(lemma);
+            } else if attempt(!applies)?.is_none() {
+                formulas.push(assumption.clone());
+            } else {
+                continue;
+            }
+            if !hypothesis.used.contains(&instance) {
+                hypothesis.used.push(instance);
+                self.assumptions.push(assumption);
+            }
+        }
+        Ok((formulas, lemmas))
+    }
+}

@@ -1,0 +1,54 @@
+//! Checks the user's own proof link by link, and turns a correct one into a proof for the kernel.
+
+mod checker;
+mod game;
+mod hypothesis;
+mod induction;
+mod moves;
+mod objection;
+mod routine;
+mod scope;
+
+use checker::Checker;
+pub(crate) use objection::Objection;
+use scope::Scope;
+
+use crate::kernel::{Answer, Goal};
+use crate::logic::{Diagnostic, Plan, WrittenProof};
+use crate::methods::games::is_about_a_game;
+use crate::solver::{Context, GaveUp, Solution};
+
+/// Why a written proof is not accepted.
+pub(crate) enum Setback {
+    /// False links and gaps, in the order written.
+    Objections(Vec<Objection>),
+    /// The proof does not fit the claim.
+    Misfit(Diagnostic),
+    GaveUp(GaveUp),
+}
+
+impl<T: Into<GaveUp>> From<T> for Setback {
+    fn from(reason: T) -> Self {
+        Self::GaveUp(reason.into())
+    }
+}
+
+type Checked<T> = Result<T, Setback>;
+
+pub(crate) fn check(context: Context, goal: &Goal, proof: &WrittenProof) -> Checked<Solution> {
+    let mut checker = Checker::new(context);
+    let shown = match &proof.plan {
+        _ if is_about_a_game(goal) => checker.game(goal, proof),
+        Plan::Direct => checker.directly(goal, proof),
+        Plan::Induction(n) => checker.by_induction(goal, proof, n),
+        Plan::Strong(measure) => checker.by_strong_induction(goal, proof, measure),
+    };
+    // What was found before the search gave up still stands.
+    if !checker.objections.is_empty() && !matches!(shown, Err(Setback::Misfit(_))) {
+        checker.objections.sort_by_key(|objection| objection.place.span.start);
+        return Err(Setback::Objections(checker.objections));
+    }
+    let (lemma, derivation) = shown?;
+    checker.board.prover.cases = checker::MANY_CASES;
+    Ok(Solution { answer: Answer::Holds, proof: checker.board.prover.finish(goal, &[lemma])?, derivation })
+}

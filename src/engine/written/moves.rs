@@ -1,0 +1,106 @@
+//! The moves that a proof names. Each is a link: it is legal, and from a winning position it reaches a losing one.
+
+use itertools::Itertools;
+
+use super::{Checked, Checker, Scope, Setback};
+use crate::kernel::{Move, Rules};
+use crate::logic::{Diagnostic, Formula, Name, Place, Substitution, Term};
+use crate::solver::Prover;
+use crate::solver::working::{Block, Prose, prose};
+
+impl<'t> Checker<'t> {
+    pub(super) fn move_to(&mut self, scope: &mut Scope, place: Place, written: &[Term]) -> Checked<Block> {
+        let rules = self.rules(place)?;
+        let target = written.iter().map(|x| x.substitute(&scope.names)).collect_vec();
+        let prover = &mut self.board.prover;
+        let solved: Option<Vec<_>> =
+            (0..rules.moves.len()).map(|family| solve(prover, rules, family, &target)).collect();
+        let Some(mut moves) = solved.filter(|_| target.len() == rules.game.coordinates.len()) else {
+            let help = "give a value for each coordinate, or name the choice itself, as in `take k = 2`";
+            return Err(no_such_move(place, help));
+        };
+        let mut lands = |chosen: &Move| {
+            let reached = rules.play(&rules.coordinates(), chosen).map(|step| step.target).unwrap_or_default();
+            reached.iter().zip(&target).all(|(a, b)| prover.tidy(&(a - b)).is_ok_and(|gap| gap.is_zero()))
+        };
+        // Otherwise the move lands there only by the conditions of the case, if at all.
+        let is_exact = moves.iter().any(&mut lands);
+        moves.retain(|chosen| !is_exact || lands(chosen));
+        self.judge(scope, place, moves, if is_exact { &[] } else { &target })?;
+        let coordinates = Prose::concat(Itertools::intersperse(written.iter().map(Prose::from), prose![", "]));
+        Ok(Block::Paragraph(prose!["Move to (", coordinates, ")."]))
+    }
+
+    pub(super) fn take(&mut self, scope: &mut Scope, place: Place, written: &[(Name, Term)]) -> Checked<Block> {
+        let values: Substitution = written.iter().map(|(name, x)| (name.clone(), x.substitute(&scope.names))).collect();
+        let moves = self.rules(place)?.game.moves.iter().enumerate().filter_map(|(family, rule)| {
+            let choices = rule.choices.variables.iter().map(|choice| values.get(&choice.name).cloned());
+            Some(Move { family, choices: choices.collect::<Option<_>>()? }).filter(|x| x.choices.len() == written.len())
+        });
+        let moves = moves.collect_vec();
+        if moves.is_empty() {
+            return Err(no_such_move(
+                place,
+                "give one value to each letter that a `move` rule of the game leaves open",
+            ));
+        }
+        self.judge(scope, place, moves, &[])?;
+        let equations = written.iter().map(|(name, value)| Term::from(name).equals(value));
+        Ok(Block::Paragraph(prose!["Take ", Prose::list(equations, "and"), "."]))
+    }
+
+    fn rules(&self, place: Place) -> Checked<&'t Rules<'t>> {
+        let rules = self.play.as_ref().map(|play| play.rules);
+        rules.ok_or_else(|| no_such_move(place, "the claim is not about a game; to name a term, use `let`"))
+    }
+
+    /// One of `moves` must serve, and land on `target` unless that is empty.
+    fn judge(&mut self, scope: &mut Scope, place: Place, moves: Vec<Move>, target: &[Term]) -> Checked<()> {
+        let play = self.play.as_mut().expect("a move is made in a game");
+        let (here, mut legal, mut good) = (play.rules.coordinates(), Vec::new(), Vec::new());
+        for step in moves.iter().filter_map(|chosen| play.rules.play(&here, chosen)) {
+            let possible = step.legal.and(Formula::all(step.target.iter().zip(target).map(|(a, b)| a.equals(b))));
+            good.push(possible.and(play.losing_at(&step.target)));
+            legal.push(possible);
+        }
+        let wins = (!play.strategy.losing.clone()).implies(Formula::any(good));
+        let fresh = moves.into_iter().filter(|chosen| !play.strategy.moves.contains(chosen)).collect_vec();
+        play.strategy.moves.extend(fresh);
+        let before = self.objections.len();
+        for (link, flaw) in [(Formula::any(legal), "is not legal"), (wins, "does not reach a losing position")] {
+            self.link(scope, place, link, true)?;
+            let Some(objection) = self.objections.get_mut(before) else { continue };
+            let Some(point) = &objection.counterexample else {
+                objection.complaint = "this move could not be justified".to_owned();
+                break;
+            };
+            let values = Prose::list(point.iter().map(|(name, value)| Term::from(name).equals(value)), "and");
+            objection.explanation = vec![Block::Paragraph(prose!["At ", values, format!(", it {flaw}.")])];
+            objection.complaint = "this move fails".to_owned();
+            break;
+        }
+        Ok(())
+    }
+}
+
+fn no_such_move(place: Place, help: &str) -> Setback {
+    Setback::Misfit(Diagnostic::new("no rule gives this move").label(place.span, "not a known move").help(help))
+}
+
+/// The only choices with which a family could reach `target`, where each is linear in some coordinate.
+fn solve(prover: &mut Prover, rules: &Rules, family: usize, target: &[Term]) -> Option<Move> {
+    let (rule, mut values) = (&rules.game.moves[family], Substitution::new());
+    for choice in &rule.choices.variables {
+        let k = &choice.name;
+        let value = rule.target.iter().zip(target).find_map(|(general, wanted)| {
+            let general = general.substitute(&values);
+            let is_alone = rule.choices.variables.iter().all(|x| general.mentions(&x.name) == (x.name == *k));
+            let rest = general.replace(k, 0);
+            let slope = general.replace(k, 1) - &rest;
+            let is_linear = is_alone && prover.poly(&(&general - &rest - &slope * k)).ok()?.is_zero();
+            is_linear.then(|| prover.tidy(&((wanted - rest) / slope)).ok())?
+        })?;
+        values.insert(k.clone(), value);
+    }
+    Some(Move { family, choices: rule.choices.variables.iter().map(|choice| values[&choice.name].clone()).collect() })
+}

@@ -1,0 +1,30 @@
+//! From text as people type it to statements. All that guesses is here.
+
+mod argument;
+mod condition;
+mod doubts;
+mod ellipsis;
+mod fractions;
+mod kinds;
+mod layout;
+mod mistakes;
+mod parameters;
+mod parse;
+mod product;
+mod read;
+mod resolve;
+mod scope;
+mod series;
+mod statement;
+mod surface;
+mod table;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use fractions::by_numerator;
+pub(crate) use layout::{formatted, upgraded};
+pub(crate) use parse::{Reading, parse, parse_as};
+
+use crate::logic::*;

@@ -1,0 +1,287 @@
+//! Resolves each kind of statement.
+
+use itertools::Itertools;
+
+use super::is_variable;
+use super::kinds::with_negative_bounds;
+use super::mistakes::not_among;
+use super::resolve::{Resolved, Resolver, SPECIAL_FORMS, check_arity, counted};
+use super::scope::Kind;
+use super::surface::{Expr, Form, GameRule, Item, Mention, Shape, Summand, Word};
+use super::table::Family;
+use super::{
+    Clause, Content, Diagnostic, Domain, Formula, Game, Method, Move, Name, Pattern, Range, Span, Term, Variable,
+};
+
+/// A statement's meaning. Its ranges list only the declared variables so far.
+pub(super) enum Meaning {
+    Clause(Name, Clause),
+    Game(Name, Game),
+    Question(Content),
+    Table(Family),
+}
+
+fn small_numeral(expr: &Expr) -> Option<u32> {
+    let Shape::Number(x) = &expr.shape else { return None };
+    x.to_i64()?.try_into().ok()
+}
+
+impl<'a> Resolver<'a> {
+    /// `statement` is the statement's place in the file.
+    pub fn statement(&mut self, form: &Form<'a>, statement: usize) -> Resolved<Meaning> {
+        self.sees_parameters = matches!(form, Form::Let { .. } | Form::Prove { .. } | Form::Assume { .. });
+        self.is_in_claim = matches!(form, Form::Prove { .. } | Form::Find { .. });
+        let content = match form {
+            Form::Let { name, patterns, body, range } => {
+                self.check_name(*name)?;
+                self.scope.admit_clause(*name, patterns.len())?;
+                self.defining = Some(name.text);
+                let patterns = patterns.iter().map(|pattern| self.pattern(pattern)).try_collect()?;
+                let (body, guard) = self.term_over(body, range)?;
+                return Ok(Meaning::Clause(
+                    self.scope.own_name(name.text),
+                    Clause { statement, patterns, guard, body },
+                ));
+            }
+            Form::Game { name, coordinates, rules } => {
+                self.check_name(*name)?;
+                self.scope.admit_new(*name)?;
+                return Ok(Meaning::Game(name.text.into(), self.game(*name, coordinates, rules, statement)?));
+            }
+            Form::Derive { term, range, method } => {
+                let (term, range) = self.term_over(term, range)?;
+                Content::Derive { term, range, method: method.map(method_named).transpose()? }
+            }
+            Form::Table { term, range, method } => {
+                let (term, range) = self.term_over(term, range)?;
+                return Ok(Meaning::Table(Family {
+                    term,
+                    range,
+                    inferred: Vec::new(),
+                    method: method.map(method_named).transpose()?,
+                }));
+            }
+            Form::Prove { label, claim, range } => {
+                let (claim, range) = self.claim_over(claim, range)?;
+                Content::Prove { label: label.map(Name::from), claim, range }
+            }
+            Form::Sequences { names, kind } => {
+                for (place, name) in names.iter().enumerate() {
+                    self.check_name(*name)?;
+                    self.scope.admit_new(*name)?;
+                    if names[..place].iter().any(|other| other.text == name.text) {
+                        return Err(listed_twice(*name));
+                    }
+                }
+                Content::Sequences(names.iter().map(|name| self.scope.own_name(name.text)).collect(), *kind)
+            }
+            Form::Assume { keyword, claim, range } => {
+                let (claim, range) = self.claim_over(claim, range)?;
+                if self.scope.sequence_among(&self.mentions).is_none() {
+                    return Err(Diagnostic::new("`assume` is allowed only about a declared sequence")
+                        .label(*keyword, "no sequence follows")
+                        .help("put a condition on a variable after `for`, as in `prove n^2 >= 2n for n >= 2`"));
+                }
+                Content::Assume { claim, range }
+            }
+            Form::Compute(term) => Content::Compute(self.term(term)?),
+            Form::Find { unknowns, claim, range } => self.search(unknowns, claim, range)?,
+            Form::Solve { game, position } => self.solution(*game, position)?,
+        };
+        Ok(Meaning::Question(content))
+    }
+
+    fn check_name(&self, name: Word) -> Resolved<()> {
+        if !SPECIAL_FORMS.contains(&name.text) && !["true", "false"].contains(&name.text) {
+            return Ok(());
+        }
+        Err(Diagnostic::new(format!("`{}` is part of the language, and cannot be defined", name.text))
+            .label(name.span, "reserved")
+            .help("pick another name"))
+    }
+
+    fn term_over(&mut self, term: &Expr<'a>, items: &[Item<'a>]) -> Resolved<(Term, Range)> {
+        let declared = self.declare(items)?;
+        let term = self.term(term)?;
+        Ok((term, self.range(declared, items)?))
+    }
+
+    fn claim_over(&mut self, claim: &Expr<'a>, items: &[Item<'a>]) -> Resolved<(Formula, Range)> {
+        let declared = self.declare(items)?;
+        let claim = self.formula(claim)?;
+        Ok((claim, self.range(declared, items)?))
+    }
+
+    /// Brings one of a list of distinct variables into scope.
+    fn introduce(&mut self, word: Word<'a>) -> Resolved<Name> {
+        if self.bound.contains(&word.text) {
+            return Err(listed_twice(word));
+        }
+        self.bound.push(word.text);
+        self.binder(word)
+    }
+
+    fn pattern(&mut self, expr: &Expr<'a>) -> Resolved<Pattern> {
+        if let Some(n) = small_numeral(expr) {
+            return Ok(Pattern::Numeral(n));
+        }
+        let variable = match &expr.shape {
+            Shape::Sum(summands) => match &summands[..] {
+                [first, Summand { subtracted: false, value }] => first.value.as_word().zip(small_numeral(value)),
+                _ => None,
+            },
+            _ => expr.as_word().zip(Some(0)),
+        };
+        let Some((word, offset)) = variable else {
+            return Err(Diagnostic::new("a definition cannot have this as an argument")
+                .label(expr.span, "not of the form `3`, `n` or `n + 2`")
+                .help("use a variable or a natural number below 2^32, and put conditions after `for`"));
+        };
+        Ok(Pattern::Variable { name: self.introduce(word)?, offset })
+    }
+
+    fn search(&mut self, unknowns: &[Word<'a>], claim: &Expr<'a>, items: &[Item<'a>]) -> Resolved<Content> {
+        let names: Vec<_> = unknowns.iter().map(|unknown| self.introduce(*unknown)).try_collect()?;
+        let (claim, Range { variables: declared, conditions }) = self.claim_over(claim, items)?;
+        if let Some(stray) = declared.iter().find(|variable| !names.contains(&variable.name)) {
+            return Err(not_an_unknown(&stray.name, unknowns[0].span.to(unknowns[unknowns.len() - 1].span)));
+        }
+        let domain = |name: &Name| declared.iter().find(|v| v.name == *name).map_or(Domain::Natural, |v| v.domain);
+        let variables = names.into_iter().map(|name| Variable { domain: domain(&name), name }).collect();
+        Ok(Content::Find { claim, range: Range { variables, conditions } })
+    }
+
+    fn solution(&mut self, game: Word<'a>, position: &[Expr<'a>]) -> Resolved<Content> {
+        let coordinates = &self.scope.game(game)?.coordinates;
+        let Some(last) = position.last() else {
+            return Ok(Content::Solve { game: game.text.into(), position: coordinates.iter().map_into().collect() });
+        };
+        check_arity(game.text, coordinates.len(), position.len(), game.span.to(last.span))?;
+        let terms = self.terms(position)?;
+        for (place, (term, expr)) in terms.iter().zip(position).enumerate() {
+            let is_new_variable = matches!(term, Term::Variable(_)) && !terms[..place].contains(term);
+            if !is_new_variable && !term.free_variables().is_empty() {
+                return Err(Diagnostic::new("a coordinate in `solve` is a number or a variable of its own")
+                    .label(expr.span, "neither")
+                    .help(format!("for such positions, state a claim: `prove {}(...) is losing`", game.text)));
+            }
+        }
+        Ok(Content::Solve { game: game.text.into(), position: terms })
+    }
+
+    fn game(
+        &mut self,
+        name: Word,
+        coordinates: &[Expr<'a>],
+        rules: &[GameRule<'a>],
+        statement: usize,
+    ) -> Resolved<Game> {
+        let coordinates = coordinates.iter().map(|coordinate| match coordinate.as_word() {
+            Some(word) => self.introduce(word),
+            None => Err(Diagnostic::new("the coordinates of a game are variables")
+                .label(coordinate.span, "not a variable")
+                .help("fix a value when solving, as in `solve Race(t, 10, 100)`")),
+        });
+        let coordinates = coordinates.try_collect()?;
+        let (positions, over, moves) = (Vec::new(), Formula::Truth(false), Vec::new());
+        let mut game = Game { statement, coordinates, positions, over, moves, misere: false };
+        for rule in rules {
+            match rule {
+                GameRule::Positions(items) => {
+                    for item in items {
+                        check_natural(item)?;
+                        if let Item::Condition(condition) = item {
+                            game.positions.push(self.formula(condition)?);
+                        }
+                    }
+                }
+                GameRule::Over(condition) => game.over = game.over.or(self.formula(condition)?),
+                GameRule::Move { span, target, range } => game.moves.push(self.moves(&game, *span, target, range)?),
+                GameRule::Misere => game.misere = true,
+            }
+            let variables = std::mem::take(&mut self.mentions.variables);
+            if let (GameRule::Positions(_) | GameRule::Over(_), Some((stray, span))) =
+                (rule, variables.first_key_value())
+            {
+                return Err(Diagnostic::new(format!("`{stray}` is not a coordinate of `{}`", name.text))
+                    .label(*span, "has no value")
+                    .help(format!("add it to the coordinates, or define it with `let {stray} = ...`")));
+            }
+        }
+        Ok(game)
+    }
+
+    fn moves(&mut self, game: &Game, span: Span, target: &Expr<'a>, items: &[Item<'a>]) -> Resolved<Move> {
+        let arity = game.coordinates.len();
+        let written = match &target.shape {
+            Shape::Group(contents) => &contents[..],
+            _ => std::slice::from_ref(target),
+        };
+        if written.len() != arity {
+            let message =
+                format!("a position has {}, but this move gives {}", counted(arity, "coordinate"), written.len());
+            return Err(Diagnostic::new(message)
+                .label(target.span, "where the move lands")
+                .help(format!("give the new value of each of ({})", game.coordinates.join(", "))));
+        }
+        for item in items {
+            match item {
+                Item::Variable(word, _) if game.coordinates.contains(&word.text.into()) => check_natural(item)?,
+                Item::Condition(condition) if self.is_current() => {
+                    let chosen = condition.conjuncts().iter().filter_map(|part| self.chosen_constant(part));
+                    self.bound.extend(chosen.map(|word| word.text).collect_vec());
+                }
+                _ => {}
+            }
+        }
+        let declared = self.declare(items)?;
+        let target = self.terms(written)?;
+        let mut choices = self.range(declared, items)?;
+        self.bound.truncate(arity);
+        if self.is_current() {
+            let is_open = |name: &Name| !game.coordinates.contains(name) && choices.domain(name).is_none();
+            let signed = with_negative_bounds(&choices.conditions, self.scope, &is_open);
+            choices.variables.extend(signed.into_iter().map(|name| Variable { name, domain: Domain::Integer }));
+        }
+        choices.list_variables(&target);
+        choices.variables.retain(|choice| !game.coordinates.contains(&choice.name));
+        Ok(Move { span, target, choices })
+    }
+
+    /// The constant that a move's condition makes a choice of, as `1 <= k <= 3` does and `k <= n` does not.
+    fn chosen_constant(&self, condition: &Expr<'a>) -> Option<Word<'a>> {
+        let is_constant = |word: &Word| self.scope.kind(word.text) == Some(Kind::Constant) && is_variable(word.text);
+        let subject = match &condition.shape {
+            Shape::Chain(chain) if chain.sides.len() == 2 && !chain.sides[1].is_numeral() => None,
+            Shape::Is(subject, _) => subject.as_word(),
+            _ => condition.bounded(),
+        };
+        subject.filter(is_constant)
+    }
+}
+
+fn listed_twice(word: Word) -> Diagnostic {
+    Diagnostic::new(format!("`{}` is listed twice", word.text))
+        .label(word.span, "listed again")
+        .help("give each variable its own letter")
+}
+
+fn check_natural(item: &Item) -> Resolved<()> {
+    if !matches!(item, Item::Variable(_, Mention::Declared(Domain::Integer | Domain::Real))) {
+        return Ok(());
+    }
+    Err(Diagnostic::new("the coordinates of a game are natural numbers")
+        .label(item.span(), "cannot be declared")
+        .help("remove the `real` or `integer`"))
+}
+
+fn method_named(word: Word) -> Resolved<Method> {
+    let method = Method::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(word.text));
+    method.ok_or_else(|| not_among(word, "a method of summation", &Method::ALL.map(Method::name)))
+}
+
+pub(super) fn not_an_unknown(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(format!("`{name}` is not among the unknowns"))
+        .label(span, format!("`{name}` has no value"))
+        .help(format!("list it before the colon, as in `find ..., {name}:`"))
+}

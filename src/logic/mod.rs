@@ -1,0 +1,24 @@
+//! Terms, formulas and statements; printed as a textbook would, and read and written in the exact notation.
+
+mod build;
+mod diagnostic;
+mod exact;
+mod letters;
+mod names;
+mod notation;
+mod print;
+mod problem;
+mod proof;
+mod substitute;
+mod term;
+
+pub(crate) use diagnostic::*;
+pub(crate) use letters::*;
+pub(crate) use notation::read_formula;
+pub(crate) use print::{
+    chains, content_text, for_clause, looks_like_exponent, prove_text, sequences_text, statement_text,
+};
+pub(crate) use problem::*;
+pub(crate) use proof::*;
+pub(crate) use substitute::*;
+pub(crate) use term::*;

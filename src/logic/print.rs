@@ -1,0 +1,407 @@
+//! Terms, formulas and statements as a textbook writes them. The text parses back to the same tree.
+
+use std::fmt::{self, Display, Formatter};
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+
+use super::{
+    Arbitrary, Builtin, Clause, Content, Domain, Fold, Formula, Game, Names, Pattern, Problem, Range, Relation, Term,
+    Variable,
+};
+use crate::algebra::Rational;
+
+impl Display for Term {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let mut printer = Printer { out, functions: Names::new() };
+        self.walk(&mut |term| printer.note(term));
+        printer.term(self, Tightness::Remainder)
+    }
+}
+
+impl Display for Formula {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let mut printer = Printer { out, functions: Names::new() };
+        self.walk(&mut |term| printer.note(term));
+        printer.formula(self)
+    }
+}
+
+/// The text after `for`, with the kind of every variable.
+impl Display for Range {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let declarations = self.variables.iter().map(|Variable { name, domain }| format!("{} {name}", domain.name()));
+        write!(out, "{}", declarations.chain(self.conditions.iter().map(Formula::to_string)).format(", "))
+    }
+}
+
+/// The statement `prove CLAIM for RANGE`.
+pub(crate) fn prove_text(claim: &Formula, range: &Range) -> String {
+    format!("prove {claim}{}", for_clause(range))
+}
+
+/// The statement at `index` as it was read, unless it or the definition it belongs to is faulty.
+pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> {
+    content_text(problem, index, problem.statements[index].content.as_ref().ok()?)
+}
+
+/// The same, with `content` in place of the statement's own.
+pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -> Option<String> {
+    Some(match content {
+        Content::Let(name) => {
+            let clauses = &problem.definitions.get(name)?.clauses;
+            clause_text(name, &clauses[clauses.binary_search_by_key(&index, |clause| clause.statement).ok()?])
+        }
+        Content::Game(name) => game_text(name, problem.games.get(name)?),
+        Content::Prove { label: None, claim, range } => prove_text(claim, range),
+        Content::Prove { label: Some(label), claim, range } => format!("prove {label}: {claim}{}", for_clause(range)),
+        Content::Derive { term, range, method } => {
+            let method = method.map(|method| format!(" by {}", method.name())).unwrap_or_default();
+            format!("derive {term}{}{method}", for_clause(range))
+        }
+        Content::Sequences(names, kind) => sequences_text(names, *kind),
+        Content::Assume { claim, range } => format!("assume {claim}{}", for_clause(range)),
+        Content::Compute(term) => format!("compute {term}"),
+        Content::Find { claim, range } => {
+            let unknowns = range.variables.iter().map(|variable| &variable.name).format(", ");
+            format!("find {unknowns}: {claim}{}", for_clause(range))
+        }
+        Content::Solve { game, position } => format!("solve {game}({})", position.iter().format(", ")),
+    })
+}
+
+pub(crate) fn sequences_text(names: &[super::Name], kind: Arbitrary) -> String {
+    let (noun, plural) =
+        (if kind.is_indexed { "sequence" } else { "parameter" }, if names.len() > 1 { "s" } else { "" });
+    format!("{} {noun}{plural} {}", kind.domain.name(), names.join(", "))
+}
+
+pub(crate) fn for_clause(range: &Range) -> String {
+    let text = range.to_string();
+    if text.is_empty() { text } else { format!(" for {text}") }
+}
+
+fn clause_text(name: &str, clause: &Clause) -> String {
+    let mut patterns = clause.patterns.iter().map(|pattern| match pattern {
+        Pattern::Numeral(n) => n.to_string(),
+        Pattern::Variable { name, offset: 0 } => name.to_string(),
+        Pattern::Variable { name, offset } => format!("{name} + {offset}"),
+    });
+    let arguments = if clause.patterns.is_empty() { String::new() } else { format!("({})", patterns.join(", ")) };
+    format!("let {name}{arguments} = {}{}", clause.body, for_clause(&clause.guard))
+}
+
+fn game_text(name: &str, game: &Game) -> String {
+    let mut rules = Vec::new();
+    if !game.positions.is_empty() {
+        rules.push(format!("positions {}", game.positions.iter().format(", ")));
+    }
+    if game.over != Formula::Truth(false) {
+        rules.push(format!("over when {}", game.over));
+    }
+    for family in &game.moves {
+        // A choice is always whole, and is natural unless a bound says otherwise.
+        let mut choices = family.choices.clone();
+        if !choices.conditions.iter().any(|condition| condition.contains(|part| matches!(part, Term::Neg(_)))) {
+            choices.variables.retain(|choice| choice.domain != Domain::Natural);
+        }
+        rules.push(match &family.target[..] {
+            [target] => format!("move {target}{}", for_clause(&choices)),
+            target => format!("move ({}){}", target.iter().format(", "), for_clause(&choices)),
+        });
+    }
+    if game.misere {
+        rules.push("misere".into());
+    }
+    format!("game {name}({}) {{\n  {}\n}}", game.coordinates.join(", "), rules.join("\n  "))
+}
+
+/// How firmly a written term holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tightness {
+    /// `mod` binds like `*`, but few readers know it, so it is bracketed inside any other operation.
+    Remainder,
+    Sum,
+    Quotient,
+    Product,
+    Power,
+    Atom,
+}
+
+fn tightness(term: &Term) -> Tightness {
+    match term {
+        Term::Call(Builtin::Mod, _) => Tightness::Remainder,
+        Term::Add(_) | Term::Neg(_) => Tightness::Sum,
+        Term::Div(..) => Tightness::Quotient,
+        Term::Mul(_) => Tightness::Product,
+        Term::Pow(..) | Term::Call(Builtin::Factorial, _) => Tightness::Power,
+        _ => Tightness::Atom,
+    }
+}
+
+/// The atom with which a factor's text starts, or `None` for a bracket.
+fn opening(factor: &Term) -> Option<&Term> {
+    let first = match factor {
+        Term::Pow(base, _) => base,
+        Term::Call(Builtin::Factorial, arguments) => &arguments[0],
+        _ => factor,
+    };
+    (tightness(first) == Tightness::Atom).then_some(first)
+}
+
+/// Whether the text of `term` shows a variable that passes `test`. Parameters are not written.
+fn shows(term: &Term, test: &dyn Fn(&str) -> bool) -> bool {
+    match term {
+        Term::Variable(name) => test(name),
+        Term::Apply(call) => call.arguments.iter().any(|argument| shows(argument, test)),
+        _ => {
+            let mut found = false;
+            term.for_children(&mut |child| found = found || shows(child, test));
+            found
+        }
+    }
+}
+
+/// Whether a numeral before this name would look like `2e5`, a power of ten.
+pub(crate) fn looks_like_exponent(name: &str) -> bool {
+    name.strip_prefix(['e', 'E']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Splits conjuncts into runs that read as one chain: `a < b <= c`, but not `a < b > c` or `a = 0 = b`.
+pub(crate) fn chains(parts: &[Formula]) -> Vec<&[Formula]> {
+    let rising = |relation| match relation {
+        Relation::Lt | Relation::Le => Some(true),
+        Relation::Gt | Relation::Ge => Some(false),
+        Relation::Eq | Relation::Ne => None,
+    };
+    let linked = |first: &Formula, second: &Formula| match (first, second) {
+        (Formula::Compare(_, r, shared), Formula::Compare(next, s, _)) => {
+            rising(*r) == rising(*s)
+                && ![*r, *s].contains(&Relation::Ne)
+                && shared == next
+                && shared.as_rational().is_none()
+        }
+        _ => false,
+    };
+    parts.chunk_by(linked).collect()
+}
+
+struct Printer<'a, 'f> {
+    out: &'a mut Formatter<'f>,
+    /// Names that would read as a call before a bracket.
+    functions: Names,
+}
+
+impl Printer<'_, '_> {
+    fn note(&mut self, term: &Term) {
+        if let Term::Apply(call) = term {
+            self.functions.insert(call.name.clone());
+        }
+    }
+
+    fn text(&mut self, text: &str) -> fmt::Result {
+        self.out.write_str(text)
+    }
+
+    /// Writes `text` and then the term.
+    fn after(&mut self, text: &str, term: &Term, least: Tightness) -> fmt::Result {
+        self.text(text)?;
+        self.term(term, least)
+    }
+
+    /// Writes the term, in brackets if it is looser than `least`.
+    fn term(&mut self, term: &Term, least: Tightness) -> fmt::Result {
+        use Tightness::{Atom, Power, Product, Quotient, Remainder, Sum};
+        if tightness(term) < least {
+            self.after("(", term, Remainder)?;
+            return self.text(")");
+        }
+        match term {
+            Term::Number(x) => self.numeral(x),
+            Term::Variable(name) => self.text(name),
+            Term::Add(terms) => terms.iter().enumerate().try_for_each(|(place, term)| match (place, term) {
+                (0, Term::Neg(inner)) => self.after("-", inner, Quotient),
+                (0, _) => self.term(term, Quotient),
+                (_, Term::Neg(inner)) => self.after(" - ", inner, Quotient),
+                _ => self.after(" + ", term, Quotient),
+            }),
+            Term::Neg(inner) => self.after("-", inner, Quotient),
+            Term::Mul(factors) => {
+                self.term(&factors[0], Power)?;
+                factors.windows(2).try_for_each(|pair| self.after(self.times(&pair[0], &pair[1]), &pair[1], Power))
+            }
+            Term::Div(numerator, denominator) => {
+                self.term(numerator, Product)?;
+                self.after("/", denominator, Power)
+            }
+            Term::Pow(base, exponent) => {
+                self.term(base, Atom)?;
+                self.after("^", exponent, Atom)
+            }
+            Term::Call(Builtin::Factorial, arguments) => {
+                self.term(&arguments[0], Atom)?;
+                self.text("!")
+            }
+            Term::Call(Builtin::Mod, arguments) => {
+                self.term(&arguments[0], Product)?;
+                self.after(" mod ", &arguments[1], Power)
+            }
+            Term::Call(function, arguments) => self.call(function.name(), arguments),
+            Term::Apply(call) => self.call(&call.name, &call.arguments),
+            Term::Series(series) => {
+                self.after(if series.fold == Fold::Sum { "sum(" } else { "prod(" }, &series.body, Remainder)?;
+                write!(self.out, ", {} = ", series.index)?;
+                self.term(&series.low, Sum)?;
+                self.after("..", &series.high, Sum)?;
+                self.text(")")
+            }
+            Term::If(choice) => {
+                self.text("if(")?;
+                self.formula(&choice.condition)?;
+                self.after(", ", &choice.then, Remainder)?;
+                self.after(", ", &choice.otherwise, Remainder)?;
+                self.text(")")
+            }
+        }
+    }
+
+    fn numeral(&mut self, x: &Rational) -> fmt::Result {
+        if x.is_integer() {
+            return write!(self.out, "{x}");
+        }
+        // A denominator 2^a 5^b has more bits than the decimal has places.
+        let places = x.denominator().bits() as usize;
+        match (x * &Rational::from(num_traits::pow(BigInt::from(10), places))).to_integer() {
+            Some(scaled) => {
+                let digits = scaled.to_string();
+                let (whole, fraction) = digits.split_at(digits.len().saturating_sub(places));
+                let (whole, zeros) = (if whole.is_empty() { "0" } else { whole }, "0".repeat(places - fraction.len()));
+                write!(self.out, "{whole}.{zeros}{}", fraction.trim_end_matches('0'))
+            }
+            None => write!(self.out, "({x})"),
+        }
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Term]) -> fmt::Result {
+        self.text(name)?;
+        for (place, argument) in arguments.iter().enumerate() {
+            self.after(if place == 0 { "(" } else { ", " }, argument, Tightness::Remainder)?;
+        }
+        self.text(if arguments.is_empty() { "" } else { ")" })
+    }
+
+    /// What stands between two factors: nothing, a space or `*`.
+    fn times(&self, left: &Term, right: &Term) -> &'static str {
+        let coefficient = matches!(left, Term::Number(_)) || tightness(left) < Tightness::Power;
+        match opening(right) {
+            None if self.may_touch_bracket(left, right) => "",
+            None | Some(Term::Number(_)) => "*",
+            Some(_) if !coefficient => "*",
+            Some(Term::Variable(name)) if !looks_like_exponent(name) => "",
+            Some(Term::Apply(call)) if call.name.len() == 1 => "",
+            Some(Term::Apply(call)) if looks_like_exponent(&call.name) => "*",
+            Some(Term::Variable(_)) => "*",
+            Some(_) => " ",
+        }
+    }
+
+    fn may_touch_bracket(&self, left: &Term, right: &Term) -> bool {
+        let is_no_function = |name: &str| !self.functions.contains(name) && shows(right, &|other| other == name);
+        match left {
+            // 2(1/2) looks like a mixed number.
+            Term::Number(_) => !matches!(right, Term::Div(..)),
+            Term::Variable(name) => is_no_function(name),
+            Term::Pow(base, exponent) => match &**exponent {
+                Term::Number(_) => shows(base, &|_| true),
+                Term::Variable(name) => is_no_function(name),
+                _ => false,
+            },
+            _ => tightness(left) < Tightness::Power,
+        }
+    }
+
+    fn formula(&mut self, formula: &Formula) -> fmt::Result {
+        use Tightness::{Remainder, Sum};
+        match formula {
+            Formula::Truth(value) => write!(self.out, "{value}"),
+            Formula::Compare(..) => self.chain(std::slice::from_ref(formula)),
+            Formula::Divides(divisor, multiple) => {
+                self.term(divisor, Sum)?;
+                self.after(" | ", multiple, Sum)
+            }
+            Formula::Congruent { left, right, modulus } => self.congruence(left, " = ", right, modulus),
+            Formula::In { value, low, high } => {
+                self.term(value, Remainder)?;
+                self.after(" in ", low, Sum)?;
+                self.after("..", high, Sum)
+            }
+            Formula::Is(term, property) => {
+                self.term(term, Remainder)?;
+                write!(self.out, " is {}", property.name())
+            }
+            Formula::Outcome { game, position, outcome } => {
+                self.call(game, position)?;
+                write!(self.out, " is {}", outcome.name())
+            }
+            Formula::Not(inner) => match &**inner {
+                Formula::Congruent { left, right, modulus } => self.congruence(left, " != ", right, modulus),
+                _ => self.part("not ", inner, true),
+            },
+            Formula::And(parts) => chains(parts).into_iter().enumerate().try_for_each(|(place, run)| {
+                self.text(if place == 0 { "" } else { " and " })?;
+                match run {
+                    [part] => self.part("", part, is_compound(part)),
+                    _ => self.chain(run),
+                }
+            }),
+            Formula::Or(parts) => parts.iter().enumerate().try_for_each(|(place, part)| {
+                let is_chain = matches!(part, Formula::And(links) if chains(links).len() == 1);
+                self.part(if place == 0 { "" } else { " or " }, part, is_compound(part) && !is_chain)
+            }),
+            Formula::Implies(premise, conclusion) => {
+                self.part("", premise, is_arrow(premise))?;
+                self.part(" implies ", conclusion, is_arrow(conclusion))
+            }
+            Formula::Iff(left, right) => {
+                self.part("", left, is_arrow(left))?;
+                self.part(" iff ", right, is_arrow(right))
+            }
+        }
+    }
+
+    fn part(&mut self, before: &str, formula: &Formula, bracketed: bool) -> fmt::Result {
+        self.text(before)?;
+        self.text(if bracketed { "(" } else { "" })?;
+        self.formula(formula)?;
+        self.text(if bracketed { ")" } else { "" })
+    }
+
+    fn chain(&mut self, links: &[Formula]) -> fmt::Result {
+        for (place, link) in links.iter().enumerate() {
+            let Formula::Compare(left, relation, right) = link else { continue };
+            if place == 0 {
+                self.term(left, Tightness::Remainder)?;
+            }
+            write!(self.out, " {} ", relation.symbol())?;
+            // `a = b mod m` could be a congruence.
+            let both_remainders = place == 0 && tightness(left) == Tightness::Remainder;
+            self.term(right, if both_remainders { Tightness::Remainder } else { Tightness::Sum })?;
+        }
+        Ok(())
+    }
+
+    fn congruence(&mut self, left: &Term, sign: &str, right: &Term, modulus: &Term) -> fmt::Result {
+        self.term(left, Tightness::Sum)?;
+        self.after(sign, right, Tightness::Sum)?;
+        self.after(" (mod ", modulus, Tightness::Sum)?;
+        self.text(")")
+    }
+}
+
+fn is_arrow(formula: &Formula) -> bool {
+    matches!(formula, Formula::Implies(..) | Formula::Iff(..))
+}
+
+fn is_compound(formula: &Formula) -> bool {
+    is_arrow(formula) || matches!(formula, Formula::And(_) | Formula::Or(_))
+}

@@ -1,0 +1,166 @@
+//! `prove` for a claim that speaks of winning or losing.
+
+use itertools::Itertools;
+
+use super::counterexample::Hunt;
+use super::explain;
+use super::oracle::{Oracle, gave_up, named};
+use super::refutation::refutation;
+use super::specialise::losing_at;
+use crate::kernel::{Answer, Goal, Point};
+use crate::logic::{Formula, Name, Outcome, Substitution, Term};
+use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::{Context, GaveUp, Search, Solution};
+
+/// The most points of a finite range that are settled one by one.
+const MOST_POINTS: usize = 300;
+/// How many cases the step from the proved conditions to the claim may take.
+const CASES: u32 = 3000;
+
+/// A position that a claim speaks of.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Mention {
+    pub game: Name,
+    pub position: Vec<Term>,
+}
+
+pub(super) fn mentions(goal: &Goal) -> Vec<Mention> {
+    let whole = goal.claim.and(goal.range.formula());
+    let uses = whole.outcomes().into_iter();
+    uses.map(|used| Mention { game: used.game.clone(), position: used.position.to_vec() }).unique().collect()
+}
+
+pub(crate) fn is_about_a_game(goal: &Goal) -> bool {
+    !mentions(goal).is_empty()
+}
+
+/// The position in a claim of the form `G(...) is losing iff ...`, and where it is said to be losing.
+pub(crate) fn claimed_condition(claim: &Formula) -> Option<(Mention, Formula)> {
+    let Formula::Iff(left, right) = claim else { return None };
+    [(left, right), (right, left)].into_iter().find_map(|(side, condition)| {
+        let Formula::Outcome { game, position, outcome } = &**side else { return None };
+        let losing = if *outcome == Outcome::Losing { (**condition).clone() } else { !(**condition).clone() };
+        losing.outcomes().is_empty().then(|| (Mention { game: game.clone(), position: position.to_vec() }, losing))
+    })
+}
+
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    let (mut oracle, mentions) = (Oracle::new(context), mentions(goal));
+    let games = mentions.iter().map(|mention| &mention.game).unique().collect_vec();
+    for &game in &games {
+        let positions = mentions.iter().filter(|mention| mention.game == *game).map(|mention| &mention.position[..]);
+        oracle.study(game, &positions.collect_vec())?;
+    }
+    let mut hunt = Hunt::new(&oracle, goal);
+    if let Some(point) = hunt.near(&oracle)? {
+        return refutation(&mut oracle, goal, &point);
+    }
+    if let Some((Mention { game, position }, losing)) = claimed_condition(&goal.claim)
+        && oracle.unsolved.contains_key(&game)
+    {
+        oracle.adopt(&game, &position, &losing);
+    }
+    let mut reasons = games.iter().filter_map(|game| oracle.obstacle(game)).collect_vec();
+    if reasons.is_empty() && hunt.stray.is_none() && !goal.range.variables.is_empty() {
+        match by_strategy(&mut oracle, goal, &mentions) {
+            Ok(solution) => return Ok(solution),
+            Err(reason) => reasons.push(format!("the game is solved, but the claim did not follow: {reason}")),
+        }
+    }
+    if let Some(point) = hunt.far(&oracle)? {
+        return refutation(&mut oracle, goal, &point);
+    }
+    if let Some(stray) = hunt.stray {
+        return Err(stray);
+    }
+    if let Some(points) = finite_range(&oracle, goal) {
+        match point_by_point(&mut oracle, goal, &points) {
+            Ok(solution) => return Ok(solution),
+            Err(fault @ GaveUp::Invalid(_)) => return Err(fault),
+            Err(reason) => reasons.push(format!("the positions could not be settled one by one: {reason}")),
+        }
+    }
+    reasons.push(format!("there is no counterexample among the {} points tested", hunt.held));
+    Err(GaveUp::Stuck(reasons.join("; ")))
+}
+
+fn strategies(oracle: &mut Oracle) -> Derivation {
+    oracle.solved.values().flat_map(|solved| explain::strategy(&mut oracle.prover, solved)).collect()
+}
+
+fn by_strategy(oracle: &mut Oracle, goal: &Goal, mentions: &[Mention]) -> Search<Solution> {
+    let (mut lemmas, mut conditions) = (Vec::new(), Vec::new());
+    for Mention { game, position } in mentions {
+        lemmas.extend(oracle.verdict_at(game, position)?);
+        let losing = losing_at(oracle, game, position);
+        conditions.extend(losing.map(|losing| prose![named(game, position), " is losing exactly when ", losing]));
+    }
+    let proof = oracle.sparingly(|prover| {
+        prover.cases = CASES;
+        prover.finish(goal, &lemmas)
+    })?;
+    let mut derivation = strategies(oracle);
+    let conditions = Prose::list(conditions, "and");
+    derivation.push(Block::Paragraph(prose!["So ", conditions, ". The claim follows by algebra and arithmetic."]));
+    Ok(Solution { answer: Answer::Holds, proof, derivation })
+}
+
+/// The points that meet the conditions which do not speak of a game, if they are few.
+fn finite_range(oracle: &Oracle, goal: &Goal) -> Option<Vec<Point>> {
+    let (mut range, mut points) = (goal.range.clone(), Vec::new());
+    range.conditions.retain(|condition| condition.outcomes().is_empty());
+    let complete = oracle.evaluator().enumerate(&range, &Point::new(), &mut |_, point| {
+        points.push(point.clone());
+        Ok(points.len() <= MOST_POINTS)
+    });
+    matches!(complete, Ok(true)).then_some(points)
+}
+
+fn point_by_point(oracle: &mut Oracle, goal: &Goal, points: &[Point]) -> Search<Solution> {
+    if goal.range.variables.is_empty() {
+        return closed_claim(oracle, goal);
+    }
+    let duty = oracle.context().theory.duties(goal)?.formula();
+    let (mut cases, mut lemmas) = (Vec::new(), Vec::new());
+    for point in points {
+        let (mut there, mut equal) = (duty.clone(), Vec::new());
+        for (name, value) in point {
+            equal.push(oracle.prover.congruence(&there, name, &value.into())?);
+            there = there.replace(name, value);
+        }
+        let decided = oracle.closed_lemmas(&there)?;
+        equal.push(oracle.prover.prove(&there, &decided)?);
+        let case = Formula::all(point.iter().map(|(name, value)| Term::from(name).equals(value)));
+        lemmas.push(oracle.prover.prove(&case.implies(duty.clone()), &equal)?);
+        cases.push(case);
+    }
+    oracle.prover.cases = CASES;
+    let plain = goal.range.formula().conjuncts().into_iter().filter(|condition| condition.outcomes().is_empty());
+    // These let the cases be counted off by logic, where splitting would go too deep.
+    let values = points.iter().flatten().unique().map(|(name, value)| (Term::from(name), Term::from(value)));
+    let steps = values.map(|(x, value)| {
+        let next = x.equals(&value).or(x.at_least(&value + 1));
+        oracle.prover.prove(&x.integer().and(x.at_least(&value)).implies(next), &[])
+    });
+    let steps: Vec<_> = steps.try_collect()?;
+    lemmas.push(oracle.prover.prove(&Formula::all(plain).implies(Formula::any(cases)), &steps)?);
+    let whole = oracle.prover.prove(&duty, &lemmas)?;
+    let method = if oracle.unsolved.is_empty() { "the proved strategy" } else { "exhaustive play" };
+    let working = format!("The claim was checked by {method} at each of the {} points of the range.", points.len());
+    let proof = oracle.prover.finish(goal, &[whole])?;
+    Ok(Solution { answer: Answer::Holds, proof, derivation: vec![Block::Paragraph(prose![working])] })
+}
+
+fn closed_claim(oracle: &mut Oracle, goal: &Goal) -> Search<Solution> {
+    let mut derivation = Vec::new();
+    for Mention { game, position } in mentions(goal) {
+        let values = oracle.values(&position, &Point::new()).map_err(gave_up)?;
+        derivation.extend(super::refutation::fate(oracle, &game, &values)?.map(Block::Paragraph));
+    }
+    derivation.extend(strategies(oracle));
+    Ok(Solution { answer: Answer::Holds, proof: oracle.finish_closed(goal)?, derivation })
+}
+
+pub(super) fn substitution(point: &Point) -> Substitution {
+    point.iter().map(|(name, value)| (name.clone(), value.into())).collect()
+}

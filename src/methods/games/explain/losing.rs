@@ -1,0 +1,147 @@
+//! The cases in which the condition holds: which moves there are, and why each leaves it.
+
+use itertools::Itertools;
+
+use super::notation::{chained, denied, remainders};
+use super::sentences;
+use super::study::{Scene, Study};
+use crate::kernel::Move;
+use crate::logic::{Builtin, Formula, Term};
+use crate::solver::working::{Block, Prose, prose};
+
+/// With more reasons than this, a plain statement reads better.
+const MOST_REASONS: usize = 4;
+
+impl Study<'_, '_> {
+    /// The parts of the condition that the scene needs, each as a short list of conditions.
+    pub fn losing_cases(&mut self, scene: &Scene) -> Vec<Vec<Formula>> {
+        let mut parts = self.losing.disjuncts();
+        for place in (0..parts.len()).rev() {
+            let part = parts.remove(place);
+            let within = self.assuming(scene, &part);
+            if !self.follows(&within, &Formula::any(parts.clone())) {
+                parts.insert(place, part);
+            }
+        }
+        let cases = parts.iter().map(|part| self.sharpest(scene, part)).collect_vec();
+        let same = Formula::any(cases.iter().cloned().map(Formula::all)).iff(self.losing.clone());
+        if Formula::any(cases.iter().cloned().map(Formula::all)) == self.losing || self.shows(scene, &same) {
+            cases
+        } else {
+            self.losing.disjuncts().iter().map(Formula::conjuncts).collect()
+        }
+    }
+
+    /// The conditions of `part`, sharpened and pruned.
+    fn sharpest(&mut self, scene: &Scene, part: &Formula) -> Vec<Formula> {
+        let within = self.assuming(scene, part);
+        let sharp = part.conjuncts().iter().map(|condition| self.sharpened(&within, condition)).collect_vec();
+        let fewer = self.simplified(scene, sharp.iter().rev().cloned().collect());
+        if fewer.is_empty() { sharp } else { fewer.into_iter().rev().collect() }
+    }
+
+    pub fn losing_section(&mut self, scene: &Scene, case: &[Formula]) -> Block {
+        let shown = chained(case.iter().map(|condition| self.formula(condition)));
+        let title = match shown.is_empty() {
+            true => prose!["Every position is losing."],
+            false => prose!["Case ", Formula::all(shown), ": losing."],
+        };
+        let scene = self.assuming(scene, &Formula::all(case.iter().cloned()));
+        let mut families = Vec::new();
+        for family in 0..self.rules.moves.len() {
+            let moving = self.moving(&scene, family);
+            if !self.shows(&moving, &Formula::Truth(false)) {
+                families.push((family, moving));
+            }
+        }
+        let is_alone = families.len() == 1;
+        let mut body =
+            families.iter().map(|(family, moving)| self.leaves(moving, *family, case, is_alone)).collect_vec();
+        match families.len() {
+            0 => body.push(prose!["There is no move."]),
+            1 => {}
+            _ => body.push(prose!["There are no other moves, and each of these leads to a winning position."]),
+        }
+        body.extend(self.rules.game.misere.then(|| self.spare_move(&scene)));
+        Block::section(title, body.into_iter().map(Block::Paragraph).collect())
+    }
+
+    fn spare_move(&mut self, scene: &Scene) -> Prose {
+        for Move { family, choices } in self.solved.strategy.spare_moves.clone() {
+            let choices = choices.iter().map(|choice| choice.substitute(&self.pinned)).collect();
+            let step = self.play(&self.here, &Move { family, choices });
+            if self.shows(scene, &step.legal) {
+                return prose!["Play is not over, as the move to ", self.position(&step.target), " is legal."];
+            }
+        }
+        prose!["Play is not over, as some move is always legal here."]
+    }
+
+    /// Why the moves of one family lead to winning positions.
+    fn leaves(&mut self, scene: &Scene, family: usize, case: &[Formula], is_alone: bool) -> Prose {
+        let open = self.any_move(family);
+        let forced = open.choices.iter().map(|choice| self.seems_constant(scene, choice)).collect::<Option<Vec<_>>>();
+        let forced = forced.filter(|values| {
+            values.is_empty()
+                || self.shows(scene, &Formula::all(open.choices.iter().zip(values).map(|(k, x)| k.equals(x))))
+        });
+        let chosen = Move { family, choices: forced.clone().unwrap_or(open.choices) };
+        let target = self.play(&self.here, &chosen).target;
+        let place = self.position(&target);
+        let reasons = self.failures(scene, &target).and_then(|failures| self.with_working(scene, &failures, case));
+        let reasons = reasons.unwrap_or_else(|| prose!["the condition fails"]);
+        let choices = self.choices_in_words(&chosen);
+        let opening = match (forced, is_alone) {
+            (Some(values), false) if !values.is_empty() => {
+                return prose!["One move has ", choices, ", to ", place, ", where ", reasons, "."];
+            }
+            (_, false) => return prose!["A move may go to ", place, ", where ", reasons, "."],
+            (Some(values), true) if values.is_empty() => prose!["The only move is to ", place, "."],
+            (Some(_), true) => prose!["The only move has ", choices, ", to ", place, "."],
+            (None, true) => {
+                let limits = self.conditions(&self.limits(family)).map(|limits| prose![" with ", limits]);
+                prose!["Every move goes to ", place, limits.unwrap_or_default(), "."]
+            }
+        };
+        sentences([opening, prose!["There ", reasons, ", so that position is winning."]])
+    }
+
+    /// The facts in words, with the working of any that follows from `known` by substitution.
+    pub fn with_working(&mut self, scene: &Scene, facts: &[Formula], known: &[Formula]) -> Option<Prose> {
+        let (mut plain, mut worked) = (Vec::new(), Vec::new());
+        for fact in facts {
+            match self.by_substitution(scene, fact, known) {
+                Some(working) => worked.push(working),
+                None => plain.push(fact.clone()),
+            }
+        }
+        let mut parts = self.conditions(&plain);
+        if let Some(plain) = parts.as_mut().filter(|_| !worked.is_empty()) {
+            *plain = Prose::list([plain.clone()].into_iter().chain(worked), "and");
+            return parts;
+        }
+        parts.or_else(|| (!worked.is_empty()).then(|| Prose::list(worked, "and")))
+    }
+
+    /// Facts about `target` that rule out every part of the condition.
+    fn failures(&mut self, scene: &Scene, target: &[Term]) -> Option<Vec<Formula>> {
+        let there = self.rules.at(target);
+        let parts = self.losing.disjuncts();
+        let (mut failures, mut obvious) = (Vec::new(), Vec::new());
+        for part in &parts {
+            let whole = (part.conjuncts().len() == 2).then(|| denied(part));
+            let mut candidates = part.conjuncts().into_iter().map(|condition| denied(&condition)).chain(whole);
+            let failure = candidates.find(|failure| self.follows(scene, &failure.substitute(&there)))?;
+            let moved = self.formula(&failure.substitute(&there)) != self.formula(&failure);
+            let remainder = remainders(&failure).into_iter().exactly_one().ok().filter(|_| parts.len() > 1);
+            let remainder = remainder.map(|(x, modulus)| Term::call(Builtin::Mod, [x, modulus]).substitute(&there));
+            let exact = remainder.and_then(|x| Some(x.equals(self.seems_constant(scene, &x)?)));
+            let exact = exact.filter(|exact| self.follows(scene, exact));
+            let failure = exact.unwrap_or_else(|| self.sharpened(scene, &failure.substitute(&there)));
+            if moved { failures.push(failure) } else { obvious.push(failure) }
+        }
+        let failures = if failures.is_empty() { obvious } else { failures }.into_iter().unique().collect_vec();
+        (failures.len() <= MOST_REASONS && failures.iter().all(|failure| self.shows(scene, failure)))
+            .then_some(failures)
+    }
+}

@@ -1,0 +1,121 @@
+//! Guesses the condition that holds at the losing positions of a table. A guess proves nothing.
+
+mod atoms;
+mod cover;
+mod form;
+mod periodic;
+mod rows;
+mod slopes;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use super::moves::constants;
+use super::table::{Table, parameters};
+use crate::kernel::{Budget, Evaluator};
+use crate::logic::{Formula, Name, Term};
+use crate::solver::Context;
+use atoms::{Atom, Pool};
+use rows::Rows;
+
+const MAX_GUESSES: usize = 3;
+/// A finite game with no pattern is answered by a list of its losing positions, up to this many.
+const LONGEST_LIST: usize = 40;
+
+/// A table, seen in the coordinates that vary.
+struct Sample {
+    names: Vec<Name>,
+    is_parameter: Vec<bool>,
+    /// The losing ones first, and each kind ascending by size.
+    points: Vec<Vec<i64>>,
+    /// How many are losing.
+    losing: usize,
+    /// The rows from which there is a move. The pattern often holds at these alone.
+    live: Vec<usize>,
+    /// Numbers in the rules and pinned coordinates, from which a pattern may be counted.
+    landmarks: Vec<i64>,
+}
+
+/// Conditions in the game's free coordinates that agree with the whole table, simplest first.
+pub(crate) fn conditions(context: Context, table: &Table) -> Vec<Formula> {
+    let Some(sample) = Sample::new(context, table) else { return Vec::new() };
+    if sample.losing == 0 || sample.losing == sample.points.len() {
+        return vec![Formula::Truth(sample.losing > 0)];
+    }
+    let forms = form::small_forms(&sample);
+    if let Some(condition) = forms.iter().find_map(|form| periodic::condition(&sample, form)) {
+        return vec![condition];
+    }
+    let mut pool = Pool::new(&sample);
+    forms.iter().for_each(|form| pool.add_linear(form));
+    forms.iter().for_each(|form| pool.add_residues(form));
+    pool.add_residue_pairs();
+    pool.add_symbolic_residues(&forms, context.deadline);
+    pool.add_nim_sum();
+    pool.add_abbreviations();
+    if sample.names.len() == 2 {
+        slopes::add_rays(&mut pool, context, table);
+        slopes::add_beatty_pairs(&mut pool, &forms);
+    }
+    let found = learn(pool.into_atoms(), &sample, context.deadline);
+    if found.is_empty() && table.complete && sample.losing <= LONGEST_LIST { vec![sample.list()] } else { found }
+}
+
+/// Conditions built from the atoms, simplest first.
+fn learn(atoms: Vec<Atom>, sample: &Sample, deadline: Instant) -> Vec<Formula> {
+    let size = sample.points.len();
+    // A longer condition could be fitted to as many rows taken at random.
+    let longest = 30 + 5 * sample.losing.min(size - sample.losing) as u32 / 2;
+    let search = |wanted: &Rows| {
+        let mut covers = cover::covers(&atoms, wanted, size, deadline);
+        let least = covers.first().map_or(0, |best| best.cost);
+        covers.retain(|cover| cover.cost <= longest && 4 * cover.cost <= 5 * least);
+        covers
+    };
+    let losing = Rows::from_fn(size, |row| row < sample.losing);
+    let covers = search(&losing);
+    let formula = |&atom: &usize| atoms[atom].formula.clone();
+    let conjunction = |term: &Vec<usize>| Formula::all(form::chained(term.iter().map(formula).collect()));
+    let mut found = covers.iter().map(|cover| Formula::any(cover.terms.iter().map(conjunction))).collect_vec();
+    // Where the losing positions have no short description, the winning ones may.
+    if covers.first().is_none_or(|best| best.terms.len() > 3)
+        && let Some(winning) = search(&losing.complement(size)).first().filter(|best| best.terms.len() <= 4)
+        && covers.first().is_none_or(|best| 3 * winning.cost < 2 * best.cost)
+    {
+        let clause = |term: &Vec<usize>| Formula::any(term.iter().map(formula).map(form::opposite));
+        found.insert(0, Formula::all(winning.terms.iter().map(clause)));
+    }
+    // An abbreviation reads better, but the longer form may be the easier to prove.
+    if covers.first().is_some_and(|best| best.terms.iter().flatten().any(|&atom| atoms[atom].abbreviates)) {
+        found.truncate(1);
+        found.extend(learn(atoms.into_iter().filter(|atom| !atom.abbreviates).collect(), sample, deadline));
+    }
+    found.into_iter().unique().take(MAX_GUESSES).collect()
+}
+
+impl Sample {
+    fn list(&self) -> Formula {
+        let at =
+            |point| Formula::all(self.names.iter().zip(point).map(|(name, &value)| Term::from(name).equals(value)));
+        Formula::any(self.points[..self.losing].iter().map(at))
+    }
+
+    fn new(context: Context, table: &Table) -> Option<Self> {
+        let rules = context.theory.rules(&table.game)?;
+        let free = table.fixed.iter().positions(Option::is_none).collect_vec();
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(1_000_000, Some(context.deadline)));
+        let numbers = constants(rules, &mut evaluator).into_iter().chain(table.fixed.iter().flatten().copied());
+        let (is_parameter, rows) = (parameters(rules), table.rows.iter().sorted_by_key(|row| !row.losing));
+        Some(Self {
+            names: free.iter().map(|&i| rules.game.coordinates[i].clone()).collect(),
+            is_parameter: free.iter().map(|&i| is_parameter[i]).collect(),
+            live: rows.clone().positions(|row| !row.options.is_empty()).collect(),
+            points: rows.map(|row| free.iter().map(|&i| row.position[i]).collect()).collect(),
+            losing: table.rows.iter().filter(|row| row.losing).count(),
+            landmarks: numbers.filter(|number| (3..1 << 40).contains(number)).sorted().rev().dedup().take(4).collect(),
+        })
+    }
+}

@@ -1,0 +1,62 @@
+//! Bernoulli's inequality, for powers such as (n + 1)^n whose base moves with the exponent.
+
+use super::signs::{Signs, letters, positive};
+use super::{Shown, law, step, stuck};
+use crate::algebra::Poly;
+use crate::kernel::Atom;
+use crate::logic::{Formula, Name, Term};
+use crate::solver::induction::Scheme;
+use crate::solver::working::{Block, prose};
+use crate::solver::{Lemma, Search};
+
+impl Signs<'_, '_> {
+    /// Puts x^k (1 + k(y - x)/x) for y^k, where x is the base of another power, or 1.
+    pub fn by_bernoulli(&mut self, poly: &Poly, strict: bool) -> Search<Shown> {
+        let n = &self.scheme.ok_or_else(stuck)?.n;
+        let power = |var| match self.board.prover.atom(var) {
+            Atom::Power { base, exponent } if self.term(base).mentions(n) => {
+                Some((var, base.clone(), exponent.clone()))
+            }
+            _ => None,
+        };
+        let powers: Vec<_> = poly.variables().into_iter().filter_map(power).collect();
+        for (var, y, k) in &powers {
+            let [rest, weight] = &poly.coefficients_in(*var)[..] else { continue };
+            let Ok(weighted) = self.show(weight, false) else { continue };
+            let other = powers.iter().find(|(other, _, exponent)| other != var && exponent == k);
+            let (x, smaller) = other.map_or((Poly::one(), Poly::one()), |(var, x, _)| (x.clone(), (*var).into()));
+            let bound = smaller * (&x + k * (y - &x));
+            let Ok(remainder) = self.show(&(&x * rest + weight * &bound), strict) else { continue };
+            let bases = [self.show(&x, true)?.lemma, self.show(y, false)?.lemma];
+            let [x, y, k, weight, whole] = [&x, y, k, weight, poly].map(|poly| self.term(poly));
+            let (power, bound) = (y.pow(&k), self.term(&bound));
+
+            let general = self.bernoulli()?;
+            let with = [("x".into(), x.clone()), ("y".into(), y.clone()), ("k".into(), k.clone())].into();
+            let lemmas = [self.board.prover.instance(&general, &with)?, self.deduce(&k.natural(), &[])?];
+            let gain = &x * &power - &bound;
+            let estimate = self.deduce(&gain.at_least(0), &[&lemmas[..], &bases].concat())?;
+            let gained = self.multiply([&weight, &gain], [false; 2], &[weighted.lemma, estimate])?;
+            let ([p, q, r], gain) = (letters(), weight * gain);
+            let rule = Formula::all([p.above(0), r.at_least(0), positive(&(&p * &q - &r), strict)]);
+            let rule = law(self.board, &rule.implies(positive(&q, strict)), &[(&p, &x), (&q, &whole), (&r, &gain)])?;
+            let lemma = self.deduce(&positive(&whole, strict), &[rule, gained, remainder.lemma, bases[0].clone()])?;
+
+            let shown = power.at_least(self.board.prover.tidy(&(bound / x))?);
+            let proved = self.deduce(&shown, &[&lemmas[..], &bases].concat())?;
+            self.board.prover.show(&proved);
+            let lead = prose!["To see the sign, use Bernoulli's inequality, which gives ", shown, "."];
+            return Ok(Shown { lemma, working: [vec![Block::Paragraph(lead)], remainder.working].concat() });
+        }
+        Err(stuck())
+    }
+
+    /// The inequality in letters, by induction on k.
+    fn bernoulli(&mut self) -> Search<Lemma> {
+        let [x, y, k] = ["x", "y", "k"].map(Term::variable);
+        let claim = (&x * y.pow(&k)).at_least(x.pow(&k) * (&x + &k * (&y - &x)));
+        let hypothesis = Formula::all([x.above(0), y.at_least(0), k.natural()]);
+        let scheme = Scheme { claim, n: Name::from("k"), first: 0.into(), hypothesis, order: 1, reach: 1, delay: 0 };
+        Ok(step::induct(self.board, &scheme, 1)?.lemma)
+    }
+}

@@ -1,0 +1,196 @@
+//! Inequalities: by the sign of the difference, or by an induction whose step is a chain of estimates.
+
+mod absolute;
+mod bernoulli;
+mod blocks;
+mod factors;
+mod lower;
+mod plan;
+mod reindex;
+mod roots;
+mod samples;
+mod signs;
+mod step;
+mod strengthen;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+
+use crate::kernel::{Answer, Goal};
+use crate::logic::{Builtin, Formula, Property, Relation, Term};
+use crate::solver::board::Board;
+use crate::solver::induction::Scheme;
+use crate::solver::matching::atoms;
+use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
+use samples::Samples;
+use signs::Signs;
+
+/// The general prover is asked only for small steps, which need few cases.
+const CASES: u32 = 40;
+
+/// A lemma, and the working that shows it to a reader.
+struct Shown {
+    lemma: Lemma,
+    working: Derivation,
+}
+
+/// Two terms compared by `<`, `<=`, `>` or `>=`.
+#[derive(Clone)]
+struct Inequality {
+    left: Term,
+    relation: Relation,
+    right: Term,
+}
+
+impl Inequality {
+    /// The links of a claim that is made of inequalities alone.
+    fn all_in(claim: &Formula) -> Option<Vec<Self>> {
+        let read = |part| match part {
+            Formula::Compare(_, Relation::Eq | Relation::Ne, _) => None,
+            Formula::Compare(left, relation, right) => Some(Self { left, relation, right }),
+            _ => None,
+        };
+        claim.conjuncts().into_iter().map(read).collect()
+    }
+
+    fn formula(&self) -> Formula {
+        self.left.compare(self.relation, &self.right)
+    }
+
+    fn between(&self, left: &Term, right: &Term) -> Self {
+        Self { left: left.clone(), relation: self.relation, right: right.clone() }
+    }
+
+    fn reversed(&self) -> Self {
+        Self { left: self.right.clone(), relation: self.relation.reversed(), right: self.left.clone() }
+    }
+
+    fn is_strict(&self) -> bool {
+        matches!(self.relation, Relation::Lt | Relation::Gt)
+    }
+
+    fn left_is_greater(&self) -> bool {
+        matches!(self.relation, Relation::Gt | Relation::Ge)
+    }
+
+    fn with_strictness(&self, strict: bool) -> Self {
+        let greater = if strict { Relation::Gt } else { Relation::Ge };
+        Self { relation: if self.left_is_greater() { greater } else { greater.reversed() }, ..self.clone() }
+    }
+
+    /// The greater side minus the smaller.
+    fn gap(&self) -> Term {
+        if self.left_is_greater() { &self.left - &self.right } else { &self.right - &self.left }
+    }
+}
+
+fn stuck() -> GaveUp {
+    GaveUp::Stuck("no estimate was found".to_owned())
+}
+
+fn is_root(term: &Term) -> bool {
+    matches!(term, Term::Call(Builtin::Sqrt, _))
+}
+
+/// The powers, factorials, sums and the like in a term: all that is not algebraic.
+fn growing_parts(term: &Term) -> Vec<Term> {
+    atoms(&term.integer()).into_iter().filter(|atom| !is_root(atom) && !atom.free_variables().is_empty()).collect()
+}
+
+/// An instance of a law of arithmetic, which is proved for the letters that `values` name.
+/// So the search never sees what the values are made of.
+fn law(board: &mut Board, formula: &Formula, values: &[(&Term, &Term)]) -> Search<Lemma> {
+    let general = board.prover.prove(formula, &[])?;
+    let with = values.iter().flat_map(|&(letter, value)| Some((letter.free_variables().pop_first()?, value.clone())));
+    board.prover.instance(&general, &with.collect())
+}
+
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    Inequality::all_in(&goal.claim).ok_or_else(stuck)?;
+    let mut board = Board::new(context);
+    let usual = std::mem::replace(&mut board.prover.cases, CASES);
+    let Shown { lemma, working } = search(&mut board, goal)?;
+    board.prover.cases = usual;
+    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation: working })
+}
+
+fn search(board: &mut Board, goal: &Goal) -> Search<Shown> {
+    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
+    let parts = Inequality::all_in(&claim).ok_or_else(stuck)?;
+    let hypothesis = board.prover.context.theory.duties(goal)?.hypothesis;
+    let growing = parts.iter().flat_map(|part| growing_parts(&part.gap())).collect_vec();
+    let schemes = Scheme::candidates(board, goal)?;
+    if growing.is_empty() {
+        return by_signs(board, &hypothesis, &parts, schemes.first());
+    }
+    if let [only] = &parts[..]
+        && let Ok(shown) = absolute::prove(board, only)
+    {
+        return Ok(shown);
+    }
+    let mut schemes = schemes.iter().filter(|scheme| growing.iter().any(|part| part.mentions(&scheme.n)));
+    let proved = schemes.find_map(|scheme| {
+        let has_moving_base = |part: &Term| matches!(part, Term::Pow(base, _) if base.mentions(&scheme.n));
+        let direct = growing.iter().all(has_moving_base).then(|| by_signs(board, &hypothesis, &parts, Some(scheme)));
+        direct.and_then(Result::ok).or_else(|| by_induction(board, scheme).ok())
+    });
+    proved.ok_or_else(stuck)
+}
+
+fn by_induction(board: &mut Board, scheme: &Scheme) -> Search<Shown> {
+    let conditions = scheme.hypothesis.conjuncts().into_iter();
+    let (dropped, kept): (Vec<_>, Vec<_>) = conditions.partition(|part| part.mentions(&scheme.n) && leaves_gaps(part));
+    let scheme = &Scheme { hypothesis: Formula::all(kept), ..scheme.clone() };
+    let samples = Samples::along(board, scheme);
+    if !samples.allow(board, &scheme.claim) {
+        return Err(stuck());
+    }
+    let mut shown = reindex::prove(board, scheme)
+        .or_else(|_| step::induct(board, scheme, 0))
+        .or_else(|_| strengthen::series(board, scheme, &samples))
+        .or_else(|_| strengthen::recurrence(board, scheme, &samples))?;
+    if !dropped.is_empty() {
+        let remark = prose!["The claim holds even without the condition that ", Formula::all(dropped), "."];
+        shown.working.insert(0, Block::Paragraph(remark));
+    }
+    // A recurrence that divides by its own terms is defined because of the bounds that were proved.
+    if scheme.claim.contains(|part| matches!(part, Term::Apply(_))) {
+        board.prover.allow(shown.lemma.clone(), [scheme.n.clone()].into());
+    }
+    Ok(shown)
+}
+
+/// A step from n to n + 1 needs every n, which a condition such as "n is odd" does not give.
+fn leaves_gaps(condition: &Formula) -> bool {
+    match condition {
+        Formula::Compare(left, Relation::Eq, _) => left.contains(|part| matches!(part, Term::Call(Builtin::Mod, _))),
+        Formula::Compare(..) | Formula::In { .. } | Formula::Is(_, Property::Integer) => false,
+        _ => true,
+    }
+}
+
+/// Algebraic inequalities need no induction. Linear ones are left to the general prover.
+fn by_signs(board: &mut Board, given: &Formula, parts: &[Inequality], scheme: Option<&Scheme>) -> Search<Shown> {
+    let is_curved =
+        |term: &Term| matches!(term, Term::Pow(..) | Term::Div(..) | Term::Call(..)) && term.as_rational().is_none();
+    let mut is_linear = true;
+    for gap in parts.iter().map(Inequality::gap) {
+        is_linear &= !gap.contains(is_curved) && board.prover.poly(&gap)?.degree() <= 1;
+    }
+    if is_linear {
+        return Err(stuck());
+    }
+    let claim = Formula::all(parts.iter().map(Inequality::formula));
+    let samples = Samples::within(board, given, &claim);
+    let mut signs = Signs::new(board, given.clone(), &samples, scheme, 0);
+    let (mut lemmas, mut working) = (Vec::new(), Vec::new());
+    for part in parts {
+        let is_sign = part.left.is_zero() || part.right.is_zero();
+        let shown = signs.compare(part, if is_sign { "We have" } else { "Take the difference of the sides:" })?;
+        lemmas.push(shown.lemma);
+        working.extend(shown.working);
+    }
+    Ok(Shown { lemma: board.prover.prove(&given.implies(claim), &lemmas)?, working })
+}

@@ -1,0 +1,8 @@
+//! One folder for each class of problems. Each knows the solver, and none knows another.
+
+pub(crate) mod games;
+pub(crate) mod inequalities;
+pub(crate) mod number_theory;
+pub(crate) mod recurrences;
+pub(crate) mod sequences;
+pub(crate) mod sums;

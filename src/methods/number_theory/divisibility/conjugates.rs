@@ -1,0 +1,86 @@
+//! A sum of two powers, such as x^n + 1/x^n, obeys a recurrence whose coefficients are the sum and the
+//! product of the bases. These can be integers although the bases are not.
+
+use super::combination::regroup;
+use super::remainders::leaf;
+use super::{Argument, Multiple, stuck};
+use crate::algebra::{Poly, Var};
+use crate::kernel::{Atom, Axiom, Goal};
+use crate::logic::{Formula, Name, Term};
+use crate::solver::board::Board;
+use crate::solver::induction::Scheme;
+use crate::solver::working::{Block, prose};
+use crate::solver::{Prover, Search};
+
+pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
+    let multiple = Multiple::of(&goal.claim).ok_or_else(stuck)?;
+    for simple in Scheme::candidates(board, goal)? {
+        if let Ok(argument) = induct(board, &Scheme { order: 2, reach: 2, ..simple }, &multiple) {
+            return Ok(argument);
+        }
+    }
+    Err(stuck())
+}
+
+/// The factor by which a power, or its inverse, grows from n to n + 1.
+fn ratio(prover: &mut Prover, atom: Var, n: &Name) -> Option<Term> {
+    match prover.atom(atom).clone() {
+        Atom::Inverse(power) if power.terms().len() == 1 => {
+            Some(Term::from(1) / ratio(prover, power.variables()[0], n)?)
+        }
+        Atom::Power { base, exponent } => {
+            let (base, n_var) = (prover.term(&base), prover.variable(n));
+            let slope = (exponent.substitute(n_var, &(Poly::from(n_var) + Poly::one())) - exponent).to_i64()?;
+            (!base.mentions(n) && (1..=8).contains(&slope.abs())).then(|| base.pow(slope))
+        }
+        _ => None,
+    }
+}
+
+fn ratios(prover: &mut Prover, term: &Term, n: &Name) -> Search<Vec<Term>> {
+    let mut atoms = prover.poly(term)?.variables();
+    atoms.retain(|&atom| prover.atom_term(atom).mentions(n));
+    atoms.into_iter().map(|atom| ratio(prover, atom, n).ok_or_else(stuck)).collect()
+}
+
+fn induct(board: &mut Board, scheme: &Scheme, Multiple { divisor, dividend }: &Multiple) -> Search<Argument> {
+    let [a, b] = &ratios(&mut board.prover, dividend, &scheme.n)?[..] else { return Err(stuck()) };
+    let growth = Term::mul_all(ratios(&mut board.prover, divisor, &scheme.n)?);
+    let mut simplified = |term: Term| -> Search<Term> {
+        let poly = board.prover.poly(&term)?;
+        let quotient = board.prover.quotient(&poly)?;
+        Ok(if quotient.denominator.degree() == 0 { board.prover.factored_quotient(&quotient) } else { term })
+    };
+    let (sum, product) = (simplified((a + b) / &growth)?, simplified(-(a * b) / growth.pow(2))?);
+    let scope = scheme.scope();
+    let integers = board.prover.prove(&scope.implies(sum.integer().and(product.integer())), &[])?;
+    let [first, second, third] = [0, 1, 2].map(|offset| scheme.shifted(board, &(dividend / divisor), offset));
+    let combination = regroup([(&sum, &second), (&product, &first)]);
+    let whole = |term: &Term| leaf(term.clone(), 1);
+    let lemmas = [
+        board.establish(&scope, &third.equals(&combination), &[])?,
+        board.prover.rewrite(&third, &combination, Term::integer)?,
+        board.prover.axiom(Axiom::Integer(whole(&sum) * whole(&second) + whole(&product) * whole(&first)))?,
+        integers,
+    ];
+    let integer = scope.and(Formula::all([first.integer(), second.integer()])).implies(third.integer());
+    let integer = board.prover.conjoin(&integer, &lemmas)?;
+    let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &[integer])?;
+    let name = board.unused(&["g", "u", "w"]);
+    let g = board.define_function(&name, &scheme.n, first);
+    let [first, second, third] = [0, 1, 2].map(|offset| scheme.shifted(board, &g, offset));
+    let working = vec![
+        Block::Paragraph(prose!["Write ", &g, " for ", dividend / divisor, ". Multiplying out shows that"]),
+        Block::Display(third.equals(regroup([(&sum, &second), (&product, &first)]))),
+        Block::Paragraph(prose![
+            "By the induction hypothesis ",
+            second,
+            " and ",
+            first,
+            " are integers. So are their coefficients, and so is ",
+            third,
+            "."
+        ]),
+    ];
+    scheme.conclude(board, &step, working, &[])
+}

@@ -1,0 +1,190 @@
+//! Powers, factorials, sums and sequences at the next value of n, as polynomials in a few of them at n.
+
+use itertools::Itertools;
+
+use super::stuck;
+use crate::algebra::{Poly, Var};
+use crate::kernel::{Atom, Axiom};
+use crate::logic::{Application, Builtin, Formula, Name, Term};
+use crate::solver::board::Board;
+use crate::solver::{Lemma, Prover, Search};
+
+const MAX_ATOMS: usize = 32;
+/// How far an index or a bound may move in one step.
+const MAX_GAP: i64 = 24;
+const MAX_EXPONENT_GAP: i64 = 1000;
+/// A recurrence that is not linear multiplies the degree at each step.
+const MAX_DEGREE: u32 = 32;
+/// How many times definitions may be unfolded.
+const MAX_UNFOLDINGS: u32 = 400;
+
+/// One atom's value at the next n.
+#[derive(Clone)]
+pub(super) struct Successor {
+    pub atom: Var,
+    /// The atom at the next n.
+    pub later: Term,
+    pub next: Poly,
+    /// Within the scope, the atom at the next n equals `next`.
+    pub lemma: Lemma,
+}
+
+impl Successor {
+    /// What the lemma says, unless that is only that a term equals itself.
+    pub fn equation(&self, prover: &Prover) -> Option<Formula> {
+        let next = prover.term(&self.next);
+        (next != self.later).then(|| self.later.equals(next))
+    }
+}
+
+/// The successors of `atoms`, and of each atom that these bring in. `scope` is what is known of n.
+pub(super) fn successors(
+    board: &mut Board,
+    scope: &Formula,
+    n: &Name,
+    stride: i64,
+    atoms: &[Var],
+) -> Search<Vec<Successor>> {
+    let mut state = State { board, scope, n, atoms: Vec::new(), unfoldings: 0, definitions: Vec::new() };
+    state.atoms = atoms.iter().copied().filter(|&atom| state.varies(atom)).collect();
+    let mut equations = Vec::new();
+    while let Some(&atom) = state.atoms.get(equations.len()) {
+        let later = state.board.prover.atom_term(atom).replace(n, Term::from(n) + stride);
+        let later = state.board.prover.poly(&later).map(|poly| state.board.prover.term(&poly))?;
+        equations.push((atom, state.express(&later)?, later));
+    }
+    let definitions = state.definitions;
+    let proved = equations.into_iter().map(|(atom, next, later)| {
+        let equation = later.equals(board.prover.term(&next));
+        Ok(Successor { atom, later, next, lemma: board.prover.prove(&scope.implies(equation), &definitions)? })
+    });
+    proved.collect()
+}
+
+/// `poly` with each variable replaced at once, where `value` gives it a replacement.
+pub(super) fn substitute(poly: &Poly, value: impl Fn(Var) -> Option<Poly>) -> Poly {
+    let terms = poly.terms().iter().map(|(monomial, c)| {
+        let powers = monomial.powers().iter().map(|&(var, k)| value(var).unwrap_or(var.into()).pow(k));
+        powers.fold(Poly::from(c.clone()), |product, power| product * power)
+    });
+    terms.sum()
+}
+
+struct State<'a, 't> {
+    board: &'a mut Board<'t>,
+    scope: &'a Formula,
+    n: &'a Name,
+    atoms: Vec<Var>,
+    unfoldings: u32,
+    /// The recurrences at each call that was unfolded.
+    definitions: Vec<Lemma>,
+}
+
+impl State<'_, '_> {
+    fn varies(&self, atom: Var) -> bool {
+        let prover = &self.board.prover;
+        !matches!(prover.atom(atom), Atom::Variable(_)) && prover.atom_term(atom).mentions(self.n)
+    }
+
+    fn express(&mut self, term: &Term) -> Search<Poly> {
+        let poly = self.board.prover.poly(term)?;
+        let mut values = Vec::new();
+        for atom in poly.variables() {
+            if !self.varies(atom) || self.atoms.contains(&atom) {
+                continue;
+            }
+            self.unfoldings += 1;
+            if self.unfoldings > MAX_UNFOLDINGS || self.atoms.len() > MAX_ATOMS {
+                return Err(stuck());
+            }
+            match self.step_back(atom)? {
+                Some(earlier) => values.push((atom, self.express(&earlier)?)),
+                None => self.atoms.push(atom),
+            }
+        }
+        if values.iter().any(|(_, value)| value.terms().len() > 1 && value.degree() * poly.degree() > MAX_DEGREE) {
+            return Err(stuck());
+        }
+        Ok(substitute(&poly, |var| values.iter().find(|(atom, _)| *atom == var).map(|(_, value)| value.clone())))
+    }
+
+    /// How far `atom` lies beyond the earliest known atom of its family.
+    fn gap(&self, atom: Var) -> i64 {
+        let prover = &self.board.prover;
+        let gaps = self.atoms.iter().filter_map(|&other| match (prover.atom(atom), prover.atom(other)) {
+            (Atom::Power { base, exponent }, Atom::Power { base: b, exponent: e }) if base == b => Some(exponent - e),
+            (Atom::Call(f, x), Atom::Call(g, y)) if f == g => Some(&x[0] - &y[0]),
+            (Atom::Apply(f, x), Atom::Apply(g, y)) if f == g && x[1..] == y[1..] => Some(&x[0] - &y[0]),
+            (Atom::Series { fold, body, low, high, .. }, Atom::Series { fold: f, body: b, low: l, high: h, .. })
+                if (fold, body, low) == (f, b, l) =>
+            {
+                Some(high - h)
+            }
+            _ => None,
+        });
+        let most = if matches!(prover.atom(atom), Atom::Power { .. }) { MAX_EXPONENT_GAP } else { MAX_GAP };
+        gaps.filter_map(|gap| gap.to_i64()).filter(|&gap| gap <= most).max().unwrap_or(0)
+    }
+
+    /// The atom in terms of earlier ones, or `None` if it is to be followed in its own right.
+    fn step_back(&mut self, atom: Var) -> Search<Option<Term>> {
+        let (gap, term) = (self.gap(atom), self.board.prover.atom_term(atom));
+        Ok(match &term {
+            Term::Pow(base, _) if base.mentions(self.n) => return Err(stuck()),
+            Term::Pow(base, exponent) if gap > 0 => Some(base.pow(gap) * base.pow(&**exponent - gap)),
+            Term::Pow(base, exponent) => self.tower(base, exponent)?,
+            Term::Call(Builtin::Factorial, x) => (gap > 0).then(|| &x[0] * Term::call(Builtin::Factorial, [&x[0] - 1])),
+            Term::Call(f @ (Builtin::Fib | Builtin::Lucas), x) => (gap > 1).then(|| {
+                let (a, b) = (1..gap).fold((0, 1), |(a, b): (i64, i64), _| (b, a + b));
+                Term::from(a) * Term::call(*f, [&x[0] - gap]) + Term::from(b) * Term::call(*f, [&x[0] - (gap - 1)])
+            }),
+            Term::Series(series) if !series.over(&series.low, 0).mentions(self.n) => {
+                (gap > 0).then(|| series.fold.join(series.over(&series.low, &series.high - 1), series.at(&series.high)))
+            }
+            Term::Apply(call) => self.unfold(call, gap)?,
+            _ => return Err(stuck()),
+        })
+    }
+
+    /// 3^(2^(n + 1)) is the square of 3^(2^n).
+    fn tower(&mut self, base: &Term, exponent: &Term) -> Search<Option<Term>> {
+        if self.board.prover.poly(exponent)?.variables().into_iter().all(|atom| !self.varies(atom)) {
+            return Ok(None);
+        }
+        let earlier = exponent.replace(self.n, Term::from(self.n) - 1);
+        let (now, before) = (self.board.prover.poly(exponent)?, self.board.prover.poly(&earlier)?);
+        let [inner] = before.variables()[..] else { return Err(stuck()) };
+        let known = self.atoms.len();
+        self.atoms.push(inner);
+        let ratio = self.express(&self.board.prover.term(&now))?.divide(&before).and_then(|ratio| ratio.to_i64());
+        self.atoms.truncate(known);
+        Ok(Some(base.pow(earlier).pow(ratio.filter(|ratio| (2..=7).contains(ratio)).ok_or_else(stuck)?)))
+    }
+
+    /// The body of the clause that applies, if the terms that it looks back on are known.
+    fn unfold(&mut self, call: &Application, gap: i64) -> Search<Option<Term>> {
+        let (function, values) = self.board.prover.context.theory.instantiate(call).ok_or_else(stuck)?;
+        let bodies = function.cases.iter().map(|case| case.body.substitute(&values)).collect_vec();
+        let mut indices = Vec::new();
+        for body in &bodies {
+            body.walk(&mut |part| match part {
+                Term::Apply(inner) if inner.name == call.name => indices.push(&inner.arguments[0]),
+                _ => {}
+            });
+        }
+        let mut order = 1;
+        for index in indices {
+            order = order.max(self.board.prover.poly(&(&call.arguments[0] - index))?.to_i64().ok_or_else(stuck)?);
+        }
+        if gap < order {
+            return Ok(None);
+        }
+        for (case, body) in function.cases.iter().zip(bodies).rev() {
+            if self.board.attempt(self.scope, &case.applies().substitute(&values), &[])?.is_some() {
+                self.definitions.push(self.board.prover.axiom(Axiom::Unfold(Term::Apply(call.clone().into())))?);
+                return Ok(Some(body));
+            }
+        }
+        Err(stuck())
+    }
+}

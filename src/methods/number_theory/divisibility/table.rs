@@ -1,0 +1,216 @@
+//! The table of remainders that a proof by cases prints.
+
+use itertools::Itertools;
+
+use super::cases::Variable;
+use super::remainders::{Remainders, Residue, mod_terms, modulo};
+use super::{Multiple, denies_equation};
+use crate::kernel::Goal;
+use crate::logic::{Builtin, Formula, Property, Relation, Term};
+use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::{Lemma, Prover, Search};
+
+/// A longer table is shown only on request.
+const MAX_ROWS: usize = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Cycle {
+    pub from: i64,
+    pub period: i64,
+}
+
+/// What a case says of one variable.
+#[derive(Clone, Copy)]
+pub(super) enum Label {
+    Class(Residue),
+    /// This value, and those a whole number of periods later if it is in the cycle.
+    Index(i64, Cycle),
+}
+
+struct Row {
+    labels: Vec<Label>,
+    values: Vec<Option<i64>>,
+    is_excluded: bool,
+}
+
+pub(super) struct Table {
+    modulus: i64,
+    /// Each is a term and the modulus at which it is shown.
+    columns: Vec<(Term, i64)>,
+    /// How many of the columns the claim needs; the rest are for the conditions.
+    claimed: usize,
+    rows: Vec<Row>,
+    shows_excluded: bool,
+    has_excluded: bool,
+    is_equation: bool,
+}
+
+impl Table {
+    pub fn new(prover: &Prover, goal: &Goal, variables: &[Variable], modulus: i64) -> Self {
+        let sequences = variables.iter().flat_map(|variable| &variable.sequence);
+        let mut columns =
+            sequences.flat_map(|s| &s.successors).map(|s| (prover.atom_term(s.atom), modulus)).collect_vec();
+        columns.extend(quantities(&goal.claim, modulus));
+        let mut columns = columns.into_iter().unique().collect_vec();
+        let claimed = columns.len();
+        // What a condition on a single letter rules out goes without saying.
+        let conditions = goal.range.conditions.iter().flat_map(|condition| quantities(condition, modulus));
+        let conditions = conditions.filter(|(term, _)| !matches!(term, Term::Variable(_))).collect_vec();
+        let shows_excluded = !conditions.is_empty();
+        columns.extend(conditions);
+        let is_equation = denies_equation(&goal.claim);
+        Self { modulus, columns, claimed, rows: Vec::new(), has_excluded: false, shows_excluded, is_equation }
+    }
+
+    /// Whether the remainders give each of the claim's columns a value.
+    pub fn is_fixed(&self, prover: &mut Prover, known: &Remainders) -> Search<bool> {
+        for (term, modulus) in &self.columns[..self.claimed] {
+            if known.remainder(&prover.poly(term)?, *modulus).is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn add(
+        &mut self,
+        prover: &mut Prover,
+        labels: &[Label],
+        known: &Remainders,
+        is_excluded: bool,
+        lemmas: &mut Vec<Lemma>,
+    ) -> Search<()> {
+        self.has_excluded |= is_excluded;
+        if !is_excluded || self.shows_excluded {
+            let mut values = Vec::new();
+            for (term, modulus) in &self.columns {
+                let poly = prover.poly(term)?;
+                values.push(known.reduce(prover, &poly, *modulus, lemmas)?);
+            }
+            self.rows.push(Row { labels: labels.to_vec(), values, is_excluded });
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, prover: &Prover, variables: &[Variable]) -> Derivation {
+        let modulus = self.modulus;
+        let allowed = self.rows.iter().filter(|row| !row.is_excluded).count();
+        if allowed == 0 {
+            return vec![Block::Paragraph(prose![format!("No remainders modulo {modulus} meet the conditions.")])];
+        }
+        let (mut derivation, mut columns) = (Vec::new(), Vec::<(Term, Vec<Prose>)>::new());
+        let mut classes = Vec::new();
+        for (place, variable) in variables.iter().enumerate() {
+            let (x, labels) = (Term::from(&variable.name), self.rows.iter().map(|row| row.labels.get(place)));
+            let cells = labels.clone().map(|label| label.map_or(prose!["any"], |label| label.cell())).collect();
+            match labels.clone().flatten().next() {
+                None | Some(Label::Class(Residue::ANY)) => {}
+                Some(Label::Class(residue)) => {
+                    classes.push(modulo(&x, residue.modulus));
+                    columns.push((modulo(&x, residue.modulus), cells));
+                }
+                Some(Label::Index(..)) => {
+                    let cycles = labels.flatten().filter_map(|label| label.cycle()).dedup().collect_vec();
+                    derivation.extend(self.repetition(prover, variable, &cycles));
+                    columns.push((x, cells));
+                }
+            }
+        }
+        if !classes.is_empty() {
+            let verb = if derivation.is_empty() { "The remainders depend only on " } else { "They also depend on " };
+            let text = prose![verb, Prose::list(classes, "and"), "."];
+            derivation.push(Block::Paragraph(text));
+        }
+        for (place, (term, modulus)) in self.columns.iter().enumerate() {
+            let cell = |row: &Row| row.values[place].map_or(prose!["varies"], |value| prose![Term::from(value)]);
+            columns.push((modulo(term, *modulus), self.rows.iter().map(cell).collect()));
+        }
+        let columns = columns.into_iter().unique_by(|(header, _)| header.clone());
+        let mut columns = columns.map(|(header, cells)| (prose![header], cells)).collect_vec();
+        if allowed < self.rows.len() {
+            let cells = self.rows.iter().map(|row| prose![if row.is_excluded { "no" } else { "yes" }]);
+            columns.push((prose!["allowed"], cells.collect()));
+        }
+        let rows = (0..self.rows.len()).map(|row| columns.iter().map(|(_, cells)| cells[row].clone()).collect());
+        let table =
+            Block::Table { header: columns.iter().map(|(header, _)| header.clone()).collect(), rows: rows.collect() };
+        derivation.insert(0, Block::Paragraph(prose![format!("Work modulo {modulus}.")]));
+        derivation.extend(
+            (!columns.is_empty()).then(|| if self.rows.len() > MAX_ROWS { Block::Routine(vec![table]) } else { table }),
+        );
+        let cases = match allowed {
+            1 if self.has_excluded => "The conditions allow only this case, and in it".to_owned(),
+            1 => "So".to_owned(),
+            2 if !self.has_excluded => "In both cases".to_owned(),
+            count if self.has_excluded => format!("The conditions allow only {count} cases, and in each"),
+            count => format!("In each of the {count} cases"),
+        };
+        let outcome = if self.is_equation { "the two sides leave different remainders" } else { "the claim holds" };
+        derivation.push(Block::Paragraph(prose![format!("{cases} {outcome}.")]));
+        derivation
+    }
+
+    /// Why a sequence's remainders repeat.
+    fn repetition(&self, prover: &Prover, variable: &Variable, cycles: &[Cycle]) -> Derivation {
+        let n = Term::from(&variable.name);
+        let successors = variable.sequence.iter().flat_map(|sequence| &sequence.successors);
+        let equations = successors.filter_map(|successor| successor.equation(prover));
+        let mut blocks = vec![Block::Paragraph(prose!["The remainders at ", &n, " fix those at ", &n + 1, ", since"])];
+        blocks.extend(equations.map(Block::Display));
+        blocks.push(Block::Paragraph(match cycles {
+            [Cycle { from, period: 1 }] => prose![
+                "They are the same at ",
+                n.equals(from + 1),
+                " as at ",
+                n.equals(*from),
+                ", so by induction they never change again."
+            ],
+            [Cycle { from, period }] => prose![
+                "They are the same at ",
+                n.equals(from + period),
+                " as at ",
+                n.equals(*from),
+                format!(", so by induction they repeat with period {period}.")
+            ],
+            _ => prose!["So once they come round again, they repeat for ever."],
+        }));
+        blocks
+    }
+}
+
+impl Label {
+    fn cycle(self) -> Option<Cycle> {
+        if let Self::Index(_, cycle) = self { Some(cycle) } else { None }
+    }
+
+    fn cell(self) -> Prose {
+        match self {
+            Self::Class(residue) => prose![Term::from(residue.remainder)],
+            Self::Index(n, cycle) if n < cycle.from => prose![Term::from(n)],
+            Self::Index(n, cycle) => prose![Term::from(n), ", ", Term::from(n + cycle.period), ", ..."],
+        }
+    }
+}
+
+/// The terms whose remainders decide `formula`, each with its modulus. Equations are taken modulo `modulus`.
+fn quantities(formula: &Formula, modulus: i64) -> Vec<(Term, i64)> {
+    let mut found = Vec::new();
+    for literal in formula.literals() {
+        let divisor = Multiple::of(literal).and_then(|multiple| multiple.divisor.as_rational()?.to_i64());
+        match (literal, divisor.filter(|&divisor| divisor > 1)) {
+            (Formula::Congruent { left, right, .. }, Some(m)) => found.extend([(left.clone(), m), (right.clone(), m)]),
+            (Formula::Is(x, Property::Odd), _) => found.push((x.clone(), 2)),
+            (Formula::Compare(left, Relation::Eq | Relation::Ne, right), _) => {
+                found.extend([(left.clone(), modulus), (right.clone(), modulus)]);
+            }
+            (_, Some(m)) => found.extend(Multiple::of(literal).map(|multiple| (multiple.dividend, m))),
+            (Formula::Is(x, Property::Integer), _) => found.push((Term::from(modulus) * x, modulus)),
+            _ => {}
+        }
+    }
+    found.extend(mod_terms(formula));
+    let is_mod = |term: &Term| matches!(term, Term::Call(Builtin::Mod, _));
+    let is_reduced = |term: &Term, m: i64| term.as_rational().is_some_and(|x| x.sign().is_ge() && x < m.into());
+    found.retain(|(term, m)| !is_reduced(term, *m) && !term.contains(is_mod));
+    found
+}

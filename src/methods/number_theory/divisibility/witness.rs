@@ -1,0 +1,134 @@
+//! Divisibility from its definition: each known multiple is written as a product, and the quotient exhibited.
+
+use itertools::Itertools;
+
+use super::combination::Combination;
+use super::successor::substitute;
+use super::{Argument, Multiple, has_integer_coefficients, stuck};
+use crate::algebra::{Poly, Var};
+use crate::kernel::Atom;
+use crate::logic::{Builtin, Formula, Substitution, Term};
+use crate::solver::board::Board;
+use crate::solver::working::{Block, Link, Prose, prose};
+use crate::solver::{Lemma, Prover, Search};
+
+const LETTERS: [&str; 6] = ["q", "r", "s", "t", "u", "v"];
+
+pub(super) struct Witness<'a> {
+    /// Each with the polynomial that stands for its divisor.
+    pub known: Vec<(Multiple, Poly)>,
+    pub wanted: &'a Multiple,
+    /// What the wanted divisor and dividend come to, by `equations` and algebra.
+    pub divisor: Poly,
+    pub dividend: Poly,
+    pub equations: Vec<Lemma>,
+}
+
+/// From the multiples that `given` names. A factorial or a power shows its last factor if that helps.
+pub(super) fn outright(board: &mut Board, given: &Formula, wanted: &Multiple) -> Search<Argument> {
+    let (divisor, plain) = (board.prover.poly(&wanted.divisor)?, board.prover.poly(&wanted.dividend)?);
+    let (mut known, mut peeled) = (Vec::new(), plain.clone());
+    for multiple in Multiple::among(given) {
+        let divisor = board.prover.poly(&multiple.divisor)?;
+        known.push((multiple, divisor));
+    }
+    for atom in plain.variables() {
+        let product = match board.prover.atom_term(atom) {
+            Term::Call(Builtin::Factorial, x) => &x[0] * Term::call(Builtin::Factorial, [&x[0] - 1]),
+            Term::Pow(base, exponent) if base.as_rational().is_none() => &*base * base.pow(&*exponent - 1),
+            _ => continue,
+        };
+        peeled = peeled.substitute(atom, &board.prover.poly(&product)?);
+    }
+    let attempts = [(Vec::new(), plain.clone()), (known, plain), (Vec::new(), peeled)];
+    let mut attempts = attempts.into_iter().unique_by(|(known, dividend)| (known.len(), dividend.clone()));
+    let found = attempts.find_map(|(known, dividend)| {
+        let witness = Witness { known, wanted, divisor: divisor.clone(), dividend, equations: Vec::new() };
+        witness.prove(board, given).ok()
+    });
+    let (lemma, derivation) = found.ok_or_else(stuck)?;
+    Ok((board.prover.prove(&given.implies(wanted.formula()), &[lemma])?, derivation))
+}
+
+/// An atom that `zero` gives in terms of the others, with no division.
+fn solve(prover: &Prover, zero: &Poly, among: &[Var]) -> Option<(Var, Poly)> {
+    let atoms = among.iter().copied().sorted_by_key(|&atom| matches!(prover.atom(atom), Atom::Variable(_)));
+    atoms.into_iter().find_map(|atom| match &zero.coefficients_in(atom)[..] {
+        [rest, unit] if matches!(unit.to_i64(), Some(1 | -1)) => Some((atom, -(rest * unit))),
+        _ => None,
+    })
+}
+
+impl Witness<'_> {
+    /// Proves that `given` and the known multiples imply the wanted one.
+    pub fn prove(self, board: &mut Board, given: &Formula) -> Search<Argument> {
+        let (mut solved, mut products, mut letters) = (Vec::<(Var, Poly)>::new(), Vec::new(), Vec::new());
+        let put = |solved: &[(Var, Poly)], poly: &Poly| {
+            solved.iter().fold(poly.clone(), |poly, (atom, value)| {
+                substitute(&poly, |var| (var == *atom).then(|| value.clone()))
+            })
+        };
+        for (multiple, divisor) in &self.known {
+            let letter = board.unused(&LETTERS);
+            let (q, x) = (Term::from(&letter), put(&solved, &board.prover.poly(&multiple.dividend)?));
+            let zero = &x - put(&solved, divisor) * Poly::from(board.prover.variable(&letter));
+            let Some(solution) = solve(&board.prover, &zero, &x.variables()) else { continue };
+            board.reserve(&q);
+            solved.push(solution);
+            products.push(multiple.dividend.equals(&multiple.divisor * q));
+            letters.push((letter, multiple));
+        }
+        let (d, f) = (put(&solved, &self.divisor), put(&solved, &self.dividend));
+        // Any polynomial is a rational multiple of a number, so that is worth nothing.
+        let is_promising = |whole: &Poly| d.degree() > 0 || has_integer_coefficients(whole);
+        let whole = (!d.is_zero()).then(|| f.divide(&d)).flatten().filter(is_promising).ok_or_else(stuck)?;
+        let whole =
+            if has_integer_coefficients(&whole) { board.prover.term(&whole) } else { board.prover.factored(&whole) };
+
+        let Multiple { divisor, dividend } = self.wanted;
+        let named = letters.iter().map(|(letter, _)| Term::from(letter)).collect_vec();
+        // The products stand in for the divisibilities, which would only crowd the search.
+        let plain = given.conjuncts().into_iter().filter(|part| letters.is_empty() || Multiple::among(part).is_empty());
+        let context = Formula::all(plain.chain(named.iter().map(Term::integer)).chain(products.iter().cloned()));
+        let product = divisor * &whole;
+        let expanded = board.prover.term(&f);
+        let mut equations = Vec::new();
+        for equation in [dividend.equals(&expanded), divisor.equals(board.prover.term(&d))] {
+            equations.push(board.establish(&context, &equation, &self.equations)?);
+        }
+        let combination =
+            Combination { divisor, times: 0.into(), known: &0.into(), whole: whole.clone(), part: 0.into() };
+        let lemmas = combination.lemmas(board, &context, dividend, &equations)?;
+        let general = board.prover.prove(&context.implies(self.wanted.formula()), &lemmas)?;
+        let quotients = letters.iter().map(|(letter, known)| (letter.clone(), &known.dividend / &known.divisor));
+        let mut lemmas = vec![board.prover.instance(&general, &quotients.collect::<Substitution>())?];
+        for (_, known) in &letters {
+            lemmas.push(exact(&mut board.prover, known)?);
+        }
+        let known = Formula::all(letters.iter().map(|(_, known)| known.formula()));
+        let lemma = board.prover.prove(&given.and(known).implies(self.wanted.formula()), &lemmas)?;
+
+        let mut links = [expanded, product].map(|term| Link::equal(term, prose![])).to_vec();
+        links.drain(..usize::from(named.is_empty()));
+        links.retain(|link| link.term != *dividend);
+        links.dedup_by(|a, b| a.term == b.term);
+        let kind = if named.len() == 1 { " for an integer " } else { " for integers " };
+        let naming = prose!["Write ", Prose::list(products, "and"), kind, Prose::list(named.iter(), "and"), ". Then"];
+        let mut derivation = Vec::from_iter((!named.is_empty()).then_some(Block::Paragraph(naming)));
+        derivation.extend((!links.is_empty()).then(|| Block::Chain { first: dividend.clone(), links }));
+        derivation.push(Block::Paragraph(prose!["As ", whole, " is an integer, this is a multiple of ", divisor, "."]));
+        Ok((lemma, derivation))
+    }
+}
+
+/// If d divides x, then x = d(x/d), even where d is 0.
+fn exact(prover: &mut Prover, multiple: &Multiple) -> Search<Lemma> {
+    let [d, x] = ["d", "x"].map(Term::variable);
+    let claim = x.equals(&d * (&x / &d));
+    let lemmas = [
+        prover.prove(&d.differs_from(0).implies(claim.clone()), &[])?,
+        prover.rewrite(&x, &0.into(), |x| x.equals(&d * (x / &d)))?,
+    ];
+    let rule = prover.conjoin(&Formula::Divides(d, x).implies(claim), &lemmas)?;
+    prover.instance(&rule, &[("d".into(), multiple.divisor.clone()), ("x".into(), multiple.dividend.clone())].into())
+}

@@ -1,0 +1,4 @@
+//! Claims about whole numbers.
+
+pub(crate) mod divisibility;
+pub(crate) mod valuations;

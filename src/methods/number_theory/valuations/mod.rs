@@ -1,0 +1,152 @@
+//! Primes and valuations: Fermat's theorem, Legendre's formula, lifting the exponent, and divisibility prime by prime.
+
+mod claims;
+mod compute;
+mod conditions;
+mod expand;
+mod factorials;
+mod lifting;
+mod multiples;
+mod read;
+mod study;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use compute::compute;
+use itertools::Itertools;
+pub(crate) use lifting::misused_lifting;
+use study::Study;
+
+use crate::algebra::Poly;
+use crate::kernel::{Answer, Goal, Proof};
+use crate::logic::{Builtin, Domain, Formula, Property, Relation, Term};
+use crate::solver::matching::atoms;
+use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
+
+/// What the search for one claim may spend.
+const STEPS: u64 = 30_000_000;
+
+/// A claim that speaks of primes, valuations or common divisors.
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    if !speaks_of_primes(&goal.claim.and(goal.range.formula())) {
+        return Err(stuck());
+    }
+    by_small_divisors(context, goal).or_else(|| argue(context, goal)).ok_or_else(stuck)
+}
+
+/// A claim that names no prime, but may yet be settled at one.
+pub(crate) fn unprompted(context: Context, goal: &Goal) -> Search<Solution> {
+    let is_whole = goal.range.variables.iter().all(|variable| variable.domain != Domain::Real);
+    let is_apt = |literal: &Formula| {
+        divisibility(literal).is_some()
+            || matches!(literal, Formula::Compare(_, Relation::Ne, _) | Formula::Is(_, Property::Square))
+    };
+    let is_new = !speaks_of_primes(&goal.claim.and(goal.range.formula()));
+    (is_whole && is_new && goal.claim.literals().into_iter().any(is_apt))
+        .then(|| argue(context, goal))
+        .flatten()
+        .ok_or_else(stuck)
+}
+
+/// That `given` implies a link of a written proof.
+pub(crate) fn link(prover: &mut Prover, given: &Formula, claim: &Formula) -> Option<Lemma> {
+    let whole = given.and(claim.clone()).map_terms(&mut |term| prover.inline(term));
+    speaks_of_primes(&whole).then_some(())?;
+    let claim = claim.map_terms(&mut |term| prover.inline(term));
+    let mut study = Study::new(prover, given)?;
+    study.settle(&claim).or_else(|| study.defined(&claim, &claim))
+}
+
+fn argue(context: Context, goal: &Goal) -> Option<Solution> {
+    let mut prover = Prover::new(Context { steps: context.steps.min(STEPS), ..context });
+    let study = Study::new(&mut prover, &context.theory.duties(goal).ok()?.hypothesis)?;
+    let (proof, derivation) = conclude(study, goal)?;
+    Some(Solution { answer: Answer::Holds, proof, derivation })
+}
+
+fn conclude(mut study: Study, goal: &Goal) -> Option<(Proof, Derivation)> {
+    let duties = study.prover.context.theory.duties(goal).ok()?;
+    let [claim, defined] = [&duties.claim, &duties.defined].map(|x| x.map_terms(&mut |term| study.prover.inline(term)));
+    let lemmas = [study.settle(&claim)?, study.defined(&defined, &claim)?];
+    let last = study.prover.conjoin(&duties.formula(), &lemmas).ok()?;
+    Some((study.prover.write_up(&last), study.derivation(&lemmas[0])))
+}
+
+/// For a claim modulo a number, a prime is only something that smaller primes do not divide.
+fn by_small_divisors(context: Context, goal: &Goal) -> Option<Solution> {
+    let moduli = goal.claim.literals().into_iter().map(|literal| divisibility(literal)?.0.as_rational()?.to_i64());
+    let moduli = moduli.collect::<Option<Vec<_>>>().filter(|moduli| moduli.iter().all(|m| *m < 1 << 31))?;
+    let mut prover = Prover::new(Context { steps: context.steps.min(STEPS), ..context });
+    let duties = context.theory.duties(goal).ok()?;
+    let mut study = Study::new(&mut prover, &duties.hypothesis)?;
+    let pairs = moduli.into_iter().flat_map(prime_factors).unique().cartesian_product(study.primes());
+    let denials = pairs.map(|(q, p)| !Formula::Divides(q.into(), p)).filter(|x| study.holds(x).is_some()).collect_vec();
+    let mut range = goal.range.clone();
+    range.conditions = range.conditions.iter().flat_map(Formula::conjuncts).filter(|x| !speaks_of_primes(x)).collect();
+    range.conditions.extend((!denials.is_empty()).then(|| denials.clone())?);
+    let wider = Goal { claim: goal.claim.clone(), range };
+    let Solution { proof, mut derivation, .. } =
+        crate::methods::number_theory::divisibility::prove(context, &wider).ok()?;
+    let lemmas = [study.holds(&context.theory.duties(&wider).ok()?.hypothesis)?, prover.import(&wider, proof).ok()?];
+    let last = prover.conjoin(&duties.formula(), &lemmas).ok()?;
+    let opening = prose!["A prime has no other prime factor, so ", Formula::all(denials), "."];
+    derivation.insert(0, Block::Paragraph(opening));
+    Some(Solution { answer: Answer::Holds, proof: prover.write_up(&last), derivation })
+}
+
+fn speaks_of_primes(formula: &Formula) -> bool {
+    use Builtin::{Digitsum, Gcd, Primefactor, Valuation};
+    formula.contains(|term| matches!(term, Term::Call(Valuation | Gcd | Primefactor | Digitsum, _)))
+        || formula.literals().into_iter().any(|literal| matches!(literal, Formula::Is(_, Property::Prime)))
+}
+
+fn stuck() -> GaveUp {
+    GaveUp::Stuck("valuations do not settle it".to_owned())
+}
+
+fn valuation(p: &Term, x: &Term) -> Term {
+    Term::call(Builtin::Valuation, [p.clone(), x.clone()])
+}
+
+fn is_prime(p: &Term) -> Formula {
+    Formula::Is(p.clone(), Property::Prime)
+}
+
+/// The prime and the argument of each valuation outside a sum.
+fn valuations_in(formula: &Formula) -> Vec<(Term, Term)> {
+    let arguments = |atom| match atom {
+        Term::Call(Builtin::Valuation, x) => Some((x[0].clone(), x[1].clone())),
+        _ => None,
+    };
+    atoms(formula).into_iter().filter_map(arguments).collect()
+}
+
+/// The divisor and the dividend, however the claim is spelt.
+fn divisibility(formula: &Formula) -> Option<(Term, Term)> {
+    match formula {
+        Formula::Divides(d, x) => Some((d.clone(), x.clone())),
+        Formula::Congruent { left, right, modulus } => Some((modulus.clone(), left - right)),
+        Formula::Is(x, Property::Even) => Some((2.into(), x.clone())),
+        Formula::Is(x, Property::Odd) => Some((2.into(), x - 1)),
+        _ => None,
+    }
+}
+
+/// Whether a polynomial is cheap to factor and to divide.
+fn is_short(poly: &Poly) -> bool {
+    poly.terms().len() <= 40 && poly.degree() <= 12
+}
+
+/// With repeats, ascending.
+fn prime_factors(mut n: i64) -> Vec<i64> {
+    let mut factors = Vec::new();
+    for p in 2..=n.max(0).isqrt() {
+        while n % p == 0 {
+            factors.push(p);
+            n /= p;
+        }
+    }
+    factors.extend((n > 1).then_some(n));
+    factors
+}

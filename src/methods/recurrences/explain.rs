@@ -1,0 +1,72 @@
+//! The induction for an identity, written out.
+
+use itertools::Itertools;
+
+use super::annihilator::Annihilator;
+use super::shifts::Equations;
+use crate::logic::Term;
+use crate::solver::Search;
+use crate::solver::board::Board;
+use crate::solver::induction::Scheme;
+use crate::solver::working::{Block, Derivation, Link, Prose, prose};
+
+/// The difference is written out at each shift only if no line has more terms than this.
+const MAX_SHOWN_TERMS: usize = 12;
+
+pub(super) fn induction(
+    board: &mut Board,
+    scheme: &Scheme,
+    found: &Annihilator,
+    equations: &Equations,
+    difference: &Term,
+    bases: Derivation,
+) -> Search<Derivation> {
+    let (order, last) = (scheme.order, found.coefficients.len());
+    let letter = board.unused(&["D", "E", "G", "H"]);
+    let named = board.define_function(&letter, &scheme.n, difference.clone());
+    let names = (0..=order).map(|offset| scheme.shifted(board, &named, offset)).collect_vec();
+    let atoms = found.rows.iter().flat_map(|row| row.variables()).unique();
+    let atoms = atoms
+        .map(|var| board.prover.atom_term(var))
+        .sorted_by_cached_key(|atom| (atom.to_string().len(), atom.to_string()));
+    let kept = atoms.filter(|atom| atom.mentions(&scheme.n) && *atom != scheme.variable()).collect_vec();
+    let by = if kept.is_empty() { prose![] } else { prose![" in terms of ", Prose::list(kept, "and")] };
+    let mut working = vec![Block::Paragraph(prose![
+        "Write ",
+        &named,
+        " for the left side minus the right. Use the recurrence to write ",
+        if last > 2 { prose![&names[0], " to ", &names[last]] } else { Prose::list(&names, "and") },
+        by,
+        "."
+    ])];
+    if found.rows.iter().all(|row| row.terms().len() <= MAX_SHOWN_TERMS) {
+        for (name, row) in names.iter().zip(&found.rows) {
+            let term = board.spell_out(name);
+            let row = board.prover.term(row);
+            let lemma = equations.conclude(&mut board.prover, &term, &row)?;
+            board.prover.show(&lemma);
+            working.push(Block::Display(name.equals(row)));
+        }
+    }
+    let links = vec![
+        Link::equal(found.combination(board, &names), prose![]),
+        Link::equal(0.into(), prose!["by the induction hypothesis"]),
+    ];
+    working.push(Block::Paragraph(prose!["Comparing coefficients shows that"]));
+    working.push(Block::Chain { first: names[last].clone(), links });
+
+    let n = scheme.variable();
+    let assumed = match order {
+        ..=3 => Prose::list((0..order).map(|offset| &n + offset), "and"),
+        _ => prose![&n, " to ", &n + (order - 1)],
+    };
+    let from = match scheme.delay {
+        0 => prose![],
+        delay => prose![", where ", n.at_least(board.prover.tidy(&(&scheme.first + delay))?)],
+    };
+    let sections = vec![
+        Block::section(prose!["Base."], bases),
+        Block::section(prose!["Step. Assume the claim at ", assumed, from, "."], working),
+    ];
+    Ok(vec![Block::section(prose!["Proof by induction on ", n, "."], sections)])
+}

@@ -1,0 +1,172 @@
+//! Identities between sequences. The difference of the two sides obeys a linear recurrence in one
+//! variable, so it vanishes once its first few values do. Those are identities in the other variables.
+
+use itertools::Itertools;
+
+use super::annihilator::{Annihilator, annihilator};
+use super::definition::Call;
+use super::shifts::{Rewriting, letters};
+use super::{explain, frame};
+use crate::kernel::Goal;
+use crate::logic::{Domain, Formula, Name, Names, Range, Relation, Term};
+use crate::solver::board::Board;
+use crate::solver::induction::Scheme;
+use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::{GaveUp, Lemma, Search};
+
+/// The step may start this many values late, where a recurrence does.
+const MAX_DELAY: i64 = 3;
+/// How many inductions one identity may take in all.
+const MAX_INDUCTIONS: u32 = 120;
+
+/// A lemma that the range implies the claim, and why.
+pub(super) struct Proved {
+    pub lemma: Lemma,
+    pub derivation: Derivation,
+    /// What both sides come to, where that is the whole proof.
+    common: Option<Term>,
+}
+
+fn stuck() -> GaveUp {
+    GaveUp::Stuck("the two sides obey no common recurrence that settles it".to_owned())
+}
+
+pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Proved> {
+    Identity { board, inductions: 0 }.settle(goal)
+}
+
+struct Identity<'a, 't> {
+    board: &'a mut Board<'t>,
+    inductions: u32,
+}
+
+impl Identity<'_, '_> {
+    fn settle(&mut self, goal: &Goal) -> Search<Proved> {
+        let Formula::Compare(left, Relation::Eq, right) = &goal.claim else { return Err(stuck()) };
+        if let Some(proved) = self.directly(goal, left, right)? {
+            return Ok(proved);
+        }
+        let difference = left - right;
+        let mut plans = Vec::new();
+        for scheme in Scheme::candidates(self.board, goal)? {
+            plans.extend(annihilator(self.board, &difference, &scheme.n).map(|found| (scheme, found)));
+        }
+        // A start that depends on another variable brings that variable's condition with it.
+        plans.sort_by_key(|(scheme, found)| (found.coefficients.len(), scheme.first.as_rational().is_none()));
+        if plans.is_empty() {
+            return self.both_ways(goal, &difference);
+        }
+        let mut proofs = plans.iter().map(|(scheme, found)| self.induct(goal, &difference, scheme, found));
+        proofs.find(|proof| !matches!(proof, Err(GaveUp::Stuck(_)))).unwrap_or_else(|| Err(stuck()))
+    }
+
+    /// The case where the recurrences alone turn one side into the other.
+    fn directly(&mut self, goal: &Goal, left: &Term, right: &Term) -> Search<Option<Proved>> {
+        let given = self.board.prover.context.theory.duties(goal)?.hypothesis;
+        let sides = [self.board.prover.poly(left)?, self.board.prover.poly(right)?];
+        let mut rewriting = Rewriting::new(self.board, &sides).ok_or_else(stuck)?;
+        let [Some(a), Some(b)] = sides.each_ref().map(|side| rewriting.reduce(side)) else { return Err(stuck()) };
+        let prover = &mut self.board.prover;
+        let is_open = |part: &Term| matches!(part, Term::Series(_)) || Call::of(prover, part).is_some();
+        let gap = &a - &b;
+        if prover.term(&gap).contains(is_open) {
+            return Ok(None);
+        }
+        let Ok(equations) = rewriting.justify(prover, &given) else { return Ok(None) };
+        let (a, b) = (prover.term(&a), prover.term(&b));
+        let mut lemmas = vec![equations.conclude(prover, left, &a)?, equations.conclude(prover, right, &b)?];
+        if !gap.is_zero() {
+            let Some(rest) = self.board.attempt(&given, &a.equals(&b), &[])? else { return Ok(None) };
+            lemmas.push(rest);
+        }
+        let prover = &mut self.board.prover;
+        let lemma = if [left, right].into_iter().any(|side| *side == a) && gap.is_zero() {
+            equations.conclude(prover, left, right)?
+        } else {
+            let names = letters(4, &Names::new());
+            let [w, x, y, z] = [0, 1, 2, 3].map(|place| Term::from(&names[place]));
+            let chain = Formula::all([w.equals(&x), y.equals(&z), x.equals(&z)]).implies(w.equals(&y));
+            let chain = prover.prove(&chain, &[])?;
+            let with = names.into_iter().zip([left.clone(), a.clone(), right.clone(), b]).collect();
+            lemmas.push(prover.instance(&chain, &with)?);
+            prover.conjoin(&given.implies(goal.claim.clone()), &lemmas)?
+        };
+        let reason = if sides[0] == sides[1] { "Both sides are " } else { "By the recurrence, both sides equal " };
+        let derivation = vec![Block::Paragraph(prose![reason, &a, "."])];
+        Ok(Some(Proved { lemma, derivation, common: Some(a) }))
+    }
+
+    /// A variable with no least value: upwards from 0, and again with its sign changed.
+    fn both_ways(&mut self, goal: &Goal, difference: &Term) -> Search<Proved> {
+        let is_free = |n: &Name| difference.mentions(n) && !goal.range.conditions.iter().any(|c| c.mentions(n));
+        let mut integers = goal.range.variables.iter().filter(|v| v.domain == Domain::Integer && is_free(&v.name));
+        let n = &integers.next().ok_or_else(stuck)?.name;
+        let mut range = goal.range.clone();
+        range.conditions.push(Term::from(n).at_least(0));
+        let mirrored = goal.claim.replace(n, -Term::from(n)).map_terms(&mut |term| self.board.collect_brackets(term));
+        let up = self.settle(&Goal { claim: goal.claim.clone(), range: range.clone() })?;
+        let down = self.settle(&Goal { claim: mirrored.clone(), range })?;
+        let prover = &mut self.board.prover;
+        let turned = prover.at(&down.lemma, n, -Term::from(n))?;
+        let given = prover.context.theory.duties(goal)?.hypothesis;
+        let lemma = prover.prove(&given.implies(goal.claim.clone()), &[up.lemma, turned])?;
+        let second =
+            prose!["For the negative values, put ", -Term::from(n), " for ", Term::from(n), ": ", mirrored, "."];
+        let derivation = vec![
+            Block::section(prose!["First let ", Term::from(n).at_least(0), "."], up.derivation),
+            Block::section(second, down.derivation),
+        ];
+        Ok(Proved { lemma, derivation, common: None })
+    }
+
+    fn induct(&mut self, goal: &Goal, difference: &Term, simple: &Scheme, found: &Annihilator) -> Search<Proved> {
+        self.inductions += 1;
+        if self.inductions > MAX_INDUCTIONS {
+            return Err(GaveUp::Budget);
+        }
+        let order = found.coefficients.len() as i64;
+        let mut schemes = (0..=MAX_DELAY).map(|delay| Scheme { order, reach: order, delay, ..simple.clone() });
+        let (equations, scheme) = schemes
+            .find_map(|scheme| Some((found.rewriting.justify(&mut self.board.prover, &scheme.scope()).ok()?, scheme)))
+            .ok_or_else(stuck)?;
+        let (mut lemmas, mut bases) = (Vec::new(), Vec::new());
+        for base in scheme.bases(self.board)? {
+            let (lemma, block) = self.base(goal, &scheme, &base)?;
+            lemmas.push((base, lemma));
+            bases.push(block);
+        }
+
+        let shifted = (0..=order).map(|offset| scheme.shifted(self.board, difference, offset)).collect_vec();
+        let last = order as usize;
+        let earlier = found.combination(self.board, &shifted);
+        let recurrence = equations.conclude(&mut self.board.prover, &shifted[last], &earlier)?;
+        let weights = found.coefficients.iter().map(|c| self.board.prover.term(c)).collect_vec();
+        let lemma = frame::conclude(&mut self.board.prover, &scheme, difference, &weights, &recurrence, &lemmas)?;
+
+        let derivation = explain::induction(self.board, &scheme, found, &equations, difference, bases)?;
+        Ok(Proved { lemma, derivation, common: None })
+    }
+
+    /// The statement at one value of the variable.
+    fn base(&mut self, goal: &Goal, scheme: &Scheme, base: &Term) -> Search<(Lemma, Block)> {
+        let n = &scheme.n;
+        if let Some((outside, remark)) = scheme.outside(self.board, base)? {
+            return Ok((self.board.prover.prove(&scheme.statement().replace(n, base), &[outside])?, remark));
+        }
+        let variables = goal.range.variables.iter().filter(|variable| variable.name != *n).cloned().collect();
+        let mut range = Range { variables, conditions: Vec::new() };
+        let domains = range.formula().conjuncts();
+        range.conditions = scheme.hypothesis.replace(n, base).conjuncts();
+        range.conditions.retain(|condition| !domains.contains(condition));
+        let claim = goal.claim.replace(n, base).map_terms(&mut |term| self.board.collect_brackets(term));
+        let there = Goal { claim: claim.clone(), range };
+        let Proved { lemma, derivation, common } = self.settle(&there)?;
+        let lemma = self.board.prover.conjoin(&scheme.statement().replace(n, base), &[lemma])?;
+        let at = prose!["At ", scheme.variable().equals(base)];
+        let block = match common {
+            Some(common) => Block::Paragraph(prose![at, " both sides come to ", common, "."]),
+            None => Block::section(prose![at, " the claim is ", claim, "."], derivation),
+        };
+        Ok((lemma, block))
+    }
+}

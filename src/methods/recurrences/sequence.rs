@@ -1,0 +1,107 @@
+//! One sequence: its recurrence and first values as they are read, and the proof that a formula gives it.
+
+use super::definition::Call;
+use super::shifts::Rewriting;
+use crate::algebra::Poly;
+use crate::logic::{Formula, Name, Term};
+use crate::solver::board::Board;
+use crate::solver::induction::Scheme;
+use crate::solver::{GaveUp, Lemma, Search};
+
+/// a(n + d) = `coefficients`\[0\] a(n) + ... + `coefficients`\[d - 1\] a(n + d - 1) + `forcing`, for n >= `start`.
+pub(super) struct Sequence {
+    /// The sequence at `n`.
+    pub call: Call,
+    pub n: Name,
+    pub coefficients: Vec<Poly>,
+    pub forcing: Poly,
+    pub start: u32,
+    /// The right side of the recurrence for a(n), as it was written.
+    pub body: Term,
+}
+
+impl Sequence {
+    /// `call` has the variable `n` for its index.
+    pub fn read(board: &mut Board, call: Call, n: Name) -> Search<Self> {
+        let stuck = |fault: &str| GaveUp::Stuck(format!("the recurrence for {} {fault}", call.term));
+        let prover = &mut board.prover;
+        let general = call.general(prover).ok_or_else(|| stuck("has no single clause for all large indices"))?;
+        let not_linear = || stuck("is not linear in a fixed number of earlier terms");
+        let order = call.linear(prover, &general.body).ok_or_else(not_linear)?.order();
+        let ahead = Term::from(&n) + i64::from(order);
+        let combination = call.at(&ahead).linear(prover, &general.body.replace(&n, &ahead)).ok_or_else(not_linear)?;
+        let mut coefficients = vec![Poly::zero(); order as usize];
+        for earlier in combination.terms {
+            if prover.poly(&earlier.call.at(&n).term)? != prover.poly(&call.term)? {
+                return Err(stuck("uses another sequence, or changes another argument"));
+            }
+            coefficients[(order - earlier.back) as usize] = earlier.coefficient;
+        }
+        let start = general.from.checked_sub(order).filter(|_| order > 0);
+        let start = start.ok_or_else(|| stuck("has too few first values"))?;
+        Ok(Self { call, n, coefficients, forcing: combination.rest, start, body: general.body })
+    }
+
+    pub fn order(&self) -> u32 {
+        self.coefficients.len() as u32
+    }
+
+    pub fn at(&self, index: u32) -> Term {
+        self.call.at(i64::from(index)).term
+    }
+
+    /// The value at a numeral, and the proof of it.
+    pub fn value(&self, board: &mut Board, given: &Formula, index: u32) -> Search<(Poly, Lemma)> {
+        let term = self.at(index);
+        let poly = board.prover.poly(&term)?;
+        let undefined = || GaveUp::Stuck(format!("no value was found for {term}"));
+        let mut rewriting = Rewriting::new(board, std::slice::from_ref(&poly)).ok_or_else(undefined)?;
+        let value =
+            rewriting.reduce(&poly).filter(|value| *value != poly || poly.degree() == 0).ok_or_else(undefined)?;
+        let prover = &mut board.prover;
+        let written = prover.term(&value);
+        Ok((value, rewriting.justify(prover, given)?.conclude(prover, &term, &written)?))
+    }
+
+    pub fn initial(&self, board: &mut Board, given: &Formula) -> Search<Vec<Poly>> {
+        (self.start..self.start + self.order()).map(|index| Ok(self.value(board, given, index)?.0)).collect()
+    }
+
+    /// The induction that follows the recurrence.
+    pub fn scheme(&self, given: &Formula, formula: &Term) -> Scheme {
+        let (n, order) = (Term::from(&self.n), i64::from(self.order()));
+        Scheme {
+            claim: self.call.term.equals(formula),
+            n: self.n.clone(),
+            first: i64::from(self.start).into(),
+            hypothesis: Formula::all([given.clone(), n.integer(), n.at_least(i64::from(self.start))]),
+            order,
+            reach: order,
+            delay: 0,
+        }
+    }
+
+    /// Proves that `formula` gives the sequence from `start` on: it has the first values and obeys the recurrence.
+    pub fn verify(&self, board: &mut Board, given: &Formula, formula: &Term) -> Search<Lemma> {
+        let scheme = self.scheme(given, formula);
+        let (scope, ahead) = (scheme.scope(), scheme.variable() + scheme.reach);
+        let prover = &mut board.prover;
+        let unfolded = self.call.at(&ahead).unfold(prover, &scope, &self.body.replace(&self.n, &ahead))?;
+        let shifted = |offset: i64| formula.replace(&self.n, scheme.variable() + offset);
+        let earlier = (0..).zip(&self.coefficients).map(|(offset, c)| prover.term(c) * shifted(offset));
+        let right = Term::add_all(earlier) + prover.term(&self.forcing);
+        let obeys = prover.prove(&scope.implies(shifted(scheme.reach).equals(right)), &[])?;
+        let step = prover.prove(&scheme.given().implies(scheme.wanted()), &[unfolded, obeys])?;
+        self.conclude(board, given, &scheme, &step)
+    }
+
+    /// Checks the base cases against the first values.
+    pub fn conclude(&self, board: &mut Board, given: &Formula, scheme: &Scheme, step: &Lemma) -> Search<Lemma> {
+        let mut bases = Vec::new();
+        for index in self.start..self.start + scheme.reach as u32 {
+            let (_, value) = self.value(board, given, index)?;
+            bases.push(board.prover.prove(&scheme.statement().replace(&self.n, i64::from(index)), &[value])?);
+        }
+        Ok(scheme.conclude(board, step, Vec::new(), &bases)?.0)
+    }
+}

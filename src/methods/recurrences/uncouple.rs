@@ -1,0 +1,70 @@
+//! Terms whose own recurrence must first be found: sequences that call each other, a Fibonacci number
+//! as the added term, or an index that may be negative.
+
+use itertools::Itertools;
+
+use super::annihilator::annihilator;
+use super::definition::LATEST_START;
+use super::shifts::Rewriting;
+use super::{Found, constant, identity};
+use crate::kernel::Goal;
+use crate::logic::{Domain, Range, Term};
+use crate::solver::board::Board;
+use crate::solver::induction::Scheme;
+use crate::solver::linear::equation::Linear;
+use crate::solver::linear::exponential::write;
+use crate::solver::working::{Block, prose};
+use crate::solver::{GaveUp, Search};
+
+/// `None` if the term obeys no linear recurrence in its one integer variable.
+pub(super) fn close(board: &mut Board, term: &Term, range: &Range) -> Search<Option<Found>> {
+    let indices = range.variables.iter().filter(|v| v.domain != Domain::Real && term.mentions(&v.name));
+    let Ok(n) = indices.map(|variable| &variable.name).exactly_one() else { return Ok(None) };
+    let Some(found) = annihilator(board, term, n) else { return Ok(None) };
+    let mut goal = Goal { claim: term.equals(term), range: range.clone() };
+    let first = Scheme::candidates(board, &goal)?.into_iter().find(|scheme| scheme.n == *n).map(|scheme| scheme.first);
+    let first = first.map_or(Some(0), |first| first.as_rational()?.to_i64());
+    let Some(start) = first.and_then(|first| u32::try_from(first.max(0)).ok()).filter(|&start| start <= LATEST_START)
+    else {
+        return Ok(None);
+    };
+    let (order, mut initial) = (found.coefficients.len() as i64, Vec::new());
+    for offset in 0..order {
+        let poly = board.prover.poly(&term.replace(n, i64::from(start) + offset))?;
+        let rewriting = Rewriting::new(board, std::slice::from_ref(&poly));
+        let Some(value) = rewriting.and_then(|mut rewriting| rewriting.reduce(&poly)) else { return Ok(None) };
+        initial.push(value);
+    }
+    let linear = Linear { coefficients: found.coefficients.clone(), forcing: Vec::new(), start, initial };
+    let solved = linear.solve().map_err(|fault| constant::unsolved(board, &linear, fault))?;
+    let formula = write(&mut board.prover, &solved.homogeneous, n, start)?;
+    goal.claim = term.equals(&formula);
+    let lemma = match identity::prove(board, &goal) {
+        // A denominator may vanish, or the first values may come before the recurrence does.
+        Err(GaveUp::Stuck(_)) => return Ok(None),
+        proved => proved?.lemma,
+    };
+
+    let named = board.unused(&["u", "v", "w"]);
+    let named = board.define_function(&named, n, term.clone());
+    let shown = if matches!(term, Term::Apply(_) | Term::Call(..)) { term } else { &named };
+    let mut at = |offset: i64| board.collect_brackets(&shown.replace(n, Term::from(n) + offset));
+    let (last, earlier) = (at(order), (0..order).map(at).collect_vec());
+    let right = found.combination(board, &earlier);
+    let given = board.prover.context.theory.guarded(&range.formula())?;
+    let sides = [&last, &right].map(|side| board.spell_out(side));
+    let equations = found.rewriting.justify(&mut board.prover, &given);
+    let equations = equations.map_err(|_| GaveUp::Stuck(format!("the recurrence for {term} starts too late")))?;
+    let recurrence = equations.conclude(&mut board.prover, &sides[0], &sides[1])?;
+    board.prover.show(&recurrence);
+    let naming = if shown == term { prose![] } else { prose!["Let ", named.equals(term), ". "] };
+    let mut derivation = vec![
+        Block::Paragraph(prose![naming, "The definitions give a recurrence for ", shown, " alone:"]),
+        Block::Display(last.equals(right)),
+    ];
+    derivation.extend(constant::working(board, shown, n, &linear, &solved, &formula)?);
+    derivation.push(Block::Paragraph(prose![
+        "This formula has the right first values and obeys the recurrence, so by induction it holds throughout."
+    ]));
+    Ok(Some(Found { formula, lemma, derivation }))
+}

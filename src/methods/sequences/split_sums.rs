@@ -1,0 +1,107 @@
+//! Rewrites the sums of a claim: written out if they are short, and split into sums of simple terms.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::known::Desk;
+use crate::algebra::{Monomial, Poly};
+use crate::kernel::Axiom;
+use crate::logic::{Fold, Formula, Series, Term, fresh_name};
+use crate::solver::board::bracketed;
+use crate::solver::matching::atoms;
+use crate::solver::{Lemma, Search};
+
+const MAX_WRITTEN_OUT: i64 = 12;
+
+/// A claim that is equivalent to the original, by the lemmas.
+pub(super) struct Opened {
+    pub claim: Formula,
+    pub lemmas: Vec<Lemma>,
+    pub equations: Vec<Formula>,
+}
+
+impl Opened {
+    pub fn new(claim: &Formula) -> Self {
+        Self { claim: claim.clone(), lemmas: Vec::new(), equations: Vec::new() }
+    }
+}
+
+impl Desk<'_> {
+    /// Puts `new` for `old`, if the two are equal wherever `given` holds.
+    pub fn rewrite(
+        &mut self,
+        opened: &mut Opened,
+        given: &Formula,
+        [old, new]: [&Term; 2],
+        by: &[Lemma],
+    ) -> Search<bool> {
+        let Some(equal) = self.board.attempt(given, &old.equals(new), by)? else { return Ok(false) };
+        let with = |value: &Term| opened.claim.map_terms(&mut |term| term.swap(old, value));
+        let (congruence, claim) = (self.board.prover.rewrite(old, new, with)?, with(new));
+        opened.claim = claim;
+        opened.lemmas.extend([equal, congruence]);
+        opened.equations.push(old.equals(new));
+        Ok(true)
+    }
+
+    pub fn write_out_short_sums(&mut self, opened: &mut Opened, given: &Formula) -> Search<()> {
+        for atom in atoms(&opened.claim) {
+            let Term::Series(series) = &atom else { continue };
+            let length = self.board.prover.poly(&(&series.high - &series.low + 1))?.to_i64();
+            let Some(length) = length.filter(|&length| length <= MAX_WRITTEN_OUT) else { continue };
+            let terms = (0..length).map(|k| self.board.collect_brackets(&series.at(&series.low + k))).collect_vec();
+            let written = match series.fold {
+                Fold::Sum if length > 1 => bracketed(terms),
+                Fold::Sum => Term::add_all(terms),
+                Fold::Product => Term::mul_all(terms),
+            };
+            self.rewrite(opened, given, [&atom, &written], &[])?;
+        }
+        Ok(())
+    }
+
+    /// Multiplies out the term of each sum, and takes out the factors that do not depend on the index.
+    pub fn split_sums(&mut self, opened: &mut Opened, given: &Formula) -> Search<()> {
+        for atom in atoms(&opened.claim) {
+            let Term::Series(series) = &atom else { continue };
+            let names = given.and(atom.integer()).free_variables();
+            let index = fresh_name(&series.index, &names);
+            let series = Series { body: series.at(&index), index, ..(**series).clone() };
+            let parts = self.parts(&series)?;
+            let is_simple = matches!(&parts[..], [(factor, Some(_))] if factor.is_one());
+            if series.fold == Fold::Product || is_simple {
+                continue;
+            }
+            let split = |top: &Term| {
+                Term::add_all(parts.iter().map(|(factor, term)| match term {
+                    Some(term) => factor * Term::sum(term.clone(), &series.index, &series.low, top),
+                    None => factor * (top - &series.low + 1),
+                }))
+            };
+            let m = fresh_name("m", &names.iter().cloned().chain([series.index.clone()]).collect());
+            let (claim, prover) = (series.over(&series.low, &m).equals(split(&(&m).into())), &mut self.board.prover);
+            let Ok(linear) = prover.induct(given, &m, &(&series.low - 1), &claim, &[]) else { continue };
+            let by = [prover.at(&linear, &m, &series.high)?, prover.axiom(Axiom::Unfold(atom.clone()))?];
+            let whole = prover.poly(&split(&series.high))?;
+            let whole = prover.term(&whole);
+            self.rewrite(opened, given, [&atom, &whole], &by)?;
+        }
+        Ok(())
+    }
+
+    /// The term of a series as fixed factors, each with what it multiplies, unless that is 1.
+    fn parts(&mut self, series: &Series) -> Search<Vec<(Term, Option<Term>)>> {
+        let prover = &mut self.board.prover;
+        let mut parts = BTreeMap::<Monomial, Poly>::new();
+        for (monomial, c) in prover.poly(&series.body)?.terms() {
+            let varying = monomial.powers().iter().filter(|(var, _)| prover.atom_term(*var).mentions(&series.index));
+            let varying = varying.fold(Monomial::default(), |all, &(var, k)| all.times(&Monomial::power(var, k)));
+            let fixed = Poly::term(monomial.over(&varying).unwrap_or_default(), c.clone());
+            let total = parts.entry(varying).or_insert_with(Poly::zero);
+            *total = &*total + fixed;
+        }
+        let term = |varying: Monomial| (varying.degree() > 0).then(|| prover.term(&Poly::term(varying, 1.into())));
+        Ok(parts.into_iter().map(|(varying, factor)| (prover.term(&factor), term(varying))).collect())
+    }
+}

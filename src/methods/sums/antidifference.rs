@@ -1,0 +1,42 @@
+//! From a polynomial f, or one in pieces, to a function S with S(n) - S(n - 1) = f(n).
+
+use super::piecewise;
+use super::polynomial::Summand;
+use crate::logic::{Method, Name, Term};
+use crate::solver::Search;
+use crate::solver::board::Board;
+use crate::solver::working::Derivation;
+
+/// How much of the finding is to be written out.
+#[derive(Clone, Copy)]
+pub(super) enum Detail {
+    /// By the given method, or the one that reads best.
+    Worked(Option<Method>),
+    /// Only the result.
+    Brief,
+}
+
+/// Not yet proved: the caller checks its difference.
+pub(super) struct Antidifference {
+    /// Its name on the board, as in `S(n)`.
+    pub call: Term,
+    pub function: Term,
+    /// Empty if none was asked for.
+    pub working: Derivation,
+}
+
+impl Antidifference {
+    pub fn named(board: &mut Board, n: &Name, function: Term) -> Self {
+        let call = board.define_function(&board.unused(&["S", "T", "U", "V", "W"]), n, function.clone());
+        Self { call, function, working: Vec::new() }
+    }
+
+    /// The antidifference of `term` in `index`, written in `n`, which `term` does not mention.
+    /// `None` unless `term` is made of polynomials in `index`.
+    pub fn find(board: &mut Board, term: &Term, index: &Name, n: &Name, detail: Detail) -> Search<Option<Self>> {
+        if let Some(summand) = Summand::read(board, term, index, n)? {
+            return summand.antidifference(board, detail).map(Some);
+        }
+        Ok(piecewise::antidifference(board, term, index, n)?.map(|function| Self::named(board, n, function)))
+    }
+}

@@ -1,0 +1,106 @@
+//! Sums along a shallow diagonal of Pascal's triangle, which satisfy a recurrence like Fibonacci's.
+
+use super::closing::{Closed, Route};
+use super::summand::Product;
+use super::theorem::{self, up_to, with};
+use super::{choose, plainly, pointwise, times};
+use crate::algebra::{Poly, Rational};
+use crate::logic::{Builtin, Formula, Series, Term};
+use crate::solver::board::Board;
+use crate::solver::series::within;
+use crate::solver::working::{Block, prose};
+use crate::solver::{Prover, Search};
+
+/// `coefficient` times the sum of binomial(n - j, j) y^j, where j is the index plus `shift`.
+pub(super) struct Diagonal {
+    coefficient: Term,
+    n: Poly,
+    shift: Poly,
+    y: Term,
+    /// In the letter n.
+    value: Term,
+    bounds: [Poly; 2],
+}
+
+/// The solution of V(n) = V(n - 1) + y V(n - 2) with V(-1) = 0 and V(0) = 1, if its roots are real.
+fn solution(prover: &mut Prover, y: &Rational) -> Option<Term> {
+    let (n, discriminant) = (Term::variable("n"), y * Rational::from(4) + Rational::ONE);
+    if y.is_one() {
+        return Some(Term::call(Builtin::Fib, [n + 1]));
+    }
+    if discriminant.is_zero() {
+        return Some((&n + 1) / Term::from(2).pow(&n));
+    }
+    let root = Term::call(Builtin::Sqrt, [discriminant.into()]);
+    let mut number = |x: Term| Some(Term::from(&prover.poly(&x).ok()?.as_constant()?));
+    let [larger, smaller] = [number((&root + 1) / 2)?, number((Term::from(1) - &root) / 2)?];
+    Some((larger.pow(&n + 1) - smaller.pow(&n + 1)) / number(root)?)
+}
+
+impl Diagonal {
+    pub fn read(prover: &mut Prover, series: &Series, products: &[Product]) -> Option<Self> {
+        let ([product @ Product { weight, top, lower, powers }], k) = (products, prover.variable(&series.index)) else {
+            return None;
+        };
+        ((top.slope, lower.slope) == (-1, 1) && !weight.variables().contains(&k)).then_some(())?;
+        let y = prover.poly(&Term::mul_all(powers.iter().map(|x| x.base.pow(x.exponent.slope)))).ok()?.as_constant()?;
+        let value = solution(prover, y.as_rational().filter(|y| !y.is_zero())?)?;
+        let coefficient = times(&prover.factored_quotient(weight), product.powers_at(prover, &-&lower.offset));
+        let bounds = [prover.poly(&series.low).ok()?, prover.poly(&series.high).ok()?];
+        Some(Self {
+            coefficient,
+            n: &top.offset + &lower.offset,
+            shift: lower.offset.clone(),
+            y: (&y).into(),
+            value,
+            bounds,
+        })
+    }
+}
+
+impl Route for Diagonal {
+    fn conditions(&self, _: &mut Prover) -> Search<Vec<Poly>> {
+        let [first, last] = self.bounds.each_ref().map(|bound| bound + &self.shift);
+        Ok(vec![&self.n + Poly::one(), -first, &last + &last - &self.n + Poly::one(), &self.n - last])
+    }
+
+    fn prove(&self, board: &mut Board, scope: &Formula, series: &Series) -> Search<Closed> {
+        let (prover, sum) = (&mut board.prover, Term::from(series.clone()));
+        let (n, shift) = (prover.term(&self.n), prover.term(&self.shift));
+        let general = theorem::diagonal(prover, &self.y, self.value.clone())?;
+        let at = with([("n", n.clone()), ("m", shift.clone()), ("a", series.low.clone()), ("b", series.high.clone())]);
+        let (instance, j) = (prover.instance(&general, &at)?, shift + &series.index);
+        let term = choose(&n - &j, &j) * self.y.pow(&j);
+        let each = pointwise::prove(prover, &within(scope, series, 0), &series.body.equals(&self.coefficient * &term))?;
+        let guarded = Series { body: up_to(&n, &j, term), ..series.clone() };
+        let parts = [((-1).into(), series.clone()), (self.coefficient.clone(), guarded)];
+        let value = times(&self.coefficient, self.value.substitute(&at));
+        let lemma = plainly(prover, |prover| {
+            let added = prover.linear(scope, &parts, &|total| total.equals(0), &[each])?;
+            prover.prove(&scope.implies(sum.equals(&value)), &[added, instance])
+        })?;
+
+        let value = board.collect_brackets(&value);
+        board.reserve(&sum);
+        let m = board.unused(&["m", "r", "s", "t"]);
+        let (d, m) = (board.unused(&["D", "E", "G"]), Term::from(&m));
+        let [now, last, before] = [m.clone(), &m - 1, &m - 2].map(|index| Term::apply(&d, index));
+        let j = Term::from(&series.index);
+        let term = choose(&m - &j, &j) * if self.y.is_one() { 1.into() } else { self.y.pow(&j) };
+        let working = vec![
+            Block::Paragraph(prose![
+                "Let ",
+                now.equals(Term::sum(term, &series.index, 0, &m)),
+                ". Pascal's rule splits each term in two, which gives ",
+                now.equals(last + times(&self.y, before)),
+                " for ",
+                m.at_least(2),
+                ". The formula ",
+                self.value.replace(&"n".into(), &m),
+                " satisfies the same recurrence, and both are 1 at 0 and at 1. So by induction they agree, and"
+            ]),
+            Block::Display(sum.equals(&value)),
+        ];
+        Ok(Closed { value, lemma, working })
+    }
+}

@@ -1,0 +1,52 @@
+//! Identities between binomial coefficients, and the sums of them that have an elementary route.
+//! `pointwise` proves equations with no sum. `closing` closes a sum by `row`, `pascal` or `diagonal`.
+
+mod claims;
+mod closing;
+mod diagonal;
+mod identity;
+mod pascal;
+pub(crate) mod pointwise;
+mod relations;
+mod row;
+mod summand;
+#[cfg(test)]
+mod tests;
+mod theorem;
+
+pub(crate) use claims::prove as prove_sum;
+pub(crate) use closing::close;
+pub(crate) use identity::{prove as prove_identity, prove_link};
+
+use crate::logic::{Builtin, Term};
+use crate::solver::{GaveUp, Prover};
+
+fn choose(top: impl Into<Term>, lower: impl Into<Term>) -> Term {
+    Term::call(Builtin::Binomial, [top.into(), lower.into()])
+}
+
+fn is_binomial(term: &Term) -> bool {
+    matches!(term, Term::Call(Builtin::Binomial, _))
+}
+
+/// A product with its sign in front and its denominator last.
+fn times(coefficient: &Term, term: Term) -> Term {
+    match coefficient {
+        _ if term.is_zero() => term,
+        Term::Neg(size) => -times(size, term),
+        Term::Div(numerator, denominator) => &**numerator * term / &**denominator,
+        _ => coefficient * term,
+    }
+}
+
+/// Reasons with binomials, powers and sums as mere unknowns, which is quick where lemmas say all that matters.
+fn plainly<T>(prover: &mut Prover, reason: impl FnOnce(&mut Prover) -> T) -> T {
+    let usual = std::mem::replace(&mut prover.opaque, true);
+    let outcome = reason(prover);
+    prover.opaque = usual;
+    outcome
+}
+
+fn stuck(reason: &str) -> GaveUp {
+    GaveUp::Stuck(reason.to_owned())
+}

@@ -1,0 +1,83 @@
+//! Undetermined coefficients: solve v(n) - v(n - 1) = f(n) for a polynomial v.
+
+use super::polynomial::{Summand, Working, binomials, power, whole};
+use crate::algebra::Poly;
+use crate::logic::Term;
+use crate::solver::Search;
+use crate::solver::board::Board;
+use crate::solver::working::{Block, Section, prose};
+
+/// Above this degree the difference, with its d(d + 1)/2 terms, is not written out.
+const WRITTEN_DEGREE: usize = 8;
+
+pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
+    let (n, top) = (&summand.n, summand.degree() + 1);
+    let solution = solve(board, &summand.coefficients)?;
+
+    let letter = board.unused(&["c", "a", "b", "u"]);
+    let name = |j: usize| format!("{letter}_{j}");
+    let unknown = |j: usize| Term::variable(&name(j));
+    for j in 1..=top {
+        let variable = board.unused(&[&format!("c{j}")]);
+        board.define_constant(&name(j), (&variable).into());
+    }
+    // The coefficient of n^m in v(n) - v(n - 1).
+    let coefficient = |board: &Board, m: usize| {
+        let entries: Vec<_> =
+            (m + 1..=top).rev().map(|j| (difference_of_power(j).swap_remove(m), unknown(j))).collect();
+        board.combination(entries.iter().map(|(entry, unknown)| (entry, unknown.clone())))
+    };
+    let general = Term::add_all((1..=top).rev().map(|j| unknown(j) * power(n, j)));
+    let v = board.define_function(&board.unused(&["v", "w", "u"]), n, general.clone());
+    let difference = &v - v.replace(n, Term::from(n) - 1);
+    let mut body = vec![Block::Display(v.equals(general))];
+    if summand.degree() <= WRITTEN_DEGREE {
+        let collected = Term::add_all((0..top).rev().map(|m| coefficient(board, m) * power(n, m)));
+        body.push(Block::Display(board.identity(&difference, collected)?));
+    }
+    let title = prose![format!("Try a polynomial of degree {top} with no constant term.")];
+    let mut steps: Vec<_> = summand.expansion(board)?.into_iter().chain([Section { title, body }]).collect();
+
+    let values: Vec<_> = solution.iter().map(|value| board.prover.factored(value)).collect();
+    for (j, value) in values.iter().enumerate().skip(1) {
+        board.define_constant(&name(j), value.clone());
+    }
+    let body = board.rows(top, |board, place| {
+        let m = top - 1 - place;
+        let equation = board.identity(&coefficient(board, m), board.prover.term(&summand.coefficients[m]))?;
+        let solved = unknown(m + 1).equals(&values[m + 1]);
+        let label = if m == 0 { prose!["constant"] } else { prose![power(n, m)] };
+        Ok(Block::Paragraph(match equation == solved {
+            true => prose![label, ": ", solved],
+            false => prose![label, ": ", equation, ", so ", solved],
+        }))
+    })?;
+    steps.push(Section { title: prose!["Compare coefficients. Each equation brings in one new unknown."], body });
+
+    let wanted = difference.equals(summand.term.replace(&summand.index, n));
+    let idea = prose!["Look for a polynomial with ", wanted, ": then the sum telescopes."];
+    Ok(Working { idea, steps, assembled: None, sum: Poly::from_coefficients(summand.var, &solution) })
+}
+
+/// The coefficients of v, by back substitution from the highest power down.
+fn solve(board: &Board, coefficients: &[Poly]) -> Search<Vec<Poly>> {
+    let mut rest = coefficients.to_vec();
+    let mut solution = vec![Poly::zero(); rest.len() + 1];
+    while let Some(leading) = rest.pop() {
+        board.check_time()?;
+        let j = rest.len() + 1;
+        solution[j] = leading.scale(&whole(j).inverse().into());
+        if !leading.is_zero() {
+            for (target, entry) in rest.iter_mut().zip(difference_of_power(j)) {
+                *target = &*target - entry * &solution[j];
+            }
+        }
+    }
+    Ok(solution)
+}
+
+/// The coefficients of n^j - (n - 1)^j.
+fn difference_of_power(j: usize) -> Vec<Poly> {
+    let row = binomials(j).into_iter().take(j).enumerate();
+    row.map(|(m, entry)| if (j - m) % 2 == 1 { entry } else { -entry }).collect()
+}

@@ -1,0 +1,39 @@
+//! The shape of 1^k + ... + n^k: its fixed factors, and Faulhaber's form in N = n(n + 1)/2.
+
+use super::polynomial::Summand;
+use crate::algebra::{Dense, Poly};
+use crate::logic::Term;
+use crate::solver::board::Board;
+use crate::solver::working::{Block, Section, prose};
+use crate::solver::{GaveUp, Search};
+
+/// For k >= 2. `call` is the name of `sum` on the board.
+pub(super) fn describe(board: &mut Board, summand: &Summand, call: &Term, sum: &Poly) -> Search<Section> {
+    let (n, is_even) = (Term::from(&summand.n), summand.degree().is_multiple_of(2));
+    let odd_factor = if is_even { Term::from(2) * &n + 1 } else { 1.into() };
+    let letter = board.unused(&["N", "M", "T"]);
+    let quotient = sum.divide(&board.prover.poly(&odd_factor)?);
+    let form = quotient.and_then(|quotient| Dense::from_poly(&quotient, summand.var)?.in_triangular());
+    let form = form.ok_or_else(|| GaveUp::Stuck("the power sum lacks Faulhaber's form".into()))?;
+    let form = form.to_poly(board.prover.variable(&letter));
+    let form = match board.prover.factored(&form) {
+        Term::Div(numerator, denominator) => &odd_factor * &*numerator / &*denominator,
+        form => &odd_factor * form,
+    };
+    let triangular = &n * (&n + 1) / 2;
+    // N or N^2 is a factor of the form, so this one identity also proves the fixed factors.
+    board.prover.show_identity(board.spell_out(call), form.replace(&letter, &triangular));
+
+    let (parity, factor) = match is_even {
+        true => ("even power", &n * (&n + 1) * &odd_factor),
+        false => ("odd power above the first", n.pow(2) * (&n + 1).pow(2)),
+    };
+    let title = prose![
+        format!("As for every {parity}, "),
+        factor,
+        " is a factor. Faulhaber's form, in ",
+        Term::from(&letter).equals(triangular),
+        ", is:"
+    ];
+    Ok(Section { title, body: vec![Block::Display(call.equals(form))] })
+}

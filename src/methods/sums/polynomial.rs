@@ -1,0 +1,186 @@
+//! The antidifference of a polynomial: the choice of method, and what the five have in common.
+
+use super::antidifference::{Antidifference, Detail};
+use super::{bernoulli, differences, faulhaber_form, integration, recurrence, rising};
+use crate::algebra::{Poly, Rational, Var};
+use crate::kernel::Limit;
+use crate::logic::{Builtin, Method, Name, Term};
+use crate::solver::board::{Board, link};
+use crate::solver::working::{Block, Prose, Section, prose};
+use crate::solver::{GaveUp, Search};
+
+/// The greatest degree that is summed. The size of the answer grows as the square of the degree.
+const MAX_DEGREE: usize = 2500;
+/// The same for a method that the user names, whose working grows as the cube.
+const MAX_WORKED_DEGREE: usize = 1000;
+/// The same for rising factorials, each of which the kernel multiplies out.
+const MAX_RISING_DEGREE: usize = 200;
+
+/// A polynomial to be summed from 1 to `n`.
+pub(super) struct Summand {
+    pub term: Term,
+    pub index: Name,
+    /// Of the powers of the index, ascending. They mention neither the index nor `n`.
+    pub coefficients: Vec<Poly>,
+    pub n: Name,
+    pub var: Var,
+    /// The letters of `P_k`, a power sum with a general exponent.
+    pub family: Name,
+    pub k: Term,
+}
+
+/// What a method finds, and how.
+pub(super) struct Working {
+    pub idea: Prose,
+    pub steps: Vec<Section>,
+    /// The sum as the method leaves it, before it is multiplied out.
+    pub assembled: Option<Term>,
+    pub sum: Poly,
+}
+
+impl Summand {
+    /// `None` unless `term` is a polynomial in `index`.
+    pub fn read(board: &mut Board, term: &Term, index: &Name, n: &Name) -> Search<Option<Self>> {
+        let (poly, i) = (board.prover.poly(term)?, board.prover.variable(index));
+        if poly.variables().into_iter().any(|atom| atom != i && board.prover.atom_term(atom).mentions(index)) {
+            return Ok(None);
+        }
+        let (coefficients, var) = (poly.coefficients_in(i), board.prover.variable(n));
+        if coefficients.len() > MAX_DEGREE + 1 {
+            return Err(GaveUp::Limit(Limit::Summand(MAX_DEGREE)));
+        }
+        let (family, k) = (board.unused(&["P", "Q", "R"]), Term::from(&board.unused(&["k", "p", "r"])));
+        Ok(Some(Self { term: term.clone(), index: index.clone(), coefficients, n: n.clone(), var, family, k }))
+    }
+
+    pub fn degree(&self) -> usize {
+        self.coefficients.len() - 1
+    }
+
+    /// The exponents that occur, with their coefficients, highest first.
+    pub fn powers(&self) -> impl Iterator<Item = (usize, &Poly)> {
+        self.coefficients.iter().enumerate().rev().filter(|(_, c)| !c.is_zero())
+    }
+
+    pub fn is_pure_power(&self) -> bool {
+        self.powers().count() == 1 && self.coefficients[self.degree()] == Poly::one()
+    }
+
+    /// The abbreviation `P_k(n)` for 1^k + ... + n^k.
+    pub fn power_sum(&self, board: &mut Board, k: usize) -> Term {
+        let meaning = Term::call(Builtin::Faulhaber, [numeral(k), (&self.n).into()]);
+        board.define_function(&format!("{}_{k}", self.family), &self.n, meaning)
+    }
+
+    /// The name `P_k` itself.
+    pub fn general_sum(&self) -> Name {
+        format!("{}_{}", self.family, self.k).into()
+    }
+
+    pub fn power_sum_legend(&self) -> Prose {
+        let (k, n) = (&self.k, Term::from(&self.n));
+        prose![
+            "Write ",
+            Term::apply(&self.general_sum(), &n),
+            " for ",
+            Term::from(1).pow(k) + Term::from(2).pow(k),
+            " + ... + ",
+            n.pow(k),
+            ". "
+        ]
+    }
+
+    /// The step that writes the term in powers of the index, unless it is so written already.
+    pub fn expansion(&self, board: &mut Board) -> Search<Option<Section>> {
+        let expanded = board.combination(self.powers().map(|(k, c)| (c, power(&self.index, k))));
+        if self.is_pure_power() || expanded == self.term || self.degree() <= 1 {
+            return Ok(None);
+        }
+        let body = vec![Block::Display(board.identity(&self.term, expanded)?)];
+        Ok(Some(Section { title: prose!["Expand the term in powers of ", Term::from(&self.index), "."], body }))
+    }
+
+    /// Finishes a method that finds the power sums, by adding up their multiples.
+    pub fn by_linearity(
+        &self,
+        board: &mut Board,
+        idea: Prose,
+        steps: Vec<Section>,
+        power_sum: impl Fn(usize) -> Poly,
+    ) -> Search<Working> {
+        let parts: Vec<_> = self.powers().map(|(k, c)| (c, self.power_sum(board, k))).collect();
+        Ok(Working {
+            idea: prose![self.power_sum_legend(), idea],
+            steps: self.expansion(board)?.into_iter().chain(steps).collect(),
+            assembled: (!self.is_pure_power()).then(|| board.combination(parts)),
+            sum: self.powers().map(|(k, c)| c * power_sum(k)).sum(),
+        })
+    }
+
+    /// The method whose working is shortest.
+    fn best_method(&self) -> Method {
+        const SMALL: usize = 6;
+        let is_one_product = || rising::coefficients(&self.coefficients).iter().filter(|c| !c.is_zero()).count() == 1;
+        match self.degree() {
+            2..=40 if is_one_product() => Method::Rising,
+            degree if degree <= 2 && self.coefficients.iter().any(|c| c.as_constant().is_none()) => Method::Recurrence,
+            0..=SMALL => Method::Differences,
+            _ => Method::Bernoulli,
+        }
+    }
+
+    pub fn antidifference(&self, board: &mut Board, detail: Detail) -> Search<Antidifference> {
+        if let Detail::Worked(Some(method)) = detail {
+            let limit = if method == Method::Rising { MAX_RISING_DEGREE } else { MAX_WORKED_DEGREE };
+            if self.degree() > limit {
+                return Err(GaveUp::Limit(Limit::Summand(limit)));
+            }
+        }
+        let Detail::Worked(method) = detail else {
+            let function = board.prover.factored(&bernoulli::sum(self));
+            return Ok(Antidifference::named(board, &self.n, function));
+        };
+        let Working { idea, mut steps, assembled, sum } = match method.unwrap_or_else(|| self.best_method()) {
+            Method::Differences => differences::work(board, self),
+            Method::Rising => rising::work(board, self),
+            Method::Recurrence => recurrence::work(board, self),
+            Method::Integration => integration::work(board, self),
+            Method::Bernoulli if method.is_none() => bernoulli::quote(board, self),
+            Method::Bernoulli => bernoulli::work(board, self),
+        }?;
+        let mut found = Antidifference::named(board, &self.n, board.prover.factored(&sum));
+        let title = prose![if assembled.is_some() { "Add up, collect and factor." } else { "Collect and factor." }];
+        let forms = assembled.into_iter().chain([board.prover.term(&sum), found.function.clone()]);
+        steps.push(Section { title, body: vec![board.chain(found.call.clone(), forms.map(link).collect())?] });
+        if self.is_pure_power() && self.degree() >= 2 {
+            steps.push(faulhaber_form::describe(board, self, &found.call, &sum)?);
+        }
+        let whole = Term::sum(self.term.clone(), &self.index, 1, &self.n);
+        let opening = prose!["Let ", &found.call, " be the polynomial that gives ", whole, ". ", idea];
+        found.working = vec![Block::Paragraph(opening), Block::Steps(steps)];
+        Ok(found)
+    }
+}
+
+pub(super) fn numeral(k: usize) -> Term {
+    whole(k).into()
+}
+
+pub(super) fn whole(k: usize) -> Rational {
+    Rational::from(k as i64)
+}
+
+pub(super) fn power(base: &Name, k: usize) -> Term {
+    if k == 0 { 1.into() } else { Term::from(base).pow(numeral(k)) }
+}
+
+/// Row `m` of Pascal's triangle.
+pub(super) fn binomials(m: usize) -> Vec<Poly> {
+    let mut entry = num_bigint::BigInt::from(1);
+    let mut row = vec![Poly::one()];
+    for j in 1..=m {
+        entry = entry * (m + 1 - j) / j;
+        row.push(Rational::from(entry.clone()).into());
+    }
+    row
+}

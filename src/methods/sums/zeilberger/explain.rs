@@ -1,0 +1,133 @@
+//! The working: the mate, the boundary terms, the recurrence and the initial values.
+
+use super::axis::Axis;
+use super::boundary::{reduce, vanishes};
+use super::recurrence::Recurrence;
+use crate::logic::{Application, Formula, Name, Term};
+use crate::methods::sums::clean_up;
+use crate::solver::board::{Board, bracketed, link};
+use crate::solver::working::{Block, Derivation, Section, prose};
+use crate::solver::{GaveUp, Search};
+
+/// c0 term(n) + ... + cd term(n + d), from the last down.
+pub(super) fn applied(board: &mut Board, axis: &Axis, found: &Recurrence, term: &Term) -> Term {
+    let multiples = found.coefficients.iter().enumerate().rev().map(|(i, c)| {
+        let shifted = board.collect_brackets(&axis.shift(term, i));
+        let is_negative = c.terms().iter().filter(|(_, c)| c.sign().is_lt()).count() * 2 > c.terms().len();
+        if is_negative { -board.combination([(&-c, shifted)]) } else { board.combination([(c, shifted)]) }
+    });
+    Term::add_all(multiples)
+}
+
+/// A boundary term with its edge values filled in, proved equal.
+fn evaluated(board: &mut Board, scope: &Formula, term: &Term) -> Search<Term> {
+    let prover = &mut board.prover;
+    let raw = prover.poly(term)?;
+    let (reduced, _) = reduce(prover, scope, &raw)?;
+    let reduced = prover.term(&reduced);
+    let reduced = clean_up::with_known_signs(prover, &reduced);
+    let value = prover.tidy(&reduced)?;
+    let zero = raw - prover.poly(&value)?;
+    match vanishes(prover, scope, &zero) {
+        Err(GaveUp::Stuck(_)) => return Ok(board.collect_brackets(term)),
+        lemma => prover.show(&lemma?),
+    }
+    Ok(value)
+}
+
+/// A function of the arguments, under the first of the letters that is free.
+fn named(board: &mut Board, letters: &[&str], arguments: &[&Name]) -> Term {
+    let arguments = arguments.iter().map(|&name| name.into()).collect();
+    let term = Term::Apply(Application { name: board.unused(letters), arguments, parameters: Vec::new() }.into());
+    board.reserve(&term);
+    term
+}
+
+/// How one sum comes to its recurrence.
+fn summed(board: &mut Board, axis: &Axis, found: &Recurrence) -> Search<Vec<Section>> {
+    let (n, index, k) = (&axis.n, &found.core.index, Term::from(&found.core.index));
+    let sum = named(board, &["S", "T", "U", "V"], &[n]);
+    let [term, mate] = [["F", "H", "P", "A"], ["G", "K", "Q", "B"]].map(|letters| named(board, &letters, &[n, index]));
+    let identity = applied(board, axis, found, &term).equals(mate.replace(index, &k + 1) - &mate);
+    let range = prose![&k, " from ", &found.core.low, " to ", &found.core.high];
+    let from = Term::from(n).at_least(board.prover.term(&found.first));
+    let mates = vec![
+        Block::Display(sum.equals(found.side.product())),
+        Block::Display(term.equals(found.side.body())),
+        Block::Display(mate.equals(&found.mate)),
+        Block::Paragraph(prose!["For ", from, " and ", range, ", the mate has no pole, and"]),
+        Block::Display(identity),
+    ];
+    let [upper, lower, outside] = &found.boundary;
+    let scope =
+        axis.scope(&board.prover, found.order(), 0).and(Term::from(n).at_least(board.prover.term(&found.first)));
+    let mut values = Vec::new();
+    for part in [upper, &-lower.clone(), outside] {
+        values.push(evaluated(board, &scope, part)?);
+    }
+    values.retain(|value| !value.is_zero());
+    let outside = board.collect_brackets(outside);
+    let ends =
+        [&found.core.high + 1, found.core.low.clone()].map(|end| board.collect_brackets(&mate.replace(index, end)));
+    let title = match outside.is_zero() {
+        true => prose!["Sum over ", &k, ". The right side telescopes."],
+        false => prose!["Sum over ", &k, ". The right side telescopes. Add the terms that lie outside that range."],
+    };
+    let mut links = vec![link(&ends[0] - &ends[1] + outside)];
+    links.extend((values.len() > 1).then(|| link(bracketed(values))));
+    links.push(link(found.forcing.clone()));
+    links.dedup_by_key(|link| link.term.to_string());
+    Ok(vec![
+        Section {
+            title: prose!["Name the sum and its term. Zeilberger's algorithm gives the term a mate."],
+            body: mates,
+        },
+        Section { title, body: vec![Block::Chain { first: applied(board, axis, found, &sum), links }] },
+    ])
+}
+
+pub(super) fn identity(
+    board: &mut Board,
+    axis: &Axis,
+    own: &Recurrence,
+    other: Option<&Recurrence>,
+    right: &Term,
+    delay: usize,
+    starts: Derivation,
+) -> Search<Derivation> {
+    let mut steps = summed(board, axis, own)?;
+    let from = Term::from(&axis.n).at_least(axis.point(&board.prover, delay));
+    match other {
+        Some(other) => {
+            steps.extend(summed(board, axis, other)?);
+            steps.push(Section {
+                title: prose!["So the two sides satisfy one recurrence for ", &from, "."],
+                body: Vec::new(),
+            });
+        }
+        None => {
+            let closed = named(board, &["R", "C", "D", "E"], &[&axis.n]);
+            let obeyed: Formula = applied(board, axis, own, &closed).equals(&own.forcing);
+            let body = vec![Block::Display(closed.equals(right - &own.side.rest)), Block::Display(obeyed)];
+            steps.push(Section {
+                title: prose!["The closed form satisfies the same recurrence for ", &from, "."],
+                body,
+            });
+        }
+    }
+    if !starts.is_empty() {
+        steps.push(Section { title: prose!["Compare the initial values."], body: starts });
+    }
+    let leading = board.prover.factored(&own.coefficients[own.order()]);
+    let end = match leading.is_one() {
+        true => prose!["The recurrence fixes each later value, so the two sides are equal."],
+        false => prose![
+            "The leading coefficient ",
+            leading,
+            " is not 0 for ",
+            from,
+            ". So the recurrence fixes each later value, and the two sides are equal."
+        ],
+    };
+    Ok(vec![Block::Steps(steps), Block::Paragraph(end)])
+}

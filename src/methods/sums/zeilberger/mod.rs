@@ -1,0 +1,277 @@
+//! Creative telescoping, for definite sums of hypergeometric terms. `mate` finds a recurrence, `recurrence` proves it,
+//! `solve` suggests a closed form, and `identity` proves that two sides agree.
+
+mod addend;
+mod axis;
+mod boundary;
+mod cases;
+mod explain;
+mod identity;
+mod mate;
+mod product;
+mod recurrence;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+use addend::Addend;
+use axis::Axis;
+use boundary::openly;
+use identity::Proved;
+use recurrence::Recurrence;
+use solve::Solver;
+
+use crate::algebra::Poly;
+use crate::kernel::{Answer, Entry, Goal, Theory};
+use crate::language::parse;
+use crate::logic::{Builtin, Content, Fold, Formula, Range, Relation, Series, Term, prove_text};
+use crate::solver::board::Board;
+use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
+
+/// How deeply the proofs of initial values may nest.
+const DEPTH: u32 = 2;
+
+/// Whether `term` has a sum of binomials or factorials whose term depends on more than the index.
+pub(crate) fn applies(term: &Term) -> bool {
+    use Builtin::{Binomial, Factorial, Falling, Rising};
+    term.contains(|part| {
+        let Term::Series(series) = part else { return false };
+        let varies = |part: &Term| {
+            matches!(part, Term::Call(Binomial | Factorial | Falling | Rising, _)) && part.mentions(&series.index)
+        };
+        series.fold == Fold::Sum && series.body.contains(varies) && series.body.free_variables().len() > 1
+    })
+}
+
+fn outside() -> GaveUp {
+    GaveUp::Stuck("this is no sum for creative telescoping".to_owned())
+}
+
+/// The work on one statement.
+struct Work<'t> {
+    board: Board<'t>,
+    given: Formula,
+    lemmas: Vec<Lemma>,
+    derivation: Derivation,
+    /// The first recurrence that gave no closed form.
+    unsolved: Option<(Axis, Recurrence)>,
+}
+
+impl<'t> Work<'t> {
+    fn new(context: Context<'t>, term: &Term, range: &Range) -> Search<Self> {
+        let mut board = Board::new(context);
+        if !applies(&board.write_out(term)) {
+            return Err(outside());
+        }
+        board.prover.opaque = true;
+        Ok(Self { board, given: range.formula(), lemmas: Vec::new(), derivation: Vec::new(), unsolved: None })
+    }
+
+    /// `term` with its definitions written out, and no floor in the upper bound of its sum.
+    fn prepare(&mut self, term: &Term) -> Search<Term> {
+        let (mut term, mut sums) = (self.board.write_out(term), Vec::new());
+        term.walk(&mut |part| sums.extend(if let Term::Series(series) = part { Some(series.clone()) } else { None }));
+        for series in sums {
+            if let Some((wide, lemma)) = boundary::widen(&mut self.board.prover, &self.given, &series)? {
+                let said = prose!["The terms after ", &series.high, " are 0, so let the sum run to ", &wide.high, "."];
+                self.derivation.push(Block::Paragraph(said));
+                self.lemmas.push(lemma);
+                term = term.swap(&Term::Series(series), &wide.into());
+            }
+        }
+        Ok(term)
+    }
+
+    fn finish(mut self, goal: &Goal, answer: Answer) -> Search<Solution> {
+        let prover = &mut self.board.prover;
+        let claim = prover.prove(&self.given.implies(goal.claim.clone()), &self.lemmas)?;
+        Ok(Solution {
+            answer,
+            proof: openly(prover, |prover| prover.finish(goal, &[claim]))?,
+            derivation: self.derivation,
+        })
+    }
+
+    fn equate(&mut self, sides: [&Term; 2]) -> Search<()> {
+        let Proved { lemma, derivation } = identity::prove(&mut self.board, &self.given, sides, DEPTH)?;
+        self.lemmas.push(lemma);
+        self.derivation.extend(derivation);
+        Ok(())
+    }
+
+    /// Tries another way after a search has got stuck, and keeps the first reason if that does too.
+    fn otherwise<T>(&mut self, first: Search<T>, second: impl FnOnce(&mut Self) -> Search<T>) -> Search<T> {
+        let Err(GaveUp::Stuck(_)) = first else { return first };
+        let (lemmas, blocks) = (self.lemmas.len(), self.derivation.len());
+        let outcome = second(self);
+        let Err(GaveUp::Stuck(_)) = outcome else { return outcome };
+        self.lemmas.truncate(lemmas);
+        self.derivation.truncate(blocks);
+        first
+    }
+
+    fn closed_form(&mut self, written: &Term) -> Search<Term> {
+        let term = self.prepare(written)?;
+        let direct = self.close(&term, true);
+        self.otherwise(direct, |work| work.close_by_range(&term))
+    }
+
+    fn close(&mut self, term: &Term, may_split: bool) -> Search<Term> {
+        let side = identity::side(&mut self.board.prover, &self.given, term)?.ok_or_else(outside)?;
+        let mut reason = GaveUp::Stuck("no variable of the term can carry a recurrence".into());
+        for axis in identity::axes(&mut self.board.prover, &self.given, &side)? {
+            let found = match identity::recurrence(&mut self.board, &axis, &side) {
+                Err(failure @ GaveUp::Stuck(_)) => {
+                    reason = failure;
+                    continue;
+                }
+                found => found?,
+            };
+            for anchor in found.delay..found.delay + 3 {
+                match self.solve(term, &Solver { axis: &axis, found: &found, anchor }) {
+                    Err(GaveUp::Stuck(_)) => {}
+                    outcome => return outcome,
+                }
+            }
+            reason = GaveUp::Stuck("no closed form was found".to_owned());
+            if may_split {
+                if matches!(&found.coefficients[..], [_, middle, _] if middle.is_zero())
+                    && let Ok(formula) = self.otherwise(Err(outside()), |work| work.close_by_parity(term, &axis))
+                {
+                    return Ok(formula);
+                }
+                self.unsolved.get_or_insert((axis, found));
+            }
+        }
+        Err(reason)
+    }
+
+    /// The solver's formula, with a case for each first value at which it fails.
+    fn solve(&mut self, term: &Term, solver: &Solver) -> Search<Term> {
+        let (board, Solver { axis, found, anchor }) = (&mut self.board, *solver);
+        let (formula, n) = (solver.formula(board)?, Term::from(&axis.n));
+        let mut first = anchor;
+        while first > 0 {
+            let point = axis.point(&board.prover, first - 1);
+            let (given, there) = (axis.given.replace(&axis.n, &point), formula.replace(&axis.n, point));
+            if !recurrence::is_defined(&mut board.prover, &given, &there)?
+                || identity::base(board, axis, first - 1, [term, &formula], DEPTH).is_err()
+            {
+                break;
+            }
+            first -= 1;
+        }
+        let later = axis.after(&board.prover, first);
+        let Proved { lemma, mut derivation } = identity::compare(board, &later, found, [term, &formula], DEPTH)?;
+        let (mut answer, mut lemmas) = (formula, vec![lemma]);
+        for place in (0..first).rev() {
+            let (point, value) = (axis.point(&board.prover, place), solve::initial(board, axis, term, place)?);
+            lemmas.push(identity::base(board, axis, place, [term, &value], DEPTH)?.lemma);
+            lemmas.push(board.prover.congruence(&axis.given.implies(term.equals(&value)), &axis.n, &point)?);
+            derivation.push(Block::Paragraph(prose!["At ", n.equals(&point), " the sum is ", &value, "."]));
+            answer = Term::conditional(n.equals(point), value, answer);
+        }
+        self.lemmas.push(board.prover.prove(&self.given.implies(term.equals(&answer)), &lemmas)?);
+        self.derivation.extend(derivation);
+        Ok(answer)
+    }
+
+    /// Says that the recurrence is proved, once the kernel has accepted it as a statement of its own.
+    fn report(&mut self, axis: &Axis, found: &Recurrence, range: &Range) -> Search<GaveUp> {
+        let (board, sum, n) = (&mut self.board, found.side.product(), Term::from(&axis.n));
+        let mut range = range.clone();
+        let last = range.conditions.iter().map(|condition| condition.replace(&axis.n, &n + found.order() as i64));
+        let mut conditions = vec![n.at_least(axis.point(&board.prover, found.delay))];
+        for condition in last.collect::<Vec<_>>() {
+            if !boundary::holds(&mut board.prover, &Formula::all(conditions.clone()), condition.clone()) {
+                conditions.push(condition.map_terms(&mut |term| board.collect_brackets(term)));
+            }
+        }
+        range.conditions = conditions;
+        let problem = parse(&prove_text(&explain::applied(board, axis, found, &sum).equals(&found.forcing), &range));
+        let Some(Ok(Content::Prove { claim, range, .. })) = problem.statements.first().map(|s| &s.content) else {
+            return Err(outside());
+        };
+        let goal = Goal { claim: claim.clone(), range: range.clone() };
+        let lemma = board.prover.prove(&range.formula().implies(claim.clone()), std::slice::from_ref(&found.lemma))?;
+        let proof = openly(&mut board.prover, |prover| prover.finish(&goal, &[lemma]))?;
+        Theory::new(&problem).verify(&Entry { statement: 0, answer: Answer::Holds, proof })?;
+        let name = Term::apply(&board.unused(&["S", "T", "U"]), &n);
+        let recurrence = explain::applied(board, axis, found, &name).equals(&found.forcing);
+        let conditions = Formula::all(range.conditions.clone());
+        Ok(GaveUp::Stuck(format!(
+            "no closed form was found, but this is proved of {name} = {sum}: {recurrence} for {conditions}"
+        )))
+    }
+}
+
+/// Whether a hypergeometric term depends on the bounds of its sum. General search is slow to telescope it.
+pub(crate) fn is_definite(series: &Series) -> bool {
+    let bounds = (&series.low + &series.high).free_variables();
+    applies(&series.clone().into())
+        && !series.body.contains(boundary::is_foreign)
+        && bounds.iter().any(|name| series.body.mentions(name))
+}
+
+/// Proves that a sum equals each of the `values`, where its term is T(k + 1) - T(k) and `given` makes its range proper.
+/// The lemma is that of the last value.
+pub(crate) fn telescope(
+    prover: &mut Prover,
+    given: &Formula,
+    series: &Series,
+    function: &Term,
+    values: [&Term; 2],
+) -> Search<Lemma> {
+    let (sum, one) = (Term::from(series.clone()), Poly::one());
+    let opaque = std::mem::replace(&mut prover.opaque, true);
+    let proved = recurrence::telescope(prover, given, &[(one.clone(), series.clone())], function).and_then(|total| {
+        let [first, last] = values.map(|value| {
+            let zero = prover.poly(&(&sum - value))?;
+            let ends = &zero - &total.zero;
+            let lemma = boundary::vanishes(prover, given, &ends)?;
+            let addends = [total.clone(), Addend { times: one.clone(), zero: ends, lemma: Some(lemma) }];
+            addend::add_up(prover, given, [&one, &zero], &addends)
+        });
+        let [first, last] = [first?, last?];
+        [&first, &last].into_iter().for_each(|lemma| prover.show(lemma));
+        Ok(last)
+    });
+    prover.opaque = opaque;
+    proved
+}
+
+/// Proves an equation with a sum on one side or on both.
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    let Formula::Compare(left, Relation::Eq, right) = &goal.claim else { return Err(outside()) };
+    let mut work = Work::new(context, &(left - right), &goal.range)?;
+    let (left, right) = (work.prepare(left)?, work.prepare(right)?);
+    let direct = work.equate([&left, &right]);
+    let by_range = work.otherwise(direct, |work| work.equate_by_range([&left, &right]));
+    work.otherwise(by_range, |work| {
+        let sides = [&left, &right].into_iter().partition::<Vec<_>, _>(|side| applies(side));
+        let ([sum], [other]) = (&sides.0[..], &sides.1[..]) else { return Err(outside()) };
+        let equation = work.close(sum, true)?.equals(*other);
+        let statement = work.given.implies(equation.clone());
+        work.lemmas.push(openly(&mut work.board.prover, |prover| prover.prove(&statement, &[]))?);
+        work.derivation
+            .extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Display(equation)]);
+        Ok(())
+    })?;
+    work.finish(goal, Answer::Holds)
+}
+
+/// A closed form of a term with one sum in it.
+pub(crate) fn derive(context: Context, term: &Term, range: &Range) -> Search<Solution> {
+    let mut work = Work::new(context, term, range)?;
+    let answer = match (work.closed_form(term), work.unsolved.take()) {
+        (Err(reason), Some((axis, found))) => return Err(work.report(&axis, &found, range).unwrap_or(reason)),
+        (formula, _) => Answer::Equals(formula?),
+    };
+    work.finish(&context.theory.goal(context.statement, &answer)?, answer)
+}
+
+/// A closed form to be tried as a repair; the caller must prove it.
+pub(crate) fn closed_form(context: Context, term: &Term, range: &Range) -> Search<Term> {
+    Work::new(context, term, range)?.closed_form(term)
+}

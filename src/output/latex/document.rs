@@ -1,0 +1,189 @@
+//! A handout as a LaTeX document, or as a fragment that needs only amsmath.
+
+use itertools::Itertools;
+
+use super::display::{broken, chain};
+use super::math::Math;
+use super::runs::{Run, runs, width_of};
+use super::tabular::table;
+use super::text::{roman, typed};
+use crate::engine::Quotation;
+use crate::output::handout::{Handout, Item, Objection, Problem};
+use crate::output::text::Detail;
+use crate::solver::working::{Block, Prose, Section, prose};
+
+/// The margins suit both A4 and letter paper.
+const PREAMBLE: &str = r"\documentclass[fleqn]{article}
+\usepackage{amsmath}
+\setlength{\textwidth}{450pt}
+\setlength{\oddsidemargin}{5pt}
+\setlength{\textheight}{650pt}
+\setlength{\topmargin}{-40pt}
+\begin{document}";
+
+/// Lines are ragged because formulas leave too few places to break a justified one.
+const SETTINGS: &str = r"\raggedright\allowdisplaybreaks
+\setlength{\parskip}{0.5em}\setlength{\topsep}{0pt}\setlength{\lineskip}{3pt}\setlength{\lineskiplimit}{2pt}
+\renewcommand{\arraystretch}{1.25}";
+
+/// Widths in digits, of 5 pt each. Those of formulas are estimates, so the lines have some to spare.
+const PAGE_WIDTH: usize = 82;
+/// For the 345 pt of a plain `article`.
+const FRAGMENT_WIDTH: usize = 62;
+const INDENT: usize = 5;
+/// A longer title is a sentence, which would shout in bold.
+const LONGEST_HEADING: usize = 44;
+/// LaTeX refuses lists that are nested much deeper.
+const DEEPEST: usize = 4;
+
+pub(crate) fn document(handout: &Handout) -> String {
+    let is_whole = !handout.is_fragment;
+    let page = Page { detail: handout.detail, width: if is_whole { PAGE_WIDTH } else { FRAGMENT_WIDTH }, depth: 0 };
+    let mut parts = vec![format!("{}\n{SETTINGS}", if is_whole { PREAMBLE } else { r"\par\begingroup" })];
+    for sheet in &handout.sheets {
+        parts.extend(is_whole.then(|| format!(r"\section*{{\raggedright {}}}", roman(&sheet.file))));
+        parts.extend(sheet.items.iter().map(|item| match item {
+            Item::Comment(text) => format!(r"\bigskip{{\slshape {}\par}}", roman(text)),
+            Item::Definitions(code) => listing(code.lines().map(typed)),
+            Item::Problem(problem) => page.problem(problem),
+        }));
+    }
+    parts.extend(handout.summary.line().filter(|_| is_whole).map(|line| format!(r"\bigskip\textbf{{{line}}}")));
+    parts.push(if is_whole { r"\end{document}" } else { r"\endgroup" }.to_owned());
+    parts.join("\n\n") + "\n"
+}
+
+/// Where blocks are being set.
+#[derive(Clone, Copy)]
+struct Page {
+    detail: Detail,
+    width: usize,
+    depth: usize,
+}
+
+impl Page {
+    fn problem(self, problem: &Problem) -> String {
+        let Problem { number, headline, verdict, diagnostics, objections, working, .. } = problem;
+        let label = headline.label.as_ref().map(|label| format!(" ({})", roman(label))).unwrap_or_default();
+        let mut parts = vec![format!(r"\subsection*{{\raggedright Problem {number}{label}: {verdict}}}")];
+        let claim = large_line(&headline.claim, self.width);
+        let gap = if headline.range.0.is_empty() { "" } else { r"\quad " };
+        parts.push(format!("{claim}{gap}{}", line(&headline.range, self.width)));
+        parts.extend(headline.given.as_ref().map(|given| line(&prose!["Given: ", given.clone()], self.width)));
+        parts.extend((!diagnostics.is_empty()).then(|| listing(diagnostics.trim_end().lines().map(typed))));
+        for Objection { title, lines, explanation } in objections {
+            parts.extend([self.title(title), listing(lines.iter().map(quoted)), self.blocks("", explanation)]);
+        }
+        parts.push(self.blocks("", working));
+        parts.iter().filter(|part| !part.is_empty()).join("\n\n")
+    }
+
+    fn title(self, title: &Prose) -> String {
+        let words = line(title, self.width);
+        if width_of(title) > LONGEST_HEADING { words } else { format!(r"{{\bfseries\boldmath {words}}}") }
+    }
+
+    fn shown(self, blocks: &[Block]) -> Vec<&Block> {
+        let opened = blocks.iter().flat_map(|block| match block {
+            Block::Routine(inner) if self.detail == Detail::Verbose => self.shown(inner),
+            Block::Routine(_) => Vec::new(),
+            _ => vec![block],
+        });
+        opened.collect()
+    }
+
+    /// A first paragraph runs on from `lead`.
+    fn blocks(self, lead: &str, blocks: &[Block]) -> String {
+        let mut code = lead.to_owned();
+        let shown = self.shown(blocks);
+        let are_displays = |a: &&Block, b: &&Block| matches!((a, b), (Block::Display(_), Block::Display(_)));
+        for (place, group) in shown.chunk_by(are_displays).enumerate() {
+            // A blank line before a display would leave an empty line above it.
+            let runs_on = match group[0] {
+                Block::Display(_) | Block::Chain { .. } => true,
+                Block::Paragraph(_) => place == 0 || code.ends_with(r"\end{align*}"),
+                _ => false,
+            };
+            if !code.is_empty() {
+                code += if runs_on { "\n" } else { "\n\n" };
+            }
+            code += &self.group(group);
+        }
+        code
+    }
+
+    /// One block, or neighbouring displays, which share an alignment.
+    fn group(self, group: &[&Block]) -> String {
+        let display = |block: &&Block| match block {
+            Block::Display(formula) => broken(&formula.into(), self.width - INDENT),
+            _ => Vec::new(),
+        };
+        let aligned = |rows: Vec<String>| format!("\\begin{{align*}}\n{}\n\\end{{align*}}", rows.join(" \\\\\n"));
+        match group[0] {
+            Block::Paragraph(prose) => line(prose, self.width),
+            Block::Display(_) => aligned(group.iter().flat_map(display).collect()),
+            Block::Chain { first, links } => aligned(chain(first, links, self.width - INDENT)),
+            Block::Steps(steps) => {
+                self.list("enumerate", steps, |page, number, title| (format!("{number}."), line(title, page.width)))
+            }
+            Block::Section(section) => self.list("description", std::slice::from_ref(section), |page, _, title| {
+                (String::new(), page.title(title))
+            }),
+            Block::Table { header, rows } => table(header, rows, self.width),
+            Block::Routine(inner) => self.blocks("", inner),
+        }
+    }
+
+    /// `head` gives the label and the opening words of an item, from its number and title.
+    fn list(self, kind: &str, sections: &[Section], head: fn(Self, usize, &Prose) -> (String, String)) -> String {
+        let nests = self.depth < DEEPEST && !sections.is_empty();
+        let page = if nests { Self { width: self.width - INDENT, depth: self.depth + 1, ..self } } else { self };
+        let item = |(Section { title, body }, number): (&Section, usize)| {
+            let (label, words) = head(page, number, title);
+            page.blocks(&if nests { format!(r"\item[{label}] {words}") } else { format!("{label} {words}") }, body)
+        };
+        let items = sections.iter().zip(1..).map(item).join("\n\n");
+        if nests { format!("\\begin{{{kind}}}\n{items}\n\\end{{{kind}}}") } else { items }
+    }
+}
+
+/// Prose whose formulas can break into lines of this width.
+pub(super) fn line(prose: &Prose, width: usize) -> String {
+    set(prose, width, |code| format!("${}$", Math::within_text(code)))
+}
+
+/// The same with fractions and sums at full size.
+pub(super) fn large_line(prose: &Prose, width: usize) -> String {
+    set(prose, width, |code| if is_tall(code) { format!(r"$\displaystyle {code}$") } else { format!("${code}$") })
+}
+
+pub(super) fn is_tall(code: &str) -> bool {
+    [r"\frac", r"\binom", r"\sum_", r"\prod_"].iter().any(|command| code.contains(command))
+}
+
+fn set(prose: &Prose, width: usize, formula: fn(&str) -> String) -> String {
+    let run = |run: Run| match run {
+        Run::Text(text) => roman(&text.replace("...", "…")),
+        Run::Code(code) => format!(r"\texttt{{{}}}", typed(&code)),
+        Run::Math(math) if math.width() <= width => formula(math.to_string().trim()),
+        Run::Math(math) => formula(&math.lines(width / 3).join("\\allowbreak\n")),
+    };
+    runs(prose).into_iter().map(run).collect()
+}
+
+/// Lines in a fixed width, which wrap with a hanging indent.
+fn listing(lines: impl Iterator<Item = String>) -> String {
+    let lines = lines.map(|line| format!("\\hangindent=4em\\mbox{{}}{line}\\par\n")).join("");
+    format!(
+        "\\medskip\\begin{{flushleft}}\\small\\ttfamily\\frenchspacing\\setlength{{\\parskip}}{{0pt}}\n{lines}\\end{{flushleft}}"
+    )
+}
+
+/// Carets would part from a line that wraps, so the marked part is underlined, a word at a time.
+fn quoted(Quotation { line, before, marked, after }: &Quotation) -> String {
+    let underlined =
+        |part: &[char]| format!(r"\underline{{\smash{{{}}}\vphantom{{y}}}}", typed(&String::from_iter(part)));
+    let marked = marked.chars().collect_vec();
+    let mut words = marked.split_inclusive(|&c| c == ' ').flat_map(|word| word.chunks(16)).map(underlined);
+    format!("{}{}{}", typed(&format!("{line} | {before}")), words.join("\\allowbreak\n"), typed(after))
+}

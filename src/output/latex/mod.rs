@@ -1,0 +1,352 @@
+//! Terms and formulas in LaTeX, as a textbook sets them. Nothing beyond amsmath is needed.
+//!
+//! Brackets have fixed sizes rather than `\left` and `\right`, so a line may break inside them.
+
+pub(crate) mod display;
+mod document;
+mod math;
+mod runs;
+mod tabular;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use itertools::Itertools;
+
+use crate::logic::{Builtin, Conditional, Fold, Formula, Property, Relation, Series, Term, chains};
+pub(crate) use document::document;
+pub(crate) use math::Math;
+use math::{Height, math};
+pub(crate) use runs::{Run, runs};
+
+/// A numerator wider than this many characters is set beside its fraction, where it can be broken.
+const WIDEST_NUMERATOR: usize = 48;
+
+/// A fraction or root wider than this is written along the line, for the same reason.
+const WIDEST_STACK: usize = 56;
+
+const GREEK: [&str; 34] = [
+    "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
+    "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega", "Gamma", "Delta", "Theta", "Lambda", "Xi",
+    "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega",
+];
+
+/// How firmly a set term holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tightness {
+    Remainder,
+    Sum,
+    /// A large operator takes in every factor to its right.
+    Operator,
+    Product,
+    Fraction,
+    Power,
+    Atom,
+}
+
+fn tightness(term: &Term) -> Tightness {
+    match term {
+        Term::Call(Builtin::Mod | Builtin::Xor, _) | Term::If(_) => Tightness::Remainder,
+        Term::Add(_) | Term::Neg(_) => Tightness::Sum,
+        Term::Series(_) => Tightness::Operator,
+        Term::Mul(factors) if matches!(factors.last(), Some(Term::Series(_))) => Tightness::Operator,
+        Term::Mul(_) => Tightness::Product,
+        Term::Div(..) => Tightness::Fraction,
+        Term::Pow(..) | Term::Call(Builtin::Factorial | Builtin::Rising | Builtin::Falling | Builtin::Sqrt, _) => {
+            Tightness::Power
+        }
+        _ => Tightness::Atom,
+    }
+}
+
+/// The term, in brackets if it is looser than `least`.
+fn operand(term: &Term, least: Tightness) -> Math {
+    if tightness(term) < least { Math::from(term).bracketed() } else { term.into() }
+}
+
+impl From<&Term> for Math {
+    fn from(term: &Term) -> Self {
+        match term {
+            Term::Number(_) => Math::numeral(&term.to_string()),
+            Term::Variable(text) => name(text, "mathit"),
+            Term::Add(terms) => {
+                let summand = |(place, term): (usize, &Term)| {
+                    // A large operator would seem to reach a later use of its index.
+                    let is_used_later = |index: &str| terms[place + 1..].iter().any(|later| later.mentions(index));
+                    let reaches = term.contains(|part| matches!(part, Term::Series(s) if is_used_later(&s.index)));
+                    let least = if reaches { Tightness::Product } else { Tightness::Operator };
+                    match (place, term) {
+                        (0, Term::Neg(inner)) => math!["-", operand(inner, least)],
+                        (0, _) => operand(term, least),
+                        (_, Term::Neg(inner)) => math![Math::sign("-"), operand(inner, least)],
+                        _ => math![Math::sign("+"), operand(term, least)],
+                    }
+                };
+                terms.iter().enumerate().map(summand).collect()
+            }
+            Term::Neg(inner) => math!["-", operand(inner, Tightness::Operator)],
+            Term::Mul(factors) => product(factors),
+            Term::Div(numerator, denominator) => quotient(numerator, denominator),
+            Term::Pow(base, exponent) => operand(base, Tightness::Atom).raised(&script(exponent)),
+            Term::Call(function, arguments) => builtin(*function, arguments),
+            Term::Apply(call) if call.arguments.is_empty() => name(&call.name, "mathit"),
+            Term::Apply(call) => applied(name(&call.name, "operatorname"), &call.arguments),
+            Term::Series(series) => large_operator(series),
+            Term::If(choice) => cases(choice),
+        }
+    }
+}
+
+/// An exponent, index or bound, where a stacked fraction would be too small to read.
+fn script(term: &Term) -> Math {
+    match term {
+        Term::Div(a, b) => math![operand(a, Tightness::Product), "/", operand(b, Tightness::Power)],
+        Term::Call(Builtin::Floor, inner) => script(&inner[0]).between(r"\lfloor", r"\rfloor"),
+        Term::Call(Builtin::Ceil, inner) => script(&inner[0]).between(r"\lceil", r"\rceil"),
+        _ => term.into(),
+    }
+}
+
+/// What a power or a factorial is of.
+fn base(term: &Term) -> &Term {
+    match term {
+        Term::Pow(base, _) => base,
+        Term::Call(Builtin::Factorial, arguments) => &arguments[0],
+        _ => term,
+    }
+}
+
+fn product(factors: &[Term]) -> Math {
+    let factor = |(place, factor): (usize, &Term)| {
+        let is_last_operator = place + 1 == factors.len() && matches!(factor, Term::Series(_));
+        let set = if is_last_operator { factor.into() } else { operand(factor, Tightness::Fraction) };
+        // A quotient that is not stacked would take in the next factor.
+        let is_open = matches!(factor, Term::Div(..)) && set.can_break() && place + 1 < factors.len();
+        let set = if is_open { set.bracketed() } else { set };
+        // Side by side, 2 and 3 would be 23, and 2 and a half a mixed number.
+        let needs_dot = set.starts_with(char::is_numeric) || matches!(factor, Term::Div(..));
+        match place.checked_sub(1).map(|before| &factors[before]) {
+            Some(_) if needs_dot => math![Math::sign(r"\cdot"), set],
+            // `kk!` would look like a word.
+            Some(letter @ Term::Variable(_)) if letter == base(factor) => math![Math::sign(r"\cdot"), set],
+            Some(Term::Call(Builtin::Factorial, _)) => math![Math::symbol(r"\,", 0), set],
+            // `c(n + 1)` would look like a call of the constant.
+            Some(Term::Apply(call)) if call.arguments.is_empty() => math![Math::symbol(r"\,", 0), set],
+            Some(_) if matches!(factor, Term::Add(_)) => set.after_factor(),
+            // TeX ignores the space, but without it `x i` would be read back as a name.
+            Some(Term::Variable(_)) if set.starts_with(char::is_alphabetic) => math![Math::symbol(" ", 0), set],
+            _ => set,
+        }
+    };
+    factors.iter().enumerate().map(factor).collect()
+}
+
+fn quotient(numerator: &Term, denominator: &Term) -> Math {
+    let (top, bottom) = (Math::from(numerator), Math::from(denominator));
+    let has_coefficient = matches!(denominator, Term::Number(_)) && !matches!(numerator, Term::Number(_));
+    let is_long = top.width() > if has_coefficient { WIDEST_NUMERATOR } else { WIDEST_STACK } && top.can_break();
+    if !is_long && bottom.width() <= WIDEST_STACK {
+        return Math::fraction(&top, &bottom);
+    }
+    let top = if tightness(numerator) < Tightness::Product { top.bracketed() } else { top };
+    if bottom.width() > WIDEST_STACK || matches!(numerator, Term::Number(_)) {
+        let bottom = if tightness(denominator) < Tightness::Power { bottom.bracketed() } else { bottom };
+        return math![top, Math::plain("/").breakable(), bottom];
+    }
+    let dot = top.starts_with(char::is_numeric).then(|| Math::symbol(r" \cdot ", 2));
+    math![Math::fraction(&"1".into(), &bottom), dot.unwrap_or_default(), top]
+}
+
+fn large_operator(series: &Series) -> Math {
+    let sign = if series.fold == Fold::Sum { r"\sum" } else { r"\prod" };
+    let (low, high) = (math![name(&series.index, "mathit"), "=", script(&series.low)], script(&series.high));
+    let operator = Math::symbol(&format!("{sign}_{{{low}}}^{{{high}}} "), 1 + low.width().max(high.width()));
+    // After a product sign, a further operator could be a factor of the term or of the whole.
+    let is_open = series.fold == Fold::Product && matches!(series.body, Term::Mul(_));
+    math![
+        operator.at_least(Height::Display),
+        operand(&series.body, if is_open { Tightness::Product } else { Tightness::Operator })
+    ]
+}
+
+fn cases(mut choice: &Conditional) -> Math {
+    let mut rows = Vec::new();
+    loop {
+        rows.push((Math::from(&choice.then), math![Math::words("if "), &choice.condition]));
+        let Term::If(next) = &choice.otherwise else { break };
+        choice = next;
+    }
+    rows.push(((&choice.otherwise).into(), Math::words("otherwise")));
+    let width = rows.iter().map(|(value, condition)| value.width() + condition.width() + 4).max().unwrap_or(0);
+    let rows = rows.iter().map(|(value, condition)| format!("{value} & {condition}")).join(r" \\ ");
+    Math::symbol(&format!(r"\begin{{cases}} {rows} \end{{cases}}"), width).at_least(Height::Display)
+}
+
+fn builtin(function: Builtin, arguments: &[Term]) -> Math {
+    let indexed = |letter: &str| Math::plain(letter).lowered(&script(&arguments[0]));
+    let operator = |text: &str| Math::symbol(&format!(r"\operatorname{{{text}}}"), text.len());
+    let power = |mark| operand(&arguments[0], Tightness::Atom).raised(&Math::command(mark, &script(&arguments[1])));
+    let infix = |sign| {
+        // These bind like a product, from the left.
+        math![
+            operand(&arguments[0], Tightness::Product),
+            Math::symbol(sign, 4),
+            operand(&arguments[1], Tightness::Power)
+        ]
+    };
+    match function {
+        Builtin::Phi => Math::symbol(r"\varphi", 1),
+        Builtin::Sqrt => match Math::from(&arguments[0]) {
+            long if long.width() > WIDEST_STACK => long.bracketed().raised(&"1/2".into()),
+            short => Math::command("sqrt", &short),
+        },
+        Builtin::Factorial => math![operand(&arguments[0], Tightness::Atom), "!"],
+        Builtin::Mod => infix(r" \bmod "),
+        Builtin::Xor => infix(r" \oplus "),
+        Builtin::Binomial => Math::stacked("binom", &(&arguments[0]).into(), &(&arguments[1]).into()),
+        Builtin::Rising => power("overline"),
+        Builtin::Falling => power("underline"),
+        Builtin::Fib => indexed("F"),
+        Builtin::Lucas => indexed("L"),
+        Builtin::Harmonic => indexed("H"),
+        Builtin::Bernoulli => indexed("B"),
+        Builtin::Faulhaber => applied(indexed("S"), &arguments[1..]),
+        Builtin::Valuation => applied(indexed("v"), &arguments[1..]),
+        Builtin::Digitsum => applied(indexed("s"), &arguments[1..]),
+        Builtin::Floor => Math::from(&arguments[0]).between(r"\lfloor", r"\rfloor"),
+        Builtin::Ceil => Math::from(&arguments[0]).between(r"\lceil", r"\rceil"),
+        Builtin::Abs => Math::from(&arguments[0]).between(r"\lvert", r"\rvert"),
+        Builtin::Min | Builtin::Max | Builtin::Gcd => {
+            applied(Math::symbol(&format!(r"\{}", function.name()), 3), arguments)
+        }
+        Builtin::Numerator | Builtin::Denominator | Builtin::Primefactor => {
+            applied(operator(function.name()), arguments)
+        }
+    }
+}
+
+fn applied(function: Math, arguments: &[Term]) -> Math {
+    let list = Itertools::intersperse(arguments.iter().map(Math::from), Math::symbol(", ", 1));
+    math![function, list.collect::<Math>().bracketed()]
+}
+
+/// `x1` and `B_j` get a subscript. A word is set with the command `font`.
+fn name(text: &str, font: &str) -> Math {
+    // Derivations speak of `P_k'` and `P_(k-1)`, which no user can name.
+    if let Some(function) = text.strip_suffix('\'') {
+        return math![name(function, font), "'"];
+    }
+    if let Some((stem, index)) = text.strip_suffix("-1)").and_then(|text| text.split_once("_(")) {
+        return name(stem, font).lowered(&math![name(index, font), "-1"]);
+    }
+    let is_letter = |stem: &str| stem.len() == 1 && stem.starts_with(|c: char| c.is_ascii_alphabetic());
+    let digits = text.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+    let (stem, index) = text.split_once('_').unwrap_or(text.split_at(digits));
+    let letter = match stem {
+        _ if !index.chars().all(|c| c.is_ascii_alphanumeric()) || text.ends_with('_') => None,
+        _ if GREEK.contains(&stem) => Some(Math::symbol(&format!(r"\{stem}"), 1)),
+        _ => is_letter(stem).then(|| Math::plain(stem)),
+    };
+    match letter {
+        Some(letter) if index.is_empty() => letter,
+        Some(letter) => letter.lowered(&Math::plain(index)),
+        None if text.chars().all(|c| c.is_ascii_alphanumeric()) => Math::command(font, &Math::plain(text)),
+        None => Math::words(text),
+    }
+}
+
+impl From<&Formula> for Math {
+    fn from(formula: &Formula) -> Self {
+        match formula {
+            Formula::Truth(value) => Math::words(&value.to_string()),
+            Formula::Compare(..) => chain(std::slice::from_ref(formula)),
+            Formula::Divides(..) | Formula::Congruent { .. } | Formula::In { .. } | Formula::Is(..) => {
+                predicate(formula, true).unwrap_or_default()
+            }
+            Formula::Outcome { game, position, outcome } => {
+                math![applied(name(game, "operatorname"), position), Math::words(&format!(" is {}", outcome.name()))]
+            }
+            Formula::Not(inner) => {
+                predicate(inner, false).unwrap_or_else(|| math![Math::words("not "), Math::from(&**inner).bracketed()])
+            }
+            Formula::And(parts) => {
+                let run = |run: &[Formula]| if let [only] = run { part(only) } else { chain(run) };
+                Itertools::intersperse(chains(parts).into_iter().map(run), Math::words(" and ").breakable()).collect()
+            }
+            Formula::Or(parts) => {
+                Itertools::intersperse(parts.iter().map(part), Math::words(" or ").breakable()).collect()
+            }
+            Formula::Implies(premise, conclusion) => arrow(premise, r"\implies", conclusion),
+            Formula::Iff(left, right) => arrow(left, r"\iff", right),
+        }
+    }
+}
+
+/// The formula or its denial, if it has a sign or a word for both.
+fn predicate(formula: &Formula, holds: bool) -> Option<Math> {
+    let side = |term| operand(term, Tightness::Sum);
+    let sign = |yes, no| Math::sign(if holds { yes } else { no });
+    Some(match formula {
+        // `\nmid` would need amssymb.
+        Formula::Divides(a, b) => math![side(a), sign(r"\mid", r"\mathrel{\mkern-3mu\not\mkern3mu\mid}"), side(b)],
+        Formula::Congruent { left, right, modulus } => {
+            let modulus = Math::from(modulus);
+            let modulus = Math::symbol(&format!(r" \pmod{{{modulus}}}"), modulus.width() + 8);
+            math![side(left), sign(r"\equiv", r"\not\equiv"), side(right), modulus]
+        }
+        Formula::In { value, low, high } => {
+            let members = math![low, Math::symbol(r", \dots, ", 5), high];
+            math![value, sign(r"\in", r"\notin"), members.between(r"\lbrace", r"\rbrace")]
+        }
+        Formula::Is(term, property) => {
+            let article = match property {
+                Property::Integer => "an ",
+                Property::Square => "a ",
+                Property::Odd | Property::Even | Property::Prime => "",
+            };
+            math![term, Math::words(&format!(" is {}{article}{}", if holds { "" } else { "not " }, property.name()))]
+        }
+        _ => return None,
+    })
+}
+
+impl From<Relation> for Math {
+    fn from(relation: Relation) -> Self {
+        Math::sign(match relation {
+            Relation::Ne => r"\ne",
+            Relation::Le => r"\le",
+            Relation::Ge => r"\ge",
+            Relation::Eq | Relation::Lt | Relation::Gt => relation.symbol(),
+        })
+    }
+}
+
+fn chain(links: &[Formula]) -> Math {
+    // `a = b mod m` could be a congruence.
+    let side = |term: &Term| match term {
+        Term::Call(Builtin::Mod, _) => Math::from(term).bracketed(),
+        _ => term.into(),
+    };
+    let link = |(place, link): (usize, &Formula)| {
+        let Formula::Compare(left, relation, right) = link else { return Math::default() };
+        math![if place == 0 { left.into() } else { Math::default() }, *relation, side(right)]
+    };
+    links.iter().enumerate().map(link).collect()
+}
+
+/// One of the formulas that `and` or `or` joins.
+fn part(formula: &Formula) -> Math {
+    match formula {
+        Formula::And(links) if chains(links).len() == 1 => formula.into(),
+        Formula::And(_) | Formula::Or(_) | Formula::Implies(..) | Formula::Iff(..) => Math::from(formula).bracketed(),
+        _ => formula.into(),
+    }
+}
+
+fn arrow(left: &Formula, sign: &str, right: &Formula) -> Math {
+    let side = |formula: &Formula| match formula {
+        Formula::Implies(..) | Formula::Iff(..) => Math::from(formula).bracketed(),
+        _ => formula.into(),
+    };
+    math![side(left), Math::sign(sign), side(right)]
+}

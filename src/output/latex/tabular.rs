@@ -1,0 +1,58 @@
+//! Tables that fit the page with no package: a long one is cut into parts, and a wide column wraps.
+
+use itertools::Itertools;
+
+use super::document::{is_tall, large_line, line};
+use super::runs::width_of;
+use crate::solver::working::{Prose, prose};
+
+/// The space around a column, in digits.
+const PADDING: usize = 3;
+const NARROWEST_WRAPPED: usize = 24;
+/// A page can break only between parts, each of about this many lines.
+const PART: usize = 24;
+
+pub(super) fn table(header: &[Prose], rows: &[Vec<Prose>], width: usize) -> String {
+    let all = || rows.iter().map(Vec::as_slice).chain([header]);
+    let widest = |column| all().filter_map(|row| row.get(column)).map(width_of).max().unwrap_or(0);
+    let widths = (0..all().map(<[_]>::len).max().unwrap_or(0)).map(widest).collect_vec();
+    let Some(wide) = widths.iter().position_max() else { return String::new() };
+    let others = widths.iter().map(|width| width + PADDING).sum::<usize>() - widths[wide];
+    let room = width.saturating_sub(others);
+    let wraps = widths[wide] > room;
+    if wraps && (room < NARROWEST_WRAPPED || widths[wide] > room * PART / 2) {
+        return rows.iter().map(|row| line(&record(header, row), width)).join("\n\n");
+    }
+    let is_wrapped = |column| wraps && column == wide;
+    let kind = |column| if is_wrapped(column) { format!("p{{{}em}}", room / 2) } else { "l".to_owned() };
+    let kinds = (0..widths.len()).map(kind).join("");
+    let row = |cells: &[Prose]| {
+        let cell = |(column, cell)| match is_wrapped(column) {
+            true => format!(r"\raggedright {}", large_line(cell, room)),
+            false => large_line(cell, width),
+        };
+        let code = cells.iter().enumerate().map(cell).join(" & ");
+        let lines = cells.get(wide).map_or(1, |cell| width_of(cell).div_ceil(room.max(1)).max(1));
+        // Either start keeps a bracket or a star from the end of the row before.
+        let (start, more) = if is_tall(&code) { (r"\rule[-2.5ex]{0pt}{6.5ex}", 1) } else { ("{}", 0) };
+        (format!("{start}{code} \\tabularnewline\n"), lines + more)
+    };
+    let head = if header.is_empty() { String::new() } else { row(header).0 + "\\hline\n" };
+    let join = |(body, height): (String, usize), (next, lines): (String, usize)| match height + lines {
+        total if total <= PART => Ok((body + &next, total)),
+        _ => Err(((body, height), (next, lines))),
+    };
+    let part = |(body, _)| {
+        format!("\\begin{{flushleft}}\n\\begin{{tabular}}{{{kinds}}}\n{head}{body}\\end{{tabular}}\n\\end{{flushleft}}")
+    };
+    rows.iter().map(|cells| row(cells)).coalesce(join).map(part).join("\n")
+}
+
+/// A row as a paragraph, for a table that no page could hold.
+fn record(header: &[Prose], row: &[Prose]) -> Prose {
+    let entry = |(column, cell): (usize, &Prose)| match header.get(column) {
+        Some(name) => prose![name.clone(), ": ", cell.clone()],
+        None => cell.clone(),
+    };
+    Prose::concat(Itertools::intersperse(row.iter().enumerate().map(entry), prose!["; "]))
+}

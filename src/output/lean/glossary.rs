@@ -1,0 +1,148 @@
+//! The problem's functions, sequences and games as Lean has them.
+
+use std::collections::BTreeMap;
+
+use super::names::Identifiers;
+use super::script::Expr;
+use super::tidy::Tidier;
+use crate::kernel::{Limit, Theory, Transition, applied};
+use crate::logic::{Formula, Name, Names, Term};
+
+#[derive(Clone)]
+pub(super) struct Glossary {
+    pub namespace: String,
+    pub identifiers: Identifiers,
+    /// Each comes after those that it calls, or beside them in a cycle.
+    pub groups: Vec<Vec<Name>>,
+    pub functions: BTreeMap<Name, Function>,
+    /// The name of the variable that stands for each arbitrary sequence.
+    pub sequences: BTreeMap<Name, String>,
+    pub games: BTreeMap<Name, Game>,
+    /// Those of the `sequences` that have no index.
+    parameters: Names,
+}
+
+#[derive(Clone)]
+pub(super) struct Function {
+    pub name: String,
+    /// The arbitrary sequences that it rests on, which it takes as its first arguments.
+    pub sequences: Names,
+    pub formals: Vec<Name>,
+    /// The argument on which a recurrence descends.
+    pub index: Option<usize>,
+    pub clauses: Vec<Clause>,
+    /// The value where no clause applies.
+    pub last: Term,
+}
+
+#[derive(Clone)]
+pub(super) struct Clause {
+    pub condition: Formula,
+    pub value: Term,
+}
+
+#[derive(Clone)]
+pub(super) struct Game {
+    pub name: String,
+    pub moves: Vec<Transition>,
+}
+
+/// A name in the problem's namespace, or one bound by a theorem.
+pub(super) enum Word<'a> {
+    Declared(&'a str),
+    Given(&'a str),
+}
+
+impl Function {
+    pub fn body(&self) -> Term {
+        let choose = |rest, clause: &Clause| Term::conditional(clause.condition.clone(), clause.value.clone(), rest);
+        self.clauses.iter().rev().fold(self.last.clone(), choose)
+    }
+}
+
+impl Glossary {
+    pub fn new(theory: &Theory, namespace: &str) -> Result<Self, Limit> {
+        let problem = theory.problem;
+        let (mut identifiers, groups, functions, games): (Identifiers, _, _, _) = Default::default();
+        let sequences = problem.sequences.keys().map(|name| (name.clone(), identifiers.declare(name))).collect();
+        let (namespace, parameters) = (namespace.to_owned(), problem.parameters());
+        let mut glossary = Self { namespace, identifiers, groups, functions, sequences, games, parameters };
+        let mut written: Vec<_> = problem.definitions.iter().collect();
+        written.sort_by_key(|(_, definition)| definition.clauses[0].statement);
+        for (name, _) in written {
+            glossary.define(theory, name, &|name| name.to_string())?;
+        }
+        for (name, rules) in problem.games.keys().filter_map(|name| Some((name, theory.rules(name)?))) {
+            let tidy =
+                |step: &Transition| Ok(Transition { legal: Tidier::new(theory).tidy(&step.legal)?, ..step.clone() });
+            let moves = rules.moves.iter().map(tidy).collect::<Result<_, Limit>>()?;
+            glossary.games.insert(name.clone(), Game { name: glossary.identifiers.declare(name), moves });
+        }
+        Ok(glossary)
+    }
+
+    /// Adds a function of the theory's, after all that it calls.
+    pub fn define(&mut self, theory: &Theory, name: &Name, hint: &dyn Fn(&Name) -> String) -> Result<(), Limit> {
+        let Some(function) = theory.function(name).filter(|_| !self.functions.contains_key(name)) else {
+            return Ok(());
+        };
+        let group = if function.cycle.is_empty() { vec![name.clone()] } else { function.cycle.clone() };
+        let members = || group.iter().filter_map(|name| Some((name, theory.function(name)?)));
+        let cases = members().flat_map(|(_, member)| &member.cases);
+        let mut sequences = Names::new();
+        for callee in applied(&Formula::all(cases.map(|case| case.matches.and(case.body.integer())))) {
+            if !group.contains(&callee) {
+                self.define(theory, &callee, hint)?;
+                sequences.extend(self.functions.get(&callee).map_or([callee.clone()].into(), |f| f.sequences.clone()));
+            }
+        }
+        for (name, member) in members() {
+            let (mut clauses, mut last) = (Vec::new(), Term::from(0));
+            for case in &member.cases {
+                if case.matches == Formula::Truth(true) {
+                    last = case.body.clone();
+                    break;
+                }
+                clauses.push(Clause { condition: Tidier::new(theory).tidy(&case.matches)?, value: case.body.clone() });
+            }
+            let (sequences, formals, index) = (sequences.clone(), member.formals.clone(), member.index);
+            let function =
+                Function { name: self.identifiers.declare(&hint(name)), sequences, formals, index, clauses, last };
+            self.functions.insert(name.clone(), function);
+        }
+        self.groups.push(group);
+        Ok(())
+    }
+
+    /// A sequence or a parameter as an argument, after a space.
+    pub fn binder(&self, name: &Name) -> String {
+        format!(" ({} : {})", self.sequences[name], if self.parameters.contains(name) { "ℝ" } else { "ℝ → ℝ" })
+    }
+
+    /// A function with the sequences that it takes, or a sequence.
+    pub fn callee(&self, name: &Name) -> Vec<Word<'_>> {
+        let word = |name: &Name| match self.functions.get(name) {
+            Some(function) => Word::Declared(&function.name),
+            None => Word::Given(&self.sequences[name]),
+        };
+        let sequences = self.functions.get(name).into_iter().flat_map(|function| &function.sequences);
+        [name].into_iter().chain(sequences).map(word).collect()
+    }
+
+    pub fn cite(&self, word: &Word) -> Expr {
+        Expr::other(match word {
+            Word::Declared(name) => format!("{}.{name}", self.namespace),
+            Word::Given(name) => format!("given.{name}"),
+        })
+    }
+
+    /// The callee in a replay.
+    pub fn function(&self, name: &Name) -> Expr {
+        let words = self.callee(name);
+        self.cite(&words[0]).applied_to(words[1..].iter().map(|word| self.cite(word)))
+    }
+
+    pub fn game(&self, name: &Name) -> Expr {
+        self.cite(&Word::Declared(&self.games[name].name))
+    }
+}

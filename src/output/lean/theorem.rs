@@ -1,0 +1,108 @@
+//! A proved goal as theorems: that it holds, that it is defined, and that its winning move is legal.
+
+use std::time::Instant;
+
+use super::block::{Block, Context, Lemma};
+use super::shape::all;
+use super::statement::{Premises, Statement};
+use super::text::Text;
+use super::{Exported, Obstacle};
+use crate::engine::DEFAULT_TIMEOUT;
+use crate::kernel::{Answer, Goal, Move, Proof};
+use crate::logic::{Content, Formula, Name, Term};
+use crate::solver::{self, Prover};
+
+/// A goal with its proof.
+pub(super) struct Proved<'a> {
+    pub goal: Goal,
+    pub answer: &'a Answer,
+    pub proof: &'a Proof,
+    /// Whether a later proof needs it as a lemma.
+    pub is_cited: bool,
+}
+
+impl Context<'_> {
+    pub fn proved(self, name: &str, proved: Proved, text: &mut Text) -> Exported<Option<Lemma>> {
+        let (theory, Proved { mut goal, answer, proof, is_cited }) = (self.theory, proved);
+        let (duties, mut premises) = (theory.duties(&goal)?, Premises::new(theory, &goal.range)?);
+        // An evaluation has met every exponent, and would have stopped at a fraction.
+        if !matches!(proof, Proof::Evaluation) {
+            self.require_whole_exponents(&goal, &duties.hypothesis)?;
+        }
+        let content = &theory.problem.statements[self.statement].content;
+        let defined = match (content, proof) {
+            // A point at which the condition of a `find` is undefined is no solution.
+            (Ok(Content::Find { claim, .. }), _) if let Formula::Iff(_, listed) = &goal.claim => {
+                goal.claim = premises.tidy(&theory.domain(claim)?)?.and(claim.clone()).iff((**listed).clone());
+                Formula::Truth(true)
+            }
+            // That a recurrence is defined everywhere is more than an evaluation shows.
+            (_, Proof::Evaluation) if theory.uses_recurrence(&goal.claim) => {
+                premises.tidy(&theory.domain(&goal.claim)?)?
+            }
+            _ => premises.tidy(&duties.defined)?,
+        };
+        let mut block = Block::new(self, name);
+        block.establish(&goal, &defined, proof)?;
+        let mut statement = premises.give(goal.claim.clone());
+        if let (Ok(Content::Solve { game, position }), Answer::Position { best_move: Some(best), .. }) =
+            (content, answer)
+        {
+            statement.conclusion = all(goal.claim.conjuncts().into_iter().filter(|part| !part.outcomes().is_empty()));
+            block.state(name, "claim", &statement, text)?;
+            block.state_move(&format!("{name}.move"), game, position, best, text)?;
+        } else {
+            block.state(name, "claim", &statement, text)?;
+        }
+        if defined != Formula::Truth(true) {
+            block.state(&format!("{name}.defined"), "defined", &premises.give(defined), text)?;
+        }
+        let cited = duties.hypothesis.implies(duties.claim);
+        let lemma = is_cited.then(|| block.conclude("cited", &statement.variables, cited)).transpose()?;
+        block.finish(text);
+        Ok(lemma)
+    }
+
+    /// Lean's powers mean something else at a fractional exponent, so the range there would not be the user's.
+    fn require_whole_exponents(self, goal: &Goal, hypothesis: &Formula) -> Exported<()> {
+        let (range, taken) = (goal.range.formula(), hypothesis.free_variables());
+        let (lax, whole) = (self.theory.lax_obligations(&range, &taken)?, self.theory.obligations(&range, &taken)?);
+        let mut prover =
+            Prover::new(solver::Context::new(self.theory, self.statement, Instant::now() + DEFAULT_TIMEOUT));
+        let is_whole = lax == whole || prover.prove(&hypothesis.and(lax).implies(whole), &[]).is_ok();
+        is_whole.then_some(()).ok_or(Obstacle::FractionalPower)
+    }
+}
+
+impl Block<'_> {
+    fn state(&mut self, theorem: &str, line: &'static str, statement: &Statement, text: &mut Text) -> Exported<()> {
+        let lemma = self.conclude(line, &statement.variables, statement.matrix())?;
+        let mut printer = text.printer(self.replay.glossary());
+        let mut binders = self.replay.givens.binders(&mut printer);
+        if !statement.variables.is_empty() {
+            binders += &format!(" ({} : ℝ)", printer.variables(&statement.variables, " "));
+        }
+        let (statement, proof) = (statement.open(&mut printer, "\n    "), lemma.proof(&printer));
+        text.theorem(theorem, &binders, &statement, &proof);
+        Ok(())
+    }
+
+    fn state_move(
+        &mut self,
+        theorem: &str,
+        game: &Name,
+        position: &[Term],
+        best: &Move,
+        text: &mut Text,
+    ) -> Exported<()> {
+        let rules = self.replay.theory.rules(game).ok_or(Obstacle::Unmatched)?;
+        let value = self.replay.legal_move(game, position, best, self.grounds.first().ok_or(Obstacle::Unmatched)?)?;
+        let (glossary, target) = (self.replay.glossary(), self.replay.played(game, rules, position, best).target);
+        let mut printer = text.printer(glossary);
+        let statement =
+            format!("{}.move {} {}", glossary.games[game].name, printer.list(position), printer.list(&target));
+        let proof = self.result("move", value, &[], Formula::Truth(true)).proof(&printer);
+        text.theorem(theorem, "", &statement, &proof);
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! Induction for claims of any shape, where the step follows by algebra from the definitions.
+
+use itertools::Itertools;
+
+use super::unfold::{order, unfold};
+use super::{Scheme, solution};
+use crate::kernel::{Answer, Goal};
+use crate::logic::{Builtin, Term};
+use crate::solver::board::Board;
+use crate::solver::matching::{atoms, cited};
+use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::{Context, GaveUp, Search, Solution};
+
+/// A step that needs more cases than this is rarely found at all.
+const CASES: u32 = 80;
+const DELAYS: [i64; 2] = [0, 2];
+
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    search(Board::new(context), goal)
+}
+
+/// Like `prove`, with earlier statements as lemmas.
+pub(crate) fn from_earlier(context: Context, goal: &Goal) -> Search<Solution> {
+    search(recalling(context, goal)?, goal)
+}
+
+/// What follows from earlier statements with no induction of its own.
+pub(crate) fn corollary(context: Context, goal: &Goal) -> Search<Solution> {
+    let mut board = recalling(context, goal)?;
+    board.prover.cases = CASES;
+    let proof = board.prover.finish(goal, &[])?;
+    let mut derivation = vec![Block::Paragraph(prose!["This follows by algebra from what was proved before:"])];
+    for place in cited(&proof) {
+        let theorem = context.theory.theorems().find(|theorem| theorem.statement() == place);
+        derivation.extend(
+            theorem
+                .and_then(|theorem| context.theory.goal(place, theorem.answer()).ok())
+                .map(|goal| Block::Display(goal.claim)),
+        );
+    }
+    Ok(Solution { answer: Answer::Holds, proof, derivation })
+}
+
+fn recalling<'t>(context: Context<'t>, goal: &Goal) -> Search<Board<'t>> {
+    let mut board = Board::new(context);
+    if board.prover.recall(&goal.claim)? {
+        Ok(board)
+    } else {
+        Err(GaveUp::Stuck("no earlier statement bears on it".to_owned()))
+    }
+}
+
+fn search(mut board: Board, goal: &Goal) -> Search<Solution> {
+    board.prover.cases = CASES;
+    board.prover.study(&goal.range.formula(), &goal.claim)?;
+    for simple in Scheme::candidates(&mut board, goal)? {
+        let has_fibonacci = simple.claim.contains(|part| matches!(part, Term::Call(Builtin::Fib | Builtin::Lucas, _)));
+        let deepest = order(&mut board, &simple)?.max(if has_fibonacci { 2 } else { 1 });
+        for (delay, order) in DELAYS.into_iter().cartesian_product([1, deepest].into_iter().dedup().collect_vec()) {
+            let scheme = Scheme { order, reach: order, delay, ..simple.clone() };
+            let Some(step) = board.attempt(&scheme.given(), &scheme.wanted(), &[])? else { continue };
+            let working = working(&mut board, &scheme)?;
+            if let Ok((lemma, derivation)) = scheme.conclude(&mut board, &step, working, &[]) {
+                return solution(board, goal, &lemma, derivation);
+            }
+        }
+    }
+    if board.prover.has_rules()
+        && let Ok(proof) = board.prover.finish(goal, &[])
+    {
+        let reason =
+            prose!["This follows from the signs of its terms, and their being integers, which induction shows."];
+        return Ok(Solution { answer: Answer::Holds, proof, derivation: vec![Block::Paragraph(reason)] });
+    }
+    along_recursion(board, goal)
+}
+
+/// The definitions that the step uses, and what it shows.
+fn working(board: &mut Board, scheme: &Scheme) -> Search<Derivation> {
+    let mut definitions = Vec::new();
+    for atom in atoms(&scheme.claim) {
+        let Some(unfolded) = unfold(board, scheme, &atom) else { continue };
+        let equation = scheme.shifted(board, &atom, scheme.reach).equals(unfolded.term);
+        if let Some(lemma) = board.attempt(&scheme.scope(), &equation, &[])? {
+            board.prover.show(&lemma);
+            definitions.push(Block::Display(equation));
+        }
+    }
+    let wanted = Block::Display(scheme.claim_at(board, scheme.reach));
+    let next = scheme.variable() + scheme.reach;
+    Ok(if definitions.is_empty() {
+        vec![Block::Paragraph(prose!["Algebra then gives the claim at ", next, ":"]), wanted]
+    } else {
+        let then = Block::Paragraph(prose!["With the hypothesis, algebra then gives the claim at ", next, ":"]);
+        [vec![Block::Paragraph(prose!["By definition,"])], definitions, vec![then, wanted]].concat()
+    })
+}
+
+/// Strong induction that assumes the claim wherever a recurrence calls itself, its other arguments included.
+fn along_recursion(mut board: Board, goal: &Goal) -> Search<Solution> {
+    let theory = board.prover.context.theory;
+    let statement = theory.duties(goal)?.hypothesis.implies(goal.claim.clone());
+    for atom in atoms(&goal.claim.map_terms(&mut |term| board.write_out(term))) {
+        let Term::Apply(call) = &atom else { continue };
+        let Some((function, values)) = theory.instantiate(call) else { continue };
+        let Some(n @ Term::Variable(_)) = function.index.map(|index| &call.arguments[index]) else { continue };
+        let Ok(lemma) = board.prover.follow_recursion(&statement, call) else { continue };
+        let mut inner = Vec::new();
+        for case in &function.cases {
+            case.body.substitute(&values).walk(&mut |part| match part {
+                Term::Apply(other) if other.name == call.name => inner.push(part.clone()),
+                _ => {}
+            });
+        }
+        let inner = inner.iter().map(|call| board.collect_brackets(call)).unique().collect_vec();
+        let body = prose![
+            "Assume the claim for ",
+            Prose::list(inner, "and"),
+            ". In each clause of the definition of ",
+            &atom,
+            ", the claim then follows by algebra."
+        ];
+        let title = prose!["Proof by strong induction on ", n, "."];
+        return solution(board, goal, &lemma, vec![Block::section(title, vec![Block::Paragraph(body)])]);
+    }
+    Err(GaveUp::Stuck("no induction step was found".to_owned()))
+}

@@ -1,0 +1,18 @@
+//! Proof by induction on one variable. `Scheme` is the frame that each kind of claim fills with its own step.
+
+pub(crate) mod equation;
+mod general;
+mod scheme;
+pub(crate) mod unfold;
+
+pub(crate) use general::{corollary, from_earlier, prove};
+pub(crate) use scheme::Scheme;
+
+use crate::kernel::{Answer, Goal};
+use crate::solver::board::Board;
+use crate::solver::working::Derivation;
+use crate::solver::{Lemma, Search, Solution};
+
+fn solution(mut board: Board, goal: &Goal, lemma: &Lemma, derivation: Derivation) -> Search<Solution> {
+    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, std::slice::from_ref(lemma))?, derivation })
+}

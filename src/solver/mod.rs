@@ -1,0 +1,282 @@
+//! General proof search. Nothing here is trusted: it only writes proofs for the kernel.
+
+mod background;
+pub(crate) mod board;
+mod by_algebra;
+mod deduction;
+mod descent;
+pub(crate) mod grid;
+pub(crate) mod induction;
+pub(crate) mod linear;
+pub(crate) mod matching;
+mod record;
+pub(crate) mod refute;
+pub(crate) mod series;
+pub(crate) mod squares;
+mod tableau;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod tidy;
+pub(crate) mod working;
+
+use std::time::Instant;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use by_algebra::{by_algebra, ring_identity};
+pub(crate) use deduction::Deduction;
+use record::{Inference, LineId};
+use tableau::Tableau;
+
+use crate::algebra::{Poly, Var};
+use crate::kernel::{Answer, Atom, Axiom, Budget, Goal, Limit, Normaliser, Proof, Prop, Reason, Step, Theory};
+use crate::logic::{Formula, Name, Substitution, Term};
+use crate::solver::working::Derivation;
+
+/// What one prover may spend in all.
+const SEARCH_STEPS: u64 = 100_000_000;
+/// How many cases one call of `prove` may look at, unless told otherwise.
+const USUAL_CASES: u32 = 300;
+
+/// The statement being worked on.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'t> {
+    pub theory: &'t Theory<'t>,
+    pub statement: usize,
+    pub deadline: Instant,
+    /// What each prover may spend.
+    pub steps: u64,
+}
+
+impl<'t> Context<'t> {
+    pub fn new(theory: &'t Theory<'t>, statement: usize, deadline: Instant) -> Self {
+        Self { theory, statement, deadline, steps: SEARCH_STEPS }
+    }
+}
+
+/// A failed search says nothing about truth.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum GaveUp {
+    #[error("{0}")]
+    Stuck(String),
+    /// The statement is at fault, so no other method need be tried.
+    #[error("{0}")]
+    Invalid(String),
+    #[error("the search ran out of steps or time")]
+    Budget,
+    #[error(transparent)]
+    Limit(Limit),
+}
+
+impl From<Limit> for GaveUp {
+    fn from(limit: Limit) -> Self {
+        if matches!(limit, Limit::Work | Limit::Time) { Self::Budget } else { Self::Limit(limit) }
+    }
+}
+
+impl From<Reason> for GaveUp {
+    fn from(reason: Reason) -> Self {
+        match reason {
+            Reason::Evaluation(crate::kernel::Failure::Limit(limit)) => limit.into(),
+            _ => Self::Stuck(reason.to_string()),
+        }
+    }
+}
+
+impl From<crate::kernel::Rejection> for GaveUp {
+    fn from(rejection: crate::kernel::Rejection) -> Self {
+        rejection.reason.into()
+    }
+}
+
+pub(crate) type Search<T> = Result<T, GaveUp>;
+
+/// An answer that has yet to pass the kernel.
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    pub answer: Answer,
+    pub proof: Proof,
+    pub derivation: Derivation,
+}
+
+/// A formula that one prover has shown for all real values of its variables.
+#[derive(Clone, Debug)]
+pub(crate) struct Lemma {
+    pub formula: Formula,
+    prop: Prop,
+    line: LineId,
+}
+
+/// Builds one proof.
+pub(crate) struct Prover<'t> {
+    pub context: Context<'t>,
+    pub normaliser: Normaliser<'t>,
+    /// How many cases each call of `prove` may look at.
+    pub cases: u32,
+    /// The latest generation of atoms at which `rules` are applied.
+    pub reach: u32,
+    /// Whether the facts about powers, divisors and functions are left out, so that these are mere unknowns.
+    pub opaque: bool,
+    rules: Vec<matching::Rule>,
+    /// The recurrences and sums whose background has been looked into.
+    studied: FxHashSet<Term>,
+    lines: Vec<Inference>,
+    shown: Vec<LineId>,
+    axioms: FxHashMap<Axiom, Lemma>,
+    theorems: FxHashMap<&'static str, Lemma>,
+    /// The written form of compound propositions, which is shorter than their normal form.
+    written: FxHashMap<Prop, Formula>,
+}
+
+impl<'t> Prover<'t> {
+    pub fn new(context: Context<'t>) -> Self {
+        let normaliser = Normaliser::new(context.theory, Budget::new(context.steps, Some(context.deadline)));
+        let (rules, studied, lines, shown, axioms, theorems, written) = Default::default();
+        Self {
+            context,
+            normaliser,
+            cases: USUAL_CASES,
+            reach: 0,
+            opaque: false,
+            rules,
+            studied,
+            lines,
+            shown,
+            axioms,
+            theorems,
+            written,
+        }
+    }
+
+    /// The ring normal form.
+    pub fn poly(&mut self, term: &Term) -> Search<Poly> {
+        Ok(self.normaliser.poly(term)?)
+    }
+
+    pub fn variable(&mut self, name: &Name) -> Var {
+        self.normaliser.var(Atom::Variable(name.clone()))
+    }
+
+    pub fn atom(&self, var: Var) -> &Atom {
+        self.normaliser.atom(var)
+    }
+
+    fn record(&mut self, inference: Inference) -> LineId {
+        self.lines.push(inference);
+        LineId(self.lines.len() - 1)
+    }
+
+    /// Records a step of the kernel's, built from the place that `premise` will have, with its conclusion.
+    pub fn step(
+        &mut self,
+        formula: Formula,
+        premise: &Lemma,
+        build: impl Fn(usize) -> Step + 'static,
+    ) -> Search<Lemma> {
+        let line = self.record(Inference::From(premise.line, Box::new(build)));
+        Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
+    }
+
+    pub fn axiom(&mut self, axiom: Axiom) -> Search<Lemma> {
+        if let Some(lemma) = self.axioms.get(&axiom) {
+            return Ok(lemma.clone());
+        }
+        let formula = self.context.theory.axiom(&axiom, self.context.statement, &mut self.normaliser.budget)?;
+        let lemma = Lemma {
+            prop: self.normaliser.prop(&formula)?,
+            formula,
+            line: self.record(Inference::Axiom(axiom.clone())),
+        };
+        self.axioms.insert(axiom, lemma.clone());
+        Ok(lemma)
+    }
+
+    /// An instance of a fact in `kernel/facts.txt`.
+    pub fn fact<const N: usize>(&mut self, name: &str, with: [(&str, Term); N]) -> Search<Lemma> {
+        self.axiom(Axiom::Fact { name: name.into(), with: with.map(|(name, value)| (name.into(), value)).into() })
+    }
+
+    /// `variable = value` implies that `formula` is equivalent to its instance there.
+    pub fn congruence(&mut self, formula: &Formula, variable: &Name, value: &Term) -> Search<Lemma> {
+        let (formula, right) = (formula.clone(), value.clone());
+        self.axiom(Axiom::Congruence { formula, variable: variable.clone(), left: variable.into(), right })
+    }
+
+    pub fn instance(&mut self, lemma: &Lemma, with: &Substitution) -> Search<Lemma> {
+        let with = with.clone();
+        self.step(lemma.formula.substitute(&with), lemma, move |of| Step::Instance { of, with: with.clone() })
+    }
+
+    /// The instance at one value of one variable.
+    pub fn at(&mut self, lemma: &Lemma, variable: &Name, value: impl Into<Term>) -> Search<Lemma> {
+        self.instance(lemma, &[(variable.clone(), value.into())].into())
+    }
+
+    /// Proves `formula` by logic and arithmetic from the lemmas as they stand, with no induction.
+    pub fn prove(&mut self, formula: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
+        let prop = self.normaliser.prop(formula)?;
+        self.written.entry(prop).or_insert_with(|| formula.clone());
+        let stuck = || GaveUp::Stuck("algebra and arithmetic do not settle it".to_owned());
+        let from = Tableau::prove(self, prop, lemmas)?.ok_or_else(stuck)?;
+        Ok(Lemma { formula: formula.clone(), prop, line: self.record(Inference::Conclude(formula.clone(), from)) })
+    }
+
+    /// States a conjunction of the lemmas, in any order, as one formula.
+    pub fn conjoin(&mut self, formula: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
+        let line = self.record(Inference::Conclude(formula.clone(), lemmas.iter().map(|lemma| lemma.line).collect()));
+        Ok(Lemma { formula: formula.clone(), prop: self.normaliser.prop(formula)?, line })
+    }
+
+    /// Displays an identity that multiplying out will confirm, and leaves that work to the kernel alone.
+    pub fn show_identity(&mut self, left: Term, right: Term) {
+        let line = self.record(Inference::Conclude(left.equals(right), Vec::new()));
+        self.shown.push(line);
+    }
+
+    /// Keeps a lemma in the proof although the goal does not need it, because the derivation displays it.
+    pub fn show(&mut self, lemma: &Lemma) {
+        self.shown.push(lemma.line);
+    }
+
+    /// Takes over another prover's proof of a goal.
+    pub fn import(&mut self, goal: &Goal, proof: Proof) -> Search<Lemma> {
+        let formula = self.context.theory.duties(goal)?.formula();
+        let Proof::Deduction { formulas, steps } = proof else { return self.axiom(Axiom::Evaluate(formula)) };
+        let line = self.record(Inference::Import { formulas, steps });
+        let line = self.record(Inference::Conclude(formula.clone(), vec![line]));
+        Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
+    }
+
+    /// The proof whose goal, with its definedness, is the latest lemma.
+    pub fn write_up(&self, last: &Lemma) -> Proof {
+        self.write(last.line)
+    }
+
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
+    /// Proves the goal and its definedness, and writes out the steps that this needs.
+    pub fn finish(&mut self, goal: &Goal, lemmas: &[Lemma]) -> Search<Proof> {
+        let duties = self.context.theory.duties(goal)?;
+        let mut parts = Vec::new();
+        // Each is proved apart, so that the search for one is not crowded by the other's atoms.
+        for duty in [&duties.defined, &duties.claim] {
+            let duty = duties.hypothesis.implies(duty.clone());
+            let alone = (parts.is_empty() && !lemmas.is_empty()).then(|| self.prove(&duty, &[]));
+            parts.push(match alone {
+                Some(Ok(lemma)) => lemma,
+                _ => match self.prove(&duty, lemmas) {
+                    // A divisor may be a sum or a recurrence, whose sign takes an induction of its own.
+                    Err(GaveUp::Stuck(_)) if parts.is_empty() && self.study(&duties.hypothesis, &duty)? => {
+                        self.prove(&duty, lemmas)?
+                    }
+                    outcome => outcome?,
+                },
+            });
+        }
+        let last = self.prove(&duties.formula(), &parts)?;
+        Ok(self.write(last.line))
+    }
+}

@@ -1,0 +1,283 @@
+//! Proves a comparison or a divisibility between linear combinations of sums, term by term.
+
+use itertools::Itertools;
+
+use super::align::Plan;
+use super::{apart, within};
+use crate::kernel::{Answer, Budget, Evaluator, Goal, Point};
+use crate::logic::{Fold, Formula, Property, Relation, Series, Term};
+use crate::solver::board::Board;
+use crate::solver::matching::{atoms, cited};
+use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
+
+/// How many plans that examples do not rule out are put to the search, and how many cases each may take.
+const MAX_ATTEMPTS: usize = 6;
+const CASES: u32 = 40;
+/// Variables take these values in the examples.
+const VALUES: [i64; 6] = [3, 2, 5, 4, 1, 6];
+const MAX_POINTS: usize = 300;
+const EXAMPLES: usize = 4;
+const EXAMPLE_STEPS: u64 = 1_000_000;
+
+/// What is claimed of the difference between the two sides.
+#[derive(Clone)]
+enum Shape {
+    Compare(Relation),
+    MultipleOf(Term),
+}
+
+impl Shape {
+    fn read(claim: &Formula) -> Option<(Self, Term)> {
+        Some(match claim {
+            Formula::Compare(_, Relation::Ne, _) => return None,
+            Formula::Compare(left, relation, right) => (Self::Compare(*relation), left - right),
+            Formula::Divides(divisor, x) => (Self::MultipleOf(divisor.clone()), x.clone()),
+            Formula::Congruent { left, right, modulus } => (Self::MultipleOf(modulus.clone()), left - right),
+            Formula::Is(x, Property::Integer) => (Self::MultipleOf(1.into()), x.clone()),
+            Formula::Is(x, Property::Even) => (Self::MultipleOf(2.into()), x.clone()),
+            _ => return None,
+        })
+    }
+
+    /// An empty sum is 0, so the terms are compared weakly.
+    fn weak(&self) -> Self {
+        match self {
+            Self::Compare(Relation::Gt) => Self::Compare(Relation::Ge),
+            Self::Compare(Relation::Lt) => Self::Compare(Relation::Le),
+            other => other.clone(),
+        }
+    }
+
+    /// What is subtracted goes to the right of a comparison.
+    fn of(&self, x: &Term) -> Formula {
+        match self {
+            Self::Compare(relation) => {
+                let summands = if let Term::Add(summands) = x { summands.to_vec() } else { vec![x.clone()] };
+                let (right, left): (Vec<_>, Vec<_>) = summands.into_iter().partition(|x| matches!(x, Term::Neg(_)));
+                Term::add_all(left).compare(*relation, Term::add_all(right.into_iter().map(|x| -x)))
+            }
+            Self::MultipleOf(divisor) if divisor.is_one() => x.integer(),
+            Self::MultipleOf(divisor) => Formula::Divides(divisor.clone(), x.clone()),
+        }
+    }
+}
+
+fn stuck() -> GaveUp {
+    GaveUp::Stuck("comparing the sums term by term does not settle it".to_owned())
+}
+
+/// A formula with the atoms of `claim` and of the terms of its series, for `Prover::recall`.
+fn with_terms(claim: &Formula) -> Formula {
+    let mut parts = vec![claim.clone()];
+    claim.walk(&mut |term| {
+        parts.extend(if let Term::Series(series) = term { Some(series.body.integer()) } else { None })
+    });
+    Formula::all(parts)
+}
+
+/// The tactic as a method, with earlier statements as pointwise lemmas.
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    let mut board = Board::new(context);
+    let (lemma, mut derivation) = term_by_term(&mut board, &context.theory.duties(goal)?.hypothesis, &goal.claim, &[])?;
+    let proof = board.prover.finish(goal, &[lemma])?;
+    let earlier = cited(&proof).into_iter().filter_map(|place| context.theory.goal(place, &Answer::Holds).ok());
+    let earlier = earlier.map(|goal| Block::Display(goal.claim)).collect_vec();
+    derivation.extend((!earlier.is_empty()).then(|| Block::Paragraph(prose!["This uses what was proved before:"])));
+    derivation.extend(earlier);
+    Ok(Solution { answer: Answer::Holds, proof, derivation })
+}
+
+fn has_series(formula: &Formula) -> bool {
+    atoms(formula).iter().any(|atom| matches!(atom, Term::Series(_)))
+}
+
+/// Proves that `given` implies `claim`. The terms are compared by algebra, `lemmas` and earlier statements.
+pub(crate) fn term_by_term(
+    board: &mut Board,
+    given: &Formula,
+    claim: &Formula,
+    lemmas: &[Lemma],
+) -> Search<(Lemma, Derivation)> {
+    let claim = claim.map_terms(&mut |term| board.write_out(term));
+    if has_series(&claim) {
+        board.prover.recall(&with_terms(&claim))?;
+    }
+    compare(board, given, &claim, lemmas)
+}
+
+fn compare(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
+    if !has_series(claim) {
+        return Err(stuck());
+    }
+    let cases = board.prover.cases;
+    board.prover.cases = cases.min(CASES);
+    let outcome = products(board, given, claim, lemmas).or_else(|_| sums(board, given, claim, lemmas));
+    board.prover.cases = cases;
+    outcome
+}
+
+/// The claim about one term, which may have sums of its own.
+fn pointwise(
+    board: &mut Board,
+    [given, claim]: [&Formula; 2],
+    range: &Series,
+    lemmas: &[Lemma],
+) -> Search<(Lemma, Derivation)> {
+    let inside = within(given, range, 0);
+    let plain = crate::methods::number_theory::divisibility::by_quotient(board, &inside, claim);
+    let (lemma, working) =
+        match if let Ok(lemma) = plain { Some(lemma) } else { board.attempt(&inside, claim, lemmas)? } {
+            Some(lemma) => (lemma, Vec::new()),
+            None => compare(board, &inside, claim, lemmas)?,
+        };
+    board.prover.show(&lemma);
+    let opening = prose!["For each ", Term::from(&range.index), " from ", &range.low, " to ", &range.high, ","];
+    let mut derivation = vec![Block::Paragraph(opening), Block::Display(claim.clone())];
+    derivation.extend((!working.is_empty()).then_some(Block::Routine(working)));
+    Ok((lemma, derivation))
+}
+
+/// Two products over one range, factor by factor.
+fn products(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
+    let mut sides = Vec::new();
+    claim.for_terms(&mut |side| sides.push(side));
+    let [Term::Series(a), Term::Series(b), ..] = &sides[..] else { return Err(stuck()) };
+    if [a.fold, b.fold] != [Fold::Product; 2] || (&a.low, &a.high) != (&b.low, &b.high) {
+        return Err(stuck());
+    }
+    let relation = |x: &[Term]| match claim {
+        Formula::Compare(_, Relation::Le, _) => x[0].at_least(0).and(x[0].at_most(&x[1])),
+        Formula::Compare(_, Relation::Ge, _) => x[0].at_least(&x[1]).and(x[1].at_least(0)),
+        Formula::Divides(..) => Formula::Divides(x[0].clone(), x[1].clone()),
+        Formula::Congruent { modulus, .. } => {
+            let congruent = Formula::Congruent { left: x[0].clone(), right: x[1].clone(), modulus: modulus.clone() };
+            Formula::all([x[0].integer(), x[1].integer(), congruent])
+        }
+        _ => x[0].equals(&x[1]),
+    };
+    let a = apart(&given.and(claim.clone()), a);
+    let (each, mut derivation) = pointwise(board, [given, &relation(&[a.body.clone(), b.at(&a.index)])], &a, lemmas)?;
+    let lemma = board.prover.termwise(given, &[a, (**b).clone()], &relation, &[each])?;
+    derivation.push(Block::Paragraph(prose!["Multiplying these gives the claim."]));
+    Ok((board.prover.prove(&given.implies(claim.clone()), &[lemma])?, derivation))
+}
+
+fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
+    let (shape, total) = Shape::read(claim).ok_or_else(stuck)?;
+    let names = given.and(claim.clone());
+    let start = Plan::read(board, &names, &total)?;
+    if start.parts.is_empty() {
+        return Err(stuck());
+    }
+    // A strict inequality may owe its strictness to the first term or the last.
+    let is_strict = matches!(shape, Shape::Compare(Relation::Lt | Relation::Gt));
+    let spare: &[_] = if is_strict { &[[0, 0], [0, 1], [1, 0]] } else { &[[0, 0]] };
+    let mut plans = Vec::new();
+    for opening in start.openings(board, &names)? {
+        for plan in opening.alignments(board, spare)? {
+            let term = plan.term(board)?;
+            plans.push((board.prover.poly(&term)?.is_zero(), term, plan));
+        }
+    }
+    plans.sort_by_key(|(cancels, _, plan)| (!cancels, plan.rewrites.len()));
+    let mut evaluator = Evaluator::new(board.prover.context.theory, Budget::new(EXAMPLE_STEPS, None));
+    let examples = examples(&mut evaluator, given, &names);
+    let plausible = plans.into_iter().filter(|(_, term, plan)| {
+        let mut tests = vec![shape.of(&plan.rest)];
+        if let Some((_, range)) = plan.parts.first() {
+            let each = within(&Formula::Truth(true), range, 0).implies(shape.weak().of(term));
+            tests.extend([&range.low, &(&range.low + 1), &range.high].map(|i| each.replace(&range.index, i)));
+        }
+        !examples.iter().cartesian_product(&tests).any(|(point, test)| evaluator.truth(test, point) == Ok(false))
+    });
+    for (_, term, plan) in plausible.take(MAX_ATTEMPTS) {
+        match plan.carry_out(board, given, (&shape, &total), &term, lemmas) {
+            Err(GaveUp::Stuck(_)) => {}
+            outcome => return outcome,
+        }
+    }
+    Err(stuck())
+}
+
+/// A few points at which `given` holds.
+fn examples(evaluator: &mut Evaluator, given: &Formula, names: &Formula) -> Vec<Point> {
+    let names = names.free_variables();
+    let choices = (0..names.len()).map(|place| VALUES.iter().cycle().skip(place).take(VALUES.len()));
+    let points = choices.multi_cartesian_product().take(MAX_POINTS);
+    let points = points.map(|values| names.iter().cloned().zip(values.into_iter().map(|&x| x.into())).collect());
+    points.filter(|point: &Point| evaluator.truth(given, point) == Ok(true)).take(EXAMPLES).collect()
+}
+
+impl Plan {
+    /// The term of the one sum that the parts make.
+    fn term(&self, board: &mut Board) -> Search<Term> {
+        let coefficients: Vec<_> = self.parts.iter().map(|(c, _)| board.prover.poly(c)).try_collect()?;
+        let summands = coefficients.iter().zip(&self.parts).map(|(c, (_, series))| {
+            let is_negative = c.terms().iter().all(|(_, c)| c.sign().is_lt());
+            let size = board.combination([(&if is_negative { -c } else { c.clone() }, series.body.clone())]);
+            if is_negative { Term::Neg(size.into()) } else { size }
+        });
+        Ok(Term::add_all(summands))
+    }
+
+    fn carry_out(
+        &self,
+        board: &mut Board,
+        given: &Formula,
+        (shape, total): (&Shape, &Term),
+        term: &Term,
+        lemmas: &[Lemma],
+    ) -> Search<(Lemma, Derivation)> {
+        let (weak, mut steps, mut closing) = (shape.weak(), Vec::new(), Vec::new());
+        let rest = board.prover.poly(&self.rest)?;
+        let left_over = shape.of(&board.prover.term(&rest));
+        steps.push(board.prover.prove(&given.implies(left_over.clone()), lemmas)?);
+        if let Some((_, range)) = self.parts.first() {
+            let (each, working) = pointwise(board, [given, &weak.of(term)], range, lemmas)?;
+            steps.push(board.prover.linear(given, &self.parts, &|x| weak.of(x), &[each])?);
+            let sums = self.total() - &self.rest;
+            steps.push(shape.closure(board, &sums, &self.rest)?);
+            closing = working;
+        }
+        let (mut total, claim, mut derivation) = (total.clone(), shape.of(total), Vec::new());
+        let mut idea = "";
+        for rewrite in &self.rewrites {
+            let (from, equation) = (Term::from(rewrite.from.clone()), rewrite.prove(board, given)?);
+            let with = |x: &Term| &total + &rewrite.coefficient * (x - &from);
+            steps.extend([board.prover.rewrite(&from, &rewrite.to, |x| shape.of(&with(x)))?, equation.clone()]);
+            total = with(&rewrite.to);
+            board.prover.show(&equation);
+            if std::mem::replace(&mut idea, rewrite.idea()) != idea {
+                derivation.push(Block::Paragraph(prose![idea]));
+            }
+            derivation.push(Block::Display(rewrite.equation()));
+        }
+        let lemma = board.prover.prove(&given.implies(claim), &steps)?;
+        let cancels = board.prover.poly(term)?.is_zero();
+        derivation.extend(match cancels {
+            true => vec![Block::Paragraph(prose!["The sums cancel term by term."])],
+            false => [closing, vec![Block::Paragraph(prose!["Add these up."])]].concat(),
+        });
+        if rest.degree() > 0 {
+            let tidy = shape.of(&board.prover.tidy(&self.rest)?);
+            let left_over = if board.establish(given, &tidy, &steps[..1]).is_ok() { tidy } else { left_over };
+            board.prover.show(&steps[0]);
+            derivation.extend([Block::Paragraph(prose!["What is left is true as well:"]), Block::Display(left_over)]);
+        }
+        Ok((lemma, derivation))
+    }
+}
+
+impl Shape {
+    /// The claim for `sums + rest` follows from that for `rest`, and its weak form for `sums`.
+    fn closure(&self, board: &mut Board, sums: &Term, rest: &Term) -> Search<Lemma> {
+        if let Self::MultipleOf(_) = self {
+            let [sums, rest] = [sums, rest].map(std::slice::from_ref);
+            return board.prover.closure(Fold::Sum, &|x| self.of(&x[0]), sums, rest);
+        }
+        let [x, y] = ["x", "y"].map(Term::variable);
+        let rule = board.prover.prove(&self.weak().of(&x).and(self.of(&y)).implies(self.of(&(&x + &y))), &[])?;
+        board.prover.instance(&rule, &[("x".into(), sums.clone()), ("y".into(), rest.clone())].into())
+    }
+}

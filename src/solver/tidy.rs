@@ -1,0 +1,115 @@
+//! Polynomials written as a textbook writes them: factored, over one denominator.
+
+use itertools::Itertools;
+
+use super::{GaveUp, Prover, Search};
+use crate::algebra::{Factor, Factored, Number, Poly, Quotient};
+use crate::kernel::Atom;
+use crate::logic::Term;
+
+impl Prover<'_> {
+    /// The factored form, such as `n(n + 1)(2n + 1)/6`.
+    pub fn factored(&self, poly: &Poly) -> Term {
+        let Factored { mut constant, factors } = poly.factor();
+        let mut written = Vec::new();
+        for Factor { mut base, exponent } in factors {
+            if starts_with_minus(&self.term(&base)) {
+                base = -base;
+                constant = constant * Number::from(-1).pow(exponent);
+            }
+            written.push(Factor { base, exponent });
+        }
+        // A sign reads better inside a factor: (n + 1)(5 - n), not -(n + 1)(n - 5).
+        let has_minus = |base: &Poly| base.terms().iter().any(|(_, c)| c.sign().is_lt());
+        let mut turned = None;
+        if constant.sign().is_lt()
+            && let Some(factor) = written.iter().find(|f| {
+                f.exponent % 2 == 1 && (f.base.terms().len() == 2 || f.base.degree() == 1) && has_minus(&f.base)
+            })
+        {
+            (turned, constant) = (Some(factor.base.clone()), -constant);
+        }
+        let (mut above, mut below) = (Vec::new(), Vec::new());
+        for Factor { base, exponent } in written.into_iter().sorted_by_cached_key(|factor| self.place(&factor.base)) {
+            match self.term(&base) {
+                Term::Div(one, divisor) if one.is_one() => below.push(divisor.pow(i64::from(exponent))),
+                Term::Add(terms) if turned == Some(base) => {
+                    let mut terms = terms.iter().map(|term| -term.clone()).collect_vec();
+                    let first = terms.iter().position(|term| !starts_with_minus(term)).unwrap_or(0);
+                    terms[..=first].rotate_right(1);
+                    above.push(Term::add_all(terms).pow(i64::from(exponent)));
+                }
+                term => above.push(term.pow(i64::from(exponent))),
+            }
+        }
+        let size = constant.abs();
+        let denominator = Number::from(Poly::from(size.clone()).content().denominator());
+        above.insert(0, Term::from(&(size * &denominator)));
+        below.insert(0, Term::from(&denominator));
+        match Term::mul_all(above) / Term::mul_all(below) {
+            Term::Add(_) if constant.sign().is_lt() => self.term(poly),
+            term if constant.sign().is_lt() => -term,
+            term => term,
+        }
+    }
+
+    /// A term that is equal wherever `term` is defined: collected, over one denominator, and factored.
+    pub fn tidy(&mut self, term: &Term) -> Search<Term> {
+        let poly = self.poly(term)?;
+        let quotient = self.quotient(&poly)?;
+        Ok(self.factored_quotient(&quotient))
+    }
+
+    /// The same function with its inverses cleared, in lowest terms.
+    pub fn quotient(&mut self, poly: &Poly) -> Search<Quotient> {
+        let (mut numerator, mut denominator) = (poly.clone(), Poly::one());
+        // A later atom may have an earlier one inside it, but not the other way round.
+        let last_inverse = |this: &Self, polys: [&Poly; 2]| {
+            let atoms = polys.into_iter().flat_map(Poly::variables).sorted().rev();
+            atoms
+                .into_iter()
+                .find_map(|var| if let Atom::Inverse(x) = this.atom(var) { Some((var, x.clone())) } else { None })
+        };
+        while let Some((var, divisor)) = last_inverse(self, [&numerator, &denominator]) {
+            let degree = numerator.degree_in(var).max(denominator.degree_in(var)) as usize;
+            for part in [&mut numerator, &mut denominator] {
+                let coefficients = part.coefficients_in(var).into_iter().pad_using(degree + 1, |_| Poly::zero());
+                *part = coefficients
+                    .into_iter()
+                    .try_fold(Poly::zero(), |sum, c| self.normaliser.multiply(&sum, &divisor).map(|sum| sum + c))?;
+            }
+        }
+        Quotient::new(numerator, denominator).ok_or_else(|| GaveUp::Stuck("a denominator is always zero".to_owned()))
+    }
+
+    pub fn factored_quotient(&self, Quotient { numerator, denominator }: &Quotient) -> Term {
+        fn divide(top: Term, bottom: Term) -> Term {
+            match (top, bottom) {
+                (Term::Neg(top), bottom) => -divide((*top).clone(), bottom),
+                (top, Term::Neg(bottom)) => -divide(top, (*bottom).clone()),
+                (Term::Div(top, constant), bottom) => &*top / (&*constant * bottom),
+                (top, bottom) => top / bottom,
+            }
+        }
+        divide(self.factored(numerator), self.factored(denominator))
+    }
+
+    /// Letters come first, then brackets from the simplest up, then other atoms.
+    fn place(&self, base: &Poly) -> impl Ord + use<> {
+        let atoms = base.variables().into_iter().map(|var| self.atom_term(var)).collect_vec();
+        let letters = atoms.iter().flat_map(Term::free_variables).sorted().collect_vec();
+        let opaque = atoms.iter().any(|atom| !matches!(atom, Term::Variable(_)));
+        let size = (base.degree(), letters.len(), base.leading_coefficient().abs());
+        let centre = base.constant_term();
+        (opaque, base.terms().len() > 1, size, letters, centre.sign(), centre.abs())
+    }
+}
+
+fn starts_with_minus(term: &Term) -> bool {
+    match term {
+        Term::Neg(_) => true,
+        Term::Add(parts) | Term::Mul(parts) => starts_with_minus(&parts[0]),
+        Term::Div(numerator, _) => starts_with_minus(numerator),
+        _ => false,
+    }
+}

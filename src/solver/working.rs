@@ -1,0 +1,111 @@
+//! The one model of a worked solution, which every output format renders.
+
+use crate::logic::{Formula, Relation, Term};
+
+pub(crate) type Derivation = Vec<Block>;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Block {
+    Paragraph(Prose),
+    /// A formula on a line of its own.
+    Display(Formula),
+    /// `first = a = b <= c`, a link to a line.
+    Chain {
+        first: Term,
+        links: Vec<Link>,
+    },
+    /// Parts numbered 1, 2, 3.
+    Steps(Vec<Section>),
+    /// A named part, such as "Base." or "Case n < m: losing."
+    Section(Section),
+    Table {
+        header: Vec<Prose>,
+        rows: Vec<Vec<Prose>>,
+    },
+    /// Working that is shown only on request.
+    Routine(Derivation),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Section {
+    pub title: Prose,
+    pub body: Derivation,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Link {
+    pub relation: Relation,
+    pub term: Term,
+    /// Why the link holds; may be empty.
+    pub reason: Prose,
+}
+
+impl Link {
+    pub fn equal(term: Term, reason: Prose) -> Self {
+        Self { relation: Relation::Eq, term, reason }
+    }
+}
+
+impl Block {
+    pub fn section(title: Prose, body: Derivation) -> Self {
+        Self::Section(Section { title, body })
+    }
+}
+
+/// Words with mathematics among them. Build it with [`prose!`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Prose(pub Vec<Inline>);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Inline {
+    Text(String),
+    Term(Term),
+    Formula(Formula),
+    /// Text in the problem language, to be typed as it stands.
+    Code(String),
+}
+
+/// `prose!["Let ", &formula, "."]` joins text, terms, formulas and other prose.
+macro_rules! prose {
+    ($($part:expr),* $(,)?) => {
+        $crate::solver::working::Prose::concat([$($crate::solver::working::Prose::from($part)),*])
+    };
+}
+pub(crate) use prose;
+
+impl Prose {
+    pub fn concat(parts: impl IntoIterator<Item = Prose>) -> Self {
+        Self(parts.into_iter().flat_map(|part| part.0).collect())
+    }
+
+    /// "a, b and c", with the given last word.
+    pub fn list<T: Into<Prose>>(items: impl IntoIterator<Item = T>, last: &str) -> Self {
+        let items: Vec<Prose> = items.into_iter().map(Into::into).collect();
+        let count = items.len();
+        Self::concat(items.into_iter().enumerate().map(|(place, item)| match place {
+            0 => item,
+            _ if place + 1 == count => prose![format!(" {last} "), item],
+            _ => prose![", ", item],
+        }))
+    }
+}
+
+macro_rules! prose_from {
+    ($($type:ty => $build:expr,)*) => {$(
+        impl From<$type> for Prose {
+            fn from(value: $type) -> Self {
+                Self(vec![$build(value)])
+            }
+        }
+    )*};
+}
+
+prose_from! {
+    Inline => std::convert::identity,
+    String => Inline::Text,
+    &str => |text: &str| Inline::Text(text.to_owned()),
+    Term => Inline::Term,
+    &Term => |term: &Term| Inline::Term(term.clone()),
+    Formula => Inline::Formula,
+    &Formula => |formula: &Formula| Inline::Formula(formula.clone()),
+}
