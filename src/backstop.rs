@@ -62,7 +62,11 @@ impl Worker {
             let mut theory = Theory::new(&problem);
             past.theorems.into_iter().for_each(|theorem| theory.recall(theorem));
             past.faults.into_iter().for_each(|(name, fault)| theory.withdraw(&name, fault));
-            for finding in engine::resume(&source, theory, first, timeout, |opened| drop(sender.send(opened.clone()))) {
+            let begin = |opened: &Finding| {
+                drop(sender.send(opened.clone()));
+                engine::after(timeout)
+            };
+            for finding in engine::resume(&source, theory, first, begin) {
                 // Long numbers keep their digits once written, so this puts printing within the time too.
                 Spacing::default().next(&finding, Detail::Verbose);
                 if sender.send(finding).is_err() {

@@ -2,13 +2,12 @@
 
 use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
-use std::time::Instant;
 
 use itertools::Itertools;
 
 use super::files::{self, Input};
 use super::{Stop, print};
-use crate::engine::DEFAULT_TIMEOUT;
+use crate::engine;
 use crate::kernel::Theory;
 use crate::language::{self};
 use crate::logic::{Content, Name, Problem, statement_text};
@@ -38,12 +37,13 @@ pub(super) fn play(path: &Path, game: &str, start: &[i64], goes_second: bool) ->
     let rules = rules.map_err(|fault| Stop::Failed(format!("{}: {fault}", input.name())))?;
     // The kernel checks statements, so the question of who wins is put as one.
     let problem = language::parse(&format!("{source}\nsolve {game}({})", start.iter().join(", ")));
-    let (theory, statement) = (Theory::new(&problem), problem.statements.len() - 1);
+    let (mut theory, statement) = (Theory::new(&problem), problem.statements.len() - 1);
     if !matches!(problem.statements[statement].content, Ok(Content::Solve { .. })) || theory.fault(statement).is_some()
     {
         return Err(Stop::Failed(format!("{}: `{game}` cannot be used; `gnomon run` shows why", input.name())));
     }
-    let context = Context::new(&theory, statement, Instant::now() + DEFAULT_TIMEOUT);
+    let solver = engine::solver_for(&mut theory);
+    let context = Context::new(&theory, statement, &solver);
     let mut contest = Match::new(context, &game, start)?;
 
     print(&format!("{rules}\n\n"))?;

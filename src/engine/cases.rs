@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::methods;
 use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
 use crate::logic::{Formula, Name, Range, Relation, Series, Term, Variable};
 use crate::solver::board::Board;
@@ -35,7 +34,7 @@ impl<'a> Values<'a> {
         let own = range.conditions.iter().flat_map(Formula::conjuncts).filter(is_own);
         let (conditions, others): (Vec<_>, Vec<_>) = own.partition(is_bound);
         let (bounds, mut all) = (Range { variables: vec![variable.clone()], conditions }, Vec::new());
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(ENUMERATION_STEPS, None));
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(ENUMERATION_STEPS));
         let ended = evaluator.enumerate(&bounds, &Point::new(), &mut |evaluator, point| {
             let broken = others.iter().find(|condition| evaluator.truth(condition, point) == Ok(false));
             all.push((Term::from(&point[name]), broken.cloned()));
@@ -96,7 +95,7 @@ pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
 fn one_case(context: Context, case: &Goal) -> Search<Solution> {
     match fewest(context, case) {
         Some(values) => in_turn(context, case, &values),
-        None => written_out(context, case).or_else(|_| methods::prove(context, case)),
+        None => written_out(context, case).or_else(|_| context.prove(case)),
     }
 }
 
@@ -164,8 +163,7 @@ fn written_out(context: Context, goal: &Goal) -> Search<Solution> {
     let (sum, (terms, equation)) = (Term::Series(series.clone()), expand(&mut board, goal, &series, length)?);
     let with = |value: &Term| claim.map_terms(&mut |term| term.swap(&sum, value));
     let plain = Goal { claim: with(&terms), range: goal.range.clone() };
-    let Solution { proof, derivation, .. } =
-        written_out(context, &plain).or_else(|_| methods::prove(context, &plain))?;
+    let Solution { proof, derivation, .. } = written_out(context, &plain).or_else(|_| context.prove(&plain))?;
     let lemmas = [board.prover.import(&plain, proof)?, equation, board.prover.rewrite(&sum, &terms, with)?];
     let lemma = board.prover.prove(&context.theory.duties(goal)?.hypothesis.implies(claim), &lemmas)?;
     let opening = vec![Block::Paragraph(prose!["Write out the terms:"]), Block::Display(sum.equals(terms))];

@@ -15,7 +15,7 @@ pub(super) fn evaluated(answer: Answer, derivation: Derivation) -> Solution {
 }
 
 pub(super) fn evaluator(context: Context<'_>, steps: u64) -> Evaluator<'_> {
-    Evaluator::new(context.theory, Budget::new(steps, Some(context.deadline)))
+    Evaluator::new(context.theory, Budget::new(steps))
 }
 
 fn term(context: Context, term: &Term, steps: u64) -> Result<Solution, Failure> {

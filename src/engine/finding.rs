@@ -141,7 +141,7 @@ fn target(theory: &Theory, entry: &Entry) -> Option<Vec<Term>> {
     else {
         return None;
     };
-    let mut evaluator = Evaluator::new(theory, Budget::new(Budget::KERNEL, None));
+    let mut evaluator = Evaluator::new(theory, Budget::new(Budget::KERNEL));
     let target = theory.rules(game)?.play(position, best)?.target;
     target.iter().map(|term| Some((&evaluator.value(term, &Point::new()).ok()?).into())).collect()
 }

@@ -1,12 +1,10 @@
 //! The part of reading a statement that takes a search: which kind its undeclared variables have, whether its
 //! congruences are between fractions, and whether it speaks of anything at all.
 
-use std::time::Instant;
-
 use itertools::Itertools;
 
 use super::finding::positions;
-use super::{Conclusion, DEFAULT_TIMEOUT, Task, Verdict, evaluate, methods};
+use super::{Conclusion, DEFAULT_TIMEOUT, Task, Verdict, after, evaluate, solver_for};
 use crate::kernel::{Answer, Goal, Theory};
 use crate::language::by_numerator;
 use crate::logic::{Content, Diagnostic, Domain, Formula, Name, Names, Problem, Range, Statement, Substitution, Term};
@@ -25,10 +23,12 @@ pub(super) fn point_text(at: &Substitution) -> String {
 /// Where each statement starts that is refused as unclear, though the first release read it.
 pub(crate) fn unclear(source: &str, problem: &Problem) -> Vec<usize> {
     let mut theory = Theory::new(problem);
+    let mut solver = solver_for(&mut theory);
     let mut is_unclear = |(place, statement): &(usize, &Statement)| match &statement.content {
         Err(fault) => fault.is_upgradable,
         Ok(content) if !statement.doubtful.is_empty() && theory.fault(*place).is_none() => {
-            let mut task = Task { theory: &mut theory, statement: *place, deadline: Instant::now() + DEFAULT_TIMEOUT };
+            solver.begin(after(DEFAULT_TIMEOUT));
+            let mut task = Task { theory: &mut theory, statement: *place, solver: &solver };
             matches!(task.conclude(source, content), (_, Conclusion::Error(fault)) if fault.is_upgradable)
         }
         Ok(_) => false,
@@ -51,7 +51,7 @@ impl Task<'_, '_> {
         *range = with_reals(range, doubtful);
         let range = range.clone();
         // The rows of a table share one heading, and so one kind.
-        let for_reals = row.is_none().then(|| self.within(2, |task| task.attempt(source, &wider)));
+        let for_reals = row.is_none().then(|| self.within(4, |task| task.attempt(source, &wider)));
         let for_reals = match for_reals {
             Some(proved) if proved.verdict() == Verdict::Proved => return (wider, proved),
             other => other,
@@ -77,18 +77,15 @@ impl Task<'_, '_> {
         )
     }
 
-    /// Runs `work` with a share of the time that is left.
-    pub(super) fn within<T>(&mut self, parts: u32, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (whole, now) = (self.deadline, Instant::now());
-        self.deadline = now + whole.saturating_duration_since(now) / parts;
-        let result = work(self);
-        self.deadline = whole;
-        result
+    /// Runs `work` with a share of the steps that are left.
+    fn within<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let _loan = self.solver.lend(self.solver.steps_left() / parts);
+        work(self)
     }
 
     fn attempt(&mut self, source: &str, content: &Content) -> Conclusion {
         self.theory.restate(self.statement, content.clone());
-        if let Some(fault) = self.within(4, |task| task.empty_range(content).or_else(|| task.contradiction())) {
+        if let Some(fault) = self.within(8, |task| task.empty_range(content).or_else(|| task.contradiction())) {
             return Conclusion::Error(fault);
         }
         match (content, &self.theory.problem.statements[self.statement].proof) {
@@ -107,8 +104,8 @@ impl Task<'_, '_> {
 
     /// Whether the kernel accepts a proof that a lesser search finds.
     pub(super) fn proves(&self, goal: &Goal) -> bool {
-        let context = Context { steps: self.context().steps / 10, ..self.context() };
-        let found = methods::prove(context, goal).or_else(|_| evaluate::finite_range(context, goal));
+        let search = |context: Context| context.prove(goal).or_else(|_| evaluate::finite_range(context, goal));
+        let found = self.context().lend(self.solver.steps_left() / 10, search);
         found.is_ok_and(|found| {
             found.answer.point().is_none() && self.theory.establish(self.statement, goal, &found.proof).is_ok()
         })

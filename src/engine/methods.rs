@@ -2,7 +2,7 @@
 
 use super::{cases, evaluate, find, remainder};
 use crate::kernel::Goal;
-use crate::logic::{Content, Range, Term};
+use crate::logic::Content;
 use crate::methods::games;
 use crate::methods::inequalities;
 use crate::methods::number_theory::divisibility;
@@ -12,55 +12,75 @@ use crate::methods::sequences::{self, Effort};
 use crate::methods::sums;
 use crate::methods::sums::binomial;
 use crate::methods::sums::zeilberger;
+use crate::solver::Phase::{Decide, Exhaust, Induct, Safe};
 use crate::solver::induction;
-use crate::solver::{self, Context, Search, Solution, refute, series};
+use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, refute, series};
 
-pub(super) type Prover = fn(Context, &Goal) -> Search<Solution>;
+const NUMBERS: &[Subject] = &[Subject::Numbers];
+const SEQUENCES: &[Subject] = &[Subject::Sequences];
+const GAMES: &[Subject] = &[Subject::Games];
+const NOT_SEQUENCES: &[Subject] = &[Subject::Numbers, Subject::Games];
 
-/// Provers for one class of claims each, which give up at once on any other.
-pub(super) const SPECIAL_PROVERS: &[Prover] = &[
-    evaluate::closed_claim,
-    valuations::prove,
-    divisibility::prove,
-    induction::equation::prove,
-    binomial::prove_sum,
-    inequalities::prove,
-    sums::prove,
-    recurrences::prove,
-    solver::ring_identity,
-    binomial::prove_identity,
-];
-pub(super) const GENERAL_PROVER: Prover = solver::by_algebra;
-
-/// The first proof that any prover finds.
-pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let general = [zeilberger::prove, GENERAL_PROVER, induction::corollary, induction::prove];
-    match SPECIAL_PROVERS.iter().chain(&general).find_map(|prover| prover(context, goal).ok()) {
-        Some(solution) => Ok(solution),
-        None => induction::from_earlier(context, goal),
-    }
+const fn rule(
+    name: &'static str,
+    phase: Phase,
+    subjects: &'static [Subject],
+    run: fn(Context, &Goal) -> Search<Solution>,
+) -> Rule {
+    Rule { name, phase, subjects, run, explains: false }
 }
 
-/// A closed form for a term with sums or recurrences in it. The caller must prove it.
-pub(super) fn closed_form(context: Context, term: &Term, range: &Range) -> Search<Term> {
-    recurrences::closed_form(context, term, range)
-        .or_else(|_| sums::closed_form(context, term, range))
-        .or_else(|_| zeilberger::closed_form(context, term, range))
+const fn explaining(rule: Rule) -> Rule {
+    Rule { explains: true, ..rule }
 }
 
+pub(super) static METHODS: Methods = Methods {
+    rules: &[
+        rule("a glance", Safe, NUMBERS, refute::at_a_glance),
+        rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Effort::Brief)),
+        explaining(rule("assumptions", Induct, SEQUENCES, sequences::prove)),
+        explaining(rule("strategies", Decide, GAMES, games::prove)),
+        rule("evaluation", Decide, NUMBERS, evaluate::closed_claim),
+        rule("valuations", Decide, NUMBERS, valuations::prove),
+        rule("remainders", Induct, NUMBERS, divisibility::prove),
+        rule("induction on an equation", Induct, NUMBERS, induction::equation::prove),
+        rule("binomial sums", Decide, NUMBERS, binomial::prove_sum),
+        rule("estimates", Induct, NUMBERS, inequalities::prove),
+        rule("sums in closed form", Decide, NUMBERS, sums::prove),
+        rule("linear recurrences", Induct, NUMBERS, recurrences::prove),
+        rule("multiplying out", Decide, NUMBERS, solver::ring_identity),
+        rule("binomial identities", Decide, NUMBERS, binomial::prove_identity),
+        rule("creative telescoping", Decide, NUMBERS, zeilberger::prove),
+        // General search can spend seconds on a false claim, so more points come first.
+        rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
+        rule("short sums", Safe, NUMBERS, cases::of_sums),
+        explaining(rule("algebra", Decide, NUMBERS, solver::by_algebra)),
+        rule("algebra, whoever wins", Decide, GAMES, solver::by_algebra),
+        rule("a prime factor", Decide, NUMBERS, valuations::unprompted),
+        rule("earlier statements", Decide, NUMBERS, induction::corollary),
+        rule("term by term", Decide, NUMBERS, series::prove),
+        explaining(rule("induction", Induct, NUMBERS, induction::prove)),
+        rule("induction with earlier statements", Induct, NUMBERS, induction::from_earlier),
+        rule("a small range", Safe, NUMBERS, cases::prove),
+        explaining(rule("many points", Exhaust, NUMBERS, refute::thoroughly)),
+        explaining(rule("many examples", Exhaust, SEQUENCES, |context, goal| {
+            sequences::refute(context, goal, Effort::Thorough)
+        })),
+        rule("every point", Exhaust, NUMBERS, evaluate::finite_range),
+    ],
+    closed_forms: &[recurrences::closed_form, sums::closed_form, zeilberger::closed_form],
+};
+
+/// One way to settle a whole statement.
 pub(super) struct Method<'a> {
+    pub name: &'static str,
     pub search: Box<dyn Fn(Context) -> Search<Solution> + 'a>,
     /// Whether an `unknown` verdict reports why this method gave up.
     pub explains: bool,
 }
 
-fn method<'a>(search: impl Fn(Context) -> Search<Solution> + 'a) -> Method<'a> {
-    Method { search: Box::new(search), explains: true }
-}
-
-fn on_goal<'a>(prover: Prover, goal: &Goal) -> Method<'a> {
-    let goal = goal.clone();
-    method(move |context| prover(context, &goal))
+fn method<'a>(name: &'static str, search: impl Fn(Context) -> Search<Solution> + 'a) -> Method<'a> {
+    Method { name, search: Box::new(search), explains: true }
 }
 
 impl Method<'_> {
@@ -69,73 +89,49 @@ impl Method<'_> {
     }
 }
 
-/// For a `prove` that speaks of arbitrary sequences, which cannot be evaluated.
-pub(super) fn for_sequences<'a>(goal: &Goal) -> Vec<Method<'a>> {
-    vec![
-        on_goal(|context, goal| sequences::refute(context, goal, Effort::Brief, prove), goal).silent(),
-        on_goal(sequences::prove, goal),
-        on_goal(|context, goal| sequences::refute(context, goal, Effort::Thorough, prove), goal),
-    ]
-}
-
-pub(super) fn for_statement(content: &Content) -> Vec<Method<'_>> {
+pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<Method<'a>> {
     match content {
         Content::Prove { claim, range, .. } => {
             let goal = Goal { claim: claim.clone(), range: range.clone() };
-            if games::is_about_a_game(&goal) {
-                // A claim may hold, or fail, whoever wins.
-                let regardless = [refute::briefly, GENERAL_PROVER].map(|prover| on_goal(prover, &goal).silent());
-                return [on_goal(games::prove, &goal)].into_iter().chain(regardless).collect();
-            }
-            let mut methods = vec![on_goal(refute::at_a_glance, &goal).silent()];
-            methods.extend(SPECIAL_PROVERS.iter().map(|&prover| on_goal(prover, &goal).silent()));
-            methods.extend([
-                // General search can spend seconds on a false claim, so more points come first.
-                on_goal(refute::briefly, &goal).silent(),
-                on_goal(zeilberger::prove, &goal).silent(),
-                on_goal(cases::of_sums, &goal).silent(),
-                on_goal(GENERAL_PROVER, &goal),
-                on_goal(valuations::unprompted, &goal).silent(),
-                on_goal(induction::corollary, &goal).silent(),
-                on_goal(series::prove, &goal).silent(),
-                on_goal(induction::prove, &goal),
-                on_goal(induction::from_earlier, &goal).silent(),
-                on_goal(cases::prove, &goal).silent(),
-                on_goal(refute::thoroughly, &goal),
-                on_goal(evaluate::finite_range, &goal).silent(),
-            ]);
-            methods
+            let each = |rule: &'static Rule| {
+                let goal = goal.clone();
+                Method { explains: rule.explains, ..method(rule.name, move |context| (rule.run)(context, &goal)) }
+            };
+            context.open(&goal);
+            context.rules(&goal).map(each).collect()
         }
         Content::Derive { term, range, method: by } => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![
-                method(move |context| match recurrences::is_about_a_sequence(context, term) {
+                method("closed forms", move |context| match recurrences::is_about_a_sequence(context, term) {
                     true => recurrences::derive(context, term, range, *by),
                     false => sums::derive(context, term, range, *by),
                 }),
                 Method {
                     explains: zeilberger::applies(term),
-                    ..method(move |context| zeilberger::derive(context, term, range))
+                    ..method("creative telescoping", move |context| zeilberger::derive(context, term, range))
                 },
-                on_goal(undefined_point, &defined).silent(),
+                method("definedness", move |context| undefined_point(context, &defined)).silent(),
             ]
         }
         Content::Compute(term) => vec![
-            method(|context| valuations::compute(context, term)).silent(),
-            method(|context| evaluate::short_term(context, term)).silent(),
-            method(|context| remainder::by_closed_forms(context, term)).silent(),
-            method(|context| sums::compute(context, term)).silent(),
-            method(|context| evaluate::long_term(context, term)),
+            method("valuations", |context| valuations::compute(context, term)).silent(),
+            method("evaluation", |context| evaluate::short_term(context, term)).silent(),
+            method("remainders", |context| remainder::by_closed_forms(context, term)).silent(),
+            method("closed forms", |context| sums::compute(context, term)).silent(),
+            method("evaluation", |context| evaluate::long_term(context, term)),
         ],
-        Content::Find { claim, range } => vec![method(|context| find::solutions(context, claim, range))],
-        Content::Solve { game, position } => vec![method(|context| games::solve(context, game, position))],
+        Content::Find { claim, range } => vec![method("evaluation", |context| find::solutions(context, claim, range))],
+        Content::Solve { game, position } => {
+            vec![method("strategies", |context| games::solve(context, game, position))]
+        }
         Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. } => Vec::new(),
     }
 }
 
 /// The long search for a point where a term has no value, unless there is plainly none.
 fn undefined_point(context: Context, defined: &Goal) -> Search<Solution> {
-    match GENERAL_PROVER(context, defined) {
+    match solver::by_algebra(context, defined) {
         Ok(_) => Err(solver::GaveUp::Stuck("the term is defined throughout the range".to_owned())),
         Err(_) => refute::thoroughly(context, defined),
     }

@@ -32,35 +32,44 @@ use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
 use crate::language::parse;
 use crate::logic::{Content, Diagnostic, Problem, content_text};
-use crate::solver::{Context, GaveUp, Solution};
+use crate::solver::{Context, GaveUp, Solution, Solver, Stop};
 
 /// The time allowed for each statement, unless the user says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than any run, and short enough to add to any clock.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
-/// How long the kernel may go on with what a search found at the last moment.
-const TIME_TO_CHECK: Duration = Duration::from_millis(200);
 pub(crate) const OUT_OF_TIME: &str = "the time ran out; `--timeout` allows more";
 
 /// The finding for each statement, made when it is asked for. `problem` is `source`, parsed.
 pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) -> impl Iterator<Item = Finding> + 'p {
-    resume(source, Theory::new(problem), 0, timeout, |_| ())
+    resume(source, Theory::new(problem), 0, move |_| after(timeout))
 }
 
-/// The same from statement `first` on. `begin` sees each statement as its time starts.
+/// Says to stop once this much time has passed. The engine has no other clock.
+pub(crate) fn after(timeout: Duration) -> Stop {
+    let deadline = Instant::now() + timeout.min(LONGEST_TIMEOUT);
+    Box::new(move || Instant::now() > deadline)
+}
+
+/// A solver with every method, to which the theory reports its work.
+pub(crate) fn solver_for(theory: &mut Theory) -> Solver {
+    let solver = Solver::new(&methods::METHODS);
+    theory.meter = Some(solver.meter());
+    solver
+}
+
+/// The same from statement `first` on. `begin` sees each statement as its time starts, and says when it must stop.
 pub(crate) fn resume<'p>(
     source: &'p str,
     mut theory: Theory<'p>,
     first: usize,
-    timeout: Duration,
-    begin: impl Fn(&Finding) + 'p,
+    begin: impl Fn(&Finding) -> Stop + 'p,
 ) -> impl Iterator<Item = Finding> + 'p {
+    let mut solver = solver_for(&mut theory);
     theory.problem.statements.iter().enumerate().skip(first).map(move |(place, statement)| {
         let mut finding = Finding::open(source, &theory, place);
-        begin(&finding);
-        let deadline = Instant::now() + timeout.min(LONGEST_TIMEOUT);
-        theory.deadline = Some(deadline + TIME_TO_CHECK);
-        let mut task = Task { theory: &mut theory, statement: place, deadline };
+        solver.begin(begin(&finding));
+        let mut task = Task { theory: &mut theory, statement: place, solver: &solver };
         finding.conclusion = match (&statement.content, task.theory.fault(place)) {
             (Err(fault), _) => Conclusion::Error(fault.clone()),
             (_, Some(fault)) => Conclusion::Error(fault),
@@ -109,12 +118,12 @@ pub(crate) fn certificate(source: &str, findings: &[Finding]) -> String {
 struct Task<'a, 'p> {
     theory: &'a mut Theory<'p>,
     statement: usize,
-    deadline: Instant,
+    solver: &'a Solver,
 }
 
 impl Task<'_, '_> {
     fn context(&self) -> Context<'_> {
-        Context::new(self.theory, self.statement, self.deadline)
+        Context::new(self.theory, self.statement, self.solver)
     }
 
     fn diagnostic(&self, message: String, label: &str) -> Diagnostic {
@@ -127,22 +136,17 @@ impl Task<'_, '_> {
 
     fn settle(&mut self, content: &Content) -> Conclusion {
         let (mut reasons, mut limit) = (Vec::new(), None);
-        let methods = match content {
-            Content::Prove { claim, range, .. } if self.has_sequences() => {
-                methods::for_sequences(&Goal { claim: claim.clone(), range: range.clone() })
-            }
-            _ => methods::for_statement(content),
-        };
-        for method in methods {
+        for method in methods::for_statement(self.context(), content) {
             // A search shares no state, so a fault in one need not cost the other methods and statements.
-            let found = catch_unwind(AssertUnwindSafe(|| (method.search)(self.context()))).unwrap_or_else(|_| {
-                reasons.push("one search stopped at a bug in gnomon".to_owned());
+            let search = || self.context().lend(self.solver.steps_left() / 4 * 3, |context| (method.search)(context));
+            let found = catch_unwind(AssertUnwindSafe(search)).unwrap_or_else(|_| {
+                reasons.push(format!("the search by {} stopped at a bug in gnomon", method.name));
                 Err(GaveUp::Budget)
             });
             match found.map(|solution| self.certify(content, solution)) {
                 Ok(Ok(settlement)) => return Conclusion::Settled(Box::new(settlement)),
                 Err(GaveUp::Invalid(fault)) => return Conclusion::Error(self.diagnostic(fault, "this has no answer")),
-                _ if Instant::now() >= self.deadline => {
+                _ if self.solver.is_out_of_time() => {
                     reasons.push(OUT_OF_TIME.to_owned());
                     return Conclusion::Unknown(reasons.join("; "));
                 }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::evaluate::{evaluator, gave_up};
-use super::methods;
 use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
 use crate::logic::{Application, Builtin, Domain, Formula, Names, Range, Term, Variable, fresh_name};
 use crate::solver::working::{Block, Derivation, Prose, prose};
@@ -210,9 +209,9 @@ fn close(prover: &mut Prover, part: &Term, derivation: &mut Derivation) -> Searc
     };
     let variables = vec![Variable { name: name.clone(), domain: Domain::Natural }];
     let range = Range { variables, conditions: vec![n.at_least(&first)] };
-    let form = methods::closed_form(context, &general, &range)?;
+    let form = context.simplify(&general, &range)?;
     let goal = Goal { claim: general.equals(&form), range };
-    let Solution { proof, derivation: working, .. } = methods::prove(context, &goal)?;
+    let Solution { proof, derivation: working, .. } = context.prove(&goal)?;
     derivation
         .extend([Block::Paragraph(prose!["For every ", n.at_least(first), ","]), Block::Display(goal.claim.clone())]);
     derivation.push(Block::Routine(working));

@@ -6,7 +6,6 @@ mod sample;
 
 use sample::Sample;
 
-use super::methods;
 use crate::kernel::{Answer, Entry, Goal, Proof, Suggestion};
 use crate::logic::{Formula, Property, Substitution, Term};
 use crate::solver::board::Board;
@@ -43,11 +42,11 @@ pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Op
     if goal.claim.literals().iter().any(is_hard) || !goal.claim.outcomes().is_empty() {
         return None;
     }
-    let context = Context { steps: STEPS, ..context };
+    let context = context.with_steps(STEPS);
     let mut sample = Sample::new(context, goal, at);
     let guesses = REPAIRS.iter().flat_map(|repair| repair(&mut sample));
     guesses.filter(|guess| refute::survives(context, guess)).take(ATTEMPTS).find_map(|guess| {
-        let solution = methods::prove(context, &guess).ok()?;
+        let solution = context.prove(&guess).ok()?;
         let Goal { claim, range } = guess;
         matches!(solution.answer, Answer::Holds).then_some(Suggestion { claim, range, proof: solution.proof })
     })
@@ -55,7 +54,7 @@ pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Op
 
 /// The remark that an induction would fail only for want of its base, once the kernel has accepted the step.
 pub(super) fn sound_step(context: Context, goal: &Goal, at: &Substitution) -> Option<Block> {
-    let mut board = Board::new(Context { steps: STEPS, ..context });
+    let mut board = Board::new(context.with_steps(STEPS));
     board.prover.cases = STEP_CASES;
     let [scheme] = &Scheme::candidates(&mut board, goal).ok()?[..] else { return None };
     let (n, mut range) = (scheme.variable(), goal.range.clone());

@@ -2,13 +2,15 @@
 
 use itertools::Itertools;
 
-use super::{Conclusion, Task, Verdict, methods};
+use super::{Conclusion, Task, Verdict};
 use crate::engine::written::{self, Objection, Setback};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Content, Span, WrittenProof};
 use crate::methods::games;
 use crate::methods::sequences::{self, Effort};
-use crate::solver::{GaveUp, refute};
+use crate::solver::{Context, GaveUp, Search, Solution, refute};
+
+type Refuter = fn(Context, &Goal) -> Search<Solution>;
 
 /// The false links and gaps of a proof.
 #[derive(Clone, Debug)]
@@ -88,18 +90,16 @@ impl Task<'_, '_> {
             }
             Err(Setback::GaveUp(reason)) => Conclusion::Unknown(format!("the proof could not be completed: {reason}")),
         };
-        let searches: &[methods::Prover] = match conclusion.verdict() {
+        let searches: &[Refuter] = match conclusion.verdict() {
             _ if is_game => &[games::prove],
-            _ if self.has_sequences() => {
-                &[|context, goal| sequences::refute(context, goal, Effort::Thorough, methods::prove)]
-            }
+            _ if self.has_sequences() => &[|context, goal| sequences::refute(context, goal, Effort::Thorough)],
             Verdict::Unknown => &[refute::briefly, refute::thoroughly],
             _ => &[refute::briefly],
         };
         searches.iter().find_map(|&search| self.refute(search, content, goal)).unwrap_or(conclusion)
     }
 
-    fn refute(&mut self, search: methods::Prover, content: &Content, goal: &Goal) -> Option<Conclusion> {
+    fn refute(&mut self, search: Refuter, content: &Content, goal: &Goal) -> Option<Conclusion> {
         let found = search(self.context(), goal).ok().filter(|found| matches!(found.answer, Answer::Fails { .. }))?;
         Some(Conclusion::Settled(Box::new(self.certify(content, found).ok()?)))
     }

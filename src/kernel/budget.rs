@@ -1,6 +1,6 @@
 //! Limits on work and size, so that no input can exhaust time or memory.
 
-use std::time::Instant;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -27,35 +27,37 @@ pub(crate) enum Limit {
     Time,
 }
 
-/// Work left, in steps of some tens of nanoseconds. Counting steps makes verdicts the same on
-/// every machine; the deadline is a backstop.
-#[derive(Clone, Debug)]
+/// Is told of the steps that are taken, and says when to stop. Time and cancellation come in through it alone.
+pub(crate) type Meter = Rc<dyn Fn(u64) -> Result<(), Limit>>;
+
+/// Work left, in steps of some tens of nanoseconds. Counting steps makes verdicts the same on every machine.
+#[derive(Clone)]
 pub(crate) struct Budget {
     pub steps: u64,
-    deadline: Option<Instant>,
+    meter: Option<Meter>,
 }
 
 impl Budget {
     /// What the kernel will spend on one proof.
     pub const KERNEL: u64 = 120_000_000;
+    /// The meter is told of so many steps at a time.
+    const TICK: u64 = 1 << 10;
 
-    pub fn new(steps: u64, deadline: Option<Instant>) -> Self {
-        Self { steps, deadline }
+    pub fn new(steps: u64) -> Self {
+        Self { steps, meter: None }
     }
 
-    /// With this deadline, unless it has its own.
-    pub(super) fn within(self, deadline: Option<Instant>) -> Self {
-        Self { deadline: self.deadline.or(deadline), ..self }
+    pub(super) fn metered(self, meter: &Option<Meter>) -> Self {
+        Self { meter: meter.clone(), ..self }
     }
 
     pub fn spend(&mut self, steps: u64) -> Result<(), Limit> {
         let before = self.steps;
         self.steps = before.checked_sub(steps).ok_or(Limit::Work)?;
-        if before >> 16 != self.steps >> 16 && self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            self.steps = 0;
-            return Err(Limit::Time);
+        match (before / Self::TICK - self.steps / Self::TICK, &self.meter) {
+            (ticks @ 1.., Some(meter)) => meter(ticks * Self::TICK),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Pays for each part of a formula. Repeated substitution could otherwise double or deepen

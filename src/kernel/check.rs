@@ -146,7 +146,7 @@ impl Theory<'_> {
     }
 
     fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator::new(self, Budget::new(Budget::KERNEL, None))
+        Evaluator::new(self, Budget::new(Budget::KERNEL))
     }
 
     pub fn establish(&self, statement: usize, goal: &Goal, proof: &Proof) -> Result<Facts, Rejection> {
@@ -157,7 +157,7 @@ impl Theory<'_> {
             require(all, Reason::EvaluatesToFalse)?;
             return Ok(Facts::new());
         };
-        let normaliser = Normaliser::new(self, Budget::new(Budget::KERNEL, None));
+        let normaliser = Normaliser::new(self, Budget::new(Budget::KERNEL));
         let mut deduction =
             Deduction { normaliser, statement, formulas: Vec::new(), proved: Vec::new(), facts: Facts::new() };
         for formula in formulas {

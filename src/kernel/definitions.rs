@@ -192,7 +192,7 @@ impl Theory<'_> {
             return true;
         }
         let index = &function.formals[place];
-        let mut evaluator = Evaluator::new(self, Budget::new(1_000_000, None));
+        let mut evaluator = Evaluator::new(self, Budget::new(1_000_000));
         let conditions = case.applies().conjuncts();
         let excluded = |&n: &i64| {
             let point = Point::from([(index.clone(), n.into())]);
@@ -200,7 +200,7 @@ impl Theory<'_> {
         };
         let start = (0..64).take_while(excluded).count() as i64;
         let mut descent = Descent {
-            normaliser: Normaliser::new(self, Budget::new(1_000_000, None)),
+            normaliser: Normaliser::new(self, Budget::new(1_000_000)),
             taken: function.formals.iter().cloned().collect(),
             enclosing: Vec::new(),
         };

@@ -35,7 +35,7 @@ pub(crate) struct Evaluator<'t> {
 
 impl<'t> Evaluator<'t> {
     pub fn new(theory: &'t Theory, budget: Budget) -> Self {
-        let budget = budget.within(theory.deadline);
+        let budget = budget.metered(&theory.meter);
         Self { functions: &theory.functions, budget, known: FxHashMap::default(), depth: 0, deferred: None }
     }
 

@@ -22,7 +22,7 @@ impl Theory<'_> {
                 samples.extend(near.into_iter().flat_map(|x| x..=x + 1));
             });
         }
-        let mut evaluator = Evaluator::new(self, Budget::new(200_000, None));
+        let mut evaluator = Evaluator::new(self, Budget::new(200_000));
         for values in itertools::repeat_n(&samples, arity).multi_cartesian_product().take(400) {
             let all = values.iter().map(|&&x| x).chain(std::iter::repeat(2));
             let point: Point = function.formals.iter().cloned().zip(all.map(Into::into)).collect();

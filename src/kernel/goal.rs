@@ -6,7 +6,7 @@ use crate::logic::{
 };
 
 /// The claim is defined and true at every point of the range.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Goal {
     pub claim: Formula,
     pub range: Range,

@@ -132,7 +132,7 @@ impl<'t> Normaliser<'t> {
         let mut nodes = Interner::new();
         nodes.intern(Node::And(Vec::new()));
         let (origins, long_sums, bernoulli) = Default::default();
-        let budget = budget.within(theory.deadline);
+        let budget = budget.metered(&theory.meter);
         Self {
             theory,
             budget,
@@ -285,7 +285,7 @@ impl<'t> Normaliser<'t> {
     /// The value of a small calculation on constants. Its cost does not depend on what went
     /// before, so a term has one normal form throughout a proof.
     fn fold<E>(&mut self, calculate: impl FnOnce(&mut Budget) -> Result<Number, E>) -> Result<Option<Poly>, Limit> {
-        let mut budget = Budget::new(FOLDING_STEPS, None);
+        let mut budget = Budget::new(FOLDING_STEPS);
         let value = calculate(&mut budget).ok();
         self.budget.spend(FOLDING_STEPS - budget.steps)?;
         Ok(value.map(Poly::from))

@@ -135,7 +135,7 @@ impl Theory<'_> {
     ) -> Result<BTreeSet<&'static str>, Rejection> {
         let (problem, demands) = (self.exemplified(statement, terms)?, self.demands(statement)?);
         let mut theory = Theory::new(&problem);
-        theory.deadline = self.deadline;
+        theory.meter = self.meter.clone();
         let mut used = self.setting(statement).assumptions.into_iter().chain([statement]);
         // A recursive term can spoil a definition that uses the sequence, and so make it seem undefined.
         if demands.len() != proofs.len() || used.any(|place| theory.faulty_name(place).is_some()) {

@@ -84,7 +84,7 @@ fn normal_forms_identify_only_equal_terms() {
 fn the_fast_path_for_long_sums_agrees_with_multiplying_out() {
     let problem = parse("");
     let theory = Theory::new(&problem);
-    let mut normaliser = Normaliser::new(&theory, Budget::new(Budget::KERNEL, None));
+    let mut normaliser = Normaliser::new(&theory, Budget::new(Budget::KERNEL));
     for base in ["n + 1", "n - 1", "n(n + 1)/2", "2 - 3n/5", "a + b", "phi*n", "7"] {
         let base = testing::term(base);
         let scale = |k: i64| Term::from(k * k - 20) / (k + 1);
@@ -272,7 +272,7 @@ fn faulty_recurrences_are_not_admitted() {
 fn every_fact_is_defined_and_true_at_many_points() {
     let problem = parse("");
     let theory = Theory::new(&problem);
-    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX, None));
+    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX));
     let pool = ["0", "1", "2", "3", "4", "5", "7", "9", "12", "-1", "-2", "-3", "1/2", "-7/3"];
     let pool = pool.map(|value| evaluator.value(&testing::term(value), &Point::new()).unwrap());
     let written = include_str!("facts.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
@@ -297,7 +297,7 @@ fn every_fact_is_defined_and_true_at_many_points() {
 fn definedness_and_residues_agree_with_evaluation() {
     let problem = parse("");
     let theory = Theory::new(&problem);
-    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX, None));
+    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX));
     let pool = ["0", "1", "2", "3", "6", "-1", "-4", "5/2"].map(testing::term);
     for &function in crate::logic::Builtin::ALL {
         for arguments in itertools::repeat_n(&pool, function.arity()).multi_cartesian_product() {

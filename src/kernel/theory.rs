@@ -1,12 +1,11 @@
 //! What a problem has defined, and what has been proved about it so far.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 use itertools::Itertools;
 
 use super::definitions::callees;
-use super::{Function, Rules, Theorem, applied};
+use super::{Function, Meter, Rules, Theorem, applied};
 use crate::logic::{Content, Diagnostic, Name, Names, Problem};
 
 /// Evaluation and unfolding recurse once for each definition in a chain.
@@ -14,8 +13,8 @@ const MAX_CHAIN: usize = 200;
 
 pub(crate) struct Theory<'p> {
     pub problem: &'p Problem,
-    /// When every evaluator and normaliser stops, unless its budget has a deadline.
-    pub deadline: Option<Instant>,
+    /// Every evaluator and normaliser reports its work to this.
+    pub meter: Option<Meter>,
     /// Read-only outside the kernel, like the rest: a `Theory` is only ever lent out.
     pub(super) functions: BTreeMap<Name, Function>,
     pub(super) games: BTreeMap<Name, Rules<'p>>,
@@ -36,7 +35,7 @@ impl<'p> Theory<'p> {
         let assumed = problem.statements.iter().positions(|s| matches!(s.content, Ok(Content::Assume { .. })));
         let assumptions = assumed.map(|place| (place, problem.sequences_in(place))).collect();
         let mut theory =
-            Self { problem, deadline: None, functions, games, recursive, theorems, assumptions, restated, faults };
+            Self { problem, meter: None, functions, games, recursive, theorems, assumptions, restated, faults };
         let calls: BTreeMap<&Name, Names> = (problem.definitions.iter())
             .map(|(name, definition)| (name, definition.clauses.iter().flat_map(callees).collect()))
             .collect();

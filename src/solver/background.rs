@@ -54,7 +54,7 @@ impl Prover<'_> {
         });
         let domain = Formula::all(known).and(Formula::any(function.cases.iter().map(|case| case.matches.clone())));
         let term = Term::Apply(general.clone().into());
-        let mut evaluator = Evaluator::new(self.context.theory, Budget::new(SAMPLE_STEPS, None));
+        let mut evaluator = Evaluator::new(self.context.theory, Budget::new(SAMPLE_STEPS));
         for properties in PROPERTIES {
             for claim in properties.iter().map(|property| property(&term)) {
                 let mut fails_at =

@@ -1,7 +1,6 @@
 //! The blackboard: nothing is written on it before it is proved.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 use super::{Context, GaveUp, Lemma, Prover, Search};
 use crate::algebra::Poly;
@@ -170,13 +169,12 @@ impl<'t> Board<'t> {
     /// The value of a term with no variable, if a little work finds it.
     pub fn value(&self, term: &Term) -> Option<Term> {
         const STEPS: u64 = 1_000_000;
-        let mut evaluator =
-            Evaluator::new(self.prover.context.theory, Budget::new(STEPS, Some(self.prover.context.deadline)));
+        let mut evaluator = Evaluator::new(self.prover.context.theory, Budget::new(STEPS));
         Some(Term::from(&evaluator.value(term, &Point::new()).ok()?))
     }
 
     pub fn check_time(&self) -> Search<()> {
-        if Instant::now() < self.prover.context.deadline { Ok(()) } else { Err(GaveUp::Budget) }
+        if self.prover.context.has_stopped() { Err(GaveUp::Budget) } else { Ok(()) }
     }
 }
 

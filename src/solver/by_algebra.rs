@@ -14,7 +14,7 @@ impl Prover<'_> {
         if !term.free_variables().is_empty() {
             return Ok(None);
         }
-        let mut evaluator = Evaluator::new(self.context.theory, Budget::new(EVALUATION_STEPS, None));
+        let mut evaluator = Evaluator::new(self.context.theory, Budget::new(EVALUATION_STEPS));
         let value = evaluator.value(term, &Point::new());
         self.normaliser.budget.spend(EVALUATION_STEPS - evaluator.budget.steps)?;
         value.ok().map(|value| self.axiom(Axiom::Evaluate(term.equals(&value)))).transpose()

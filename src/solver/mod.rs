@@ -3,6 +3,7 @@
 mod background;
 pub(crate) mod board;
 mod by_algebra;
+mod context;
 mod deduction;
 mod descent;
 pub(crate) mod grid;
@@ -20,40 +21,21 @@ mod tests;
 mod tidy;
 pub(crate) mod working;
 
-use std::time::Instant;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use by_algebra::{by_algebra, ring_identity};
+pub(crate) use context::{Context, Methods, Phase, Rule, Solver, Stop, Subject};
 pub(crate) use deduction::Deduction;
 use record::{Inference, LineId};
 use tableau::Tableau;
 
 use crate::algebra::{Poly, Var};
-use crate::kernel::{Answer, Atom, Axiom, Budget, Goal, Limit, Normaliser, Proof, Prop, Reason, Step, Theory};
+use crate::kernel::{Answer, Atom, Axiom, Budget, Goal, Limit, Normaliser, Proof, Prop, Reason, Step};
 use crate::logic::{Formula, Name, Substitution, Term};
 use crate::solver::working::Derivation;
 
-/// What one prover may spend in all.
-const SEARCH_STEPS: u64 = 100_000_000;
 /// How many cases one call of `prove` may look at, unless told otherwise.
 const USUAL_CASES: u32 = 300;
-
-/// The statement being worked on.
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'t> {
-    pub theory: &'t Theory<'t>,
-    pub statement: usize,
-    pub deadline: Instant,
-    /// What each prover may spend.
-    pub steps: u64,
-}
-
-impl<'t> Context<'t> {
-    pub fn new(theory: &'t Theory<'t>, statement: usize, deadline: Instant) -> Self {
-        Self { theory, statement, deadline, steps: SEARCH_STEPS }
-    }
-}
 
 /// A failed search says nothing about truth.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -131,7 +113,7 @@ pub(crate) struct Prover<'t> {
 
 impl<'t> Prover<'t> {
     pub fn new(context: Context<'t>) -> Self {
-        let normaliser = Normaliser::new(context.theory, Budget::new(context.steps, Some(context.deadline)));
+        let normaliser = Normaliser::new(context.theory, Budget::new(context.steps));
         let (rules, studied, lines, shown, axioms, theorems, written) = Default::default();
         Self {
             context,
@@ -246,6 +228,18 @@ impl<'t> Prover<'t> {
         let line = self.record(Inference::Import { formulas, steps });
         let line = self.record(Inference::Conclude(formula.clone(), vec![line]));
         Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
+    }
+
+    /// That `given` implies `claim`, by any rule of the solver.
+    pub fn solve(&mut self, given: &Formula, claim: &Formula) -> Search<(Lemma, Derivation)> {
+        let (lemma, derivation) = self.subgoal(&Goal::under(given, claim))?;
+        Ok((self.prove(&given.implies(claim.clone()), &[lemma])?, derivation))
+    }
+
+    /// That a goal is defined and true, by any rule of the solver.
+    pub fn subgoal(&mut self, goal: &Goal) -> Search<(Lemma, Derivation)> {
+        let Solution { proof, derivation, .. } = self.context.prove(goal)?;
+        Ok((self.import(goal, proof)?, derivation))
     }
 
     /// The proof whose goal, with its definedness, is the latest lemma.

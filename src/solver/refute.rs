@@ -95,13 +95,13 @@ struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     fn new(context: Context<'a>, goal: &'a Goal) -> Self {
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(SWEEP.steps, Some(context.deadline)));
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(SWEEP.steps));
         let grid = Grid::new(&goal.range, |bound| evaluator.value(bound, &Point::new()).ok());
         Self { context, goal, grid, evaluator, held: 0, last_held: Ranks::new(), obstacle: None }
     }
 
     fn allow(&mut self, effort: Effort) {
-        self.evaluator.budget = Budget::new(effort.steps, Some(self.context.deadline));
+        self.evaluator.budget.steps = effort.steps;
     }
 
     fn test(&mut self, ranks: &[usize]) -> Trial {

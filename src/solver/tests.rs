@@ -1,5 +1,3 @@
-use std::time::{Duration, Instant};
-
 use super::*;
 use crate::kernel::Entry;
 use crate::language::{parse, testing::term};
@@ -9,7 +7,7 @@ fn settles(source: &str, search: impl Fn(&mut Prover, &Goal) -> Search<Proof>) -
     let problem = parse(source);
     let (theory, statement) = (Theory::new(&problem), problem.statements.len() - 1);
     let goal = theory.goal(statement, &Answer::Holds).unwrap();
-    let context = Context::new(&theory, statement, Instant::now() + Duration::from_secs(600));
+    let context = Context::alone(&theory, statement);
     let Ok(proof) = search(&mut Prover::new(context), &goal) else { return false };
     let saved = serde_json::to_string(&Entry { statement, answer: Answer::Holds, proof }).unwrap();
     if let Err(rejection) = theory.verify(&serde_json::from_str(&saved).unwrap()) {

@@ -28,7 +28,7 @@ pub(crate) enum Picture {
 
 impl Picture {
     pub fn of(theory: &Theory, content: &Content, answer: &Answer) -> Option<Self> {
-        let evaluator = || Evaluator::new(theory, Budget::new(STEPS, None));
+        let evaluator = || Evaluator::new(theory, Budget::new(STEPS));
         match (content, answer) {
             (Content::Solve { game, position }, Answer::LosingWhen(losing)) => {
                 positions::picture(&mut evaluator(), theory.rules(game)?, position, losing)

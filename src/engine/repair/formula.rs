@@ -6,7 +6,6 @@ use num_integer::Integer;
 
 use super::sample::Sample;
 use crate::algebra::{self, Rational};
-use crate::engine::methods;
 use crate::kernel::Goal;
 use crate::logic::{Formula, Property, Relation, Term};
 use crate::solver::Prover;
@@ -119,7 +118,7 @@ pub(super) fn closed_form(sample: &mut Sample) -> Vec<Goal> {
     if openness(subject)[..2] == [false; 2] && subject.contains(|term| matches!(term, Term::Call(..))) {
         return Vec::new();
     }
-    let form = methods::closed_form(context, subject, range).ok();
+    let form = context.simplify(subject, range).ok();
     form.and_then(|form| equation.answered(form)).map(|claim| sample.with_claim(claim)).into_iter().collect()
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn new(context: Context<'a>, goal: &'a Goal, counterexample: &Substitution) -> Self {
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(SAMPLING_STEPS, None));
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(SAMPLING_STEPS));
         let grid = Grid::new(&goal.range, |bound| evaluator.value(bound, &Point::new()).ok());
         let value = |(name, term): (&_, _)| Some((Clone::clone(name), evaluator.value(term, &Point::new()).ok()?));
         let known: Option<Point> = counterexample.iter().map(value).collect();
@@ -39,7 +39,7 @@ impl<'a> Sample<'a> {
             }
         }
         failed.extend(known.filter(|point| !failed.contains(point)));
-        evaluator.budget = Budget::new(STEPS, Some(context.deadline));
+        evaluator.budget.steps = STEPS;
         Self { context, goal, held, failed, evaluator }
     }
 

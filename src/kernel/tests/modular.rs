@@ -10,7 +10,7 @@ fn value(source: &str) -> Result<Number, Failure> {
     let Some(Ok(Content::Compute(term))) = problem.statements.last().map(|last| &last.content) else {
         panic!("{source}")
     };
-    Evaluator::new(&Theory::new(&problem), Budget::new(3_000_000, None)).value(term, &Point::new())
+    Evaluator::new(&Theory::new(&problem), Budget::new(3_000_000)).value(term, &Point::new())
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn growth_in_a_branch_that_is_never_taken_is_paid_for() {
 fn a_hopeless_power_is_not_begun() {
     let problem = parse("");
     let theory = Theory::new(&problem);
-    let mut normaliser = Normaliser::new(&theory, Budget::new(Budget::KERNEL, None));
+    let mut normaliser = Normaliser::new(&theory, Budget::new(Budget::KERNEL));
     assert_eq!(normaliser.prop(&read_formula("(a + b + c + n)^300 = 0").unwrap()), Err(Limit::Work));
     assert!(normaliser.budget.steps > Budget::KERNEL - 1000);
 }
@@ -125,7 +125,7 @@ fn a_hopeless_power_is_not_begun() {
 fn a_hundredth_of_the_steps_gives_three_thousand_terms_of_a_recurrence() {
     let problem = parse("let a(0) = 0\nlet a(1) = 1\nlet a(2) = 1\nlet a(n) = (a(n-1)^2 + n*a(n-2) + a(n-3)) mod 1009");
     let theory = Theory::new(&problem);
-    let mut evaluator = Evaluator::new(&theory, Budget::new(Budget::KERNEL / 100, None));
+    let mut evaluator = Evaluator::new(&theory, Budget::new(Budget::KERNEL / 100));
     assert_eq!(evaluator.truth(&read_formula("@a(3000) < 1009").unwrap(), &Point::new()), Ok(true));
 }
 
@@ -135,7 +135,7 @@ fn the_kernel_keeps_the_deadline() {
     let mut theory = Theory::new(&problem);
     let entry = Entry { statement: 0, answer: Answer::Holds, proof: Proof::Evaluation };
     assert!(theory.verify(&entry).is_ok());
-    theory.deadline = Some(std::time::Instant::now());
+    theory.meter = Some(std::rc::Rc::new(|_| Err(Limit::Time)));
     assert_eq!(theory.verify(&entry).unwrap_err().reason, Limit::Time.into());
 }
 

@@ -51,7 +51,7 @@ fn value_of(poly: &crate::algebra::Poly, normaliser: &Normaliser, point: &Point)
 }
 
 fn budget() -> Budget {
-    Budget::new(50_000, None)
+    Budget::new(50_000)
 }
 
 proptest! {

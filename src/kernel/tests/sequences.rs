@@ -26,7 +26,7 @@ fn an_assumption_serves_only_later_statements_that_are_tied_to_it() {
         assert_eq!(cites("prove x(1) = 2", place), Some(Reason::NotAssumed));
     }
     let problem = parse("real sequence x\nprove x(0) > 0\nassume x(0) > 0");
-    let later = Theory::new(&problem).axiom(&Axiom::Assumption(2), 1, &mut Budget::new(1000, None));
+    let later = Theory::new(&problem).axiom(&Axiom::Assumption(2), 1, &mut Budget::new(1000));
     assert_eq!(later, Err(Reason::NotAssumed));
 }
 
@@ -37,7 +37,7 @@ fn an_earlier_statement_does_not_carry_its_assumptions_elsewhere() {
     let steps = json!([{ "axiom": { "assumption": 1 } }, { "logic": { "one_of": [1], "from": [0] } }]);
     let entry = json!({ "statement": 2, "answer": "holds", "proof": deduction(&["@x(0) > 0"], steps) });
     theory.check(&serde_json::from_value(entry).unwrap()).unwrap();
-    let cites = |statement| theory.axiom(&Axiom::Earlier(2), statement, &mut Budget::new(1000, None)).is_ok();
+    let cites = |statement| theory.axiom(&Axiom::Earlier(2), statement, &mut Budget::new(1000)).is_ok();
     assert_eq!([cites(3), cites(4)], [false, true]);
 }
 
@@ -93,7 +93,7 @@ fn a_refutation_needs_an_example_that_meets_every_demand() {
 #[test]
 fn an_assumption_says_nothing_where_a_fractional_power_is_in_doubt() {
     let problem = parse("real sequence x\nassume (-1)^(n/2)*x(n) > 0\nprove x(1) != 0");
-    let assumed = Theory::new(&problem).axiom(&Axiom::Assumption(1), 2, &mut Budget::new(1000, None)).unwrap();
+    let assumed = Theory::new(&problem).axiom(&Axiom::Assumption(1), 2, &mut Budget::new(1000)).unwrap();
     assert!(assumed.to_string().contains("n/2 is integer"), "{assumed}");
 }
 

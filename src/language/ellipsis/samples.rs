@@ -33,7 +33,7 @@ impl<'t> Samples<'t> {
 
     pub fn value(&mut self, term: &Term, point: usize) -> Option<Number> {
         let term = self.closed(term, point);
-        let mut evaluator = Evaluator::new(self.theory, Budget::new(STEPS, None));
+        let mut evaluator = Evaluator::new(self.theory, Budget::new(STEPS));
         self.known.entry(term).or_insert_with_key(|term| evaluator.value(term, &Default::default()).ok()).clone()
     }
 

@@ -1,7 +1,6 @@
 //! The search for a point where a claim about a game fails.
 
 use std::collections::BTreeSet;
-use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -75,7 +74,7 @@ impl<'g> Hunt<'g> {
 
     fn first_failure(&mut self, oracle: &Oracle, points: impl IntoIterator<Item = Point>) -> Search<Option<Point>> {
         for point in points {
-            if Instant::now() >= oracle.context().deadline {
+            if oracle.context().has_stopped() {
                 break;
             }
             if !self.tried.insert(point.clone()) {

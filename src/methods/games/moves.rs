@@ -244,7 +244,7 @@ impl Listing<'_, '_> {
 impl<'t> Referee<'t> {
     pub fn new(context: Context<'t>, game: &Name) -> Search<Self> {
         let rules = context.theory.rules(game).ok_or_else(|| GaveUp::Stuck(format!("`{game}` is not a game")))?;
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(STEPS, Some(context.deadline)));
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(STEPS));
         let coordinates = &rules.game.coordinates;
         let position = conditions(&rules.position, &mut Compiler { names: coordinates, evaluator: &mut evaluator });
         let mut families = Vec::new();

@@ -1,7 +1,6 @@
 //! What is known of who wins: by a proved strategy where there is one, and else by exhaustive play.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -38,7 +37,7 @@ impl<'t> Oracle<'t> {
     }
 
     pub fn evaluator(&self) -> Evaluator<'t> {
-        Evaluator::new(self.context().theory, Budget::new(Budget::KERNEL, Some(self.context().deadline)))
+        Evaluator::new(self.context().theory, Budget::new(Budget::KERNEL))
     }
 
     pub fn values(&self, terms: &[Term], point: &Point) -> Result<Vec<Number>, Failure> {
@@ -101,14 +100,11 @@ impl<'t> Oracle<'t> {
         self.unsolved.remove(game).map(drop)
     }
 
-    /// Runs a search so that steps and time are left for what is tried after it.
+    /// Runs a search so that steps are left for what is tried after it.
     pub fn sparingly<T>(&mut self, search: impl FnOnce(&mut Prover<'t>) -> T) -> T {
         let (context, budget, cases) = (self.context(), self.prover.normaliser.budget.clone(), self.prover.cases);
-        let early = context.deadline - context.deadline.saturating_duration_since(Instant::now()) / 5;
-        self.prover.context.deadline = early;
-        self.prover.normaliser.budget = Budget::new(budget.steps, Some(early));
-        let found = search(&mut self.prover);
-        (self.prover.context, self.prover.normaliser.budget, self.prover.cases) = (context, budget, cases);
+        let found = context.lend(budget.steps, |_| search(&mut self.prover));
+        (self.prover.normaliser.budget, self.prover.cases) = (budget, cases);
         found
     }
 

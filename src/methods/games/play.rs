@@ -1,7 +1,5 @@
 //! A game against a person: the referee of their moves, and the choice of gnomon's own.
 
-use std::time::{Duration, Instant};
-
 use itertools::Itertools;
 
 use super::explain::{position_in_words, why};
@@ -22,8 +20,6 @@ pub(crate) struct Match<'t> {
     oracle: Oracle<'t>,
     game: Name,
     position: Vec<i64>,
-    /// The time allowed for each move.
-    patience: Duration,
 }
 
 /// A move of gnomon's.
@@ -45,12 +41,10 @@ fn terms(position: &[i64]) -> Vec<Term> {
 impl<'t> Match<'t> {
     /// The statement of `context` asks who wins from `start`. A strategy is used only if the kernel accepts it.
     pub fn new(context: Context<'t>, game: &Name, start: &[i64]) -> Search<Self> {
-        let patience = context.deadline.saturating_duration_since(Instant::now());
         let mut oracle = Oracle::new(context);
         require_position(&oracle, game, &terms(start))?;
         oracle.study(game, &[&terms(start)])?;
-        let mut contest = Self { oracle, game: game.clone(), position: start.to_vec(), patience };
-        contest.wind_clock();
+        let mut contest = Self { oracle, game: game.clone(), position: start.to_vec() };
         let outcome = if contest.oracle.loses(game, &numbers(start))? { Outcome::Losing } else { Outcome::Winning };
         if !contest.oracle.solved.is_empty() {
             let answer = Answer::Position { outcome, best_move: None };
@@ -58,12 +52,6 @@ impl<'t> Match<'t> {
             context.theory.verify(&Entry { statement: context.statement, answer, proof })?;
         }
         Ok(contest)
-    }
-
-    /// The time that the person takes does not count.
-    fn wind_clock(&mut self) -> Context<'t> {
-        self.oracle.prover.context.deadline = Instant::now() + self.patience;
-        self.oracle.context()
     }
 
     fn rules(&self) -> &'t Rules<'t> {
@@ -90,7 +78,7 @@ impl<'t> Match<'t> {
     }
 
     fn options(&mut self, limit: usize) -> Search<Vec<Choice>> {
-        Referee::new(self.wind_clock(), &self.game)?.moves(&self.position, limit)
+        Referee::new(self.oracle.context(), &self.game)?.moves(&self.position, limit)
     }
 
     pub fn is_over(&mut self) -> Search<bool> {
@@ -103,7 +91,7 @@ impl<'t> Match<'t> {
 
     /// A winning move, if there is one.
     pub fn best(&mut self) -> Search<Option<Reply>> {
-        let context = self.wind_clock();
+        let context = self.oracle.context();
         let Some(best) = self.oracle.winning_move(&self.game, &numbers(&self.position))? else { return Ok(None) };
         let target = self.oracle.target(&self.game, &numbers(&self.position), &best);
         let target: Option<Vec<_>> = target.and_then(|target| target.iter().map(Number::to_i64).collect());
@@ -143,7 +131,6 @@ impl<'t> Match<'t> {
 
     /// The whole position that was typed, or why no move leads there. Parameters may be left out.
     pub fn judge(&mut self, typed: &[i64]) -> Search<Result<Vec<i64>, Prose>> {
-        self.wind_clock();
         let piles = parameters(self.rules()).into_iter().positions(|is_parameter| !is_parameter).collect_vec();
         let mut target = self.position.clone();
         if typed.len() == target.len() {

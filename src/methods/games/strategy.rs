@@ -118,7 +118,7 @@ impl Solved {
     /// The strategy's move from a position with no variable, its choices as numerals.
     pub fn winning_move(&self, context: Context, position: &[Term]) -> Option<Move> {
         let rules = context.theory.rules(&self.strategy.game)?;
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(Budget::KERNEL, Some(context.deadline)));
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(Budget::KERNEL));
         let (here, nowhere) = (rules.at(position), Point::new());
         self.strategy.moves.iter().find_map(|Move { family, choices }| {
             let choices = choices

@@ -155,7 +155,7 @@ impl Finder<'_, '_> {
     /// Each term and its neighbours, keeping the shortest of those with the same values.
     fn formulate(&mut self, terms: &[Term], points: &[Point]) -> Search<Vec<Formulated>> {
         let context = self.prover.context;
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(Budget::KERNEL, Some(context.deadline)));
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(Budget::KERNEL));
         let mut pool = Vec::new();
         for term in terms {
             let values = points.iter().map(|point| evaluator.value(term, point).ok()?.to_i64()).collect_vec();

@@ -32,7 +32,7 @@ struct Sample {
 pub(super) struct Samples(Vec<Sample>);
 
 fn evaluator<'t>(board: &Board<'t>) -> Evaluator<'t> {
-    Evaluator::new(board.prover.context.theory, Budget::new(STEPS, Some(board.prover.context.deadline)))
+    Evaluator::new(board.prover.context.theory, Budget::new(STEPS))
 }
 
 /// Settings of the variables, in an order that varies them all from the start.

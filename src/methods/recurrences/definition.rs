@@ -152,6 +152,6 @@ impl Combination {
 /// Whether the index alone leaves the clause in play.
 fn fits(prover: &Prover, function: &Function, case: &Case, n: i64) -> bool {
     let point = Point::from_iter(function.index.map(|place| (function.formals[place].clone(), n.into())));
-    let mut evaluator = Evaluator::new(prover.context.theory, Budget::new(CLAUSE_STEPS, None));
+    let mut evaluator = Evaluator::new(prover.context.theory, Budget::new(CLAUSE_STEPS));
     case.applies().conjuncts().iter().all(|condition| evaluator.truth(condition, &point) != Ok(false))
 }

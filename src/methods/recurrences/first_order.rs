@@ -4,7 +4,6 @@ use super::Found;
 use super::sequence::Sequence;
 use crate::kernel::Goal;
 use crate::logic::{Domain, Fold, Formula, Range, Series, Term, Variable};
-use crate::methods::sums;
 use crate::solver::Search;
 use crate::solver::board::Board;
 use crate::solver::working::{Block, Section, prose};
@@ -20,10 +19,9 @@ pub(super) fn solve(board: &mut Board, sequence: &Sequence, given: &Formula) -> 
     // The closed form of a series from the start, with the proof that the derivation needs to display it.
     let close = |board: &mut Board, fold: Fold, body: Term| -> Search<(Term, Block)> {
         let series = Term::from(Series { fold, body, index: k.clone(), low: (start + 1).into(), high: n.into() });
-        let closed = sums::closed_form(board.prover.context, &series, &range)?;
+        let closed = board.prover.context.simplify(&series, &range)?;
         let goal = Goal { claim: series.equals(&closed), range: range.clone() };
-        let proof = sums::prove(board.prover.context, &goal)?.proof;
-        let lemma = board.prover.import(&goal, proof)?;
+        let (lemma, _) = board.prover.subgoal(&goal)?;
         board.prover.show(&lemma);
         Ok((closed, Block::Display(goal.claim)))
     };

@@ -7,7 +7,6 @@ use super::sequence::Sequence;
 use super::{Found, constant, first_order, identity, uncouple};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Name, Range, Term};
-use crate::methods::sums;
 use crate::solver::board::Board;
 use crate::solver::working::{Block, prose};
 use crate::solver::{GaveUp, Search};
@@ -52,7 +51,7 @@ fn by_formulas(board: &mut Board, term: &Term, range: &Range) -> Search<Found> {
         derivation.push(Block::section(prose!["Solve for ", &general.term, "."], found.derivation));
     }
     let has_series = closed.contains(|part| matches!(part, Term::Series(_)));
-    let plain = if has_series { sums::closed_form(board.prover.context, &closed, range)? } else { closed.clone() };
+    let plain = if has_series { board.prover.context.simplify(&closed, range)? } else { closed.clone() };
     let formula = collect(board, &plain).unwrap_or(plain);
     let goal = Goal { claim: term.equals(&formula), range: range.clone() };
     let lemma = match has_series {

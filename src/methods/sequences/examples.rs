@@ -1,7 +1,5 @@
 //! Particular sequences that seem to meet the assumptions: simple formulas, and those that the assumptions suggest.
 
-use std::time::Instant;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -155,7 +153,7 @@ impl Hints {
 }
 
 pub(super) fn evaluator<'t>(theory: &'t Theory) -> Evaluator<'t> {
-    Evaluator::new(theory, Budget::new(STEPS, None))
+    Evaluator::new(theory, Budget::new(STEPS))
 }
 
 /// The first `count` points of a grid over the range, those that lie in it.
@@ -176,7 +174,7 @@ fn seems_to_meet(problem: &Problem, demands: &[Goal]) -> bool {
 
 /// The candidates that meet every demand at its first points.
 pub(super) fn meeting(context: Context<'_>, effort: Effort) -> impl Iterator<Item = Candidate> {
-    let Context { theory, statement, deadline, .. } = context;
+    let Context { theory, statement, .. } = context;
     let names = theory.setting(statement).sequences;
     let kind = move |name: &Name| theory.problem.sequences[name];
     let variable = |name: &Name| Variable {
@@ -185,7 +183,7 @@ pub(super) fn meeting(context: Context<'_>, effort: Effort) -> impl Iterator<Ite
     };
     let grid = Grid::new(&Range { variables: names.iter().map(variable).collect(), conditions: Vec::new() }, |_| None);
     let (demands, mut lists) = (theory.demands(statement).unwrap_or_default(), FxHashMap::default());
-    grid.ascending().take(effort.candidates()).take_while(move |_| Instant::now() < deadline).filter_map(move |ranks| {
+    grid.ascending().take(effort.candidates()).take_while(move |_| !context.has_stopped()).filter_map(move |ranks| {
         let fixed = grid.point(&ranks).into_iter().filter(|(name, _)| !kind(name).is_indexed);
         let fixed: Substitution = fixed.map(|(name, value)| (name, (&value).into())).collect();
         let mut terms = fixed.clone();

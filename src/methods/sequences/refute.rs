@@ -13,9 +13,6 @@ use crate::solver::{Context, GaveUp, Prover, Search, Solution};
 const MAX_UNCONFIRMED: usize = 3;
 const TERMS_SHOWN: i64 = 5;
 
-/// A prover for statements about particular sequences.
-type Ordinary = fn(Context, &Goal) -> Search<Solution>;
-
 #[derive(Clone, Copy)]
 pub(crate) enum Effort {
     Brief,
@@ -38,10 +35,11 @@ impl Effort {
     }
 }
 
-pub(crate) fn refute(context: Context, goal: &Goal, effort: Effort, ordinary: Ordinary) -> Search<Solution> {
+pub(crate) fn refute(context: Context, goal: &Goal, effort: Effort) -> Search<Solution> {
     let (mut tested, mut unconfirmed) = (0, Vec::new());
     for Candidate { terms, problem } in examples::meeting(context, effort) {
-        let theory = Theory::new(&problem);
+        let mut theory = Theory::new(&problem);
+        theory.meter = context.theory.meter.clone();
         let mut evaluator = examples::evaluator(&theory);
         let points = examples::points(&mut evaluator, &goal.range, effort.points() * goal.range.variables.len().max(1));
         tested += 1;
@@ -59,7 +57,9 @@ pub(crate) fn refute(context: Context, goal: &Goal, effort: Effort, ordinary: Or
         });
         let starts = starts.collect_vec();
         let place = point.iter().map(|(name, value)| Term::from(name).equals(value)).collect_vec();
-        let Ok(proofs) = confirm(context, &theory, ordinary) else {
+        let Ok(proofs) =
+            context.in_theory(&theory, |particular| confirm(context, particular.with_steps(context.steps / 10)))
+        else {
             let place = if place.is_empty() { String::new() } else { format!(" at {}", place.iter().join(", ")) };
             unconfirmed.push(format!("it fails{place} for the candidate {}", starts.join(" and ")));
             if unconfirmed.len() == MAX_UNCONFIRMED {
@@ -99,16 +99,10 @@ pub(crate) fn refute(context: Context, goal: &Goal, effort: Effort, ordinary: Or
     }))
 }
 
-/// Proves each of the kernel's demands in `example`, the theory with particular sequences.
-fn confirm(context: Context, example: &Theory, ordinary: Ordinary) -> Search<Vec<Proof>> {
+/// Proves each of the kernel's demands in the theory with particular sequences.
+fn confirm(context: Context, particular: Context) -> Search<Vec<Proof>> {
     let (theory, setting) = (context.theory, context.theory.setting(context.statement));
     let places = setting.sequences.iter().map(|_| None).chain(setting.assumptions.iter().map(Some));
-    let particular = Context {
-        theory: example,
-        statement: context.statement,
-        deadline: context.deadline,
-        steps: context.steps / 10,
-    };
     let prove = |(demand, place): (Goal, Option<&usize>)| {
         if demand.range.variables.is_empty() {
             return Ok(Proof::Evaluation);
@@ -123,7 +117,7 @@ fn confirm(context: Context, example: &Theory, ordinary: Ordinary) -> Search<Vec
         let calls = atoms(&claim).into_iter().filter(|atom| matches!(atom, Term::Apply(_)));
         let unfolded: Vec<_> = calls.map(|call| prover.axiom(Axiom::Unfold(call))).try_collect()?;
         prover.finish(&demand, &unfolded).or_else(|_| {
-            let lemma = prover.import(&goal, ordinary(particular, &goal)?.proof)?;
+            let lemma = prover.subgoal(&goal)?.0;
             prover.finish(&demand, &[lemma])
         })
     };

@@ -1,11 +1,8 @@
 //! The methods against each other, and against adding the terms up.
 
-use std::time::Instant;
-
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::engine::DEFAULT_TIMEOUT;
 use crate::engine::testing::result;
 use crate::kernel::Theory;
 use crate::language::parse;
@@ -146,7 +143,7 @@ fn obstacle(source: &str) -> String {
     let problem = parse(source);
     let Ok(Content::Derive { term, range, .. }) = &problem.statements[0].content else { panic!("{source}") };
     let theory = Theory::new(&problem);
-    let context = Context::new(&theory, 0, Instant::now() + DEFAULT_TIMEOUT);
+    let context = Context::alone(&theory, 0);
     super::closed_form(context, term, range).unwrap_err().to_string()
 }
 

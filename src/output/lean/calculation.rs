@@ -33,8 +33,8 @@ pub(super) struct Calculator<'t> {
 impl<'t> Calculator<'t> {
     pub fn new(theory: &'t Theory<'t>) -> Self {
         let (tables, tabulated, played) = Default::default();
-        let evaluator = Evaluator::new(theory, Budget::new(Budget::KERNEL, None));
-        Self { evaluator, parts: Budget::new(MAX_PARTS, None), tables, tabulated, played }
+        let evaluator = Evaluator::new(theory, Budget::new(Budget::KERNEL));
+        Self { evaluator, parts: Budget::new(MAX_PARTS), tables, tabulated, played }
     }
 }
 

@@ -110,7 +110,7 @@ impl Replay<'_> {
             families.push(playable.applied_to([self.for_each_move(rules, place, within)]));
         }
         let board = apply!("Board.mk", rules.game.misere).applied_to(frame).applied_to([families.into()]);
-        let mut evaluator = Evaluator::new(self.theory, Budget::new(Budget::KERNEL, None));
+        let mut evaluator = Evaluator::new(self.theory, Budget::new(Budget::KERNEL));
         let mut settled = Vec::new();
         let loses = rules
             .loses(start, bound, &mut evaluator, &mut |position, loses| settled.push((position.to_vec(), loses)))?;

@@ -83,7 +83,7 @@ impl Context<'_> {
     /// The statement that is false. If the claim fails by being undefined, it says that the claim is defined.
     fn failing(self, goal: &Goal, at: &Substitution, meaning: &Theory, text: &mut Text) -> Exported<Statement> {
         let mut premises = Premises::new(self.theory, &goal.range)?;
-        let mut evaluator = Evaluator::new(meaning, Budget::new(Budget::KERNEL, None));
+        let mut evaluator = Evaluator::new(meaning, Budget::new(Budget::KERNEL));
         let mut truth = |formula: &Formula| evaluator.truth(&formula.substitute(at), &Point::new());
         let values = at.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
         let place = if at.is_empty() { values } else { format!(" at {values}") };

@@ -52,7 +52,7 @@ impl Replay<'_> {
 
     /// The prelude's `Vast`, if the shape of a term shows it to be an integer of at least 2^`FAR`.
     fn vast(&mut self, term: &Term) -> Exported<Option<Expr>> {
-        let mut evaluator = Evaluator::new(self.theory, Budget::new(1_000_000, None));
+        let mut evaluator = Evaluator::new(self.theory, Budget::new(1_000_000));
         let mut reaches = |term, least: i64| evaluator.value(term, &Point::new()).is_ok_and(|x| x >= least.into());
         Ok(match term {
             Term::Pow(base, exponent)

@@ -59,7 +59,7 @@ fn tree(entries: &[Expr], first: usize) -> Expr {
 impl<'t> Table<'t> {
     pub fn new(theory: &'t Theory<'t>, glossary: &'t Glossary) -> Self {
         // Each part of a term is normalised on its own too, which the kernel does not pay for.
-        let normaliser = Normaliser::new(theory, Budget::new(8 * Budget::KERNEL, None));
+        let normaliser = Normaliser::new(theory, Budget::new(8 * Budget::KERNEL));
         let (slots, polys) = Default::default();
         Self { glossary, normaliser, entries: vec![apply!("Entry.unknown")], slots, polys }
     }

@@ -1,13 +1,10 @@
 //! A proved goal as theorems: that it holds, that it is defined, and that its winning move is legal.
 
-use std::time::Instant;
-
 use super::block::{Block, Context, Lemma};
 use super::shape::all;
 use super::statement::{Premises, Statement};
 use super::text::Text;
 use super::{Exported, Obstacle};
-use crate::engine::DEFAULT_TIMEOUT;
 use crate::kernel::{Answer, Goal, Move, Proof};
 use crate::logic::{Content, Formula, Name, Term};
 use crate::solver::{self, Prover};
@@ -67,8 +64,7 @@ impl Context<'_> {
     fn require_whole_exponents(self, goal: &Goal, hypothesis: &Formula) -> Exported<()> {
         let (range, taken) = (goal.range.formula(), hypothesis.free_variables());
         let (lax, whole) = (self.theory.lax_obligations(&range, &taken)?, self.theory.obligations(&range, &taken)?);
-        let mut prover =
-            Prover::new(solver::Context::new(self.theory, self.statement, Instant::now() + DEFAULT_TIMEOUT));
+        let mut prover = Prover::new(solver::Context::alone(self.theory, self.statement));
         let is_whole = lax == whole || prover.prove(&hypothesis.and(lax).implies(whole), &[]).is_ok();
         is_whole.then_some(()).ok_or(Obstacle::FractionalPower)
     }

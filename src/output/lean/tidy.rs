@@ -14,7 +14,7 @@ pub(super) struct Tidier<'t> {
 
 impl<'t> Tidier<'t> {
     pub fn new(theory: &'t Theory<'t>) -> Self {
-        let normaliser = Normaliser::new(theory, Budget::new(Budget::KERNEL, None));
+        let normaliser = Normaliser::new(theory, Budget::new(Budget::KERNEL));
         Self { normaliser, known: FxHashSet::from_iter([Prop::TRUE]) }
     }
 

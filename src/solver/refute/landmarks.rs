@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::roots::{common_roots, convergents, real_roots, simplest_between};
 use crate::algebra::{Monomial, Number, Poly, Var};
-use crate::kernel::{Budget, Goal, Point, Signed};
+use crate::kernel::{Goal, Point, Signed};
 use crate::logic::{Builtin, Domain, Formula, Name, Property, Relation, Substitution, Term};
 use crate::solver::tableau::simplex::Simplex;
 use crate::solver::{Context, Prover};
@@ -27,7 +27,7 @@ pub(super) struct Landmarks<'a> {
 impl<'a> Landmarks<'a> {
     pub fn new(context: Context<'a>, goal: &'a Goal) -> Self {
         let mut prover = Prover::new(context);
-        prover.normaliser.budget = Budget::new(STEPS, Some(context.deadline));
+        prover.normaliser.budget.steps = STEPS;
         let statement = goal.claim.and(goal.range.formula()).map_terms(&mut |term| prover.inline(term));
         Self { prover, goal, statement }
     }

@@ -181,7 +181,7 @@ fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -
         }
     }
     plans.sort_by_key(|(cancels, _, plan)| (!cancels, plan.rewrites.len()));
-    let mut evaluator = Evaluator::new(board.prover.context.theory, Budget::new(EXAMPLE_STEPS, None));
+    let mut evaluator = Evaluator::new(board.prover.context.theory, Budget::new(EXAMPLE_STEPS));
     let examples = examples(&mut evaluator, given, &names);
     let plausible = plans.into_iter().filter(|(_, term, plan)| {
         let mut tests = vec![shape.of(&plan.rest)];

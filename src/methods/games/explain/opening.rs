@@ -18,7 +18,7 @@ const LONGEST_WALK: usize = 2000;
 const MOST_REASONS: usize = 4;
 
 fn evaluator<'t>(context: Context<'t>) -> Evaluator<'t> {
-    Evaluator::new(context.theory, Budget::new(Budget::KERNEL, None))
+    Evaluator::new(context.theory, Budget::new(Budget::KERNEL))
 }
 
 fn values(evaluator: &mut Evaluator, terms: &[Term]) -> Vec<Term> {

@@ -1,6 +1,6 @@
 //! The pool of simple conditions from which a guess is built.
 
-use std::time::Instant;
+use crate::solver::Context;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -199,7 +199,7 @@ impl<'s> Pool<'s> {
     }
 
     /// Residues modulo a form in the parameters. They are many, so most must earn their place.
-    pub fn add_symbolic_residues(&mut self, forms: &[Form], deadline: Instant) {
+    pub fn add_symbolic_residues(&mut self, forms: &[Form], context: Context) {
         let sample = self.sample;
         let parameters = sample.is_parameter.iter().positions(|&parameter| parameter).take(3).collect_vec();
         let (losing, winning) = sample.live.split_at(sample.live.partition_point(|&row| row < sample.losing));
@@ -231,7 +231,7 @@ impl<'s> Pool<'s> {
         };
         let trial = [spread(losing), spread(winning)].concat();
         for dividend in
-            units.iter().flat_map(|form| shifted(form, shifts.clone())).take_while(|_| Instant::now() < deadline)
+            units.iter().flat_map(|form| shifted(form, shifts.clone())).take_while(|_| !context.has_stopped())
         {
             // The remainder of a negative number is not how people think of it.
             let negative = trial.iter().filter(|&&row| dividend.at(row) < 0).count();

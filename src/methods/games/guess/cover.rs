@@ -1,8 +1,8 @@
 //! Finds a cheap disjunction of conjunctions that holds at exactly the wanted rows. Beam search
 //! collects conjunctions that hold nowhere else, and branch and bound chooses among them.
 
+use crate::solver::Context;
 use std::cmp::Reverse;
-use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -44,12 +44,12 @@ struct Learner<'a> {
 }
 
 /// The covers found, cheapest first. `size` is the number of rows.
-pub(super) fn covers(atoms: &[Atom], wanted: &Rows, size: usize, deadline: Instant) -> Vec<Cover> {
+pub(super) fn covers(atoms: &[Atom], wanted: &Rows, size: usize, context: Context) -> Vec<Cover> {
     let unwanted = wanted.complement(size);
     let mut learner = Learner { atoms, wanted, unwanted, size, pure: Vec::new(), covers: Vec::new(), visits: 0 };
     let mut open = wanted.clone();
     for _ in 0..MAX_DISJUNCTS {
-        let Some(seed) = learner.typical(&open).filter(|_| Instant::now() < deadline) else { break };
+        let Some(seed) = learner.typical(&open).filter(|_| !context.has_stopped()) else { break };
         learner.grow(seed, &open);
         let Some(&best) = learner.ranked(seed, &open).first() else { return Vec::new() };
         let (before, rest) = (open.count(), open.without(&learner.pure[best].rows));

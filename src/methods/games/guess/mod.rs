@@ -9,8 +9,6 @@ mod slopes;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
 use itertools::Itertools;
 
 use super::moves::constants;
@@ -53,24 +51,24 @@ pub(crate) fn conditions(context: Context, table: &Table) -> Vec<Formula> {
     forms.iter().for_each(|form| pool.add_linear(form));
     forms.iter().for_each(|form| pool.add_residues(form));
     pool.add_residue_pairs();
-    pool.add_symbolic_residues(&forms, context.deadline);
+    pool.add_symbolic_residues(&forms, context);
     pool.add_nim_sum();
     pool.add_abbreviations();
     if sample.names.len() == 2 {
         slopes::add_rays(&mut pool, context, table);
         slopes::add_beatty_pairs(&mut pool, &forms);
     }
-    let found = learn(pool.into_atoms(), &sample, context.deadline);
+    let found = learn(pool.into_atoms(), &sample, context);
     if found.is_empty() && table.complete && sample.losing <= LONGEST_LIST { vec![sample.list()] } else { found }
 }
 
 /// Conditions built from the atoms, simplest first.
-fn learn(atoms: Vec<Atom>, sample: &Sample, deadline: Instant) -> Vec<Formula> {
+fn learn(atoms: Vec<Atom>, sample: &Sample, context: Context) -> Vec<Formula> {
     let size = sample.points.len();
     // A longer condition could be fitted to as many rows taken at random.
     let longest = 30 + 5 * sample.losing.min(size - sample.losing) as u32 / 2;
     let search = |wanted: &Rows| {
-        let mut covers = cover::covers(&atoms, wanted, size, deadline);
+        let mut covers = cover::covers(&atoms, wanted, size, context);
         let least = covers.first().map_or(0, |best| best.cost);
         covers.retain(|cover| cover.cost <= longest && 4 * cover.cost <= 5 * least);
         covers
@@ -91,7 +89,7 @@ fn learn(atoms: Vec<Atom>, sample: &Sample, deadline: Instant) -> Vec<Formula> {
     // An abbreviation reads better, but the longer form may be the easier to prove.
     if covers.first().is_some_and(|best| best.terms.iter().flatten().any(|&atom| atoms[atom].abbreviates)) {
         found.truncate(1);
-        found.extend(learn(atoms.into_iter().filter(|atom| !atom.abbreviates).collect(), sample, deadline));
+        found.extend(learn(atoms.into_iter().filter(|atom| !atom.abbreviates).collect(), sample, context));
     }
     found.into_iter().unique().take(MAX_GUESSES).collect()
 }
@@ -106,7 +104,7 @@ impl Sample {
     fn new(context: Context, table: &Table) -> Option<Self> {
         let rules = context.theory.rules(&table.game)?;
         let free = table.fixed.iter().positions(Option::is_none).collect_vec();
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(1_000_000, Some(context.deadline)));
+        let mut evaluator = Evaluator::new(context.theory, Budget::new(1_000_000));
         let numbers = constants(rules, &mut evaluator).into_iter().chain(table.fixed.iter().flatten().copied());
         let (is_parameter, rows) = (parameters(rules), table.rows.iter().sorted_by_key(|row| !row.losing));
         Some(Self {

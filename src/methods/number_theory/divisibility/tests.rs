@@ -3,7 +3,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::engine::DEFAULT_TIMEOUT;
 use crate::kernel::{Answer, Entry, Theory};
 use crate::language::parse;
 use crate::solver::Context;
@@ -13,7 +12,7 @@ fn proves(source: &str) -> bool {
     let problem = parse(source);
     let (theory, statement) = (Theory::new(&problem), problem.statements.len() - 1);
     let goal = theory.goal(statement, &Answer::Holds).unwrap();
-    let context = Context::new(&theory, statement, std::time::Instant::now() + 100 * DEFAULT_TIMEOUT);
+    let context = Context::alone(&theory, statement);
     let Ok(solution) = super::prove(context, &goal) else { return false };
     let verdict = theory.verify(&Entry { statement, answer: solution.answer, proof: solution.proof });
     assert!(verdict.is_ok(), "{source}: {verdict:?}");

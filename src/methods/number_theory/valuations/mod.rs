@@ -59,7 +59,7 @@ pub(crate) fn link(prover: &mut Prover, given: &Formula, claim: &Formula) -> Opt
 }
 
 fn argue(context: Context, goal: &Goal) -> Option<Solution> {
-    let mut prover = Prover::new(Context { steps: context.steps.min(STEPS), ..context });
+    let mut prover = Prover::new(context.with_steps(STEPS));
     let study = Study::new(&mut prover, &context.theory.duties(goal).ok()?.hypothesis)?;
     let (proof, derivation) = conclude(study, goal)?;
     Some(Solution { answer: Answer::Holds, proof, derivation })
@@ -77,7 +77,7 @@ fn conclude(mut study: Study, goal: &Goal) -> Option<(Proof, Derivation)> {
 fn by_small_divisors(context: Context, goal: &Goal) -> Option<Solution> {
     let moduli = goal.claim.literals().into_iter().map(|literal| divisibility(literal)?.0.as_rational()?.to_i64());
     let moduli = moduli.collect::<Option<Vec<_>>>().filter(|moduli| moduli.iter().all(|m| *m < 1 << 31))?;
-    let mut prover = Prover::new(Context { steps: context.steps.min(STEPS), ..context });
+    let mut prover = Prover::new(context.with_steps(STEPS));
     let duties = context.theory.duties(goal).ok()?;
     let mut study = Study::new(&mut prover, &duties.hypothesis)?;
     let pairs = moduli.into_iter().flat_map(prime_factors).unique().cartesian_product(study.primes());

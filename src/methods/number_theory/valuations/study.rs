@@ -150,7 +150,7 @@ impl<'p, 't> Study<'p, 't> {
 
     /// The truth of a formula with no variable, if it is quick to find.
     pub fn truth(&self, formula: &Formula) -> Option<bool> {
-        let mut evaluator = Evaluator::new(self.prover.context.theory, Budget::new(EVALUATION_STEPS, None));
+        let mut evaluator = Evaluator::new(self.prover.context.theory, Budget::new(EVALUATION_STEPS));
         formula.free_variables().is_empty().then(|| evaluator.truth(formula, &Point::new()).ok())?
     }
 

@@ -7,7 +7,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::study::parts;
-use crate::engine::DEFAULT_TIMEOUT;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Failure, Point, Theory, fact};
 use crate::language::parse;
 use crate::logic::{Formula, Property};
@@ -22,7 +21,7 @@ fn proves(source: &str) -> bool {
     let problem = parse(source);
     let theory = Theory::new(&problem);
     let goal = theory.goal(0, &Answer::Holds).unwrap();
-    let context = Context::new(&theory, 0, std::time::Instant::now() + 100 * DEFAULT_TIMEOUT);
+    let context = Context::alone(&theory, 0);
     let Ok(solution) = super::prove(context, &goal).or_else(|_| super::unprompted(context, &goal)) else {
         return false;
     };
@@ -39,7 +38,7 @@ fn valuation(p: u32, x: BigInt) -> usize {
 fn a_fact_about_primes_fails_without_any_one_of_its_conditions() {
     let problem = parse("");
     let theory = Theory::new(&problem);
-    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX, None));
+    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX));
     for name in [
         "prime-divisor",
         "fermat",

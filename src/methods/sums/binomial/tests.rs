@@ -1,7 +1,5 @@
 //! Closed forms against adding the terms up, and identities against their near misses.
 
-use std::time::Instant;
-
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -36,7 +34,7 @@ proptest! {
                 panic!("no closed form: {source}")
             };
             let theory = Theory::new(&problem);
-            let mut evaluator = Evaluator::new(&theory, Budget::new(10_000_000, None));
+            let mut evaluator = Evaluator::new(&theory, Budget::new(10_000_000));
             for n in 0..8i64 {
                 let at_n = term.equals(form).replace(&"n".into(), n);
                 prop_assert_eq!(evaluator.truth(&at_n, &Point::new()), Ok(true), "{}", at_n);
@@ -49,7 +47,7 @@ fn is_proved_pointwise(source: &str) -> bool {
     let problem = parse(source);
     let Ok(Content::Prove { claim, range, .. }) = &problem.statements[0].content else { panic!("{source}") };
     let (theory, goal) = (Theory::new(&problem), Goal { claim: claim.clone(), range: range.clone() });
-    super::prove_identity(Context::new(&theory, 0, Instant::now() + DEFAULT_TIMEOUT), &goal).is_ok()
+    super::prove_identity(Context::alone(&theory, 0), &goal).is_ok()
 }
 
 #[test]

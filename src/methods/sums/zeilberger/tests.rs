@@ -1,6 +1,6 @@
 //! Closed forms against the terms added up, and identities that fail only where a loose proof would not look.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::{Verdict, run};
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Goal, Point, Theory};
@@ -14,7 +14,7 @@ const TIMEOUT: Duration = Duration::from_secs(600);
 fn search(source: &str) -> Search<Entry> {
     let problem = parse(source);
     let theory = Theory::new(&problem);
-    let context = Context::new(&theory, 0, Instant::now() + TIMEOUT);
+    let context = Context::alone(&theory, 0);
     let solution = match problem.statements[0].content.as_ref().unwrap() {
         Content::Prove { claim, range, .. } => {
             super::prove(context, &Goal { claim: claim.clone(), range: range.clone() })
@@ -77,7 +77,7 @@ fn closed_forms_agree_with_the_terms_added_up() {
             panic!("no formula for {sum}");
         };
         let theory = Theory::new(&problem);
-        let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX, None));
+        let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX));
         for n in 0..10 {
             let mut value = |term: &Term| evaluator.value(&term.replace(&"n".into(), n), &Point::new()).unwrap();
             assert_eq!(value(term), value(formula), "{sum} at {n}");
