@@ -1,7 +1,7 @@
 //! A proof that its author spells out, for algebra that needs no search.
 
 use super::record::{Inference, LineId, Multiple};
-use super::{Lemma, Prover, Search};
+use super::{Effort, Lemma, Prover, Search, unless_stuck};
 use crate::algebra::Poly;
 use crate::logic::{Formula, Relation};
 
@@ -50,13 +50,6 @@ impl Prover<'_> {
 
     /// Like `prove` with few cases, for what may well be false.
     pub fn briefly(&mut self, formula: &Formula, lemmas: &[Lemma]) -> Search<Option<Lemma>> {
-        const FEW_CASES: u32 = 12;
-        let usual = std::mem::replace(&mut self.cases, FEW_CASES);
-        let outcome = self.prove(formula, lemmas);
-        self.cases = usual;
-        match outcome {
-            Err(super::GaveUp::Stuck(_)) => Ok(None),
-            outcome => outcome.map(Some),
-        }
+        unless_stuck(self.with(Effort::cases(12), |prover| prover.prove(formula, lemmas)))
     }
 }

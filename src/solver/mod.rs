@@ -6,6 +6,7 @@ mod by_algebra;
 mod context;
 mod deduction;
 mod descent;
+mod effort;
 pub(crate) mod grid;
 pub(crate) mod induction;
 pub(crate) mod linear;
@@ -26,6 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use by_algebra::{by_algebra, ring_identity};
 pub(crate) use context::{Context, Methods, Phase, Rule, Solver, Stop, Subject};
 pub(crate) use deduction::Deduction;
+pub(crate) use effort::{Effort, unless_stuck};
 use record::{Inference, LineId};
 use tableau::Tableau;
 

@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use super::game::Play;
 use super::hypothesis::Hypothesis;
-use super::routine::{self, Support, Task, unless_stuck};
+use super::routine::{self, Support, Task};
 use super::scope::{Branch, Fact};
 use super::{Checked, Objection, Scope};
 use crate::kernel::{Goal, Prop};
 use crate::logic::{Formula, Place, ProofStep, Relation, Term, WrittenProof};
 use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, Link, Prose, prose};
-use crate::solver::{Context, Lemma, Search, Solution, refute};
+use crate::solver::{Context, Effort, Lemma, Search, Solution, refute, unless_stuck};
 
 /// For steps that are known to be true, and only need their cases counted off.
 pub(super) const MANY_CASES: u32 = 4000;
@@ -194,10 +194,7 @@ impl<'t> Checker<'t> {
     fn join(&mut self, scope: &Scope, formula: &Formula, mut lemmas: Vec<Lemma>) -> Search<Lemma> {
         lemmas.extend(scope.facts.iter().map(|fact| fact.lemma.clone()));
         let statement = scope.given.and(Formula::all(self.assumptions.clone())).implies(formula.clone());
-        let usual = std::mem::replace(&mut self.board.prover.cases, MANY_CASES);
-        let lemma = self.board.prover.prove(&statement, &lemmas);
-        self.board.prover.cases = usual;
-        lemma
+        self.board.prover.with(Effort::cases(MANY_CASES), |prover| prover.prove(&statement, &lemmas))
     }
 
     /// Shows `target` in each case, and in whatever the cases leave out. `later` are facts of the blocks around.

@@ -11,7 +11,7 @@ use crate::logic::{
     Diagnostic, Domain, Formula, Outcome, Place, Plan, ProofStep, Range, Substitution, Term, Variable, WrittenProof,
 };
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{GaveUp, Lemma, Search};
+use crate::solver::{Effort, GaveUp, Lemma, Search};
 
 /// The strategy as far as the proof has named it.
 pub(super) struct Play<'t> {
@@ -147,16 +147,15 @@ impl<'t> Checker<'t> {
         // The obligation itself is too long to be of use to a reader.
         self.objections.iter_mut().for_each(|objection| objection.explanation.clear());
         self.check_sound()?;
-        let usual = std::mem::replace(&mut self.board.prover.cases, MANY_CASES);
-        let outside = self.board.prover.prove(&(!branch.scope.given.clone()).implies(duty.clone()), &[]);
+        let (effort, prover) = (Effort::cases(MANY_CASES), &mut self.board.prover);
+        let outside =
+            prover.with(effort, |prover| prover.prove(&(!branch.scope.given.clone()).implies(duty.clone()), &[]));
         if outside.is_err() {
             let complaint = format!("{title} could not be shown outside the range");
             let advice = prose!["The claim must cover every position that play can reach before the game is over."];
             self.objections.push(Objection::gap(branch.place, &complaint, advice));
         }
-        let lemma = self.board.prover.prove(duty, &[inside, outside?])?;
-        self.board.prover.cases = usual;
-        Ok(lemma)
+        Ok(prover.with(effort, |prover| prover.prove(duty, &[inside, outside?]))?)
     }
 
     /// Where the rules treat two coordinates alike, a case also settles its mirror image.

@@ -2,12 +2,11 @@
 
 use itertools::Itertools;
 
-use super::routine::unless_stuck;
 use super::{Checker, Scope};
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Names, Substitution, Term};
 use crate::solver::matching::atoms;
-use crate::solver::{Lemma, Prover, Search};
+use crate::solver::{Lemma, Prover, Search, unless_stuck};
 
 /// How many instances one link may draw on.
 const MAX_INSTANCES: usize = 12;

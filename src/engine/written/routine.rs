@@ -7,20 +7,13 @@ use crate::logic::{Formula, Property, Range, Term};
 use crate::methods::number_theory::divisibility;
 use crate::methods::number_theory::valuations;
 use crate::solver::board::Board;
-use crate::solver::{GaveUp, Lemma, Search, series};
+use crate::solver::{Effort, Lemma, Search, series, unless_stuck};
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
-const GLANCE: Effort = Effort { cases: 1, steps: 30_000 };
-const BRIEF: Effort = Effort { cases: 6, steps: 2_000_000 };
+const GLANCE: Effort = Effort::TRANSPARENT.within(1, 30_000);
+const BRIEF: Effort = Effort::TRANSPARENT.within(6, 2_000_000);
 /// One hard link must leave steps for the others.
-const LONG: Effort = Effort { cases: 300, steps: 5_000_000 };
-
-/// What one attempt may spend.
-#[derive(Clone, Copy)]
-struct Effort {
-    cases: u32,
-    steps: u64,
-}
+const LONG: Effort = Effort::TRANSPARENT.within(300, 5_000_000);
 
 /// One thing to show.
 pub(super) struct Task<'a> {
@@ -86,33 +79,12 @@ fn by_algebra(board: &mut Board, task: &Task, lemmas: &[Lemma], effort: Effort) 
     ];
     for (premises, support) in choices.into_iter().unique_by(|(premises, _)| premises.clone()) {
         let statement = task.given.and(Formula::all(premises)).implies(task.claim.clone());
-        if let Some(lemma) = attempt(board, &statement, lemmas, effort)? {
+        board.check_time()?;
+        if let Some(lemma) = unless_stuck(board.prover.with(effort, |prover| prover.prove(&statement, lemmas)))? {
             return Ok(Some((lemma, support)));
         }
     }
     Ok(None)
-}
-
-fn attempt(board: &mut Board, statement: &Formula, lemmas: &[Lemma], effort: Effort) -> Search<Option<Lemma>> {
-    board.check_time()?;
-    let prover = &mut board.prover;
-    let (usual, kept) = (prover.cases, prover.normaliser.budget.steps.saturating_sub(effort.steps));
-    prover.cases = effort.cases;
-    prover.normaliser.budget.steps -= kept;
-    let outcome = prover.prove(statement, lemmas);
-    prover.normaliser.budget.steps += kept;
-    prover.cases = usual;
-    match outcome {
-        Err(GaveUp::Budget) if kept > 0 => Ok(None),
-        outcome => unless_stuck(outcome),
-    }
-}
-
-pub(super) fn unless_stuck<T>(outcome: Search<T>) -> Search<Option<T>> {
-    match outcome {
-        Err(GaveUp::Stuck(_)) => Ok(None),
-        outcome => outcome.map(Some),
-    }
 }
 
 fn evaluation(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {

@@ -6,7 +6,7 @@ use super::table::Table;
 use super::{guess, measure, witness};
 use crate::kernel::{Budget, Evaluator, Move, Point, Rules, Step, Strategy};
 use crate::logic::{Formula, Name, Term};
-use crate::solver::{Context, GaveUp, Lemma, Prover, Search};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, unless_stuck};
 
 /// How many cases the proof of one obligation may look at.
 const CASES: u32 = 4000;
@@ -105,13 +105,7 @@ pub(super) fn certify(prover: &mut Prover, table: &Table, losing: &Formula) -> S
 
 /// `None` if one of them stays open.
 fn prove_all(prover: &mut Prover, formulas: &[Formula]) -> Search<Option<Vec<Lemma>>> {
-    let usual = std::mem::replace(&mut prover.cases, CASES);
-    let lemmas = formulas.iter().map(|formula| prover.prove(formula, &[])).try_collect();
-    prover.cases = usual;
-    match lemmas {
-        Err(GaveUp::Stuck(_)) => Ok(None),
-        lemmas => lemmas.map(Some),
-    }
+    unless_stuck(prover.with(Effort::cases(CASES), |prover| formulas.iter().map(|x| prover.prove(x, &[])).collect()))
 }
 
 impl Solved {

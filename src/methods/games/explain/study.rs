@@ -11,7 +11,7 @@ use crate::kernel::{Budget, Evaluator, Move, Point, Rules, Transition};
 use crate::logic::{Formula, Name, Relation, Substitution, Term};
 use crate::methods::games::strategy::Solved;
 use crate::methods::games::table::parameters;
-use crate::solver::{Lemma, Prover};
+use crate::solver::{Effort, Lemma, Prover};
 
 /// What one claim, and all of them together, may cost. An explanation must stay cheaper than the search.
 const STEPS_A_CLAIM: u64 = 600_000;
@@ -173,13 +173,10 @@ impl<'a, 't> Study<'a, 't> {
         if let Some(known) = self.tried.get(&formula) {
             return known.clone();
         }
-        // The prover's own budget is put back, as it must still finish the proof.
-        let allowed = self.steps_left.min(STEPS_A_CLAIM);
-        let steps = std::mem::replace(&mut self.prover.normaliser.budget.steps, allowed);
-        let cases = std::mem::replace(&mut self.prover.cases, CASES_A_CLAIM);
-        let lemma = self.prover.prove(&formula, lemmas).ok();
-        self.steps_left -= allowed - std::mem::replace(&mut self.prover.normaliser.budget.steps, steps);
-        self.prover.cases = cases;
+        let effort = Effort::TRANSPARENT.within(CASES_A_CLAIM, self.steps_left.min(STEPS_A_CLAIM));
+        let before = self.prover.normaliser.budget.steps;
+        let lemma = self.prover.with(effort, |prover| prover.prove(&formula, lemmas)).ok();
+        self.steps_left -= before - self.prover.normaliser.budget.steps;
         self.tried.insert(formula, lemma.clone());
         lemma
     }

@@ -24,7 +24,7 @@ use crate::methods::sums;
 use crate::solver::board::Board;
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Search, Solution};
 
 /// That the goal's hypothesis implies its claim, and why.
 type Argument = (Lemma, Derivation);
@@ -56,12 +56,9 @@ pub(crate) fn by_remainders(board: &mut Board, goal: &Goal) -> Search<Lemma> {
 /// Where one side is plainly the greater, that is the better reason why they differ.
 fn has_ordered_sides(board: &mut Board, goal: &Goal) -> bool {
     let Formula::Compare(left, Relation::Ne, right) = &goal.claim else { return false };
-    let (given, cases) = (goal.range.formula(), std::mem::replace(&mut board.prover.cases, 1));
-    let is_ordered = [left.above(right), left.below(right)]
-        .into_iter()
-        .any(|order| board.prover.prove(&given.implies(order), &[]).is_ok());
-    board.prover.cases = cases;
-    is_ordered
+    let mut orders =
+        [left.above(right), left.below(right)].into_iter().map(|order| goal.range.formula().implies(order));
+    orders.any(|order| board.prover.with(Effort::cases(1), |prover| prover.prove(&order, &[])).is_ok())
 }
 
 fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {

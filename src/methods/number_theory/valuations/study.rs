@@ -6,19 +6,11 @@ use crate::algebra::{Number, Poly};
 use crate::kernel::{Axiom, Budget, Evaluator, Point, Prop};
 use crate::logic::{Formula, Term, fresh_name, read_formula};
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Lemma, Prover};
+use crate::solver::{Effort, Lemma, Prover};
 
-/// What one call of the general prover may spend.
-#[derive(Clone, Copy)]
-pub(super) struct Effort {
-    pub cases: u32,
-    pub steps: u64,
-    pub opaque: bool,
-}
-
-pub(super) const SIDE_CONDITION: Effort = Effort { cases: 16, steps: 150_000, opaque: false };
-pub(super) const GENERAL: Effort = Effort { cases: 100, steps: 1_000_000, opaque: false };
-pub(super) const LINEAR: Effort = Effort { cases: 200, steps: 3_000_000, opaque: true };
+pub(super) const SIDE_CONDITION: Effort = Effort::TRANSPARENT.within(16, 150_000);
+pub(super) const GENERAL: Effort = Effort::TRANSPARENT.within(100, 1_000_000);
+pub(super) const LINEAR: Effort = Effort::OPAQUE.within(200, 3_000_000);
 const EVALUATION_STEPS: u64 = 1_000_000;
 
 /// A formula, with the lemma that the hypotheses imply it.
@@ -178,15 +170,7 @@ impl<'p, 't> Study<'p, 't> {
     }
 
     pub fn search(&mut self, effort: Effort, formula: &Formula, lemmas: &[Lemma]) -> Option<Lemma> {
-        let prover = &mut *self.prover;
-        let kept = prover.normaliser.budget.steps.saturating_sub(effort.steps);
-        prover.normaliser.budget.steps -= kept;
-        let usual = (prover.cases, prover.opaque);
-        (prover.cases, prover.opaque) = (effort.cases, effort.opaque);
-        let lemma = prover.prove(formula, lemmas);
-        (prover.cases, prover.opaque) = usual;
-        prover.normaliser.budget.steps += kept;
-        lemma.ok()
+        self.prover.with(effort, |prover| prover.prove(formula, lemmas)).ok()
     }
 
     /// What follows from the lemmas when valuations and powers are taken for unknowns.

@@ -5,18 +5,10 @@ use crate::algebra::{Poly, Var};
 use crate::kernel::{Atom, Axiom};
 use crate::logic::{Builtin, Fold, Formula, Series, Term};
 use crate::methods::sums::binomial::pointwise;
-use crate::solver::{GaveUp, Lemma, Prover, Search};
+use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 
 /// The longest sum that is written out, and the furthest that a binomial may lie from the edge.
 const MAX_TERMS: i64 = 24;
-
-/// Runs a search that may use the facts about functions. All others here treat these as unknowns.
-pub(super) fn openly<'t, T>(prover: &mut Prover<'t>, search: impl FnOnce(&mut Prover<'t>) -> T) -> T {
-    let before = std::mem::replace(&mut prover.opaque, false);
-    let result = search(prover);
-    prover.opaque = before;
-    result
-}
 
 pub(super) fn holds(prover: &mut Prover, given: &Formula, formula: Formula) -> bool {
     prover.prove(&given.implies(formula), &[]).is_ok()
@@ -105,7 +97,7 @@ pub(super) fn vanishes(prover: &mut Prover, given: &Formula, zero: &Poly) -> Sea
         if equation.contains(|part| matches!(part, Term::Series(_))) {
             return Err(GaveUp::Stuck("an initial value is itself a sum".to_owned()));
         }
-        let lemma = openly(prover, |prover| match equation.contains(is_foreign) {
+        let lemma = prover.with(Effort::TRANSPARENT, |prover| match equation.contains(is_foreign) {
             true => prover.prove(&given.implies(equation), &[]),
             false => pointwise::prove(prover, given, &equation),
         })?;

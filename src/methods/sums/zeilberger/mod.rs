@@ -16,7 +16,7 @@ mod tests;
 
 use addend::Addend;
 use axis::Axis;
-use boundary::openly;
+
 use identity::Proved;
 use recurrence::Recurrence;
 use solve::Solver;
@@ -27,7 +27,7 @@ use crate::language::parse;
 use crate::logic::{Builtin, Content, Fold, Formula, Range, Relation, Series, Term, prove_text};
 use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};
 
 /// How deeply the proofs of initial values may nest.
 const DEPTH: u32 = 2;
@@ -88,7 +88,7 @@ impl<'t> Work<'t> {
         let claim = prover.prove(&self.given.implies(goal.claim.clone()), &self.lemmas)?;
         Ok(Solution {
             answer,
-            proof: openly(prover, |prover| prover.finish(goal, &[claim]))?,
+            proof: prover.with(Effort::TRANSPARENT, |prover| prover.finish(goal, &[claim]))?,
             derivation: self.derivation,
         })
     }
@@ -195,7 +195,7 @@ impl<'t> Work<'t> {
         };
         let goal = Goal { claim: claim.clone(), range: range.clone() };
         let lemma = board.prover.prove(&range.formula().implies(claim.clone()), std::slice::from_ref(&found.lemma))?;
-        let proof = openly(&mut board.prover, |prover| prover.finish(&goal, &[lemma]))?;
+        let proof = board.prover.with(Effort::TRANSPARENT, |prover| prover.finish(&goal, &[lemma]))?;
         Theory::new(&problem).verify(&Entry { statement: 0, answer: Answer::Holds, proof })?;
         let name = Term::apply(&board.unused(&["S", "T", "U"]), &n);
         let recurrence = explain::applied(board, axis, found, &name).equals(&found.forcing);
@@ -224,8 +224,8 @@ pub(crate) fn telescope(
     values: [&Term; 2],
 ) -> Search<Lemma> {
     let (sum, one) = (Term::from(series.clone()), Poly::one());
-    let opaque = std::mem::replace(&mut prover.opaque, true);
-    let proved = recurrence::telescope(prover, given, &[(one.clone(), series.clone())], function).and_then(|total| {
+    prover.with(Effort::OPAQUE, |prover| {
+        let total = recurrence::telescope(prover, given, &[(one.clone(), series.clone())], function)?;
         let [first, last] = values.map(|value| {
             let zero = prover.poly(&(&sum - value))?;
             let ends = &zero - &total.zero;
@@ -236,9 +236,7 @@ pub(crate) fn telescope(
         let [first, last] = [first?, last?];
         [&first, &last].into_iter().for_each(|lemma| prover.show(lemma));
         Ok(last)
-    });
-    prover.opaque = opaque;
-    proved
+    })
 }
 
 /// Proves an equation with a sum on one side or on both.
@@ -253,7 +251,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         let ([sum], [other]) = (&sides.0[..], &sides.1[..]) else { return Err(outside()) };
         let equation = work.close(sum, true)?.equals(*other);
         let statement = work.given.implies(equation.clone());
-        work.lemmas.push(openly(&mut work.board.prover, |prover| prover.prove(&statement, &[]))?);
+        work.lemmas.push(work.board.prover.with(Effort::TRANSPARENT, |prover| prover.prove(&statement, &[]))?);
         work.derivation
             .extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Display(equation)]);
         Ok(())

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::addend::{Addend, add_up, addend};
 use super::axis::Axis;
-use super::boundary::{holds, openly, reduce, vanishes, without_last};
+use super::boundary::{holds, reduce, vanishes, without_last};
 use super::mate::{Mate, Poles};
 use crate::algebra::{Poly, Quotient};
 use crate::kernel::Axiom;
@@ -13,7 +13,7 @@ use crate::methods::sums::collected;
 use crate::methods::sums::hypergeometric::Reader;
 use crate::solver::board::Board;
 use crate::solver::series::within;
-use crate::solver::{GaveUp, Lemma, Prover, Search};
+use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 
 /// How many values of n a recurrence may leave out at the start.
 const MAX_DELAY: usize = 4;
@@ -263,5 +263,5 @@ pub(super) fn neatly(board: &mut Board, given: &Formula, term: Term) -> Search<T
 
 pub(super) fn is_defined(prover: &mut Prover, given: &Formula, term: &Term) -> Search<bool> {
     let duty = prover.context.theory.obligations(&term.equals(0), &given.free_variables())?;
-    Ok(openly(prover, |prover| holds(prover, given, duty)))
+    prover.with(Effort::TRANSPARENT, |prover| Ok(holds(prover, given, duty)))
 }
