@@ -86,6 +86,13 @@ fn summed(board: &mut Board, axis: &Axis, found: &Recurrence) -> Search<Vec<Sect
     ])
 }
 
+pub(super) fn relation(board: &mut Board, axis: &Axis, found: &Recurrence, starts: Derivation) -> Search<Derivation> {
+    let (mut steps, from) =
+        (summed(board, axis, found)?, Term::from(&axis.n).at_least(board.prover.term(&found.first)));
+    steps.push(Section { title: prose!["Rearranged, this is the claim for ", from, "."], body: starts });
+    Ok(vec![Block::Steps(steps)])
+}
+
 pub(super) fn identity(
     board: &mut Board,
     axis: &Axis,

@@ -1,5 +1,5 @@
 //! Creative telescoping, for definite sums of hypergeometric terms. `mate` finds a recurrence, `recurrence` proves it,
-//! `solve` suggests a closed form, and `identity` proves that two sides agree.
+//! `solve` suggests a closed form, `identity` proves that two sides agree, and `relation` a claim that is a recurrence.
 
 mod addend;
 mod axis;
@@ -10,6 +10,7 @@ mod identity;
 mod mate;
 mod product;
 mod recurrence;
+mod relation;
 mod solve;
 #[cfg(test)]
 mod tests;
@@ -94,7 +95,10 @@ impl<'t> Work<'t> {
     }
 
     fn equate(&mut self, sides: [&Term; 2]) -> Search<()> {
-        let Proved { lemma, derivation } = identity::prove(&mut self.board, &self.given, sides, DEPTH)?;
+        let Proved { lemma, derivation } = match identity::prove(&mut self.board, &self.given, sides, DEPTH) {
+            Err(GaveUp::Stuck(_)) => relation::prove(&mut self.board, &self.given, sides)?,
+            proved => proved?,
+        };
         self.lemmas.push(lemma);
         self.derivation.extend(derivation);
         Ok(())

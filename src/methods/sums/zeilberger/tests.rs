@@ -90,3 +90,13 @@ fn a_recurrence_with_no_closed_form_is_reported() {
     let reason = search("derive sum(binomial(n, k)^3, k = 0..n)").unwrap_err().to_string();
     assert!(reason.contains("this is proved") && reason.contains("(n + 2)^2*S(n + 2)"), "{reason}");
 }
+
+#[test]
+fn a_claimed_recurrence_is_proved_only_with_its_own_boundary_terms() {
+    let at = |n: &str, low: u32| format!("sum(binomial({n}, k)^3, k = {low}..{n})");
+    let claim = |low| {
+        let [last, middle, first] = ["n + 2", "n + 1", "n"].map(|n| at(n, low));
+        format!("prove {last} = ((7n^2 + 21n + 16)*{middle} + 8(n + 1)^2*{first})/(n + 2)^2")
+    };
+    fails_beside(&claim(0), &claim(1));
+}
