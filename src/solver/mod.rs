@@ -9,6 +9,7 @@ mod descent;
 mod effort;
 pub(crate) mod grid;
 pub(crate) mod induction;
+pub(crate) mod library;
 pub(crate) mod linear;
 pub(crate) mod matching;
 mod record;

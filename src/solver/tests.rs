@@ -1,5 +1,5 @@
 use super::*;
-use crate::kernel::Entry;
+use crate::kernel::{Entry, Theory};
 use crate::language::{parse, testing::term};
 
 /// Whether `search` finds a proof of the last statement. The kernel must accept what it finds.

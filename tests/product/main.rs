@@ -12,6 +12,7 @@ mod handouts;
 #[cfg(unix)]
 mod interrupts;
 mod lean;
+mod library;
 mod limits;
 mod output;
 mod play;

@@ -5,14 +5,14 @@ use itertools::Itertools;
 use super::diagonal::Diagonal;
 use super::pascal::Differences;
 use super::row::Row;
-use super::{is_binomial, plainly, pointwise, stuck, summand};
+use super::{is_binomial, pointwise, stuck, summand};
 use crate::algebra::Poly;
 use crate::logic::{Fold, Formula, Name, Series, Term};
 use crate::methods::sums;
 use crate::solver::board::{Board, link};
 use crate::solver::series::apart;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{GaveUp, Lemma, Prover, Search};
+use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 
 /// A sum of at most this many terms is left to be written out.
 const SHORT: i64 = 24;
@@ -156,7 +156,8 @@ impl Closed {
         }
         let Ok(same) = pointwise::prove(&mut board.prover, scope, &self.value.equals(&simpler)) else { return Ok(()) };
         let lemmas = [self.lemma.clone(), same];
-        self.lemma = plainly(&mut board.prover, |prover| prover.prove(&scope.implies(sum.equals(&simpler)), &lemmas))?;
+        self.lemma =
+            board.prover.with(Effort::OPAQUE, |prover| prover.prove(&scope.implies(sum.equals(&simpler)), &lemmas))?;
         match self.working.pop() {
             Some(Block::Display(Formula::Compare(first, _, value))) => {
                 self.working.push(Block::Chain { first, links: vec![link(value), link(simpler.clone())] });
@@ -194,7 +195,7 @@ impl Exception {
         let claim =
             self.scope.and(self.condition.clone()).implies(sum.equals(if differs { &own } else { &closed.value }));
         let known = [found].into_iter().chain(agrees).collect_vec();
-        let mut lemmas = vec![plainly(prover, |prover| prover.prove(&claim.substitute(&point), &known))?];
+        let mut lemmas = vec![prover.with(Effort::OPAQUE, |prover| prover.prove(&claim.substitute(&point), &known))?];
         if let Some((name, value)) = &self.point {
             lemmas.push(prover.congruence(&claim, name, value)?);
         }
@@ -202,7 +203,8 @@ impl Exception {
         if differs {
             closed.value = Term::conditional(self.condition.clone(), own.clone(), closed.value.clone());
         }
-        closed.lemma = plainly(prover, |prover| prover.prove(&self.scope.implies(sum.equals(&closed.value)), &lemmas))?;
+        closed.lemma = prover
+            .with(Effort::OPAQUE, |prover| prover.prove(&self.scope.implies(sum.equals(&closed.value)), &lemmas))?;
         Ok(differs.then_some(own))
     }
 }

@@ -2,14 +2,14 @@
 
 use super::closing::{Closed, Route};
 use super::summand::Product;
-use super::theorem::{self, up_to, with};
-use super::{choose, plainly, pointwise, times};
+use super::{any_range, choose, pointwise, times, with};
 use crate::algebra::{Poly, Rational};
 use crate::logic::{Builtin, Formula, Series, Term};
 use crate::solver::board::Board;
+use crate::solver::library::DIAGONAL_RECURRENCE;
 use crate::solver::series::within;
 use crate::solver::working::{Block, prose};
-use crate::solver::{Prover, Search};
+use crate::solver::{Effort, Prover, Search};
 
 /// `coefficient` times the sum of binomial(n - j, j) y^j, where j is the index plus `shift`.
 pub(super) struct Diagonal {
@@ -22,7 +22,7 @@ pub(super) struct Diagonal {
     bounds: [Poly; 2],
 }
 
-/// The solution of V(n) = V(n - 1) + y V(n - 2) with V(-1) = 0 and V(0) = 1, if its roots are real.
+/// The solution of V(n) = V(n - 1) + y V(n - 2) with V(0) = V(1) = 1, if its roots are real.
 fn solution(prover: &mut Prover, y: &Rational) -> Option<Term> {
     let (n, discriminant) = (Term::variable("n"), y * Rational::from(4) + Rational::ONE);
     if y.is_one() {
@@ -61,21 +61,21 @@ impl Diagonal {
 impl Route for Diagonal {
     fn conditions(&self, _: &mut Prover) -> Search<Vec<Poly>> {
         let [first, last] = self.bounds.each_ref().map(|bound| bound + &self.shift);
-        Ok(vec![&self.n + Poly::one(), -first, &last + &last - &self.n + Poly::one(), &self.n - last])
+        Ok(vec![self.n.clone(), -first, &last + &last - &self.n + Poly::one(), &self.n - last])
     }
 
     fn prove(&self, board: &mut Board, scope: &Formula, series: &Series) -> Search<Closed> {
         let (prover, sum) = (&mut board.prover, Term::from(series.clone()));
         let (n, shift) = (prover.term(&self.n), prover.term(&self.shift));
-        let general = theorem::diagonal(prover, &self.y, self.value.clone())?;
+        let general = any_range::diagonal(prover, &self.y, &self.value)?;
         let at = with([("n", n.clone()), ("m", shift.clone()), ("a", series.low.clone()), ("b", series.high.clone())]);
         let (instance, j) = (prover.instance(&general, &at)?, shift + &series.index);
         let term = choose(&n - &j, &j) * self.y.pow(&j);
         let each = pointwise::prove(prover, &within(scope, series, 0), &series.body.equals(&self.coefficient * &term))?;
-        let guarded = Series { body: up_to(&n, &j, term), ..series.clone() };
-        let parts = [((-1).into(), series.clone()), (self.coefficient.clone(), guarded)];
+        let parts =
+            [((-1).into(), series.clone()), (self.coefficient.clone(), Series { body: term, ..series.clone() })];
         let value = times(&self.coefficient, self.value.substitute(&at));
-        let lemma = plainly(prover, |prover| {
+        let lemma = prover.with(Effort::OPAQUE, |prover| {
             let added = prover.linear(scope, &parts, &|total| total.equals(0), &[each])?;
             prover.prove(&scope.implies(sum.equals(&value)), &[added, instance])
         })?;
@@ -92,6 +92,8 @@ impl Route for Diagonal {
                 "Let ",
                 now.equals(Term::sum(term, &series.index, 0, &m)),
                 ". Pascal's rule splits each term in two, which gives ",
+                DIAGONAL_RECURRENCE.name,
+                ", ",
                 now.equals(last + times(&self.y, before)),
                 " for ",
                 m.at_least(2),

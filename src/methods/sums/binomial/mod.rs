@@ -1,6 +1,7 @@
 //! Identities between binomial coefficients, and the sums of them that have an elementary route.
 //! `pointwise` proves equations with no sum. `closing` closes a sum by `row`, `pascal` or `diagonal`.
 
+mod any_range;
 mod claims;
 mod closing;
 mod diagonal;
@@ -12,17 +13,20 @@ mod row;
 mod summand;
 #[cfg(test)]
 mod tests;
-mod theorem;
 
 pub(crate) use claims::prove as prove_sum;
 pub(crate) use closing::close;
 pub(crate) use identity::{prove as prove_identity, prove_link};
 
-use crate::logic::{Builtin, Term};
-use crate::solver::{GaveUp, Prover};
+use crate::logic::{Builtin, Name, Substitution, Term};
+use crate::solver::GaveUp;
 
 fn choose(top: impl Into<Term>, lower: impl Into<Term>) -> Term {
     Term::call(Builtin::Binomial, [top.into(), lower.into()])
+}
+
+fn with<const N: usize>(values: [(&str, Term); N]) -> Substitution {
+    values.map(|(name, value)| (Name::from(name), value)).into()
 }
 
 fn is_binomial(term: &Term) -> bool {
@@ -37,14 +41,6 @@ fn times(coefficient: &Term, term: Term) -> Term {
         Term::Div(numerator, denominator) => &**numerator * term / &**denominator,
         _ => coefficient * term,
     }
-}
-
-/// Reasons with binomials, powers and sums as mere unknowns, which is quick where lemmas say all that matters.
-fn plainly<T>(prover: &mut Prover, reason: impl FnOnce(&mut Prover) -> T) -> T {
-    let usual = std::mem::replace(&mut prover.opaque, true);
-    let outcome = reason(prover);
-    prover.opaque = usual;
-    outcome
 }
 
 fn stuck(reason: &str) -> GaveUp {

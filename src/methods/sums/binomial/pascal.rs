@@ -2,7 +2,7 @@
 
 use super::closing::{Closed, Route};
 use super::summand::Product;
-use super::{choose, plainly, pointwise, times};
+use super::{choose, pointwise, times};
 use crate::algebra::{Poly, Quotient, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Series, Term};
@@ -10,7 +10,7 @@ use crate::methods::sums::hypergeometric::shift;
 use crate::solver::board::{Board, link};
 use crate::solver::series::within;
 use crate::solver::working::{Block, prose};
-use crate::solver::{Lemma, Prover, Search};
+use crate::solver::{Effort, Lemma, Prover, Search};
 
 const MAX_DEGREE: u32 = 8;
 
@@ -120,7 +120,7 @@ impl Route for Differences<'_> {
         let before = prover.term(&before);
         let mut end = |index| self.at(prover, index, |prover, x| at_the_edge(prover, scope, x, &mut lemmas));
         let value = end(&series.high)? - end(&before)?;
-        let lemma = plainly(prover, |prover| {
+        let lemma = prover.with(Effort::OPAQUE, |prover| {
             lemmas.push(prover.telescope(scope, series, &function, &steps)?);
             prover.prove(&scope.implies(sum.equals(&value)), &lemmas)
         })?;

@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::closing::{Closed, Route};
 use super::summand::{Line, Product, power};
-use super::theorem::{self, with};
-use super::{choose, plainly, pointwise};
+use super::{any_range, choose, pointwise, with};
 use crate::algebra::{Number, Poly, Quotient, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Series, Term};
 use crate::solver::board::Board;
+use crate::solver::library::BINOMIAL_THEOREM;
 use crate::solver::series::within;
 use crate::solver::working::{Block, Derivation, Link, prose};
-use crate::solver::{Lemma, Prover, Search};
+use crate::solver::{Effort, Lemma, Prover, Search};
 
 /// The highest degree of a weight, above and below the line.
 const MAX_DEGREE: u32 = 8;
@@ -136,10 +136,15 @@ impl Instance {
         let (stride, n) = (self.lower.slope, prover.term(&self.top));
         let parity = self.lower.offset.constant_term().to_i64().unwrap_or(0).rem_euclid(stride);
         let shift = prover.term(&(&self.lower.offset - Poly::from(parity)).scale(&Number::from(stride).inverse()));
-        let general = if stride == 1 { theorem::whole_row(prover)? } else { theorem::half_row(prover)? };
-        let (x, y, p) = (self.x.clone(), self.y.clone(), parity.into());
-        let at = with([("n", n.clone()), ("m", shift), ("p", p), ("a", low), ("b", high), ("x", x), ("y", y)]);
-        let (mut lemmas, mut powers) = (vec![prover.instance(&general, &at)?], Vec::new());
+        let is_exact =
+            stride == 1 && shift.is_zero() && prover.poly(&low)?.is_zero() && prover.poly(&high)? == self.top;
+        let (x, y) = (self.x.clone(), self.y.clone());
+        let at = with([("n", n.clone()), ("m", shift), ("a", low), ("b", high), ("x", x), ("y", y)]);
+        let theorem = match is_exact {
+            true => prover.cite(&BINOMIAL_THEOREM, &at)?,
+            false => any_range::row(prover, stride, parity).and_then(|general| prover.instance(&general, &at))?,
+        };
+        let (mut lemmas, mut powers) = (vec![theorem], Vec::new());
         for base in self.bases(prover)? {
             if base.is_zero() {
                 lemmas.push(prover.fact("power-of-zero", [("x", 0.into()), ("n", n.clone())])?);
@@ -167,7 +172,7 @@ impl Instance {
         let mut ends = Vec::new();
         for i in 1..=before {
             let longer = Series { low: &series.low - i, high: &series.high + after, ..series.clone() };
-            lemmas.push(plainly(prover, |prover| prover.peel_first(&longer))?);
+            lemmas.push(prover.with(Effort::OPAQUE, |prover| prover.peel_first(&longer))?);
             ends.push(low - Poly::from(i));
         }
         ends.reverse();
@@ -182,19 +187,21 @@ impl Instance {
             value = value - term;
         }
         let equation = Term::from(series.clone()).equals(&value);
-        Ok((value, plainly(prover, |prover| prover.prove(&scope.implies(equation), &lemmas))?))
+        Ok((value, prover.with(Effort::OPAQUE, |prover| prover.prove(&scope.implies(equation), &lemmas))?))
     }
 
     fn reason(&self) -> Block {
         let (x, y) = (&self.x, &self.y);
         let theorem = match self.lower.slope {
-            1 => prose!["By the binomial theorem for the sum of ", x, " and ", y],
+            1 => prose!["By ", BINOMIAL_THEOREM.name, " for the sum of ", x, " and ", y],
             _ => prose![
                 "Expand the powers of the sum and of the difference of ",
                 x,
                 " and ",
                 y,
-                " by the binomial theorem, and add or subtract them so that every second term cancels"
+                " by ",
+                BINOMIAL_THEOREM.name,
+                ", and add or subtract them so that every second term cancels"
             ],
         };
         Block::Paragraph(prose![
@@ -251,7 +258,7 @@ impl Route for Row {
         working.splice(0..0, [Block::Paragraph(prose![idea]), chain]);
         parts.insert(0, ((-1).into(), series.clone()));
         let value = combination(values);
-        let lemma = plainly(&mut board.prover, |prover| {
+        let lemma = board.prover.with(Effort::OPAQUE, |prover| {
             lemmas.push(prover.linear(scope, &parts, &|total| total.equals(0), &[each])?);
             prover.prove(&scope.implies(sum.equals(&value)), &lemmas)
         })?;
