@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use num_integer::{Integer, Roots};
 use num_traits::ToPrimitive;
 
-use super::{Monomial, Number, Poly, Rational, Var};
+use super::{Monomial, Number, Ordered, Poly, Rational, Var};
 
 /// `constant` times the product of the `factors`, which are primitive and pairwise coprime.
 #[derive(Clone, Debug)]
@@ -84,7 +84,7 @@ impl Poly {
 
     /// The gcd of the coefficients of the powers of `var`.
     pub fn content_in(&self, var: Var) -> Self {
-        let coefficients = self.coefficients_in(var).into_iter().sorted_by_key(|c| c.terms().len());
+        let coefficients = self.coefficients_in(var).into_iter().ordered_by(|c| c.terms().len());
         coefficients.fold(Self::zero(), |content, c| content.gcd(&c))
     }
 

@@ -155,22 +155,27 @@ impl Poly {
 
 impl FromIterator<(Monomial, Number)> for Poly {
     fn from_iter<I: IntoIterator<Item = (Monomial, Number)>>(terms: I) -> Self {
-        let sorted = terms.into_iter().sorted_by(|a, b| a.0.cmp(&b.0));
-        let mut merged: Vec<(Monomial, Number)> = Vec::new();
-        for (monomial, c) in sorted {
-            match merged.last_mut() {
-                Some((last, total)) if *last == monomial => *total = &*total + c,
-                _ => merged.push((monomial, c)),
-            }
-        }
-        Self(merged.into_iter().filter(|(_, c)| !c.is_zero()).collect())
+        terms.into_iter().collect_vec().into()
+    }
+}
+
+/// Terms in any order, which may repeat a monomial.
+impl From<Vec<(Monomial, Number)>> for Poly {
+    fn from(mut terms: Vec<(Monomial, Number)>) -> Self {
+        terms.sort_by(|a, b| a.0.cmp(&b.0));
+        terms.dedup_by(|(monomial, c), (last, total)| (monomial == last).then(|| *total = &*total + &*c).is_some());
+        terms.retain(|(_, c)| !c.is_zero());
+        Self(terms.into())
     }
 }
 
 impl std::iter::Sum for Poly {
-    fn sum<I: Iterator<Item = Poly>>(polys: I) -> Self {
+    fn sum<I: Iterator<Item = Poly>>(mut polys: I) -> Self {
         // Merging as it goes keeps memory near the size of the result.
-        super::balanced(polys, Self::zero(), |a, b| a + b)
+        fn sum(polys: &mut dyn Iterator<Item = Poly>) -> Poly {
+            super::balanced(polys, Poly::zero(), |a, b| a + b)
+        }
+        sum(&mut polys)
     }
 }
 

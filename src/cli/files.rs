@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
 use tempfile::NamedTempFile;
+use walkdir::{DirEntry, WalkDir};
 
 use super::interrupt;
 use crate::language::{self};
@@ -46,9 +46,10 @@ pub(super) fn problems(paths: Vec<PathBuf>) -> Vec<Input> {
         if !path.is_dir() {
             return vec![Input::File(path)];
         }
-        let mut walk = WalkBuilder::new(&path);
-        walk.standard_filters(false).hidden(true).sort_by_file_name(Ord::cmp);
-        let found = walk.build().filter_map(|entry| match entry {
+        let is_visible =
+            |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let walk = WalkDir::new(&path).sort_by_file_name().into_iter().filter_entry(is_visible);
+        let found = walk.filter_map(|entry| match entry {
             // Office programs name their lock files so. Those of other editors are hidden.
             Ok(entry) if entry.file_name().as_encoded_bytes().starts_with(b"~$") => None,
             Ok(entry) => is_problem(entry.path()).then(|| Input::File(entry.into_path())),

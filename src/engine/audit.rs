@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{Conclusion, Finding, Settlement, Verdict};
+use crate::algebra::Order;
 use crate::kernel::{Certificate, FORMAT, Theory};
 use crate::language::{Reading, parse_as};
 use crate::logic::{Names, Problem};
@@ -78,7 +79,7 @@ pub(crate) fn audit(json: &str) -> Result<Audit, String> {
         _ => Problem::from_exact(&source).map_err(|fault| format!("the certificate is malformed: {fault}"))?,
     };
     let mut theory = Theory::new(&problem);
-    proofs.sort_by_key(|entry| entry.statement);
+    proofs.order_by(|entry| entry.statement);
     let mut entries = proofs.into_iter().peekable();
     let mut rulings = Vec::new();
     for place in 0..problem.statements.len() {

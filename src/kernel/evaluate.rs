@@ -12,7 +12,7 @@ use super::{Budget, Failure, Function, Limit, Theory, Undefined, builtin, divide
 use crate::algebra::{Number, square_root};
 use crate::logic::{Builtin, Domain, Fold, Formula, Name, Property, Range, Series, Term};
 
-pub(crate) type Point = BTreeMap<Name, Number>;
+pub(crate) type Point = crate::logic::ByName<Number>;
 pub(super) type Evaluated<T> = Result<T, Failure>;
 
 /// How deep the user's functions may call each other on the machine's stack.

@@ -180,7 +180,7 @@ impl Kinds<'_> {
             variables.extend(entry.parameters.iter().cloned());
         }
         self.check_distinct(&variables)?;
-        let mut whole = variables.iter().filter(|name| is_whole_letter(name)).chain(counter).cloned().collect();
+        let mut whole: Names = variables.iter().filter(|name| is_whole_letter(name)).chain(counter).cloned().collect();
         if !variables.is_subset(&whole) {
             whole = &whole | &Roles::of(&formula, self.scope);
         }

@@ -79,28 +79,13 @@ impl Term {
         }
     }
 
+    // These hand over to a function that is not generic, so that each caller compiles little.
     pub fn add_all(terms: impl IntoIterator<Item = Term>) -> Self {
-        let mut flat = Vec::new();
-        for term in terms {
-            match term {
-                Self::Add(inner) => flat.extend_from_slice(&inner),
-                _ if term.is_zero() => {}
-                _ => flat.push(term),
-            }
-        }
-        if flat.len() > 1 { Self::Add(flat.into()) } else { flat.pop().unwrap_or(0.into()) }
+        Fold::Sum.join_all(&mut terms.into_iter())
     }
 
     pub fn mul_all(factors: impl IntoIterator<Item = Term>) -> Self {
-        let mut flat = Vec::new();
-        for factor in factors {
-            match factor {
-                Self::Mul(inner) => flat.extend_from_slice(&inner),
-                _ if factor.is_one() => {}
-                _ => flat.push(factor),
-            }
-        }
-        if flat.len() > 1 { Self::Mul(flat.into()) } else { flat.pop().unwrap_or(1.into()) }
+        Fold::Product.join_all(&mut factors.into_iter())
     }
 
     pub fn pow(&self, exponent: impl Into<Term>) -> Self {
@@ -193,9 +178,24 @@ impl Fold {
     }
 
     pub fn join(self, left: Term, right: Term) -> Term {
+        self.join_all(&mut [left, right].into_iter())
+    }
+
+    #[inline(never)]
+    fn join_all(self, parts: &mut dyn Iterator<Item = Term>) -> Term {
+        let mut flat = Vec::new();
+        for part in parts {
+            match (self, &part) {
+                (Self::Sum, Term::Add(inner)) | (Self::Product, Term::Mul(inner)) => flat.extend_from_slice(inner),
+                (Self::Sum, _) if part.is_zero() => {}
+                (Self::Product, _) if part.is_one() => {}
+                _ => flat.push(part),
+            }
+        }
         match self {
-            Self::Sum => left + right,
-            Self::Product => left * right,
+            _ if flat.len() < 2 => flat.pop().unwrap_or_else(|| self.unit()),
+            Self::Sum => Term::Add(flat.into()),
+            Self::Product => Term::Mul(flat.into()),
         }
     }
 }
@@ -221,9 +221,9 @@ fn quotient(a: Term, b: Term) -> Term {
     if b.is_one() { a } else { Term::Div(a.into(), b.into()) }
 }
 
-operator!(Add, add, |a, b| Term::add_all([a, b]));
-operator!(Sub, sub, |a, b: Term| Term::add_all([a, b.neg()]));
-operator!(Mul, mul, |a, b| Term::mul_all([a, b]));
+operator!(Add, add, |a, b| Fold::Sum.join(a, b));
+operator!(Sub, sub, |a, b: Term| Fold::Sum.join(a, b.neg()));
+operator!(Mul, mul, |a, b| Fold::Product.join(a, b));
 operator!(Div, div, quotient);
 
 impl Neg for Term {
@@ -239,13 +239,19 @@ impl Neg for Term {
 
 impl Formula {
     pub fn all(parts: impl IntoIterator<Item = Formula>) -> Self {
-        let mut flat: Vec<_> = parts.into_iter().flat_map(|part| part.conjuncts()).collect();
-        if flat.len() > 1 { Self::And(flat.into()) } else { flat.pop().unwrap_or(Self::Truth(true)) }
+        Self::connect(&mut parts.into_iter(), true)
     }
 
     pub fn any(parts: impl IntoIterator<Item = Formula>) -> Self {
-        let mut flat: Vec<_> = parts.into_iter().flat_map(|part| part.disjuncts()).collect();
-        if flat.len() > 1 { Self::Or(flat.into()) } else { flat.pop().unwrap_or(Self::Truth(false)) }
+        Self::connect(&mut parts.into_iter(), false)
+    }
+
+    /// Joins the parts by the connective for which `unit` is neutral.
+    #[inline(never)]
+    fn connect(parts: &mut dyn Iterator<Item = Formula>, unit: bool) -> Self {
+        let mut flat: Vec<_> = parts.flat_map(|part| if unit { part.conjuncts() } else { part.disjuncts() }).collect();
+        let connective = if unit { Self::And } else { Self::Or };
+        if flat.len() > 1 { connective(flat.into()) } else { flat.pop().unwrap_or(Self::Truth(unit)) }
     }
 
     pub fn conjuncts(&self) -> Vec<Formula> {

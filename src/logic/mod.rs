@@ -1,6 +1,7 @@
 //! Terms, formulas and statements; printed as a textbook would, and read and written in the exact notation.
 
 mod build;
+mod by_name;
 mod diagnostic;
 mod exact;
 mod letters;
@@ -12,6 +13,7 @@ mod proof;
 mod substitute;
 mod term;
 
+pub(crate) use by_name::{ByName, Names};
 pub(crate) use diagnostic::*;
 pub(crate) use letters::*;
 pub(crate) use notation::read_formula;

@@ -1,14 +1,11 @@
 //! Traversal, free variables, and substitution that never captures.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Application, Formula, Name, Relation, Series, Term};
+use super::{Application, ByName, Formula, Name, Names, Relation, Series, Term};
 
 /// Replacements for variables, made all at once.
-pub(crate) type Substitution = std::collections::BTreeMap<Name, Term>;
-
-pub(crate) type Names = BTreeSet<Name>;
+pub(crate) type Substitution = ByName<Term>;
 
 /// `hint` if it is free, otherwise its letters with the first number that makes it so.
 pub(crate) fn fresh_name(hint: &str, taken: &Names) -> Name {

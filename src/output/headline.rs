@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::algebra::Rational;
+use crate::algebra::{Order, Rational};
 use crate::engine::{Assertion, Citation, Finding, Settlement};
 use crate::logic::{Content, Domain, Fold, Formula, Name, Range, Relation, Row, Term, Variable, chains};
 use crate::solver::working::{Inline, Prose, prose};
@@ -63,7 +63,7 @@ pub(super) fn sources(finding: &Finding, place: &dyn Fn(usize) -> String) -> Vec
 pub(super) fn range_in_words(range: &Range) -> Prose {
     let mut conditions: Vec<_> = range.conditions.iter().flat_map(Formula::conjuncts).collect();
     let mut variables: Vec<_> = range.variables.iter().collect();
-    variables.sort_by_key(|variable| variable.domain as u8);
+    variables.order_by(|variable| variable.domain as u8);
     let (mut unbounded, mut is_first) = (None, true);
     let describe = |variable: &Variable| {
         let name = Term::from(&variable.name);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::algebra::{Monomial, Number, Poly};
+use crate::algebra::{Monomial, Number, Order, Poly};
 
 const MAX_TERMS: usize = 40;
 const MAX_BASIS: usize = 30;
@@ -38,7 +38,7 @@ pub(crate) fn complete_squares(poly: &Poly) -> Option<SumOfSquares> {
         };
         basis.extend(divisors.multi_cartesian_product().take(MAX_BASIS + 1).map(product));
     }
-    basis.sort_by_key(|monomial| (Reverse(monomial.degree()), monomial.clone()));
+    basis.order_by(|monomial| (Reverse(monomial.degree()), monomial.clone()));
     basis.dedup();
     let mut tries = MAX_TRIED;
     let mut sum = (basis.len() <= MAX_BASIS).then(|| complete(poly, &basis, &mut tries))??;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::Prover;
-use crate::algebra::{Monomial, Number, Poly, Var};
+use crate::algebra::{Monomial, Number, Ordered, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Application, Term};
 
@@ -39,7 +39,7 @@ impl Prover<'_> {
             Atom::Variable(name) => (false, Some(name), var),
             _ => (true, None, var),
         };
-        monomial.powers().iter().copied().sorted_by_key(key).collect()
+        monomial.powers().iter().copied().ordered_by(key).collect()
     }
 
     fn monomial_term(&self, monomial: &Monomial, coefficient: &Number) -> Term {
@@ -63,7 +63,7 @@ impl Prover<'_> {
             });
             (Reverse(monomial.degree()), factors.collect_vec())
         };
-        let mut terms = poly.terms().iter().sorted_by_cached_key(order).collect_vec();
+        let mut terms = poly.terms().iter().ordered_by(order).collect_vec();
         // `1 - x` reads better than `-x + 1`.
         if terms.len() == 2 && terms[0].1.sign().is_lt() && terms[1].1.sign().is_gt() {
             terms.swap(0, 1);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{GaveUp, Prover, Search};
-use crate::algebra::{Factor, Factored, Number, Poly, Quotient};
+use crate::algebra::{Factor, Factored, Number, Ordered, Poly, Quotient};
 use crate::kernel::Atom;
 use crate::logic::Term;
 
@@ -30,7 +30,7 @@ impl Prover<'_> {
             (turned, constant) = (Some(factor.base.clone()), -constant);
         }
         let (mut above, mut below) = (Vec::new(), Vec::new());
-        for Factor { base, exponent } in written.into_iter().sorted_by_cached_key(|factor| self.place(&factor.base)) {
+        for Factor { base, exponent } in written.into_iter().ordered_by(|factor| self.place(&factor.base)) {
             match self.term(&base) {
                 Term::Div(one, divisor) if one.is_one() => below.push(divisor.pow(i64::from(exponent))),
                 Term::Add(terms) if turned == Some(base) => {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::cell::{self, Match};
 use super::sheet::{Cell, Key, Sheet};
+use crate::algebra::Order;
 
 /// The most megabytes of missing values to list. One mistyped index could otherwise ask for gigabytes.
 const MISSING_LIMIT: usize = 100;
@@ -106,7 +107,7 @@ impl Comparison {
         // One absent zero is as likely a slip as a custom.
         *omits_zeros = !self.lists_zeros && findings.iter().filter(|finding| is_absent_zero(finding)).count() > 1;
         findings.retain(|finding| !(*omits_zeros && is_absent_zero(finding)));
-        findings.sort_by_key(|finding| finding.line);
+        findings.order_by(|finding| finding.line);
         self.outcome
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Picture, approximate};
-use crate::algebra::Number;
+use crate::algebra::{Number, Ordered};
 use crate::kernel::{Evaluator, Point, Rules};
 use crate::logic::{Builtin, Formula, Name, Outcome, Relation, Term};
 
@@ -88,7 +88,7 @@ fn thresholds(evaluator: &mut Evaluator, names: &[Name], losing: &Formula) -> Ve
         Some((Formula::Compare(left, Relation::Eq, right), [a, b, c].map(|x| x / leading.clone())))
     };
     // A bound comes before a line that is only left out.
-    let literals = losing.literals().into_iter().sorted_by_key(|x| matches!(x, Formula::Compare(_, Relation::Ne, _)));
+    let literals = losing.literals().into_iter().ordered_by(|x| matches!(x, Formula::Compare(_, Relation::Ne, _)));
     let lines = literals.filter_map(line).unique_by(|(_, line)| line.clone());
     let shown = lines.filter_map(|(equation, line)| Some(Threshold { equation, ends: ends(&line)? })).collect_vec();
     if shown.len() > MOST_LINES { Vec::new() } else { shown }

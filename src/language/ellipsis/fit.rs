@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::linear::Linear;
 use super::pattern::Pattern;
 use super::samples::{Samples, symbols};
-use crate::algebra::{Number, Rational};
+use crate::algebra::{Number, Order, Rational};
 use crate::logic::{Fold, Name, Term};
 
 /// How many terms on each side of the dots may suggest a pattern.
@@ -282,8 +282,7 @@ impl Search<'_, '_, '_> {
     }
 
     fn conclude(mut self) -> Fit {
-        self.readings
-            .sort_by_cached_key(|r| (Reverse(r.covers.len()), r.clue, r.intricacy, r.series.to_string().len()));
+        self.readings.order_by(|r| (Reverse(r.covers.len()), r.clue, r.intricacy, r.series.to_string().len()));
         let mut readings = self.readings.into_iter();
         let Some(best) = readings.next() else {
             let closest = self.misses.into_iter().filter(|(fitting, _)| *fitting > 2).min_by_key(|(n, _)| Reverse(*n));

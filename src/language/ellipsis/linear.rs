@@ -1,6 +1,6 @@
 //! Terms as sums of rational multiples of their parts, so that places in a run can be added and compared.
 
-use crate::algebra::Rational;
+use crate::algebra::{Order, Rational};
 use crate::logic::Term;
 
 #[derive(Clone)]
@@ -94,7 +94,7 @@ impl Linear {
     pub fn to_term(&self) -> Term {
         let one = (Term::from(1), self.constant.clone());
         let mut parts: Vec<_> = self.parts.iter().chain([&one]).filter(|(_, c)| !c.is_zero()).collect();
-        parts.sort_by_key(|(_, coefficient)| coefficient.sign().is_lt());
+        parts.order_by(|(_, coefficient)| coefficient.sign().is_lt());
         Term::add_all(parts.into_iter().map(|(term, coefficient)| {
             let size = Term::from(coefficient.abs().numerator()) * term / coefficient.denominator();
             if coefficient.sign().is_lt() { -size } else { size }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::table::Table;
+use crate::algebra::Ordered;
 use crate::kernel::Rules;
 use crate::logic::{Builtin, Term};
 use crate::solver::Search;
@@ -36,14 +37,14 @@ pub(super) fn find(
     });
     let size =
         |(weights, least, _): &(Vec<i64>, i128, i128)| (*least > 0, weights.iter().map(|w| w.abs()).sum::<i64>());
-    for (weights, mut low, mut high) in with_constants.sorted_by_key(size).take(4) {
+    for (weights, mut low, mut high) in with_constants.ordered_by(size).take(4) {
         let measure = |constant: i128| {
             let parts = weights.iter().zip(&coordinates).filter(|(weight, _)| **weight != 0).map(|(&weight, name)| {
                 let size = Term::from(weight.abs()) * name;
                 if weight < 0 { -size } else { size }
             });
             let parts = parts.chain([num_bigint::BigInt::from(constant).into()]);
-            Term::add_all(parts.sorted_by_key(|part| matches!(part, Term::Neg(_))))
+            Term::add_all(parts.ordered_by(|part| matches!(part, Term::Neg(_))))
         };
         if is_proved(&measure(low))? {
             return Ok(Some(measure(low)));

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::moves::{MAX_MOVES, Position, Referee};
+use crate::algebra::Order;
 use crate::kernel::Rules;
 use crate::logic::{Name, Term};
 use crate::solver::{Context, GaveUp, Search};
@@ -116,7 +117,7 @@ impl Table {
         if rows.is_empty() {
             return Err(GaveUp::Stuck(format!("no small position of `{game}` was found")));
         }
-        rows.sort_by_cached_key(|row| (free.iter().map(|&i| row.position[i]).sum::<i64>(), row.position.clone()));
+        rows.order_by(|row| (free.iter().map(|&i| row.position[i]).sum::<i64>(), row.position.clone()));
         Ok(Self { game: game.clone(), fixed: fixed.to_vec(), rows, complete: complete && origin == 0, scale })
     }
 }

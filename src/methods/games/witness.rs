@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::table::{Choice, Row, Table};
-use crate::algebra::{Number, Poly, Var};
+use crate::algebra::{Number, Order, Ordered, Poly, Var};
 use crate::kernel::{Atom, Budget, Evaluator, Move, Point, Rules};
 use crate::logic::{Builtin, Formula, Name, Property, Term};
 use crate::solver::{GaveUp, Prover, Search};
@@ -95,7 +95,7 @@ fn cover(candidates: &[Candidate], is_allowed: impl Fn(&Move) -> bool) -> Option
             picked.remove(place);
         }
     }
-    Some(picked.into_iter().map(|candidate| candidate.chosen.clone()).sorted_by_key(|chosen| chosen.family).collect())
+    Some(picked.into_iter().map(|candidate| candidate.chosen.clone()).ordered_by(|chosen| chosen.family).collect())
 }
 
 struct Finder<'a, 't> {
@@ -131,7 +131,7 @@ impl Finder<'_, '_> {
                 };
                 pool.retain(|formula| hits(formula) > 0);
                 if names.len() > 1 {
-                    pool.sort_by_cached_key(|formula| Reverse(hits(formula)));
+                    pool.order_by(|formula| Reverse(hits(formula)));
                     pool.truncate(if names.len() == 2 { 24 } else { 8 });
                 }
                 pools.push(pool);
@@ -172,7 +172,7 @@ impl Finder<'_, '_> {
         }
         Ok(pool
             .into_iter()
-            .sorted_by_cached_key(|formula| size(&formula.term))
+            .ordered_by(|formula| size(&formula.term))
             .unique_by(|formula| formula.values.clone())
             .collect())
     }
@@ -332,7 +332,7 @@ impl Finder<'_, '_> {
 
 fn positive_first(term: Term) -> Term {
     let Term::Add(parts) = &term else { return term };
-    Term::add_all(parts.iter().cloned().sorted_by_key(|part| matches!(part, Term::Neg(_))))
+    Term::add_all(parts.iter().cloned().ordered_by(|part| matches!(part, Term::Neg(_))))
 }
 
 fn is_root(term: &Term) -> bool {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::annihilator::Annihilator;
 use super::shifts::Equations;
+use crate::algebra::Ordered;
 use crate::logic::Term;
 use crate::solver::Search;
 use crate::solver::board::Board;
@@ -26,9 +27,8 @@ pub(super) fn induction(
     let named = board.define_function(&letter, &scheme.n, difference.clone());
     let names = (0..=order).map(|offset| scheme.shifted(board, &named, offset)).collect_vec();
     let atoms = found.rows.iter().flat_map(|row| row.variables()).unique();
-    let atoms = atoms
-        .map(|var| board.prover.atom_term(var))
-        .sorted_by_cached_key(|atom| (atom.to_string().len(), atom.to_string()));
+    let atoms =
+        atoms.map(|var| board.prover.atom_term(var)).ordered_by(|atom| (atom.to_string().len(), atom.to_string()));
     let kept = atoms.filter(|atom| atom.mentions(&scheme.n) && *atom != scheme.variable()).collect_vec();
     let by = if kept.is_empty() { prose![] } else { prose![" in terms of ", Prose::list(kept, "and")] };
     let mut working = vec![Block::Paragraph(prose![

@@ -7,6 +7,7 @@ use super::annihilator::{Annihilator, annihilator};
 use super::definition::Call;
 use super::shifts::{Rewriting, letters};
 use super::{explain, frame};
+use crate::algebra::Order;
 use crate::kernel::Goal;
 use crate::logic::{Domain, Formula, Name, Names, Range, Relation, Term};
 use crate::solver::board::Board;
@@ -52,7 +53,7 @@ impl Identity<'_, '_> {
             plans.extend(annihilator(self.board, &difference, &scheme.n).map(|found| (scheme, found)));
         }
         // A start that depends on another variable brings that variable's condition with it.
-        plans.sort_by_key(|(scheme, found)| (found.coefficients.len(), scheme.first.as_rational().is_none()));
+        plans.order_by(|(scheme, found)| (found.coefficients.len(), scheme.first.as_rational().is_none()));
         if plans.is_empty() {
             return self.both_ways(goal, &difference);
         }

@@ -1,10 +1,9 @@
 //! Sequences that repeat, whose roots are complex roots of unity.
 
-use itertools::Itertools;
-
 use super::Found;
 use super::sequence::Sequence;
 use super::shifts::Rewriting;
+use crate::algebra::Ordered;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::Search;
 use crate::solver::board::Board;
@@ -30,7 +29,7 @@ pub(super) fn solve(board: &mut Board, sequence: &Sequence, given: &Formula) -> 
         values.push((index, board.prover.term(&value)));
     }
     let remainder = |index: &Term| Term::call(Builtin::Mod, [index.clone(), i64::from(period).into()]);
-    let mut cases = values.iter().sorted_by_key(|(index, _)| index % period).rev();
+    let mut cases = values.iter().ordered_by(|(index, _)| index % period).rev();
     let last = cases.next().map_or(0.into(), |(_, value)| value.clone());
     let by_remainder = |r: &Term| {
         cases.clone().filter(|(_, value)| *value != last).fold(last.clone(), |rest, (index, value)| {

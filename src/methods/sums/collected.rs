@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::hypergeometric::{Part, Reader};
 use super::{clean_up, fractions};
-use crate::algebra::{Number, Poly, Quotient, Rational, Var};
+use crate::algebra::{Number, Order, Ordered, Poly, Quotient, Rational, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::board::Board;
@@ -137,7 +137,7 @@ pub(super) fn add_up(prover: &Prover, mut parts: Vec<Part>) -> Term {
 fn write_part(prover: &Prover, part: &Part) -> Term {
     let side = |sign: i64| {
         let powers = part.kernel.iter().filter(|(_, exponent)| exponent.signum() == sign);
-        let powers = powers.sorted_by_key(|(var, _)| {
+        let powers = powers.ordered_by(|(var, _)| {
             let atom = prover.atom(*var);
             (!matches!(atom, Atom::Power { .. }), atom.arguments().first().map(|x| x.constant_term()))
         });
@@ -175,7 +175,7 @@ fn absorb(board: &mut Board, given: &Formula, part: &mut Part, place: usize) -> 
         }
         let current = size(&board.prover, &part.coefficient, var);
         options.retain(|(coefficient, var)| size(&board.prover, coefficient, *var) < current);
-        options.sort_by_cached_key(|(coefficient, var)| size(&board.prover, coefficient, *var));
+        options.order_by(|(coefficient, var)| size(&board.prover, coefficient, *var));
         let mut chosen = None;
         for option in options {
             let atom = board.prover.atom_term(option.1);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::hypergeometric::{Part, compare_coefficients};
-use crate::algebra::{Factor, Number, Poly, Quotient, Var};
+use crate::algebra::{Factor, Number, Ordered, Poly, Quotient, Var};
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::board::Board;
 use crate::solver::{Prover, Search};
@@ -14,7 +14,7 @@ pub(super) fn partial(prover: &Prover, term: &Quotient, k: Var) -> Option<Term> 
     let power = |j: u32| Poly::from(k).pow(j);
     let whole = (denominator.degree_in(k)..=numerator.degree_in(k)).map(|j| power(j - denominator.degree_in(k)));
     let mut fractions = whole.rev().map(|top| (top, Poly::one())).collect_vec();
-    let factors = denominator.factor().factors.into_iter().sorted_by_key(|factor| factor.base.constant_term());
+    let factors = denominator.factor().factors.into_iter().ordered_by(|factor| factor.base.constant_term());
     for Factor { base, exponent } in factors {
         let shapes = (1..=exponent).cartesian_product((0..base.degree_in(k)).rev());
         fractions.extend(shapes.map(|(order, j)| (power(j), base.pow(order))));
@@ -40,7 +40,7 @@ pub(super) struct Reciprocal {
 pub(super) fn reciprocals(board: &mut Board, inside: &Formula, denominator: &Poly, k: Var) -> Search<Vec<Reciprocal>> {
     let mut found = Vec::new();
     let factors = denominator.factor().factors.into_iter().map(|factor| factor.base);
-    for f in factors.sorted_by_key(|f| f.constant_term().abs()).flat_map(|f| [f.clone(), -f]) {
+    for f in factors.ordered_by(|f| f.constant_term().abs()).flat_map(|f| [f.clone(), -f]) {
         let [_, slope] = &f.coefficients_in(k)[..] else { continue };
         let harmonic = |x: &Poly| Term::call(Builtin::Harmonic, [board.prover.term(x)]);
         let before = &f - Poly::one();

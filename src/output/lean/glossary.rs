@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::names::Identifiers;
 use super::script::Expr;
 use super::tidy::Tidier;
+use crate::algebra::Order;
 use crate::kernel::{Limit, Theory, Transition, applied};
 use crate::logic::{Formula, Name, Names, Term};
 
@@ -68,7 +69,7 @@ impl Glossary {
         let (namespace, parameters) = (namespace.to_owned(), problem.parameters());
         let mut glossary = Self { namespace, identifiers, groups, functions, sequences, games, parameters };
         let mut written: Vec<_> = problem.definitions.iter().collect();
-        written.sort_by_key(|(_, definition)| definition.clauses[0].statement);
+        written.order_by(|(_, definition)| definition.clauses[0].statement);
         for (name, _) in written {
             glossary.define(theory, name, &|name| name.to_string())?;
         }

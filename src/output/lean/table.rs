@@ -8,7 +8,7 @@ use super::glossary::Glossary;
 use super::print::{fold_name, outcome_name};
 use super::script::{Expr, apply};
 use super::shape::builtin_name;
-use crate::algebra::{Number, Poly, Rational, Var};
+use crate::algebra::{Number, Ordered, Poly, Rational, Var};
 use crate::kernel::{Atom, Budget, Node, Normaliser, Prop, Theory};
 use crate::logic::{Builtin, Name, Outcome};
 
@@ -34,7 +34,7 @@ fn rational(x: &Rational) -> Expr {
 pub(super) fn number(x: &Number) -> Expr {
     let whole = x.rational_part().to_integer().map(Expr::from);
     let part = whole.unwrap_or_else(|| apply!("Number.rat", rational(x.rational_part())));
-    let ascending = x.surds().iter().sorted_by_key(|surd| &surd.radicand);
+    let ascending = x.surds().iter().ordered_by(|surd| &surd.radicand);
     ascending
         .fold(part, |rest, surd| apply!("Number.surd", rational(&surd.coefficient), surd.radicand.numerator(), rest))
 }

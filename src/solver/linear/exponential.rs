@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::equation::{Mode, Part, origin};
-use crate::algebra::{Number, Poly, Quotient, Var};
+use crate::algebra::{Number, Order, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Name, Term};
 use crate::solver::{Prover, Search};
@@ -83,7 +83,7 @@ pub(crate) fn write(prover: &mut Prover, parts: &[Part<Quotient>], n: &Name, sta
         groups.push((base, prover.quotient(&sum)?));
     }
     let size = |base: &Poly| (base.degree(), *base != Poly::one(), base.as_constant().map(|x| (x.abs(), x)));
-    groups.sort_by_key(|(base, _)| std::cmp::Reverse(size(base)));
+    groups.order_by(|(base, _)| std::cmp::Reverse(size(base)));
     let divisors = groups.iter().map(|(_, quotient)| divisor(quotient));
     let shared = divisors.dedup().exactly_one().ok().filter(|_| groups.len() > 1);
     let mut terms = Vec::new();

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use crate::algebra::{Factor, Number, Poly, Var};
+use crate::algebra::{Factor, Number, Order, Poly, Var};
 
 /// The unknown of a characteristic polynomial. No prover ever numbers an atom so high.
 pub(crate) const X: Var = Var(1 << 31);
@@ -32,7 +32,7 @@ pub(crate) fn roots(polynomial: &Poly) -> Result<Vec<Root>, Unsolved> {
     for Factor { base, exponent } in polynomial.factor().factors {
         roots.extend(simple_roots(&base)?.into_iter().map(|value| Root { value, multiplicity: exponent }));
     }
-    roots.sort_by_key(|root| std::cmp::Reverse((root.value.degree(), root.value.as_constant())));
+    roots.order_by(|root| std::cmp::Reverse((root.value.degree(), root.value.as_constant())));
     Ok(roots)
 }
 

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::{Flow, Tableau};
-use crate::algebra::{Monomial, Number, Poly, Rational, Var};
+use crate::algebra::{Monomial, Number, Ordered, Poly, Rational, Var};
 use crate::kernel::{Atom, Node, Prop, Sign, Signed};
 use crate::logic::Builtin;
 use crate::solver::record::Multiple;
@@ -126,7 +126,7 @@ impl Tableau<'_, '_> {
             rules.push(rule);
         }
         // An identity is denied by an inequation, and is the commonest goal.
-        for (prop, sign) in others.into_iter().sorted_by_key(|(_, sign)| *sign != Sign::NonZero) {
+        for (prop, sign) in others.into_iter().ordered_by(|(_, sign)| *sign != Sign::NonZero) {
             let mut prop = self.rewrite(prop, &rules, &mut reduced.obstacles)?;
             if sign == Sign::NonZero || equations.len() <= 8 {
                 prop = self.divide(prop, &equations)?;
@@ -143,7 +143,7 @@ impl Tableau<'_, '_> {
     fn choose_rule(&mut self, equations: &[Prop], obstacles: &mut Vec<Poly>) -> Flow<Option<Rule>> {
         let polys = equations.iter().filter_map(|&prop| Some((prop, self.signed(prop)?.poly))).collect_vec();
         let atoms = polys.iter().flat_map(|(_, poly)| poly.variables()).unique();
-        let atoms = atoms.sorted_by_cached_key(|&var| Reverse(self.rank(var))).collect_vec();
+        let atoms = atoms.ordered_by(|&var| Reverse(self.rank(var))).collect_vec();
         self.prover.normaliser.budget.spend(polys.iter().map(|(_, poly)| 8 * poly.terms().len() as u64).sum())?;
         let mut blocked = Vec::new();
         for atom in atoms {
@@ -158,7 +158,7 @@ impl Tableau<'_, '_> {
             };
             let cost =
                 |rule: &Rule| (!own(rule), rule.initial.degree(), rule.initial.terms().len() + rule.rest.terms().len());
-            for rule in candidates.sorted_by_key(cost).collect_vec() {
+            for rule in candidates.ordered_by(cost).collect_vec() {
                 if rule.initial.degree() == 0
                     || (is_function && self.derive_sign(&rule.initial, Sign::NonZero)?.is_some())
                 {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::simplex::Simplex;
-use crate::algebra::{Monomial, Number, Poly, Rational};
+use crate::algebra::{Monomial, Number, Ordered, Poly, Rational};
 use crate::kernel::{Budget, Limit, Sign, Signed};
 
 /// What is assumed of a strip whose two sides are not written out.
@@ -23,7 +23,7 @@ fn bounded_parts(constraints: &[&Signed], budget: &mut Budget) -> Result<Vec<Pol
         let gap = constraints.iter().filter_map(|other| (unit(poly) + unit(&other.poly)).as_constant()).min();
         gap.unwrap_or(USUAL_WIDTH.into())
     };
-    for Signed { poly, sign } in constraints.iter().sorted_by_cached_key(width) {
+    for Signed { poly, sign } in constraints.iter().ordered_by(width) {
         let part = poly - Poly::from(poly.constant_term());
         let sign = if *sign == Sign::Zero { Sign::Zero } else { Sign::NonNegative };
         // The origin is in the cone, so this cannot fail.
@@ -118,7 +118,7 @@ pub(in crate::solver) fn bounded_forms(
         loop {
             budget.spend((rows.len() * columns.len()) as u64)?;
             let used = free.iter().copied().filter(|&column| !rows[row][column].is_zero());
-            let used = used.sorted_by_key(|&column| rows[row][column].abs()).collect_vec();
+            let used = used.ordered_by(|&column| rows[row][column].abs()).collect_vec();
             let Some((&least, others)) = used.split_first() else { break };
             if others.is_empty() {
                 free.retain(|&column| column != least);

@@ -6,7 +6,7 @@ use super::lattice::bounded_forms;
 use super::products::Relaxation;
 use super::simplex::Model;
 use super::{Flow, Tableau};
-use crate::algebra::{Monomial, Number, Poly, Rational, Var};
+use crate::algebra::{Monomial, Number, Ordered, Poly, Rational, Var};
 use crate::kernel::{Atom, Node, Prop, Sign, Signed};
 use crate::logic::{Builtin, Term};
 
@@ -127,7 +127,7 @@ impl Tableau<'_, '_> {
 
     fn broken_inequation(&mut self, comparisons: &[Prop], model: &Model) -> Flow<Option<Prop>> {
         let inequations = comparisons.iter().filter_map(|&prop| self.signed(prop)).filter(|c| c.sign == Sign::NonZero);
-        for Signed { poly, .. } in inequations.filter(|c| !model.satisfies(c)).sorted_by_key(|c| c.poly.terms().len()) {
+        for Signed { poly, .. } in inequations.filter(|c| !model.satisfies(c)).ordered_by(|c| c.poly.terms().len()) {
             let before = self.branch.len();
             self.add_fact("trichotomy", [("x", self.prover.term(&poly))], 1)?;
             self.propagate()?;
@@ -148,7 +148,7 @@ impl Tableau<'_, '_> {
         let small = obstacles
             .iter()
             .filter(|poly| poly.terms().len() <= 12)
-            .sorted_by_key(|poly| (poly.degree(), poly.terms().len()));
+            .ordered_by(|poly| (poly.degree(), poly.terms().len()));
         small.into_iter().find_map(|poly| {
             let cases = [(poly.clone(), Sign::Zero), (poly.clone(), Sign::Positive), (-poly, Sign::Positive)];
             let cases = cases.map(|(poly, sign)| self.comparison(poly, sign));

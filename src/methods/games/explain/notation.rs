@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::study::{Scene, Study};
-use crate::algebra::Number;
+use crate::algebra::{Number, Order};
 use crate::kernel::{Move, Point};
 use crate::logic::{Builtin, Formula, Name, Names, Property, Relation, Term, fresh_name};
 use crate::solver::working::{Block, Derivation, Inline, Prose, Section, prose};
@@ -196,7 +196,7 @@ impl Study<'_, '_> {
             Term::Add(parts) => parts.to_vec(),
             other => return other,
         };
-        parts.sort_by_key(|part| matches!(part, Term::Neg(_)));
+        parts.order_by(|part| matches!(part, Term::Neg(_)));
         let collected = Term::add_all(parts);
         if collected.to_string().len() < term.to_string().len() { collected } else { term.clone() }
     }

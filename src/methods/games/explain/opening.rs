@@ -6,7 +6,7 @@ use super::evidence::abridged;
 use super::notation::{chained, commas, denied, is_irrational, position_in_words, remainders};
 use super::sentences;
 use super::study::{piles, pinned};
-use crate::algebra::Number;
+use crate::algebra::{Number, Ordered};
 use crate::kernel::{Budget, Evaluator, Move, Point, Rules};
 use crate::logic::{Builtin, Formula, Relation, Term};
 use crate::methods::games::strategy::Solved;
@@ -108,7 +108,7 @@ pub(crate) fn why(context: Context, solved: &Solved, position: &[Term]) -> Prose
 /// `7 phi` for `phi*7`.
 fn numeral_first(term: &Term) -> Term {
     match term.map_children(&mut numeral_first) {
-        Term::Mul(factors) => Term::Mul(factors.iter().cloned().sorted_by_key(is_irrational).collect()),
+        Term::Mul(factors) => Term::Mul(factors.iter().cloned().ordered_by(is_irrational).collect()),
         other => other,
     }
 }

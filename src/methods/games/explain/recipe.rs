@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::notation::{denied, is_irrational, remainders};
 use super::study::{Scene, Study};
-use crate::algebra::Poly;
+use crate::algebra::{Order, Poly};
 use crate::kernel::Move;
 use crate::logic::{Builtin, Formula, Property, Relation, Term};
 
@@ -88,7 +88,7 @@ impl Study<'_, '_> {
             let there = self.rules.at(&self.play(&self.here, &chosen).target);
             let mut parts = self.losing.disjuncts();
             // A part that the move always reaches makes the others needless.
-            parts.sort_by_cached_key(|part| {
+            parts.order_by(|part| {
                 let lands = part.substitute(&there);
                 !rest.samples.iter().all(|sample| self.is_true(&lands, sample))
             });

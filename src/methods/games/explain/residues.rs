@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::evidence::abridged;
 use super::notation::{commas, remainders};
 use super::study::{Scene, Study};
+use crate::algebra::Ordered;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 
@@ -38,7 +39,7 @@ impl Study<'_, '_> {
         let steps = families.map(|family| self.play(&self.here, &self.any_move(family))).collect_vec();
         let late = self.assuming(everywhere, &name.at_least(least));
         let (mut lines, mut claims) = (Vec::new(), Vec::new());
-        for row in rows.get(start..start + size)?.iter().sorted_by_key(|row| row.position[pile] % period) {
+        for row in rows.get(start..start + size)?.iter().ordered_by(|row| row.position[pile] % period) {
             let class = remainder(&name).equals(row.position[pile] % period);
             let wins = row.options.iter().find(|option| option.to_losing);
             let mut facts = vec![if row.losing { self.losing.clone() } else { !self.losing.clone() }];

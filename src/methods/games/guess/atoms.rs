@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Sample;
 use super::form::{Form, constant_cost};
 use super::rows::Rows;
+use crate::algebra::{Order, Ordered};
 use crate::logic::{Builtin, Formula, Property, Relation, Term};
 
 /// How many large rows of each outcome a symbolic residue is tried on before it joins the pool.
@@ -56,7 +57,7 @@ impl<'s> Pool<'s> {
 
     /// In the order in which they read best: equations first, and by the order of the coordinates.
     pub fn into_atoms(mut self) -> Vec<Atom> {
-        self.atoms.sort_by_key(|atom| !matches!(atom.formula, Formula::Compare(_, Relation::Eq, _)));
+        self.atoms.order_by(|atom| !matches!(atom.formula, Formula::Compare(_, Relation::Eq, _)));
         self.atoms
     }
 
@@ -213,7 +214,7 @@ impl<'s> Pool<'s> {
             parameters.iter().zip(chosen).for_each(|(&place, c)| coefficients[place] = c);
             Form::new(sample, coefficients)
         });
-        let in_parameters = in_parameters.sorted_by_key(Form::cost).collect_vec();
+        let in_parameters = in_parameters.ordered_by(Form::cost).collect_vec();
         let shifted = |form, shifts: Vec<i64>| shifts.into_iter().map(move |shift| Shifted { form, shift });
         let with_landmarks = |small: &[i64]| [small, &sample.landmarks].concat();
         let moduli = in_parameters[1..].iter().flat_map(|form| shifted(form, with_landmarks(&[0, 1, 2, -1])));

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::atoms::Atom;
 use super::rows::Rows;
+use crate::algebra::{Order, Ordered};
 
 const BEAM: usize = 6;
 const MAX_CONJUNCTS: usize = 4;
@@ -61,7 +62,7 @@ pub(super) fn covers(atoms: &[Atom], wanted: &Rows, size: usize, context: Contex
     }
     learner.choose(wanted, &mut Vec::new(), 0);
     let found = learner.covers.iter().rev().take(3).map(|(_, chosen)| learner.simplified(chosen));
-    found.sorted_by_key(|cover| cover.cost).dedup().collect()
+    found.ordered_by(|cover| cover.cost).dedup().collect()
 }
 
 impl Learner<'_> {
@@ -136,7 +137,7 @@ impl Learner<'_> {
             let Conjunction { rows, cost, .. } = &self.pure[term];
             Reverse(u64::from(open.count_in(rows)).pow(2) * 1024 / u64::from(*cost))
         };
-        self.pure.iter().positions(|term| term.rows.contains(seed)).sorted_by_cached_key(merit).collect()
+        self.pure.iter().positions(|term| term.rows.contains(seed)).ordered_by(merit).collect()
     }
 
     fn choose(&mut self, open: &Rows, chosen: &mut Vec<usize>, cost: u32) {
@@ -187,7 +188,7 @@ impl Learner<'_> {
                 terms.push(self.shortened(term, &needed));
             }
         }
-        terms.sort_by_key(|term| (term.atoms.len(), term.atoms.clone()));
+        terms.order_by(|term| (term.atoms.len(), term.atoms.clone()));
         Cover { cost: terms.iter().map(|term| term.cost).sum(), terms: terms.into_iter().map(|t| t.atoms).collect() }
     }
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use super::Sample;
+use crate::algebra::Order;
 use crate::logic::{Builtin, Formula, Name, Property, Relation, Term};
 
 /// A linear form with its value at each point of a sample.
@@ -42,7 +43,7 @@ pub(super) fn small_forms(sample: &Sample) -> Vec<Form<'_>> {
             }
         }
     }
-    all.sort_by_key(Form::cost);
+    all.order_by(Form::cost);
     all
 }
 

@@ -13,6 +13,7 @@ use itertools::Itertools;
 
 use super::moves::constants;
 use super::table::{Table, parameters};
+use crate::algebra::Ordered;
 use crate::kernel::{Budget, Evaluator};
 use crate::logic::{Formula, Name, Term};
 use crate::solver::Context;
@@ -106,7 +107,7 @@ impl Sample {
         let free = table.fixed.iter().positions(Option::is_none).collect_vec();
         let mut evaluator = Evaluator::new(context.theory, Budget::new(1_000_000));
         let numbers = constants(rules, &mut evaluator).into_iter().chain(table.fixed.iter().flatten().copied());
-        let (is_parameter, rows) = (parameters(rules), table.rows.iter().sorted_by_key(|row| !row.losing));
+        let (is_parameter, rows) = (parameters(rules), table.rows.iter().ordered_by(|row| !row.losing));
         Some(Self {
             names: free.iter().map(|&i| rules.game.coordinates[i].clone()).collect(),
             is_parameter: free.iter().map(|&i| is_parameter[i]).collect(),

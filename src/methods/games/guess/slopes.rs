@@ -7,7 +7,7 @@ use num_integer::{Integer, Roots};
 
 use super::atoms::Pool;
 use super::form::{Form, constant_cost};
-use crate::algebra::{Number, Rational};
+use crate::algebra::{Number, Order, Rational};
 use crate::logic::{Builtin, Relation, Term};
 use crate::methods::games::table::{Player, Table};
 use crate::solver::Context;
@@ -52,7 +52,7 @@ impl Slope {
                 break;
             }
         }
-        found.sort_by_key(Self::height);
+        found.order_by(Self::height);
         found
     }
 
@@ -170,7 +170,7 @@ pub(super) fn add_beatty_pairs(pool: &mut Pool, forms: &[Form]) {
                 }
             }
         }
-        fits.sort_by_key(|fit| fit.0);
+        fits.order_by(|fit| fit.0);
         for (cost, slope, form, shift, offset) in fits.into_iter().take(6) {
             let floor = Term::call(Builtin::Floor, [slope.times(form.plus(shift))]);
             let holds = |row: usize| {

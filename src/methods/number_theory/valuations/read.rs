@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::multiples::divides;
 use super::study::{Known, Study, parts};
 use super::{divisibility, is_prime, valuation, valuations_in};
+use crate::algebra::Ordered;
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Property, Relation, Substitution, Term};
 use crate::solver::matching::atoms;
@@ -158,7 +159,7 @@ impl Study<'_, '_> {
             let Some(formula) = theorem.lemma() else { continue };
             let patterns = valuations_in(&parts(formula).1).into_iter().map(|(p, x)| valuation(&p, &x));
             // A valuation of a mere variable would match everything.
-            let patterns = patterns.sorted_by_key(|pattern| pattern.to_string().len()).last();
+            let patterns = patterns.ordered_by(|pattern| pattern.to_string().len()).last();
             for (pattern, term) in patterns.iter().cartesian_product(self.state.expanded.clone()) {
                 let mut with = Substitution::new();
                 if unify(pattern, &term, &mut with)

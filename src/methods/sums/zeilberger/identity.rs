@@ -8,7 +8,7 @@ use super::boundary::{reduce, vanishes};
 use super::explain;
 use super::mate::Summand;
 use super::recurrence::{Recurrence, Side, apply};
-use crate::algebra::Poly;
+use crate::algebra::{Ordered, Poly};
 use crate::kernel::Atom;
 use crate::logic::{Fold, Formula, Name, Term};
 use crate::solver::board::Board;
@@ -47,7 +47,7 @@ pub(super) fn side(prover: &mut Prover, given: &Formula, term: &Term) -> Search<
 pub(super) fn axes(prover: &mut Prover, given: &Formula, side: &Side) -> Search<Vec<Axis>> {
     let series = &side.series;
     let names = series.body.free_variables().into_iter().filter(|name| *name != series.index);
-    let names = names.sorted_by_key(|name: &Name| (!series.high.mentions(name), !series.low.mentions(name)));
+    let names = names.ordered_by(|name: &Name| (!series.high.mentions(name), !series.low.mentions(name)));
     names.filter_map(|name| Axis::new(prover, given, &name).transpose()).collect()
 }
 

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::boundary::holds;
-use crate::algebra::{Number, Poly, Quotient, Var};
+use crate::algebra::{Number, Ordered, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Name, Term};
 use crate::methods::sums::clean_up;
@@ -155,7 +155,7 @@ impl Mate {
     pub fn term(&self, prover: &Prover) -> Term {
         let side = |sign: i64| {
             let atoms = self.atoms.iter().filter(|atom| atom.1 == sign).map(|atom| atom.0);
-            let atoms = atoms.sorted_by_key(|&var| (!matches!(prover.atom(var), Atom::Power { .. }), var));
+            let atoms = atoms.ordered_by(|&var| (!matches!(prover.atom(var), Atom::Power { .. }), var));
             Term::mul_all(atoms.dedup_with_count().map(|(times, var)| prover.atom_term(var).pow(times as i64)))
         };
         clean_up::positive_first(&clean_up::attach(prover.factored_quotient(&self.coefficient), side(1), side(-1)))
