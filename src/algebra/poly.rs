@@ -115,6 +115,12 @@ impl Poly {
         parts.into_iter().map(|part| Self(part.into())).collect()
     }
 
+    /// The value of `var` at which it is 0, if it is linear in `var` with a constant slope.
+    pub fn root_in(&self, var: Var) -> Option<Poly> {
+        let [rest, slope] = &self.coefficients_in(var)[..] else { return None };
+        Some(rest.scale(&-slope.as_constant()?.inverse()))
+    }
+
     pub fn scale(&self, factor: &Number) -> Self {
         if factor.is_one() { self.clone() } else { self.times_term(&Monomial::default(), factor) }
     }

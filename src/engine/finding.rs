@@ -9,9 +9,10 @@ use super::Review;
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::logic::{
-    Content, Diagnostic, Domain, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term,
-    Variable, prove_text, sequences_text, statement_text,
+    Content, Diagnostic, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term, prove_text,
+    sequences_text, statement_text,
 };
+use crate::methods::games::position_range;
 use crate::solver::matching::cited;
 use crate::solver::working::{Derivation, Prose, prose};
 
@@ -126,13 +127,7 @@ fn given(theory: &Theory, place: usize) -> Vec<String> {
 /// The positions of the form that a `solve` gives, unless it gives just one.
 pub(super) fn positions(problem: &Problem, content: &Content) -> Option<Range> {
     let Content::Solve { game, position } = content else { return None };
-    let game = problem.games.get(game)?;
-    let at = game.coordinates.iter().cloned().zip(position.iter().cloned()).collect();
-    let variables =
-        position.iter().flat_map(Term::free_variables).map(|name| Variable { name, domain: Domain::Natural });
-    let conditions = game.positions.iter().flat_map(|condition| condition.substitute(&at).conjuncts());
-    let conditions = conditions.filter(|condition| !condition.free_variables().is_empty());
-    Some(Range { variables: variables.collect(), conditions: conditions.collect() }).filter(|x| !x.variables.is_empty())
+    Some(position_range(problem.games.get(game)?, position)).filter(|x| !x.variables.is_empty())
 }
 
 fn target(theory: &Theory, entry: &Entry) -> Option<Vec<Term>> {

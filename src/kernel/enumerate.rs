@@ -53,15 +53,9 @@ impl Range {
         let name = Term::from(&variable.name);
         let (mut limits, mut whole) = (Vec::new(), variable.domain != Domain::Real);
         for condition in self.conditions.iter().flat_map(Formula::conjuncts) {
-            match condition {
-                Formula::In { value, low, high } if value == name => {
-                    whole = true;
-                    limits.extend([(Relation::Ge, low), (Relation::Le, high)]);
-                }
-                Formula::Compare(left, relation, right) if left == name => limits.push((relation, right)),
-                Formula::Compare(left, relation, right) if right == name => limits.push((relation.reversed(), left)),
-                _ => {}
-            }
+            whole |= matches!(&condition, Formula::In { value, .. } if *value == name);
+            let own = condition.comparisons().into_iter().filter(|(side, ..)| *side == name);
+            limits.extend(own.map(|(_, relation, limit)| (relation, limit)));
         }
         whole.then_some(limits)
     }

@@ -94,25 +94,33 @@ impl Prover<'_> {
         Ok(())
     }
 
+    /// The calls that the definition of `call` makes to itself.
+    pub fn inner_calls(&self, call: &Application) -> Vec<Application> {
+        let Some((function, values)) = self.context.theory.instantiate(call) else { return Vec::new() };
+        let mut calls = Vec::new();
+        for case in &function.cases {
+            case.body.substitute(&values).walk(&mut |term| match term {
+                Term::Apply(inner) if inner.name == call.name => calls.push(Application::clone(inner)),
+                _ => {}
+            });
+        }
+        calls
+    }
+
     /// Proves `statement` by assuming it at each call that the definition of `call` makes to itself.
     /// The arguments of `call` are variables.
     pub fn follow_recursion(&mut self, statement: &Formula, call: &Application) -> Search<Lemma> {
         let stuck = || super::GaveUp::Stuck(format!("the claim does not follow the recursion of {}", call.name));
-        let (function, values) = self.context.theory.instantiate(call).ok_or_else(stuck)?;
-        let mut instances = Vec::new();
-        for case in &function.cases {
-            case.body.substitute(&values).walk(&mut |term| match term {
-                Term::Apply(inner) if inner.name == call.name => {
-                    let pairs = call.arguments.iter().zip(&inner.arguments);
-                    instances.push(Substitution::from_iter(pairs.filter_map(|(outer, inner)| match outer {
-                        Term::Variable(name) => Some((name.clone(), inner.clone())),
-                        _ => None,
-                    })));
-                }
-                _ => {}
-            });
-        }
-        let instances = instances.into_iter().unique().collect_vec();
+        let (function, _) = self.context.theory.instantiate(call).ok_or_else(stuck)?;
+        let instance = |inner: &Application| {
+            Substitution::from_iter(call.arguments.iter().zip(&inner.arguments).filter_map(
+                |(outer, inner)| match outer {
+                    Term::Variable(name) => Some((name.clone(), inner.clone())),
+                    _ => None,
+                },
+            ))
+        };
+        let instances = self.inner_calls(call).iter().map(instance).unique().collect_vec();
         let unfolded = self.axiom(Axiom::Unfold(Term::Apply(call.clone().into())))?;
         self.descend(statement, &call.arguments[function.index.ok_or_else(stuck)?], &instances, &[unfolded])
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::tidy::times;
 use super::{Context, GaveUp, Lemma, Prover, Search};
 use crate::algebra::Poly;
 use crate::kernel::{Budget, Evaluator, Point};
@@ -163,7 +164,7 @@ impl<'t> Board<'t> {
     /// `c1 t1 + c2 t2 + ...`, with each sign and denominator where a reader expects it.
     pub fn combination<'a>(&self, parts: impl IntoIterator<Item = (&'a Poly, Term)>) -> Term {
         let parts = parts.into_iter().filter(|(coefficient, _)| !coefficient.is_zero());
-        Term::add_all(parts.map(|(coefficient, term)| multiple(self.prover.factored(coefficient), term)))
+        Term::add_all(parts.map(|(coefficient, term)| times(self.prover.factored(coefficient), term)))
     }
 
     /// The value of a term with no variable, if a little work finds it.
@@ -175,14 +176,6 @@ impl<'t> Board<'t> {
 
     pub fn check_time(&self) -> Search<()> {
         if self.prover.context.has_stopped() { Err(GaveUp::Budget) } else { Ok(()) }
-    }
-}
-
-fn multiple(coefficient: Term, term: Term) -> Term {
-    match coefficient {
-        Term::Neg(size) => -multiple((*size).clone(), term),
-        Term::Div(numerator, denominator) => &*numerator * term / &*denominator,
-        _ => coefficient * term,
     }
 }
 

@@ -3,7 +3,7 @@
 use super::record::{Inference, LineId, Multiple};
 use super::{Effort, Lemma, Prover, Search, unless_stuck};
 use crate::algebra::Poly;
-use crate::logic::{Formula, Relation};
+use crate::logic::{Formula, Name, Relation, Term};
 
 /// Steps from which a conclusion will follow with no case split. Only the kernel checks that it does.
 #[derive(Default)]
@@ -48,8 +48,29 @@ impl Prover<'_> {
         Ok(lemma)
     }
 
+    /// A law of arithmetic at these values. It is proved once, for letters, so the search never looks into them.
+    pub fn law<const N: usize>(&mut self, values: [&Term; N], law: impl FnOnce([Term; N]) -> Formula) -> Search<Lemma> {
+        self.law_in_letters(&law(std::array::from_fn(|place| (&letter(place)).into())), &values)
+    }
+
+    /// The same for a law that is written in `letter(0)`, `letter(1)` and so on.
+    pub fn law_in_letters(&mut self, law: &Formula, values: &[&Term]) -> Search<Lemma> {
+        let general = self.laws.get(law).cloned().map_or_else(|| self.prove(law, &[]), Ok)?;
+        self.laws.insert(law.clone(), general.clone());
+        self.instance(&general, &values.iter().enumerate().map(|(place, &x)| (letter(place), x.clone())).collect())
+    }
+
+    /// Whether `given` is seen to imply `formula`.
+    pub fn holds(&mut self, given: &Formula, formula: &Formula) -> bool {
+        self.prove(&given.implies(formula.clone()), &[]).is_ok()
+    }
+
     /// Like `prove` with few cases, for what may well be false.
     pub fn briefly(&mut self, formula: &Formula, lemmas: &[Lemma]) -> Search<Option<Lemma>> {
         unless_stuck(self.with(Effort::cases(12), |prover| prover.prove(formula, lemmas)))
     }
+}
+
+pub(crate) fn letter(place: usize) -> Name {
+    format!("t{place}").into()
 }

@@ -5,13 +5,14 @@ pub(crate) mod board;
 mod by_algebra;
 mod context;
 mod deduction;
-mod descent;
+
 mod effort;
 pub(crate) mod grid;
 pub(crate) mod induction;
 pub(crate) mod library;
 pub(crate) mod linear;
 pub(crate) mod matching;
+mod multiple;
 mod record;
 pub(crate) mod refute;
 pub(crate) mod series;
@@ -20,20 +21,21 @@ mod tableau;
 mod terms;
 #[cfg(test)]
 mod tests;
-mod tidy;
+pub(crate) mod tidy;
 pub(crate) mod working;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use by_algebra::{by_algebra, ring_identity};
 pub(crate) use context::{Context, Methods, Phase, Rule, Solver, Stop, Subject};
-pub(crate) use deduction::Deduction;
+pub(crate) use deduction::{Deduction, letter};
 pub(crate) use effort::{Effort, unless_stuck};
+pub(crate) use multiple::Multiple;
 use record::{Inference, LineId};
 use tableau::Tableau;
 
 use crate::algebra::{Poly, Var};
-use crate::kernel::{Answer, Atom, Axiom, Budget, Goal, Limit, Normaliser, Proof, Prop, Reason, Step};
+use crate::kernel::{Answer, Atom, Axiom, Budget, Failure, Goal, Limit, Normaliser, Proof, Prop, Reason, Step};
 use crate::logic::{Formula, Name, Substitution, Term};
 use crate::solver::working::Derivation;
 
@@ -60,10 +62,16 @@ impl From<Limit> for GaveUp {
     }
 }
 
+impl From<Failure> for GaveUp {
+    fn from(failure: Failure) -> Self {
+        if let Failure::Limit(limit) = failure { limit.into() } else { Self::Stuck(failure.to_string()) }
+    }
+}
+
 impl From<Reason> for GaveUp {
     fn from(reason: Reason) -> Self {
         match reason {
-            Reason::Evaluation(crate::kernel::Failure::Limit(limit)) => limit.into(),
+            Reason::Evaluation(Failure::Limit(limit)) => limit.into(),
             _ => Self::Stuck(reason.to_string()),
         }
     }
@@ -110,6 +118,7 @@ pub(crate) struct Prover<'t> {
     shown: Vec<LineId>,
     axioms: FxHashMap<Axiom, Lemma>,
     theorems: FxHashMap<&'static str, Lemma>,
+    laws: FxHashMap<Formula, Lemma>,
     /// The written form of compound propositions, which is shorter than their normal form.
     written: FxHashMap<Prop, Formula>,
 }
@@ -117,7 +126,7 @@ pub(crate) struct Prover<'t> {
 impl<'t> Prover<'t> {
     pub fn new(context: Context<'t>) -> Self {
         let normaliser = Normaliser::new(context.theory, Budget::new(context.steps));
-        let (rules, studied, lines, shown, axioms, theorems, written) = Default::default();
+        let (rules, studied, lines, shown, axioms, theorems, laws, written) = Default::default();
         Self {
             context,
             normaliser,
@@ -130,6 +139,7 @@ impl<'t> Prover<'t> {
             shown,
             axioms,
             theorems,
+            laws,
             written,
         }
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::Prover;
+use super::{Prover, Search};
 use crate::algebra::{Monomial, Number, Ordered, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Application, Term};
@@ -69,6 +69,11 @@ impl Prover<'_> {
             terms.swap(0, 1);
         }
         Term::add_all(terms.into_iter().map(|(monomial, c)| self.monomial_term(monomial, c)))
+    }
+
+    /// The term multiplied out.
+    pub fn expanded(&mut self, term: &Term) -> Search<Term> {
+        self.poly(term).map(|poly| self.term(&poly))
     }
 
     /// The term with each plain `let` replaced by its body.

@@ -83,15 +83,7 @@ impl Prover<'_> {
     }
 
     pub fn factored_quotient(&self, Quotient { numerator, denominator }: &Quotient) -> Term {
-        fn divide(top: Term, bottom: Term) -> Term {
-            match (top, bottom) {
-                (Term::Neg(top), bottom) => -divide((*top).clone(), bottom),
-                (top, Term::Neg(bottom)) => -divide(top, (*bottom).clone()),
-                (Term::Div(top, constant), bottom) => &*top / (&*constant * bottom),
-                (top, bottom) => top / bottom,
-            }
-        }
-        divide(self.factored(numerator), self.factored(denominator))
+        fraction(self.factored(numerator), 1.into(), self.factored(denominator))
     }
 
     /// Letters come first, then brackets from the simplest up, then other atoms.
@@ -112,4 +104,38 @@ fn starts_with_minus(term: &Term) -> bool {
         Term::Div(numerator, _) => starts_with_minus(numerator),
         _ => false,
     }
+}
+
+/// `coefficient * above / below` as one fraction, with its sign in front.
+pub(crate) fn fraction(coefficient: Term, above: Term, below: Term) -> Term {
+    match (coefficient, below) {
+        (Term::Neg(size), below) => -fraction((*size).clone(), above, below),
+        (coefficient, Term::Neg(size)) => -fraction(coefficient, above, (*size).clone()),
+        (Term::Div(top, bottom), below) => &*top * above / (&*bottom * below),
+        (coefficient, below) => coefficient * above / below,
+    }
+}
+
+/// The product, with its sign in front and its denominator last.
+pub(crate) fn times(coefficient: Term, term: Term) -> Term {
+    match term {
+        _ if term.is_zero() || coefficient.is_zero() => 0.into(),
+        Term::Neg(size) => -times(coefficient, (*size).clone()),
+        _ => fraction(coefficient, term, 1.into()),
+    }
+}
+
+/// The sum, begun with its first term that has no minus sign.
+pub(crate) fn sum_from_plus(mut terms: Vec<Term>) -> Term {
+    if let Some(first) = terms.iter().position(|term| !matches!(term, Term::Neg(_))) {
+        terms[..=first].rotate_right(1);
+    }
+    Term::add_all(terms)
+}
+
+/// A sum with all its minus signs last. Any other term stays as it is.
+pub(crate) fn minus_last(term: Term) -> Term {
+    let Term::Add(parts) = &term else { return term };
+    let (minus, plus): (Vec<_>, Vec<_>) = parts.iter().cloned().partition(|part| matches!(part, Term::Neg(_)));
+    Term::add_all(plus.into_iter().chain(minus))
 }

@@ -47,6 +47,11 @@ impl Link {
 }
 
 impl Block {
+    /// A section of one paragraph.
+    pub fn titled(title: impl Into<Prose>, text: Prose) -> Self {
+        Self::section(title.into(), vec![Self::Paragraph(text)])
+    }
+
     pub fn section(title: Prose, body: Derivation) -> Self {
         Self::Section(Section { title, body })
     }

@@ -8,7 +8,7 @@ use super::{Checked, Checker, Objection, Scope, Setback};
 use crate::kernel::Goal;
 use crate::logic::{Diagnostic, Domain, Formula, Name, Names, Place, ProofStep, Substitution, Term, WrittenProof};
 use crate::solver::Lemma;
-use crate::solver::induction::Scheme;
+use crate::solver::induction::{Scheme, outline};
 use crate::solver::working::{Block, Derivation, prose};
 
 impl Checker<'_> {
@@ -41,11 +41,8 @@ impl Checker<'_> {
         };
         let instances = self.close_hypothesis()?.into_iter().map(back).collect_vec();
         let lemma = self.board.prover.descend(&statement, &measure, &instances, &[base, orphans, step])?;
-        let sections = vec![
-            Block::section(prose!["Base, at ", index.equals(first), "."], opening),
-            Block::section(prose!["Step. Assume the claim at ", &index, "."], working),
-        ];
-        Ok((lemma, vec![Block::section(prose!["Proof by induction on ", index, "."], sections)]))
+        let base = Block::section(prose!["Base, at ", index.equals(first), "."], opening);
+        Ok((lemma, vec![outline(n, base, Block::section(prose!["Step. Assume the claim at ", index, "."], working))]))
     }
 
     pub(super) fn by_strong_induction(

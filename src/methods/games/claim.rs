@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::counterexample::Hunt;
 use super::explain;
-use super::oracle::{Oracle, gave_up, named};
+use super::oracle::{Oracle, named};
 use super::refutation::refutation;
 use super::specialise::losing_at;
 use crate::kernel::{Answer, Goal, Point};
@@ -154,7 +154,7 @@ fn point_by_point(oracle: &mut Oracle, goal: &Goal, points: &[Point]) -> Search<
 fn closed_claim(oracle: &mut Oracle, goal: &Goal) -> Search<Solution> {
     let mut derivation = Vec::new();
     for Mention { game, position } in mentions(goal) {
-        let values = oracle.values(&position, &Point::new()).map_err(gave_up)?;
+        let values = oracle.values(&position, &Point::new())?;
         derivation.extend(super::refutation::fate(oracle, &game, &values)?.map(Block::Paragraph));
     }
     derivation.extend(strategies(oracle));

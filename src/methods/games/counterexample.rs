@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::boundary;
 use super::claim::{Mention, mentions};
-use super::oracle::{Oracle, gave_up, named, numerals};
+use super::oracle::{Oracle, named, numerals};
 use super::specialise::losing_at;
 use crate::kernel::{Failure, Goal, Point};
 use crate::logic::{Formula, Outcome, Range, Term};
@@ -39,7 +39,7 @@ enum Gap {
 
 impl From<Failure> for Gap {
     fn from(failure: Failure) -> Self {
-        if let Failure::Undefined(_) = failure { Self::Undefined } else { Self::Undecided(gave_up(failure)) }
+        if let Failure::Undefined(_) = failure { Self::Undefined } else { Self::Undecided(failure.into()) }
     }
 }
 

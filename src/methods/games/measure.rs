@@ -7,6 +7,7 @@ use crate::algebra::Ordered;
 use crate::kernel::Rules;
 use crate::logic::{Builtin, Term};
 use crate::solver::Search;
+use crate::solver::tidy::{minus_last, times};
 
 const WEIGHTS: [i64; 12] = [0, 1, -1, 2, -2, 3, 4, 5, 6, 8, 12, 20];
 
@@ -39,12 +40,8 @@ pub(super) fn find(
         |(weights, least, _): &(Vec<i64>, i128, i128)| (*least > 0, weights.iter().map(|w| w.abs()).sum::<i64>());
     for (weights, mut low, mut high) in with_constants.ordered_by(size).take(4) {
         let measure = |constant: i128| {
-            let parts = weights.iter().zip(&coordinates).filter(|(weight, _)| **weight != 0).map(|(&weight, name)| {
-                let size = Term::from(weight.abs()) * name;
-                if weight < 0 { -size } else { size }
-            });
-            let parts = parts.chain([num_bigint::BigInt::from(constant).into()]);
-            Term::add_all(parts.ordered_by(|part| matches!(part, Term::Neg(_))))
+            let parts = weights.iter().zip(&coordinates).map(|(&weight, name)| times(weight.into(), name.clone()));
+            minus_last(Term::add_all(parts) + num_bigint::BigInt::from(constant))
         };
         if is_proved(&measure(low))? {
             return Ok(Some(measure(low)));

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::compiled::{Compiler, Expr, Operation, Test, conjuncts};
 use super::table::Choice;
-use crate::kernel::{Budget, Evaluator, Failure, Point, Rules};
+use crate::kernel::{Budget, Evaluator, Point, Rules};
 use crate::logic::{Formula, Name, Property, Relation, Term};
 use crate::solver::{Context, GaveUp, Search};
 
@@ -59,13 +59,6 @@ pub(super) struct Referee<'t> {
 /// Decides what the compiled forms cannot, and keeps the budget.
 struct Judge<'t>(Evaluator<'t>);
 
-fn gave_up(failure: Failure) -> GaveUp {
-    match failure {
-        Failure::Limit(limit) => limit.into(),
-        _ => GaveUp::Stuck(failure.to_string()),
-    }
-}
-
 fn point(names: &[Name], slots: &[i64]) -> Point {
     names.iter().cloned().zip(slots.iter().map(|&value| value.into())).collect()
 }
@@ -91,7 +84,7 @@ impl Judge<'_> {
             return Ok(holds);
         }
         self.0.budget.spend(40)?;
-        let holds = self.0.holds(&condition.formula, &point(names, slots)).map_err(gave_up)?;
+        let holds = self.0.holds(&condition.formula, &point(names, slots))?;
         if let Some((slot, known)) = &condition.memo {
             known.borrow_mut().insert(slots[*slot], holds);
         }
@@ -103,7 +96,7 @@ impl Judge<'_> {
         for (term, fast) in &family.target {
             target.push(match fast.as_ref().and_then(|expr| expr.value(slots)) {
                 Some(value) => value,
-                None => (self.0.value(term, &point(&family.names, slots)).map_err(gave_up)?.to_i64())
+                None => (self.0.value(term, &point(&family.names, slots))?.to_i64())
                     .ok_or_else(|| GaveUp::Stuck("play reaches a coordinate past the limit of 2^63".into()))?,
             });
         }

@@ -48,7 +48,7 @@ impl<'t> Oracle<'t> {
     /// Whether a formula in the game's coordinates holds at a position.
     pub fn holds_at(&self, formula: &Formula, game: &Name, position: &[Number]) -> Search<bool> {
         let point = self.rules(game).game.coordinates.iter().cloned().zip(position.iter().cloned()).collect();
-        self.evaluator().holds(formula, &point).map_err(gave_up)
+        self.evaluator().holds(formula, &point).map_err(GaveUp::from)
     }
 
     /// The parameters that have the same small value in all these positions.
@@ -233,11 +233,4 @@ pub(super) fn numerals(values: &[Number]) -> Vec<Term> {
 /// `Euclid(25, 7)`
 pub(super) fn named(game: &Name, position: &[Term]) -> String {
     format!("{game}({})", position.iter().join(", "))
-}
-
-pub(super) fn gave_up(failure: Failure) -> GaveUp {
-    match failure {
-        Failure::Limit(limit) => limit.into(),
-        _ => GaveUp::Stuck(failure.to_string()),
-    }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::explain::{position_in_words, why};
 use super::moves::Referee;
-use super::oracle::{Oracle, gave_up, numerals};
+use super::oracle::{Oracle, numerals};
 use super::solve::require_position;
 use super::table::{Choice, parameters};
 use crate::algebra::Number;
@@ -201,7 +201,7 @@ impl<'t> Match<'t> {
         let whole = self.choice_names(chosen.family).map(|name| Term::from(name).integer());
         let written = rules.game.moves[chosen.family].choices.conditions.iter().flat_map(Formula::conjuncts);
         for rule in whole.chain(written).chain(rules.moves[chosen.family].legal.conjuncts()) {
-            if !self.oracle.evaluator().holds(&rule.substitute(&values), &Point::new()).map_err(gave_up)? {
+            if !self.oracle.evaluator().holds(&rule.substitute(&values), &Point::new())? {
                 let rule = match rule {
                     Formula::Is(term, Property::Integer) => prose![term, " to be a whole number"],
                     Formula::Compare(_, _, ref bound @ Term::Variable(ref name))

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::claim::{Mention, claimed_condition, mentions, substitution};
 use super::counterexample::Hunt;
 use super::oracle::{Oracle, named, numerals};
-use super::specialise::{losing_at, position_range};
+use super::specialise::{losing_at, position_range, simplified};
 use crate::algebra::Number;
 use crate::kernel::{Answer, Goal, Point, Suggestion, Theory};
 use crate::logic::{Formula, Name, Outcome, Range, Term};
@@ -93,7 +93,9 @@ fn correction(oracle: &mut Oracle, Mention { game, position }: &Mention) -> Opti
         Formula::Truth(loses) => is(if loses { Outcome::Losing } else { Outcome::Winning }),
         losing => is(Outcome::Losing).iff(losing),
     };
-    let goal = Goal { claim, range: position_range(oracle, game, position) };
+    let mut range = position_range(oracle.rules(game).game, position);
+    range.conditions = simplified(&Formula::all(range.conditions), &mut oracle.evaluator()).conjuncts();
+    let goal = Goal { claim, range };
     let verdict = oracle.verdict_at(game, position).ok()??;
     let proof = oracle.prover.finish(&goal, &[verdict]).ok()?;
     Some(Suggestion { claim: goal.claim, range: goal.range, proof })

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::explain;
-use super::oracle::{Oracle, gave_up, named, numerals};
+use super::oracle::{Oracle, named, numerals};
 use super::specialise::losing_at;
 use crate::algebra::Number;
 use crate::kernel::{Answer, Failure, Move, Point};
@@ -69,7 +69,7 @@ fn losing_positions(oracle: &mut Oracle, game: &Name, position: &[Term]) -> Sear
 }
 
 fn one_position(oracle: &mut Oracle, game: &Name, position: &[Term]) -> Search<Solution> {
-    let values = oracle.values(position, &Point::new()).map_err(gave_up)?;
+    let values = oracle.values(position, &Point::new())?;
     let (outcome, best_move) = if oracle.loses(game, &values)? {
         (Outcome::Losing, None)
     } else {

@@ -6,7 +6,7 @@ use super::boundary;
 use super::oracle::Oracle;
 use crate::algebra::Rational;
 use crate::kernel::{Evaluator, Point};
-use crate::logic::{Domain, Formula, Name, Range, Relation, Term, Variable};
+use crate::logic::{Domain, Formula, Game, Name, Range, Relation, Term, Variable};
 
 /// The proved losing condition at a position.
 pub(super) fn losing_at(oracle: &Oracle, game: &Name, position: &[Term]) -> Option<Formula> {
@@ -45,21 +45,22 @@ fn whole_bound(formula: &Formula, evaluator: &mut Evaluator) -> Option<Formula> 
 }
 
 /// The natural values of its variables that make `position` a position.
-pub(super) fn position_range(oracle: &Oracle, game: &Name, position: &[Term]) -> Range {
+pub(crate) fn position_range(game: &Game, position: &[Term]) -> Range {
     let names = position.iter().flat_map(Term::free_variables).unique();
     let variables = names.map(|name| Variable { name, domain: Domain::Natural }).collect();
-    let rules = oracle.rules(game);
     let may_fail = |term: &&Term| term.contains(|part| matches!(part, Term::Neg(_) | Term::Div(..)));
     let natural =
         position.iter().filter(may_fail).map(|term| match term.contains(|part| matches!(part, Term::Div(..))) {
             true => term.natural(),
             false => term.at_least(0),
         });
-    let stated = Formula::all(rules.game.positions.clone()).substitute(&rules.at(position));
-    Range { variables, conditions: simplified(&Formula::all(natural).and(stated), &mut oracle.evaluator()).conjuncts() }
+    let at = game.coordinates.iter().cloned().zip(position.iter().cloned()).collect();
+    let mut conditions = Formula::all(natural).and(Formula::all(game.positions.clone()).substitute(&at)).conjuncts();
+    conditions.retain(|condition| !condition.free_variables().is_empty());
+    Range { variables, conditions }
 }
 
-fn simplified(formula: &Formula, evaluator: &mut Evaluator) -> Formula {
+pub(super) fn simplified(formula: &Formula, evaluator: &mut Evaluator) -> Formula {
     match formula {
         Formula::And(parts) | Formula::Or(parts) => {
             let parts = parts.iter().map(|part| simplified(part, evaluator)).unique().collect_vec();

@@ -8,8 +8,9 @@ use itertools::Itertools;
 use super::table::{Choice, Row, Table};
 use crate::algebra::{Number, Order, Ordered, Poly, Var};
 use crate::kernel::{Atom, Budget, Evaluator, Move, Point, Rules};
-use crate::logic::{Builtin, Formula, Name, Property, Term};
-use crate::solver::{GaveUp, Prover, Search};
+use crate::logic::{Builtin, Formula, Name, Term};
+use crate::solver::tidy::minus_last;
+use crate::solver::{GaveUp, Multiple, Prover, Search};
 
 const OFFSETS: [i64; 5] = [0, -1, 1, -2, 2];
 /// A strategy with more cases than this is a sign of a wrong guess.
@@ -195,7 +196,7 @@ impl Finder<'_, '_> {
                 term = term.swap(&self.prover.atom_term(var), &Term::call(Builtin::Floor, [self.readable(&x[0])]));
             }
         }
-        positive_first(term)
+        minus_last(term)
     }
 
     /// Values of `name` at which some atom changes its truth, with the other choices at 0 or 1.
@@ -243,10 +244,6 @@ impl Finder<'_, '_> {
     fn solve_atom(&mut self, atom: &Formula, name: &Name, var: Var, found: &mut Vec<Term>) -> Search<()> {
         let mut residues = Vec::new();
         match atom {
-            Formula::Divides(modulus, value) => residues.push([value.clone(), modulus.clone()]),
-            Formula::Congruent { left, right, modulus } => residues.push([left - right, modulus.clone()]),
-            Formula::Is(value, Property::Even) => residues.push([value.clone(), 2.into()]),
-            Formula::Is(value, Property::Odd) => residues.push([value - 1, 2.into()]),
             Formula::In { value, low, high } => {
                 self.root(&(value - low), var, found)?;
                 self.root(&(value - high), var, found)?;
@@ -258,7 +255,7 @@ impl Finder<'_, '_> {
                 residues.extend([x[0].clone(), &x[0] - rest, &x[0] - rest + 1].map(|value| [value, x[1].clone()]));
             }
             Formula::Compare(left, _, right) => self.root(&(left - right), var, found)?,
-            _ => {}
+            _ => residues.extend(Multiple::proper(atom).map(|x| [x.dividend, x.divisor])),
         }
         for [value, modulus] in residues {
             let Ok([rest, slope]) = <[Poly; 2]>::try_from(self.prover.poly(&value)?.coefficients_in(var)) else {
@@ -324,15 +321,10 @@ impl Finder<'_, '_> {
         };
         for rounding in [Builtin::Floor, Builtin::Ceil] {
             let rounded = Term::call(rounding, [inner.clone()]);
-            found.push(positive_first(self.readable(&whole) + if is_negative { -rounded } else { rounded }));
+            found.push(minus_last(self.readable(&whole) + if is_negative { -rounded } else { rounded }));
         }
         Ok(())
     }
-}
-
-fn positive_first(term: Term) -> Term {
-    let Term::Add(parts) = &term else { return term };
-    Term::add_all(parts.iter().cloned().ordered_by(|part| matches!(part, Term::Neg(_))))
 }
 
 fn is_root(term: &Term) -> bool {

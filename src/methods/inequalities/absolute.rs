@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::signs::letters;
 use super::{Inequality, Shown, stuck};
 use crate::algebra::{Number, Poly};
 use crate::kernel::Axiom;
@@ -29,7 +28,7 @@ pub(super) fn prove(board: &mut Board, claim: &Inequality) -> Search<Shown> {
     }
     let weights = weights(&lines);
 
-    let [p, q, r] = letters();
+    let [p, q, r] = ["p", "q", "r"].map(Term::variable);
     let (before, after) = (Term::variable("s"), Term::variable("t"));
     let mut rules = Vec::new();
     for weight in weights.iter().sorted().dedup() {
@@ -52,8 +51,9 @@ pub(super) fn prove(board: &mut Board, claim: &Inequality) -> Search<Shown> {
     let least = board.prover.term(&total);
     let enough = claim.between(&least, &claim.right).formula();
     let enough = board.attempt(&Formula::Truth(true), &enough, &[])?.ok_or_else(stuck)?;
-    let rule = p.at_least(&q).and(q.compare(claim.relation, &r)).implies(p.compare(claim.relation, &r));
-    let rule = super::law(board, &rule, &[(&p, &claim.left), (&q, &least), (&r, &claim.right)])?;
+    let rule = board.prover.law([&claim.left, &least, &claim.right], |[p, q, r]| {
+        p.at_least(&q).and(q.compare(claim.relation, &r)).implies(p.compare(claim.relation, r))
+    })?;
     let lemma = board.prover.prove(&claim.formula(), &[lemma, enough, rule])?;
 
     let (index, runs) = (Term::from(&series.index), (low..).zip(&weights).chunk_by(|(_, weight)| *weight));

@@ -1,10 +1,10 @@
 //! Bernoulli's inequality, for powers such as (n + 1)^n whose base moves with the exponent.
 
-use super::signs::{Signs, letters, positive};
-use super::{Shown, law, step, stuck};
+use super::signs::{Signs, positive};
+use super::{Shown, step, stuck};
 use crate::algebra::Poly;
 use crate::kernel::Atom;
-use crate::logic::{Formula, Name, Term};
+use crate::logic::{Formula, Term};
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Lemma, Search};
@@ -37,9 +37,9 @@ impl Signs<'_, '_> {
             let gain = &x * &power - &bound;
             let estimate = self.deduce(&gain.at_least(0), &[&lemmas[..], &bases].concat())?;
             let gained = self.multiply([&weight, &gain], [false; 2], &[weighted.lemma, estimate])?;
-            let ([p, q, r], gain) = (letters(), weight * gain);
-            let rule = Formula::all([p.above(0), r.at_least(0), positive(&(&p * &q - &r), strict)]);
-            let rule = law(self.board, &rule.implies(positive(&q, strict)), &[(&p, &x), (&q, &whole), (&r, &gain)])?;
+            let rule = self.board.prover.law([&x, &whole, &(weight * gain)], |[p, q, r]| {
+                Formula::all([p.above(0), r.at_least(0), positive(&(p * &q - r), strict)]).implies(positive(&q, strict))
+            })?;
             let lemma = self.deduce(&positive(&whole, strict), &[rule, gained, remainder.lemma, bases[0].clone()])?;
 
             let shown = power.at_least(self.board.prover.tidy(&(bound / x))?);
@@ -56,7 +56,7 @@ impl Signs<'_, '_> {
         let [x, y, k] = ["x", "y", "k"].map(Term::variable);
         let claim = (&x * y.pow(&k)).at_least(x.pow(&k) * (&x + &k * (&y - &x)));
         let hypothesis = Formula::all([x.above(0), y.at_least(0), k.natural()]);
-        let scheme = Scheme { claim, n: Name::from("k"), first: 0.into(), hypothesis, order: 1, reach: 1, delay: 0 };
+        let scheme = Scheme::simple(hypothesis, &"k".into(), 0.into(), claim);
         Ok(step::induct(self.board, &scheme, 1)?.lemma)
     }
 }

@@ -86,8 +86,7 @@ impl Signs<'_, '_> {
         let plus: Poly = poly.terms().iter().filter(|(_, c)| c.sign().is_gt()).cloned().collect();
         let relation = if strict { Relation::Gt } else { Relation::Ge };
         let claim = self.term(&plus).compare(relation, self.term(&(&plus - poly)));
-        let (first, hypothesis) = (self.start(outer)?, outer.scope());
-        let inner = Scheme { claim, first, hypothesis, order: 1, reach: 1, delay: 0, ..outer.clone() };
+        let inner = Scheme::simple(outer.scope(), &outer.n, self.start(outer)?, claim);
         let Shown { lemma, working } = step::induct(self.board, &inner, self.depth + 1)?;
         let lemma = self.deduce(&positive(&self.term(poly), strict), &[lemma])?;
         let range = self.conditions(outer, &inner.hypothesis, &self.term(poly))?;

@@ -99,14 +99,6 @@ fn growing_parts(term: &Term) -> Vec<Term> {
     atoms(&term.integer()).into_iter().filter(|atom| !is_root(atom) && !atom.free_variables().is_empty()).collect()
 }
 
-/// An instance of a law of arithmetic, which is proved for the letters that `values` name.
-/// So the search never sees what the values are made of.
-fn law(board: &mut Board, formula: &Formula, values: &[(&Term, &Term)]) -> Search<Lemma> {
-    let general = board.prover.prove(formula, &[])?;
-    let with = values.iter().flat_map(|&(letter, value)| Some((letter.free_variables().pop_first()?, value.clone())));
-    board.prover.instance(&general, &with.collect())
-}
-
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     Inequality::all_in(&goal.claim).ok_or_else(stuck)?;
     let mut board = Board::new(context);

@@ -1,7 +1,7 @@
 //! The sign of an expression with square roots.
 
-use super::signs::{Signs, letters, positive};
-use super::{Shown, law, stuck};
+use super::signs::{Signs, positive};
+use super::{Shown, stuck};
 use crate::algebra::{Number, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Relation, Term};
@@ -34,12 +34,14 @@ impl Signs<'_, '_> {
     /// For a + b sqrt(x): the greater part is not negative, and its square is the greater.
     pub fn by_squaring(&mut self, poly: &Poly, root: Var, radicand: &Poly, strict: bool) -> Search<Shown> {
         let [a, _] = <[Poly; 2]>::try_from(poly.coefficients_in(root)).map_err(|_| stuck())?;
-        let ([p, q, _], whole) = (letters(), self.term(poly));
+        let whole = self.term(poly);
         let wanted = positive(&whole, strict);
         if a.is_zero() {
             let (inside, x) = (self.show(radicand, strict)?, self.term(radicand));
-            let rule = positive(&p, strict).implies(positive(&Term::call(Builtin::Sqrt, [p.clone()]), strict));
-            let rule = law(self.board, &rule, &[(&p, &x)])?;
+            let rule = self
+                .board
+                .prover
+                .law([&x], |[p]| positive(&p, strict).implies(positive(&Term::call(Builtin::Sqrt, [p]), strict)))?;
             return Ok(Shown { lemma: self.deduce(&wanted, &[inside.lemma, rule])?, working: inside.working });
         }
         let surd = poly - &a;
@@ -47,9 +49,9 @@ impl Signs<'_, '_> {
             let Ok(sign) = self.show(greater, false) else { continue };
             let squares = greater.pow(2) - other.pow(2);
             let Ok(squared) = self.show(&squares, strict) else { continue };
-            let rule =
-                p.at_least(0).and(positive(&(p.pow(2) - (&p - &q).pow(2)), strict)).implies(positive(&q, strict));
-            let rule = law(self.board, &rule, &[(&p, &self.term(greater)), (&q, &whole)])?;
+            let rule = self.board.prover.law([&self.term(greater), &whole], |[p, q]| {
+                p.at_least(0).and(positive(&(p.pow(2) - (&p - &q).pow(2)), strict)).implies(positive(&q, strict))
+            })?;
             let lemma = self.deduce(&wanted, &[sign.lemma, squared.lemma, rule])?;
             if other.terms().iter().all(|(_, c)| c.sign().is_gt()) {
                 return Ok(Shown { lemma, working: Vec::new() });

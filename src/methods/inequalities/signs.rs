@@ -2,7 +2,7 @@
 
 use super::lower::lower;
 use super::samples::Samples;
-use super::{Inequality, Shown, growing_parts, law, stuck};
+use super::{Inequality, Shown, growing_parts, stuck};
 use crate::algebra::{Factor, Poly, Quotient};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Property, Relation, Term};
@@ -32,10 +32,6 @@ pub(super) struct Signs<'a, 't> {
 /// `term > 0` or `term >= 0`.
 pub(super) fn positive(term: &Term, strict: bool) -> Formula {
     if strict { term.above(0) } else { term.at_least(0) }
-}
-
-pub(super) fn letters() -> [Term; 3] {
-    ["p", "q", "r"].map(Term::variable)
 }
 
 impl<'a, 't> Signs<'a, 't> {
@@ -128,10 +124,8 @@ impl<'a, 't> Signs<'a, 't> {
         if term == equal {
             return Ok(sign);
         }
-        let [p, q, _] = letters();
-        let rule = p.equals(&q).and(positive(&q, strict)).implies(positive(&p, strict));
-        let lemmas =
-            [self.deduce(&term.equals(equal), &[])?, law(self.board, &rule, &[(&p, term), (&q, equal)])?, sign];
+        let rule = |[p, q]: [Term; 2]| p.equals(&q).and(positive(&q, strict)).implies(positive(&p, strict));
+        let lemmas = [self.deduce(&term.equals(equal), &[])?, self.board.prover.law([term, equal], rule)?, sign];
         self.deduce(&positive(term, strict), &lemmas)
     }
 
@@ -189,19 +183,21 @@ impl<'a, 't> Signs<'a, 't> {
         let (bottom, below) = self.oriented(&denominator, true)?;
         let top = if bottom == denominator { numerator } else { -numerator };
         let above = self.show(&top, strict)?;
-        let ([p, q, r], [whole, bottom, top]) = (letters(), [poly, &bottom, &top].map(|poly| self.term(poly)));
+        let [whole, bottom, top] = [poly, &bottom, &top].map(|poly| self.term(poly));
         let cleared = self.deduce(&(&whole * &bottom).equals(&top), &[])?;
-        let rule = Formula::all([(&p * &q).equals(&r), q.above(0), positive(&r, strict)]).implies(positive(&p, strict));
-        let rule = law(self.board, &rule, &[(&p, &whole), (&q, &bottom), (&r, &top)])?;
+        let rule = self.board.prover.law([&whole, &bottom, &top], |[p, q, r]| {
+            Formula::all([(&p * &q).equals(&r), q.above(0), positive(&r, strict)]).implies(positive(&p, strict))
+        })?;
         let lemma = self.deduce(&positive(&whole, strict), &[cleared, rule, below.lemma, above.lemma])?;
         Ok(Shown { lemma, working: [above.working, below.working].concat() })
     }
 
     /// The sign of a product of two factors, from theirs.
     pub fn multiply(&mut self, [a, b]: [&Term; 2], strict: [bool; 2], signs: &[Lemma]) -> Search<Lemma> {
-        let ([p, q, _], both) = (letters(), strict == [true; 2]);
-        let rule = positive(&p, strict[0]).and(positive(&q, strict[1])).implies(positive(&(&p * &q), both));
-        let rule = law(self.board, &rule, &[(&p, a), (&q, b)])?;
+        let both = strict == [true; 2];
+        let rule =
+            |[p, q]: [Term; 2]| positive(&p, strict[0]).and(positive(&q, strict[1])).implies(positive(&(p * q), both));
+        let rule = self.board.prover.law([a, b], rule)?;
         self.deduce(&positive(&(a * b), both), &[signs, &[rule]].concat())
     }
 
@@ -231,11 +227,11 @@ impl<'a, 't> Signs<'a, 't> {
     }
 
     pub fn square(&mut self, root: &Poly, strict: bool) -> Search<Lemma> {
-        let ([p, ..], term) = (letters(), self.term(root));
+        let term = self.term(root);
         if !strict {
             return self.board.prover.fact("square-is-not-negative", [("x", term)]);
         }
-        let rule = law(self.board, &p.differs_from(0).implies(p.pow(2).above(0)), &[(&p, &term)])?;
+        let rule = self.board.prover.law([&term], |[p]| p.differs_from(0).implies(p.pow(2).above(0)))?;
         let non_zero = self.deduce(&term.differs_from(0), &[]).or_else(|_| {
             let (_, sign) = self.oriented(root, true)?;
             self.deduce(&term.differs_from(0), &[sign.lemma])

@@ -5,14 +5,14 @@ use itertools::Itertools;
 use super::plan::{Plan, advanced, hole, plans};
 use super::samples::Samples;
 use super::signs::{Signs, positive};
-use super::{Inequality, Shown, is_root, law, stuck};
+use super::{Inequality, Shown, is_root, stuck};
 use crate::algebra::Poly;
 use crate::logic::{Builtin, Formula, Relation, Term};
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::induction::unfold::order;
 use crate::solver::working::{Block, Link, Prose, prose};
-use crate::solver::{Lemma, Search};
+use crate::solver::{Lemma, Search, letter};
 
 /// Proves the statement of `simple`, with as many base cases as the step turns out to need.
 pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<Shown> {
@@ -28,7 +28,7 @@ pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<S
     // Squaring needs both sides positive, which they often are not at the very first value.
     let extras = 0..=i64::from(simple.claim.contains(is_root));
     for (extra, order) in extras.cartesian_product([deepest, 1].into_iter().dedup().collect_vec()) {
-        let mut scheme = Scheme { order, reach: order, ..simple.clone() };
+        let mut scheme = simple.of_order(order, simple.delay);
         let mut options = Vec::new();
         for part in &parts {
             let timed = plans(board, &scheme, part)?.into_iter().filter_map(|plan| {
@@ -125,10 +125,10 @@ impl<'t> Step<'_, 't> {
     /// That the ends of a chain stand in `relation`, from a lemma for each link.
     fn join(&mut self, first: &Term, links: &[Link], relation: Relation, lemmas: &[Lemma]) -> Search<Lemma> {
         let terms = [first].into_iter().chain(links.iter().map(|link| &link.term)).collect_vec();
-        let letters = (0..terms.len()).map(|place| Term::variable(&format!("t{place}"))).collect_vec();
+        let letters = (0..terms.len()).map(|place| Term::from(&letter(place))).collect_vec();
         let steps = letters.iter().tuple_windows().zip(links).map(|((a, b), link)| a.compare(link.relation, b));
         let rule = Formula::all(steps).implies(letters[0].compare(relation, &letters[links.len()]));
-        let rule = law(self.board, &rule, &letters.iter().zip(terms.iter().copied()).collect_vec())?;
+        let rule = self.board.prover.law_in_letters(&rule, &terms)?;
         let ends = first.compare(relation, terms[links.len()]);
         self.board.prover.prove(&self.scheme.given().implies(ends), &[lemmas, &[rule]].concat())
     }

@@ -10,8 +10,9 @@ use crate::logic::{Formula, Name, Term};
 use crate::solver::board::Board;
 use crate::solver::linear::equation::{Linear, Part, Solved, characteristic};
 use crate::solver::linear::exponential;
-use crate::solver::linear::exponential::{coefficient_term, mode_term, times, write};
+use crate::solver::linear::exponential::{coefficient_term, mode_term, write};
 use crate::solver::linear::roots::{Root, Unsolved, X};
+use crate::solver::tidy::times;
 use crate::solver::working::{Block, Derivation, Prose, Section, prose};
 use crate::solver::{GaveUp, Search};
 
@@ -51,10 +52,7 @@ pub(super) fn solve(board: &mut Board, sequence: &Sequence, linear: &Linear, giv
 fn by_cases(board: &mut Board, sequence: &Sequence, linear: &Linear, given: &Formula, zero: &Poly) -> Search<Found> {
     let prover = &board.prover;
     let advice = || GaveUp::Stuck(format!("the formula needs the condition {}", prover.term(zero).differs_from(0)));
-    let solve_for = |var| {
-        let [rest, slope] = zero.coefficients_in(var).try_into().ok()?;
-        matches!(prover.atom(var), Atom::Variable(_)).then_some((var, rest.scale(&-slope.as_constant()?.inverse())))
-    };
+    let solve_for = |var| matches!(prover.atom(var), Atom::Variable(_)).then_some(var).zip(zero.root_in(var));
     let (var, value) = zero.variables().into_iter().find_map(solve_for).ok_or_else(advice)?;
     let (condition, advice) = (prover.atom_term(var).equals(prover.term(&value)), advice());
     let there = |polys: &[Poly]| polys.iter().map(|poly| poly.substitute(var, &value)).collect_vec();

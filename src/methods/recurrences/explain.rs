@@ -55,18 +55,5 @@ pub(super) fn induction(
     working.push(Block::Paragraph(prose!["Comparing coefficients shows that"]));
     working.push(Block::Chain { first: names[last].clone(), links });
 
-    let n = scheme.variable();
-    let assumed = match order {
-        ..=3 => Prose::list((0..order).map(|offset| &n + offset), "and"),
-        _ => prose![&n, " to ", &n + (order - 1)],
-    };
-    let from = match scheme.delay {
-        0 => prose![],
-        delay => prose![", where ", n.at_least(board.prover.tidy(&(&scheme.first + delay))?)],
-    };
-    let sections = vec![
-        Block::section(prose!["Base."], bases),
-        Block::section(prose!["Step. Assume the claim at ", assumed, from, "."], working),
-    ];
-    Ok(vec![Block::section(prose!["Proof by induction on ", n, "."], sections)])
+    scheme.write_up(board, bases, working)
 }

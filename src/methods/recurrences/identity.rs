@@ -5,15 +5,15 @@ use itertools::Itertools;
 
 use super::annihilator::{Annihilator, annihilator};
 use super::definition::Call;
-use super::shifts::{Rewriting, letters};
-use super::{explain, frame};
+use super::explain;
+use super::shifts::Rewriting;
 use crate::algebra::Order;
 use crate::kernel::Goal;
-use crate::logic::{Domain, Formula, Name, Names, Range, Relation, Term};
+use crate::logic::{Domain, Formula, Name, Range, Relation, Term};
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{GaveUp, Lemma, Search};
+use crate::solver::{GaveUp, Lemma, Search, letter};
 
 /// The step may start this many values late, where a recurrence does.
 const MAX_DELAY: i64 = 3;
@@ -84,12 +84,9 @@ impl Identity<'_, '_> {
         let lemma = if [left, right].into_iter().any(|side| *side == a) && gap.is_zero() {
             equations.conclude(prover, left, right)?
         } else {
-            let names = letters(4, &Names::new());
-            let [w, x, y, z] = [0, 1, 2, 3].map(|place| Term::from(&names[place]));
-            let chain = Formula::all([w.equals(&x), y.equals(&z), x.equals(&z)]).implies(w.equals(&y));
-            let chain = prover.prove(&chain, &[])?;
-            let with = names.into_iter().zip([left.clone(), a.clone(), right.clone(), b]).collect();
-            lemmas.push(prover.instance(&chain, &with)?);
+            lemmas.push(prover.law([left, &a, right, &b], |[w, x, y, z]| {
+                Formula::all([w.equals(&x), y.equals(&z), x.equals(z)]).implies(w.equals(y))
+            })?);
             prover.conjoin(&given.implies(goal.claim.clone()), &lemmas)?
         };
         let reason = if sides[0] == sides[1] { "Both sides are " } else { "By the recurrence, both sides equal " };
@@ -126,7 +123,7 @@ impl Identity<'_, '_> {
             return Err(GaveUp::Budget);
         }
         let order = found.coefficients.len() as i64;
-        let mut schemes = (0..=MAX_DELAY).map(|delay| Scheme { order, reach: order, delay, ..simple.clone() });
+        let mut schemes = (0..=MAX_DELAY).map(|delay| simple.of_order(order, delay));
         let (equations, scheme) = schemes
             .find_map(|scheme| Some((found.rewriting.justify(&mut self.board.prover, &scheme.scope()).ok()?, scheme)))
             .ok_or_else(stuck)?;
@@ -140,9 +137,14 @@ impl Identity<'_, '_> {
         let shifted = (0..=order).map(|offset| scheme.shifted(self.board, difference, offset)).collect_vec();
         let last = order as usize;
         let earlier = found.combination(self.board, &shifted);
-        let recurrence = equations.conclude(&mut self.board.prover, &shifted[last], &earlier)?;
-        let weights = found.coefficients.iter().map(|c| self.board.prover.term(c)).collect_vec();
-        let lemma = frame::conclude(&mut self.board.prover, &scheme, difference, &weights, &recurrence, &lemmas)?;
+        let prover = &mut self.board.prover;
+        let weights = found.coefficients.iter().map(|c| prover.term(c)).collect_vec();
+        let recurrence = equations.conclude(prover, &shifted[last], &earlier)?;
+        let vanishes =
+            prover.law_in_letters(&combination_vanishes(last), &shifted.iter().chain(&weights).collect_vec())?;
+        let step = prover.conjoin(&scheme.given().implies(scheme.wanted()), &[recurrence, vanishes])?;
+        let step = prover.at(&step, &scheme.n, scheme.variable() - order)?;
+        let lemma = scheme.close(prover, &lemmas, step)?;
 
         let derivation = explain::induction(self.board, &scheme, found, &equations, difference, bases)?;
         Ok(Proved { lemma, derivation, common: None })
@@ -152,7 +154,7 @@ impl Identity<'_, '_> {
     fn base(&mut self, goal: &Goal, scheme: &Scheme, base: &Term) -> Search<(Lemma, Block)> {
         let n = &scheme.n;
         if let Some((outside, remark)) = scheme.outside(self.board, base)? {
-            return Ok((self.board.prover.prove(&scheme.statement().replace(n, base), &[outside])?, remark));
+            return Ok((outside, remark));
         }
         let variables = goal.range.variables.iter().filter(|variable| variable.name != *n).cloned().collect();
         let mut range = Range { variables, conditions: Vec::new() };
@@ -170,4 +172,11 @@ impl Identity<'_, '_> {
         };
         Ok((lemma, block))
     }
+}
+
+/// A combination of zeros is 0. The letters stand for `count` values, their combination, and its weights.
+fn combination_vanishes(count: usize) -> Formula {
+    let t = |place| Term::from(&letter(place));
+    let total = Term::add_all((0..count).map(|place| t(count + 1 + place) * t(place)));
+    Formula::all((0..count).map(|place| t(place).equals(0))).and(t(count).equals(total)).implies(t(count).equals(0))
 }

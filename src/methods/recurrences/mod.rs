@@ -6,7 +6,7 @@ mod constant;
 mod definition;
 mod explain;
 mod first_order;
-mod frame;
+
 mod identity;
 mod periodic;
 mod sequence;

@@ -69,16 +69,8 @@ impl Sequence {
 
     /// The induction that follows the recurrence.
     pub fn scheme(&self, given: &Formula, formula: &Term) -> Scheme {
-        let (n, order) = (Term::from(&self.n), i64::from(self.order()));
-        Scheme {
-            claim: self.call.term.equals(formula),
-            n: self.n.clone(),
-            first: i64::from(self.start).into(),
-            hypothesis: Formula::all([given.clone(), n.integer(), n.at_least(i64::from(self.start))]),
-            order,
-            reach: order,
-            delay: 0,
-        }
+        let first = i64::from(self.start).into();
+        Scheme::upwards(given, &self.n, first, self.call.term.equals(formula)).of_order(self.order().into(), 0)
     }
 
     /// Proves that `formula` gives the sequence from `start` on: it has the first values and obeys the recurrence.
@@ -99,9 +91,9 @@ impl Sequence {
     pub fn conclude(&self, board: &mut Board, given: &Formula, scheme: &Scheme, step: &Lemma) -> Search<Lemma> {
         let mut bases = Vec::new();
         for index in self.start..self.start + scheme.reach as u32 {
-            let (_, value) = self.value(board, given, index)?;
-            bases.push(board.prover.prove(&scheme.statement().replace(&self.n, i64::from(index)), &[value])?);
+            bases.push((i64::from(index).into(), self.value(board, given, index)?.1));
         }
-        Ok(scheme.conclude(board, step, Vec::new(), &bases)?.0)
+        let step = board.prover.at(step, &self.n, scheme.variable() - scheme.reach)?;
+        scheme.close(&mut board.prover, &bases, step)
     }
 }

@@ -10,7 +10,6 @@ use super::{Found, constant, identity};
 use crate::kernel::Goal;
 use crate::logic::{Domain, Range, Term};
 use crate::solver::board::Board;
-use crate::solver::induction::Scheme;
 use crate::solver::linear::equation::Linear;
 use crate::solver::linear::exponential::write;
 use crate::solver::working::{Block, prose};
@@ -21,8 +20,7 @@ pub(super) fn close(board: &mut Board, term: &Term, range: &Range) -> Search<Opt
     let indices = range.variables.iter().filter(|v| v.domain != Domain::Real && term.mentions(&v.name));
     let Ok(n) = indices.map(|variable| &variable.name).exactly_one() else { return Ok(None) };
     let Some(found) = annihilator(board, term, n) else { return Ok(None) };
-    let mut goal = Goal { claim: term.equals(term), range: range.clone() };
-    let first = Scheme::candidates(board, &goal)?.into_iter().find(|scheme| scheme.n == *n).map(|scheme| scheme.first);
+    let first = board.prover.least_value(&range.formula(), n)?;
     let first = first.map_or(Some(0), |first| first.as_rational()?.to_i64());
     let Some(start) = first.and_then(|first| u32::try_from(first.max(0)).ok()).filter(|&start| start <= LATEST_START)
     else {
@@ -38,7 +36,7 @@ pub(super) fn close(board: &mut Board, term: &Term, range: &Range) -> Search<Opt
     let linear = Linear { coefficients: found.coefficients.clone(), forcing: Vec::new(), start, initial };
     let solved = linear.solve().map_err(|fault| constant::unsolved(board, &linear, fault))?;
     let formula = write(&mut board.prover, &solved.homogeneous, n, start)?;
-    goal.claim = term.equals(&formula);
+    let goal = Goal { claim: term.equals(&formula), range: range.clone() };
     let lemma = match identity::prove(board, &goal) {
         // A denominator may vanish, or the first values may come before the recurrence does.
         Err(GaveUp::Stuck(_)) => return Ok(None),

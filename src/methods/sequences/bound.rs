@@ -7,13 +7,13 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::examples::Samples;
-use super::known::{Desk, Known, Source, indices};
+use super::known::{CASES, Desk, Known, Source, indices};
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::board::link;
 use crate::solver::working::{Block, Derivation, Link, Prose, prose};
-use crate::solver::{Lemma, Prover, Search, series};
+use crate::solver::{Effort, Lemma, Prover, Search, series};
 
 const MAX_STEPS: u32 = 300;
 /// How often the general prover is asked about what is left.
@@ -158,7 +158,7 @@ impl<'a, 't> Bounding<'a, 't> {
     pub fn prove(&mut self, claim: &Formula, mut first: Option<(Term, Prose)>) -> Search<Option<(Lemma, Derivation)>> {
         (self.steps, self.asked) = (MAX_STEPS, MAX_ASKED);
         let Some((sign, difference)) = Sign::read(&mut self.desk.board.prover, claim)? else {
-            let Some((lemma, used)) = self.ask(claim)? else { return Ok(None) };
+            let Some((lemma, used)) = self.ask(claim, Effort::cases(CASES))? else { return Ok(None) };
             let reason = if used.0.is_empty() { used } else { prose![" ", used] };
             return Ok(Some((lemma, vec![Block::Paragraph(prose!["Algebra shows that ", claim, reason, "."])])));
         };
@@ -178,9 +178,13 @@ impl<'a, 't> Bounding<'a, 't> {
     }
 
     /// The general prover's proof, and what it rests on.
-    fn ask(&mut self, claim: &Formula) -> Search<Option<(Lemma, Prose)>> {
+    fn ask(&mut self, claim: &Formula, effort: Effort) -> Search<Option<(Lemma, Prose)>> {
         let lemmas = self.instances.iter().map(|instance| instance.lemma.clone()).collect_vec();
-        let Some(lemma) = self.desk.board.attempt(&self.given, claim, &lemmas)? else { return Ok(None) };
+        self.desk.board.check_time()?;
+        let statement = self.given.implies(claim.clone());
+        let Ok(lemma) = self.desk.board.prover.with(effort, |prover| prover.prove(&statement, &lemmas)) else {
+            return Ok(None);
+        };
         let is_used = self.desk.board.prover.ancestry(&lemma);
         let used = self.instances.iter().filter(|instance| is_used(&instance.lemma));
         let used = used.map(|instance| match instance.source {
@@ -236,10 +240,7 @@ impl<'a, 't> Bounding<'a, 't> {
         let claim = sign.formula(&self.desk.board.prover);
         let last = |reason| vec![Link { relation: sign.relation, term: 0.into(), reason }];
         // Cases seldom help with a product, and each costs a large linear program.
-        let usual = self.desk.board.prover.cases;
-        self.desk.board.prover.cases = if sign.poly.degree() > 1 { NONLINEAR_CASES } else { usual };
-        let answer = self.ask(&claim);
-        self.desk.board.prover.cases = usual;
+        let answer = self.ask(&claim, Effort::cases(if sign.poly.degree() > 1 { NONLINEAR_CASES } else { CASES }));
         if let Some((lemma, reason)) = answer? {
             return Ok(Some(Shown { lemma, links: last(reason), remarks: Vec::new() }));
         }
@@ -286,13 +287,13 @@ impl<'a, 't> Bounding<'a, 't> {
             let Some(Shown { lemma, mut links, remarks }) = self.show(&rest, place + 1)? else { continue };
 
             let prover = &mut self.desk.board.prover;
-            let [q, f, r] = ["q", "f", "r"].map(Term::variable);
-            let signs = of_quotient.map(|relation| q.compare(relation, 0)).into_iter();
-            let signs = Formula::all(signs.chain([f.compare(fact.sign.relation, 0), r.compare(relation, 0)]));
-            let rule = prover.prove(&signs.implies((q * f + r).compare(wanted.relation, 0)), &[])?;
-            let with = [("q", &quotient), ("f", &fact.sign.poly), ("r", &rest.poly)];
-            let with = with.map(|(name, poly)| (name.into(), prover.term(poly))).into();
-            lemmas.extend([lemma, prover.instance(&rule, &with)?]);
+            let [q, f, r] = [&quotient, &fact.sign.poly, &rest.poly].map(|poly| prover.term(poly));
+            let rule = prover.law([&q, &f, &r], |[q, f, r]| {
+                let signs = of_quotient.map(|relation| q.compare(relation, 0)).into_iter();
+                let signs = Formula::all(signs.chain([f.compare(fact.sign.relation, 0), r.compare(relation, 0)]));
+                signs.implies((q * f + r).compare(wanted.relation, 0))
+            })?;
+            lemmas.extend([lemma, rule]);
             let lemma = prover.prove(&self.given.implies(wanted.formula(prover)), &lemmas)?;
 
             let mut reason =

@@ -33,7 +33,7 @@ impl Desk<'_> {
         }
         for simple in Scheme::candidates(&mut self.board, goal)? {
             for order in [1, self.order()].into_iter().dedup() {
-                if let Some(proved) = self.induct(&Scheme { order, reach: order, ..simple.clone() })? {
+                if let Some(proved) = self.induct(&simple.of_order(order, 0))? {
                     return Ok(Some(proved));
                 }
             }
@@ -132,22 +132,17 @@ impl Desk<'_> {
         for base in scheme.bases(&mut self.board)? {
             let [given, claim] = [&scheme.hypothesis, &scheme.claim].map(|part| part.replace(&scheme.n, &base));
             if let Some((outside, remark)) = scheme.outside(&mut self.board, &base)? {
-                bases.push(outside);
+                bases.push((base, outside));
                 checks.push(remark);
                 continue;
             }
             let Some((lemma, working)) = self.directly(&given, &claim)? else { return Ok(None) };
-            bases.push(lemma);
+            bases.push((base.clone(), lemma));
             checks.push(Block::Paragraph(prose!["At ", scheme.variable().equals(base), ":"]));
             checks.extend(working);
         }
-        let Ok((lemma, mut derivation)) = scheme.conclude(&mut self.board, &step, working, &bases) else {
-            return Ok(None);
-        };
-        // A base case about a sequence needs its reasons, which the frame does not know.
-        if let [Block::Section(proof)] = &mut derivation[..] {
-            proof.body[0] = Block::section(prose!["Base."], checks);
-        }
-        Ok(Some((lemma, derivation)))
+        let step = self.board.prover.at(&step, &scheme.n, scheme.variable() - scheme.reach)?;
+        let Ok(lemma) = scheme.close(&mut self.board.prover, &bases, step) else { return Ok(None) };
+        Ok(Some((lemma, scheme.write_up(&mut self.board, checks, working)?)))
     }
 }

@@ -11,7 +11,7 @@ use crate::solver::working::Derivation;
 use crate::solver::{Context, Lemma, Search};
 
 /// How many cases one step of algebra may look at.
-const CASES: u32 = 40;
+pub(super) const CASES: u32 = 40;
 const MAX_RECALLED: usize = 12;
 /// The terms between two in view are in view too, if the two are no further apart than this.
 const MAX_GAP: i64 = 12;

@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::known::Desk;
 use crate::algebra::{Monomial, Poly};
-use crate::kernel::Axiom;
-use crate::logic::{Fold, Formula, Series, Term, fresh_name};
+use crate::logic::{Fold, Formula, Series, Term};
 use crate::solver::board::bracketed;
 use crate::solver::matching::atoms;
+use crate::solver::series::apart;
 use crate::solver::{Lemma, Search};
 
 const MAX_WRITTEN_OUT: i64 = 12;
@@ -65,33 +65,30 @@ impl Desk<'_> {
     pub fn split_sums(&mut self, opened: &mut Opened, given: &Formula) -> Search<()> {
         for atom in atoms(&opened.claim) {
             let Term::Series(series) = &atom else { continue };
-            let names = given.and(atom.integer()).free_variables();
-            let index = fresh_name(&series.index, &names);
-            let series = Series { body: series.at(&index), index, ..(**series).clone() };
+            let series = apart(given, series);
             let parts = self.parts(&series)?;
-            let is_simple = matches!(&parts[..], [(factor, Some(_))] if factor.is_one());
+            let is_simple = matches!(&parts[..], [(factor, part)] if factor.is_one() && !part.body.is_one());
             if series.fold == Fold::Product || is_simple {
                 continue;
             }
-            let split = |top: &Term| {
-                Term::add_all(parts.iter().map(|(factor, term)| match term {
-                    Some(term) => factor * Term::sum(term.clone(), &series.index, &series.low, top),
-                    None => factor * (top - &series.low + 1),
-                }))
+            let (prover, whole) = (&mut self.board.prover, [((-1).into(), series.clone())]);
+            let Ok(linear) = prover.linear(given, &[&whole[..], &parts].concat(), &|x| x.equals(0), &[]) else {
+                continue;
             };
-            let m = fresh_name("m", &names.iter().cloned().chain([series.index.clone()]).collect());
-            let (claim, prover) = (series.over(&series.low, &m).equals(split(&(&m).into())), &mut self.board.prover);
-            let Ok(linear) = prover.induct(given, &m, &(&series.low - 1), &claim, &[]) else { continue };
-            let by = [prover.at(&linear, &m, &series.high)?, prover.axiom(Axiom::Unfold(atom.clone()))?];
-            let whole = prover.poly(&split(&series.high))?;
-            let whole = prover.term(&whole);
-            self.rewrite(opened, given, [&atom, &whole], &by)?;
+            let (mut by, mut split) = (vec![linear], Term::from(0));
+            for (factor, part) in parts {
+                let is_count = part.body.is_one();
+                by.extend(is_count.then(|| prover.telescope(given, &part, &(&part.index).into(), &[]).ok()).flatten());
+                split = split + factor * if is_count { &part.high - &part.low + 1 } else { part.into() };
+            }
+            let split = prover.expanded(&split)?;
+            self.rewrite(opened, given, [&atom, &split], &by)?;
         }
         Ok(())
     }
 
-    /// The term of a series as fixed factors, each with what it multiplies, unless that is 1.
-    fn parts(&mut self, series: &Series) -> Search<Vec<(Term, Option<Term>)>> {
+    /// The term of a series as fixed factors, each with the series of what it multiplies.
+    fn parts(&mut self, series: &Series) -> Search<Vec<(Term, Series)>> {
         let prover = &mut self.board.prover;
         let mut parts = BTreeMap::<Monomial, Poly>::new();
         for (monomial, c) in prover.poly(&series.body)?.terms() {
@@ -101,7 +98,7 @@ impl Desk<'_> {
             let total = parts.entry(varying).or_insert_with(Poly::zero);
             *total = &*total + fixed;
         }
-        let term = |varying: Monomial| (varying.degree() > 0).then(|| prover.term(&Poly::term(varying, 1.into())));
+        let term = |varying: Monomial| Series { body: prover.term(&Poly::term(varying, 1.into())), ..series.clone() };
         Ok(parts.into_iter().map(|(varying, factor)| (prover.term(&factor), term(varying))).collect())
     }
 }

@@ -1,9 +1,9 @@
 //! Sums that telescope at sight, whatever functions are in them.
 
-use super::clean_up;
 use super::telescoping::next;
 use crate::logic::{Builtin, Series, Term};
 use crate::solver::board::Board;
+use crate::solver::tidy::fraction;
 use crate::solver::{Prover, Search};
 
 /// T for a term of any kind that is already written as f(k + 1) - f(k), or as f(k) - f(k + 1).
@@ -28,7 +28,7 @@ fn rationalised(prover: &mut Prover, term: &Term) -> Search<Term> {
         && let Some(gap) = prover.poly(&(&a[0] - &b[0]))?.as_constant().filter(|gap| !gap.is_zero())
     {
         let scale = prover.tidy(&(&**top / &gap))?;
-        let [first, second] = [first, second].map(|root| clean_up::attach(scale.clone(), root.clone(), 1.into()));
+        let [first, second] = [first, second].map(|root| fraction(scale.clone(), root.clone(), 1.into()));
         return Ok(first - second);
     }
     Ok(term.clone())

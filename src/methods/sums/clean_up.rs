@@ -6,6 +6,7 @@ use crate::algebra::{Number, Poly};
 use crate::kernel::Atom;
 use crate::logic::{Name, Term};
 use crate::solver::Prover;
+use crate::solver::tidy::{fraction, sum_from_plus};
 
 /// `term` at a value of `index`, with each polynomial in it collected and each constant worked out.
 pub(super) fn at(prover: &mut Prover, term: &Term, index: &Name, value: impl Into<Term>) -> Term {
@@ -14,12 +15,10 @@ pub(super) fn at(prover: &mut Prover, term: &Term, index: &Name, value: impl Int
 
 /// `term` with n - k + 1 for -k + n + 1.
 pub(crate) fn positive_first(term: &Term) -> Term {
-    let term = term.map_children(&mut positive_first);
-    let Term::Add(parts) = &term else { return term };
-    let Some(first) = parts.iter().position(|part| !matches!(part, Term::Neg(_))) else { return term };
-    let mut parts = parts.to_vec();
-    parts[..=first].rotate_right(1);
-    Term::add_all(parts)
+    match term.map_children(&mut positive_first) {
+        Term::Add(parts) => sum_from_plus(parts.to_vec()),
+        other => other,
+    }
 }
 
 fn polynomial(prover: &mut Prover, term: &Term) -> Option<Poly> {
@@ -42,26 +41,16 @@ fn neaten(prover: &mut Prover, term: &Term) -> Term {
                     None => rest.push(neaten(prover, factor)),
                 }
             }
-            attach(prover.factored(&coefficient), Term::mul_all(rest), 1.into())
+            fraction(prover.factored(&coefficient), Term::mul_all(rest), 1.into())
         }
         (None, Term::Div(top, bottom)) => {
             let below = match polynomial(prover, bottom) {
                 Some(poly) if matches!(**bottom, Term::Mul(_)) => prover.factored(&poly),
                 _ => neaten(prover, bottom),
             };
-            attach(neaten(prover, top), 1.into(), below)
+            fraction(neaten(prover, top), 1.into(), below)
         }
         (None, _) => term.map_children(&mut |child| neaten(prover, child)),
-    }
-}
-
-/// `coefficient * above / below` as one fraction, with its sign in front.
-pub(crate) fn attach(coefficient: Term, above: Term, below: Term) -> Term {
-    match (coefficient, below) {
-        (Term::Neg(size), below) => -attach((*size).clone(), above, below),
-        (coefficient, Term::Neg(size)) => -attach(coefficient, above, (*size).clone()),
-        (Term::Div(top, bottom), below) => &*top * above / (&*bottom * below),
-        (coefficient, below) => coefficient * above / below,
     }
 }
 

@@ -9,6 +9,7 @@ use crate::kernel::Atom;
 use crate::logic::{Fold, Formula, Name, Series, Term};
 use crate::methods::sums::zeilberger;
 use crate::solver::board::{Board, link};
+use crate::solver::induction::outline;
 use crate::solver::series::within;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
@@ -244,11 +245,11 @@ impl Elimination {
         let base = call.replace(index, before).equals(1);
         board.establish(scope, &base, &[])?;
         let step = call.equals(call.replace(index, &k - 1) * &reduced.body);
-        let line = |title: &str, text| Block::section(prose![title], vec![Block::Paragraph(text)]);
-        let parts = vec![line("Base.", prose![base, ", the empty product."]), line("Step.", prose![step, "."])];
+        let (base, step) =
+            (Block::titled("Base.", prose![base, ", the empty product."]), Block::titled("Step.", prose![step, "."]));
         let working = vec![
             Block::Paragraph(prose![idea, " So the product up to ", &k, " should be ", call.equals(function), "."]),
-            Block::section(prose!["Proof by induction on ", k, "."], parts),
+            outline(index, base, step),
             Block::Chain {
                 first: written.clone(),
                 links: vec![link(call.replace(index, &reduced.high)), link(value.clone())],
@@ -278,10 +279,8 @@ fn exception(board: &mut Board, given: &Formula, function: &Term, index: &Name) 
 /// Each way to solve `zero = 0` for a variable in which it is linear.
 fn solutions(prover: &Prover, zero: &Poly) -> Vec<Exception> {
     let solved = zero.variables().into_iter().filter_map(|var| {
-        let (Atom::Variable(variable), [rest, slope]) = (prover.atom(var), &zero.coefficients_in(var)[..]) else {
-            return None;
-        };
-        let value = prover.term(&rest.scale(&-slope.as_constant()?.inverse()));
+        let Atom::Variable(variable) = prover.atom(var) else { return None };
+        let value = prover.term(&zero.root_in(var)?);
         (!value.mentions(variable)).then(|| Exception { variable: variable.clone(), value })
     });
     solved.collect()

@@ -9,6 +9,7 @@ use crate::algebra::{Number, Order, Ordered, Poly, Quotient, Rational, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::board::Board;
+use crate::solver::tidy::{fraction, sum_from_plus};
 use crate::solver::{Prover, Search};
 
 /// How many times one atom's arguments may be moved.
@@ -125,13 +126,11 @@ pub(super) fn add_up(prover: &Prover, mut parts: Vec<Part>) -> Term {
     for part in &mut parts {
         part.coefficient = &part.coefficient * Quotient::from(shared.clone());
     }
-    let mut terms = parts.iter().rev().map(|part| write_part(prover, part)).collect_vec();
-    match terms.iter().position(|term| !matches!(term, Term::Neg(_))) {
-        Some(first) => terms[..=first].rotate_right(1),
-        None if !bottom.is_one() => return -(Term::add_all(terms.into_iter().map(|term| -term)) / bottom),
-        None => {}
+    let terms = parts.iter().rev().map(|part| write_part(prover, part)).collect_vec();
+    if !bottom.is_one() && terms.iter().all(|term| matches!(term, Term::Neg(_))) {
+        return -(Term::add_all(terms.into_iter().map(|term| -term)) / bottom);
     }
-    Term::add_all(terms) / bottom
+    sum_from_plus(terms) / bottom
 }
 
 fn write_part(prover: &Prover, part: &Part) -> Term {
@@ -159,7 +158,7 @@ fn write_part(prover: &Prover, part: &Part) -> Term {
     let is_negative = leading.is_some_and(|(_, c)| c.sign().is_lt());
     let written =
         if is_negative { -prover.factored_quotient(&-coefficient) } else { prover.factored_quotient(coefficient) };
-    clean_up::attach(written, side(1), side(-1))
+    fraction(written, side(1), side(-1))
 }
 
 /// Moves the arguments of one atom of the kernel for as long as that simplifies the part.

@@ -6,6 +6,7 @@ use super::{clean_up, collected, piecewise};
 use crate::algebra::Poly;
 use crate::logic::{Conditional, Fold, Formula, Name, Relation, Series, Term};
 use crate::solver::board::{Board, link};
+use crate::solver::induction::outline;
 use crate::solver::series::apart;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Lemma, Search};
@@ -288,12 +289,8 @@ impl Telescope {
             let reason = prose!["The right side, ", call, ", has ", base, " and ", self.step(), "."];
             return Ok(Block::section(prose![sum.equals(function)], vec![Block::Paragraph(reason)]));
         }
-        let line = |title: &str, text| Block::section(prose![title], vec![Block::Paragraph(text)]);
-        let parts = vec![
-            line("Base.", prose![base, ", the empty sum."]),
-            line("Step.", prose![self.step(), ", the next term."]),
-        ];
-        Ok(Block::section(prose!["Proof by induction on ", Term::from(&self.n), "."], parts))
+        let base = Block::titled("Base.", prose![base, ", the empty sum."]);
+        Ok(outline(&self.n, base, Block::titled("Step.", prose![self.step(), ", the next term."])))
     }
 
     /// Lemmas to show that `value` is 0 on an empty range too, as when the first terms are 0.

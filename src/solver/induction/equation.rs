@@ -33,7 +33,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         let order = if has_series(open) { 1 } else { order(&mut board, &simple)? };
         let has_call = simple.claim.contains(|part| matches!(part, Term::Apply(_)));
         for delay in 0..=if has_call { MAX_DELAY } else { 0 } {
-            let scheme = Scheme { order, reach: order, delay, ..simple.clone() };
+            let scheme = simple.of_order(order, delay);
             if let Some((step, working)) = step(&mut board, &scheme, open, formula)? {
                 let (lemma, derivation) = scheme.conclude(&mut board, &step, working, &[])?;
                 return solution(board, goal, &lemma, derivation);

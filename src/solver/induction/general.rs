@@ -57,7 +57,7 @@ fn search(mut board: Board, goal: &Goal) -> Search<Solution> {
         let has_fibonacci = simple.claim.contains(|part| matches!(part, Term::Call(Builtin::Fib | Builtin::Lucas, _)));
         let deepest = order(&mut board, &simple)?.max(if has_fibonacci { 2 } else { 1 });
         for (delay, order) in DELAYS.into_iter().cartesian_product([1, deepest].into_iter().dedup().collect_vec()) {
-            let scheme = Scheme { order, reach: order, delay, ..simple.clone() };
+            let scheme = simple.of_order(order, delay);
             let Some(step) = board.attempt(&scheme.given(), &scheme.wanted(), &[])? else { continue };
             let working = working(&mut board, &scheme)?;
             if let Ok((lemma, derivation)) = scheme.conclude(&mut board, &step, working, &[]) {
@@ -102,17 +102,11 @@ fn along_recursion(mut board: Board, goal: &Goal) -> Search<Solution> {
     let statement = theory.duties(goal)?.hypothesis.implies(goal.claim.clone());
     for atom in atoms(&goal.claim.map_terms(&mut |term| board.write_out(term))) {
         let Term::Apply(call) = &atom else { continue };
-        let Some((function, values)) = theory.instantiate(call) else { continue };
+        let Some((function, _)) = theory.instantiate(call) else { continue };
         let Some(n @ Term::Variable(_)) = function.index.map(|index| &call.arguments[index]) else { continue };
         let Ok(lemma) = board.prover.follow_recursion(&statement, call) else { continue };
-        let mut inner = Vec::new();
-        for case in &function.cases {
-            case.body.substitute(&values).walk(&mut |part| match part {
-                Term::Apply(other) if other.name == call.name => inner.push(part.clone()),
-                _ => {}
-            });
-        }
-        let inner = inner.iter().map(|call| board.collect_brackets(call)).unique().collect_vec();
+        let inner = board.prover.inner_calls(call).into_iter().map(|call| Term::Apply(call.into()));
+        let inner = inner.map(|call| board.collect_brackets(&call)).unique().collect_vec();
         let body = prose![
             "Assume the claim for ",
             Prose::list(inner, "and"),

@@ -1,12 +1,13 @@
 //! Proof by induction on one variable. `Scheme` is the frame that each kind of claim fills with its own step.
 
+mod descent;
 pub(crate) mod equation;
 mod general;
 mod scheme;
 pub(crate) mod unfold;
 
 pub(crate) use general::{corollary, from_earlier, prove};
-pub(crate) use scheme::Scheme;
+pub(crate) use scheme::{Scheme, outline};
 
 use crate::kernel::{Answer, Goal};
 use crate::solver::board::Board;

@@ -6,7 +6,7 @@ use crate::kernel::Goal;
 use crate::logic::{Domain, Formula, Name, Relation, Term};
 use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Lemma, Search};
+use crate::solver::{Lemma, Prover, Search, unless_stuck};
 
 /// A base case shows a value longer than this as it is written.
 const LONGEST_VALUE: usize = 24;
@@ -32,25 +32,28 @@ impl Scheme {
     pub fn candidates(board: &mut Board, goal: &Goal) -> Search<Vec<Self>> {
         let hypothesis = board.prover.context.theory.duties(goal)?.hypothesis;
         let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
-        let conditions = goal.range.conditions.iter().flat_map(Formula::conjuncts).collect_vec();
         let mut schemes = Vec::new();
         for variable in goal.range.variables.iter().filter(|v| v.domain != Domain::Real && claim.mentions(&v.name)) {
-            let n = variable.name.clone();
-            let mut bounds = Vec::from_iter((variable.domain == Domain::Natural).then(|| Term::from(0)));
-            for bound in conditions.iter().filter_map(|condition| lower_bound(condition, &n)) {
-                bounds.push(board.prover.tidy(&bound)?);
-            }
-            let is_not_zero = conditions.contains(&Term::from(&n).differs_from(0));
-            bounds.extend((variable.domain == Domain::Natural && is_not_zero).then(|| 1.into()));
-            let whole = bounds.into_iter().filter(|bound| bound.as_rational().is_none_or(|x| x.is_integer()));
-            // A bound in other variables is taken to be the stronger.
-            let Some(first) = whole.max_by_key(|bound| (bound.as_rational().is_none(), bound.as_rational())) else {
-                continue;
-            };
-            let (claim, hypothesis) = (claim.clone(), hypothesis.clone());
-            schemes.push(Self { claim, n, first, hypothesis, order: 1, reach: 1, delay: 0 });
+            let Some(first) = board.prover.least_value(&goal.range.formula(), &variable.name)? else { continue };
+            schemes.push(Self::simple(hypothesis.clone(), &variable.name, first, claim.clone()));
         }
         Ok(schemes)
+    }
+
+    /// From n to n + 1.
+    pub fn simple(hypothesis: Formula, n: &Name, first: Term, claim: Formula) -> Self {
+        Self { claim, n: n.clone(), first, hypothesis, order: 1, reach: 1, delay: 0 }
+    }
+
+    /// The same over the integers from `first` on, where `context` holds.
+    pub fn upwards(context: &Formula, n: &Name, first: Term, claim: Formula) -> Self {
+        let index = Term::from(n);
+        Self::simple(Formula::all([context.clone(), index.integer(), index.at_least(&first)]), n, first, claim)
+    }
+
+    /// The same with a step that assumes the claim at so many values.
+    pub fn of_order(&self, order: i64, delay: i64) -> Self {
+        Self { order, reach: order, delay, ..self.clone() }
     }
 
     pub fn variable(&self) -> Term {
@@ -103,55 +106,71 @@ impl Scheme {
         (0..self.delay + self.reach).map(|offset| board.prover.tidy(&(&self.first + offset))).collect()
     }
 
+    /// Proves the statement from the statement at each base, and a `step` by which `given` implies `wanted`
+    /// once n - `reach` is put for n.
+    pub fn close(&self, prover: &mut Prover, bases: &[(Term, Lemma)], step: Lemma) -> Search<Lemma> {
+        let (n, statement) = (self.variable(), self.statement());
+        let (measure, mut lemmas) = (&n - &self.first, vec![step]);
+        for (base, proved) in bases {
+            let there = prover.prove(&statement.replace(&self.n, base), std::slice::from_ref(proved))?;
+            let equal = prover.congruence(&statement, &self.n, base)?;
+            lemmas.push(prover.conjoin(&n.equals(base).implies(statement.clone()), &[there, equal])?);
+        }
+        let instances =
+            (0..self.order).map(|offset| [(self.n.clone(), &n + (offset - self.reach))].into()).collect_vec();
+        // A range without holes is seen to apart from the claim, whose atoms would only crowd the search.
+        let bears = |part: &Formula| !part.free_variables().is_disjoint(&measure.free_variables());
+        let range = Formula::all(self.hypothesis.conjuncts().into_iter().filter(bears));
+        let earlier = instances.iter().map(|at| range.and(measure.natural()).substitute(at));
+        let reached = Formula::all(earlier).and((&n - self.reach).at_least(&self.first + self.delay));
+        let cases = Formula::any(bases.iter().map(|(base, _)| n.equals(base)).chain([reached]));
+        lemmas.extend(unless_stuck(prover.prove(&range.implies(cases), &[]))?);
+        prover.descend(&statement, &measure, &instances, &lemmas)
+    }
+
     /// Proves the base cases, and with them the statement. `step` says that `given` implies `wanted`, and
     /// `working` shows why. `background` is what the base cases may use, at their own values of `n`.
     pub fn conclude(
         &self,
         board: &mut Board,
         step: &Lemma,
-        mut working: Derivation,
+        working: Derivation,
         background: &[Lemma],
     ) -> Search<(Lemma, Derivation)> {
-        let (n, statement) = (self.variable(), self.statement());
-        let (mut parts, mut checks) = (Vec::new(), Vec::new());
+        let (mut bases, mut checks) = (Vec::new(), Vec::new());
         for base in self.bases(board)? {
             let there = background.iter().map(|lemma| board.prover.at(lemma, &self.n, &base));
             let there = there.collect::<Search<Vec<_>>>()?;
-            let proved = board.prover.prove(&statement.replace(&self.n, &base), &there)?;
-            let equal = board.prover.congruence(&statement, &self.n, &base)?;
-            parts.push(board.prover.conjoin(&n.equals(&base).implies(statement.clone()), &[proved, equal])?);
+            bases.push((base.clone(), board.prover.prove(&self.statement().replace(&self.n, &base), &there)?));
             checks.push(self.check_at(board, &base)?);
         }
-        let back = |offset: i64| &n + (offset - self.reach);
-        parts.push(board.prover.at(step, &self.n, back(0))?);
-        let instances = (0..self.order).map(|offset| [(self.n.clone(), back(offset))].into()).collect_vec();
-        let lemma = board.prover.descend(&statement, &(&n - &self.first), &instances, &parts)?;
+        let step = board.prover.at(step, &self.n, self.variable() - self.reach)?;
+        let lemma = self.close(&mut board.prover, &bases, step)?;
 
-        let next = &n + self.reach;
+        Ok((lemma, self.write_up(board, checks, working)?))
+    }
+
+    /// The proof as a reader sees it.
+    pub fn write_up(&self, board: &mut Board, bases: Derivation, mut step: Derivation) -> Search<Derivation> {
+        let (n, next) = (self.variable(), self.variable() + self.reach);
         let reached =
             Formula::all([self.hypothesis.replace(&self.n, &next), n.integer(), n.at_least(&self.first + self.delay)]);
         for earlier in (0..self.order).map(|offset| &n + offset) {
             if board.attempt(&reached, &self.hypothesis.replace(&self.n, &earlier), &[])?.is_none() {
                 let case = prose!["Where the range has ", &next, " but not ", &earlier];
-                working.push(Block::Paragraph(prose![
-                    case,
-                    ", algebra gives this without the claim at ",
-                    earlier,
-                    "."
-                ]));
+                step.push(Block::Paragraph(prose![case, ", algebra gives this without the claim at ", earlier, "."]));
             }
         }
-        let assumed =
-            Prose::list((0..self.order).map(|offset| if offset == 0 { n.clone() } else { &n + offset }), "and");
+        let assumed = match self.order {
+            ..=3 => Prose::list((0..self.order).map(|offset| &n + offset), "and"),
+            _ => prose![&n, " to ", &n + (self.order - 1)],
+        };
         let from = match self.delay {
             0 => prose![],
             delay => prose![", where ", n.at_least(board.prover.tidy(&(&self.first + delay))?)],
         };
-        let sections = vec![
-            Block::section(prose!["Base."], checks),
-            Block::section(prose!["Step. Assume the claim at ", assumed, from, "."], working),
-        ];
-        Ok((lemma, vec![Block::section(prose!["Proof by induction on ", &n, "."], sections)]))
+        let title = prose!["Step. Assume the claim at ", assumed, from, "."];
+        Ok(vec![outline(&self.n, Block::section(prose!["Base."], bases), Block::section(title, step))])
     }
 
     /// If the range leaves `base` out, the proof of that, and the base case that says so.
@@ -185,21 +204,35 @@ impl Scheme {
     }
 }
 
-fn lower_bound(condition: &Formula, n: &Name) -> Option<Term> {
-    let variable = Term::from(n);
-    let bound = match condition {
-        Formula::Compare(left, Relation::Ge, bound) | Formula::Compare(bound, Relation::Le, left)
-            if *left == variable =>
-        {
-            bound.clone()
+/// A proof by induction, from its two sections.
+pub(crate) fn outline(n: &Name, base: Block, step: Block) -> Block {
+    Block::section(prose!["Proof by induction on ", Term::from(n), "."], vec![base, step])
+}
+
+impl Prover<'_> {
+    /// The best lower bound that the conjuncts of `given` set on the integer `n`.
+    pub fn least_value(&mut self, given: &Formula, n: &Name) -> Search<Option<Term>> {
+        let (variable, mut best) = (Term::from(n), None::<Term>);
+        for (side, relation, other) in given.conjuncts().iter().flat_map(Formula::comparisons) {
+            let gap = match relation {
+                Relation::Ge if side.mentions(n) => 0,
+                Relation::Gt if side.mentions(n) => 1,
+                Relation::Ne if side == variable && best.as_ref() == Some(&other) => 1,
+                _ => continue,
+            };
+            let bound = self.expanded(&(&variable - &side + other + gap))?;
+            if bound.mentions(n) || bound.as_rational().is_some_and(|x| !x.is_integer()) {
+                continue;
+            }
+            let is_better = match (&best, bound.as_rational()) {
+                (None, _) => true,
+                (Some(best), Some(bound)) if let Some(best) = best.as_rational() => bound > best,
+                // A bound in other variables that is written as one is taken to be the stronger.
+                (_, None) if side == variable => true,
+                (Some(best), _) => self.holds(given, &bound.at_least(best)),
+            };
+            best = if is_better { Some(self.tidy(&bound)?) } else { best };
         }
-        Formula::Compare(left, Relation::Gt, bound) | Formula::Compare(bound, Relation::Lt, left)
-            if *left == variable =>
-        {
-            bound + 1
-        }
-        Formula::In { value, low, .. } if *value == variable => low.clone(),
-        _ => return None,
-    };
-    (!bound.mentions(n)).then_some(bound)
+        Ok(best)
+    }
 }

@@ -28,17 +28,11 @@ pub(crate) fn order(board: &mut Board, scheme: &Scheme) -> Search<i64> {
     });
     let mut order = 1;
     for call in calls.iter().unique_by(|call| &call.name) {
-        let Some(function) = board.prover.context.theory.function(&call.name) else { continue };
-        let Some(index) = function.index else { continue };
-        let mut inner = Vec::new();
-        for case in &function.cases {
-            case.body.walk(&mut |term| match term {
-                Term::Apply(other) if other.name == call.name => inner.push(other.arguments[index].clone()),
-                _ => {}
-            });
-        }
-        for argument in inner {
-            let back = board.prover.poly(&(Term::from(&function.formals[index]) - argument))?.to_i64();
+        let Some(index) = board.prover.context.theory.function(&call.name).and_then(|f| f.index) else { continue };
+        let mut general = Application::clone(call);
+        general.arguments[index] = scheme.variable();
+        for inner in board.prover.inner_calls(&general) {
+            let back = board.prover.poly(&(scheme.variable() - &inner.arguments[index]))?.to_i64();
             order = order.max(back.filter(|&back| back <= MAX_ORDER).unwrap_or(1));
         }
     }

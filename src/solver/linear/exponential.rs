@@ -6,6 +6,7 @@ use super::equation::{Mode, Part, origin};
 use crate::algebra::{Number, Order, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Name, Term};
+use crate::solver::tidy::{sum_from_plus, times};
 use crate::solver::{Prover, Search};
 
 /// The highest power of n, and the greatest multiple of n in an exponent.
@@ -98,10 +99,7 @@ pub(crate) fn write(prover: &mut Prover, parts: &[Part<Quotient>], n: &Name, sta
             _ => times(coefficient_term(prover, &quotient), power(prover, base, Term::from(n) + shift)),
         });
     }
-    if let Some(positive) = terms.iter().position(|term| !matches!(term, Term::Neg(_))) {
-        terms[..=positive].rotate_right(1);
-    }
-    Ok(Term::add_all(terms) / shared.map_or(1.into(), |shared| prover.factored(&shared)))
+    Ok(sum_from_plus(terms) / shared.map_or(1.into(), |shared| prover.factored(&shared)))
 }
 
 /// What a reader would write below the line: 3 for 2n/3, and sqrt(5) for sqrt(5)/5.
@@ -130,13 +128,4 @@ fn absorb(base: &Poly, coefficient: &mut Poly) -> i64 {
     }
     *coefficient = coefficient.scale(&base.pow(count).inverse());
     shift + i64::from(count)
-}
-
-/// The product, with the sign in front and the denominator behind.
-pub(crate) fn times(coefficient: Term, term: Term) -> Term {
-    match coefficient {
-        Term::Neg(size) => -times((*size).clone(), term),
-        Term::Div(numerator, denominator) => &*numerator * term / &*denominator,
-        _ => coefficient * term,
-    }
 }

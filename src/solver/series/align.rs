@@ -7,6 +7,7 @@ use crate::algebra::{Monomial, Poly};
 use crate::kernel::{Atom, Axiom};
 use crate::logic::{Fold, Formula, Series, Term};
 use crate::solver::board::Board;
+use crate::solver::tidy::minus_last;
 use crate::solver::{Lemma, Search};
 
 const MAX_SUMS: usize = 6;
@@ -110,22 +111,15 @@ fn inner_sum(term: &Term) -> Option<Series> {
 
 fn tidy(board: &mut Board, series: Series) -> Series {
     let [body, low, high] = [&series.body, &series.low, &series.high].map(|term| board.collect_brackets(term));
-    Series { body: minus_last(&body), low, high, ..series }
+    Series { body: plus_first(&body), low, high, ..series }
 }
 
 /// n + 1 - i reads better than -i + n + 1.
-fn minus_last(term: &Term) -> Term {
-    match term.map_children(&mut minus_last) {
-        Term::Add(parts) if matches!(parts[0], Term::Neg(_)) => {
-            Term::add_all(parts.iter().cloned().sorted_by_key(|part| matches!(part, Term::Neg(_))))
-        }
+fn plus_first(term: &Term) -> Term {
+    match term.map_children(&mut plus_first) {
+        Term::Add(parts) if matches!(parts[0], Term::Neg(_)) => minus_last(Term::Add(parts)),
         other => other,
     }
-}
-
-fn difference(board: &mut Board, a: &Term, b: &Term) -> Search<Term> {
-    let poly = board.prover.poly(&(a - b))?;
-    Ok(board.prover.term(&poly))
 }
 
 fn small_gap(board: &mut Board, a: &Term, b: &Term) -> Option<i64> {
@@ -292,7 +286,10 @@ impl Placed {
             to: to.clone().into(),
             how,
         };
-        let ends = [difference(board, &target.low, &series.low)?, difference(board, &target.high, &series.high)?];
+        let ends = [
+            board.prover.expanded(&(&target.low - &series.low))?,
+            board.prover.expanded(&(&target.high - &series.high))?,
+        ];
         let shifts = [0.into()].into_iter().chain(ends).chain([1.into(), (-1).into()]).unique().collect_vec();
         let (backwards, mut found) = (tidy(board, reversed(series)), Vec::new());
         for (by, is_reversed) in shifts.iter().cartesian_product([false, true]) {

@@ -9,7 +9,7 @@ use crate::logic::{Fold, Formula, Property, Relation, Series, Term};
 use crate::solver::board::Board;
 use crate::solver::matching::{atoms, cited};
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Multiple, Search, Solution};
 
 /// How many plans that examples do not rule out are put to the search, and how many cases each may take.
 const MAX_ATTEMPTS: usize = 6;
@@ -32,11 +32,9 @@ impl Shape {
         Some(match claim {
             Formula::Compare(_, Relation::Ne, _) => return None,
             Formula::Compare(left, relation, right) => (Self::Compare(*relation), left - right),
-            Formula::Divides(divisor, x) => (Self::MultipleOf(divisor.clone()), x.clone()),
-            Formula::Congruent { left, right, modulus } => (Self::MultipleOf(modulus.clone()), left - right),
+
             Formula::Is(x, Property::Integer) => (Self::MultipleOf(1.into()), x.clone()),
-            Formula::Is(x, Property::Even) => (Self::MultipleOf(2.into()), x.clone()),
-            _ => return None,
+            _ => Multiple::of(claim).map(|x| (Self::MultipleOf(x.divisor), x.dividend))?,
         })
     }
 
@@ -276,8 +274,6 @@ impl Shape {
             let [sums, rest] = [sums, rest].map(std::slice::from_ref);
             return board.prover.closure(Fold::Sum, &|x| self.of(&x[0]), sums, rest);
         }
-        let [x, y] = ["x", "y"].map(Term::variable);
-        let rule = board.prover.prove(&self.weak().of(&x).and(self.of(&y)).implies(self.of(&(&x + &y))), &[])?;
-        board.prover.instance(&rule, &[("x".into(), sums.clone()), ("y".into(), rest.clone())].into())
+        board.prover.law([sums, rest], |[x, y]| self.weak().of(&x).and(self.of(&y)).implies(self.of(&(x + y))))
     }
 }

@@ -4,15 +4,15 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use super::period::Sequence;
-use super::remainders::{Division, Remainders, Residue, leaf, mod_terms};
+use super::remainders::{Remainders, Residue, evaluate, exhaust, leaf, mod_terms};
 use super::successor::successors;
 use super::table::{Cycle, Label, Table};
 use super::{Argument, Multiple, denies_equation, has_integer_coefficients, hypothesis, stuck};
 use crate::algebra::{Number, Poly, Rational, Var};
 use crate::kernel::{Atom, Axiom, Goal, Node, Prop};
 use crate::logic::{Builtin, Domain, Formula, Name, Term};
+use crate::methods::number_theory::prime_factors;
 use crate::solver::board::Board;
-use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Lemma, Prover, Search};
 
@@ -25,24 +25,11 @@ pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
     by_prime_powers(board, goal).or_else(|_| by_one_table(board, goal))
 }
 
-fn prime_powers(mut number: i64) -> Vec<i64> {
-    let mut powers = Vec::new();
-    for prime in 2..1000 {
-        let before = number;
-        while number % prime == 0 {
-            number /= prime;
-        }
-        powers.extend((number < before).then_some(before / number));
-    }
-    powers.extend((number > 1).then_some(number));
-    powers
-}
-
 /// A table for each prime power in the divisor is shorter than one for all.
 fn by_prime_powers(board: &mut Board, goal: &Goal) -> Search<Argument> {
     let Multiple { divisor, dividend } = Multiple::of(&goal.claim).ok_or_else(stuck)?;
     let divisor = board.prover.poly(&divisor)?.to_i64().filter(|&divisor| divisor > 6).ok_or_else(stuck)?;
-    let powers = prime_powers(divisor);
+    let powers = prime_factors(divisor).chunk_by(i64::eq).map(|run| run.iter().product::<i64>()).collect_vec();
     if powers.len() < 2 {
         return Err(stuck());
     }
@@ -69,6 +56,7 @@ fn by_prime_powers(board: &mut Board, goal: &Goal) -> Search<Argument> {
         product *= power;
     }
     lemmas.push(board.prover.axiom(Axiom::Integer(combination))?);
+    lemmas.extend(board.prover.remainder(&goal.claim)?);
     let hypothesis = hypothesis(board, goal)?;
     Ok((board.prover.conjoin(&hypothesis.implies(goal.claim.clone()), &lemmas)?, derivation))
 }
@@ -119,7 +107,7 @@ fn by_one_table(board: &mut Board, goal: &Goal) -> Search<Argument> {
     } else if !questions.zeros.is_empty() {
         moduli.extend([2, 3, 4].map(|times| times * least));
     }
-    let mut division = Division::default();
+
     for modulus in moduli.into_iter().unique().filter(|&modulus| modulus > 1) {
         let zeros = questions.zeros.iter().map(|poly| poly.scale(&Number::from(modulus).inverse()));
         let mut asked = questions.integers.iter().cloned().chain(zeros).collect_vec();
@@ -131,21 +119,12 @@ fn by_one_table(board: &mut Board, goal: &Goal) -> Search<Argument> {
             let values = sequence.successors.iter().map(|s| &s.next).chain(sequence.starts.iter().map(|s| &s.0));
             asked.extend(values.map(|value| value.scale(&Number::from(sequence_modulus).inverse())));
         }
-        let mut table = Table::new(&board.prover, goal, &variables, sequence_modulus);
+        let table = Table::new(&board.prover, goal, &variables, sequence_modulus);
         let (hypothesis, claim) = (&hypothesis, &goal.claim);
-        let mut cases = Cases {
-            hypothesis,
-            claim,
-            modulus,
-            sequence_modulus,
-            asked,
-            division: &mut division,
-            table: &mut table,
-            count: 0,
-        };
+        let mut cases = Cases { hypothesis, claim, modulus, sequence_modulus, asked, table, count: 0 };
         let known = Remainders(variables.iter().map(|variable| (variable.var, Residue::ANY)).collect());
         if let Ok(lemma) = cases.split(board, &variables, &Formula::Truth(true), &known, &[]) {
-            return Ok((lemma, table.write(&board.prover, &variables)));
+            return Ok((lemma, cases.table.write(&board.prover, &variables)));
         }
     }
     Err(stuck())
@@ -173,14 +152,10 @@ fn variables(board: &mut Board, goal: &Goal, hypothesis: &Formula, mut atoms: Ve
         let own = atoms.extract_if(.., |atom| drives(board, *atom, &n)).collect_vec();
         let mut sequence = None;
         if !own.is_empty() {
-            let everything = Goal { claim: Term::from(&n).integer(), range: goal.range.clone() };
-            let first = Scheme::candidates(board, &everything)?.pop().and_then(|scheme| scheme.first.as_rational());
+            let first =
+                board.prover.least_value(&goal.range.formula(), &n)?.and_then(|first| first.as_rational()?.to_i64());
             let natural = (variable.domain == Domain::Natural).then_some(0);
-            let first = first
-                .and_then(|first| first.to_i64())
-                .or(natural)
-                .filter(|first| first.abs() <= MAX_MODULUS)
-                .ok_or_else(stuck)?;
+            let first = first.or(natural).filter(|first| first.abs() <= MAX_MODULUS).ok_or_else(stuck)?;
             let context = Formula::all(hypothesis.conjuncts().into_iter().filter(|part| !part.mentions(&n)));
             let mut found = Sequence { n: n.clone(), first, context, successors: Vec::new(), starts: Vec::new() };
             found.successors = successors(board, &found.scope(), &n, 1, &own)?;
@@ -205,8 +180,8 @@ struct Cases<'a> {
     sequence_modulus: i64,
     /// The polynomials whose fractional parts matter.
     asked: Vec<Poly>,
-    division: &'a mut Division,
-    table: &'a mut Table,
+
+    table: Table,
     count: usize,
 }
 
@@ -236,7 +211,7 @@ impl Cases<'_> {
         // A row with gaps in it is hard to read.
         let is_ready = rest.is_empty() || self.table.is_fixed(prover, known)?;
         let mut decide = |formula: &Formula, lemmas: &mut Vec<Lemma>| {
-            let evaluated = self.division.evaluate(prover, known, formula, lemmas)?;
+            let evaluated = evaluate(prover, known, formula, lemmas)?;
             let prop = prover.normaliser.prop(&evaluated)?;
             known.decide(prover, prop, self.modulus, lemmas)
         };
@@ -273,7 +248,7 @@ impl Cases<'_> {
                 branch(self, board, residue.quotient(&x).integer(), &known, Label::Class(residue))?;
             }
             if period > 1 {
-                parts.extend(self.division.exhaust(&mut board.prover, &x, period)?);
+                parts.extend(exhaust(&mut board.prover, &x, period)?);
             }
         }
         board.prover.conjoin(&case.implies(statement), &parts)

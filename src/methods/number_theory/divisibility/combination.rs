@@ -8,6 +8,7 @@ use crate::algebra::Poly;
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Term};
 use crate::solver::board::{Board, bracketed};
+use crate::solver::tidy::times;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Lemma, Prover, Search};
 
@@ -87,18 +88,12 @@ pub(super) fn by_scaling(
 
 /// A sum of two products that keeps their brackets.
 pub(super) fn regroup(products: [(&Term, &Term); 2]) -> Term {
-    let parts =
-        products.iter().map(|(factor, term)| multiple_of(factor, term)).filter(|part| !part.is_zero()).collect_vec();
+    let parts = products
+        .into_iter()
+        .map(|(factor, term)| times(factor.clone(), term.clone()))
+        .filter(|part| !part.is_zero())
+        .collect_vec();
     if parts.len() > 1 { bracketed(parts) } else { Term::add_all(parts) }
-}
-
-fn multiple_of(factor: &Term, term: &Term) -> Term {
-    match (factor, term) {
-        _ if factor.is_zero() || term.is_zero() => 0.into(),
-        (Term::Neg(size), _) => -multiple_of(size, term),
-        (_, Term::Neg(size)) => -multiple_of(factor, size),
-        _ => factor * term,
-    }
 }
 
 /// If d divides x and y, it divides cx + dg + y. A number stands for d in the lemma itself.

@@ -14,12 +14,8 @@ use crate::solver::{Prover, Search};
 
 pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
     let multiple = Multiple::of(&goal.claim).ok_or_else(stuck)?;
-    for simple in Scheme::candidates(board, goal)? {
-        if let Ok(argument) = induct(board, &Scheme { order: 2, reach: 2, ..simple }, &multiple) {
-            return Ok(argument);
-        }
-    }
-    Err(stuck())
+    let schemes = Scheme::candidates(board, goal)?;
+    schemes.iter().find_map(|simple| induct(board, &simple.of_order(2, 0), &multiple).ok()).ok_or_else(stuck)
 }
 
 /// The factor by which a power, or its inverse, grows from n to n + 1.

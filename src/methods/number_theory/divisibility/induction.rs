@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::combination::{Combination, regroup};
-use super::remainders::{Division, leaf, mod_terms, modulo};
+use super::remainders::leaf;
 use super::successor::{Successor, substitute, successors};
 use super::witness::{self, Witness};
 use super::{Argument, Multiple, has_integer_coefficients, is_polynomial, is_tractable, quotient, stuck};
@@ -13,7 +13,7 @@ use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, Link, Prose, prose};
 
-use crate::logic::{Builtin, Formula, Relation, Term};
+use crate::logic::{Builtin, Term};
 use crate::solver::{Lemma, Prover, Search};
 
 /// How many inductions may lie inside the first.
@@ -22,18 +22,11 @@ const MAX_NESTING: u32 = 2;
 const MAX_STRIDE: i64 = 4;
 
 pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
-    if let Some(multiple) = Multiple::of(&goal.claim) {
-        return of_multiple(board, goal, &multiple);
-    }
-    // x mod m = r
-    let Formula::Compare(left, Relation::Eq, right) = &goal.claim else { return Err(stuck()) };
-    let (x, modulus) = mod_terms(&goal.claim).pop().filter(|(x, m)| modulo(x, *m) == *left).ok_or_else(stuck)?;
-    board.prover.poly(right)?.to_i64().filter(|remainder| (0..modulus).contains(remainder)).ok_or_else(stuck)?;
-    let multiple = Multiple { divisor: modulus.into(), dividend: &x - right };
+    let multiple = Multiple::of(&goal.claim).ok_or_else(stuck)?;
+    let Some(unique) = board.prover.remainder(&goal.claim)? else { return of_multiple(board, goal, &multiple) };
     let divides = Goal { claim: multiple.formula(), range: goal.range.clone() };
     let (lemma, mut derivation) = of_multiple(board, &divides, &multiple)?;
-    let unique = Division::default().unique(&mut board.prover, modulus)?;
-    let unique = board.prover.instance(&unique, &[("x".into(), x), ("r".into(), right.clone())].into())?;
+
     derivation.insert(0, Block::Paragraph(prose!["The claim is that ", divides.claim, "."]));
     let hypothesis = board.prover.context.theory.duties(goal)?.hypothesis;
     Ok((board.prover.conjoin(&hypothesis.implies(goal.claim.clone()), &[lemma, unique])?, derivation))

@@ -19,12 +19,12 @@ pub(crate) use quotients::{by_quotient, from_multiples};
 
 use crate::algebra::{Monomial, Poly};
 use crate::kernel::{Answer, Goal};
-use crate::logic::{Builtin, Domain, Formula, Name, Property, Relation, Term};
+use crate::logic::{Builtin, Domain, Formula, Relation, Term};
 use crate::methods::sums;
 use crate::solver::board::Board;
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, Effort, GaveUp, Lemma, Search, Solution};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Multiple, Search, Solution};
 
 /// That the goal's hypothesis implies its claim, and why.
 type Argument = (Lemma, Derivation);
@@ -87,9 +87,20 @@ fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
             let prefers_table = is_polynomial(claim) && (is_restricted || claim.free_variables().len() > 1);
             let [first, second]: [Method; 2] =
                 if prefers_table { [cases::prove, induction::prove] } else { [induction::prove, cases::prove] };
-            let methods =
-                [newton::prove, directly, first, second, conjugates::prove, generalise::prove, through_closed_forms];
-            methods.into_iter().find_map(|method| method(board, goal).ok()).ok_or_else(stuck)
+            // Only these say how they read `x mod m = r`.
+            let methods: &[Method] = match claim {
+                Formula::Compare(..) => &[first, second, through_closed_forms],
+                _ => &[
+                    newton::prove,
+                    directly,
+                    first,
+                    second,
+                    conjugates::prove,
+                    generalise::prove,
+                    through_closed_forms,
+                ],
+            };
+            methods.iter().find_map(|method| method(board, goal).ok()).ok_or_else(stuck)
         }
     }
 }
@@ -121,7 +132,7 @@ fn supposing(board: &mut Board, goal: &Goal, condition: &Formula, claim: &Formul
 
 /// From the definition of divisibility, with neither induction nor cases.
 fn directly(board: &mut Board, goal: &Goal) -> Search<Argument> {
-    let wanted = Multiple::of(&goal.claim).filter(|multiple| !multiple.divisor.is_one()).ok_or_else(stuck)?;
+    let wanted = Multiple::proper(&goal.claim).ok_or_else(stuck)?;
     let given = hypothesis(board, goal)?;
     let known = Multiple::among(&given);
     let (lemma, derivation) = combination::by_scaling(board, &given, &known, &wanted)
@@ -176,39 +187,4 @@ fn is_tractable(poly: &Poly) -> bool {
 
 fn has_integer_coefficients(poly: &Poly) -> bool {
     poly.terms().iter().all(|(_, c)| c.is_integer())
-}
-
-/// The claim that `divisor` divides `dividend`, however it is spelt.
-#[derive(Clone)]
-struct Multiple {
-    divisor: Term,
-    dividend: Term,
-}
-
-impl Multiple {
-    fn of(formula: &Formula) -> Option<Self> {
-        let (divisor, dividend) = match formula {
-            Formula::Divides(divisor, dividend) => (divisor.clone(), dividend.clone()),
-            Formula::Congruent { left, right, modulus } => (modulus.clone(), left - right),
-            Formula::Is(x, Property::Even) => (2.into(), x.clone()),
-            Formula::Is(x, Property::Odd) => (2.into(), x - 1),
-            Formula::Is(Term::Div(dividend, divisor), Property::Integer) => ((**divisor).clone(), (**dividend).clone()),
-            Formula::Is(x, Property::Integer) => (1.into(), x.clone()),
-            _ => return None,
-        };
-        Some(Self { divisor, dividend })
-    }
-
-    /// Those of the conjuncts that say more than that something is an integer.
-    fn among(given: &Formula) -> Vec<Self> {
-        given.conjuncts().iter().filter_map(Self::of).filter(|multiple| !multiple.divisor.is_one()).collect()
-    }
-
-    fn replace(&self, name: &Name, value: &Term) -> Self {
-        Self { divisor: self.divisor.replace(name, value), dividend: self.dividend.replace(name, value) }
-    }
-
-    fn formula(&self) -> Formula {
-        Formula::Divides(self.divisor.clone(), self.dividend.clone())
-    }
 }

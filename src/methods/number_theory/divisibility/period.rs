@@ -8,6 +8,7 @@ use super::stuck;
 use super::successor::Successor;
 use crate::algebra::{Poly, Var};
 use crate::logic::{Formula, Name, Term};
+use crate::solver::induction::Scheme;
 use crate::solver::{Lemma, Prover, Search};
 
 const MAX_LENGTH: usize = 1600;
@@ -109,18 +110,16 @@ impl Orbit<'_> {
         let some_row = Formula::Or(rows.iter().cloned().chain([Formula::Truth(false)]).collect());
         let step = prover.conjoin(&given.implies(some_row.implies(some_row.replace(name, &n + 1))), &steps)?;
 
-        let mut lemmas = vec![prover.congruence(&rows[0], name, &Term::from(*first))?];
+        let mut lemmas = Vec::new();
         for (successor, (start, evaluation)) in successors.iter().zip(&self.sequence.starts) {
             let term = prover.atom_term(successor.atom).replace(name, *first);
             self.carry(prover, self.outer, &term, start, &mut lemmas)?;
             lemmas.extend(evaluation.clone());
         }
-        let base = prover.conjoin(&given.implies(n.equals(*first).implies(rows[0].clone())), &lemmas)?;
-        let earlier = Formula::all([(&n - 1).integer(), (&n - 1).at_least(*first), (&n - 1 - *first).integer()]);
-        let descent = prover.prove(&n.integer().and(n.above(*first)).implies(earlier), &[])?;
-        let first_or_later = prover.prove(&n.at_least(*first).implies(n.equals(*first).or(n.above(*first))), &[])?;
-        let lemmas = [base, descent, first_or_later, prover.at(&step, name, &n - 1)?];
-        prover.descend(&given.implies(some_row), &(&n - *first), &[[(name.clone(), &n - 1)].into()], &lemmas)
+        let scheme = Scheme::simple(given, name, (*first).into(), some_row);
+        let base = prover.conjoin(&scheme.statement().replace(name, *first), &lemmas)?;
+        let step = prover.at(&step, name, &n - 1)?;
+        scheme.close(prover, &[((*first).into(), base)], step)
     }
 
     /// Lemmas by which `term`, if it equals `value`, leaves the same remainder.

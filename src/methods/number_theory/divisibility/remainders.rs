@@ -1,7 +1,7 @@
 //! Calculating with remainders. Where x = mq + r, a polynomial in x is one in the integer q, so its
 //! fractional part can be read off. Each calculation leaves lemmas from which it follows by logic alone.
 
-use std::collections::btree_map::{BTreeMap, Entry};
+use std::collections::BTreeMap;
 
 use super::{has_integer_coefficients, is_tractable};
 use crate::algebra::{Number, Poly, Var};
@@ -136,65 +136,39 @@ pub(super) fn modulo(x: &Term, modulus: i64) -> Term {
     Term::call(Builtin::Mod, [x.clone(), modulus.into()])
 }
 
-/// General lemmas on division by a number, each proved when it is first needed.
-#[derive(Default)]
-pub(super) struct Division {
-    unique: BTreeMap<i64, Lemma>,
-    next: BTreeMap<i64, Lemma>,
+/// `formula` with each `x mod m` that the remainders fix replaced by its value.
+pub(super) fn evaluate(
+    prover: &mut Prover,
+    known: &Remainders,
+    formula: &Formula,
+    lemmas: &mut Vec<Lemma>,
+) -> Search<Formula> {
+    for (x, modulus) in mod_terms(formula) {
+        let poly = prover.poly(&x)?;
+        let Some(remainder) = known.reduce(prover, &poly, modulus, lemmas)? else { continue };
+        let (term, value) = (modulo(&x, modulus), Term::from(remainder));
+        lemmas.extend(prover.remainder(&term.equals(&value))?);
+        let with = |new: &Term| formula.map_terms(&mut |side| side.swap(&term, new));
+        if with(&value) != *formula {
+            lemmas.push(prover.rewrite(&term, &value, with)?);
+            return evaluate(prover, known, &with(&value), lemmas);
+        }
+    }
+    Ok(formula.clone())
 }
 
-impl Division {
-    /// `formula` with each `x mod m` that the remainders fix replaced by its value.
-    pub fn evaluate(
-        &mut self,
-        prover: &mut Prover,
-        known: &Remainders,
-        formula: &Formula,
-        lemmas: &mut Vec<Lemma>,
-    ) -> Search<Formula> {
-        for (x, modulus) in mod_terms(formula) {
-            let poly = prover.poly(&x)?;
-            let Some(remainder) = known.reduce(prover, &poly, modulus, lemmas)? else { continue };
-            let (term, value) = (modulo(&x, modulus), Term::from(remainder));
-            let unique = self.unique(prover, modulus)?;
-            lemmas.push(prover.instance(&unique, &[("x".into(), x), ("r".into(), value.clone())].into())?);
-            let with = |new: &Term| formula.map_terms(&mut |side| side.swap(&term, new));
-            if with(&value) != *formula {
-                lemmas.push(prover.rewrite(&term, &value, with)?);
-                return self.evaluate(prover, known, &with(&value), lemmas);
-            }
-        }
-        Ok(formula.clone())
-    }
-
-    /// If m divides x - r, and 0 <= r < m, then x mod m = r.
-    pub fn unique(&mut self, prover: &mut Prover, modulus: i64) -> Search<Lemma> {
-        if let Entry::Vacant(slot) = self.unique.entry(modulus) {
-            let [x, r] = ["x", "r"].map(Term::variable);
-            let given = Formula::all([((&x - &r) / modulus).integer(), r.at_least(0), r.below(modulus)]);
-            slot.insert(prover.prove(&given.implies(modulo(&x, modulus).equals(r)), &[])?);
-        }
-        Ok(self.unique[&modulus].clone())
-    }
-
-    /// Lemmas by which the integer `x` leaves one of the remainders 0, ..., m - 1.
-    pub fn exhaust(&mut self, prover: &mut Prover, x: &Term, modulus: i64) -> Search<Vec<Lemma>> {
-        if let Entry::Vacant(slot) = self.next.entry(modulus) {
-            let [x, q, r] = ["x", "q", "r"].map(Term::variable);
-            let (excess, whole) = (&x - &r - &q * modulus, (&x - &r) / modulus);
+/// Lemmas by which the integer `x` leaves one of the remainders 0, ..., m - 1.
+pub(super) fn exhaust(prover: &mut Prover, x: &Term, modulus: i64) -> Search<Vec<Lemma>> {
+    let (quotient, left) = (Term::call(Builtin::Floor, [x / modulus]), modulo(x, modulus));
+    let mut lemmas =
+        vec![prover.prove(&Formula::all([quotient.integer(), left.at_least(0), left.below(modulus)]), &[])?];
+    for remainder in 0..modulus {
+        lemmas.push(prover.rewrite(&((x - remainder) / modulus), &quotient, Term::integer)?);
+        lemmas.push(prover.law([x, &quotient, &remainder.into()], |[x, q, r]| {
+            let excess = &x - &r - &q * modulus;
             let given = Formula::all([x.integer(), q.integer(), r.integer(), excess.at_least(0)]);
-            let exact = prover.rewrite(&whole, &q, Term::integer)?;
-            let either = prover.prove(&given.implies(whole.equals(&q).or(excess.at_least(1))), &[])?;
-            let next = given.implies(whole.integer().or(excess.at_least(1)));
-            slot.insert(prover.conjoin(&next, &[exact, either])?);
-        }
-        let (quotient, left) = (Term::call(Builtin::Floor, [x / modulus]), modulo(x, modulus));
-        let mut lemmas =
-            vec![prover.prove(&Formula::all([quotient.integer(), left.at_least(0), left.below(modulus)]), &[])?];
-        for remainder in 0..modulus {
-            let with = [("x".into(), x.clone()), ("q".into(), quotient.clone()), ("r".into(), remainder.into())];
-            lemmas.push(prover.instance(&self.next[&modulus], &with.into())?);
-        }
-        Ok(lemmas)
+            given.implies(((x - r) / modulus).equals(q).or(excess.at_least(1)))
+        })?);
     }
+    Ok(lemmas)
 }

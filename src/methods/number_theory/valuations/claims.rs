@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::multiples::divides;
 use super::study::{GENERAL, Study, parts};
-use super::{divisibility, is_prime, prime_factors, valuation, valuations_in};
+use super::{is_prime, prime_factors, valuation, valuations_in};
 use crate::logic::{Builtin, Formula, Property, Relation, Term, fresh_name};
-use crate::solver::Lemma;
 use crate::solver::matching::atoms;
 use crate::solver::working::{Prose, prose};
+use crate::solver::{Lemma, Multiple};
 
 /// How many primes are tried for one claim.
 const MAX_PRIMES: usize = 3;
@@ -33,14 +33,14 @@ impl Study<'_, '_> {
         if valuations_in(claim).is_empty()
             && let Some(lemma) = self.holds(claim)
         {
-            if divisibility(claim).is_some() {
+            if Multiple::proper(claim).is_some() {
                 self.note(&lemma, prose!["Adding multiples of the divisor gives ", claim, "."]);
             }
             return Some(lemma);
         }
         self.by_size(claim).or_else(|| self.at_named_primes(claim)).or_else(|| match claim {
             Formula::Compare(a, Relation::Eq, b) => self.mutual_divisors(a, b),
-            _ => divisibility(claim).and_then(|(a, b)| self.prime_by_prime(&a, &b)),
+            _ => Multiple::proper(claim).and_then(|x| self.prime_by_prime(&x.divisor, &x.dividend)),
         })
     }
 
@@ -49,7 +49,7 @@ impl Study<'_, '_> {
         let is_comparison = |literal: &Formula| matches!(literal, Formula::Compare(..) | Formula::Truth(_));
         (claim.literals().into_iter().all(is_comparison) && valuations_in(claim).is_empty()).then_some(())?;
         let given = self.state.hypotheses.iter().map(|known| known.formula.clone()).collect_vec();
-        let mut pairs = given.iter().filter_map(divisibility).collect_vec();
+        let mut pairs = given.iter().filter_map(Multiple::proper).map(|x| (x.divisor, x.dividend)).collect_vec();
         let mut least = Vec::new();
         for atom in given.iter().chain([claim]).flat_map(atoms).unique() {
             if let Term::Call(function @ (Builtin::Gcd | Builtin::Primefactor), arguments) = &atom {
@@ -74,7 +74,11 @@ impl Study<'_, '_> {
             }
         }
         let sizes = self.state.hypotheses.iter().filter(|known| {
-            known.formula.literals().into_iter().all(|x| divisibility(x).is_none_or(|(m, _)| m.as_rational().is_some()))
+            known
+                .formula
+                .literals()
+                .into_iter()
+                .all(|x| Multiple::proper(x).is_none_or(|x| x.divisor.as_rational().is_some()))
         });
         let sizes = sizes.map(|known| (known.lemma.clone(), known.formula.clone()));
         let (mut lemmas, known): (Vec<_>, Vec<_>) = (!bounds.is_empty()).then(|| sizes.chain(bounds).unzip())?;
@@ -92,9 +96,9 @@ impl Study<'_, '_> {
         }
         let mut numerals = Vec::new();
         for literal in claim.literals() {
-            match (divisibility(literal), literal) {
-                (Some((Term::Pow(d, _), _)), _) => numerals.push((*d).clone()),
-                (Some((d, _)), _) => numerals.push(d),
+            match (Multiple::proper(literal).map(|x| x.divisor), literal) {
+                (Some(Term::Pow(d, _)), _) => numerals.push((*d).clone()),
+                (Some(d), _) => numerals.push(d),
                 (_, Formula::Compare(_, Relation::Ne, _) | Formula::Is(_, Property::Square)) => {
                     literal.walk(&mut |term| numerals.extend(matches!(term, Term::Number(_)).then(|| term.clone())));
                 }
@@ -168,7 +172,7 @@ impl Study<'_, '_> {
         for x in [b, a] {
             if self.holds(&x.differs_from(0)).is_none() {
                 let zero = match x == b {
-                    true => self.rewrite(b, &0.into(), |b| divides(a, b))?,
+                    true => self.prover.rewrite(b, &0.into(), |b| divides(a, b)).ok()?,
                     false => self.suppose(&a.equals(0), |this| {
                         this.search(GENERAL, &this.state.given.implies(claim.clone()), &[])
                     })?,

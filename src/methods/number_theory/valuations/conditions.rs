@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use super::is_prime;
 use super::study::{Known, SIDE_CONDITION, Study};
-use super::{divisibility, is_prime};
 use crate::kernel::{Axiom, Prop};
 use crate::logic::{Builtin, Formula, Property, Relation, Term};
-use crate::solver::Lemma;
 use crate::solver::matching::atoms;
+use crate::solver::{Lemma, Multiple};
 
 const MAX_DEPTH: usize = 24;
 /// A prime that a number too large to write down is unlikely to be a multiple of.
@@ -46,8 +46,14 @@ impl Study<'_, '_> {
             Formula::Is(x, Property::Integer) => self.integer(x),
             Formula::Is(x, property @ (Property::Prime | Property::Square)) => return self.property(x, *property),
             Formula::Compare(x, Relation::Ne, zero) if zero.is_zero() => self.non_zero(x),
-            Formula::Not(inner) if let Some((m, x)) = divisibility(inner) => self.non_multiple(&m, &x),
-            _ if let Some((m, x)) = divisibility(formula) => {
+            Formula::Compare(..) => Multiple::of(formula).and_then(|multiple| {
+                let lemmas = [self.holds(&multiple.formula())?, self.prover.remainder(formula).ok()??];
+                self.join(formula, &lemmas)
+            }),
+            // These two spellings are not denied by logic alone.
+            Formula::Not(inner) if matches!(**inner, Formula::Compare(..) | Formula::Is(_, Property::Integer)) => None,
+            Formula::Not(inner) if let Some(x) = Multiple::proper(inner) => self.non_multiple(&x.divisor, &x.dividend),
+            _ if let Some(Multiple { divisor: m, dividend: x }) = Multiple::proper(formula) => {
                 let lemma = self.multiple(&m, &x);
                 let lemma = lemma.or_else(|| self.through_equations(&x, |x| Formula::Divides(m.clone(), x.clone())));
                 // The general prover is of use only for a divisor that is a number.
@@ -68,7 +74,7 @@ impl Study<'_, '_> {
             formula.contains(|term| matches!(term, Term::Pow(base, _) if matches!(**base, Term::Add(_))))
         };
         let is_plain = |known: &&Known| {
-            let has_quotient = |x: &&Formula| divisibility(x).is_some_and(|(m, _)| m.as_rational().is_none());
+            let has_quotient = |x: &&Formula| Multiple::proper(x).is_some_and(|x| x.divisor.as_rational().is_none());
             atoms(&known.formula).iter().all(|atom| own.contains(atom))
                 && !known.formula.literals().iter().any(has_quotient)
                 && (!is_curved(&known.formula) || is_curved(formula))
@@ -79,7 +85,7 @@ impl Study<'_, '_> {
         if formula.contains(|term| matches!(term, Term::Series(_) | Term::Apply(_))) {
             self.prover.study(&given, formula).ok()?;
         }
-        if formula.literals().into_iter().any(|literal| divisibility(literal).is_some()) {
+        if formula.literals().into_iter().any(|literal| Multiple::proper(literal).is_some()) {
             for p in self.primes().iter().filter(|p| !(*p).free_variables().is_disjoint(&formula.free_variables())) {
                 hints.push(self.fact("prime-divisor", [("p", p), ("d", &2.into())])?);
             }
@@ -108,7 +114,11 @@ impl Study<'_, '_> {
 
     /// What holds of `other` holds of `x`, if they are equal.
     pub fn transfer(&mut self, x: &Term, other: &Term, formula: impl Fn(&Term) -> Formula) -> Option<Lemma> {
-        let lemmas = [self.holds(&formula(other))?, self.holds(&x.equals(other))?, self.rewrite(x, other, &formula)?];
+        let lemmas = [
+            self.holds(&formula(other))?,
+            self.holds(&x.equals(other))?,
+            self.prover.rewrite(x, other, &formula).ok()?,
+        ];
         self.join(&formula(x), &lemmas)
     }
 
@@ -149,7 +159,7 @@ impl Study<'_, '_> {
 
     /// Everything divides 0.
     fn as_non_multiple(&mut self, x: &Term) -> Option<Lemma> {
-        let denied = self.denied_multiples().into_iter().find(|(_, y)| self.same(x, y)).map(|(m, _)| m);
+        let denied = self.denied_multiples().into_iter().find(|y| self.same(x, &y.dividend)).map(|y| y.divisor);
         let m = denied.or_else(|| x.free_variables().is_empty().then(|| UNLIKELY_DIVISOR.into()))?;
         self.count_as_non_zero(&m, x)
     }
@@ -157,7 +167,8 @@ impl Study<'_, '_> {
     /// That x is not 0, if m does not divide it.
     pub fn count_as_non_zero(&mut self, m: &Term, x: &Term) -> Option<Lemma> {
         let divides = |x: &Term| Formula::Divides(m.clone(), x.clone());
-        let lemmas = [self.holds(&!divides(x))?, self.holds(&m.integer())?, self.rewrite(x, &0.into(), divides)?];
+        let lemmas =
+            [self.holds(&!divides(x))?, self.holds(&m.integer())?, self.prover.rewrite(x, &0.into(), divides).ok()?];
         self.remember(&x.differs_from(0), &lemmas)
     }
 

@@ -87,7 +87,7 @@ impl Study<'_, '_> {
 
     /// x = y implies that they have one valuation.
     pub fn equal_valuations(&mut self, p: &Term, x: &Term, y: &Term) -> Option<Lemma> {
-        self.rewrite(x, y, |t| valuation(p, x).equals(valuation(p, t)))
+        self.prover.rewrite(x, y, |t| valuation(p, x).equals(valuation(p, t))).ok()
     }
 
     pub fn expand(&mut self, p: &Term, x: &Term) -> Option<()> {
@@ -145,7 +145,8 @@ impl Study<'_, '_> {
         }
         let equivalence = divisible.iff(k.at_most(valuation(p, x)));
         if self.rule(p, &[fact], &equivalence, Some(prose!["By the definition of a valuation"])) == Some(false) {
-            let lemmas = [self.rewrite(x, &0.into(), |x| divides(&p.pow(k), x))?, self.holds(&p.pow(k).integer())?];
+            let lemmas =
+                [self.prover.rewrite(x, &0.into(), |x| divides(&p.pow(k), x)).ok()?, self.holds(&p.pow(k).integer())?];
             let formula = x.equals(0).implies(divisible);
             let lemma = self.join(&formula, &lemmas)?;
             self.state.relations.push(Known { formula, lemma });

@@ -16,7 +16,7 @@ impl Study<'_, '_> {
     pub fn legendre(&mut self, p: &Term, n: &Term) -> Option<bool> {
         let (whole, shorter) = (factorial(n), factorial(&(n - 1)));
         let fact = self.fact("legendre", [("p", p), ("n", n)])?;
-        let less = self.poly(&(p - 1)).map(|less| self.prover.term(&less))?;
+        let less = self.prover.expanded(&(p - 1)).ok()?;
         let equation = valuation(p, &whole).equals((n - digitsum(p, n)) / less);
         let outright = self.rule(p, &[fact], &equation, Some(prose!["By Legendre's formula"]));
         for other in self.state.expanded.clone() {
@@ -30,15 +30,14 @@ impl Study<'_, '_> {
     }
 
     fn factorial_step(&mut self, p: &Term, n: &Term) -> Option<bool> {
-        let before = self.poly(&(n - 1)).map(|before| self.prover.term(&before))?;
+        let before = self.prover.expanded(&(n - 1)).ok()?;
         let (whole, product) = (factorial(n), n * factorial(&before));
         let facts = [self.fact("factorial-step", [("n", n)])?, self.equal_valuations(p, &whole, &product)?];
         self.rule(p, &facts, &valuation(p, &whole).equals(valuation(p, &product)), None)
     }
 
     pub fn binomial(&mut self, p: &Term, n: &Term, k: &Term) -> Option<bool> {
-        let rest =
-            if n.free_variables().is_empty() { n - k } else { self.poly(&(n - k)).map(|x| self.prover.term(&x))? };
+        let rest = if n.free_variables().is_empty() { n - k } else { self.prover.expanded(&(n - k)).ok()? };
         let factors = [Term::call(Builtin::Binomial, [n.clone(), k.clone()]), factorial(k), factorial(&rest)];
         let mut facts = vec![
             self.fact("binomial-factorial", [("x", n), ("k", k)])?,
@@ -83,7 +82,7 @@ impl Study<'_, '_> {
             let lemmas = [
                 this.fact("digitsum-step", [("b", &b), ("q", &lower), ("r", &zero)])?,
                 this.fact("digitsum-step", [("b", &b), ("q", &zero), ("r", &one)])?,
-                this.rewrite(&power, &(&b * &lower), |x| digitsum(&b, x).equals(1))?,
+                this.prover.rewrite(&power, &(&b * &lower), |x| digitsum(&b, x).equals(1)).ok()?,
             ];
             let (context, claim) = (b.integer().and(b.at_least(2)), digitsum(&b, &power).equals(1));
             Some(vec![this.prover.induct(&context, &"k".into(), &zero, &claim, &lemmas).ok()?])

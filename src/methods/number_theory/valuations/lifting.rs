@@ -158,7 +158,8 @@ impl Study<'_, '_> {
                 let law = self.fact("exponent-product", [("x", x), ("a", d), ("b", n)])?;
                 laws.push(self.apply(law, &x.pow(d * n).equals(x.pow(d).pow(n)))?);
             }
-            let lemmas = [lemma, self.linear(&old.equals(&new), &laws)?, self.rewrite(&old, &new, conclusion)?];
+            let lemmas =
+                [lemma, self.linear(&old.equals(&new), &laws)?, self.prover.rewrite(&old, &new, conclusion).ok()?];
             lemma = self.join(&conclusion(&old), &lemmas)?;
             working.push(Block::Paragraph(prose!["Write ", old.equals(&new), "."]));
         }

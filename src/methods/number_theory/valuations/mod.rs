@@ -17,12 +17,13 @@ use itertools::Itertools;
 pub(crate) use lifting::misused_lifting;
 use study::Study;
 
+use super::prime_factors;
 use crate::algebra::Poly;
 use crate::kernel::{Answer, Goal, Proof};
 use crate::logic::{Builtin, Domain, Formula, Property, Relation, Term};
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Multiple, Prover, Search, Solution};
 
 /// What the search for one claim may spend.
 const STEPS: u64 = 30_000_000;
@@ -39,7 +40,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
 pub(crate) fn unprompted(context: Context, goal: &Goal) -> Search<Solution> {
     let is_whole = goal.range.variables.iter().all(|variable| variable.domain != Domain::Real);
     let is_apt = |literal: &Formula| {
-        divisibility(literal).is_some()
+        Multiple::proper(literal).is_some()
             || matches!(literal, Formula::Compare(_, Relation::Ne, _) | Formula::Is(_, Property::Square))
     };
     let is_new = !speaks_of_primes(&goal.claim.and(goal.range.formula()));
@@ -75,7 +76,8 @@ fn conclude(mut study: Study, goal: &Goal) -> Option<(Proof, Derivation)> {
 
 /// For a claim modulo a number, a prime is only something that smaller primes do not divide.
 fn by_small_divisors(context: Context, goal: &Goal) -> Option<Solution> {
-    let moduli = goal.claim.literals().into_iter().map(|literal| divisibility(literal)?.0.as_rational()?.to_i64());
+    let moduli =
+        goal.claim.literals().into_iter().map(|literal| Multiple::proper(literal)?.divisor.as_rational()?.to_i64());
     let moduli = moduli.collect::<Option<Vec<_>>>().filter(|moduli| moduli.iter().all(|m| *m < 1 << 31))?;
     let mut prover = Prover::new(context.with_steps(STEPS));
     let duties = context.theory.duties(goal).ok()?;
@@ -122,31 +124,7 @@ fn valuations_in(formula: &Formula) -> Vec<(Term, Term)> {
     atoms(formula).into_iter().filter_map(arguments).collect()
 }
 
-/// The divisor and the dividend, however the claim is spelt.
-fn divisibility(formula: &Formula) -> Option<(Term, Term)> {
-    match formula {
-        Formula::Divides(d, x) => Some((d.clone(), x.clone())),
-        Formula::Congruent { left, right, modulus } => Some((modulus.clone(), left - right)),
-        Formula::Is(x, Property::Even) => Some((2.into(), x.clone())),
-        Formula::Is(x, Property::Odd) => Some((2.into(), x - 1)),
-        _ => None,
-    }
-}
-
 /// Whether a polynomial is cheap to factor and to divide.
 fn is_short(poly: &Poly) -> bool {
     poly.terms().len() <= 40 && poly.degree() <= 12
-}
-
-/// With repeats, ascending.
-fn prime_factors(mut n: i64) -> Vec<i64> {
-    let mut factors = Vec::new();
-    for p in 2..=n.max(0).isqrt() {
-        while n % p == 0 {
-            factors.push(p);
-            n /= p;
-        }
-    }
-    factors.extend((n > 1).then_some(n));
-    factors
 }

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::study::Study;
-use super::{divisibility, is_prime, is_short};
+use super::{is_prime, is_short};
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Term};
-use crate::solver::Lemma;
 use crate::solver::working::prose;
+use crate::solver::{Lemma, Multiple};
 
 const MAX_REDUCTIONS: usize = 40;
 /// The exponent's remainder is looked for only below this.
@@ -17,7 +17,7 @@ const MAX_ORDER: i64 = 100_000;
 
 /// A polynomial, and the lemma that the modulus divides it.
 #[derive(Clone)]
-struct Multiple {
+struct KnownMultiple {
     poly: Poly,
     lemma: Lemma,
 }
@@ -54,17 +54,17 @@ pub(super) fn quotient(poly: &Poly, divisor: &Poly) -> Poly {
 }
 
 impl Study<'_, '_> {
-    /// The divisors and dividends of the hypotheses `not m | x`.
-    pub fn denied_multiples(&self) -> Vec<(Term, Term)> {
+    /// What is denied by the hypotheses `not m | x`.
+    pub fn denied_multiples(&self) -> Vec<Multiple> {
         let denied = self.state.hypotheses.iter().filter_map(|known| match &known.formula {
-            Formula::Not(inner) => divisibility(inner),
+            Formula::Not(inner) => Multiple::proper(inner),
             _ => None,
         });
         denied.collect()
     }
 
     /// m | x + uy, from m | x and m | y.
-    fn combine(&mut self, m: &Term, x: &Multiple, u: &Poly, y: &Multiple) -> Option<Multiple> {
+    fn combine(&mut self, m: &Term, x: &KnownMultiple, u: &Poly, y: &KnownMultiple) -> Option<KnownMultiple> {
         let poly = &x.poly + u * &y.poly;
         let [a, u, b, sum] = [&x.poly, u, &y.poly, &poly].map(|poly| self.prover.term(poly));
         let hints = |this: &mut Self| {
@@ -74,19 +74,19 @@ impl Study<'_, '_> {
         let with = [("m", m), ("x", &a), ("u", &u), ("y", &b)];
         let rule = self.generic("[u is integer and m | x and m | y] implies m | x + u*y", hints, with)?;
         let lemmas = [rule, self.holds(&u.integer())?, x.lemma.clone(), y.lemma.clone()];
-        Some(Multiple { lemma: self.join(&divides(m, &sum), &lemmas)?, poly })
+        Some(KnownMultiple { lemma: self.join(&divides(m, &sum), &lemmas)?, poly })
     }
 
-    fn known(&mut self, m: &Term, x: &Term) -> Option<Multiple> {
-        Some(Multiple { poly: self.poly(x).filter(is_short)?, lemma: self.holds(&divides(m, x))? })
+    fn known(&mut self, m: &Term, x: &Term) -> Option<KnownMultiple> {
+        Some(KnownMultiple { poly: self.poly(x).filter(is_short)?, lemma: self.holds(&divides(m, x))? })
     }
 
     /// The multiples of m that are given, or that its own form gives.
     fn dividends(&mut self, m: &Term) -> Vec<Term> {
-        let given = self.state.hypotheses.iter().filter_map(|known| divisibility(&known.formula)).collect_vec();
+        let given = self.state.hypotheses.iter().filter_map(|known| Multiple::proper(&known.formula)).collect_vec();
         let own = if let Term::Call(Builtin::Gcd | Builtin::Primefactor, x) = m { x.to_vec() } else { Vec::new() };
         let mut dividends = [vec![m.clone()], own].concat();
-        for (d, x) in given {
+        for Multiple { divisor: d, dividend: x } in given {
             let is_multiple = |this: &mut Self, y: &Term| {
                 let quotient = this.poly(y).filter(|y| !y.is_zero()).and_then(|y| this.poly(&d)?.divide(&y));
                 quotient.is_some_and(|q| q.terms().iter().all(|(_, c)| c.is_integer()))
@@ -99,7 +99,7 @@ impl Study<'_, '_> {
     }
 
     /// Euclid's algorithm, on the known multiples.
-    fn basis(&mut self, m: &Term) -> Option<Vec<Multiple>> {
+    fn basis(&mut self, m: &Term) -> Option<Vec<KnownMultiple>> {
         let mut basis = self.dividends(m).iter().filter_map(|x| self.known(m, x)).collect_vec();
         for _ in 0..MAX_REDUCTIONS {
             let pairs = (0..basis.len()).rev().cartesian_product(0..basis.len()).filter(|(i, j)| i != j);
@@ -111,7 +111,7 @@ impl Study<'_, '_> {
     }
 
     /// A multiple of m that leaves a simple remainder when it is taken from x.
-    fn reduce(&mut self, m: &Term, x: &Poly, powers_first: bool) -> Option<Multiple> {
+    fn reduce(&mut self, m: &Term, x: &Poly, powers_first: bool) -> Option<KnownMultiple> {
         let (mut taken, basis) = (self.known(m, &0.into())?, self.basis(m)?);
         for lowers_powers in [powers_first, true, true] {
             for var in (x - &taken.poly).variables().into_iter().filter(|_| lowers_powers) {
@@ -131,7 +131,7 @@ impl Study<'_, '_> {
     }
 
     /// That a power is congruent to something simpler.
-    fn lower(&mut self, m: &Term, var: Var) -> Option<Multiple> {
+    fn lower(&mut self, m: &Term, var: Var) -> Option<KnownMultiple> {
         let power = self.prover.atom_term(var);
         let Term::Pow(x, n) = &power else { return None };
         let congruent = |to: &Term| Formula::Congruent { left: power.clone(), right: to.clone(), modulus: m.clone() };
@@ -154,7 +154,7 @@ impl Study<'_, '_> {
             self.note(&lemma, prose!["Since ", divides(m, &(&**x - y)), ", ", congruent(&to), "."]);
             (to, lemma)
         };
-        Some(Multiple { poly: self.poly(&(&power - to)).filter(|poly| poly.degree_in(var) == 1)?, lemma })
+        Some(KnownMultiple { poly: self.poly(&(&power - to)).filter(|poly| poly.degree_in(var) == 1)?, lemma })
     }
 
     fn power_of_multiple(&mut self, m: &Term, x: &Term, n: &Term) -> Option<Lemma> {
@@ -165,7 +165,7 @@ impl Study<'_, '_> {
             divisible,
             self.apply(vanishes, &zero.pow(n).equals(0))?,
             self.apply(congruent, &divides(m, &(x.pow(n) - zero.pow(n))))?,
-            self.rewrite(&zero.pow(n), &zero, |t| divides(m, &(x.pow(n) - t)))?,
+            self.prover.rewrite(&zero.pow(n), &zero, |t| divides(m, &(x.pow(n) - t))).ok()?,
         ];
         self.join(&divides(m, &x.pow(n)), &lemmas)
     }
@@ -238,8 +238,8 @@ impl Study<'_, '_> {
             (Term::Call(Builtin::Primefactor, n), _) if n.contains(x) => self.fact("primefactor", [("n", x)]),
             (_, Term::Call(Builtin::Gcd, a)) => self.fact("gcd-is-greatest", [("d", m), ("a", &a[0]), ("b", &a[1])]),
             _ => {
-                let given = self.state.hypotheses.iter().filter_map(|known| divisibility(&known.formula));
-                let d = given.filter(|(_, y)| y == x).map(|(d, _)| d).collect_vec();
+                let given = self.state.hypotheses.iter().filter_map(|known| Multiple::proper(&known.formula));
+                let d = given.filter(|y| y.dividend == *x).map(|y| y.divisor).collect_vec();
                 let d = d.into_iter().find(|d| self.holds(&divides(m, d)).is_some())?;
                 self.transitivity(m, &d, x)
             }
@@ -254,8 +254,8 @@ impl Study<'_, '_> {
             let equal = this.prover.prove(&d.differs_from(0).implies(product.equals(&x / &m)), &[]).ok()?;
             let lemmas = [
                 this.prover.axiom(Axiom::Integer(product.clone())).ok()?,
-                this.rewrite(&product, &(&x / &m), Term::integer)?,
-                this.rewrite(&x, &0.into(), |x| divides(&m, x))?,
+                this.prover.rewrite(&product, &(&x / &m), Term::integer).ok()?,
+                this.prover.rewrite(&x, &0.into(), |x| divides(&m, x)).ok()?,
                 equal,
             ];
             Some(lemmas.into())
@@ -287,7 +287,7 @@ impl Study<'_, '_> {
         }
         let taken = self.reduce(m, &poly, false)?;
         let rest = (!taken.poly.is_zero()).then(|| self.prover.term(&(&poly - &taken.poly)));
-        let denied = self.denied_multiples().into_iter().filter(|(d, _)| self.same(d, m)).map(|(_, y)| y);
+        let denied = self.denied_multiples().into_iter().filter(|y| self.same(&y.divisor, m)).map(|y| y.dividend);
         let others = denied.chain(rest).collect_vec();
         others.iter().cartesian_product([1, -1]).find_map(|(y, sign)| {
             let (outside, sign) = (self.holds(&!divides(m, y))?, Poly::from(sign));

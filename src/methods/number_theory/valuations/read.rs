@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::multiples::divides;
 use super::study::{Known, Study, parts};
-use super::{divisibility, is_prime, valuation, valuations_in};
+use super::{is_prime, valuation, valuations_in};
 use crate::algebra::Ordered;
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Property, Relation, Substitution, Term};
+use crate::solver::Multiple;
 use crate::solver::matching::atoms;
 use crate::solver::working::prose;
 
@@ -55,7 +56,7 @@ impl Study<'_, '_> {
                 self.state.relations.push(Known { formula: lemma.formula.clone(), lemma });
             }
         }
-        for (d, x) in formula.literals().into_iter().filter_map(divisibility) {
+        for Multiple { divisor: d, dividend: x } in formula.literals().into_iter().filter_map(Multiple::proper) {
             if self.state.tied.insert([p, &d, &x].map(Term::clone)) {
                 self.read_divisibility(p, &d, &x);
             }
@@ -90,7 +91,7 @@ impl Study<'_, '_> {
                 this.fact("valuation-of-quotient", [("p", &p), ("x", &x), ("y", &d)])?,
                 this.fact("valuation", [("p", &p), ("x", &quotient)])?,
                 this.prover.axiom(Axiom::Integer(product.clone())).ok()?,
-                this.rewrite(&product, &x, Term::integer)?,
+                this.prover.rewrite(&product, &x, Term::integer).ok()?,
             ];
             for step in [product.equals(&x), quotient.differs_from(0)] {
                 lemmas.push(this.prover.prove(&d.differs_from(0).and(x.differs_from(0)).implies(step), &[]).ok()?);
@@ -112,7 +113,7 @@ impl Study<'_, '_> {
         }
         // At another prime q, nothing new is said if q is p.
         for (q, x) in valuations_in(formula).into_iter().filter(|(q, _)| q != p) {
-            if let Some(equal) = self.rewrite(p, &q, |t| valuation(t, &x).equals(valuation(&q, &x))) {
+            if let Some(equal) = self.prover.rewrite(p, &q, |t| valuation(t, &x).equals(valuation(&q, &x))).ok() {
                 self.rule(p, &[equal], &valuation(p, &x).equals(valuation(&q, &x)), None);
             }
         }

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::algebra::{Number, Poly};
-use crate::kernel::{Axiom, Budget, Evaluator, Point, Prop};
-use crate::logic::{Formula, Term, fresh_name, read_formula};
+use crate::kernel::{Budget, Evaluator, Point, Prop};
+use crate::logic::{Formula, Term, read_formula};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Effort, Lemma, Prover};
 
@@ -148,13 +148,6 @@ impl<'p, 't> Study<'p, 't> {
 
     pub fn fact<const N: usize>(&mut self, name: &str, with: [(&str, &Term); N]) -> Option<Lemma> {
         self.prover.fact(name, with.map(|(name, value)| (name, value.clone()))).ok()
-    }
-
-    /// `left = right` implies that `formula` says the same of both.
-    pub fn rewrite(&mut self, left: &Term, right: &Term, formula: impl Fn(&Term) -> Formula) -> Option<Lemma> {
-        let variable = fresh_name("t", &formula(left).and(left.equals(right)).free_variables());
-        let formula = formula(&Term::from(&variable));
-        self.prover.axiom(Axiom::Congruence { formula, variable, left: left.clone(), right: right.clone() }).ok()
     }
 
     /// What follows from the lemmas by logic alone. Only the kernel checks that it does.

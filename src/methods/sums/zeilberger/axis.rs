@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::boundary::holds;
 use crate::algebra::Poly;
-use crate::logic::{Formula, Name, Relation, Substitution, Term};
+use crate::logic::{Formula, Name, Term};
+use crate::solver::induction::Scheme;
 use crate::solver::{Lemma, Prover, Search};
 
 /// An integer variable, which is at least `start` wherever `given` holds.
@@ -18,22 +18,8 @@ pub(super) struct Axis {
 impl Axis {
     /// `None` if `n` is no integer, or has no lower bound.
     pub fn new(prover: &mut Prover, given: &Formula, n: &Name) -> Search<Option<Self>> {
-        let (var, mut start) = (prover.variable(n), None);
-        for condition in given.conjuncts() {
-            let (excess, is_strict) = match condition {
-                Formula::Compare(a, relation @ (Relation::Ge | Relation::Gt), b) => (a - b, relation == Relation::Gt),
-                Formula::Compare(a, relation @ (Relation::Le | Relation::Lt), b) => (b - a, relation == Relation::Lt),
-                _ => continue,
-            };
-            let bound = Poly::from(var) - prover.poly(&excess)? + Poly::from(i64::from(is_strict));
-            let written = prover.term(&bound);
-            let best = start.as_ref().map(|start| prover.term(start));
-            if !written.mentions(n) && best.is_none_or(|best| holds(prover, given, written.at_least(best))) {
-                start = Some(bound);
-            }
-        }
-        let start = start.filter(|_| holds(prover, given, Term::from(n).integer()));
-        Ok(start.map(|start| Self { given: given.clone(), n: n.clone(), start }))
+        let start = prover.least_value(given, n)?.filter(|_| prover.holds(given, &Term::from(n).integer()));
+        start.map(|start| Ok(Self { given: given.clone(), n: n.clone(), start: prover.poly(&start)? })).transpose()
     }
 
     /// The value so many places after the start.
@@ -69,25 +55,12 @@ impl Axis {
         order: usize,
         step: Lemma,
     ) -> Search<Lemma> {
-        let (n, statement) = (Term::from(&self.n), self.given.implies(claim.clone()));
-        let later = n.at_least(self.point(prover, bases.len()));
-        let (mut lemmas, mut cases) = (Vec::new(), vec![later.clone()]);
-        for (place, base) in bases.iter().enumerate() {
-            let point = self.point(prover, place);
-            let there = prover.prove(&statement.replace(&self.n, &point), std::slice::from_ref(base))?;
-            let same = prover.congruence(&statement, &self.n, &point)?;
-            lemmas.push(prover.prove(&n.equals(&point).implies(statement.clone()), &[there, same])?);
-            cases.push(n.equals(point));
-        }
-        lemmas.push(prover.prove(&self.given.implies(Formula::any(cases)), &[])?);
-        let (measure, scope) = (&n - self.point(prover, 0), self.given.and(later));
-        let instances = (1..=order as i64).map(|i| Substitution::from([(self.n.clone(), &n - i)])).collect_vec();
-        for instance in &instances {
-            let earlier = self.given.substitute(instance).and(measure.substitute(instance).natural());
-            lemmas.push(prover.prove(&scope.implies(earlier), &[])?);
-        }
-        let known = Formula::all(instances.iter().map(|instance| claim.substitute(instance)));
-        lemmas.push(prover.prove(&scope.and(known).implies(claim.clone()), &[step])?);
-        prover.descend(&statement, &measure, &instances, &lemmas)
+        let scheme = Scheme::simple(self.given.clone(), &self.n, self.point(prover, 0), claim.clone());
+        let bases =
+            bases.iter().enumerate().map(|(place, base)| (self.point(prover, place), base.clone())).collect_vec();
+        let scheme = scheme.of_order(order as i64, (bases.len() - order) as i64);
+        let given = scheme.given().replace(&self.n, scheme.variable() - scheme.reach);
+        let step = prover.prove(&given.implies(claim.clone()), &[step])?;
+        scheme.close(prover, &bases, step)
     }
 }

@@ -10,10 +10,6 @@ use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 /// The longest sum that is written out, and the furthest that a binomial may lie from the edge.
 const MAX_TERMS: i64 = 24;
 
-pub(super) fn holds(prover: &mut Prover, given: &Formula, formula: Formula) -> bool {
-    prover.prove(&given.implies(formula), &[]).is_ok()
-}
-
 /// A sum that is not empty, as its last term and the rest.
 pub(super) fn without_last(series: &Series) -> Term {
     series.over(&series.low, &series.high - 1) + series.at(&series.high)
@@ -42,7 +38,7 @@ fn edge_value(prover: &mut Prover, given: &Formula, var: Var) -> Search<Option<(
         (Atom::Series { fold: Fold::Sum, low, high, .. }, Term::Series(series)) => {
             let value = match (high - low).to_i64() {
                 Some(0..MAX_TERMS) => without_last(series),
-                _ if holds(prover, given, series.high.below(&series.low)) => 0.into(),
+                _ if prover.holds(given, &series.high.below(&series.low)) => 0.into(),
                 _ => return Ok(None),
             };
             Ok(Some((value, vec![prover.axiom(Axiom::Unfold(term.clone()))?])))
@@ -51,7 +47,7 @@ fn edge_value(prover: &mut Prover, given: &Formula, var: Var) -> Search<Option<(
             let (x, k) = (&written[0], &written[1]);
             let with = |k: Term| [("x", x.clone()), ("k", k)];
             if let Some(gap @ 0..=MAX_TERMS) = (&arguments[0] - &arguments[1]).to_i64()
-                && holds(prover, given, x.natural())
+                && prover.holds(given, &x.natural())
             {
                 let mut lemmas = vec![prover.fact("binomial-of-integer", with(x.clone()))?];
                 for step in 0..gap {
@@ -60,7 +56,7 @@ fn edge_value(prover: &mut Prover, given: &Formula, var: Var) -> Search<Option<(
                 return Ok(Some((Term::call(Builtin::Binomial, [x.clone(), gap.into()]), lemmas)));
             }
             for (fact, outside) in [("binomial", k.below(0)), ("binomial-of-integer", x.natural().and(k.above(x)))] {
-                if holds(prover, given, outside.and(k.integer())) {
+                if prover.holds(given, &outside.and(k.integer())) {
                     return Ok(Some((0.into(), vec![prover.fact(fact, with(k.clone()))?])));
                 }
             }

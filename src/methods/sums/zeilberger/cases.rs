@@ -1,7 +1,7 @@
 //! Sums that need cases: the range may be empty, or odd and even n behave differently.
 
 use super::axis::Axis;
-use super::boundary::{holds, vanishes};
+use super::boundary::vanishes;
 use super::recurrence::is_defined;
 use super::{Work, identity, outside};
 use crate::logic::{Formula, Property, Term};
@@ -23,7 +23,7 @@ impl Work<'_> {
     fn has_terms(&mut self, term: &Term) -> Search<(Formula, Term)> {
         let side = identity::side(&mut self.board.prover, &self.given, term)?.ok_or_else(outside)?;
         let (low, high) = (&side.series.low, &side.series.high);
-        match holds(&mut self.board.prover, &self.given, high.at_least(low - 1)) {
+        match self.board.prover.holds(&self.given, &high.at_least(low - 1)) {
             true => Err(outside()),
             false => Ok((high.at_least(low), side.rest)),
         }
@@ -62,7 +62,7 @@ impl Work<'_> {
         let (m, mut formulas) = (Term::from(&name), Vec::new());
         for (residue, parity) in [(0, Property::Even), (1, Property::Odd)] {
             let (parity, value) = (Formula::Is(n.clone(), parity), Term::from(2) * &m + residue);
-            if holds(&mut self.board.prover, &self.given, !parity.clone()) {
+            if self.board.prover.holds(&self.given, &!parity.clone()) {
                 continue;
             }
             let least = m.at_least((start - residue + 1).div_euclid(2));

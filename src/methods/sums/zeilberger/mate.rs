@@ -3,12 +3,12 @@
 
 use itertools::Itertools;
 
-use super::boundary::holds;
 use crate::algebra::{Number, Ordered, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Name, Term};
 use crate::methods::sums::clean_up;
 use crate::methods::sums::hypergeometric::{Part, Reader, gosper};
+use crate::solver::tidy::fraction;
 use crate::solver::{GaveUp, Prover, Search};
 
 /// The largest degree in k of a ratio of neighbouring terms.
@@ -104,7 +104,7 @@ impl Poles {
         for factor in value.denominator.factor().factors {
             if !self.known.iter().any(|(base, _)| *base == factor.base) {
                 let is_safe = prover.term(&factor.base).differs_from(0);
-                self.known.push((factor.base.clone(), holds(prover, &self.reach, is_safe)));
+                self.known.push((factor.base.clone(), prover.holds(&self.reach, &is_safe)));
             }
             if self.known.contains(&(factor.base.clone(), false)) {
                 poles.extend(vec![factor.base; factor.exponent as usize]);
@@ -158,7 +158,7 @@ impl Mate {
             let atoms = atoms.ordered_by(|&var| (!matches!(prover.atom(var), Atom::Power { .. }), var));
             Term::mul_all(atoms.dedup_with_count().map(|(times, var)| prover.atom_term(var).pow(times as i64)))
         };
-        clean_up::positive_first(&clean_up::attach(prover.factored_quotient(&self.coefficient), side(1), side(-1)))
+        clean_up::positive_first(&fraction(prover.factored_quotient(&self.coefficient), side(1), side(-1)))
     }
 }
 

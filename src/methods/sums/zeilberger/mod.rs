@@ -188,7 +188,7 @@ impl<'t> Work<'t> {
         let last = range.conditions.iter().map(|condition| condition.replace(&axis.n, &n + found.order() as i64));
         let mut conditions = vec![n.at_least(axis.point(&board.prover, found.delay))];
         for condition in last.collect::<Vec<_>>() {
-            if !boundary::holds(&mut board.prover, &Formula::all(conditions.clone()), condition.clone()) {
+            if !board.prover.holds(&Formula::all(conditions.clone()), &condition) {
                 conditions.push(condition.map_terms(&mut |term| board.collect_brackets(term)));
             }
         }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::addend::{Addend, add_up, addend};
 use super::axis::Axis;
-use super::boundary::{holds, reduce, vanishes, without_last};
+use super::boundary::{reduce, vanishes, without_last};
 use super::mate::{Mate, Poles};
 use crate::algebra::{Poly, Quotient};
 use crate::kernel::Axiom;
@@ -99,7 +99,7 @@ impl Recurrence {
             let sound = Formula::all(sound).and(core.high.at_least(&core.low - 1));
             let delay = (0..=MAX_DELAY).find(|&delay| {
                 let scope = axis.scope(prover, order, delay);
-                holds(prover, &scope, sound.clone())
+                prover.holds(&scope, &sound)
                     && Poles::within(reach(prover, delay)).of(prover, &mate.coefficient).is_empty()
             });
             let Some(delay) = delay else {
@@ -263,5 +263,5 @@ pub(super) fn neatly(board: &mut Board, given: &Formula, term: Term) -> Search<T
 
 pub(super) fn is_defined(prover: &mut Prover, given: &Formula, term: &Term) -> Search<bool> {
     let duty = prover.context.theory.obligations(&term.equals(0), &given.free_variables())?;
-    prover.with(Effort::TRANSPARENT, |prover| Ok(holds(prover, given, duty)))
+    prover.with(Effort::TRANSPARENT, |prover| Ok(prover.holds(given, &duty)))
 }

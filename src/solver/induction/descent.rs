@@ -1,8 +1,9 @@
-//! Induction from n - 1 to n, and telescoping as its commonest use.
+//! The kernel's rule of descent, induction from n - 1 to n with no working, and telescoping as its commonest use.
 
-use super::{Lemma, Prover, Search};
+use super::Scheme;
 use crate::kernel::{Step, induction_step};
 use crate::logic::{Fold, Formula, Name, Series, Substitution, Term};
+use crate::solver::{Lemma, Prover, Search};
 
 impl Prover<'_> {
     /// Proves `claim` from its instances, each where it has a smaller natural `measure`.
@@ -33,9 +34,8 @@ impl Prover<'_> {
         claim: &Formula,
         lemmas: &[Lemma],
     ) -> Search<Lemma> {
-        let index = Term::from(n);
-        let statement = Formula::all([context.clone(), index.integer(), index.at_least(start)]).implies(claim.clone());
-        let first = statement.replace(n, start);
+        let scheme = Scheme::upwards(context, n, start.clone(), claim.clone());
+        let first = scheme.statement().replace(n, start);
         let base = match self.prove(&first, &[]) {
             Err(_) if !lemmas.is_empty() => {
                 let there = lemmas.iter().map(|lemma| self.at(lemma, n, start)).collect::<Search<Vec<_>>>()?;
@@ -43,10 +43,8 @@ impl Prover<'_> {
             }
             base => base?,
         };
-        let previous = statement.replace(n, &index - 1);
-        let step = self.prove(&index.above(start).and(previous).implies(statement.clone()), lemmas)?;
-        let at_start = self.congruence(&statement, n, start)?;
-        self.descend(&statement, &(&index - start), &[[(n.clone(), index - 1)].into()], &[base, at_start, step])
+        let step = self.prove(&scheme.given().replace(n, scheme.variable() - 1).implies(claim.clone()), lemmas)?;
+        scheme.close(self, &[(start.clone(), base)], step)
     }
 
     /// Proves that `context` and `high >= low - 1` imply `series = F(high) - F(low - 1)`, or the
