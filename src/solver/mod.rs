@@ -16,6 +16,7 @@ mod multiple;
 mod record;
 pub(crate) mod refute;
 pub(crate) mod series;
+pub(crate) mod shifts;
 pub(crate) mod squares;
 mod tableau;
 mod terms;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::shifts::{Rewriting, member};
+use super::rewriting::{Rewriting, member};
 use crate::algebra::{Monomial, Poly, Var, linear};
 use crate::logic::{Name, Term};
 use crate::solver::board::Board;

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use crate::algebra::Poly;
-use crate::kernel::{Axiom, Budget, Case, Evaluator, Function, Point};
-use crate::logic::{Application, Builtin, Formula, Name, Pattern, Term};
-use crate::solver::{Lemma, Prover, Search};
+use crate::kernel::{Budget, Case, Evaluator, Function, Point};
+use crate::logic::{Application, Builtin, Name, Pattern, Term};
+use crate::solver::Prover;
 
 /// A general clause must take hold within this many steps of the last listed value, and look no further back.
 const HORIZON: u32 = 16;
@@ -93,25 +93,6 @@ impl Call {
         let (function, values) = prover.context.theory.instantiate(call)?;
         let case = function.cases.iter().find(|case| fits(prover, function, case, n))?;
         Some(prover.inline(&case.body.substitute(&values)))
-    }
-
-    /// Proves that the call equals `body`, which is one of its clauses, wherever `given` holds.
-    pub fn unfold(&self, prover: &mut Prover, given: &Formula, body: &Term) -> Search<Lemma> {
-        let index = self.index();
-        let mut facts = Vec::new();
-        match &self.term {
-            Term::Call(Builtin::Lucas, _) => {
-                for back in 0..3 {
-                    facts.push(prover.fact("lucas", [("n", index - back)])?);
-                }
-                for shift in [-1, 1] {
-                    facts.push(prover.fact("fib-step", [("n", index + shift)])?);
-                }
-            }
-            Term::Call(..) => facts.push(prover.fact("fib-step", [("n", index.clone())])?),
-            term => facts.push(prover.axiom(Axiom::Unfold(term.clone()))?),
-        }
-        prover.prove(&given.implies(self.term.equals(body)), &facts)
     }
 
     /// `body` as a linear function of the earlier terms of this family.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::annihilator::Annihilator;
-use super::shifts::Equations;
+use super::rewriting::Equations;
 use crate::algebra::Ordered;
 use crate::logic::Term;
 use crate::solver::Search;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::annihilator::{Annihilator, annihilator};
 use super::definition::Call;
 use super::explain;
-use super::shifts::Rewriting;
+use super::rewriting::Rewriting;
 use crate::algebra::Order;
 use crate::kernel::Goal;
 use crate::logic::{Domain, Formula, Name, Range, Relation, Term};

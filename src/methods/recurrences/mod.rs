@@ -9,8 +9,8 @@ mod first_order;
 
 mod identity;
 mod periodic;
+mod rewriting;
 mod sequence;
-mod shifts;
 mod terms;
 #[cfg(test)]
 mod tests;

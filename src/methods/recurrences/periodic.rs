@@ -1,8 +1,8 @@
 //! Sequences that repeat, whose roots are complex roots of unity.
 
 use super::Found;
+use super::rewriting::Rewriting;
 use super::sequence::Sequence;
-use super::shifts::Rewriting;
 use crate::algebra::Ordered;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::Search;

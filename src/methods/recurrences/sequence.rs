@@ -1,7 +1,7 @@
 //! One sequence: its recurrence and first values as they are read, and the proof that a formula gives it.
 
 use super::definition::Call;
-use super::shifts::Rewriting;
+use super::rewriting::Rewriting;
 use crate::algebra::Poly;
 use crate::logic::{Formula, Name, Term};
 use crate::solver::board::Board;
@@ -78,7 +78,7 @@ impl Sequence {
         let scheme = self.scheme(given, formula);
         let (scope, ahead) = (scheme.scope(), scheme.variable() + scheme.reach);
         let prover = &mut board.prover;
-        let unfolded = self.call.at(&ahead).unfold(prover, &scope, &self.body.replace(&self.n, &ahead))?;
+        let unfolded = prover.prove_step(&scope, &self.call.at(&ahead).term, &self.body.replace(&self.n, &ahead))?;
         let shifted = |offset: i64| formula.replace(&self.n, scheme.variable() + offset);
         let earlier = (0..).zip(&self.coefficients).map(|(offset, c)| prover.term(c) * shifted(offset));
         let right = Term::add_all(earlier) + prover.term(&self.forcing);

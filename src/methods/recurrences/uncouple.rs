@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::annihilator::annihilator;
 use super::definition::LATEST_START;
-use super::shifts::Rewriting;
+use super::rewriting::Rewriting;
 use super::{Found, constant, identity};
 use crate::kernel::Goal;
 use crate::logic::{Domain, Range, Term};

@@ -3,12 +3,13 @@
 
 use itertools::Itertools;
 
-use super::hypergeometric::{Part, Reader};
+use super::hypergeometric::Part;
 use super::{clean_up, fractions};
 use crate::algebra::{Number, Order, Ordered, Poly, Quotient, Rational, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::board::Board;
+use crate::solver::shifts::Reader;
 use crate::solver::tidy::{fraction, sum_from_plus};
 use crate::solver::{Prover, Search};
 

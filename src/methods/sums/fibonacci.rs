@@ -3,10 +3,11 @@
 
 use itertools::Itertools;
 
-use super::hypergeometric::{Reader, collect, combine, compare_coefficients, shift};
+use super::hypergeometric::{collect, combine, compare_coefficients, shift};
 use crate::algebra::{Monomial, Number, Poly, Quotient};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Name};
+use crate::solver::shifts::Reader;
 use crate::solver::{Prover, Search};
 
 const MAX_UNKNOWNS: usize = 60;

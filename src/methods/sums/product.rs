@@ -3,14 +3,15 @@
 use itertools::Itertools;
 
 use super::bernoulli;
+use super::hypergeometric::Part;
 use super::hypergeometric::gosper::NormalForm;
-use super::hypergeometric::{Part, Reader};
 use super::polynomial::Summand;
 use crate::algebra::{Factor, Number, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Series, Term};
 use crate::solver::board::Board;
 use crate::solver::series::within;
+use crate::solver::shifts::Reader;
 use crate::solver::working::{Prose, prose};
 use crate::solver::{GaveUp, Search};
 

@@ -3,16 +3,16 @@
 use itertools::Itertools;
 
 use super::fibonacci::{self, is_fibonacci};
+use super::hypergeometric::Part;
 use super::hypergeometric::gosper::{self, Failure};
-use super::hypergeometric::{Part, Reader};
 use super::{at_sight, clean_up, collected, fractions};
 use crate::algebra::{Factor, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Name, Property, Relation, Series, Term};
-use crate::methods::sums::binomial::pointwise;
 use crate::methods::sums::zeilberger::is_definite;
 use crate::solver::board::{Board, bracketed, link};
 use crate::solver::series::within;
+use crate::solver::shifts::{Reader, pointwise};
 use crate::solver::working::{Block, Derivation, Prose, Section, prose};
 use crate::solver::{GaveUp, Prover, Search};
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Scheme;
-use crate::logic::{Application, Builtin, Fold, Formula, Series, Term};
+use crate::logic::{Application, Builtin, Fold, Series, Term};
 use crate::solver::Search;
 use crate::solver::board::{Board, bracketed};
 use crate::solver::working::{Prose, prose};
@@ -28,13 +28,8 @@ pub(crate) fn order(board: &mut Board, scheme: &Scheme) -> Search<i64> {
     });
     let mut order = 1;
     for call in calls.iter().unique_by(|call| &call.name) {
-        let Some(index) = board.prover.context.theory.function(&call.name).and_then(|f| f.index) else { continue };
-        let mut general = Application::clone(call);
-        general.arguments[index] = scheme.variable();
-        for inner in board.prover.inner_calls(&general) {
-            let back = board.prover.poly(&(scheme.variable() - &inner.arguments[index]))?.to_i64();
-            order = order.max(back.filter(|&back| back <= MAX_ORDER).unwrap_or(1));
-        }
+        let Some(function) = board.prover.context.theory.function(&call.name) else { continue };
+        order = order.max(board.prover.order(function)?.filter(|&order| order <= MAX_ORDER).unwrap_or(1));
     }
     Ok(order)
 }
@@ -65,9 +60,9 @@ impl Unfolding<'_, '_> {
         match (term, &shifted) {
             (Term::Series(series), _) if is_open(term) => self.series(series).unwrap_or(shifted),
             (_, Term::Apply(call)) if is_open(term) => self.call(call).unwrap_or(shifted),
-            (_, Term::Call(f, index)) if is_fibonacci && term.mentions(&self.scheme.n) => {
+            _ if is_fibonacci && term.mentions(&self.scheme.n) => {
                 self.reasons.push("by the recurrence");
-                bracketed([1, 2].map(|back| Term::call(*f, [self.board.collect_brackets(&(&index[0] - back))])))
+                self.board.prover.lowered(&shifted, &[2]).unwrap_or(shifted)
             }
             _ if term.contains(is_open) => term.map_children(&mut |child| self.term(child)),
             _ => shifted,
@@ -103,13 +98,9 @@ impl Unfolding<'_, '_> {
 
     /// The body of the clause that applies throughout the step.
     fn call(&mut self, call: &Application) -> Option<Term> {
-        let (function, values) = self.board.prover.context.theory.instantiate(call)?;
-        let scope: Formula = self.scheme.scope();
-        let case = function.cases.iter().rev().find(|case| {
-            self.board.attempt(&scope, &case.applies().substitute(&values), &[]).is_ok_and(|proof| proof.is_some())
-        })?;
+        let body = self.board.prover.clause_within(&self.scheme.scope(), call)?;
         self.reasons.push("by the recurrence");
-        let body = self.board.write_out(&case.body.substitute(&values));
+        let body = self.board.write_out(&body);
         Some(self.board.collect_brackets(&body))
     }
 }

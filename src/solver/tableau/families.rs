@@ -1,5 +1,4 @@
-//! Atoms such as (n + 2)!, n! and (n - 1)! form a family: their arguments differ by integers.
-//! Each member is tied to the lowest by its function's recurrence.
+//! Ties each atom on a branch to the lowest member of its family.
 
 use itertools::Itertools;
 
@@ -7,21 +6,15 @@ use super::instantiate::Sighting;
 use super::{Flow, Tableau};
 use crate::algebra::Poly;
 use crate::kernel::{Atom, Function, Sign};
-use crate::logic::{Builtin, Name, Term};
+use crate::logic::{Builtin, Name};
+use crate::solver::shifts::{MAX_GAP, gap, gaps};
 
-/// The longest chain of steps between two members.
-const MAX_GAP: i64 = 64;
 /// Pascal's rule fills a triangle, so binomials may lie less far apart.
 const MAX_ROWS: i64 = 12;
 
-/// How far each argument of a member lies above the least in its family.
-fn heights(arguments: &[Poly], all: &[&[Poly]]) -> Vec<i64> {
-    let gaps = |other: &&[Poly]| {
-        let gaps = arguments.iter().zip(*other).map(|(a, b)| (a - b).to_i64().filter(|gap| gap.abs() <= MAX_GAP));
-        gaps.collect::<Option<Vec<_>>>()
-    };
-    let family = all.iter().filter_map(gaps).collect_vec();
-    (0..arguments.len()).map(|place| family.iter().map(|gaps| gaps[place]).max().unwrap_or(0)).collect()
+/// How far this argument of a member lies above the least in its family.
+fn height(atom: &Atom, place: usize, atoms: &[Atom]) -> i64 {
+    atoms.iter().filter_map(|other| Some(gaps(other, atom, MAX_GAP)?[place])).max().unwrap_or(0)
 }
 
 impl Tableau<'_, '_> {
@@ -31,42 +24,39 @@ impl Tableau<'_, '_> {
         self.add_fact(name, [("x", x), ("k", k)], generation)
     }
 
+    fn step_down(&mut self, Sighting { var, generation }: Sighting) -> Flow {
+        let law = self.prover.step_down(&self.prover.atom_term(var))?;
+        law.map_or(Ok(()), |law| self.add(&law, generation))
+    }
+
     pub(in crate::solver) fn relate_families(&mut self, sightings: &[Sighting]) -> Flow {
+        use Builtin::{Binomial, Factorial, Fib, Harmonic, Rising};
         let atoms = sightings.iter().map(|sighting| self.prover.atom(sighting.var).clone()).collect_vec();
-        let calls = |function: Builtin| {
-            let calls =
-                atoms.iter().filter_map(|atom| if let Atom::Call(f, x) = atom { Some((f, &x[..])) } else { None });
-            calls.filter(|(f, _)| **f == function).map(|(_, arguments)| arguments).collect_vec()
-        };
-        for (atom, &Sighting { var, generation }) in atoms.iter().zip(sightings) {
+        for (atom, &sighting @ Sighting { var, generation }) in atoms.iter().zip(sightings) {
+            let height = |place| height(atom, place, &atoms);
             match atom {
-                Atom::Call(function @ (Builtin::Factorial | Builtin::Harmonic | Builtin::Fib), arguments) => {
-                    let order = if *function == Builtin::Fib { 2 } else { 1 };
-                    if heights(arguments, &calls(*function))[0] >= order {
-                        self.add_fact(
-                            &format!("{}-step", function.name()),
-                            [("n", self.prover.term(&arguments[0]))],
-                            generation,
-                        )?;
-                    }
-                }
-                Atom::Call(Builtin::Rising, arguments) => {
-                    match heights(arguments, &calls(Builtin::Rising))[..] {
+                Atom::Call(Factorial | Harmonic, _) if height(0) >= 1 => self.step_down(sighting)?,
+                Atom::Call(Fib, _) if height(0) >= 2 => self.step_down(sighting)?,
+                Atom::Call(Rising, arguments) => {
+                    match [0, 1].map(height) {
                         [0, 0] => {}
                         [_, 0] => self.lowered_fact("rising-first", arguments, [1, -1], generation)?,
-                        _ => self.lowered_fact("rising-step", arguments, [0, 0], generation)?,
+                        _ => self.step_down(sighting)?,
                     }
-                    if !calls(Builtin::Factorial).is_empty() || !calls(Builtin::Binomial).is_empty() {
+                    if atoms.iter().any(|atom| matches!(atom, Atom::Call(Factorial | Binomial, _))) {
                         self.lowered_fact("rising-factorial", arguments, [0, 0], generation)?;
                     }
                 }
-                Atom::Call(Builtin::Binomial, arguments) => {
-                    self.relate_binomial(
-                        arguments,
-                        &calls(Builtin::Binomial),
-                        !calls(Builtin::Factorial).is_empty(),
-                        generation,
-                    )?;
+                Atom::Call(Binomial, arguments)
+                    if !self.relate_by_factorials(atom, arguments, &atoms, generation)? =>
+                {
+                    // Pascal's rule, which holds everywhere, leads down to one row, and then the way is along it.
+                    match [0, 1].map(height) {
+                        [0, 0] => {}
+                        [0, _] => self.step_down(sighting)?,
+                        [1..=MAX_ROWS, _] => self.lowered_fact("pascal", arguments, [0, 0], generation)?,
+                        _ => {}
+                    }
                 }
                 Atom::Apply(name, arguments) if self.should_unfold(name, arguments, &atoms, generation)? => {
                     self.unfold(self.prover.atom_term(var))?;
@@ -77,24 +67,22 @@ impl Tableau<'_, '_> {
         Ok(())
     }
 
-    /// Factorials where they are known to be valid, as they also relate different families.
-    /// Otherwise Pascal's rule, which holds everywhere, leads down to one row, and along it.
-    fn relate_binomial(&mut self, arguments: &[Poly], all: &[&[Poly]], has_factorials: bool, generation: u32) -> Flow {
-        let is_kin = |other: &[Poly]| arguments.iter().zip(other).all(|(a, b)| (a - b).to_i64().is_some());
-        let mut inside = true;
-        for member in all.iter().filter(|other| is_kin(other)) {
-            inside = inside && self.is_inside_triangle(member)?;
+    /// Factorials relate different families too. Returns whether they are known to be valid for all of this one.
+    fn relate_by_factorials(&mut self, atom: &Atom, arguments: &[Poly], atoms: &[Atom], generation: u32) -> Flow<bool> {
+        let (mut members, mut inside, mut has_others) = (0, true, false);
+        for other in atoms {
+            match other {
+                Atom::Call(_, member) if gaps(other, atom, i64::MAX).is_some() => {
+                    (members, inside) = (members + 1, inside && self.is_inside_triangle(member)?);
+                }
+                Atom::Call(Builtin::Binomial | Builtin::Factorial, _) => has_others = true,
+                _ => {}
+            }
         }
-        if (has_factorials || all.len() > 1) && (inside || !all.iter().all(|other| is_kin(other)) || has_factorials) {
+        if has_others || (inside && members > 1) {
             self.lowered_fact("binomial-factorial", arguments, [0, 0], generation)?;
         }
-        match heights(arguments, all)[..] {
-            _ if inside => Ok(()),
-            [0, 0] => Ok(()),
-            [0, _] => self.lowered_fact("binomial-step", arguments, [0, 0], generation),
-            [..=MAX_ROWS, _] => self.lowered_fact("pascal", arguments, [0, 0], generation),
-            _ => Ok(()),
-        }
+        Ok(inside)
     }
 
     fn is_inside_triangle(&mut self, arguments: &[Poly]) -> Flow<bool> {
@@ -109,38 +97,19 @@ impl Tableau<'_, '_> {
         let Some(function @ Function { index: Some(place), .. }) = self.prover.context.theory.function(name) else {
             return Ok(false);
         };
-        let index = std::slice::from_ref(&arguments[*place]);
-        if let Some(small) = index[0].to_i64() {
+        let index = &arguments[*place];
+        if let Some(small) = index.to_i64() {
             return Ok(small <= MAX_GAP);
         }
-        let kin = atoms.iter().filter_map(|atom| match atom {
-            Atom::Apply(other, arguments) if function.cycle.contains(other) => arguments.get(*place..=*place),
+        let mut heights = atoms.iter().filter_map(|atom| match atom {
+            Atom::Apply(other, arguments) if function.cycle.contains(other) => {
+                gap(arguments.get(*place)?, index, MAX_GAP)
+            }
             _ => None,
         });
         Ok(match self.prover.order(function)? {
-            Some(order) => heights(index, &kin.collect_vec())[0] >= order,
+            Some(order) => heights.any(|height| height >= order),
             None => generation == 0,
         })
-    }
-}
-
-impl crate::solver::Prover<'_> {
-    /// How far back a recurrence reaches, if each of its calls goes back a fixed number of steps.
-    pub fn order(&mut self, function: &Function) -> crate::solver::Search<Option<i64>> {
-        let Some(place) = function.index else { return Ok(None) };
-        let mut indices = Vec::new();
-        for case in function
-            .cases
-            .iter()
-            .filter(|case| matches!(case.clause.patterns[place], crate::logic::Pattern::Variable { .. }))
-        {
-            case.body.walk(&mut |term| match term {
-                Term::Apply(call) if function.cycle.contains(&call.name) => indices.push(&call.arguments[place]),
-                _ => {}
-            });
-        }
-        let formal = Term::from(&function.formals[place]);
-        let gaps: Vec<_> = indices.into_iter().map(|index| self.poly(&(&formal - index))).try_collect()?;
-        Ok(gaps.iter().try_fold(0, |order, gap| Some(gap.to_i64()?.max(order))))
     }
 }

@@ -1,12 +1,11 @@
 //! Powers, factorials, sums and sequences at the next value of n, as polynomials in a few of them at n.
 
-use itertools::Itertools;
-
 use super::stuck;
 use crate::algebra::{Poly, Var};
-use crate::kernel::{Atom, Axiom};
+use crate::kernel::Atom;
 use crate::logic::{Application, Builtin, Formula, Name, Term};
 use crate::solver::board::Board;
+use crate::solver::shifts::gaps;
 use crate::solver::{Lemma, Prover, Search};
 
 const MAX_ATOMS: usize = 32;
@@ -111,39 +110,24 @@ impl State<'_, '_> {
     /// How far `atom` lies beyond the earliest known atom of its family.
     fn gap(&self, atom: Var) -> i64 {
         let prover = &self.board.prover;
-        let gaps = self.atoms.iter().filter_map(|&other| match (prover.atom(atom), prover.atom(other)) {
-            (Atom::Power { base, exponent }, Atom::Power { base: b, exponent: e }) if base == b => Some(exponent - e),
-            (Atom::Call(f, x), Atom::Call(g, y)) if f == g => Some(&x[0] - &y[0]),
-            (Atom::Apply(f, x), Atom::Apply(g, y)) if f == g && x[1..] == y[1..] => Some(&x[0] - &y[0]),
-            (Atom::Series { fold, body, low, high, .. }, Atom::Series { fold: f, body: b, low: l, high: h, .. })
-                if (fold, body, low) == (f, b, l) =>
-            {
-                Some(high - h)
-            }
-            _ => None,
-        });
         let most = if matches!(prover.atom(atom), Atom::Power { .. }) { MAX_EXPONENT_GAP } else { MAX_GAP };
-        gaps.filter_map(|gap| gap.to_i64()).filter(|&gap| gap <= most).max().unwrap_or(0)
+        let family = self.atoms.iter().filter_map(|&other| gaps(prover.atom(other), prover.atom(atom), most));
+        family.filter(|gaps| gaps[1..].iter().all(|&gap| gap == 0)).map(|gaps| gaps[0]).max().unwrap_or(0)
     }
 
     /// The atom in terms of earlier ones, or `None` if it is to be followed in its own right.
     fn step_back(&mut self, atom: Var) -> Search<Option<Term>> {
         let (gap, term) = (self.gap(atom), self.board.prover.atom_term(atom));
-        Ok(match &term {
+        let order = match &term {
             Term::Pow(base, _) if base.mentions(self.n) => return Err(stuck()),
-            Term::Pow(base, exponent) if gap > 0 => Some(base.pow(gap) * base.pow(&**exponent - gap)),
-            Term::Pow(base, exponent) => self.tower(base, exponent)?,
-            Term::Call(Builtin::Factorial, x) => (gap > 0).then(|| &x[0] * Term::call(Builtin::Factorial, [&x[0] - 1])),
-            Term::Call(f @ (Builtin::Fib | Builtin::Lucas), x) => (gap > 1).then(|| {
-                let (a, b) = (1..gap).fold((0, 1), |(a, b): (i64, i64), _| (b, a + b));
-                Term::from(a) * Term::call(*f, [&x[0] - gap]) + Term::from(b) * Term::call(*f, [&x[0] - (gap - 1)])
-            }),
-            Term::Series(series) if !series.over(&series.low, 0).mentions(self.n) => {
-                (gap > 0).then(|| series.fold.join(series.over(&series.low, &series.high - 1), series.at(&series.high)))
-            }
-            Term::Apply(call) => self.unfold(call, gap)?,
+            Term::Pow(base, exponent) if gap <= 0 => return self.tower(base, exponent),
+            Term::Pow(..) | Term::Call(Builtin::Factorial, _) => 1,
+            Term::Call(Builtin::Fib | Builtin::Lucas, _) => 2,
+            Term::Series(series) if !series.over(&series.low, 0).mentions(self.n) => 1,
+            Term::Apply(call) => return self.unfold(call, gap),
             _ => return Err(stuck()),
-        })
+        };
+        (gap >= order).then(|| self.board.prover.lowered(&term, &[gap]).ok_or_else(stuck)).transpose()
     }
 
     /// 3^(2^(n + 1)) is the square of 3^(2^n).
@@ -163,28 +147,13 @@ impl State<'_, '_> {
 
     /// The body of the clause that applies, if the terms that it looks back on are known.
     fn unfold(&mut self, call: &Application, gap: i64) -> Search<Option<Term>> {
-        let (function, values) = self.board.prover.context.theory.instantiate(call).ok_or_else(stuck)?;
-        let bodies = function.cases.iter().map(|case| case.body.substitute(&values)).collect_vec();
-        let mut indices = Vec::new();
-        for body in &bodies {
-            body.walk(&mut |part| match part {
-                Term::Apply(inner) if inner.name == call.name => indices.push(&inner.arguments[0]),
-                _ => {}
-            });
-        }
-        let mut order = 1;
-        for index in indices {
-            order = order.max(self.board.prover.poly(&(&call.arguments[0] - index))?.to_i64().ok_or_else(stuck)?);
-        }
-        if gap < order {
+        let prover = &mut self.board.prover;
+        let function = prover.context.theory.function(&call.name).ok_or_else(stuck)?;
+        let order = if function.index.is_some() { prover.order(function)?.ok_or_else(stuck)? } else { 1 };
+        if gap < order.max(1) {
             return Ok(None);
         }
-        for (case, body) in function.cases.iter().zip(bodies).rev() {
-            if self.board.attempt(self.scope, &case.applies().substitute(&values), &[])?.is_some() {
-                self.definitions.push(self.board.prover.axiom(Axiom::Unfold(Term::Apply(call.clone().into())))?);
-                return Ok(Some(body));
-            }
-        }
-        Err(stuck())
+        self.definitions.extend(prover.step_down(&Term::Apply(call.clone().into()))?);
+        prover.clause_within(self.scope, call).map(Some).ok_or_else(stuck)
     }
 }

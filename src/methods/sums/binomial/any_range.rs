@@ -1,10 +1,11 @@
 //! The library's theorems, carried over to a sum whose index is moved by m and whose range a..b has terms that are 0.
 //! Such a sum telescopes, since its term is what a running total of the theorem's sum gains.
 
-use super::{choose, pointwise, with};
+use super::{choose, with};
 use crate::kernel::Axiom;
 use crate::logic::{Fold, Formula, Series, Term};
 use crate::solver::library::{BINOMIAL_THEOREM, DIAGONAL_RECURRENCE};
+use crate::solver::shifts::pointwise;
 use crate::solver::{Effort, Lemma, Prover, Search};
 
 fn letters<const N: usize>(names: [&str; N]) -> [Term; N] {

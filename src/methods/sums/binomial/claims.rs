@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::closing::close;
-use super::{choose, is_binomial, pointwise, stuck, with};
+use super::{choose, is_binomial, stuck, with};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::board::Board;
 use crate::solver::library::BINOMIAL_THEOREM;
+use crate::solver::shifts::pointwise;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, Effort, Search, Solution};
 

@@ -5,12 +5,13 @@ use itertools::Itertools;
 use super::diagonal::Diagonal;
 use super::pascal::Differences;
 use super::row::Row;
-use super::{is_binomial, pointwise, stuck, summand};
+use super::{is_binomial, stuck, summand};
 use crate::algebra::Poly;
 use crate::logic::{Fold, Formula, Name, Series, Term};
 use crate::methods::sums;
 use crate::solver::board::{Board, link};
 use crate::solver::series::apart;
+use crate::solver::shifts::pointwise;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 

@@ -2,12 +2,13 @@
 
 use super::closing::{Closed, Route};
 use super::summand::Product;
-use super::{any_range, choose, pointwise, times, with};
+use super::{any_range, choose, times, with};
 use crate::algebra::{Poly, Rational};
 use crate::logic::{Builtin, Formula, Series, Term};
 use crate::solver::board::Board;
 use crate::solver::library::DIAGONAL_RECURRENCE;
 use crate::solver::series::within;
+use crate::solver::shifts::pointwise;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Effort, Prover, Search};
 

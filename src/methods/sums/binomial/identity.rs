@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{is_binomial, pointwise, stuck};
+use super::{is_binomial, stuck};
 use crate::kernel::{Answer, Atom, Goal};
 use crate::logic::{Builtin, Formula, Term};
-use crate::methods::sums::{self, hypergeometric::Reader};
+use crate::methods::sums;
 use crate::solver::board::Board;
+use crate::solver::shifts::{Reader, pointwise};
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, Lemma, Search, Solution};
 

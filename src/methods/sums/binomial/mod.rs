@@ -1,5 +1,5 @@
 //! Identities between binomial coefficients, and the sums of them that have an elementary route.
-//! `pointwise` proves equations with no sum. `closing` closes a sum by `row`, `pascal` or `diagonal`.
+//! `identity` explains an equation with no sum. `closing` closes a sum by `row`, `pascal` or `diagonal`.
 
 mod any_range;
 mod claims;
@@ -7,8 +7,6 @@ mod closing;
 mod diagonal;
 mod identity;
 mod pascal;
-pub(crate) mod pointwise;
-mod relations;
 mod row;
 mod summand;
 #[cfg(test)]

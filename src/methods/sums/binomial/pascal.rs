@@ -2,13 +2,14 @@
 
 use super::closing::{Closed, Route};
 use super::summand::Product;
-use super::{choose, pointwise, times};
+use super::{choose, times};
 use crate::algebra::{Poly, Quotient, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Series, Term};
 use crate::methods::sums::hypergeometric::shift;
 use crate::solver::board::{Board, link};
 use crate::solver::series::within;
+use crate::solver::shifts::pointwise;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Effort, Lemma, Prover, Search};
 

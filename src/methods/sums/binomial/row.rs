@@ -4,13 +4,14 @@ use itertools::Itertools;
 
 use super::closing::{Closed, Route};
 use super::summand::{Line, Product, power};
-use super::{any_range, choose, pointwise, with};
+use super::{any_range, choose, with};
 use crate::algebra::{Number, Poly, Quotient, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Series, Term};
 use crate::solver::board::Board;
 use crate::solver::library::BINOMIAL_THEOREM;
 use crate::solver::series::within;
+use crate::solver::shifts::pointwise;
 use crate::solver::working::{Block, Derivation, Link, prose};
 use crate::solver::{Effort, Lemma, Prover, Search};
 

@@ -3,8 +3,9 @@
 
 use itertools::Itertools;
 
-use super::{MAX_SHIFT, combine, compare_coefficients, shift};
+use super::{combine, compare_coefficients, shift};
 use crate::algebra::{Number, Poly, Quotient, Var};
+use crate::solver::shifts::MAX_GAP;
 
 /// The largest degree of the unknown polynomial.
 const MAX_DEGREE: i64 = 40;
@@ -50,14 +51,14 @@ impl NormalForm {
             } else {
                 let bound = radius(f, k).zip(radius(g, k)).map(|(r, s)| r + s);
                 is_certain &= bound.is_some();
-                let reach = bound.unwrap_or(if is_numeric { MAX_SHIFT } else { BLIND_SHIFTS });
+                let reach = bound.unwrap_or(if is_numeric { MAX_GAP } else { BLIND_SHIFTS });
                 shifts.extend(distance(f, g, k).into_iter().chain(0..=reach));
             }
         }
         for h in shifts.into_iter().sorted().dedup() {
             let common = a.gcd(&shift(&b, k, h));
             if common.degree_in(k) > 0 {
-                (h <= MAX_SHIFT).then_some(())?;
+                (h <= MAX_GAP).then_some(())?;
                 (a, b) = (a.divide(&common)?, b.divide(&shift(&common, k, -h))?);
                 c = (1..=h).fold(c, |c, j| c * shift(&common, k, -j));
             }
@@ -84,8 +85,7 @@ fn radius(poly: &Poly, k: Var) -> Option<i64> {
     let sizes = poly.coefficients_in(k).into_iter().map(|c| Some(c.as_constant()?.abs()));
     let mut sizes = sizes.collect::<Option<Vec<_>>>()?;
     let leading = sizes.pop()?;
-    (1..=MAX_SHIFT / 2)
-        .find(|&r| sizes.iter().rev().fold(leading.clone(), |x, c| x * Number::from(r) - c).sign().is_gt())
+    (1..=MAX_GAP / 2).find(|&r| sizes.iter().rev().fold(leading.clone(), |x, c| x * Number::from(r) - c).sign().is_gt())
 }
 
 /// The largest degree that x can have, if a(k)x(k + 1) - b(k)x(k) has the degree `right`.

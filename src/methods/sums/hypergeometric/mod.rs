@@ -4,17 +4,12 @@
 
 pub(crate) mod gosper;
 mod part;
-mod reader;
 
 pub(crate) use part::Part;
-pub(crate) use reader::Reader;
 
 use std::collections::BTreeMap;
 
 use crate::algebra::{Monomial, Poly, Quotient, Var, linear};
-
-/// Arguments that differ by more than this are treated as unrelated.
-const MAX_SHIFT: i64 = 64;
 
 /// `poly` with `k + by` for `k`.
 pub(crate) fn shift(poly: &Poly, k: Var, by: i64) -> Poly {

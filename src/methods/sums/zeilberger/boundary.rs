@@ -4,7 +4,7 @@ use super::addend::{Addend, add_up, addend};
 use crate::algebra::{Poly, Var};
 use crate::kernel::{Atom, Axiom};
 use crate::logic::{Builtin, Fold, Formula, Series, Term};
-use crate::methods::sums::binomial::pointwise;
+use crate::solver::shifts::pointwise;
 use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 
 /// The longest sum that is written out, and the furthest that a binomial may lie from the edge.

@@ -7,7 +7,8 @@ use crate::algebra::{Number, Ordered, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Name, Term};
 use crate::methods::sums::clean_up;
-use crate::methods::sums::hypergeometric::{Part, Reader, gosper};
+use crate::methods::sums::hypergeometric::{Part, gosper};
+use crate::solver::shifts::Reader;
 use crate::solver::tidy::fraction;
 use crate::solver::{GaveUp, Prover, Search};
 

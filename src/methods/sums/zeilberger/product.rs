@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::algebra::{Number, Poly, Quotient, Var};
 use crate::logic::{Builtin, Name, Term};
-use crate::methods::sums::hypergeometric::Reader;
 use crate::methods::sums::hypergeometric::gosper::NormalForm;
+use crate::solver::shifts::Reader;
 use crate::solver::{Prover, Search};
 
 /// The largest m for which (mn)! is tried.

@@ -10,9 +10,9 @@ use crate::algebra::{Poly, Quotient};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Series, Term};
 use crate::methods::sums::collected;
-use crate::methods::sums::hypergeometric::Reader;
 use crate::solver::board::Board;
 use crate::solver::series::within;
+use crate::solver::shifts::Reader;
 use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 
 /// How many values of n a recurrence may leave out at the start.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::choose;
+use super::gaps;
 use super::pointwise::{Case, Move, difference};
 use crate::algebra::{Poly, Var};
 use crate::kernel::Atom;
@@ -10,9 +10,13 @@ use crate::logic::{Builtin, Term};
 use crate::solver::{Deduction, Lemma, Prover, Search};
 
 /// How far the arguments of two members of a family may lie apart.
-const MAX_GAP: i64 = 24;
+const REACH: i64 = 24;
 /// At how many values an argument may be negative, each of which is then a case.
 const MAX_EXCEPTIONS: i64 = 4;
+
+fn choose(top: impl Into<Term>, lower: impl Into<Term>) -> Term {
+    Term::call(Builtin::Binomial, [top.into(), lower.into()])
+}
 
 /// The two ways from binomial(x, k) to the row above.
 #[derive(Clone, Copy)]
@@ -65,27 +69,31 @@ impl Case<'_, '_> {
         for &var in &atoms {
             let family = self.family(var, &atoms);
             let is_above = |height: fn(&[i64]) -> i64| family.iter().any(|member| height(&member.gaps) < 0);
-            let next = match (self.prover.atom(var).clone(), &self.arguments(var)[..]) {
-                (Atom::Call(Builtin::Falling, _), [x, k]) => self.lower(var, k, "falling", [("x", x), ("k", k)])?,
-                _ if family.len() < 2 => None,
-                (Atom::Call(Builtin::Binomial, _), [x, k]) => Some(self.binomials(x, k, &family)?),
-                (Atom::Call(f @ (Builtin::Factorial | Builtin::Harmonic), _), [n]) if is_above(|gaps| gaps[0]) => {
-                    self.lower(var, &(n - 1), &format!("{}-step", f.name()), [("n", n)])?
+            let (natural, law) = match (self.prover.atom(var).clone(), &self.arguments(var)[..]) {
+                (Atom::Call(Builtin::Falling, _), [x, k]) => {
+                    (k.clone(), Some(self.prover.fact("falling", [("x", x.clone()), ("k", k.clone())])?))
                 }
-                (Atom::Call(Builtin::Rising, _), [x, k]) if is_above(|gaps| gaps[0] + gaps[1]) => {
-                    self.lower(var, &(k - 1), "rising-step", [("x", x), ("k", k)])?
+                _ if family.len() < 2 => continue,
+                (Atom::Call(Builtin::Binomial, _), [x, k]) => return self.binomials(x, k, &family).map(Some),
+                (Atom::Call(Builtin::Factorial | Builtin::Harmonic | Builtin::Rising, _), [.., last])
+                    if is_above(|gaps| gaps.iter().sum()) =>
+                {
+                    (last - 1, self.prover.step_down(&self.prover.atom_term(var))?)
                 }
                 (Atom::Call(Builtin::Rising, _), [x, k]) if is_above(|gaps| -gaps[0]) => {
-                    self.lower(var, &(k - 1), "rising-first", [("x", x), ("k", k)])?
+                    (k - 1, Some(self.prover.fact("rising-first", [("x", x.clone()), ("k", k.clone())])?))
                 }
-                (Atom::Power { base, .. }, [x, n]) if is_above(|gaps| gaps[1]) => {
-                    let gap = family.iter().map(|member| -member.gaps[1]).filter(|&gap| gap > 0).min().unwrap_or(1);
-                    let (a, b) = (n - gap, Term::from(gap));
-                    let natural = if self.is_non_zero(&base)? { &b } else { &a };
-                    self.lower(var, natural, "exponent-sum", [("x", x), ("a", &a), ("b", &b)])?
+                (Atom::Power { base, .. }, [x, n]) if is_above(|gaps| gaps[0]) => {
+                    let gap = family.iter().map(|member| -member.gaps[0]).filter(|&gap| gap > 0).min().unwrap_or(1);
+                    let natural = if self.is_non_zero(&base)? { gap.into() } else { n - gap };
+                    (
+                        natural,
+                        Some(self.prover.fact("exponent-sum", [("x", x.clone()), ("a", n - gap), ("b", gap.into())])?),
+                    )
                 }
-                _ => None,
+                _ => continue,
             };
+            let next = self.lower(var, &natural, law)?;
             if next.is_some() {
                 return Ok(next);
             }
@@ -132,31 +140,15 @@ impl Case<'_, '_> {
     }
 
     pub(super) fn family(&self, var: Var, atoms: &[Var]) -> Vec<Member> {
-        let own = self.prover.atom(var);
-        let member = |&atom: &Var| {
-            let other = self.prover.atom(atom);
-            match (own, other) {
-                (Atom::Call(f, _), Atom::Call(g, _)) if f == g => {}
-                (Atom::Power { base: a, .. }, Atom::Power { base: b, .. }) if a == b => {}
-                _ => return None,
-            }
-            let gaps = other.arguments().into_iter().zip(own.arguments()).map(|(to, from)| (to - from).to_i64());
-            let gaps = gaps.map(|gap| gap.filter(|gap| (-MAX_GAP..=MAX_GAP).contains(gap)));
-            Some(Member { atom, gaps: gaps.collect::<Option<_>>()? })
-        };
+        let member =
+            |&atom: &Var| Some(Member { atom, gaps: gaps(self.prover.atom(var), self.prover.atom(atom), REACH)? });
         atoms.iter().filter_map(member).collect()
     }
 
-    /// Removes the atom by a fact that holds where `natural` is not negative.
-    fn lower<const N: usize>(
-        &mut self,
-        atom: Var,
-        natural: &Term,
-        fact: &str,
-        with: [(&str, &Term); N],
-    ) -> Search<Option<Move>> {
+    /// Removes the atom by a law that holds where `natural` is not negative.
+    fn lower(&mut self, atom: Var, natural: &Term, law: Option<Lemma>) -> Search<Option<Move>> {
         if self.holds(&natural.at_least(0))? {
-            return Ok(Some(Move::Remove(atom, self.prover.fact(fact, with.map(|(name, x)| (name, x.clone())))?)));
+            return Ok(law.map(|law| Move::Remove(atom, law)));
         }
         for below in 1..=MAX_EXCEPTIONS {
             if self.holds(&natural.at_least(-below))? {

@@ -1,4 +1,4 @@
-//! Writes sequences, powers and sums whose indices differ by constants in terms of the lowest few.
+//! Rewrites a polynomial in the lowest few members of each family of sequences, powers and sums.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::definition::Call;
 use crate::algebra::{Monomial, Poly, Var};
-use crate::kernel::{Atom, Axiom};
+use crate::kernel::Atom;
 use crate::logic::{Fold, Formula, Name, Names, Substitution, Term};
 use crate::solver::board::Board;
 use crate::solver::linear::exponential::as_power;
@@ -64,22 +64,16 @@ pub(super) fn member(prover: &mut Prover, var: Var) -> Option<Member> {
         let is_inverse = matches!(prover.atom(var), Atom::Inverse(_));
         let exponent = if is_inverse { -exponent } else { exponent };
         let (offset, rest) = split(prover, &exponent)?;
-        let power = prover.term(&base) * prover.term(&base).pow(prover.term(&(exponent - Poly::one())));
+        let power = prover.lowered(&prover.term(&base).pow(prover.term(&exponent)), &[1])?;
         let body = if is_inverse { Term::from(1) / power } else { power };
         return Some(Member { family: Family::Power { base, exponent: rest, is_inverse }, offset, order: 1, body });
     }
-    let (Atom::Series { fold: Fold::Sum, body, low, high, .. }, Term::Series(series)) = (prover.atom(var), &term)
-    else {
+    let Atom::Series { fold: Fold::Sum, body, low, high, .. } = prover.atom(var) else {
         return None;
     };
     let (offset, high) = split(prover, high)?;
     let family = Family::Sum { body: body.clone(), low: low.clone(), high };
-    Some(Member {
-        family,
-        offset,
-        order: 1,
-        body: series.over(&series.low, &series.high - 1) + series.at(&series.high),
-    })
+    Some(Member { family, offset, order: 1, body: prover.lowered(&term, &[1])? })
 }
 
 /// A term at a numeral, or a sum of fixed length, written out.
@@ -87,8 +81,7 @@ fn written_out(board: &mut Board, var: Var) -> Option<Term> {
     let term = board.prover.atom_term(var);
     if let Term::Series(series) = &term {
         let length = board.prover.poly(&(&series.high - &series.low + 1)).ok()?.to_i64()?;
-        let peeled = || series.fold.join(series.over(&series.low, &series.high - 1), series.at(&series.high));
-        return Some(if length <= 0 { series.fold.unit() } else { peeled() });
+        return if length <= 0 { Some(series.fold.unit()) } else { board.prover.lowered(&term, &[1]) };
     }
     let call = Call::of(&board.prover, &term).filter(|_| matches!(term, Term::Apply(_)))?;
     let index = board.prover.poly(call.index()).ok()?.to_i64()?;
@@ -163,21 +156,7 @@ impl Rewriting {
         let mut equations = Equations { given: given.clone(), solved: self.order.clone(), known: Vec::new() };
         for &var in &self.order {
             let (term, Rule { body, poly }) = (prover.atom_term(var), &self.rules[&var]);
-            let lemma = match (Call::of(prover, &term), &term) {
-                (Some(call), _) => call.unfold(prover, given, body)?,
-                (None, Term::Series(_)) => {
-                    let unfolded = prover.axiom(Axiom::Unfold(term.clone()))?;
-                    prover.prove(&given.implies(term.equals(body)), &[unfolded])?
-                }
-                _ => {
-                    let mut law = Vec::new();
-                    if let Term::Pow(base, exponent) = &term {
-                        let with = [("x", (**base).clone()), ("a", &**exponent - 1), ("b", 1.into())];
-                        law.push(prover.fact("exponent-sum", with)?);
-                    }
-                    prover.prove(&given.implies(term.equals(body)), &law)?
-                }
-            };
+            let lemma = prover.prove_step(given, &term, body)?;
             equations.known.push((Poly::from(var) - poly, lemma));
         }
         Ok(equations)

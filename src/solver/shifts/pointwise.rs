@@ -5,11 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::stuck;
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Name, Relation, Term};
-use crate::solver::{Deduction, Lemma, Prover, Search};
+use crate::solver::{Deduction, GaveUp, Lemma, Prover, Search};
 
 /// How many cases one equation may be split into.
 const MAX_CASES: u32 = 120;
@@ -28,6 +27,10 @@ fn prove_case(prover: &mut Prover, given: &Formula, equation: &Formula, cases: &
     case.deduction.conclude(prover, given.implies(equation.clone()))
 }
 
+fn stuck(reason: &str) -> GaveUp {
+    GaveUp::Stuck(reason.to_owned())
+}
+
 /// The left side less the right.
 pub(super) fn difference(prover: &mut Prover, equation: &Formula) -> Search<Poly> {
     let Formula::Compare(left, Relation::Eq, right) = equation else { return Err(stuck("this is not an equation")) };
@@ -35,7 +38,7 @@ pub(super) fn difference(prover: &mut Prover, equation: &Formula) -> Search<Poly
 }
 
 /// A variable, and the value at which it makes `zero` vanish. A whole value is preferred.
-pub(super) fn solve(prover: &Prover, zero: &Poly) -> Option<(Name, Term)> {
+pub(crate) fn solve(prover: &Prover, zero: &Poly) -> Option<(Name, Term)> {
     let solutions = zero.variables().into_iter().filter_map(|var| {
         let (Atom::Variable(name), [rest, slope]) = (prover.atom(var), &zero.coefficients_in(var)[..]) else {
             return None;
