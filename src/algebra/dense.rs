@@ -80,12 +80,14 @@ impl Dense {
                 for (factor, earlier) in factors[1..].iter().zip(lower.iter().rev()) {
                     if factor.is_one() {
                         *entry += earlier;
+                    } else if *factor == minus_one {
+                        *entry -= earlier;
                     } else if !factor.is_zero() {
                         *entry += earlier * factor;
                     }
                 }
             }
-            sum.splice(0..0, vec![BigInt::zero(); lift]);
+            sum.splice(0..0, std::iter::repeat_n(BigInt::zero(), lift));
             sum[0] += c * &scale;
         }
         Self { numerators: sum, denominator: &self.denominator * scale }

@@ -23,7 +23,10 @@ pub(crate) struct Factor {
 impl Poly {
     /// The polynomial with these coefficients of `var^0`, `var^1`, ...
     pub fn from_coefficients(var: Var, coefficients: &[Poly]) -> Self {
-        (0..).zip(coefficients).map(|(k, c)| c.times_term(&Monomial::power(var, k), &Number::one())).sum()
+        let terms = (0..).zip(coefficients).flat_map(|(k, coefficient)| {
+            coefficient.terms().iter().map(move |(monomial, c)| (monomial.times(&Monomial::power(var, k)), c.clone()))
+        });
+        terms.collect()
     }
 
     pub fn derivative(&self, var: Var) -> Self {
@@ -45,9 +48,8 @@ impl Poly {
 
     /// The quotient, if the division leaves no remainder.
     pub fn divide(&self, divisor: &Self) -> Option<Self> {
-        let Some(&var) = divisor.variables().last() else {
-            return (!divisor.is_zero()).then(|| self.scale(&divisor.constant_term().inverse()));
-        };
+        let (greatest, leading) = divisor.terms().last()?;
+        let Some(&(var, _)) = greatest.powers().first() else { return Some(self.scale(&leading.inverse())) };
         let (mut rest, mut lower) = (self.coefficients_in(var), divisor.coefficients_in(var));
         let leading = lower.pop()?;
         let mut quotient = vec![Self::zero(); rest.len().saturating_sub(lower.len())];
@@ -178,7 +180,8 @@ fn tangents(poly: &Poly, var: Var) -> Vec<Poly> {
 /// Includes each simple rational root whose numerator and denominator are below about 10^7.
 /// Roots modulo a small prime are lifted to a power of it, then read as fractions.
 fn root_candidates(poly: &Poly, var: Var) -> Vec<Rational> {
-    let (poly, slope) = (poly.primitive(), poly.primitive().derivative(var));
+    let poly = poly.primitive();
+    let slope = poly.derivative(var);
     let ends = [poly.constant_term(), poly.leading_coefficient()].map(|c| c.rational_part().clone());
     let primes = (u64::from(poly.degree()) + 100..).filter(|&p| (2..=p.sqrt()).all(|d| p % d != 0));
     let mut roots = Vec::new();
@@ -312,6 +315,9 @@ fn times(a: u64, b: u64, modulus: u64) -> u64 {
 }
 
 fn inverse(x: u64, modulus: u64) -> Option<u64> {
+    if x == 1 {
+        return Some(1);
+    }
     let bezout = i128::from(x).extended_gcd(&modulus.into());
     (bezout.gcd == 1).then(|| bezout.x.rem_euclid(modulus.into()) as u64)
 }

@@ -64,4 +64,4 @@ pub(crate) use order::{Order, Ordered};
 pub(crate) use poly::{Monomial, Poly, Var};
 pub(crate) use quotient::Quotient;
 pub(crate) use rational::{Rational, gcd, square_root};
-pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_mod, power_sum};
+pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_mod, power_sum, product};

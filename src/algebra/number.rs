@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_integer::Roots;
@@ -12,8 +13,8 @@ use super::{Rational, square_root};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Number {
     rational: Rational,
-    /// By ascending radicand.
-    surds: Box<[Surd]>,
+    /// By ascending radicand, and never empty. Nearly every number has none, and should not pay for them.
+    surds: Option<Arc<Vec<Surd>>>,
 }
 
 /// `coefficient * sqrt(radicand)`: the coefficient is not zero; the radicand is squarefree and above 1.
@@ -79,24 +80,29 @@ impl Number {
             }
         }
         surds.retain(|surd| !surd.coefficient.is_zero());
-        Self { rational, surds: surds.into() }
+        Self::new(rational, surds)
+    }
+
+    fn new(rational: Rational, surds: Vec<Surd>) -> Self {
+        Self { rational, surds: (!surds.is_empty()).then(|| surds.into()) }
     }
 
     pub fn rational_part(&self) -> &Rational {
         &self.rational
     }
 
+    #[inline]
     pub fn surds(&self) -> &[Surd] {
-        &self.surds
+        self.surds.as_ref().map_or(&[], |surds| surds)
     }
 
     /// The rational part and the coefficient of each surd.
     pub fn components(&self) -> impl Iterator<Item = &Rational> {
-        std::iter::once(&self.rational).chain(self.surds.iter().map(|surd| &surd.coefficient))
+        std::iter::once(&self.rational).chain(self.surds().iter().map(|surd| &surd.coefficient))
     }
 
     pub fn as_rational(&self) -> Option<&Rational> {
-        self.surds.is_empty().then_some(&self.rational)
+        self.surds.is_none().then_some(&self.rational)
     }
 
     pub fn to_integer(&self) -> Option<BigInt> {
@@ -107,6 +113,7 @@ impl Number {
         self.as_rational()?.to_i64()
     }
 
+    #[inline]
     pub fn is_integer(&self) -> bool {
         self.as_rational().is_some_and(Rational::is_integer)
     }
@@ -120,13 +127,14 @@ impl Number {
     }
 
     /// A measure of size: about the number of bits needed to write it down.
+    #[inline]
     pub fn bits(&self) -> u64 {
-        self.rational.bits() + self.surds.iter().map(|s| s.coefficient.bits() + s.radicand.bits()).sum::<u64>()
+        self.rational.bits() + self.surds().iter().map(|s| s.coefficient.bits() + s.radicand.bits()).sum::<u64>()
     }
 
     /// How the number compares with zero.
     pub fn sign(&self) -> Ordering {
-        match &*self.surds {
+        match self.surds() {
             [] => self.rational.sign(),
             [Surd { coefficient: b, radicand: d }] => {
                 let a = &self.rational;
@@ -143,7 +151,7 @@ impl Number {
 
     /// Encloses the number ever more tightly. An irrational is no integer, so this ends.
     pub fn floor(&self) -> Rational {
-        if self.surds.is_empty() {
+        if self.surds.is_none() {
             return self.rational.floor();
         }
         let mut precision = 8u64;
@@ -155,7 +163,7 @@ impl Number {
                 if coefficient.sign().is_lt() { -size - 1 } else { size }
             });
             let low: BigInt = rounded.sum();
-            if &low >> precision == (&low + self.surds.len() + 1u8) >> precision {
+            if &low >> precision == (&low + self.surds().len() + 1u8) >> precision {
                 return (low >> precision).into();
             }
             precision = 2 * precision + self.bits();
@@ -173,23 +181,24 @@ impl Number {
 
     /// The reciprocal of a non-zero number. Each conjugate removes one root from the denominator.
     pub fn inverse(&self) -> Self {
-        let Some(first) = self.surds.first() else {
+        let Some(first) = self.surds().first() else {
             return self.rational.inverse().into();
         };
         // Every radicand is a multiple of this one or coprime to it.
-        let root = self.surds.iter().fold(first.radicand.clone(), |root, surd| {
+        let root = self.surds().iter().fold(first.radicand.clone(), |root, surd| {
             Some(root.gcd(&surd.radicand)).filter(|common| !common.is_one()).unwrap_or(root)
         });
-        let mut conjugate = self.clone();
-        for surd in conjugate.surds.iter_mut().filter(|surd| (&surd.radicand / &root).is_integer()) {
+        let mut surds = self.surds().to_vec();
+        for surd in surds.iter_mut().filter(|surd| (&surd.radicand / &root).is_integer()) {
             surd.coefficient = -&surd.coefficient;
         }
+        let conjugate = Self::new(self.rational.clone(), surds);
         (self * &conjugate).inverse() * conjugate
     }
 
     fn parts(&self) -> impl Iterator<Item = Surd> {
         let rational = Surd { coefficient: self.rational.clone(), radicand: Rational::ONE };
-        std::iter::once(rational).chain(self.surds.iter().cloned())
+        std::iter::once(rational).chain(self.surds().iter().cloned())
     }
 }
 
@@ -197,25 +206,25 @@ impl Add for &Number {
     type Output = Number;
     fn add(self, other: Self) -> Number {
         let rational = &self.rational + &other.rational;
-        if self.surds.is_empty() && other.surds.is_empty() {
+        if self.surds.is_none() && other.surds.is_none() {
             return rational.into();
         }
-        Number::collect(rational, [&*self.surds, &*other.surds].concat())
+        Number::collect(rational, [self.surds(), other.surds()].concat())
     }
 }
 
 impl Mul for &Number {
     type Output = Number;
     fn mul(self, other: Self) -> Number {
-        if self.surds.is_empty() && other.surds.is_empty() {
+        if self.surds.is_none() && other.surds.is_none() {
             return (&self.rational * &other.rational).into();
         }
         let single = |rational, coefficient: Rational, radicand: &Rational| {
             let surd = (!coefficient.is_zero()).then(|| Surd { coefficient, radicand: radicand.clone() });
-            Number { rational, surds: surd.into_iter().collect() }
+            Number::new(rational, surd.into_iter().collect())
         };
         let (a, c) = (&self.rational, &other.rational);
-        match (&*self.surds, &*other.surds) {
+        match (self.surds(), other.surds()) {
             ([b], []) => return single(a * c, &b.coefficient * c, &b.radicand),
             ([], [d]) => return single(a * c, a * &d.coefficient, &d.radicand),
             ([b], [d]) if b.radicand == d.radicand => {
@@ -240,7 +249,8 @@ impl Neg for &Number {
     type Output = Number;
     fn neg(self) -> Number {
         let negate = |surd: &Surd| Surd { coefficient: -&surd.coefficient, radicand: surd.radicand.clone() };
-        Number { rational: -&self.rational, surds: self.surds.iter().map(negate).collect() }
+        let surds = self.surds.as_ref().map(|surds| Arc::new(surds.iter().map(negate).collect()));
+        Number { rational: -&self.rational, surds }
     }
 }
 
@@ -268,11 +278,12 @@ impl PartialOrd for Number {
 
 impl From<Rational> for Number {
     fn from(rational: Rational) -> Self {
-        Self { rational, surds: Box::default() }
+        Self { rational, surds: None }
     }
 }
 
 impl From<i64> for Number {
+    #[inline]
     fn from(n: i64) -> Self {
         Rational::from(n).into()
     }

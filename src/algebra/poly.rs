@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
 
-use itertools::{EitherOrBoth, Itertools};
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Dense, Number, Rational};
@@ -13,12 +13,24 @@ use super::{Dense, Number, Rational};
 pub(crate) struct Var(pub u32);
 
 /// Variables with positive exponents, highest variable first, so that `Ord` is lexicographic.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Monomial(SmallVec<[(Var, u32); 2]>);
+
+/// `SmallVec` would clone one item at a time.
+impl Clone for Monomial {
+    #[inline]
+    fn clone(&self) -> Self {
+        match self.0[..] {
+            [] => Self::default(),
+            [power] => Self(SmallVec::from_buf_and_len([power; 2], 1)),
+            _ => Self(SmallVec::from_slice(&self.0)),
+        }
+    }
+}
 
 impl Monomial {
     pub fn power(var: Var, exponent: u32) -> Self {
-        Self((exponent > 0).then_some((var, exponent)).into_iter().collect())
+        Self(SmallVec::from_buf_and_len([(var, exponent); 2], usize::from(exponent > 0)))
     }
 
     pub fn powers(&self) -> &[(Var, u32)] {
@@ -34,10 +46,15 @@ impl Monomial {
     }
 
     pub fn without(&self, var: Var) -> Self {
-        Self(self.0.iter().copied().filter(|(v, _)| *v != var).collect())
+        let mut rest = self.clone();
+        rest.0.retain(|(v, _)| *v != var);
+        rest
     }
 
     pub fn times(&self, other: &Self) -> Self {
+        if self.0.is_empty() || other.0.is_empty() {
+            return if self.0.is_empty() { other } else { self }.clone();
+        }
         let merged = self.0.iter().merge_join_by(&other.0, |a, b| b.0.cmp(&a.0));
         Self(merged.map(|pair| pair.map_any(Clone::clone, Clone::clone).reduce(|a, b| (a.0, a.1 + b.1))).collect())
     }
@@ -122,12 +139,15 @@ impl Poly {
     }
 
     pub fn scale(&self, factor: &Number) -> Self {
-        if factor.is_one() { self.clone() } else { self.times_term(&Monomial::default(), factor) }
+        self.times_term(&Monomial::default(), factor)
     }
 
     pub fn times_term(&self, monomial: &Monomial, factor: &Number) -> Self {
         if factor.is_zero() {
             return Self::zero();
+        }
+        if factor.is_one() && monomial.0.is_empty() {
+            return self.clone();
         }
         Self(self.0.iter().map(|(m, c)| (m.times(monomial), c * factor)).collect())
     }
@@ -159,19 +179,18 @@ impl Poly {
     }
 }
 
-impl FromIterator<(Monomial, Number)> for Poly {
-    fn from_iter<I: IntoIterator<Item = (Monomial, Number)>>(terms: I) -> Self {
-        terms.into_iter().collect_vec().into()
-    }
-}
-
-/// Terms in any order, which may repeat a monomial.
 impl From<Vec<(Monomial, Number)>> for Poly {
     fn from(mut terms: Vec<(Monomial, Number)>) -> Self {
         terms.sort_by(|a, b| a.0.cmp(&b.0));
         terms.dedup_by(|(monomial, c), (last, total)| (monomial == last).then(|| *total = &*total + &*c).is_some());
         terms.retain(|(_, c)| !c.is_zero());
         Self(terms.into())
+    }
+}
+
+impl FromIterator<(Monomial, Number)> for Poly {
+    fn from_iter<I: IntoIterator<Item = (Monomial, Number)>>(terms: I) -> Self {
+        Vec::from_iter(terms).into()
     }
 }
 
@@ -188,12 +207,22 @@ impl std::iter::Sum for Poly {
 impl Add for &Poly {
     type Output = Poly;
     fn add(self, other: Self) -> Poly {
-        let merged = self.0.iter().merge_join_by(other.terms(), |a, b| a.0.cmp(&b.0));
-        let terms = merged.map(|pair| match pair {
-            EitherOrBoth::Both(a, b) => (a.0.clone(), &a.1 + &b.1),
-            EitherOrBoth::Left(term) | EitherOrBoth::Right(term) => term.clone(),
-        });
-        Poly(terms.filter(|(_, c)| !c.is_zero()).collect())
+        if self.is_zero() || other.is_zero() {
+            return if self.is_zero() { other } else { self }.clone();
+        }
+        let (mut terms, mut rest) = (Vec::with_capacity(self.0.len() + other.0.len()), other.terms());
+        for (monomial, c) in self.terms() {
+            let below = rest.iter().take_while(|(lower, _)| lower < monomial).count();
+            terms.extend_from_slice(&rest[..below]);
+            let like = rest.get(below).filter(|(next, _)| next == monomial);
+            rest = &rest[below + usize::from(like.is_some())..];
+            let total = like.map_or_else(|| c.clone(), |(_, d)| c + d);
+            if !total.is_zero() {
+                terms.push((monomial.clone(), total));
+            }
+        }
+        terms.extend_from_slice(rest);
+        Poly(terms.into())
     }
 }
 

@@ -85,6 +85,9 @@ impl Rational {
     /// `numerator / denominator`; the denominator must not be zero.
     pub fn new(numerator: BigInt, denominator: BigInt) -> Self {
         assert!(!denominator.is_zero(), "callers check for division by zero");
+        if denominator.is_one() {
+            return Self::reduced(numerator, denominator);
+        }
         let divisor = gcd(&numerator, &denominator) * denominator.signum();
         if divisor.is_one() {
             return Self::reduced(numerator, denominator);
@@ -152,6 +155,7 @@ impl Rational {
         matches!(self.0, Small(1, 1))
     }
 
+    #[inline]
     pub fn is_integer(&self) -> bool {
         match &self.0 {
             Small(_, d) => *d == 1,
@@ -190,6 +194,7 @@ impl Rational {
     }
 
     /// The length in bits of the longer of numerator and denominator.
+    #[inline]
     pub fn bits(&self) -> u64 {
         match &self.0 {
             Small(n, d) => u64::from((n.abs() | d).ilog2()) + 1,
@@ -198,6 +203,9 @@ impl Rational {
     }
 
     pub fn pow(&self, exponent: u32) -> Self {
+        if let Some(power) = self.to_i64().and_then(|n| n.checked_pow(exponent)) {
+            return power.into();
+        }
         self.with_parts(|n, d| Self::reduced(n.pow(exponent), d.pow(exponent)))
     }
 
@@ -215,6 +223,9 @@ impl Rational {
         if let (Small(a, b), Small(c, d)) = (&self.0, &other.0) {
             return Self::from_wide(a.gcd(c).into(), i128::from(*b / b.gcd(d)) * i128::from(*d));
         }
+        if self.is_one() && other.is_integer() {
+            return Self::ONE;
+        }
         self.with_parts(|a, b| other.with_parts(|c, d| Self::reduced(gcd(a, c), b / gcd(b, d) * d)))
     }
 }
@@ -223,6 +234,7 @@ impl Add for &Rational {
     type Output = Rational;
     fn add(self, other: Self) -> Rational {
         match (&self.0, &other.0) {
+            (&Small(a, 1), &Small(c, 1)) if let Some(sum) = a.checked_add(c) => sum.into(),
             (_, Small(0, _)) => self.clone(),
             (Small(0, _), _) => other.clone(),
             (&Small(a, b), &Small(c, d)) => {
@@ -250,6 +262,7 @@ impl Mul for &Rational {
     type Output = Rational;
     fn mul(self, other: Self) -> Rational {
         match (&self.0, &other.0) {
+            (&Small(a, 1), &Small(c, 1)) if let Some(product) = a.checked_mul(c) => product.into(),
             (_, Small(1, 1)) | (Small(0, _), _) => self.clone(),
             (Small(1, 1), _) | (_, Small(0, _)) => other.clone(),
             (&Small(a, b), &Small(c, d)) => {
@@ -316,8 +329,9 @@ impl PartialOrd for Rational {
 }
 
 impl From<i64> for Rational {
+    #[inline]
     fn from(n: i64) -> Self {
-        Self::from_wide(n.into(), 1)
+        if n == i64::MIN { BigInt::from(n).into() } else { Self(Small(n, 1)) }
     }
 }
 

@@ -10,8 +10,14 @@ pub(crate) fn balanced<T>(values: impl Iterator<Item = T>, unit: T, join: impl F
     itertools::Itertools::tree_reduce(values, join).unwrap_or(unit)
 }
 
+/// Multiplies in machine words for as long as they hold the result.
+pub(crate) fn product(factors: &mut dyn Iterator<Item = i64>) -> BigInt {
+    let words = itertools::Itertools::coalesce(factors, |a, b| a.checked_mul(b).ok_or((a, b)));
+    balanced(words.map(BigInt::from), BigInt::one(), |a, b| a * b)
+}
+
 pub(crate) fn factorial(n: u32) -> BigInt {
-    balanced((1..=n).map(BigInt::from), BigInt::one(), |a, b| a * b)
+    product(&mut (1..=i64::from(n)))
 }
 
 /// F(n) and F(n + 1) by doubling, with `reduce` applied to each intermediate value.

@@ -51,6 +51,7 @@ impl Budget {
         Self { meter: meter.clone(), ..self }
     }
 
+    #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Limit> {
         let before = self.steps;
         self.steps = before.checked_sub(steps).ok_or(Limit::Work)?;
@@ -102,9 +103,10 @@ impl Budget {
 
     /// Pays for one operation on two numbers. Fractions cost a gcd, which is quadratic.
     pub fn operate(&mut self, a: &Number, b: &Number, multiplies: bool) -> Result<(), Limit> {
-        let (short, long) = (a.bits().min(b.bits()) / 64, a.bits().max(b.bits()) / 64);
+        let (x, y) = (a.bits(), b.bits());
+        let (short, long) = (x.min(y) / 64, x.max(y) / 64);
         let pairs = ((a.surds().len() + 1) * (b.surds().len() + 1)) as u64;
-        if multiplies && a.bits() + b.bits() > MAX_BITS {
+        if multiplies && x + y > MAX_BITS {
             return Err(Limit::Digits);
         }
         let gcds = if a.is_integer() && b.is_integer() { 0 } else { 2 + short * long / 16 + long };

@@ -55,7 +55,8 @@ pub(crate) fn power(base: &Number, exponent: &Number, budget: &mut Budget) -> Re
     let exponent = exponent.abs().to_u32().ok_or(Limit::Digits)?;
     if let Some(rational) = base.as_rational() {
         // The 16th power gives the logarithm closely enough to hold the limit on digits.
-        let sixteenths = if rational.bits() < 64 { rational.pow(16).bits() - 1 } else { 16 * (rational.bits() - 1) };
+        let is_worthwhile = rational.bits() < 64 && rational.bits() * u64::from(exponent) > 256;
+        let sixteenths = if is_worthwhile { rational.pow(16).bits() - 1 } else { 16 * (rational.bits() - 1) };
         budget.build(sixteenths.saturating_mul(exponent.into()) / 16)?;
         return Ok(base.pow(exponent));
     }
@@ -72,6 +73,9 @@ fn progression(x: &Number, step: i64, count: u32, budget: &mut Budget) -> Result
     let bits = u64::from(count) * x.bits().max(u64::from(count.max(2).ilog2()) - 1);
     budget.build(bits)?;
     budget.spend(4 * u64::from(count) + if x.is_integer() { 0 } else { (bits / 64).pow(2) })?;
+    if let Some(x) = x.to_i64().filter(|_| x.bits() < 62) {
+        return Ok(algebra::product(&mut (0..count).map(|j| x + step * i64::from(j))).into());
+    }
     let factors = (0..count).map(|j| x + Number::from(step * i64::from(j)));
     Ok(algebra::balanced(factors, Number::one(), |a, b| a * b))
 }

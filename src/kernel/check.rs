@@ -111,7 +111,7 @@ impl Theory<'_> {
     /// On success, later statements may cite the theorem.
     pub fn check(&mut self, entry: &Entry) -> Result<Theorem, Rejection> {
         let theorem = self.verify(entry)?;
-        self.theorems.insert(entry.statement, theorem.clone());
+        self.recall(theorem.clone());
         Ok(theorem)
     }
 

@@ -102,7 +102,7 @@ impl Theory<'_> {
         let problem = self.problem;
         let first = &problem.definitions[&group[0]].clauses[0];
         let fault = |clause: &Clause, message: String| {
-            Diagnostic::new(message).label(problem.statements[clause.statement].span, "in this clause")
+            Diagnostic::new(message).label(problem.span(clause.statement), "in this clause")
         };
         for clause in group.iter().flat_map(|name| &problem.definitions[name].clauses) {
             let guard = clause.guard.formula();

@@ -28,7 +28,7 @@ impl Theory<'_> {
             let point: Point = function.formals.iter().cloned().zip(all.map(Into::into)).collect();
             let mut fitting = function.cases.iter().filter(|case| evaluator.truth(&case.matches, &point) == Ok(true));
             let Some(first) = fitting.next() else { continue };
-            let span = |statement: usize| self.problem.statements[statement].span;
+            let span = |statement: usize| self.problem.span(statement);
             let shown = if arity == 0 { name.to_string() } else { format!("{name}({})", values.iter().format(", ")) };
             let (arguments, parameters) = function.formals.split_at(arity);
             let terms = |names: &[Name]| names.iter().map(Term::from).collect();

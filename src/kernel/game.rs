@@ -26,7 +26,7 @@ pub(crate) struct Transition {
 
 impl<'p> Rules<'p> {
     pub(super) fn new(game: &'p Game, theory: &Theory) -> Result<Self, Diagnostic> {
-        let span = theory.problem.statements[game.statement].span;
+        let span = theory.problem.span(game.statement);
         let fault = |message: String| Diagnostic::new(message).label(span, "in this game");
         let guarded = |formula: Formula| match applied(&formula).iter().find(|name| theory.function(name).is_none()) {
             Some(name) => Err(uses_faulty(name).label(span, "used here")),

@@ -98,7 +98,8 @@ impl<'a> ScaledPower<'a> {
     fn of(term: &'a Term) -> Option<Self> {
         let scaled = |x, factor: Rational| Self::of(x).map(|x| Self { coefficient: x.coefficient * factor, ..x });
         match term {
-            Term::Pow(base, exponent) if !matches!(**base, Term::Variable(_) | Term::Number(_)) => {
+            Term::Variable(_) => Some(Self { coefficient: Rational::ONE, base: term, exponent: 1 }),
+            Term::Pow(base, exponent) if !matches!(**base, Term::Number(_)) => {
                 let exponent = exponent.as_rational()?.to_i64()?.try_into().ok().filter(|&k| k <= MAX_DEGREE)?;
                 Some(Self { coefficient: Rational::ONE, base, exponent })
             }
@@ -164,11 +165,10 @@ impl<'t> Normaliser<'t> {
 
     pub fn poly(&mut self, term: &Term) -> Result<Poly, Limit> {
         let is_kept = self.indices.is_empty() && is_long(term);
-        let poly = match is_kept.then(|| self.long_sums.get(term)).flatten() {
-            Some(poly) => poly.clone(),
-            None => self.nested(|this| this.expand(term))?,
-        };
-        if is_kept {
+        let known = is_kept.then(|| self.long_sums.get(term).cloned()).flatten();
+        let is_new = is_kept && known.is_none();
+        let poly = known.map_or_else(|| self.nested(|this| this.expand(term)), Ok)?;
+        if is_new {
             self.long_sums.insert(term.clone(), poly.clone());
         }
         // The caller will copy, add or hash it.
@@ -182,9 +182,7 @@ impl<'t> Normaliser<'t> {
         self.budget.spend(4)?;
         let atom = match term {
             Term::Number(x) => return Ok(x.clone().into()),
-            Term::Variable(name) => {
-                self.indices.iter().rposition(|index| index == name).map_or(Atom::Variable(name.clone()), Atom::Index)
-            }
+            Term::Variable(name) => return Ok(self.variable(name).into()),
             Term::Add(terms) => return self.add(terms),
             Term::Neg(x) => return Ok(-self.poly(x)?),
             Term::Mul(factors) => return self.product(factors, Self::poly),
@@ -220,22 +218,34 @@ impl<'t> Normaliser<'t> {
         Ok(var.into())
     }
 
+    fn variable(&mut self, name: &Name) -> Var {
+        let depth = self.indices.iter().rposition(|index| index == name);
+        self.var(depth.map_or_else(|| Atom::Variable(name.clone()), Atom::Index))
+    }
+
     /// The powers of one base are multiplied out together, so P(n + 1) is a Taylor shift.
     fn add(&mut self, terms: &[Term]) -> Result<Poly, Limit> {
         let long = terms.len() > SHORT_SUM;
-        let (mut parts, mut powers, mut base) = (Vec::new(), Vec::new(), None);
+        let (mut parts, mut powers, mut base) = (Vec::with_capacity(terms.len()), Vec::new(), None);
         for term in terms.iter() {
-            match ScaledPower::of(term).filter(|power| long && *base.get_or_insert(power.base) == power.base) {
-                Some(power) => powers.push((Monomial::power(Var(0), power.exponent), power.coefficient.into())),
-                None => parts.push(self.poly(term)?),
+            match (term, ScaledPower::of(term)) {
+                (Term::Number(x), _) => parts.push((Monomial::default(), x.clone().into())),
+                (_, Some(ScaledPower { coefficient, base: Term::Variable(name), exponent })) => {
+                    self.budget.spend(8 + (coefficient.bits() / 64).pow(2) / 16)?;
+                    parts.push((Monomial::power(self.variable(name), exponent), coefficient.into()));
+                }
+                (_, Some(power)) if long && *base.get_or_insert(power.base) == power.base => {
+                    powers.push((Monomial::power(Var(0), power.exponent), power.coefficient.into()));
+                }
+                _ => parts.extend_from_slice(self.poly(term)?.terms()),
             }
         }
         if let Some(base) = base {
             let base = self.poly(base)?;
-            parts.push(self.compose(&powers.into_iter().collect(), &base)?);
+            parts.extend_from_slice(self.compose(&powers.into(), &base)?.terms());
         }
-        let sum: Poly = parts.into_iter().sum();
-        self.budget.spend(sum.terms().len() as u64)?;
+        let sum = Poly::from(parts);
+        self.budget.spend((terms.len() + sum.terms().len()) as u64)?;
         Ok(sum)
     }
 
@@ -266,7 +276,8 @@ impl<'t> Normaliser<'t> {
     }
 
     fn product(&mut self, factors: &[Term], read: fn(&mut Self, &Term) -> Result<Poly, Limit>) -> Result<Poly, Limit> {
-        factors.iter().try_fold(Poly::one(), |product, x| read(self, x).and_then(|x| self.multiply(&product, &x)))
+        let Some((first, rest)) = factors.split_first() else { return Ok(Poly::one()) };
+        rest.iter().try_fold(read(self, first)?, |product, x| read(self, x).and_then(|x| self.multiply(&product, &x)))
     }
 
     fn raise(&mut self, base: &Poly, exponent: u32) -> Result<Poly, Limit> {
@@ -309,6 +320,7 @@ impl<'t> Normaliser<'t> {
     /// 1/(ab) = (1/a)(1/b) holds at zero too, and keeps a denominator's factors apart.
     fn inverse(&mut self, term: &Term) -> Result<Poly, Limit> {
         let poly = match term {
+            Term::Number(x) if x.bits() < 64 && !x.is_zero() => return Ok(x.inverse().into()),
             Term::Mul(factors) => return self.product(factors, Self::inverse),
             Term::Neg(x) => return Ok(-self.inverse(x)?),
             Term::Div(a, b) => return self.poly(&(&**b / &**a)),

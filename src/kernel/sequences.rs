@@ -33,17 +33,25 @@ impl Problem {
 
     /// The sequences that a statement names, directly or through definitions.
     pub(super) fn sequences_in(&self, statement: usize) -> Names {
-        let mut pending = match self.statements.get(statement).map(|statement| &statement.content) {
-            Some(Ok(content)) if !self.sequences.is_empty() => applied(&content.formula()),
+        match self.statements.get(statement).map(|statement| &statement.content) {
+            Some(Ok(content)) if !self.sequences.is_empty() => {
+                let mut names = self.reached_from(applied(&content.formula()));
+                names.retain(|name| self.sequences.contains_key(name));
+                names
+            }
             _ => Names::new(),
-        };
+        }
+    }
+
+    /// These names, and all that their definitions use.
+    fn reached_from(&self, mut pending: Names) -> Names {
         let mut reached = Names::new();
         while let Some(name) = pending.pop_first() {
             if let (true, Some(definition)) = (reached.insert(name.clone()), self.definitions.get(&name)) {
                 pending.extend(definition.clauses.iter().flat_map(callees));
             }
         }
-        reached.into_iter().filter(|name| self.sequences.contains_key(name)).collect()
+        reached
     }
 }
 
@@ -52,12 +60,21 @@ impl Theory<'_> {
         let mut setting = Setting { sequences: self.problem.sequences_in(statement), assumptions: BTreeSet::new() };
         let mut pending = setting.sequences.clone();
         while let Some(name) = pending.pop_first() {
-            for (place, named) in self.assumptions.range(..statement).filter(|(_, named)| named.contains(&name)) {
+            for place in self.assumed_of.get(&name).into_iter().flatten().take_while(|&&place| place < statement) {
                 setting.assumptions.insert(*place);
-                pending.extend(named.iter().filter(|&name| setting.sequences.insert(name.clone())).cloned());
+                pending.extend(
+                    self.assumptions[place].iter().filter(|&name| setting.sequences.insert(name.clone())).cloned(),
+                );
             }
         }
         setting
+    }
+
+    /// The theorems that name any of the sequences, in order.
+    pub fn theorems_about(&self, sequences: &Names) -> impl DoubleEndedIterator<Item = &Theorem> {
+        let mut places = BTreeSet::<usize>::new();
+        places.extend(sequences.iter().filter_map(|name| self.proved_of.get(name)).flatten());
+        places.into_iter().filter_map(|place| self.theorems.get(&place))
     }
 
     /// A theorem comes before the statement, and brings in no assumption that the statement lacks.
@@ -90,12 +107,28 @@ impl Theory<'_> {
         Some(fault.label(self.problem.statements[faulty].span, "the faulty assumption").help("correct that first"))
     }
 
-    /// The problem with a `let` in place of each of the statement's sequences. A term may call its own sequence.
+    /// The definitions that the statement and its assumptions use, with a `let` in place of each sequence.
+    /// A term may call its own sequence.
     pub fn exemplified(&self, statement: usize, terms: &Substitution) -> Result<Problem, Reason> {
-        if !terms.keys().eq(&self.setting(statement).sequences) {
+        let Setting { sequences, assumptions } = self.setting(statement);
+        if !terms.keys().eq(&sequences) {
             return Err(Reason::NoExample);
         }
-        let mut problem = self.problem.clone();
+        let (mut problem, mut used) = (Problem::default(), Names::new());
+        let contents =
+            assumptions.into_iter().chain([statement]).filter_map(|place| self.problem.statements.get(place));
+        for formula in contents.flat_map(|written| &written.content).map(Content::formula) {
+            used.extend(applied(&formula));
+            for (name, game) in formula.outcomes().iter().filter_map(|x| self.problem.games.get_key_value(x.game)) {
+                used.extend(applied(&game.formula()));
+                problem.games.insert(name.clone(), game.clone());
+            }
+        }
+        for name in self.problem.reached_from(used) {
+            problem
+                .definitions
+                .extend(self.problem.definitions.get(&name).map(|definition| (name, definition.clone())));
+        }
         for (name, body) in terms {
             let is_indexed = self.problem.sequences[name].is_indexed;
             let is_foreign = |part: &Term| {
@@ -107,7 +140,6 @@ impl Theory<'_> {
             }
             let patterns = Vec::from_iter(is_indexed.then(|| Pattern::Variable { name: INDEX.into(), offset: 0 }));
             let clauses = vec![Clause { statement, patterns, guard: indices(is_indexed), body: body.clone() }];
-            problem.sequences.remove(name);
             problem.definitions.insert(name.clone(), Definition { parameters: Vec::new(), clauses });
         }
         Ok(problem)
@@ -136,9 +168,8 @@ impl Theory<'_> {
         let (problem, demands) = (self.exemplified(statement, terms)?, self.demands(statement)?);
         let mut theory = Theory::new(&problem);
         theory.meter = self.meter.clone();
-        let mut used = self.setting(statement).assumptions.into_iter().chain([statement]);
         // A recursive term can spoil a definition that uses the sequence, and so make it seem undefined.
-        if demands.len() != proofs.len() || used.any(|place| theory.faulty_name(place).is_some()) {
+        if demands.len() != proofs.len() || !theory.faults.is_empty() {
             return Err(Reason::NoExample.into());
         }
         let mut facts = theory.refute(statement, goal, at, &Proof::Evaluation)?;

@@ -24,18 +24,36 @@ pub(crate) struct Theory<'p> {
     pub(super) theorems: BTreeMap<usize, Theorem>,
     /// The sequences that each `assume` names, by statement.
     pub(super) assumptions: BTreeMap<usize, Names>,
+    /// For each sequence, the places of the assumptions and of the theorems that name it.
+    pub(super) assumed_of: BTreeMap<Name, Vec<usize>>,
+    pub(super) proved_of: BTreeMap<Name, Vec<usize>>,
     /// The statements whose reading the engine has settled, such as a claim that is stated for the reals.
     pub(super) restated: BTreeMap<usize, Content>,
-    faults: BTreeMap<Name, Diagnostic>,
+    pub(super) faults: BTreeMap<Name, Diagnostic>,
 }
 
 impl<'p> Theory<'p> {
     pub fn new(problem: &'p Problem) -> Self {
         let (functions, games, recursive, theorems, restated, faults) = Default::default();
-        let assumed = problem.statements.iter().positions(|s| matches!(s.content, Ok(Content::Assume { .. })));
-        let assumptions = assumed.map(|place| (place, problem.sequences_in(place))).collect();
-        let mut theory =
-            Self { problem, meter: None, functions, games, recursive, theorems, assumptions, restated, faults };
+        let (assumptions, assumed_of, proved_of) = Default::default();
+        let mut theory = Self {
+            problem,
+            meter: None,
+            functions,
+            games,
+            recursive,
+            theorems,
+            assumptions,
+            assumed_of,
+            proved_of,
+            restated,
+            faults,
+        };
+        for place in problem.statements.iter().positions(|s| matches!(s.content, Ok(Content::Assume { .. }))) {
+            let named = problem.sequences_in(place);
+            named.iter().for_each(|name| theory.assumed_of.entry(name.clone()).or_default().push(place));
+            theory.assumptions.insert(place, named);
+        }
         let calls: BTreeMap<&Name, Names> = (problem.definitions.iter())
             .map(|(name, definition)| (name, definition.clauses.iter().flat_map(callees).collect()))
             .collect();
@@ -52,7 +70,7 @@ impl<'p> Theory<'p> {
             let group = if recursive { cycle } else { vec![name.clone()] };
             let is_known = |used: &Name| theory.functions.contains_key(used) || problem.sequences.contains_key(used);
             let missing = reach[name].iter().find(|used| !group.contains(used) && !is_known(used));
-            let span = problem.statements[problem.definitions[name].clauses[0].statement].span;
+            let span = problem.span(problem.definitions[name].clauses[0].statement);
             let admitted = match missing {
                 _ if reach[name].len() > MAX_CHAIN => {
                     Err(Diagnostic::new(format!("`{name}` rests on more than the limit of {MAX_CHAIN} definitions"))
@@ -89,6 +107,9 @@ impl<'p> Theory<'p> {
 
     /// Takes over a theorem from another `Theory` of the same problem.
     pub fn recall(&mut self, theorem: Theorem) {
+        for name in self.problem.sequences_in(theorem.statement()) {
+            self.proved_of.entry(name).or_default().push(theorem.statement());
+        }
         self.theorems.insert(theorem.statement(), theorem);
     }
 
@@ -111,7 +132,7 @@ impl<'p> Theory<'p> {
         let games = problem.games.iter().map(|(user, game)| (user, game.statement, applied(&game.formula())));
         for (user, place, _) in functions.chain(games).filter(|(user, _, used)| *user != name && used.contains(name)) {
             if !self.faults.contains_key(user) {
-                self.withdraw(user, uses_faulty(name).label(problem.statements[place].span, "used here"));
+                self.withdraw(user, uses_faulty(name).label(problem.span(place), "used here"));
             }
         }
     }
@@ -126,7 +147,7 @@ impl<'p> Theory<'p> {
         self.faulty_name(statement).or_else(|| self.assumption_fault(statement))
     }
 
-    pub(super) fn faulty_name(&self, statement: usize) -> Option<Diagnostic> {
+    fn faulty_name(&self, statement: usize) -> Option<Diagnostic> {
         let statement = self.problem.statements.get(statement)?;
         let formula = match statement.content.as_ref().ok()? {
             Content::Let(name) | Content::Game(name) => {

@@ -29,6 +29,11 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
+    /// An empty span if the problem is only definitions, taken from another.
+    pub fn span(&self, statement: usize) -> Span {
+        self.statements.get(statement).map_or(Span::default(), |statement| statement.span)
+    }
+
     pub fn parameters(&self) -> Names {
         self.sequences.iter().filter(|(_, kind)| !kind.is_indexed).map(|(name, _)| name.clone()).collect()
     }

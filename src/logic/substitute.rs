@@ -39,14 +39,18 @@ impl Term {
 
     /// Rebuilds the term from the images of its direct subterms, with no care for binding.
     pub fn map_children(&self, f: &mut dyn FnMut(&Term) -> Term) -> Term {
+        let mut boxed = |child: &Arc<Term>| match f(child) {
+            leaf @ (Self::Number(_) | Self::Variable(_)) if leaf == **child => child.clone(),
+            image => image.into(),
+        };
         match self {
             Self::Number(_) | Self::Variable(_) => self.clone(),
             Self::Add(terms) => Self::Add(terms.iter().map(f).collect()),
             Self::Mul(terms) => Self::Mul(terms.iter().map(f).collect()),
             Self::Call(function, terms) => Self::Call(*function, terms.iter().map(f).collect()),
-            Self::Neg(x) => Self::Neg(f(x).into()),
-            Self::Div(a, b) => Self::Div(f(a).into(), f(b).into()),
-            Self::Pow(a, b) => Self::Pow(f(a).into(), f(b).into()),
+            Self::Neg(x) => Self::Neg(boxed(x)),
+            Self::Div(a, b) => Self::Div(boxed(a), boxed(b)),
+            Self::Pow(a, b) => Self::Pow(boxed(a), boxed(b)),
             Self::Apply(call) => Self::Apply(Arc::new(Application {
                 name: call.name.clone(),
                 arguments: call.arguments.iter().map(&mut *f).collect(),
@@ -79,7 +83,14 @@ impl Term {
     }
 
     pub fn mentions(&self, name: &str) -> bool {
-        self.free_variables().contains(name)
+        let mut found = matches!(self, Self::Variable(own) if **own == *name);
+        match self {
+            Self::Series(series) if *series.index == *name => {
+                found = series.low.mentions(name) || series.high.mentions(name)
+            }
+            _ => self.for_children(&mut |child| found = found || child.mentions(name)),
+        }
+        found
     }
 
     fn collect_free(&self, names: &mut Names) {
@@ -96,6 +107,7 @@ impl Term {
 
     pub fn substitute(&self, substitution: &Substitution) -> Term {
         match self {
+            Self::Number(_) => self.clone(),
             Self::Variable(name) => substitution.get(name).unwrap_or(self).clone(),
             Self::Series(series) => {
                 let mut taken = series.body.free_variables();

@@ -1,5 +1,6 @@
 //! Terms and formulas, with every name resolved. Clones are cheap.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::algebra::Rational;
@@ -7,7 +8,7 @@ use crate::algebra::Rational;
 pub(crate) type Name = Arc<str>;
 
 /// An expression that denotes a real number.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Term {
     /// A numeral: a natural number or a terminating decimal, never negative.
     Number(Rational),
@@ -23,6 +24,25 @@ pub(crate) enum Term {
     Apply(Arc<Application>),
     Series(Arc<Series>),
     If(Arc<Conditional>),
+}
+
+/// A long sum is told from others well enough by its length and a few of its terms.
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Self::Number(x) => x.hash(state),
+            Self::Variable(name) => name.hash(state),
+            Self::Add(terms) if terms.len() > 8 => (terms.len(), &terms[..2], &terms[terms.len() - 2..]).hash(state),
+            Self::Add(terms) | Self::Mul(terms) => terms.hash(state),
+            Self::Neg(x) => x.hash(state),
+            Self::Div(a, b) | Self::Pow(a, b) => (a, b).hash(state),
+            Self::Call(function, arguments) => (function, arguments).hash(state),
+            Self::Apply(call) => call.hash(state),
+            Self::Series(series) => series.hash(state),
+            Self::If(choice) => choice.hash(state),
+        }
+    }
 }
 
 /// A use of the user's own constant, function or sequence.

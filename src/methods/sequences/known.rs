@@ -56,11 +56,8 @@ impl<'t> Desk<'t> {
             let lemma = desk.board.prover.prove(&range.formula().implies(claim.clone()), &lemmas).unwrap_or(axiom);
             desk.learn(lemma, claim, Source::Assumption);
         }
-        let citable = theory.theorems().rev().filter(|theorem| {
-            theorem.lemma().is_some()
-                && !theory.setting(theorem.statement()).sequences.is_disjoint(&setting.sequences)
-                && theory.may_cite(theorem, statement)
-        });
+        let earlier = theory.theorems_about(&setting.sequences).rev();
+        let citable = earlier.filter(|theorem| theorem.lemma().is_some() && theory.may_cite(theorem, statement));
         for theorem in citable.take(MAX_RECALLED) {
             let lemma = desk.board.prover.axiom(Axiom::Earlier(theorem.statement()))?;
             desk.learn(lemma, &theory.goal(theorem.statement(), theorem.answer())?.claim, Source::Earlier);
