@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::evaluate::{evaluated, evaluator, gave_up};
 use crate::kernel::{Answer, Budget, Evaluator, Failure, Limit, Point, UNBOUNDED};
 use crate::logic::{Domain, Formula, Range, Term};
-use crate::solver::grid::Grid;
+use crate::solver::samples::Grid;
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
 
@@ -13,7 +13,7 @@ pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Sea
     let (mut tried, mut undefined, mut found) = (0u64, 0u64, Vec::new());
     let mut evaluator = evaluator(context, Budget::KERNEL);
     // Each point costs steps, so a range may be hopeless on its face.
-    let size = Grid::new(range, |bound| evaluator.value(bound, &Point::new()).ok()).size();
+    let size = Grid::new(range, &mut evaluator).size();
     if range.variables.len() == 1 && (Budget::KERNEL as usize / 4..usize::MAX).contains(&size) {
         return Err(GaveUp::Invalid("`find` tries every point, and so many would pass the limit on work".to_owned()));
     }

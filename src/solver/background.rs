@@ -3,13 +3,10 @@
 use itertools::Itertools;
 
 use super::matching::atoms;
+use super::samples::Samples;
 use super::{Lemma, Prover, Search};
-use crate::kernel::{Axiom, Budget, Evaluator, Point};
+use crate::kernel::Axiom;
 use crate::logic::{Application, Fold, Formula, Name, Series, Substitution, Term, fresh_name};
-
-/// How many terms of a recurrence are looked at before a property is worth trying to prove.
-const SAMPLES: i64 = 6;
-const SAMPLE_STEPS: u64 = 20_000;
 
 type Property = fn(&Term) -> Formula;
 
@@ -54,12 +51,10 @@ impl Prover<'_> {
         });
         let domain = Formula::all(known).and(Formula::any(function.cases.iter().map(|case| case.matches.clone())));
         let term = Term::Apply(general.clone().into());
-        let mut evaluator = Evaluator::new(self.context.theory, Budget::new(SAMPLE_STEPS));
+        let samples = Samples::natural(std::slice::from_ref(self.context.theory), &domain, &term.integer());
         for properties in PROPERTIES {
             for claim in properties.iter().map(|property| property(&term)) {
-                let mut fails_at =
-                    |k: i64| evaluator.truth(&claim.replace(&arguments[0], k), &Point::new()).is_ok_and(|truth| !truth);
-                if !(0..SAMPLES).any(&mut fails_at)
+                if samples.allow(&claim)
                     && let Ok(lemma) = self.follow_recursion(&domain.implies(claim), &general)
                 {
                     self.allow(lemma, arguments.iter().cloned().collect());

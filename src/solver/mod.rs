@@ -7,7 +7,6 @@ mod context;
 mod deduction;
 
 mod effort;
-pub(crate) mod grid;
 pub(crate) mod induction;
 pub(crate) mod library;
 pub(crate) mod linear;
@@ -15,6 +14,7 @@ pub(crate) mod matching;
 mod multiple;
 mod record;
 pub(crate) mod refute;
+pub(crate) mod samples;
 pub(crate) mod series;
 pub(crate) mod shifts;
 pub(crate) mod squares;

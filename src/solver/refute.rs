@@ -7,10 +7,10 @@ mod roots;
 use itertools::Itertools;
 use landmarks::Landmarks;
 
-use super::grid::{Grid, Ranks};
+use super::samples::{Ranks, Sampler, Trial};
 use super::{Context, GaveUp, Search, Solution};
 use crate::algebra::Number;
-use crate::kernel::{Answer, Budget, Evaluator, Failure, Goal, Point, Proof};
+use crate::kernel::{Answer, Goal, Point, Proof};
 use crate::logic::{Builtin, Domain, Formula, Range, Term};
 
 /// How much one stage of the search may do.
@@ -59,7 +59,7 @@ pub(crate) fn survives(context: Context, goal: &Goal) -> bool {
 /// Tries every small point, and then ever larger ones.
 pub(crate) fn thoroughly(context: Context, goal: &Goal) -> Search<Solution> {
     let mut scan = Scan::new(context, goal);
-    let effort = if scan.grid.size() <= FINITE_SWEEP.points { FINITE_SWEEP } else { SWEEP };
+    let effort = if scan.sampler.grid.size() <= FINITE_SWEEP.points { FINITE_SWEEP } else { SWEEP };
     let found = scan.sweep(effort).or_else(|| scan.probe());
     scan.conclude(found)
 }
@@ -71,69 +71,41 @@ pub(crate) fn seems_empty(context: Context, range: &Range) -> bool {
     scan.sweep(BRIEF).or_else(|| scan.visit_landmarks()).is_none()
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Trial {
-    Holds,
-    Fails,
-    /// The point is outside the range, or the claim has no exact value there.
-    Skipped,
-    /// The stage can go no further.
-    Spent,
-}
-
 struct Scan<'a> {
     context: Context<'a>,
     goal: &'a Goal,
-    grid: Grid,
-    evaluator: Evaluator<'a>,
+    sampler: Sampler<'a>,
     /// How many points the sweep found true, and the last of them.
     held: usize,
-    last_held: Ranks,
-    /// Why a point could not be decided, the first time that happened.
-    obstacle: Option<Failure>,
+    last_held: Point,
 }
 
 impl<'a> Scan<'a> {
     fn new(context: Context<'a>, goal: &'a Goal) -> Self {
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(SWEEP.steps));
-        let grid = Grid::new(&goal.range, |bound| evaluator.value(bound, &Point::new()).ok());
-        Self { context, goal, grid, evaluator, held: 0, last_held: Ranks::new(), obstacle: None }
+        let sampler = Sampler::new(context.theory, &goal.range, SWEEP.steps);
+        Self { context, goal, sampler, held: 0, last_held: Point::new() }
     }
 
     fn allow(&mut self, effort: Effort) {
-        self.evaluator.budget.steps = effort.steps;
+        self.sampler.evaluator.budget.steps = effort.steps;
     }
 
     fn test(&mut self, ranks: &[usize]) -> Trial {
-        self.test_at(&self.grid.point(ranks))
+        self.test_at(&self.sampler.grid.point(ranks))
     }
 
     fn test_at(&mut self, point: &Point) -> Trial {
-        let truth = match self.evaluator.admits(&self.goal.range, point) {
-            Ok(true) => self.evaluator.truth(&self.goal.claim, point),
-            Ok(false) | Err(Failure::Undefined(..)) => return Trial::Skipped,
-            Err(failure) => Err(failure),
-        };
-        match truth {
-            Ok(true) => Trial::Holds,
-            Ok(false) | Err(Failure::Undefined(..)) => Trial::Fails,
-            Err(Failure::Limit(..)) => Trial::Spent,
-            Err(failure) => {
-                self.obstacle.get_or_insert(failure);
-                Trial::Skipped
-            }
-        }
+        self.sampler.test(&self.goal.claim, point)
     }
 
     /// The least counterexample among the first points.
     fn sweep(&mut self, effort: Effort) -> Option<Point> {
         self.allow(effort);
-        for ranks in self.grid.ascending().take(effort.points) {
-            match self.test(&ranks) {
-                Trial::Holds => (self.held, self.last_held) = (self.held + 1, ranks),
-                Trial::Fails => return Some(self.grid.point(&ranks)),
-                Trial::Skipped => {}
-                Trial::Spent => break,
+        for (point, trial) in self.sampler.sweep(&self.goal.claim, effort.points) {
+            match trial {
+                Trial::Holds => (self.held, self.last_held) = (self.held + 1, point),
+                Trial::Fails => return Some(point),
+                Trial::Skipped | Trial::Spent => {}
             }
         }
         None
@@ -147,7 +119,7 @@ impl<'a> Scan<'a> {
         }
         let mut bases = vec![vec![0; count]];
         bases.extend([vec![1; count], (2..count + 2).collect()].into_iter().filter(|_| count > 1));
-        let bases = bases.iter().map(|ranks| self.grid.point(ranks)).collect_vec();
+        let bases = bases.iter().map(|ranks| self.sampler.grid.point(ranks)).collect_vec();
         let origin = bases[0].clone();
         let (mut left, share) = (LANDMARKS.steps, LANDMARKS.steps / 20);
         for point in Landmarks::new(self.context, self.goal).points(bases).into_iter().take(LANDMARKS.points) {
@@ -155,7 +127,7 @@ impl<'a> Scan<'a> {
             if self.test_at(&point) == Trial::Fails {
                 return Some(self.draw_in(point, &origin));
             }
-            left = left.checked_sub(share - self.evaluator.budget.steps)?;
+            left = left.checked_sub(share - self.sampler.evaluator.budget.steps)?;
         }
         None
     }
@@ -179,7 +151,7 @@ impl<'a> Scan<'a> {
     fn probe(&mut self) -> Option<Point> {
         self.allow(SWEEP);
         let scales = (2..=SWEEP.points.ilog2() + 2).map(|power| 1 << power);
-        for ranks in scales.flat_map(|scale| self.grid.far_points(scale)).collect_vec() {
+        for ranks in scales.flat_map(|scale| self.sampler.grid.far_points(scale)).collect_vec() {
             match self.test(&ranks) {
                 Trial::Fails => return Some(self.shrink(ranks)),
                 Trial::Spent => break,
@@ -208,7 +180,7 @@ impl<'a> Scan<'a> {
             let least = below.take_while(|(_, trial)| *trial != Trial::Spent).find(|(_, trial)| *trial == Trial::Fails);
             ranks[axis] = least.map_or(high, |(rank, _)| rank);
         }
-        self.grid.point(&ranks)
+        self.sampler.grid.point(&ranks)
     }
 
     fn conclude(mut self, found: Option<Point>) -> Search<Solution> {

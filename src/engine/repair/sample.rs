@@ -1,10 +1,10 @@
 //! The first points of a refuted claim's range, against which corrections are guessed.
 
 use crate::algebra::Number;
-use crate::kernel::{Budget, Evaluator, Failure, Goal, Point};
+use crate::kernel::{Evaluator, Goal, Point};
 use crate::logic::{Formula, Substitution, Term};
 use crate::solver::Context;
-use crate::solver::grid::Grid;
+use crate::solver::samples::{Sampler, Trial};
 
 const POINTS: usize = 64;
 /// For all the evaluation that guessing does.
@@ -23,24 +23,21 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     pub fn new(context: Context<'a>, goal: &'a Goal, counterexample: &Substitution) -> Self {
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(SAMPLING_STEPS));
-        let grid = Grid::new(&goal.range, |bound| evaluator.value(bound, &Point::new()).ok());
-        let value = |(name, term): (&_, _)| Some((Clone::clone(name), evaluator.value(term, &Point::new()).ok()?));
+        let mut sampler = Sampler::new(context.theory, &goal.range, SAMPLING_STEPS);
+        let value =
+            |(name, term): (&_, _)| Some((Clone::clone(name), sampler.evaluator.value(term, &Point::new()).ok()?));
         let known: Option<Point> = counterexample.iter().map(value).collect();
         let (mut held, mut failed) = (Vec::new(), Vec::new());
-        for point in grid.ascending().take(POINTS * goal.range.variables.len().max(1)).map(|ranks| grid.point(&ranks)) {
-            if evaluator.admits(&goal.range, &point) == Ok(true) {
-                match evaluator.holds(&goal.claim, &point) {
-                    Ok(true) => held.push(point),
-                    Ok(false) => failed.push(point),
-                    Err(Failure::Limit(_)) => break,
-                    Err(_) => {}
-                }
+        for (point, trial) in sampler.sweep(&goal.claim, POINTS * goal.range.variables.len().max(1)) {
+            match trial {
+                Trial::Holds => held.push(point),
+                Trial::Fails => failed.push(point),
+                Trial::Skipped | Trial::Spent => {}
             }
         }
         failed.extend(known.filter(|point| !failed.contains(point)));
-        evaluator.budget.steps = STEPS;
-        Self { context, goal, held, failed, evaluator }
+        sampler.evaluator.budget.steps = STEPS;
+        Self { context, goal, held, failed, evaluator: sampler.evaluator }
     }
 
     pub fn holds_at(&mut self, formula: &Formula, point: &Point) -> Option<bool> {

@@ -10,7 +10,7 @@ use super::oracle::{Oracle, named, numerals};
 use super::specialise::losing_at;
 use crate::kernel::{Failure, Goal, Point};
 use crate::logic::{Formula, Outcome, Range, Term};
-use crate::solver::grid::Grid;
+use crate::solver::samples::Grid;
 use crate::solver::{GaveUp, Search};
 
 /// How many small points are tried before a proof, and after one fails.
@@ -45,12 +45,12 @@ impl From<Failure> for Gap {
 
 impl<'g> Hunt<'g> {
     pub fn new(oracle: &Oracle, goal: &'g Goal) -> Self {
-        let grid = Grid::new(&goal.range, |bound| oracle.evaluator().value(bound, &Point::new()).ok());
+        let grid = Grid::new(&goal.range, &mut oracle.evaluator());
         Self { goal, grid, tried: BTreeSet::new(), held: 0, stray: None }
     }
 
     pub fn small_points(&self, count: usize) -> Vec<Point> {
-        self.grid.ascending().take(count).map(|ranks| self.grid.point(&ranks)).collect()
+        self.grid.first(count).collect()
     }
 
     pub fn near(&mut self, oracle: &Oracle) -> Search<Option<Point>> {

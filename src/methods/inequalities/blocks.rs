@@ -2,13 +2,13 @@
 //! steadily, the block is bounded by its length times its first or last term.
 
 use super::plan::{Plan, hole};
-use super::samples::Samples;
 use super::signs::Signs;
 use super::{Inequality, stuck};
 use crate::logic::{Builtin, Fold, Formula, Term};
 use crate::solver::Search;
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
+use crate::solver::samples::Samples;
 use crate::solver::working::prose;
 
 pub(super) fn plan(board: &mut Board, scheme: &Scheme, claim: &Inequality) -> Search<Plan> {
@@ -33,7 +33,7 @@ pub(super) fn plan(board: &mut Board, scheme: &Scheme, claim: &Inequality) -> Se
     let [from, to, top] = [&a, &b, &m].map(Term::from);
     let context = Formula::all([from.integer(), from.at_least(&low - 1), top.at_most(&to)]);
     let inside = Formula::all([context.clone(), top.integer(), top.above(&from)]);
-    let samples = Samples::within(board, &inside, &inside);
+    let samples = Samples::within(board.prover.context, &inside, &inside);
     for end in [to, &from + 1] {
         let extreme = term.replace(&m, end);
         let mut signs = Signs::new(board, inside.clone(), &samples, None, 0);

@@ -8,7 +8,6 @@ mod lower;
 mod plan;
 mod reindex;
 mod roots;
-mod samples;
 mod signs;
 mod step;
 mod strengthen;
@@ -22,9 +21,9 @@ use crate::logic::{Builtin, Formula, Property, Relation, Term};
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::matching::atoms;
+use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
-use samples::Samples;
 use signs::Signs;
 
 /// The general prover is asked only for small steps, which need few cases.
@@ -135,8 +134,8 @@ fn by_induction(board: &mut Board, scheme: &Scheme) -> Search<Shown> {
     let conditions = scheme.hypothesis.conjuncts().into_iter();
     let (dropped, kept): (Vec<_>, Vec<_>) = conditions.partition(|part| part.mentions(&scheme.n) && leaves_gaps(part));
     let scheme = &Scheme { hypothesis: Formula::all(kept), ..scheme.clone() };
-    let samples = Samples::along(board, scheme);
-    if !samples.allow(board, &scheme.claim) {
+    let samples = Samples::along(board.prover.context, scheme);
+    if !samples.allow(&scheme.claim) {
         return Err(stuck());
     }
     let mut shown = reindex::prove(board, scheme)
@@ -175,7 +174,7 @@ fn by_signs(board: &mut Board, given: &Formula, parts: &[Inequality], scheme: Op
         return Err(stuck());
     }
     let claim = Formula::all(parts.iter().map(Inequality::formula));
-    let samples = Samples::within(board, given, &claim);
+    let samples = Samples::within(board.prover.context, given, &claim);
     let mut signs = Signs::new(board, given.clone(), &samples, scheme, 0);
     let (mut lemmas, mut working) = (Vec::new(), Vec::new());
     for part in parts {

@@ -1,13 +1,13 @@
 //! Shows that a difference is not negative: over one denominator, factored, and then factor by factor.
 
 use super::lower::lower;
-use super::samples::Samples;
 use super::{Inequality, Shown, growing_parts, stuck};
 use crate::algebra::{Factor, Poly, Quotient};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Property, Relation, Term};
 use crate::solver::board::{Board, link};
 use crate::solver::induction::Scheme;
+use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Link, Prose, prose};
 use crate::solver::{Lemma, Search};
 
@@ -20,7 +20,7 @@ const MAX_SIGNS: u32 = 120;
 pub(super) struct Signs<'a, 't> {
     pub board: &'a mut Board<'t>,
     given: Formula,
-    pub samples: &'a Samples,
+    pub samples: &'a Samples<'a>,
     /// The induction whose step this serves, or at least a variable with a least value.
     pub scheme: Option<&'a Scheme>,
     pub depth: u32,
@@ -38,7 +38,7 @@ impl<'a, 't> Signs<'a, 't> {
     pub fn new(
         board: &'a mut Board<'t>,
         given: Formula,
-        samples: &'a Samples,
+        samples: &'a Samples<'a>,
         scheme: Option<&'a Scheme>,
         depth: u32,
     ) -> Self {
@@ -133,7 +133,7 @@ impl<'a, 't> Signs<'a, 't> {
     pub fn show(&mut self, poly: &Poly, strict: bool) -> Search<Shown> {
         let wanted = positive(&self.term(poly), strict);
         self.signs_left = self.signs_left.checked_sub(1).ok_or_else(stuck)?;
-        if poly.terms().len() > MAX_TERMS || !self.samples.allow(self.board, &wanted) {
+        if poly.terms().len() > MAX_TERMS || !self.samples.allow(&wanted) {
             return Err(stuck());
         }
         if poly.variables().iter().any(|&var| matches!(self.board.prover.atom(var), Atom::Inverse(_))) {

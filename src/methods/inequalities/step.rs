@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::plan::{Plan, advanced, hole, plans};
-use super::samples::Samples;
 use super::signs::{Signs, positive};
 use super::{Inequality, Shown, is_root, stuck};
 use crate::algebra::Poly;
@@ -11,13 +10,14 @@ use crate::logic::{Builtin, Formula, Relation, Term};
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::induction::unfold::order;
+use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Link, Prose, prose};
 use crate::solver::{Lemma, Search, letter};
 
 /// Proves the statement of `simple`, with as many base cases as the step turns out to need.
 pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<Shown> {
     let parts = Inequality::all_in(&simple.claim).ok_or_else(stuck)?;
-    let samples = Samples::along(board, simple);
+    let samples = Samples::along(board.prover.context, simple);
     let has_fibonacci = parts.iter().flat_map(|part| [&part.left, &part.right]).any(|side| match side {
         Term::Call(Builtin::Fib | Builtin::Lucas, index) => {
             !board.collect_brackets(&(&index[0] - simple.variable())).mentions(&simple.n)
@@ -33,7 +33,7 @@ pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<S
         for part in &parts {
             let timed = plans(board, &scheme, part)?.into_iter().filter_map(|plan| {
                 let leftover = plan.leftover(board, &scheme).with_strictness(false);
-                Some((samples.delay(board, &leftover.formula())?, plan))
+                Some((samples.delay(&leftover.formula())?, plan))
             });
             options.push(timed.sorted_by_key(|(delay, _)| *delay).collect_vec());
         }
@@ -68,7 +68,7 @@ struct Assumed {
 struct Step<'a, 't> {
     board: &'a mut Board<'t>,
     scheme: &'a Scheme,
-    samples: &'a Samples,
+    samples: &'a Samples<'a>,
     depth: u32,
 }
 
@@ -90,7 +90,7 @@ impl<'t> Step<'_, 't> {
         let leftover = leftover.with_strictness(claim.is_strict() && !assumed.is_strict());
 
         let equation = leftover.left.equals(&leftover.right);
-        let equal = if !leftover.is_strict() && self.samples.allow(self.board, &equation) {
+        let equal = if !leftover.is_strict() && self.samples.allow(&equation) {
             self.board.attempt(&scheme.scope(), &equation, &[])?
         } else {
             None
@@ -138,7 +138,7 @@ impl<'t> Step<'_, 't> {
         let strictness = [link.is_strict(), false].into_iter().dedup();
         let proved = strictness
             .map(|strict| link.with_strictness(strict))
-            .find_map(|link| self.samples.allow(self.board, &link.formula()).then(|| self.monotone(plan, link))?.ok());
+            .find_map(|link| self.samples.allow(&link.formula()).then(|| self.monotone(plan, link))?.ok());
         proved.ok_or_else(stuck)
     }
 

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::samples::Samples;
 use super::signs::Signs;
 use super::{Inequality, Shown, growing_parts, step, stuck};
 use crate::logic::{Fold, Formula, Term};
@@ -10,6 +9,7 @@ use crate::solver::Search;
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::matching::atoms;
+use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Prose, prose};
 
 /// How many stronger claims that seem to work are tried in earnest.
@@ -23,7 +23,7 @@ pub(super) fn recurrence(board: &mut Board, scheme: &Scheme, samples: &Samples) 
     let term = calls.min_by_key(|call| call.contains(|part| matches!(part, Term::Add(_)))).ok_or_else(stuck)?;
     let start = board.value(&term.replace(&scheme.n, &scheme.first));
     // The limit, which the step tends to need, is often a small integer.
-    let tightest = |bounds: Vec<Formula>| bounds.into_iter().find(|bound| samples.allow(board, bound));
+    let tightest = |bounds: Vec<Formula>| bounds.into_iter().find(|bound| samples.allow(bound));
     let lower = [
         tightest(vec![term.above(0)]),
         tightest(start.iter().map(|start| term.at_least(start)).collect()),
@@ -70,7 +70,7 @@ pub(super) fn series(board: &mut Board, scheme: &Scheme, samples: &Samples) -> S
         let step =
             stronger.between(&series.fold.join(tighter.clone(), added.clone()), &scheme.shifted(board, &tighter, 1));
         let works = Formula::all([margin.above(0), stronger.formula(), step.formula()]);
-        candidates.extend(samples.delay(board, &works).map(|delay| (delay, stronger)));
+        candidates.extend(samples.delay(&works).map(|delay| (delay, stronger)));
     }
     let mut best = candidates.into_iter().sorted_by_key(|(delay, _)| *delay).take(MAX_TRIED);
     let proved = best.find_map(|(delay, stronger)| {

@@ -6,12 +6,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::examples::Samples;
 use super::known::{CASES, Desk, Known, Source, indices};
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::board::link;
+use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Derivation, Link, Prose, prose};
 use crate::solver::{Effort, Lemma, Prover, Search, series};
 
@@ -110,7 +110,7 @@ impl<'a, 't> Bounding<'a, 't> {
     /// Gathers what is known of the terms in `given` and `claim`.
     pub fn new(desk: &'a mut Desk<'t>, given: &Formula, given_name: &'static str, claim: &Formula) -> Search<Self> {
         let both = given.and(claim.clone());
-        let (instances, samples) = (desk.instances(&indices(&both))?, Samples::new(desk.examples, given, &both));
+        let (instances, samples) = (desk.instances(&indices(&both))?, Samples::natural(desk.examples, given, &both));
         let (facts, values, failed) = Default::default();
         let given = given.clone();
         let mut this = Self { desk, given, given_name, instances, facts, samples, values, failed, steps: 0, asked: 0 };
@@ -144,7 +144,7 @@ impl<'a, 't> Bounding<'a, 't> {
         for claim in sharper.iter().chain([claim]) {
             let Some((sign, _)) = Sign::read(&mut board.prover, claim)? else { break };
             let Some(lead) = lead(&mut board.prover, &sign.poly) else { break };
-            if !self.samples.refute(claim)
+            if self.samples.allow(claim)
                 && let Some(lemma) = board.attempt(&self.given, claim, &lemmas)?
             {
                 self.facts.push(Fact { sign, lemma, lead, reading: instance.map(|_| claim.clone()) });

@@ -5,16 +5,15 @@ use rustc_hash::FxHashMap;
 
 use super::Effort;
 use crate::algebra::{Number, Poly};
-use crate::kernel::{Atom, Budget, Evaluator, Goal, INDEX, Point, Theory};
+use crate::kernel::{Atom, Goal, INDEX, Theory};
 use crate::logic::{Builtin, Content, Domain, Formula, Name, Problem, Range, Relation, Substitution, Term, Variable};
-use crate::solver::grid::Grid;
 use crate::solver::matching::atoms;
+use crate::solver::samples::{Grid, Sampler};
 use crate::solver::{Context, Prover};
 
-const STEPS: u64 = 100_000;
+pub(super) const STEPS: u64 = 100_000;
 /// At how many points an example is tried against an assumption, for each variable.
 const POINTS: usize = 10;
-const SAMPLES_EACH: usize = 4;
 /// The last index at which an assumption may fix a first term.
 const LAST_FIRST: i64 = 50;
 const MAX_HINTS: usize = 4;
@@ -152,23 +151,11 @@ impl Hints {
     }
 }
 
-pub(super) fn evaluator<'t>(theory: &'t Theory) -> Evaluator<'t> {
-    Evaluator::new(theory, Budget::new(STEPS))
-}
-
-/// The first `count` points of a grid over the range, those that lie in it.
-pub(super) fn points(evaluator: &mut Evaluator, range: &Range, count: usize) -> Vec<Point> {
-    let grid = Grid::new(range, |term| evaluator.value(term, &Point::new()).ok());
-    let all = grid.ascending().take(count).map(|ranks| grid.point(&ranks));
-    all.filter(|point| evaluator.admits(range, point) == Ok(true)).collect()
-}
-
 fn seems_to_meet(problem: &Problem, demands: &[Goal]) -> bool {
     let theory = Theory::new(problem);
     demands.iter().rev().all(|Goal { claim, range }| {
-        let mut evaluator = evaluator(&theory);
-        let points = points(&mut evaluator, range, POINTS * range.variables.len().pow(2).max(1));
-        points.iter().all(|point| evaluator.holds(claim, point) != Ok(false))
+        let count = POINTS * range.variables.len().pow(2).max(1);
+        Sampler::new(&theory, range, STEPS).counterexample(claim, count).is_none()
     })
 }
 
@@ -181,7 +168,10 @@ pub(super) fn meeting(context: Context<'_>, effort: Effort) -> impl Iterator<Ite
         name: name.clone(),
         domain: if kind(name).is_indexed { Domain::Natural } else { kind(name).domain },
     };
-    let grid = Grid::new(&Range { variables: names.iter().map(variable).collect(), conditions: Vec::new() }, |_| None);
+    let grid = Grid::new(
+        &Range { variables: names.iter().map(variable).collect(), conditions: Vec::new() },
+        &mut context.evaluator(0),
+    );
     let (demands, mut lists) = (theory.demands(statement).unwrap_or_default(), FxHashMap::default());
     grid.ascending().take(effort.candidates()).take_while(move |_| !context.has_stopped()).filter_map(move |ranks| {
         let fixed = grid.point(&ranks).into_iter().filter(|(name, _)| !kind(name).is_indexed);
@@ -197,36 +187,4 @@ pub(super) fn meeting(context: Context<'_>, effort: Effort) -> impl Iterator<Ite
         let problem = theory.exemplified(statement, &terms).ok()?;
         seems_to_meet(&problem, &demands).then_some(Candidate { terms, problem })
     })
-}
-
-/// A few points in each example. What is false at one of them need not be tried.
-pub(super) struct Samples<'t>(Vec<(Evaluator<'t>, Vec<Point>)>);
-
-impl<'t> Samples<'t> {
-    /// Natural values for the variables of `all`, at which `given` holds.
-    pub fn new(examples: &'t [Theory<'t>], given: &Formula, all: &Formula) -> Self {
-        let variables = all.free_variables().into_iter().map(|name| Variable { name, domain: Domain::Natural });
-        let range = Range { variables: variables.collect(), conditions: given.conjuncts() };
-        let each = examples.iter().map(evaluator).map(|mut evaluator| {
-            let points = points(&mut evaluator, &range, SAMPLES_EACH * range.variables.len().pow(2).max(1));
-            (evaluator, points)
-        });
-        Self(each.collect())
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.iter().map(|(_, points)| points.len()).sum()
-    }
-
-    pub fn values(&mut self, term: &Term) -> Vec<Option<Number>> {
-        let each =
-            self.0.iter_mut().map(|(evaluator, points)| points.iter().map(|point| evaluator.value(term, point).ok()));
-        each.flatten().collect()
-    }
-
-    pub fn refute(&mut self, claim: &Formula) -> bool {
-        self.0
-            .iter_mut()
-            .any(|(evaluator, points)| points.iter().any(|point| evaluator.truth(claim, point) == Ok(false)))
-    }
 }

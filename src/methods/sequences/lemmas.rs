@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::bound::{Sign, divide, lead};
-use super::examples::{Hints, Samples};
+use super::examples::Hints;
 use super::known::{Desk, Source};
 use crate::kernel::{Goal, INDEX};
 use crate::logic::{Domain, Formula, Name, Range, Term, Variable, fresh_name};
 use crate::solver::induction::Scheme;
 use crate::solver::matching::atoms;
+use crate::solver::samples::Samples;
 use crate::solver::series::apart;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Lemma, Search};
@@ -37,7 +38,7 @@ impl Desk<'_> {
         for list in lists {
             for guess in list {
                 let range = guess.range.formula();
-                if !Samples::new(self.examples, &range, &range.and(guess.claim.clone())).refute(&guess.claim)
+                if Samples::natural(self.examples, &range, &guess.claim).allow(&guess.claim)
                     && let Some((lemma, derivation)) = self.prove(&guess)?
                 {
                     self.learn(lemma, &guess.claim.clone(), Source::Lemma(guess, derivation));

@@ -6,6 +6,7 @@ use super::examples::{self, Candidate};
 use crate::kernel::{Answer, Axiom, Example, Goal, INDEX, Point, Proof, Theory};
 use crate::logic::{Content, Formula, Name, Term};
 use crate::solver::matching::atoms;
+use crate::solver::samples::Sampler;
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Context, GaveUp, Prover, Search, Solution};
 
@@ -40,12 +41,11 @@ pub(crate) fn refute(context: Context, goal: &Goal, effort: Effort) -> Search<So
     for Candidate { terms, problem } in examples::meeting(context, effort) {
         let mut theory = Theory::new(&problem);
         theory.meter = context.theory.meter.clone();
-        let mut evaluator = examples::evaluator(&theory);
-        let points = examples::points(&mut evaluator, &goal.range, effort.points() * goal.range.variables.len().max(1));
+        let mut sampler = Sampler::new(&theory, &goal.range, examples::STEPS);
         tested += 1;
-        let Some(point) = points.iter().find(|point| evaluator.holds(&goal.claim, point) == Ok(false)) else {
-            continue;
-        };
+        let count = effort.points() * goal.range.variables.len().max(1);
+        let Some(point) = &sampler.counterexample(&goal.claim, count) else { continue };
+        let mut evaluator = sampler.evaluator;
         let mut first_terms = |name| {
             let values = (0..TERMS_SHOWN).map(|n| evaluator.value(&Term::apply(name, n), &Point::new()));
             values.map_while(Result::ok).map(|value| Term::from(&value)).join(", ")

@@ -14,8 +14,8 @@ const NEIGHBOURS: usize = 8;
 impl Scan<'_> {
     /// What was tested.
     pub(super) fn coverage(&self) -> String {
-        let last = || self.equations(self.grid.point(&self.last_held)).join(", ");
-        match (self.held, &self.obstacle) {
+        let last = || self.equations(self.last_held.clone()).join(", ");
+        match (self.held, &self.sampler.obstacle) {
             (0, None) => "no point could be tested".to_owned(),
             (0, Some(obstacle)) => format!("no point could be tested: {obstacle}"),
             (1, None) => format!("there is no counterexample at the one point tested, {}", last()),
@@ -36,7 +36,7 @@ impl Scan<'_> {
             0 => prose!["Here "],
             _ => prose!["At ", Prose::list(self.equations(point.clone()), "and"), ", "],
         };
-        let reason = match self.evaluator.truth(&self.goal.claim, point) {
+        let reason = match self.sampler.evaluator.truth(&self.goal.claim, point) {
             Err(failure) => prose![self.undefined_part(point), format!(" is undefined: {failure}")],
             Ok(_) => self.why_false(&self.goal.claim, point),
         };
@@ -48,8 +48,10 @@ impl Scan<'_> {
         let mut inside = Vec::new();
         self.goal.claim.for_terms(&mut |term| inside.push(term));
         let mut culprit = prose!["it"];
-        while let Some(part) =
-            inside.iter().find(|part| matches!(self.evaluator.value(part, point), Err(Failure::Undefined(_)))).copied()
+        while let Some(part) = inside
+            .iter()
+            .find(|part| matches!(self.sampler.evaluator.value(part, point), Err(Failure::Undefined(_))))
+            .copied()
         {
             culprit = prose![part];
             inside.clear();
@@ -61,7 +63,8 @@ impl Scan<'_> {
     }
 
     fn why_false(&mut self, claim: &Formula, point: &Point) -> Prose {
-        let mut value = |term: &Term| self.evaluator.value(term, point).map_or_else(|_| term.clone(), |x| (&x).into());
+        let mut value =
+            |term: &Term| self.sampler.evaluator.value(term, point).map_or_else(|_| term.clone(), |x| (&x).into());
         match claim {
             Formula::Compare(left, _, right) if value(left) == value(right) => prose!["both sides are ", value(left)],
             Formula::Compare(left, _, right) => {
@@ -96,7 +99,7 @@ impl Scan<'_> {
                 prose![&**premise, " holds, but ", &**conclusion, " fails: ", self.why_false(conclusion, point)]
             }
             Formula::And(parts) => {
-                let failed = parts.iter().find(|part| matches!(self.evaluator.truth(part, point), Ok(false)));
+                let failed = parts.iter().find(|part| matches!(self.sampler.evaluator.truth(part, point), Ok(false)));
                 failed
                     .map_or_else(|| prose!["it is false"], |part| prose![part, " fails: ", self.why_false(part, point)])
             }
@@ -109,8 +112,9 @@ impl Scan<'_> {
         let [variable] = &self.goal.range.variables[..] else { return Prose::default() };
         self.allow(GLANCE);
         let first = &point[&variable.name];
-        let next = match self.grid.ascending().take(GLANCE.points).position(|ranks| self.grid.point(&ranks) == *point) {
-            Some(rank) => (rank + 1..=rank + NEIGHBOURS).map(|rank| self.grid.point(&[rank])).collect_vec(),
+        let rank = self.sampler.grid.first(GLANCE.points).position(|other| other == *point);
+        let next = match rank {
+            Some(rank) => (rank + 1..=rank + NEIGHBOURS).map(|rank| self.sampler.grid.point(&[rank])).collect_vec(),
             None => (1..=NEIGHBOURS as i64)
                 .map(|step| [(variable.name.clone(), first + Number::from(step))].into())
                 .collect(),

@@ -4,21 +4,17 @@ use itertools::Itertools;
 
 use super::align::Plan;
 use super::{apart, within};
-use crate::kernel::{Answer, Budget, Evaluator, Goal, Point};
+use crate::kernel::{Answer, Goal};
 use crate::logic::{Fold, Formula, Property, Relation, Series, Term};
 use crate::solver::board::Board;
 use crate::solver::matching::{atoms, cited};
+use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, GaveUp, Lemma, Multiple, Search, Solution};
 
 /// How many plans that examples do not rule out are put to the search, and how many cases each may take.
 const MAX_ATTEMPTS: usize = 6;
 const CASES: u32 = 40;
-/// Variables take these values in the examples.
-const VALUES: [i64; 6] = [3, 2, 5, 4, 1, 6];
-const MAX_POINTS: usize = 300;
-const EXAMPLES: usize = 4;
-const EXAMPLE_STEPS: u64 = 1_000_000;
 
 /// What is claimed of the difference between the two sides.
 #[derive(Clone)]
@@ -179,15 +175,14 @@ fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -
         }
     }
     plans.sort_by_key(|(cancels, _, plan)| (!cancels, plan.rewrites.len()));
-    let mut evaluator = Evaluator::new(board.prover.context.theory, Budget::new(EXAMPLE_STEPS));
-    let examples = examples(&mut evaluator, given, &names);
+    let samples = Samples::within(board.prover.context, given, claim);
     let plausible = plans.into_iter().filter(|(_, term, plan)| {
         let mut tests = vec![shape.of(&plan.rest)];
         if let Some((_, range)) = plan.parts.first() {
             let each = within(&Formula::Truth(true), range, 0).implies(shape.weak().of(term));
             tests.extend([&range.low, &(&range.low + 1), &range.high].map(|i| each.replace(&range.index, i)));
         }
-        !examples.iter().cartesian_product(&tests).any(|(point, test)| evaluator.truth(test, point) == Ok(false))
+        tests.iter().all(|test| samples.allow(test))
     });
     for (_, term, plan) in plausible.take(MAX_ATTEMPTS) {
         match plan.carry_out(board, given, (&shape, &total), &term, lemmas) {
@@ -196,15 +191,6 @@ fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -
         }
     }
     Err(stuck())
-}
-
-/// A few points at which `given` holds.
-fn examples(evaluator: &mut Evaluator, given: &Formula, names: &Formula) -> Vec<Point> {
-    let names = names.free_variables();
-    let choices = (0..names.len()).map(|place| VALUES.iter().cycle().skip(place).take(VALUES.len()));
-    let points = choices.multi_cartesian_product().take(MAX_POINTS);
-    let points = points.map(|values| names.iter().cloned().zip(values.into_iter().map(|&x| x.into())).collect());
-    points.filter(|point: &Point| evaluator.truth(given, point) == Ok(true)).take(EXAMPLES).collect()
 }
 
 impl Plan {

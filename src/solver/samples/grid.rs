@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::algebra::{Number, Rational};
-use crate::kernel::Point;
+use crate::kernel::{Evaluator, Point};
 use crate::logic::{Domain, Formula, Range, Relation, Term, Variable};
 
 /// A point, as the place of each coordinate among its variable's candidates.
@@ -15,15 +15,14 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// `value` evaluates a closed term.
-    pub fn new(range: &Range, mut value: impl FnMut(&Term) -> Option<Number>) -> Self {
+    pub fn new(range: &Range, evaluator: &mut Evaluator) -> Self {
         let mut axes = range.variables.iter().map(Axis::new).collect_vec();
         for (side, relation, bound) in
             range.conditions.iter().flat_map(Formula::conjuncts).flat_map(|c| c.comparisons())
         {
             if let Some(axis) = axes.iter_mut().find(|axis| side == Term::from(&axis.variable.name))
                 && bound.free_variables().is_empty()
-                && let Some(bound) = value(&bound)
+                && let Ok(bound) = evaluator.value(&bound, &Point::new())
             {
                 axis.restrict(relation, bound);
             }
@@ -37,7 +36,13 @@ impl Grid {
     }
 
     pub fn point(&self, ranks: &[usize]) -> Point {
-        self.axes.iter().zip(ranks).map(|(axis, &rank)| (axis.variable.name.clone(), axis.value(rank))).collect()
+        let mut point = Point::new();
+        point.extend(self.axes.iter().zip(ranks).map(|(axis, &rank)| (axis.variable.name.clone(), axis.value(rank))));
+        point
+    }
+
+    pub fn first(&self, count: usize) -> impl Iterator<Item = Point> {
+        self.ascending().take(count).map(|ranks| self.point(&ranks))
     }
 
     /// Every point, by its greatest rank. None comes before one that is lower in each coordinate.
@@ -129,7 +134,7 @@ impl Axis {
 }
 
 fn whole(n: usize) -> Rational {
-    num_bigint::BigInt::from(n).into()
+    Rational::from(n as i64)
 }
 
 /// 0, 1, 2, 1/2, 3, 1/3, 4, 3/2, ...: whole numbers alternate with the Calkin-Wilf fractions.
@@ -150,12 +155,14 @@ fn simple_rational(rank: usize) -> Rational {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernel::{Budget, Theory};
+    use crate::logic::Problem;
 
     fn first_points(domains: &[Domain], conditions: Vec<Formula>, count: usize) -> String {
         let variables = ["x", "y"].iter().zip(domains).map(|(&name, &domain)| Variable { name: name.into(), domain });
         let range = Range { variables: variables.collect(), conditions };
-        let grid = Grid::new(&range, |bound| bound.as_rational().map(Number::from));
-        grid.ascending().take(count).map(|ranks| grid.point(&ranks).values().map(Term::from).join(",")).join(" ")
+        let grid = Grid::new(&range, &mut Evaluator::new(&Theory::new(&Problem::default()), Budget::new(1000)));
+        grid.first(count).map(|point| point.values().map(Term::from).join(",")).join(" ")
     }
 
     #[test]
