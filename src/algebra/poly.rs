@@ -244,6 +244,9 @@ impl Mul for &Poly {
 impl Neg for &Poly {
     type Output = Poly;
     fn neg(self) -> Poly {
+        if self.is_zero() {
+            return Poly::zero();
+        }
         Poly(self.0.iter().map(|(monomial, c)| (monomial.clone(), -c)).collect())
     }
 }

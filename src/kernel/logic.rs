@@ -58,10 +58,13 @@ impl Normaliser<'_> {
         let truth = |value| if value { Prop::TRUE } else { Prop::FALSE };
         let node = match node {
             Node::And(parts) if parts.contains(&Prop::FALSE) => return Prop::FALSE,
-            Node::And(parts) => match parts.into_iter().filter(|&part| part != Prop::TRUE).collect_vec() {
-                parts if parts.len() == 1 => return parts[0],
-                parts => Node::And(parts),
-            },
+            Node::And(mut parts) => {
+                parts.retain(|&part| part != Prop::TRUE);
+                if let [only] = parts[..] {
+                    return only;
+                }
+                Node::And(parts)
+            }
             Node::NonNegative(p) if p.as_constant().is_some() => return truth(p.constant_term().sign().is_ge()),
             Node::Zero(p) if p.as_constant().is_some() => return truth(p.is_zero()),
             Node::Integer(p) if p.as_constant().is_some() => return truth(p.constant_term().is_integer()),
@@ -96,7 +99,14 @@ impl Normaliser<'_> {
     }
 
     pub fn prop(&mut self, formula: &Formula) -> Result<Prop, Limit> {
-        self.nested(|this| this.translate(formula))
+        // A proof states the same few comparisons many times over.
+        let is_kept = self.indices.is_empty() && matches!(formula, Formula::Compare(..) | Formula::Is(..));
+        if is_kept && let Some(&prop) = self.literals.get(formula) {
+            return self.budget.spend(16).map(|()| prop);
+        }
+        let prop = self.nested(|this| this.translate(formula))?;
+        self.literals.extend(is_kept.then(|| (formula.clone(), prop)));
+        Ok(prop)
     }
 
     fn translate(&mut self, formula: &Formula) -> Result<Prop, Limit> {

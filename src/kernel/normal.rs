@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::budget::least_products;
 use super::{Budget, Limit, MAX_DEGREE, MAX_DEPTH, Node, Prop, Theory, bernoulli_numbers, builtin, divide, power};
 use crate::algebra::{Monomial, Number, Poly, Rational, Var, power_sum};
-use crate::logic::{Builtin, Fold, Name, Term};
+use crate::logic::{Builtin, Fold, Formula, Name, Term};
 
 /// Calls and powers of constants are worked out if that takes no more steps than this.
 const FOLDING_STEPS: u64 = 60_000;
@@ -81,8 +81,9 @@ pub(crate) struct Normaliser<'t> {
     /// The indices of the series around the current term, outermost first.
     pub indices: Vec<Name>,
     depth: usize,
-    /// Long sums already done, and their multiples.
-    long_sums: FxHashMap<Term, Poly>,
+    /// Those terms already done that are slow to do again, and the comparisons.
+    terms: FxHashMap<Term, Poly>,
+    pub(super) literals: FxHashMap<Formula, Prop>,
     /// As far as a power sum has needed them.
     bernoulli: Vec<Rational>,
 }
@@ -132,7 +133,7 @@ impl<'t> Normaliser<'t> {
     pub fn new(theory: &'t Theory<'t>, budget: Budget) -> Self {
         let mut nodes = Interner::new();
         nodes.intern(Node::And(Vec::new()));
-        let (origins, long_sums, bernoulli) = Default::default();
+        let (origins, terms, literals, bernoulli) = Default::default();
         let budget = budget.metered(&theory.meter);
         Self {
             theory,
@@ -142,7 +143,8 @@ impl<'t> Normaliser<'t> {
             origins,
             indices: Vec::new(),
             depth: 0,
-            long_sums,
+            terms,
+            literals,
             bernoulli,
         }
     }
@@ -164,12 +166,12 @@ impl<'t> Normaliser<'t> {
     }
 
     pub fn poly(&mut self, term: &Term) -> Result<Poly, Limit> {
-        let is_kept = self.indices.is_empty() && is_long(term);
-        let known = is_kept.then(|| self.long_sums.get(term).cloned()).flatten();
+        let is_kept = self.indices.is_empty() && (is_long(term) || matches!(term, Term::Series(_) | Term::Call(..)));
+        let known = is_kept.then(|| self.terms.get(term).cloned()).flatten();
         let is_new = is_kept && known.is_none();
         let poly = known.map_or_else(|| self.nested(|this| this.expand(term)), Ok)?;
         if is_new {
-            self.long_sums.insert(term.clone(), poly.clone());
+            self.terms.insert(term.clone(), poly.clone());
         }
         // The caller will copy, add or hash it.
         if poly.terms().len() > 64 {

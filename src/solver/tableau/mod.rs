@@ -203,7 +203,7 @@ impl<'p, 't> Tableau<'p, 't> {
     }
 
     pub fn is_known(&self, prop: Prop) -> bool {
-        self.follows(prop, &mut Vec::new())
+        self.places.contains_key(&prop) || self.follows(prop, &mut Vec::new())
     }
 
     pub fn is_decided(&self, prop: Prop) -> bool {
