@@ -4,6 +4,7 @@
 use super::{choose, with};
 use crate::kernel::Axiom;
 use crate::logic::{Fold, Formula, Series, Term};
+use crate::solver::induction::Scheme;
 use crate::solver::library::{BINOMIAL_THEOREM, DIAGONAL_RECURRENCE};
 use crate::solver::shifts::pointwise;
 use crate::solver::{Effort, Lemma, Prover, Search};
@@ -74,17 +75,21 @@ pub(super) fn row(prover: &mut Prover, stride: i64, parity: i64) -> Search<Lemma
 pub(super) fn diagonal(prover: &mut Prover, y: &Term, value: &Term) -> Search<Lemma> {
     let ([n, m, a, b, h, k, t], name) = (letters(["n", "m", "a", "b", "h", "k", "t"]), "n".into());
     let up_to = |last: &Term| sum(choose(&n - &k, &k) * y.pow(&k), 0, last);
-    let (claim, earlier) = (n.natural().implies(Term::from(up_to(&n)).equals(value)), [1, 2].map(|back| &n - back));
-    let recurrence = value.equals(value.replace(&name, &earlier[0]) + y * value.replace(&name, &earlier[1]));
-    let mut lemmas = vec![
-        pointwise::prove(prover, &earlier[1].natural(), &recurrence)?,
-        prover.cite(&DIAGONAL_RECURRENCE, &with([("n", earlier[1].clone()), ("y", y.clone())]))?,
+    let scheme =
+        Scheme::upwards(&Formula::Truth(true), &name, 0.into(), Term::from(up_to(&n)).equals(value)).of_order(2, 0);
+    let recurrence = value.replace(&name, &n + 2).equals(value.replace(&name, &n + 1) + y * value);
+    let recurrences = [
+        pointwise::prove(prover, &n.natural(), &recurrence)?,
+        prover.cite(&DIAGONAL_RECURRENCE, &with([("y", y.clone())]))?,
     ];
-    for first in [0, 1].map(Term::from) {
-        lemmas.extend([prover.prove(&claim.replace(&name, &first), &[])?, prover.congruence(&claim, &name, &first)?]);
+    let mut bases = Vec::new();
+    for first in [0, 1] {
+        bases.push((first.into(), prover.prove(&scheme.claim.replace(&name, first), &[])?));
     }
     prover.with(Effort::OPAQUE, |prover| {
-        let closed = prover.descend(&claim, &n, &earlier.map(|n| with([("n", n)])), &lemmas)?;
+        let step = prover.prove(&scheme.given().implies(scheme.wanted()), &recurrences)?;
+        let step = prover.at(&step, &name, &n - 2)?;
+        let closed = scheme.close(prover, &bases, step)?;
 
         // Every range that has the terms up to h gives one sum, if those after h are 0.
         let past_half = Formula::all([n.natural(), h.natural(), (&h * 2).at_least(&n - 1)]);
