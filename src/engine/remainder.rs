@@ -160,7 +160,7 @@ pub(super) fn by_closed_forms(context: Context, term: &Term) -> Search<Solution>
     let answer = Answer::Equals((&value).into());
     let duties = context.theory.duties(&context.theory.goal(context.statement, &answer)?)?;
     let (whole, mut lemmas) = (duties.formula(), Vec::new());
-    let x = fresh_name("x", &whole.free_variables());
+
     for duty in whole.conjuncts() {
         if !duty.free_variables().is_empty() {
             lemmas.push(prover.prove(&duty, &[])?);
@@ -168,11 +168,9 @@ pub(super) fn by_closed_forms(context: Context, term: &Term) -> Search<Solution>
         }
         let (mut formula, mut steps) = (duty.clone(), Vec::new());
         for (part, form, equal) in &forms {
-            let (left, right) = ((*part).clone(), form.clone());
-            let frame = formula.map_terms(&mut |term| term.swap(part, &(&x).into()));
-            formula = frame.replace(&x, form);
-            let congruence = prover.axiom(Axiom::Congruence { formula: frame, variable: x.clone(), left, right })?;
-            steps.extend([congruence, equal.clone()]);
+            let with = |value: &Term| formula.map_terms(&mut |term| term.swap(part, value));
+            steps.extend([prover.rewrite(part, form, with)?, equal.clone()]);
+            formula = with(form);
         }
         steps.push(prover.axiom(Axiom::Evaluate(formula))?);
         lemmas.push(prover.conjoin(&duty, &steps)?);

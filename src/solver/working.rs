@@ -83,6 +83,10 @@ impl Prose {
         Self(parts.into_iter().flat_map(|part| part.0).collect())
     }
 
+    pub fn joined<T: Into<Prose>>(items: impl IntoIterator<Item = T>, joint: &str) -> Self {
+        Self::concat(itertools::Itertools::intersperse(items.into_iter().map(Into::into), joint.into()))
+    }
+
     /// "a, b and c", with the given last word.
     pub fn list<T: Into<Prose>>(items: impl IntoIterator<Item = T>, last: &str) -> Self {
         let items: Vec<Prose> = items.into_iter().map(Into::into).collect();

@@ -129,9 +129,9 @@ pub(super) fn expansion(sample: &mut Sample) -> Vec<Goal> {
         Term::Pow(_, exponent) => !matches!(**exponent, Term::Number(_)),
         _ => matches!(part, Term::Call(..) | Term::Apply(_) | Term::Series(_) | Term::Div(..)),
     };
-    let mut prover = Prover::new(sample.context);
-    let poly = (!equation.subject.contains(is_opaque)).then(|| prover.poly(equation.subject).ok()).flatten();
-    let expanded = poly.map(|poly| prover.term(&poly)).filter(|term| size(term) <= LARGEST_SIDE);
+    let expanded =
+        (!equation.subject.contains(is_opaque)).then(|| Prover::new(sample.context).expanded(equation.subject));
+    let expanded = expanded.and_then(Result::ok).filter(|term| size(term) <= LARGEST_SIDE);
     sample.fitting(expanded.and_then(|answer| equation.answered(answer)))
 }
 

@@ -6,10 +6,11 @@ use itertools::Itertools;
 use super::checker::MANY_CASES;
 use super::scope::{Branch, Fact};
 use super::{Checked, Checker, Objection, Scope, Setback};
-use crate::kernel::{Goal, Move, Rules, Step, Strategy};
+use crate::kernel::{Goal, Move, Rules, Strategy};
 use crate::logic::{
     Diagnostic, Domain, Formula, Outcome, Place, Plan, ProofStep, Range, Substitution, Term, Variable, WrittenProof,
 };
+use crate::methods::games::strategy::verdict;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Effort, GaveUp, Lemma, Search};
 
@@ -26,21 +27,15 @@ impl Play<'_> {
 
     /// Reads each outcome as the claim has it, which is the induction hypothesis.
     pub fn without_outcomes(&self, formula: &Formula) -> Formula {
-        let inner = |part: &Formula| self.without_outcomes(part);
-        match formula {
+        formula.map_literals(&mut |literal| match literal {
             Formula::Outcome { game, position, outcome } if *game == self.strategy.game => {
                 let (losing, region) =
                     (self.losing_at(position), self.strategy.region.substitute(&self.rules.at(position)));
                 let side = if *outcome == Outcome::Losing { losing } else { !losing };
                 Formula::all([self.rules.is_position(position), region, side])
             }
-            Formula::Not(part) => !inner(part),
-            Formula::And(parts) => Formula::all(parts.iter().map(inner)),
-            Formula::Or(parts) => Formula::any(parts.iter().map(inner)),
-            Formula::Implies(a, b) => inner(a).implies(inner(b)),
-            Formula::Iff(a, b) => inner(a).iff(inner(b)),
-            _ => formula.clone(),
-        }
+            _ => literal.clone(),
+        })
     }
 }
 
@@ -78,13 +73,8 @@ impl<'t> Checker<'t> {
                 lemmas.push(self.discharge(&branch, &duty, title)?);
             }
         }
-        let prover = &mut self.board.prover;
-        let premise = prover.conjoin(&duties.formula(), &lemmas)?;
-        let outcomes = Rules::verdict(&strategy.game, &rules.coordinates(), strategy.losing.clone());
-        let (conclusion, measure) =
-            (rules.position.and(strategy.region.clone()).implies(outcomes), strategy.measure.clone());
-        let verdict =
-            prover.step(conclusion, &premise, move |from| Step::Strategy { strategy: strategy.clone(), from })?;
+        let (prover, measure) = (&mut self.board.prover, strategy.measure.clone());
+        let verdict = verdict(prover, rules, strategy, &duties.formula(), &lemmas)?;
         let closing = prose![
             "So every move from a position said to be losing reaches a winning one, and from any other position ",
             "some move reaches a losing one. What the cases leave out is symmetric to them, or routine."

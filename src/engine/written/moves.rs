@@ -27,8 +27,8 @@ impl<'t> Checker<'t> {
         let is_exact = moves.iter().any(&mut lands);
         moves.retain(|chosen| !is_exact || lands(chosen));
         self.judge(scope, place, moves, if is_exact { &[] } else { &target })?;
-        let coordinates = Prose::concat(Itertools::intersperse(written.iter().map(Prose::from), prose![", "]));
-        Ok(Block::Paragraph(prose!["Move to (", coordinates, ")."]))
+
+        Ok(Block::Paragraph(prose!["Move to (", Prose::joined(written, ", "), ")."]))
     }
 
     pub(super) fn take(&mut self, scope: &mut Scope, place: Place, written: &[(Name, Term)]) -> Checked<Block> {

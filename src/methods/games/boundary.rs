@@ -21,7 +21,11 @@ const WINDOW: i64 = 30;
 
 /// Ascending by size. Every origin gives a value to every variable.
 pub(super) fn points(formula: &Formula, origins: &[Point], evaluator: &mut Evaluator) -> Vec<Point> {
-    let differences = formula.literals().into_iter().flat_map(differences).unique().collect_vec();
+    let differences = formula.literals().into_iter().flat_map(|literal| match literal {
+        Formula::Compare(left, _, right) => vec![left - right],
+        other => other.comparisons().into_iter().map(|(value, _, bound)| value - bound).collect(),
+    });
+    let differences = differences.unique().collect_vec();
     let mut found = BTreeSet::new();
     // A threshold in one variable moves the place from which the other lines are followed.
     let mut starts = origins.to_vec();
@@ -47,14 +51,6 @@ pub(super) fn points(formula: &Formula, origins: &[Point], evaluator: &mut Evalu
         }
     }
     found.into_iter().sorted_by_cached_key(|point| point.values().map(Number::abs).max()).collect()
-}
-
-fn differences(literal: &Formula) -> Vec<Term> {
-    match literal {
-        Formula::Compare(left, _, right) => vec![left - right],
-        Formula::In { value, low, high } => vec![value - low, value - high],
-        _ => Vec::new(),
-    }
 }
 
 /// Where `difference` vanishes, as one variable follows another.

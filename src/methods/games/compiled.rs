@@ -5,6 +5,7 @@ use num_integer::Integer;
 
 use crate::kernel::{Evaluator, Point};
 use crate::logic::{Builtin, Formula, Name, Property, Relation, Term};
+use crate::solver::Multiple;
 
 /// An integer, as a function of numbered slots.
 #[derive(Clone, Debug, PartialEq)]
@@ -207,17 +208,15 @@ impl Compiler<'_, '_> {
             Formula::Truth(true) => Some(Test::All(Vec::new())),
             Formula::Truth(false) => Some(Test::Any(Vec::new())),
             Formula::Compare(a, relation, b) => Some(Test::Sign(self.fraction(&(a - b), 0)?.0, *relation)),
-            Formula::Divides(divisor, multiple) => self.divides(divisor, multiple),
-            Formula::Congruent { left, right, modulus } => self.divides(modulus, &(left - right)),
+
             Formula::In { .. } => self.test(&Formula::all(conjuncts(formula))),
             Formula::Is(x, Property::Integer) => self.divides(&1.into(), x),
-            Formula::Is(x, Property::Even) => self.divides(&2.into(), x),
-            Formula::Is(x, Property::Odd) => self.divides(&2.into(), &(x - 1)),
+
             Formula::Not(inner) => Some(Test::Not(self.test(inner)?.into())),
             Formula::And(parts) => parts.iter().map(|part| self.test(part)).collect::<Option<_>>().map(Test::All),
             Formula::Or(parts) => parts.iter().map(|part| self.test(part)).collect::<Option<_>>().map(Test::Any),
             Formula::Implies(a, b) => Some(Test::Any(vec![Test::Not(self.test(a)?.into()), self.test(b)?])),
-            _ => None,
+            _ => Multiple::of(formula).and_then(|x| self.divides(&x.divisor, &x.dividend)),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod boundary;
 mod claim;
 mod compiled;
+mod conditions;
 mod counterexample;
 mod explain;
 mod guess;

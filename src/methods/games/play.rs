@@ -30,20 +30,12 @@ pub(crate) struct Reply {
     pub reason: Prose,
 }
 
-fn numbers(position: &[i64]) -> Vec<Number> {
-    position.iter().copied().map_into().collect()
-}
-
-fn terms(position: &[i64]) -> Vec<Term> {
-    position.iter().copied().map_into().collect()
-}
-
 impl<'t> Match<'t> {
     /// The statement of `context` asks who wins from `start`. A strategy is used only if the kernel accepts it.
     pub fn new(context: Context<'t>, game: &Name, start: &[i64]) -> Search<Self> {
         let mut oracle = Oracle::new(context);
-        require_position(&oracle, game, &terms(start))?;
-        oracle.study(game, &[&terms(start)])?;
+        require_position(&oracle, game, &numbers(start))?;
+        oracle.study(game, &[&numbers(start)])?;
         let mut contest = Self { oracle, game: game.clone(), position: start.to_vec() };
         let outcome = if contest.oracle.loses(game, &numbers(start))? { Outcome::Losing } else { Outcome::Winning };
         if !contest.oracle.solved.is_empty() {
@@ -69,7 +61,7 @@ impl<'t> Match<'t> {
 
     /// `(m, n) = (25, 7)`
     pub fn state(&self) -> Prose {
-        prose![self.names(), " = ", position_in_words(self.rules(), &terms(&self.position))]
+        prose![self.names(), " = ", position_in_words(self.rules(), &numbers(&self.position))]
     }
 
     /// The coordinates that a move changes.
@@ -97,7 +89,7 @@ impl<'t> Match<'t> {
         let target: Option<Vec<_>> = target.and_then(|target| target.iter().map(Number::to_i64).collect());
         let target = target.ok_or_else(|| GaveUp::Stuck("the next position is too large to play".to_owned()))?;
         let reason = match self.oracle.solved.get(&self.game) {
-            Some(solved) => prose!["There ", why(context, solved, &terms(&target)), "."],
+            Some(solved) => prose!["There ", why(context, solved, &numbers(&target)), "."],
             None => prose!["Playing out every line shows that the player to move loses there."],
         };
         Ok(Some(Reply { action: self.action(&best, &target), target, reason }))
@@ -109,10 +101,10 @@ impl<'t> Match<'t> {
             return Ok(best);
         }
         let first = self.options(1)?.into_iter().next().ok_or_else(|| GaveUp::Stuck("there is no move".to_owned()))?;
-        let chosen = Move { family: first.family, choices: terms(&first.choices) };
+        let chosen = Move { family: first.family, choices: numbers(&first.choices) };
         let reason = match self.oracle.solved.get(&self.game) {
             Some(solved) => {
-                prose!["I had no winning move: ", why(self.oracle.context(), solved, &terms(&self.position)), "."]
+                prose!["I had no winning move: ", why(self.oracle.context(), solved, &numbers(&self.position)), "."]
             }
             None => prose!["I had no winning move."],
         };
@@ -126,7 +118,7 @@ impl<'t> Match<'t> {
     fn action(&self, chosen: &Move, target: &[i64]) -> Prose {
         let choices = self.choice_names(chosen.family).zip(&chosen.choices).map(|(name, x)| Term::from(name).equals(x));
         let with = if chosen.choices.is_empty() { "" } else { ", with " };
-        prose![position_in_words(self.rules(), &terms(target)), with, Prose::list(choices, "and")]
+        prose![position_in_words(self.rules(), &numbers(target)), with, Prose::list(choices, "and")]
     }
 
     /// The whole position that was typed, or why no move leads there. Parameters may be left out.
@@ -148,7 +140,7 @@ impl<'t> Match<'t> {
         {
             return Ok(Err(prose!["no move changes ", &self.rules().coordinates()[kept]]));
         }
-        if let Err(GaveUp::Invalid(fault)) = require_position(&self.oracle, &self.game, &terms(&target)) {
+        if let Err(GaveUp::Invalid(fault)) = require_position(&self.oracle, &self.game, &numbers(&target)) {
             return Ok(Err(prose![fault]));
         }
         let mut objection = None;
@@ -184,7 +176,8 @@ impl<'t> Match<'t> {
         let with = |choices: &[Number]| Move { family, choices: numerals(choices) };
         let mut candidates = vec![with(&[])];
         if let (Some(start), Some(next)) = (lands(&with(&[Number::zero()])), lands(&with(&[Number::one()]))) {
-            let changing = itertools::izip!(start, next, numbers(target)).filter(|(start, next, _)| start != next);
+            let changing =
+                itertools::izip!(start, next, numbers::<Number>(target)).filter(|(start, next, _)| start != next);
             candidates.extend(changing.map(|(start, next, goal)| with(&[(goal - &start) / (next - &start)])));
         }
         candidates.into_iter().filter(|chosen| lands(chosen) == Some(numbers(target))).collect()
@@ -193,7 +186,7 @@ impl<'t> Match<'t> {
     /// The first rule that a move breaks.
     fn objection(&self, chosen: &Move) -> Search<Option<Prose>> {
         let rules = self.rules();
-        let mut values = rules.at(&terms(&self.position));
+        let mut values = rules.at(&numbers(&self.position));
         let choices = self.choice_names(chosen.family).zip(&chosen.choices);
         let needs = Prose::list(choices.clone().map(|(name, x)| Term::from(name).equals(x)), "and");
         values.extend(choices.map(|(name, x)| (name.clone(), x.clone())));
@@ -228,4 +221,8 @@ fn is_nonlinear(term: &Term, choice: &Name) -> bool {
         Term::Mul(factors) => factors.iter().filter(|factor| factor.mentions(choice)).count() > 1,
         _ => term.mentions(choice),
     }
+}
+
+fn numbers<T: From<i64>>(position: &[i64]) -> Vec<T> {
+    position.iter().copied().map_into().collect()
 }

@@ -27,8 +27,9 @@ pub(super) fn refutation(oracle: &mut Oracle, goal: &Goal, point: &Point) -> Sea
             sentences.extend(fate(oracle, game, &position).ok().flatten());
         }
     }
-    let spaced = Itertools::intersperse(sentences.into_iter(), prose![" "]);
-    let derivation = [Prose::concat(spaced)].into_iter().chain(breach(oracle, goal)).map(Block::Paragraph).collect();
+
+    let derivation =
+        [Prose::joined(sentences, " ")].into_iter().chain(breach(oracle, goal)).map(Block::Paragraph).collect();
     let suggestions = mentions.first().and_then(|mention| correction(oracle, mention)).into_iter().collect();
     Ok(Solution { answer: Answer::Fails { at, suggestions }, proof, derivation })
 }

@@ -91,16 +91,23 @@ pub(super) fn certify(prover: &mut Prover, table: &Table, losing: &Formula) -> S
             continue;
         };
         lemmas.extend(reach);
-        let premise = prover.conjoin(&duties.formula(), &lemmas)?;
-        let outcomes = Rules::verdict(&strategy.game, &rules.coordinates(), losing.clone());
-        let kept = strategy.clone();
-        let conclusion = rules.position.and(strategy.region.clone()).implies(outcomes);
-        return Ok((
-            strategy,
-            prover.step(conclusion, &premise, move |from| Step::Strategy { strategy: kept.clone(), from })?,
-        ));
+        return Ok((strategy.clone(), verdict(prover, rules, strategy, &duties.formula(), &lemmas)?));
     }
     Err(stuck("it was not shown that a move reaches such a position from every other"))
+}
+
+/// Who wins in the strategy's region, from lemmas that prove its `duties`.
+pub(crate) fn verdict(
+    prover: &mut Prover,
+    rules: &Rules,
+    strategy: Strategy,
+    duties: &Formula,
+    lemmas: &[Lemma],
+) -> Search<Lemma> {
+    let premise = prover.conjoin(duties, lemmas)?;
+    let outcomes = Rules::verdict(&strategy.game, &rules.coordinates(), strategy.losing.clone());
+    let conclusion = rules.position.and(strategy.region.clone()).implies(outcomes);
+    prover.step(conclusion, &premise, move |from| Step::Strategy { strategy: strategy.clone(), from })
 }
 
 /// `None` if one of them stays open.

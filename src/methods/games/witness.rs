@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use super::conditions::is_root;
 use super::table::{Choice, Row, Table};
 use crate::algebra::{Number, Order, Ordered, Poly, Var};
 use crate::kernel::{Atom, Budget, Evaluator, Move, Point, Rules};
@@ -325,10 +326,6 @@ impl Finder<'_, '_> {
         }
         Ok(())
     }
-}
-
-fn is_root(term: &Term) -> bool {
-    matches!(term, Term::Call(Builtin::Sqrt | Builtin::Phi, _))
 }
 
 /// How much there is to read. Adding to a remainder, or rounding up, is a little harder on the reader.

@@ -43,9 +43,7 @@ pub(super) fn solve(board: &mut Board, sequence: &Sequence, given: &Formula) -> 
     let repeats = rewriting.justify(prover, &scope)?.conclude(prover, &later(period), here)?;
     let (left, right) = (remainder(&(&n + scheme.reach)), remainder(&n));
     let same = prover.prove(&scope.implies(left.equals(&right)), &[])?;
-    let variable = board.unused(&["r"]);
-    let follows = formula.equals(by_remainder(&Term::from(&variable)));
-    let follows = board.prover.axiom(crate::kernel::Axiom::Congruence { formula: follows, variable, left, right })?;
+    let follows = board.prover.rewrite(&left, &right, |r| formula.equals(by_remainder(r)))?;
     let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &[repeats, same, follows])?;
     let lemma = sequence.conclude(board, given, &scheme, &step)?;
     let listed = Prose::list(values.iter().map(|(index, value)| sequence.at(*index).equals(value)), "and");

@@ -8,6 +8,8 @@ use super::{Found, constant, first_order, identity, uncouple};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Name, Range, Term};
 use crate::solver::board::Board;
+use crate::solver::linear::equation::Part;
+use crate::solver::linear::exponential;
 use crate::solver::working::{Block, prose};
 use crate::solver::{GaveUp, Search};
 
@@ -71,14 +73,11 @@ fn collect(board: &mut Board, term: &Term) -> Option<Term> {
         return Some(Term::from(&number));
     }
     let n = term.free_variables().into_iter().exactly_one().ok()?;
-    let parts = crate::solver::linear::exponential::read(prover, &poly, &n, 0)?.into_iter().map(|part| {
-        Some(crate::solver::linear::equation::Part {
-            mode: part.mode,
-            coefficient: prover.quotient(&part.coefficient).ok()?,
-        })
-    });
+    let parts = exponential::read(prover, &poly, &n, 0)?
+        .into_iter()
+        .map(|part| Some(Part { mode: part.mode, coefficient: prover.quotient(&part.coefficient).ok()? }));
     let parts = parts.collect::<Option<Vec<_>>>()?;
-    crate::solver::linear::exponential::write(prover, &parts, &n, 0).ok()
+    exponential::write(prover, &parts, &n, 0).ok()
 }
 
 /// The sequence at `n`, for every index that is defined and that `hypothesis` allows.

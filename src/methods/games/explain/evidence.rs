@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::notation::{commas, remainders, tuple};
+use super::notation::{remainders, tuple};
 use super::sentences;
 use super::study::{Scene, Study};
 use crate::algebra::{Number, Rational};
@@ -20,7 +20,7 @@ pub(super) fn abridged(mut items: Vec<Prose>) -> Prose {
     if items.len() > LONGEST_LIST {
         items.splice(FIRST_FEW - 2..items.len() - 2, [prose!["..."]]);
     }
-    commas(items)
+    Prose::joined(items, ", ")
 }
 
 impl Study<'_, '_> {
@@ -63,7 +63,7 @@ impl Study<'_, '_> {
             prose![abridged(listed), "."]
         } else {
             listed.truncate(FIRST_FEW);
-            prose![commas(listed), ", ..."]
+            prose![Prose::joined(listed, ", "), ", ..."]
         };
         let lead = match setting.is_empty() {
             true => prose!["Playing the game out"],

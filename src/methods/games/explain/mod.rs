@@ -61,7 +61,7 @@ pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
 }
 
 fn sentences(parts: impl IntoIterator<Item = Prose>) -> Prose {
-    Prose::concat(itertools::Itertools::intersperse(parts.into_iter(), prose![" "]))
+    Prose::joined(parts, " ")
 }
 
 impl Study<'_, '_> {

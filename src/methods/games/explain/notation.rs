@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::study::{Scene, Study};
-use crate::algebra::{Number, Order};
+use crate::algebra::Number;
 use crate::kernel::{Move, Point};
-use crate::logic::{Builtin, Formula, Name, Names, Property, Relation, Term, fresh_name};
+use crate::logic::{Builtin, Formula, Name, Names, Property, Term, fresh_name};
+use crate::methods::games::conditions::{ascending, is_root};
+use crate::solver::tidy::minus_last;
 use crate::solver::working::{Block, Derivation, Inline, Prose, Section, prose};
 
 /// `dividend = quotient * divisor + remainder`, where `floor` is the quotient as a term.
@@ -22,11 +24,7 @@ pub(super) struct Division {
 pub(super) fn tuple<T: Into<Prose>>(items: impl IntoIterator<Item = T>) -> Prose {
     let items = items.into_iter().map(Into::into).collect_vec();
     let (open, close) = if items.len() == 1 { ("", "") } else { ("(", ")") };
-    prose![open, commas(items), close]
-}
-
-pub(super) fn commas(items: impl IntoIterator<Item = Prose>) -> Prose {
-    Prose::concat(Itertools::intersperse(items.into_iter(), prose![", "]))
+    prose![open, Prose::joined(items, ", "), close]
 }
 
 /// A position without its parameters, which no move changes.
@@ -37,10 +35,6 @@ pub(crate) fn position_in_words(rules: &crate::kernel::Rules, position: &[Term])
 
 pub(super) fn is_irrational(term: &Term) -> bool {
     term.contains(is_root)
-}
-
-pub(super) fn is_root(term: &Term) -> bool {
-    matches!(term, Term::Call(Builtin::Phi | Builtin::Sqrt, _))
 }
 
 /// Each term whose remainder the formula speaks of, with the modulus.
@@ -73,14 +67,6 @@ pub(super) fn denied(formula: &Formula) -> Formula {
         Formula::Or(parts) => Formula::all(parts.iter().map(denied)),
         Formula::And(parts) => Formula::any(parts.iter().map(denied)),
         _ => !formula.clone(),
-    }
-}
-
-fn ascending(formula: &Formula) -> Option<(&Term, Relation, &Term)> {
-    match formula {
-        Formula::Compare(low, relation @ (Relation::Lt | Relation::Le), high) => Some((low, *relation, high)),
-        Formula::Compare(high, relation @ (Relation::Gt | Relation::Ge), low) => Some((low, relation.reversed(), high)),
-        _ => None,
     }
 }
 
@@ -147,10 +133,6 @@ fn cancelled(parts: &[Term]) -> Term {
     Term::add_all(kept)
 }
 
-fn replaced(term: &Term, old: &Term, new: &Term) -> Term {
-    if term == old { new.clone() } else { term.map_children(&mut |child| replaced(child, old, new)) }
-}
-
 fn rewrite_prose(prose: &mut Prose, rewrite: &mut dyn FnMut(&Term) -> Term) {
     for inline in &mut prose.0 {
         match inline {
@@ -191,14 +173,9 @@ impl Study<'_, '_> {
                 other => other,
             };
         }
-        let Ok(poly) = self.prover.poly(term) else { return term.clone() };
-        let mut parts = match self.prover.term(&poly) {
-            Term::Add(parts) => parts.to_vec(),
-            other => return other,
-        };
-        parts.order_by(|part| matches!(part, Term::Neg(_)));
-        let collected = Term::add_all(parts);
-        if collected.to_string().len() < term.to_string().len() { collected } else { term.clone() }
+        let Ok(collected) = self.prover.expanded(term).map(minus_last) else { return term.clone() };
+        let is_better = !matches!(collected, Term::Add(_)) || collected.to_string().len() < term.to_string().len();
+        if is_better { collected } else { term.clone() }
     }
 
     /// The term as it is displayed.
@@ -206,7 +183,7 @@ impl Study<'_, '_> {
         let Some(Division { floor, dividend, divisor, quotient, remainder }) = self.division.clone() else {
             return self.collected(term);
         };
-        let named = replaced(term, &floor, &(&quotient).into());
+        let named = term.swap(&floor, &(&quotient).into());
         if named == *term {
             return self.collected(term);
         }
@@ -313,7 +290,7 @@ impl Study<'_, '_> {
             let name = fresh_name(letter, &taken);
             taken.insert(name.clone());
             let symbol = if is_root(&threshold) { threshold.clone() } else { Term::from(&name) };
-            rewrite_blocks(&mut blocks, &mut |term| replaced(term, &threshold, &symbol));
+            rewrite_blocks(&mut blocks, &mut |term| term.swap(&threshold, &symbol));
             let trace = Number::from(value.rational_part().clone()) * Number::from(2);
             let rest = value.pow(2) - &trace * &value;
             let scale = Number::from(trace.rational_part().gcd(rest.rational_part()).denominator());
@@ -327,8 +304,7 @@ impl Study<'_, '_> {
             definitions.push(prose![symbol.equals(&value), ", so that ", equation]);
         }
         if !definitions.is_empty() {
-            let definitions = Itertools::intersperse(definitions.into_iter(), prose!["; and "]);
-            blocks.insert(0, Block::Paragraph(prose!["Write ", Prose::concat(definitions), "."]));
+            blocks.insert(0, Block::Paragraph(prose!["Write ", Prose::joined(definitions, "; and "), "."]));
         }
         blocks
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::evidence::abridged;
-use super::notation::{chained, commas, denied, is_irrational, position_in_words, remainders};
+use super::notation::{chained, denied, is_irrational, position_in_words, remainders};
 use super::sentences;
 use super::study::{piles, pinned};
 use crate::algebra::{Number, Ordered};
@@ -135,7 +135,7 @@ fn milestones(evaluator: &mut Evaluator, rules: &Rules, losing: &Formula, from: 
         }
     }
     let listed = match last > LONGEST_WALK / 2 && found.len() > MOST_REASONS {
-        true => prose![commas(found[..MOST_REASONS].to_vec()), " and so on"],
+        true => prose![Prose::joined(found[..MOST_REASONS].to_vec(), ", "), " and so on"],
         false => abridged(found.clone()),
     };
     (!found.is_empty()).then(|| prose!["After that, aim for ", listed, "."])

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::evidence::abridged;
-use super::notation::{commas, remainders};
+use super::notation::remainders;
 use super::study::{Scene, Study};
 use crate::algebra::Ordered;
 use crate::logic::{Builtin, Formula, Term};
@@ -52,7 +52,7 @@ impl Study<'_, '_> {
                 }
                 None if row.losing && row.options.len() == steps.len() => {
                     let left = row.options.iter().map(|option| prose![Term::from(option.target[pile] % period)]);
-                    prose!["the moves leave remainders ", commas(left), ", all winning"]
+                    prose!["the moves leave remainders ", Prose::joined(left, ", "), ", all winning"]
                 }
                 None => return None,
             };

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::notation::{denied, divisions, is_root};
+use super::notation::{denied, divisions};
 use super::recipe::Rule;
 use super::sentences;
 use super::study::{Scene, Study};
 use crate::kernel::Move;
 use crate::logic::{Formula, Relation, Term};
+use crate::methods::games::conditions::is_root;
 use crate::solver::working::{Block, Prose, prose};
 
 /// Past this size, a plainer account reads better.
@@ -97,7 +98,7 @@ impl Study<'_, '_> {
         let sides = clauses.last()?.disjuncts();
         let clauses = clauses.iter().map(|clause| prose![self.formula(clause)]).collect_vec();
         let joint = if losing.iter().any(|case| case.len() > 1) { ", and " } else { " and " };
-        let clauses = Prose::concat(Itertools::intersperse(clauses.into_iter(), prose![joint]));
+        let clauses = Prose::joined(clauses, joint);
         Some(Outside { words: [prose!["Here ", clauses, "."]].into_iter().chain(remarks.pop()).collect(), sides })
     }
 

@@ -6,6 +6,7 @@ use num_integer::Integer;
 use super::Sample;
 use crate::algebra::Order;
 use crate::logic::{Builtin, Formula, Name, Property, Relation, Term};
+use crate::methods::games::conditions::ascending;
 
 /// A linear form with its value at each point of a sample.
 #[derive(Clone)]
@@ -61,21 +62,16 @@ pub(super) fn opposite(formula: Formula) -> Formula {
 
 /// Puts a lower and an upper bound on one term side by side, so that they print as `a <= x <= b`.
 pub(super) fn chained(mut parts: Vec<Formula>) -> Vec<Formula> {
-    let rising = |part: &Formula| match part.clone() {
-        Formula::Compare(a, relation @ (Relation::Lt | Relation::Le), b) => Some((a, relation, b)),
-        Formula::Compare(a, relation @ (Relation::Gt | Relation::Ge), b) => Some((b, relation.reversed(), a)),
-        _ => None,
-    };
     let link = (0..parts.len()).permutations(2).find_map(|pair| {
-        let (lower, upper) = (rising(&parts[pair[0]])?, rising(&parts[pair[1]])?);
+        let (lower, upper) = (ascending(&parts[pair[0]])?, ascending(&parts[pair[1]])?);
         // Both must bound it by the same other variables.
         let alike = lower.0.free_variables() == upper.2.free_variables() && lower.2.as_rational().is_none();
-        (alike && lower.2 == upper.0).then_some((pair, [lower, upper]))
+        (alike && lower.2 == upper.0).then(|| (pair, [lower, upper].map(|(a, relation, b)| a.compare(relation, b))))
     });
     if let Some((pair, links)) = link {
         let (first, second) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
         parts.remove(second);
-        parts.splice(first..=first, links.map(|(a, relation, b)| Formula::Compare(a, relation, b)));
+        parts.splice(first..=first, links);
     }
     parts
 }

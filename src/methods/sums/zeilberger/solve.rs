@@ -7,7 +7,8 @@ use super::boundary::reduce;
 use super::product::{one_binomial, shorter_indices, with_ratio};
 use super::recurrence::{Recurrence, is_defined, neatly};
 use crate::algebra::{Poly, Quotient, linear};
-use crate::logic::{Builtin, Domain, Formula, Range, Term, Variable, fresh_name};
+use crate::kernel::Goal;
+use crate::logic::{Builtin, Formula, Term, fresh_name};
 use crate::methods::sums;
 use crate::solver::board::Board;
 use crate::solver::linear::equation::Linear;
@@ -35,17 +36,11 @@ pub(super) fn initial(board: &mut Board, axis: &Axis, term: &Term, place: usize)
     let value = board.prover.term(&value);
     match value.contains(|part| matches!(part, Term::Series(_))) {
         true => {
-            let (context, range) = (board.prover.context, range(&given));
+            let (context, range) = (board.prover.context, Goal::under(&given, &given).range);
             sums::closed_form(context, &value, &range).or_else(|_| super::closed_form(context, &value, &range))
         }
         false => Ok(value),
     }
-}
-
-/// The points at which `given` holds.
-fn range(given: &Formula) -> Range {
-    let variables = given.free_variables().into_iter().map(|name| Variable { name, domain: Domain::Real });
-    Range { variables: variables.collect(), conditions: given.conjuncts() }
 }
 
 impl Solver<'_> {
@@ -109,7 +104,7 @@ impl Solver<'_> {
                 (fresh_name("j", &scope.free_variables()), board.prover.factored(&self.found.coefficients[1]));
             let step = neatly(board, scope, forcing / (leading * self.axis.shift(&h, 1)))?.replace(n, &j);
             let sum = Term::sum(step, &j, self.axis.point(&board.prover, self.anchor), Term::from(n) - 1);
-            multiple = multiple + sums::closed_form(board.prover.context, &sum, &range(scope))?;
+            multiple = multiple + sums::closed_form(board.prover.context, &sum, &Goal::under(scope, scope).range)?;
         }
         Ok(Some(multiple * h))
     }
