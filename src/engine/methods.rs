@@ -56,7 +56,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("short sums", Safe, NUMBERS, cases::of_sums),
         explaining(rule("algebra", Decide, NUMBERS, solver::by_algebra)),
         rule("algebra, whoever wins", Decide, GAMES, solver::by_algebra),
-        rule("a prime factor", Decide, NUMBERS, valuations::unprompted),
+        rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
         rule("earlier statements", Decide, NUMBERS, induction::corollary),
         rule("term by term", Decide, NUMBERS, series::prove),
         explaining(rule("induction", Induct, NUMBERS, induction::prove)),

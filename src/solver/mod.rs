@@ -57,6 +57,12 @@ pub(crate) enum GaveUp {
     Limit(Limit),
 }
 
+impl GaveUp {
+    pub fn stuck(reason: &str) -> Self {
+        Self::Stuck(reason.to_owned())
+    }
+}
+
 impl From<Limit> for GaveUp {
     fn from(limit: Limit) -> Self {
         if matches!(limit, Limit::Work | Limit::Time) { Self::Budget } else { Self::Limit(limit) }

@@ -131,3 +131,45 @@ fn telescoping_needs_a_true_antidifference() {
     assert!(telescopes("prove prod(1 + 1/i, i = 1..n) = n + 1", "i + 1"));
     assert!(!telescopes("prove sum(i, i = 1..n) = n(n + 1)/2", "i^2/2"));
 }
+
+#[test]
+fn an_effort_ends_with_its_search() {
+    let source = "prove abs(x) >= 0 for real x";
+    assert!(!settles(source, |prover, goal| prover.with(Effort::TRANSPARENT.within(300, 1), |p| p.finish(goal, &[]))));
+    assert!(settles(source, |prover, goal| {
+        let starved = prover.with(Effort::OPAQUE.within(0, 1), |prover| prover.finish(goal, &[]));
+        assert!(matches!(starved, Err(GaveUp::Stuck(_))));
+        assert_eq!((prover.cases, prover.opaque), (USUAL_CASES, false));
+        prover.finish(goal, &[])
+    }));
+}
+
+#[test]
+fn the_least_value_is_read_from_any_linear_bound() {
+    let bounds = [
+        ("n > 2, n >= 1", "3"),
+        ("n != 0", "1"),
+        ("7 <= n + 2", "5"),
+        ("n in 4..9", "4"),
+        ("n >= m", "m"),
+        ("n + m >= 1", "0"),
+    ];
+    for (conditions, least) in bounds {
+        assert!(settles(&format!("prove n >= 0 for {conditions}"), |prover, goal| {
+            assert_eq!(prover.least_value(&goal.range.formula(), &"n".into())?, Some(term(least)), "{conditions}");
+            prover.finish(goal, &[])
+        }));
+    }
+}
+
+#[test]
+fn only_a_possible_remainder_is_read_as_a_multiple() {
+    let read = |claim: &str| {
+        let goal = Theory::new(&parse(&format!("prove {claim}"))).goal(0, &Answer::Holds).unwrap();
+        Multiple::of(&goal.claim).map(|multiple| multiple.formula().to_string())
+    };
+    assert_eq!(read("x mod 5 = 2").as_deref(), Some("5 | x - 2"));
+    assert_eq!(read("x/m is integer").as_deref(), Some("m | x"));
+    assert_eq!(read("x mod 5 = 5"), None);
+    assert_eq!(read("x mod m = 0"), None);
+}

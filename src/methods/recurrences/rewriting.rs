@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::definition::Call;
 use crate::algebra::{Monomial, Poly, Var};
 use crate::kernel::Atom;
-use crate::logic::{Fold, Formula, Name, Names, Substitution, Term};
+use crate::logic::{Fold, Formula, Name, Substitution, Term};
 use crate::solver::board::Board;
 use crate::solver::linear::exponential::as_power;
-use crate::solver::{Lemma, Prover, Search};
+use crate::solver::{Lemma, Prover, Search, letter};
 
 const MAX_ATOMS: usize = 160;
 const MAX_DEGREE: u32 = 10;
@@ -179,7 +179,7 @@ impl Equations {
         let kept = polys.iter().flat_map(|poly| poly.variables()).filter(|var| !self.solved.contains(var));
         let atoms = kept.unique().chain(self.solved.iter().copied()).collect_vec();
         // Later letters are eliminated first.
-        let names = letters(atoms.len(), &Names::new());
+        let names = (0..atoms.len()).map(letter).collect_vec();
         let hidden: FxHashMap<Var, Var> =
             atoms.iter().zip(&names).map(|(&v, name)| (v, prover.variable(name))).collect();
         let vanishes = |poly: &Poly| {
@@ -196,9 +196,4 @@ impl Equations {
         let lemmas = self.known.iter().map(|(_, lemma)| lemma.clone()).chain([instance]).collect_vec();
         prover.conjoin(&statement, &lemmas)
     }
-}
-
-/// Names for the unknowns of a general lemma.
-pub(super) fn letters(count: usize, taken: &Names) -> Vec<Name> {
-    (0..).map(|place| Name::from(format!("t{place}"))).filter(|name| !taken.contains(name)).take(count).collect()
 }

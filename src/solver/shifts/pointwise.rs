@@ -20,20 +20,18 @@ pub(crate) fn prove(prover: &mut Prover, given: &Formula, equation: &Formula) ->
 }
 
 fn prove_case(prover: &mut Prover, given: &Formula, equation: &Formula, cases: &mut u32) -> Search<Lemma> {
-    *cases = cases.checked_sub(1).ok_or_else(|| stuck("the identity has too many cases"))?;
+    *cases = cases.checked_sub(1).ok_or_else(|| GaveUp::stuck("the identity has too many cases"))?;
     let rest = difference(prover, equation)?;
     let mut case = Case { prover, given, rest, deduction: Deduction::default(), conditions: FxHashMap::default() };
     case.settle(cases)?;
     case.deduction.conclude(prover, given.implies(equation.clone()))
 }
 
-fn stuck(reason: &str) -> GaveUp {
-    GaveUp::Stuck(reason.to_owned())
-}
-
 /// The left side less the right.
 pub(super) fn difference(prover: &mut Prover, equation: &Formula) -> Search<Poly> {
-    let Formula::Compare(left, Relation::Eq, right) = equation else { return Err(stuck("this is not an equation")) };
+    let Formula::Compare(left, Relation::Eq, right) = equation else {
+        return Err(GaveUp::stuck("this is not an equation"));
+    };
     Ok(prover.poly(left)? - prover.poly(right)?)
 }
 
@@ -109,7 +107,8 @@ impl Case<'_, '_> {
 
     fn require(&mut self, condition: &Formula) -> Search<()> {
         for part in condition.conjuncts() {
-            let lemma = self.condition(&part)?.ok_or_else(|| stuck("the two sides do not reduce to the same form"))?;
+            let lemma =
+                self.condition(&part)?.ok_or_else(|| GaveUp::stuck("the two sides do not reduce to the same form"))?;
             self.deduction.cite(&lemma);
         }
         Ok(())
@@ -124,7 +123,9 @@ impl Case<'_, '_> {
         };
         self.deduction.cite(lemma);
         let relation = difference(self.prover, equation)?;
-        let [_, initial] = &relation.coefficients_in(atom)[..] else { return Err(stuck("a relation is not linear")) };
+        let [_, initial] = &relation.coefficients_in(atom)[..] else {
+            return Err(GaveUp::stuck("a relation is not linear"));
+        };
         let (unit, divisors) = match initial.terms() {
             [(monomial, c)] => {
                 let atoms = monomial.powers().iter().flat_map(|&(var, k)| vec![Poly::from(var); k as usize]);
@@ -184,7 +185,7 @@ impl Case<'_, '_> {
 
     /// Where `zero` is 0, one of its variables is replaced throughout.
     fn except(&mut self, zero: &Poly, cases: &mut u32) -> Search<()> {
-        let (name, value) = solve(self.prover, zero).ok_or_else(|| stuck("a denominator may be zero"))?;
+        let (name, value) = solve(self.prover, zero).ok_or_else(|| GaveUp::stuck("a denominator may be zero"))?;
         self.suppose(Term::from(&name).differs_from(&value), cases)?;
         let equation = self.prover.term(&self.rest).equals(0);
         let there =

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::notation::{remainders, tuple};
+use super::scenes::{Explainer, Scene};
 use super::sentences;
-use super::study::{Scene, Study};
 use crate::algebra::{Number, Rational};
 use crate::kernel::Move;
 use crate::logic::{Formula, Term};
@@ -23,7 +23,7 @@ pub(super) fn abridged(mut items: Vec<Prose>) -> Prose {
     Prose::joined(items, ", ")
 }
 
-impl Study<'_, '_> {
+impl Explainer<'_, '_> {
     fn free(&self) -> Vec<usize> {
         self.solved.table.fixed.iter().positions(Option::is_none).collect()
     }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::notation::{chained, denied, remainders};
+use super::scenes::{Explainer, Scene};
 use super::sentences;
-use super::study::{Scene, Study};
 use crate::kernel::Move;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::working::{Block, Prose, prose};
@@ -12,7 +12,7 @@ use crate::solver::working::{Block, Prose, prose};
 /// With more reasons than this, a plain statement reads better.
 const MOST_REASONS: usize = 4;
 
-impl Study<'_, '_> {
+impl Explainer<'_, '_> {
     /// The parts of the condition that the scene needs, each as a short list of conditions.
     pub fn losing_cases(&mut self, scene: &Scene) -> Vec<Vec<Formula>> {
         let mut parts = self.losing.disjuncts();

@@ -9,7 +9,7 @@ mod notation;
 mod opening;
 mod recipe;
 mod residues;
-mod study;
+mod scenes;
 mod symmetry;
 mod winning;
 
@@ -21,7 +21,7 @@ use crate::kernel::{Answer, Rules, Strategy};
 use crate::logic::{Content, Formula};
 use crate::solver::Prover;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use study::{Scene, Study};
+use scenes::{Explainer, Scene};
 
 /// Why the strategy's condition holds exactly at the losing positions, and how to win.
 pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
@@ -39,23 +39,23 @@ pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
             "The losing positions were found, with a proof, for line {line}."
         )])];
     }
-    let mut study = Study::new(prover, rules, solved);
-    let everywhere = study.everywhere();
-    let mut plan = vec![study.induction(&everywhere)];
+    let mut explainer = Explainer::new(prover, rules, solved);
+    let everywhere = explainer.everywhere();
+    let mut plan = vec![explainer.induction(&everywhere)];
     let mut alike = Vec::new();
-    let cases = study.by_remainders(&everywhere).unwrap_or_else(|| {
-        alike = study.symmetric_piles(&everywhere);
-        let (scene, symmetry) = study.one_side(&everywhere, &alike);
+    let cases = explainer.by_remainders(&everywhere).unwrap_or_else(|| {
+        alike = explainer.symmetric_piles(&everywhere);
+        let (scene, symmetry) = explainer.one_side(&everywhere, &alike);
         plan.extend(symmetry);
-        let losing = study.losing_cases(&scene);
-        let mut cases: Vec<_> = losing.iter().map(|case| study.losing_section(&scene, case)).collect();
-        cases.extend(study.winning_section(&everywhere, &scene, &losing));
+        let losing = explainer.losing_cases(&scene);
+        let mut cases: Vec<_> = losing.iter().map(|case| explainer.losing_section(&scene, case)).collect();
+        cases.extend(explainer.winning_section(&everywhere, &scene, &losing));
         cases
     });
-    let mut blocks = vec![Block::Paragraph(study.evidence(&everywhere, &alike)), Block::Paragraph(sentences(plan))];
+    let mut blocks = vec![Block::Paragraph(explainer.evidence(&everywhere, &alike)), Block::Paragraph(sentences(plan))];
     blocks.extend(cases);
-    blocks.push(Block::Paragraph(study.advice(&everywhere)));
-    let mut blocks = study.with_thresholds_named(blocks);
+    blocks.push(Block::Paragraph(explainer.advice(&everywhere)));
+    let mut blocks = explainer.with_thresholds_named(blocks);
     blocks.push(Block::Routine(obligations(rules, &solved.strategy)));
     blocks
 }
@@ -64,7 +64,7 @@ fn sentences(parts: impl IntoIterator<Item = Prose>) -> Prose {
     Prose::joined(parts, " ")
 }
 
-impl Study<'_, '_> {
+impl Explainer<'_, '_> {
     fn induction(&mut self, everywhere: &Scene) -> Prose {
         let measure = self.solved.strategy.measure.substitute(&self.pinned);
         let misere = match self.rules.game.misere {

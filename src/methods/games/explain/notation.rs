@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::study::{Scene, Study};
+use super::scenes::{Explainer, Scene};
 use crate::algebra::Number;
 use crate::kernel::{Move, Point};
 use crate::logic::{Builtin, Formula, Name, Names, Property, Term, fresh_name};
@@ -29,7 +29,7 @@ pub(super) fn tuple<T: Into<Prose>>(items: impl IntoIterator<Item = T>) -> Prose
 
 /// A position without its parameters, which no move changes.
 pub(crate) fn position_in_words(rules: &crate::kernel::Rules, position: &[Term]) -> Prose {
-    let piles = super::study::piles(rules);
+    let piles = super::scenes::piles(rules);
     if piles.is_empty() { tuple(position) } else { tuple(piles.iter().map(|&pile| &position[pile])) }
 }
 
@@ -156,7 +156,7 @@ fn rewrite_blocks(blocks: &mut Derivation, rewrite: &mut dyn FnMut(&Term) -> Ter
     }
 }
 
-impl Study<'_, '_> {
+impl Explainer<'_, '_> {
     fn taken_names(&self) -> Names {
         let choices = (0..self.rules.moves.len()).flat_map(|family| self.choices(family));
         let defined = self.prover.context.theory.problem.definitions.keys();

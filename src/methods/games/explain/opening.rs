@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::evidence::abridged;
 use super::notation::{chained, denied, is_irrational, position_in_words, remainders};
+use super::scenes::{piles, pinned};
 use super::sentences;
-use super::study::{piles, pinned};
 use crate::algebra::{Number, Ordered};
 use crate::kernel::{Budget, Evaluator, Move, Point, Rules};
 use crate::logic::{Builtin, Formula, Relation, Term};

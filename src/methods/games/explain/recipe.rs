@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::notation::{denied, is_irrational, remainders};
-use super::study::{Scene, Study};
+use super::scenes::{Explainer, Scene};
 use crate::algebra::{Order, Poly};
 use crate::kernel::Move;
 use crate::logic::{Builtin, Formula, Property, Relation, Term};
@@ -23,7 +23,7 @@ pub(super) struct Rule {
     pub scene: Scene,
 }
 
-impl Study<'_, '_> {
+impl Explainer<'_, '_> {
     /// Rules that cover the scene, in the order in which to try them. The last has no guard.
     pub fn rules_for(&mut self, scene: &Scene) -> Option<Vec<Rule>> {
         let witnesses = self.witnesses();

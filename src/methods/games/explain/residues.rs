@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use super::evidence::abridged;
 use super::notation::remainders;
-use super::study::{Scene, Study};
+use super::scenes::{Explainer, Scene};
 use crate::algebra::Ordered;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 
 const LARGEST_MODULUS: i64 = 60;
 
-impl Study<'_, '_> {
+impl Explainer<'_, '_> {
     pub fn by_remainders(&mut self, everywhere: &Scene) -> Option<Derivation> {
         let pile = self.only_pile()?;
         let (name, rows) = (self.here[pile].clone(), &self.solved.table.rows);

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::study::{Scene, Study};
+use super::scenes::{Explainer, Scene};
 use crate::kernel::Move;
 use crate::logic::{Formula, Term};
 use crate::solver::working::{Prose, prose};
@@ -13,7 +13,7 @@ fn exchanged(position: &[Term], (first, second): (usize, usize)) -> Vec<Term> {
     position
 }
 
-impl Study<'_, '_> {
+impl Explainer<'_, '_> {
     /// Two or more piles that may be put in any order, or none.
     pub fn symmetric_piles(&mut self, everywhere: &Scene) -> Vec<usize> {
         let piles = self.piles.clone();

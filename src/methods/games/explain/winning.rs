@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::notation::{denied, divisions};
 use super::recipe::Rule;
+use super::scenes::{Explainer, Scene};
 use super::sentences;
-use super::study::{Scene, Study};
 use crate::kernel::Move;
 use crate::logic::{Formula, Relation, Term};
 use crate::methods::games::conditions::is_root;
@@ -23,7 +23,7 @@ struct Outside {
     sides: Vec<Formula>,
 }
 
-impl Study<'_, '_> {
+impl Explainer<'_, '_> {
     pub fn winning_section(&mut self, everywhere: &Scene, scene: &Scene, losing: &[Vec<Formula>]) -> Option<Block> {
         let mut scene = self.assuming(scene, &!self.losing.clone());
         if self.shows(&scene, &Formula::Truth(false)) {

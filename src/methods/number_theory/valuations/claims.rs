@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::hypotheses::{GENERAL, Hypotheses, parts};
 use super::multiples::divides;
-use super::study::{GENERAL, Study, parts};
 use super::{is_prime, prime_factors, valuation, valuations_in};
 use crate::logic::{Builtin, Formula, Property, Relation, Term, fresh_name};
 use crate::solver::matching::atoms;
@@ -13,7 +13,7 @@ use crate::solver::{Lemma, Multiple};
 /// How many primes are tried for one claim.
 const MAX_PRIMES: usize = 3;
 
-impl Study<'_, '_> {
+impl Hypotheses<'_, '_> {
     pub fn settle(&mut self, claim: &Formula) -> Option<Lemma> {
         self.forget_failures();
         let lemmas = match claim {
@@ -48,7 +48,7 @@ impl Study<'_, '_> {
     fn by_size(&mut self, claim: &Formula) -> Option<Lemma> {
         let is_comparison = |literal: &Formula| matches!(literal, Formula::Compare(..) | Formula::Truth(_));
         (claim.literals().into_iter().all(is_comparison) && valuations_in(claim).is_empty()).then_some(())?;
-        let given = self.state.hypotheses.iter().map(|known| known.formula.clone()).collect_vec();
+        let given = self.state.assumed.iter().map(|known| known.formula.clone()).collect_vec();
         let mut pairs = given.iter().filter_map(Multiple::proper).map(|x| (x.divisor, x.dividend)).collect_vec();
         let mut least = Vec::new();
         for atom in given.iter().chain([claim]).flat_map(atoms).unique() {
@@ -73,7 +73,7 @@ impl Study<'_, '_> {
                 bounds.push((self.join(&bound, &[lemma, fact])?, bound));
             }
         }
-        let sizes = self.state.hypotheses.iter().filter(|known| {
+        let sizes = self.state.assumed.iter().filter(|known| {
             known
                 .formula
                 .literals()
@@ -112,7 +112,7 @@ impl Study<'_, '_> {
             }
         }
         primes.splice(..0, self.primes());
-        primes.extend(self.state.hypotheses.iter().flat_map(|known| valuations_in(&known.formula)).map(|(p, _)| p));
+        primes.extend(self.state.assumed.iter().flat_map(|known| valuations_in(&known.formula)).map(|(p, _)| p));
         primes.into_iter().unique().take(MAX_PRIMES).collect()
     }
 
@@ -132,7 +132,7 @@ impl Study<'_, '_> {
             return Some(lemma);
         }
         let before = self.state.relations.len();
-        for known in self.state.hypotheses.clone() {
+        for known in self.state.assumed.clone() {
             self.read_statement(p, &known.formula);
         }
         self.recall(p);
@@ -140,7 +140,7 @@ impl Study<'_, '_> {
     }
 
     pub fn by_relations(&mut self, p: &Term, claim: &Formula) -> Option<Lemma> {
-        let known = self.state.relations.iter().chain(&self.state.hypotheses);
+        let known = self.state.relations.iter().chain(&self.state.assumed);
         let mut lemmas = known.map(|known| known.lemma.clone()).collect_vec();
         lemmas.extend(self.holds(&is_prime(p)));
         self.linear(claim, &lemmas)

@@ -1,6 +1,6 @@
 //! The valuation of a number that is too large to write down.
 
-use super::study::Study;
+use super::hypotheses::Hypotheses;
 use super::{conclude, stuck, valuations_in};
 use crate::algebra::Number;
 use crate::kernel::Answer;
@@ -15,18 +15,18 @@ pub(crate) fn compute(context: Context, term: &Term) -> Search<Solution> {
     let mut prover = Prover::new(context);
     let written_out = prover.inline(term);
     let mut search = || {
-        let mut study = Study::new(&mut prover, &Formula::Truth(true))?;
-        study.constant(term).is_none().then_some(())?;
-        let value = Term::from(&study.value(&written_out)?);
+        let mut hypotheses = Hypotheses::new(&mut prover, &Formula::Truth(true))?;
+        hypotheses.constant(term).is_none().then_some(())?;
+        let value = Term::from(&hypotheses.value(&written_out)?);
         let answer = Answer::Equals(value.clone());
-        let (proof, mut derivation) = conclude(study, &context.theory.goal(context.statement, &answer).ok()?)?;
+        let (proof, mut derivation) = conclude(hypotheses, &context.theory.goal(context.statement, &answer).ok()?)?;
         derivation.push(Block::Paragraph(prose!["So ", term.equals(value), "."]));
         Some(Solution { answer, proof, derivation })
     };
     search().ok_or_else(stuck)
 }
 
-impl Study<'_, '_> {
+impl Hypotheses<'_, '_> {
     /// The value that the relations give to a term. The caller must prove it.
     fn value(&mut self, term: &Term) -> Option<Number> {
         if let Some(value) = self.constant(term) {

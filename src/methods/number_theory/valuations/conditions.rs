@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::hypotheses::{Hypotheses, Known, SIDE_CONDITION};
 use super::is_prime;
-use super::study::{Known, SIDE_CONDITION, Study};
 use crate::kernel::{Axiom, Prop};
 use crate::logic::{Builtin, Formula, Property, Relation, Term};
 use crate::solver::matching::atoms;
@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 24;
 /// A prime that a number too large to write down is unlikely to be a multiple of.
 const UNLIKELY_DIVISOR: i64 = 1_000_003;
 
-impl Study<'_, '_> {
+impl Hypotheses<'_, '_> {
     /// Shows a formula with no case split, and no valuation taken apart.
     pub fn holds(&mut self, formula: &Formula) -> Option<Lemma> {
         if let Formula::And(parts) = formula {
@@ -80,7 +80,7 @@ impl Study<'_, '_> {
                 && (!is_curved(&known.formula) || is_curved(formula))
         };
         let (given, mut lemmas): (Vec<_>, Vec<_>) =
-            self.state.hypotheses.iter().filter(is_plain).map(|k| (k.formula.clone(), k.lemma.clone())).unzip();
+            self.state.assumed.iter().filter(is_plain).map(|k| (k.formula.clone(), k.lemma.clone())).unzip();
         let (given, mut hints) = (Formula::all(given), Vec::new());
         if formula.contains(|term| matches!(term, Term::Series(_) | Term::Apply(_))) {
             self.prover.study(&given, formula).ok()?;
@@ -96,7 +96,7 @@ impl Study<'_, '_> {
 
     /// The terms that the hypotheses call prime.
     pub fn primes(&self) -> Vec<Term> {
-        let named = self.state.hypotheses.iter().filter_map(|known| match &known.formula {
+        let named = self.state.assumed.iter().filter_map(|known| match &known.formula {
             Formula::Is(p, Property::Prime) => Some(p.clone()),
             _ => None,
         });
@@ -105,7 +105,7 @@ impl Study<'_, '_> {
 
     /// What the hypotheses make `x` equal.
     pub fn equals(&mut self, x: &Term) -> Vec<Term> {
-        let sides = self.state.hypotheses.iter().filter_map(|known| match &known.formula {
+        let sides = self.state.assumed.iter().filter_map(|known| match &known.formula {
             Formula::Compare(a, Relation::Eq, b) => Some([(a.clone(), b.clone()), (b.clone(), a.clone())]),
             _ => None,
         });

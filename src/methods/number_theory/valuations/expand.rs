@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::hypotheses::{Hypotheses, Known, parts};
 use super::multiples::divides;
-use super::study::{Known, Study, parts};
 use super::{is_prime, is_short, prime_factors, valuation, valuations_in};
 use crate::kernel::{Axiom, Prop};
 use crate::logic::{Builtin, Fold, Formula, Property, Series, Term};
@@ -21,7 +21,7 @@ pub(super) fn factorial(n: &Term) -> Term {
     Term::call(Builtin::Factorial, [n.clone()])
 }
 
-impl Study<'_, '_> {
+impl Hypotheses<'_, '_> {
     /// Keeps a relation, and goes on to what it speaks of.
     pub fn record(&mut self, p: &Term, formula: Formula, lemma: Lemma, working: Derivation) {
         if self.state.relations.iter().all(|known| known.formula != formula) {
@@ -259,7 +259,7 @@ impl Study<'_, '_> {
     fn last_factor(&mut self, p: &Term, series: &Series) -> Option<bool> {
         let whole = Term::from(series.clone());
         let (shorter, last) = (series.over(&series.low, &series.high - 1), series.at(&series.high));
-        let spoken_of = self.state.hypotheses.iter().flat_map(|known| valuations_in(&known.formula)).collect_vec();
+        let spoken_of = self.state.assumed.iter().flat_map(|known| valuations_in(&known.formula)).collect_vec();
         let unfolded = self.prover.axiom(Axiom::Unfold(whole.clone())).ok()?;
         let is_empty = self.holds(&series.high.below(&series.low));
         let (factors, bound) = match is_empty {

@@ -1,7 +1,7 @@
 //! Legendre's formula, binomial coefficients and sums of digits.
 
 use super::expand::factorial;
-use super::study::Study;
+use super::hypotheses::Hypotheses;
 use super::valuation;
 use crate::algebra::Poly;
 use crate::logic::{Builtin, Formula, Term};
@@ -12,7 +12,7 @@ fn digitsum(b: &Term, n: &Term) -> Term {
     Term::call(Builtin::Digitsum, [b.clone(), n.clone()])
 }
 
-impl Study<'_, '_> {
+impl Hypotheses<'_, '_> {
     pub fn legendre(&mut self, p: &Term, n: &Term) -> Option<bool> {
         let (whole, shorter) = (factorial(n), factorial(&(n - 1)));
         let fact = self.fact("legendre", [("p", p), ("n", n)])?;

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::hypotheses::{Hypotheses, parts};
 use super::multiples::order;
-use super::study::{Study, parts};
 use super::{valuation, valuations_in};
 use crate::logic::{Formula, Property, Relation, Substitution, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
@@ -76,7 +76,7 @@ fn checks(fact: &Lemma) -> Vec<Formula> {
     parts(&fact.formula).0.into_iter().filter(|part| !is_routine(part)).collect()
 }
 
-impl Study<'_, '_> {
+impl Hypotheses<'_, '_> {
     /// Reads a term as the sum or difference of two powers with one exponent.
     pub fn powers(&mut self, term: &Term) -> Option<Powers> {
         let Term::Add(terms) = term else { return None };
@@ -178,11 +178,14 @@ pub(crate) fn misused_lifting(context: Context, claim: &Formula, at: &Substituti
     let Formula::Compare(_, Relation::Eq, _) = claim else { return Vec::new() };
     let explain = |(p, x): (Term, Term)| {
         let mut prover = Prover::new(context);
-        let mut study = Study::new(&mut prover, &Formula::Truth(true))?;
-        let (p, powers) = (p.substitute(at), study.powers(&x.substitute(at))?);
+        let mut hypotheses = Hypotheses::new(&mut prover, &Formula::Truth(true))?;
+        let (p, powers) = (p.substitute(at), hypotheses.powers(&x.substitute(at))?);
         let (mut faults, mut applies) = (Vec::new(), None);
-        for &form in powers.forms(study.small(&p) == Some(2)) {
-            match checks(&study.form(&p, &powers, form)?).iter().find(|check| study.truth(check) == Some(false)) {
+        for &form in powers.forms(hypotheses.small(&p) == Some(2)) {
+            match checks(&hypotheses.form(&p, &powers, form)?)
+                .iter()
+                .find(|check| hypotheses.truth(check) == Some(false))
+            {
                 Some(failed) => faults.push((form, worded(failed, false))),
                 None => applies = Some(form),
             }

@@ -5,17 +5,17 @@ mod compute;
 mod conditions;
 mod expand;
 mod factorials;
+mod hypotheses;
 mod lifting;
 mod multiples;
 mod read;
-mod study;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use compute::compute;
+use hypotheses::Hypotheses;
 use itertools::Itertools;
 pub(crate) use lifting::misused_lifting;
-use study::Study;
 
 use super::prime_factors;
 use crate::algebra::Poly;
@@ -37,7 +37,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
 }
 
 /// A claim that names no prime, but may yet be settled at one.
-pub(crate) fn unprompted(context: Context, goal: &Goal) -> Search<Solution> {
+pub(crate) fn at_unnamed_prime(context: Context, goal: &Goal) -> Search<Solution> {
     let is_whole = goal.range.variables.iter().all(|variable| variable.domain != Domain::Real);
     let is_apt = |literal: &Formula| {
         Multiple::proper(literal).is_some()
@@ -55,23 +55,24 @@ pub(crate) fn link(prover: &mut Prover, given: &Formula, claim: &Formula) -> Opt
     let whole = given.and(claim.clone()).map_terms(&mut |term| prover.inline(term));
     speaks_of_primes(&whole).then_some(())?;
     let claim = claim.map_terms(&mut |term| prover.inline(term));
-    let mut study = Study::new(prover, given)?;
-    study.settle(&claim).or_else(|| study.defined(&claim, &claim))
+    let mut hypotheses = Hypotheses::new(prover, given)?;
+    hypotheses.settle(&claim).or_else(|| hypotheses.defined(&claim, &claim))
 }
 
 fn argue(context: Context, goal: &Goal) -> Option<Solution> {
     let mut prover = Prover::new(context.with_steps(STEPS));
-    let study = Study::new(&mut prover, &context.theory.duties(goal).ok()?.hypothesis)?;
-    let (proof, derivation) = conclude(study, goal)?;
+    let hypotheses = Hypotheses::new(&mut prover, &context.theory.duties(goal).ok()?.hypothesis)?;
+    let (proof, derivation) = conclude(hypotheses, goal)?;
     Some(Solution { answer: Answer::Holds, proof, derivation })
 }
 
-fn conclude(mut study: Study, goal: &Goal) -> Option<(Proof, Derivation)> {
-    let duties = study.prover.context.theory.duties(goal).ok()?;
-    let [claim, defined] = [&duties.claim, &duties.defined].map(|x| x.map_terms(&mut |term| study.prover.inline(term)));
-    let lemmas = [study.settle(&claim)?, study.defined(&defined, &claim)?];
-    let last = study.prover.conjoin(&duties.formula(), &lemmas).ok()?;
-    Some((study.prover.write_up(&last), study.derivation(&lemmas[0])))
+fn conclude(mut hypotheses: Hypotheses, goal: &Goal) -> Option<(Proof, Derivation)> {
+    let duties = hypotheses.prover.context.theory.duties(goal).ok()?;
+    let [claim, defined] =
+        [&duties.claim, &duties.defined].map(|x| x.map_terms(&mut |term| hypotheses.prover.inline(term)));
+    let lemmas = [hypotheses.settle(&claim)?, hypotheses.defined(&defined, &claim)?];
+    let last = hypotheses.prover.conjoin(&duties.formula(), &lemmas).ok()?;
+    Some((hypotheses.prover.write_up(&last), hypotheses.derivation(&lemmas[0])))
 }
 
 /// For a claim modulo a number, a prime is only something that smaller primes do not divide.
@@ -81,16 +82,18 @@ fn by_small_divisors(context: Context, goal: &Goal) -> Option<Solution> {
     let moduli = moduli.collect::<Option<Vec<_>>>().filter(|moduli| moduli.iter().all(|m| *m < 1 << 31))?;
     let mut prover = Prover::new(context.with_steps(STEPS));
     let duties = context.theory.duties(goal).ok()?;
-    let mut study = Study::new(&mut prover, &duties.hypothesis)?;
-    let pairs = moduli.into_iter().flat_map(prime_factors).unique().cartesian_product(study.primes());
-    let denials = pairs.map(|(q, p)| !Formula::Divides(q.into(), p)).filter(|x| study.holds(x).is_some()).collect_vec();
+    let mut hypotheses = Hypotheses::new(&mut prover, &duties.hypothesis)?;
+    let pairs = moduli.into_iter().flat_map(prime_factors).unique().cartesian_product(hypotheses.primes());
+    let denials =
+        pairs.map(|(q, p)| !Formula::Divides(q.into(), p)).filter(|x| hypotheses.holds(x).is_some()).collect_vec();
     let mut range = goal.range.clone();
     range.conditions = range.conditions.iter().flat_map(Formula::conjuncts).filter(|x| !speaks_of_primes(x)).collect();
     range.conditions.extend((!denials.is_empty()).then(|| denials.clone())?);
     let wider = Goal { claim: goal.claim.clone(), range };
     let Solution { proof, mut derivation, .. } =
         crate::methods::number_theory::divisibility::prove(context, &wider).ok()?;
-    let lemmas = [study.holds(&context.theory.duties(&wider).ok()?.hypothesis)?, prover.import(&wider, proof).ok()?];
+    let lemmas =
+        [hypotheses.holds(&context.theory.duties(&wider).ok()?.hypothesis)?, prover.import(&wider, proof).ok()?];
     let last = prover.conjoin(&duties.formula(), &lemmas).ok()?;
     let opening = prose!["A prime has no other prime factor, so ", Formula::all(denials), "."];
     derivation.insert(0, Block::Paragraph(opening));

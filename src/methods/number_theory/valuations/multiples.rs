@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::study::Study;
+use super::hypotheses::Hypotheses;
 use super::{is_prime, is_short};
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::kernel::Axiom;
@@ -53,10 +53,10 @@ pub(super) fn quotient(poly: &Poly, divisor: &Poly) -> Poly {
     quotient
 }
 
-impl Study<'_, '_> {
+impl Hypotheses<'_, '_> {
     /// What is denied by the hypotheses `not m | x`.
     pub fn denied_multiples(&self) -> Vec<Multiple> {
-        let denied = self.state.hypotheses.iter().filter_map(|known| match &known.formula {
+        let denied = self.state.assumed.iter().filter_map(|known| match &known.formula {
             Formula::Not(inner) => Multiple::proper(inner),
             _ => None,
         });
@@ -83,7 +83,7 @@ impl Study<'_, '_> {
 
     /// The multiples of m that are given, or that its own form gives.
     fn dividends(&mut self, m: &Term) -> Vec<Term> {
-        let given = self.state.hypotheses.iter().filter_map(|known| Multiple::proper(&known.formula)).collect_vec();
+        let given = self.state.assumed.iter().filter_map(|known| Multiple::proper(&known.formula)).collect_vec();
         let own = if let Term::Call(Builtin::Gcd | Builtin::Primefactor, x) = m { x.to_vec() } else { Vec::new() };
         let mut dividends = [vec![m.clone()], own].concat();
         for Multiple { divisor: d, dividend: x } in given {
@@ -238,7 +238,7 @@ impl Study<'_, '_> {
             (Term::Call(Builtin::Primefactor, n), _) if n.contains(x) => self.fact("primefactor", [("n", x)]),
             (_, Term::Call(Builtin::Gcd, a)) => self.fact("gcd-is-greatest", [("d", m), ("a", &a[0]), ("b", &a[1])]),
             _ => {
-                let given = self.state.hypotheses.iter().filter_map(|known| Multiple::proper(&known.formula));
+                let given = self.state.assumed.iter().filter_map(|known| Multiple::proper(&known.formula));
                 let d = given.filter(|y| y.dividend == *x).map(|y| y.divisor).collect_vec();
                 let d = d.into_iter().find(|d| self.holds(&divides(m, d)).is_some())?;
                 self.transitivity(m, &d, x)

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::hypotheses::{Hypotheses, Known, parts};
 use super::multiples::divides;
-use super::study::{Known, Study, parts};
 use super::{is_prime, valuation, valuations_in};
 use crate::algebra::Ordered;
 use crate::kernel::Axiom;
@@ -32,8 +32,8 @@ fn unify(pattern: &Term, term: &Term, with: &mut Substitution) -> bool {
     is_alike && left.len() == right.len() && left.iter().zip(&right).all(|(a, b)| unify(a, b, with))
 }
 
-impl Study<'_, '_> {
-    /// Takes apart the valuations in a formula that the study has found, and ties its conditions to them.
+impl Hypotheses<'_, '_> {
+    /// Takes apart the valuations in a formula that has been found, and ties its conditions to them.
     pub fn read(&mut self, p: &Term, formula: &Formula) {
         if !self.state.read.insert((p.clone(), formula.clone())) {
             return;
@@ -97,7 +97,7 @@ impl Study<'_, '_> {
                 lemmas.push(this.prover.prove(&d.differs_from(0).and(x.differs_from(0)).implies(step), &[]).ok()?);
             }
             let claim = given.implies(valuation(&p, &d).at_most(valuation(&p, &x)));
-            Some(vec![this.search(super::study::LINEAR, &claim, &lemmas)?])
+            Some(vec![this.search(super::hypotheses::LINEAR, &claim, &lemmas)?])
         };
         let text = "[p is prime and x != 0 and d | x] implies valuation(p, d) <= valuation(p, x)";
         let fact = self.generic(text, hints, [("p", p), ("d", d), ("x", x)])?;

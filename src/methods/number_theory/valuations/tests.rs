@@ -6,7 +6,7 @@ use num_traits::Zero;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::study::parts;
+use super::hypotheses::parts;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Failure, Point, Theory, fact};
 use crate::language::parse;
 use crate::logic::{Formula, Property};
@@ -22,7 +22,7 @@ fn proves(source: &str) -> bool {
     let theory = Theory::new(&problem);
     let goal = theory.goal(0, &Answer::Holds).unwrap();
     let context = Context::alone(&theory, 0);
-    let Ok(solution) = super::prove(context, &goal).or_else(|_| super::unprompted(context, &goal)) else {
+    let Ok(solution) = super::prove(context, &goal).or_else(|_| super::at_unnamed_prime(context, &goal)) else {
         return false;
     };
     let verdict = theory.verify(&Entry { statement: 0, answer: solution.answer, proof: solution.proof });

@@ -3,21 +3,21 @@
 use itertools::Itertools;
 
 use super::closing::close;
-use super::{choose, is_binomial, stuck, with};
+use super::{choose, is_binomial, with};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::board::Board;
 use crate::solver::library::BINOMIAL_THEOREM;
 use crate::solver::shifts::pointwise;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, Effort, Search, Solution};
+use crate::solver::{Context, Effort, GaveUp, Search, Solution};
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let (mut board, given, mut sums) = (Board::new(context), goal.range.formula(), Vec::new());
     let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
     claim.walk(&mut |part| sums.extend(if let Term::Series(series) = part { Some(series.clone()) } else { None }));
     if sums.is_empty() || !claim.contains(is_binomial) || !matches!(claim, Formula::Compare(_, Relation::Eq, _)) {
-        return Err(stuck("the claim is not an equation about sums of binomials"));
+        return Err(GaveUp::stuck("the claim is not an equation about sums of binomials"));
     }
     let (mut rest, mut lemmas, mut derivation) = (claim.clone(), Vec::new(), Vec::new());
     for series in sums.into_iter().unique() {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::diagonal::Diagonal;
 use super::pascal::Differences;
 use super::row::Row;
-use super::{is_binomial, stuck, summand};
+use super::{is_binomial, summand};
 use crate::algebra::Poly;
 use crate::logic::{Fold, Formula, Name, Series, Term};
 use crate::methods::sums;
@@ -47,7 +47,7 @@ struct Exception {
 pub(crate) fn close(board: &mut Board, given: &Formula, series: &Series) -> Search<Closed> {
     let varies = |part: &Term| is_binomial(part) && part.mentions(&series.index);
     if series.fold != Fold::Sum || !series.body.contains(varies) || short_length(&mut board.prover, series)?.is_some() {
-        return Err(stuck("this is not a long sum of binomials"));
+        return Err(GaveUp::stuck("this is not a long sum of binomials"));
     }
     let series = &apart(given, series);
     board.reserve(&series.clone().into());
@@ -66,7 +66,7 @@ pub(crate) fn close(board: &mut Board, given: &Formula, series: &Series) -> Sear
             outcome => return outcome,
         }
     }
-    Err(stuck("the sum has no elementary route"))
+    Err(GaveUp::stuck("the sum has no elementary route"))
 }
 
 fn short_length(prover: &mut Prover, series: &Series) -> Search<Option<i64>> {
@@ -115,7 +115,7 @@ fn exceptions(
             }
         }
         let (holds, outer) = (sums::non_negative(prover, &excess), scope.clone());
-        let unsettled = || stuck("the range does not fit the row");
+        let unsettled = || GaveUp::stuck("the range does not fit the row");
         match shortfall {
             Some(0) => continue,
             _ if excess.degree() == 0 => return Err(unsettled()),
@@ -180,7 +180,7 @@ impl Exception {
         let (sum, point) = (Term::from(series.clone()), self.point.iter().cloned().collect());
         let here = self.scope.and(self.condition.clone()).substitute(&point);
         let (sum_here, formula) = (sum.substitute(&point), closed.value.substitute(&point));
-        let Term::Series(series) = &sum_here else { return Err(stuck("this is not a sum")) };
+        let Term::Series(series) = &sum_here else { return Err(GaveUp::stuck("this is not a sum")) };
         let length = if self.point.is_some() { short_length(&mut board.prover, series)? } else { Some(0) };
         let (own, found) = match length {
             Some(length) => {

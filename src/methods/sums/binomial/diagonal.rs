@@ -2,13 +2,14 @@
 
 use super::closing::{Closed, Route};
 use super::summand::Product;
-use super::{any_range, choose, times, with};
+use super::{any_range, choose, with};
 use crate::algebra::{Poly, Rational};
 use crate::logic::{Builtin, Formula, Series, Term};
 use crate::solver::board::Board;
 use crate::solver::library::DIAGONAL_RECURRENCE;
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
+use crate::solver::tidy::times;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Effort, Prover, Search};
 
@@ -46,7 +47,7 @@ impl Diagonal {
         ((top.slope, lower.slope) == (-1, 1) && !weight.variables().contains(&k)).then_some(())?;
         let y = prover.poly(&Term::mul_all(powers.iter().map(|x| x.base.pow(x.exponent.slope)))).ok()?.as_constant()?;
         let value = solution(prover, y.as_rational().filter(|y| !y.is_zero())?)?;
-        let coefficient = times(&prover.factored_quotient(weight), product.powers_at(prover, &-&lower.offset));
+        let coefficient = times(prover.factored_quotient(weight), product.powers_at(prover, &-&lower.offset));
         let bounds = [prover.poly(&series.low).ok()?, prover.poly(&series.high).ok()?];
         Some(Self {
             coefficient,
@@ -75,7 +76,7 @@ impl Route for Diagonal {
         let each = pointwise::prove(prover, &within(scope, series, 0), &series.body.equals(&self.coefficient * &term))?;
         let parts =
             [((-1).into(), series.clone()), (self.coefficient.clone(), Series { body: term, ..series.clone() })];
-        let value = times(&self.coefficient, self.value.substitute(&at));
+        let value = times(self.coefficient.clone(), self.value.substitute(&at));
         let lemma = prover.with(Effort::OPAQUE, |prover| {
             let added = prover.linear(scope, &parts, &|total| total.equals(0), &[each])?;
             prover.prove(&scope.implies(sum.equals(&value)), &[added, instance])
@@ -95,7 +96,7 @@ impl Route for Diagonal {
                 ". Pascal's rule splits each term in two, which gives ",
                 DIAGONAL_RECURRENCE.name,
                 ", ",
-                now.equals(last + times(&self.y, before)),
+                now.equals(last + times(self.y.clone(), before)),
                 " for ",
                 m.at_least(2),
                 ". The formula ",

@@ -2,20 +2,20 @@
 
 use itertools::Itertools;
 
-use super::{is_binomial, stuck};
+use super::is_binomial;
 use crate::kernel::{Answer, Atom, Goal};
 use crate::logic::{Builtin, Formula, Term};
 use crate::methods::sums;
 use crate::solver::board::Board;
 use crate::solver::shifts::{Reader, pointwise};
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, Lemma, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let (mut board, given) = (Board::new(context), goal.range.formula());
     let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
     if claim.contains(|part| matches!(part, Term::Series(_) | Term::Apply(_))) {
-        return Err(stuck("the claim is not an identity between binomials"));
+        return Err(GaveUp::stuck("the claim is not an identity between binomials"));
     }
     let lemma = prove_link(&mut board, &given, &claim)?;
     let derivation = explain(&mut board, &given, &claim)?;
@@ -25,7 +25,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
 /// Like `pointwise::prove`, but gives up at once on an equation with no binomial.
 pub(crate) fn prove_link(board: &mut Board, given: &Formula, equation: &Formula) -> Search<Lemma> {
     if !equation.contains(is_binomial) {
-        return Err(stuck("the equation has no binomial"));
+        return Err(GaveUp::stuck("the equation has no binomial"));
     }
     pointwise::prove(&mut board.prover, given, equation)
 }

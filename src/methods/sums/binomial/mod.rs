@@ -17,7 +17,6 @@ pub(crate) use closing::close;
 pub(crate) use identity::{prove as prove_identity, prove_link};
 
 use crate::logic::{Builtin, Name, Substitution, Term};
-use crate::solver::GaveUp;
 
 fn choose(top: impl Into<Term>, lower: impl Into<Term>) -> Term {
     Term::call(Builtin::Binomial, [top.into(), lower.into()])
@@ -29,18 +28,4 @@ fn with<const N: usize>(values: [(&str, Term); N]) -> Substitution {
 
 fn is_binomial(term: &Term) -> bool {
     matches!(term, Term::Call(Builtin::Binomial, _))
-}
-
-/// A product with its sign in front and its denominator last.
-fn times(coefficient: &Term, term: Term) -> Term {
-    match coefficient {
-        _ if term.is_zero() => term,
-        Term::Neg(size) => -times(size, term),
-        Term::Div(numerator, denominator) => &**numerator * term / &**denominator,
-        _ => coefficient * term,
-    }
-}
-
-fn stuck(reason: &str) -> GaveUp {
-    GaveUp::Stuck(reason.to_owned())
 }

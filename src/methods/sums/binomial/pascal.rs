@@ -1,8 +1,8 @@
 //! Sums that Pascal's rule telescopes: hockey sticks, and alternating sums along part of a row.
 
+use super::choose;
 use super::closing::{Closed, Route};
 use super::summand::Product;
-use super::{choose, times};
 use crate::algebra::{Poly, Quotient, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Series, Term};
@@ -10,6 +10,7 @@ use crate::methods::sums::hypergeometric::shift;
 use crate::solver::board::{Board, link};
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
+use crate::solver::tidy::times;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Effort, Lemma, Prover, Search};
 
@@ -79,7 +80,7 @@ impl<'a> Differences<'a> {
                 [(&product.top, i), (&product.lower, j)].map(|(x, by)| prover.term(&(x.at(&index) + Poly::from(*by))));
             let binomial = written(prover, choose(top, lower))?;
             if !binomial.is_zero() && !weight.is_zero() {
-                terms.push(times(&prover.factored_quotient(&weight), product.powers_at(prover, &index) * binomial));
+                terms.push(times(prover.factored_quotient(&weight), product.powers_at(prover, &index) * binomial));
             }
         }
         Ok(Term::add_all(terms))

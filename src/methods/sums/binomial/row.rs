@@ -12,6 +12,7 @@ use crate::solver::board::Board;
 use crate::solver::library::BINOMIAL_THEOREM;
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
+use crate::solver::tidy::times;
 use crate::solver::working::{Block, Derivation, Link, prose};
 use crate::solver::{Effort, Lemma, Prover, Search};
 
@@ -231,7 +232,7 @@ impl Route for Row {
         let own = |instance: &Instance| Series { body: instance.term(&board.prover, &self.k), ..series.clone() };
         let mut parts = self.instances.iter().map(|x| (x.coefficient.clone(), own(x))).collect_vec();
         let combination = |terms: Vec<Term>| {
-            Term::add_all(self.instances.iter().zip(terms).map(|(x, term)| super::times(&x.coefficient, term)))
+            Term::add_all(self.instances.iter().zip(terms).map(|(x, term)| times(x.coefficient.clone(), term)))
         };
         let (mut lemmas, mut working, mut values) = (Vec::new(), Derivation::new(), Vec::new());
         let (sum, terms) =

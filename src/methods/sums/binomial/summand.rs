@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{choose, stuck};
+use super::choose;
 use crate::algebra::{Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Series, Term};
 use crate::methods::sums::hypergeometric::Part;
-use crate::solver::{Prover, Search};
+use crate::solver::{GaveUp, Prover, Search};
 
 /// `slope` times the index, plus `offset`.
 #[derive(Clone, PartialEq)]
@@ -48,10 +48,11 @@ pub(super) fn read(prover: &mut Prover, series: &Series) -> Search<Vec<Product>>
     let parts = Part::split(&body, |var| var != k && prover.atom_term(var).mentions(&series.index));
     let mut products = Vec::new();
     for part in &parts {
-        products
-            .push(product(prover, series, part, k).ok_or_else(|| stuck("the term is not a binomial times powers"))?);
+        products.push(
+            product(prover, series, part, k).ok_or_else(|| GaveUp::stuck("the term is not a binomial times powers"))?,
+        );
     }
-    if products.is_empty() { Err(stuck("the term is 0")) } else { Ok(products) }
+    if products.is_empty() { Err(GaveUp::stuck("the term is 0")) } else { Ok(products) }
 }
 
 fn product(prover: &mut Prover, series: &Series, part: &Part, k: Var) -> Option<Product> {

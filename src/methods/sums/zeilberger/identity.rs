@@ -25,10 +25,6 @@ pub(super) struct Proved {
     pub derivation: Derivation,
 }
 
-fn stuck(reason: &str) -> GaveUp {
-    GaveUp::Stuck(reason.to_owned())
-}
-
 /// `term` as a multiple of one sum and a rest. `None` if it has no sum.
 pub(super) fn side(prover: &mut Prover, given: &Formula, term: &Term) -> Search<Option<Side>> {
     let poly = prover.poly(term)?;
@@ -39,7 +35,7 @@ pub(super) fn side(prover: &mut Prover, given: &Formula, term: &Term) -> Search<
         ([rest, weight], Term::Series(series)) if sums.len() == 1 && series.fold == Fold::Sum => {
             Ok(Some(Side { weight: prover.term(weight), series: apart(given, &series), rest: prover.term(rest) }))
         }
-        _ => Err(stuck("a side is not linear in one sum")),
+        _ => Err(GaveUp::stuck("a side is not linear in one sum")),
     }
 }
 
@@ -55,7 +51,7 @@ pub(super) fn axes(prover: &mut Prover, given: &Formula, side: &Side) -> Search<
 pub(super) fn recurrence(board: &mut Board, axis: &Axis, side: &Side) -> Search<Recurrence> {
     let mut summand = Summand::read(&mut board.prover, side.body(), &side.series.index)?;
     let highest = if side.body().free_variables().len() > 2 { MAX_ORDER_WITH_PARAMETERS } else { MAX_ORDER };
-    let mut reason = stuck("creative telescoping finds no recurrence of low order");
+    let mut reason = GaveUp::stuck("creative telescoping finds no recurrence of low order");
     for order in 0..=highest {
         board.check_time()?;
         let Some(found) = summand.recurrence(&mut board.prover, &axis.n, order)? else { continue };
@@ -69,7 +65,7 @@ pub(super) fn recurrence(board: &mut Board, axis: &Axis, side: &Side) -> Search<
 
 /// Proves `left = right`. An initial value may take a recurrence of its own, to the given depth.
 pub(super) fn prove(board: &mut Board, given: &Formula, [left, right]: [&Term; 2], depth: u32) -> Search<Proved> {
-    let mut reason = stuck("no variable of the term can carry a recurrence");
+    let mut reason = GaveUp::stuck("no variable of the term can carry a recurrence");
     for sides in [[left, right], [right, left]] {
         let Some(first) = side(&mut board.prover, given, sides[0])? else { continue };
         for axis in axes(&mut board.prover, given, &first)? {
@@ -95,7 +91,7 @@ pub(super) fn compare(
         Some(side) => {
             let mut summand = Summand::read(&mut board.prover, side.body(), &side.series.index)?;
             let mate = summand.mate(&mut board.prover, n, coefficients)?;
-            let mate = mate.ok_or_else(|| stuck("the two sums have different recurrences"))?;
+            let mate = mate.ok_or_else(|| GaveUp::stuck("the two sums have different recurrences"))?;
             Some(Recurrence::prove(board, axis, &side, &(coefficients.clone(), mate), false)?)
         }
         None => None,

@@ -24,7 +24,7 @@ pub(super) struct Known {
 #[derive(Clone)]
 pub(super) struct State {
     pub given: Formula,
-    pub hypotheses: Vec<Known>,
+    pub assumed: Vec<Known>,
     /// `None` for what has been tried in vain, or is being tried.
     pub decided: FxHashMap<Prop, Option<Lemma>>,
     /// What has been found about valuations.
@@ -37,7 +37,8 @@ pub(super) struct State {
     pub tied: FxHashSet<[Term; 3]>,
 }
 
-pub(super) struct Study<'p, 't> {
+/// The hypotheses of a claim about primes, with all that has been shown under them.
+pub(super) struct Hypotheses<'p, 't> {
     pub prover: &'p mut Prover<'t>,
     pub state: State,
     /// Working, to be shown if the proof uses its lemma.
@@ -55,13 +56,13 @@ pub(super) fn parts(formula: &Formula) -> (Vec<Formula>, Formula) {
     }
 }
 
-impl<'p, 't> Study<'p, 't> {
+impl<'p, 't> Hypotheses<'p, 't> {
     pub fn new(prover: &'p mut Prover<'t>, given: &Formula) -> Option<Self> {
-        let (hypotheses, decided, relations, expanded, read, tied) = Default::default();
-        let state = State { given: Formula::Truth(true), hypotheses, decided, relations, expanded, read, tied };
-        let mut study = Self { prover, state, notes: Vec::new(), depth: 0, generic: FxHashMap::default() };
-        study.assume(given)?;
-        Some(study)
+        let (assumed, decided, relations, expanded, read, tied) = Default::default();
+        let state = State { given: Formula::Truth(true), assumed, decided, relations, expanded, read, tied };
+        let mut hypotheses = Self { prover, state, notes: Vec::new(), depth: 0, generic: FxHashMap::default() };
+        hypotheses.assume(given)?;
+        Some(hypotheses)
     }
 
     fn assume(&mut self, condition: &Formula) -> Option<()> {
@@ -83,8 +84,8 @@ impl<'p, 't> Study<'p, 't> {
         for part in formula.conjuncts() {
             let formula = part.map_terms(&mut |term| self.prover.inline(term));
             let lemma = self.remember(&formula, std::slice::from_ref(lemma))?;
-            if self.state.hypotheses.iter().all(|known| known.formula != formula) {
-                self.state.hypotheses.push(Known { formula, lemma });
+            if self.state.assumed.iter().all(|known| known.formula != formula) {
+                self.state.assumed.push(Known { formula, lemma });
             }
         }
         Some(())

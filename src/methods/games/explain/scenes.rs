@@ -33,7 +33,8 @@ pub(super) struct Sample {
     pub point: Rc<Point>,
 }
 
-pub(super) struct Study<'a, 't> {
+/// A proved strategy, and the means to try short statements about it.
+pub(super) struct Explainer<'a, 't> {
     pub prover: &'a mut Prover<'t>,
     pub evaluator: Evaluator<'t>,
     pub rules: &'t Rules<'t>,
@@ -64,7 +65,7 @@ fn thinned<T>(items: Vec<T>) -> impl Iterator<Item = T> {
     items.into_iter().enumerate().filter(move |(place, _)| *place < SAMPLES || place % stride == 0).map(|(_, x)| x)
 }
 
-impl<'a, 't> Study<'a, 't> {
+impl<'a, 't> Explainer<'a, 't> {
     pub fn new(prover: &'a mut Prover<'t>, rules: &'t Rules<'t>, solved: &'a Solved) -> Self {
         let pinned = pinned(rules, solved);
         Self {
