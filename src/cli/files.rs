@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::interrupt;
 use crate::language::{self};
-use crate::logic::Content;
+use crate::logic::{Content, Statement};
 
 /// The greatest size of a file, in megabytes.
 #[derive(Clone, Copy)]
@@ -72,12 +72,15 @@ pub(super) fn holds_problem(path: &Path) -> bool {
         head.statements.first().is_none_or(|first| first.content.is_ok())
     };
     let asks = |source: String| {
-        let contents: Result<Vec<_>, _> = language::parse(&source).statements.into_iter().map(|s| s.content).collect();
-        // Results begin with the definitions too, but never restate a question in full.
+        // Results begin with the definitions too, but no line of theirs opens with a question.
+        let opens_a_line = |start: usize| source[..start].rsplit('\n').next().is_none_or(|lead| lead.trim().is_empty());
         let is_definition = |content: &Content| {
             matches!(content, Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. })
         };
-        contents.is_ok_and(|contents| !contents.iter().all(is_definition))
+        let statements = language::parse(&source).statements;
+        let is_whole = statements.iter().all(|statement| statement.content.is_ok());
+        let is_question = |x: &Statement| x.content.as_ref().is_ok_and(|content| !is_definition(content));
+        statements.iter().any(|statement| is_question(statement) && (is_whole || opens_a_line(statement.span.start)))
     };
     links(path).any(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gnomon")))
         || Input::File(path.to_owned()).read(LOOKALIKE_LIMIT).ok().filter(opens_well).is_some_and(asks)

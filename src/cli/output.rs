@@ -134,8 +134,10 @@ impl Destination {
         let (name, is_new) = (path.display(), !path.exists());
         match (best, is_partial) {
             (Gain::Answer, true) => {
-                let end = path.extension().map_or("partial".into(), |end| format!("partial.{}", end.display()));
-                let path = if is_new { path.clone() } else { path.with_extension(end) };
+                let end = path.extension().map(|end| format!(".{}", end.display())).unwrap_or_default();
+                let numbers = [String::new()].into_iter().chain((2..).map(|number: u32| number.to_string()));
+                let beside = numbers.map(|number| path.with_extension(format!("partial{number}{end}")));
+                let path = [path.clone()].into_iter().chain(beside).find(|path| !path.exists()).unwrap_or_default();
                 Self::open("output", Some(&path), &[])?.write(text)?;
                 let kept = if is_new { String::new() } else { format!(", and {name} is left as it is") };
                 warn(&format!("the work is incomplete; what is finished is in {}{kept}", path.display()));

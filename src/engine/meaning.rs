@@ -156,6 +156,7 @@ impl Task<'_, '_> {
             && self.proves(&absurd);
         is_empty.then(|| {
             self.diagnostic(format!("the range `{}` is empty", absurd.range), "its conditions contradict each other")
+                .help("if a variable may be a fraction, declare it `real`")
                 .help("every claim is true of an empty range; to show that it has no point, use `prove not (...)`")
         })
     }

@@ -125,13 +125,17 @@ pub(super) fn with_negative_bounds(conditions: &[Formula], scope: &Scope, is_ope
     let mut signed = Names::new();
     loop {
         let found = comparisons.iter().find_map(|(side, relation, bound)| {
-            let Term::Variable(name) = side else { return None };
+            let (name, has_bars) = match side {
+                Term::Variable(name) => (name, false),
+                Term::Call(Builtin::Abs, inside) if let [Term::Variable(name)] = &inside[..] => (name, true),
+                _ => return None,
+            };
             let is_below = matches!(relation, Relation::Lt | Relation::Le);
-            let is_signed = is_negative(bound, scope, 0)
+            let is_signed = has_bars || is_negative(bound, scope, 0)
                 || (is_below && bound.is_zero())
                 || matches!(bound, Term::Variable(other) if signed.contains(other));
             let is_bounded = comparisons.iter().any(|(other, relation, least)| {
-                other == side && matches!(relation, Relation::Gt | Relation::Ge) && matches!(least, Term::Number(_))
+                *other == name.into() && matches!(relation, Relation::Gt | Relation::Ge) && matches!(least, Term::Number(_))
             });
             (is_signed && !is_bounded && is_open(name) && !signed.contains(name)).then(|| name.clone())
         });
@@ -273,9 +277,10 @@ impl Kinds<'_> {
     /// Makes a parameter of each letter of an `assume` that is no index and is not in its `for`.
     fn fix_parameters(&self, content: &mut Content, whole: &Names) -> Resolved<Vec<Variable>> {
         let Content::Assume { claim, range } = content else { return Ok(Vec::new()) };
-        let mut fixed = &claim.free_variables() - &Formula::all(range.conditions.iter().cloned()).free_variables();
-        fixed.retain(|name| self.mention(name, |_| true).is_none());
-        let mut bounds = Names::new();
+        let (own, listed) = (claim.free_variables(), Formula::all(range.conditions.iter().cloned()).free_variables());
+        // The n of `for i in 1..n` is only a bound, like that of a sum.
+        let (mut fixed, mut bounds) = (&own ^ &listed, &listed - &own);
+        fixed.retain(|name| self.mention(name, |mention| !matches!(mention, Mention::Beside(_))).is_none());
         claim.for_terms(&mut |term| sort_letters(term, &mut fixed, &mut bounds));
         if let Some(name) = fixed.intersection(&bounds).next() {
             return Err(Diagnostic::new(format!("this may be assumed for every `{name}`, or for one `{name}`"))

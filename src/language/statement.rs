@@ -102,12 +102,14 @@ impl<'a> Resolver<'a> {
 
     fn term_over(&mut self, term: &Expr<'a>, items: &[Item<'a>]) -> Resolved<(Term, Range)> {
         let declared = self.declare(items)?;
+        self.check_constants(items)?;
         let term = self.term(term)?;
         Ok((term, self.range(declared, items)?))
     }
 
     fn claim_over(&mut self, claim: &Expr<'a>, items: &[Item<'a>]) -> Resolved<(Formula, Range)> {
         let declared = self.declare(items)?;
+        self.check_constants(items)?;
         let claim = self.formula(claim)?;
         Ok((claim, self.range(declared, items)?))
     }
@@ -225,16 +227,21 @@ impl<'a> Resolver<'a> {
                 .help(format!("give the new value of each of ({})", game.coordinates.join(", "))));
         }
         for item in items {
-            match item {
-                Item::Variable(word, _) if game.coordinates.contains(&word.text.into()) => check_natural(item)?,
-                Item::Condition(condition) if self.is_current() => {
-                    let chosen = condition.conjuncts().iter().filter_map(|part| self.chosen_constant(part));
-                    self.bound.extend(chosen.map(|word| word.text).collect_vec());
-                }
-                _ => {}
+            if matches!(item, Item::Variable(word, _) if game.coordinates.contains(&word.text.into())) {
+                check_natural(item)?;
             }
         }
         let declared = self.declare(items)?;
+        for (word, is_closed) in self.bounded_constants(items) {
+            if !is_closed {
+                let fault = format!("`{}` may be the constant, or a choice of the player's", word.text);
+                return Err(Diagnostic::new(fault).label(word.span, "ambiguous").help(format!(
+                    "for a choice, write `for natural {}, ...`; for the constant, put it on the right of the condition",
+                    word.text
+                )));
+            }
+            self.bound.push(word.text);
+        }
         let target = self.terms(written)?;
         let mut choices = self.range(declared, items)?;
         self.bound.truncate(arity);
@@ -248,15 +255,38 @@ impl<'a> Resolver<'a> {
         Ok(Move { span, target, choices })
     }
 
-    /// The constant that a move's condition makes a choice of, as `1 <= k <= 3` does and `k <= n` does not.
-    fn chosen_constant(&self, condition: &Expr<'a>) -> Option<Word<'a>> {
-        let is_constant = |word: &Word| self.scope.kind(word.text) == Some(Kind::Constant) && is_variable(word.text);
-        let subject = match &condition.shape {
-            Shape::Chain(chain) if chain.sides.len() == 2 && !chain.sides[1].is_numeral() => None,
-            Shape::Is(subject, _) => subject.as_word(),
-            _ => condition.bounded(),
+    /// The constants that a `for` clause treats as variables, each with whether it has a number for a bound.
+    fn bounded_constants(&self, items: &[Item<'a>]) -> Vec<(Word<'a>, bool)> {
+        let is_constant = |word: &Word| {
+            !self.bound.contains(&word.text)
+                && self.scope.kind(word.text).map_or(word.text == "e", |kind| kind == Kind::Constant && is_variable(word.text))
         };
-        subject.filter(is_constant)
+        let is_known = |side: &Expr| side.as_word().is_none_or(|word| self.bound.contains(&word.text));
+        let bounded = |condition: &Expr<'a>| match &condition.shape {
+            Shape::Chain(chain) if chain.sides.len() > 2 => Some((condition.bounded()?, true)),
+            Shape::Chain(chain) if is_known(&chain.sides[1]) => Some((condition.subject()?, chain.sides[1].is_numeral())),
+            Shape::Divides(sides) if is_known(&sides[1]) => Some((sides[0].as_word()?, false)),
+            Shape::Is(subject, _) => Some((subject.as_word()?, true)),
+            _ => Some((condition.subject().filter(|_| matches!(condition.shape, Shape::In(_)))?, true)),
+        };
+        let conditions = items.iter().filter_map(|item| if let Item::Condition(value) = item { Some(value) } else { None });
+        let mut found = conditions.flat_map(Expr::conjuncts).filter_map(bounded).collect_vec();
+        found.retain(|(word, _)| self.is_current() && is_constant(word));
+        let closed = found.iter().filter(|(_, is_closed)| *is_closed).map(|(word, _)| word.text).collect_vec();
+        found.retain(|(word, is_closed)| *is_closed || !closed.contains(&word.text));
+        found
+    }
+
+    /// A constant has no use for a range, so `let n = 3` and then `for n in 1..100` may mean a new n.
+    fn check_constants(&self, items: &[Item<'a>]) -> Resolved<()> {
+        let mut bounded = self.bounded_constants(items).into_iter();
+        let Some((Word { text, span }, _)) = bounded.find(|(word, is_closed)| *is_closed && word.text != "e") else {
+            return Ok(());
+        };
+        Err(Diagnostic::new(format!("`{text}` may be the constant, or a new variable"))
+            .label(span, "a constant with a range")
+            .help(format!("for a variable, write `for all {text}` or declare its kind; for the constant, leave this out"))
+            .upgradable())
     }
 }
 

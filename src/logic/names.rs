@@ -4,6 +4,14 @@ use itertools::Itertools;
 
 use super::{Content, Formula, Name, Problem, Range, Term};
 
+impl Content {
+    /// Whether it has a variable and a constant of one name, which would print alike.
+    pub fn has_lookalikes(&self) -> bool {
+        let (formula, range) = (self.formula(), self.clone().range_mut().cloned().unwrap_or_default());
+        formula.contains(|x| matches!(x, Term::Apply(call) if call.arguments.is_empty() && range.domain(&call.name).is_some()))
+    }
+}
+
 impl Problem {
     /// Every variable is bound once, and each name has one meaning and takes the arguments that it is given.
     pub(super) fn check_names(&self) -> Result<(), String> {
@@ -34,10 +42,7 @@ impl Problem {
                 Content::Solve { position, .. } => position.iter().flat_map(Term::free_variables).collect(),
                 _ => content.range_mut().map(|range| listed(range)).unwrap_or_default(),
             };
-            let formula = content.formula();
-            let prints_alike =
-                formula.contains(|x| matches!(x, Term::Apply(c) if c.arguments.is_empty() && bound.contains(&c.name)));
-            Some((place, !prints_alike && self.is_well_named(&formula, &bound)))
+            Some((place, !content.has_lookalikes() && self.is_well_named(&content.formula(), &bound)))
         });
         match clauses.chain(games).chain(questions).find(|(_, is_sound)| !is_sound) {
             Some((place, _)) => Err(format!("line {} of its source misuses a name", self.statements[place].line)),

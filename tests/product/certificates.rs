@@ -153,3 +153,11 @@ fn a_source_that_misuses_a_name_is_no_certificate() {
         assert!(check(&sound.replacen(right, wrong, 1)).is_err(), "{wrong}");
     }
 }
+
+#[test]
+fn a_format_1_statement_whose_letters_print_alike_is_not_settled() {
+    let source = "let u(i) = d*i  let d = 3  prove u(1) = d";
+    let entry = json!({ "statement": 2, "answer": { "fails": { "at": { "d": "0" }, "suggestions": [] } }, "proof": "evaluation" });
+    let audit = gnomon::check(&json!({ "format": 1, "source": source, "proofs": [entry] }).to_string()).unwrap();
+    assert_eq!((audit.accepted().count(), audit.rejections().count()), (0, 1));
+}

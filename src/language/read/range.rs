@@ -149,6 +149,8 @@ impl<'a> Reader<'a> {
 
     /// A condition after a list of names, which may declare its own variables as more of them.
     fn condition(&mut self, value: Expr<'a>, pair: Pair<'a, Rule>, list: &mut List<'a>) {
+        // `for a, b > 0` leaves out the `all`.
+        list.kind.is_stated |= !list.names.is_empty() && list.reading == Reading::Current;
         let (kind, mut names, is_fresh) = (take(&mut list.kind), take(&mut list.names), take(&mut list.is_fresh));
         let is_plural = kind.is_plural || (kind.is_stated && kind.domain.is_none());
         let is_new = |subject: &Word| names.iter().all(|name| name.text != subject.text) && !list.declares(*subject);
