@@ -1,6 +1,6 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
-use super::{cases, evaluate, find, remainder};
+use super::{evaluate, find, remainder};
 use crate::kernel::Goal;
 use crate::logic::Content;
 use crate::methods::games;
@@ -14,11 +14,13 @@ use crate::methods::sums::binomial;
 use crate::methods::sums::zeilberger;
 use crate::solver::Phase::{Decide, Exhaust, Induct, Safe};
 use crate::solver::induction;
+use crate::solver::rules::{cases, connectives, normal_form, stronger, terms};
 use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, refute, series};
 
 const NUMBERS: &[Subject] = &[Subject::Numbers];
 const SEQUENCES: &[Subject] = &[Subject::Sequences];
 const GAMES: &[Subject] = &[Subject::Games];
+const NOT_GAMES: &[Subject] = &[Subject::Numbers, Subject::Sequences];
 const NOT_SEQUENCES: &[Subject] = &[Subject::Numbers, Subject::Games];
 
 const fn rule(
@@ -38,29 +40,52 @@ pub(super) static METHODS: Methods = Methods {
     rules: &[
         rule("a glance", Safe, NUMBERS, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Effort::Brief)),
+        rule("evaluation", Decide, NUMBERS, evaluate::closed_claim),
+        // A normal form, and the parts of the claim.
+        rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
+        rule("cancelling", Safe, NUMBERS, normal_form::cancel),
+        rule("an identity", Safe, NUMBERS, stronger::identity),
+        rule("unrelated parts", Safe, NUMBERS, connectives::unrelated_parts),
+        rule("guarded cases", Safe, NUMBERS, connectives::guarded_cases),
+        // One class of claims each.
         explaining(rule("assumptions", Induct, SEQUENCES, sequences::prove)),
         explaining(rule("strategies", Decide, GAMES, games::prove)),
-        rule("evaluation", Decide, NUMBERS, evaluate::closed_claim),
         rule("valuations", Decide, NUMBERS, valuations::prove),
         rule("remainders", Induct, NUMBERS, divisibility::prove),
         rule("induction on an equation", Induct, NUMBERS, induction::equation::prove),
         rule("binomial sums", Decide, NUMBERS, binomial::prove_sum),
-        rule("estimates", Induct, NUMBERS, inequalities::prove),
+        rule("signs", Decide, NUMBERS, inequalities::by_algebra),
+        rule("estimates", Induct, NUMBERS, inequalities::by_induction),
         rule("sums in closed form", Decide, NUMBERS, sums::prove),
         rule("linear recurrences", Induct, NUMBERS, recurrences::prove),
         rule("multiplying out", Decide, NUMBERS, solver::ring_identity),
         rule("binomial identities", Decide, NUMBERS, binomial::prove_identity),
         rule("creative telescoping", Decide, NUMBERS, zeilberger::prove),
-        // General search can spend seconds on a false claim, so more points come first.
+        // The rest can spend seconds on a false claim, so more points come first.
         rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
+        rule("a premise", Safe, NOT_GAMES, connectives::implication),
+        rule("both parts", Safe, NOT_GAMES, connectives::conjunction),
+        rule("a shift", Safe, NUMBERS, normal_form::shift),
+        rule("rearranging", Safe, NOT_GAMES, normal_form::rearrange),
+        rule("fewer conditions", Safe, NUMBERS, stronger::fewer_conditions),
+        rule("a sharper bound", Safe, NUMBERS, stronger::sharper_bound),
         rule("short sums", Safe, NUMBERS, cases::of_sums),
+        rule("values beyond a bound", Decide, NUMBERS, cases::beyond_a_bound),
         explaining(rule("algebra", Decide, NUMBERS, solver::by_algebra)),
         rule("algebra, whoever wins", Decide, GAMES, solver::by_algebra),
         rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
         rule("earlier statements", Decide, NUMBERS, induction::corollary),
+        rule("definedness", Safe, NUMBERS, stronger::definedness),
+        rule("a closed form", Safe, NUMBERS, terms::closed_form),
+        rule("a definition", Decide, NUMBERS, terms::unfold),
+        rule("a square", Safe, NUMBERS, terms::square),
         rule("term by term", Decide, NUMBERS, series::prove),
+        rule("the sign of each term", Safe, NUMBERS, stronger::termwise_sign),
+        rule("an order", Safe, NUMBERS, stronger::order),
         explaining(rule("induction", Induct, NUMBERS, induction::prove)),
         rule("induction with earlier statements", Induct, NUMBERS, induction::from_earlier),
+        rule("both directions", Safe, NOT_GAMES, connectives::equivalence),
+        rule("one alternative", Safe, NOT_GAMES, connectives::disjunction),
         rule("a small range", Safe, NUMBERS, cases::prove),
         explaining(rule("many points", Exhaust, NUMBERS, refute::thoroughly)),
         explaining(rule("many examples", Exhaust, SEQUENCES, |context, goal| {

@@ -1,7 +1,6 @@
 //! Runs a problem: tries the methods on each statement, and lets the kernel give the verdict.
 
 mod audit;
-mod cases;
 mod evaluate;
 mod find;
 mod finding;

@@ -18,6 +18,7 @@ pub(crate) struct Theorem {
     answer: Answer,
     lemma: Option<Formula>,
     facts: Facts,
+    length: usize,
     /// The places of the assumptions that it rests on.
     pub(super) assumptions: BTreeSet<usize>,
 }
@@ -31,6 +32,11 @@ impl Theorem {
 
     pub fn answer(&self) -> &Answer {
         &self.answer
+    }
+
+    /// The steps in its proof.
+    pub fn length(&self) -> usize {
+        self.length
     }
 
     /// What later proofs may cite.
@@ -142,7 +148,15 @@ impl Theory<'_> {
                 lemma = exact.then(|| duties.hypothesis.implies(duties.claim));
             }
         }
-        Ok(Theorem { statement: *statement, answer, lemma, facts, assumptions: self.setting(*statement).assumptions })
+        let length = if let Proof::Deduction { steps, .. } = proof { steps.len() } else { 0 };
+        Ok(Theorem {
+            statement: *statement,
+            answer,
+            lemma,
+            facts,
+            length,
+            assumptions: self.setting(*statement).assumptions,
+        })
     }
 
     fn evaluator(&self) -> Evaluator<'_> {

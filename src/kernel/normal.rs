@@ -289,6 +289,21 @@ impl<'t> Normaliser<'t> {
                 self.budget.build((c.bits() - 1).saturating_mul(exponent.into()))?;
                 Ok(base.pow(exponent))
             }
+            // The binomial theorem gives each coefficient from the one before.
+            [(x, a), (y, b)] if exponent > 8 && a.as_rational().and(b.as_rational()).is_some() => {
+                let power =
+                    |monomial: &Monomial, k| Poly::term(monomial.clone(), Number::one()).pow(k).terms()[0].0.clone();
+                let (mut coefficient, mut terms) =
+                    (self.raise(&a.clone().into(), exponent)?.constant_term(), Vec::new());
+                for k in 0..=exponent {
+                    let ratio = b * Number::from(i64::from(exponent - k)) / (a * Number::from(i64::from(k + 1)));
+                    self.budget.operate(&coefficient, &ratio, true)?;
+                    self.budget.spend(coefficient.bits() / 8)?;
+                    terms.push((power(x, exponent - k).times(&power(y, k)), coefficient.clone()));
+                    coefficient = coefficient * ratio;
+                }
+                Ok(terms.into_iter().collect())
+            }
             _ if exponent > 8 && least_products(base, exponent) > self.budget.steps / SLOW_PAIR => Err(Limit::Work),
             _ if exponent > 8 => self.compose(&Poly::term(Monomial::power(Var(0), exponent), Number::one()), base),
             _ => (0..exponent).try_fold(Poly::one(), |power, _| self.multiply(&power, base)),

@@ -137,6 +137,10 @@ impl<'p> Theory<'p> {
         }
     }
 
+    pub fn theorem(&self, statement: usize) -> Option<&Theorem> {
+        self.theorems.get(&statement)
+    }
+
     /// The statements settled so far, in order.
     pub fn theorems(&self) -> impl DoubleEndedIterator<Item = &Theorem> {
         self.theorems.values()

@@ -131,11 +131,14 @@ pub(super) fn with_negative_bounds(conditions: &[Formula], scope: &Scope, is_ope
                 _ => return None,
             };
             let is_below = matches!(relation, Relation::Lt | Relation::Le);
-            let is_signed = has_bars || is_negative(bound, scope, 0)
+            let is_signed = has_bars
+                || is_negative(bound, scope, 0)
                 || (is_below && bound.is_zero())
                 || matches!(bound, Term::Variable(other) if signed.contains(other));
             let is_bounded = comparisons.iter().any(|(other, relation, least)| {
-                *other == name.into() && matches!(relation, Relation::Gt | Relation::Ge) && matches!(least, Term::Number(_))
+                *other == name.into()
+                    && matches!(relation, Relation::Gt | Relation::Ge)
+                    && matches!(least, Term::Number(_))
             });
             (is_signed && !is_bounded && is_open(name) && !signed.contains(name)).then(|| name.clone())
         });

@@ -33,7 +33,9 @@ pub(crate) fn upgraded(source: &str, starts: &[usize]) -> (String, Vec<(usize, S
     let mut problem = parse_as(source, Reading::FirstRelease);
     for range in problem.statements.iter_mut().filter_map(|statement| statement.content.as_mut().ok()?.range_mut()) {
         // A condition on constants alone chose no point.
-        range.conditions.retain(|x| !x.free_variables().is_empty() || !x.contains(|part| matches!(part, Term::Apply(_))));
+        range
+            .conditions
+            .retain(|x| !x.free_variables().is_empty() || !x.contains(|part| matches!(part, Term::Apply(_))));
         let is_listed = |name: &Name| {
             let conditions = range.conditions.iter().flat_map(Formula::conjuncts);
             conditions.into_iter().any(|x| matches!(x, Formula::In { value, .. } if value == name.into()))

@@ -216,7 +216,8 @@ impl<'a> File<'a> {
             if let Err(error) = complete(content, mentions, &parameters, &faults) {
                 statement.content = Err(error);
             } else if self.scope.reading == Reading::FirstRelease && content.has_lookalikes() {
-                statement.content = Err(Diagnostic::new("one letter is both a variable and a constant").label(statement.span, "here"));
+                statement.content =
+                    Err(Diagnostic::new("one letter is both a variable and a constant").label(statement.span, "here"));
             } else if let (Content::Prove { range, .. }, Some(proof)) = (content, &mut statement.proof)
                 && let Err(error) = Arc::make_mut(proof).complete(&parameters, range)
             {

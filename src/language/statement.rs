@@ -259,17 +259,23 @@ impl<'a> Resolver<'a> {
     fn bounded_constants(&self, items: &[Item<'a>]) -> Vec<(Word<'a>, bool)> {
         let is_constant = |word: &Word| {
             !self.bound.contains(&word.text)
-                && self.scope.kind(word.text).map_or(word.text == "e", |kind| kind == Kind::Constant && is_variable(word.text))
+                && self
+                    .scope
+                    .kind(word.text)
+                    .map_or(word.text == "e", |kind| kind == Kind::Constant && is_variable(word.text))
         };
         let is_known = |side: &Expr| side.as_word().is_none_or(|word| self.bound.contains(&word.text));
         let bounded = |condition: &Expr<'a>| match &condition.shape {
             Shape::Chain(chain) if chain.sides.len() > 2 => Some((condition.bounded()?, true)),
-            Shape::Chain(chain) if is_known(&chain.sides[1]) => Some((condition.subject()?, chain.sides[1].is_numeral())),
+            Shape::Chain(chain) if is_known(&chain.sides[1]) => {
+                Some((condition.subject()?, chain.sides[1].is_numeral()))
+            }
             Shape::Divides(sides) if is_known(&sides[1]) => Some((sides[0].as_word()?, false)),
             Shape::Is(subject, _) => Some((subject.as_word()?, true)),
             _ => Some((condition.subject().filter(|_| matches!(condition.shape, Shape::In(_)))?, true)),
         };
-        let conditions = items.iter().filter_map(|item| if let Item::Condition(value) = item { Some(value) } else { None });
+        let conditions =
+            items.iter().filter_map(|item| if let Item::Condition(value) = item { Some(value) } else { None });
         let mut found = conditions.flat_map(Expr::conjuncts).filter_map(bounded).collect_vec();
         found.retain(|(word, _)| self.is_current() && is_constant(word));
         let closed = found.iter().filter(|(_, is_closed)| *is_closed).map(|(word, _)| word.text).collect_vec();
@@ -285,7 +291,9 @@ impl<'a> Resolver<'a> {
         };
         Err(Diagnostic::new(format!("`{text}` may be the constant, or a new variable"))
             .label(span, "a constant with a range")
-            .help(format!("for a variable, write `for all {text}` or declare its kind; for the constant, leave this out"))
+            .help(format!(
+                "for a variable, write `for all {text}` or declare its kind; for the constant, leave this out"
+            ))
             .upgradable())
     }
 }

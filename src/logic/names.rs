@@ -8,7 +8,9 @@ impl Content {
     /// Whether it has a variable and a constant of one name, which would print alike.
     pub fn has_lookalikes(&self) -> bool {
         let (formula, range) = (self.formula(), self.clone().range_mut().cloned().unwrap_or_default());
-        formula.contains(|x| matches!(x, Term::Apply(call) if call.arguments.is_empty() && range.domain(&call.name).is_some()))
+        formula.contains(
+            |x| matches!(x, Term::Apply(call) if call.arguments.is_empty() && range.domain(&call.name).is_some()),
+        )
     }
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::earlier::Index;
 use super::{GaveUp, Search, Solution};
 use crate::kernel::{Goal, Limit, Meter, Theory, applied};
 use crate::logic::{Domain, Formula, Property, Range, Term, Variable};
@@ -86,11 +87,12 @@ pub(crate) struct Solver {
     methods: &'static Methods,
     account: Rc<Account>,
     memo: RefCell<FxHashMap<Goal, Memo>>,
+    earlier: RefCell<Index>,
 }
 
 impl Solver {
     pub fn new(methods: &'static Methods) -> Self {
-        Self { methods, account: Rc::default(), memo: RefCell::default() }
+        Self { methods, account: Rc::default(), memo: RefCell::default(), earlier: RefCell::default() }
     }
 
     /// For the theory, so that all work is charged to the one budget.
@@ -157,9 +159,12 @@ impl<'t> Context<'t> {
 
     /// Runs `work` in another theory, where the goals that have been settled here mean something else.
     pub fn in_theory<T>(self, theory: &Theory, work: impl FnOnce(Context) -> T) -> T {
-        let other =
-            |own: &Solver| Solver { methods: own.methods, account: own.account.clone(), memo: RefCell::default() };
+        let other = |own: &Solver| Solver { account: own.account.clone(), ..Solver::new(own.methods) };
         work(Context { theory, solver: self.solver.map(other).as_ref(), ..self })
+    }
+
+    pub(super) fn index(self) -> Option<&'t RefCell<Index>> {
+        self.solver.map(|solver| &solver.earlier)
     }
 
     pub fn with_steps(self, steps: u64) -> Self {

@@ -11,9 +11,6 @@ use crate::logic::{Formula, Name, Names, Substitution, Term};
 
 /// How many instances of one rule a branch may take at a time.
 const MAX_INSTANCES: usize = 24;
-/// Only the latest statements on a subject are recalled, so that a long file costs no more a statement.
-const MAX_RECALLED: usize = 12;
-const MAX_LOOKED_BACK: usize = 200;
 
 #[derive(Clone)]
 pub(super) struct Rule {
@@ -91,30 +88,6 @@ impl Prover<'_> {
         let triggers = atoms(&formula).into_iter().filter(|atom| !atom.free_variables().is_disjoint(&variables));
         let triggers = triggers.collect();
         Template { variables, triggers }
-    }
-
-    /// Allows the earlier statements that speak of what `formula` does, and the assumptions. Returns whether there are any.
-    pub fn recall(&mut self, formula: &Formula) -> Search<bool> {
-        let inlined = |formula: &Formula| atoms(&formula.map_terms(&mut |term| self.inline(term)));
-        let (own, before) = (inlined(formula), self.context.statement);
-        let is_relevant = |lemma: &Formula| match &inlined(lemma)[..] {
-            [] => own.is_empty(),
-            theirs => theirs.iter().cartesian_product(&own).any(|(a, b)| paired(a, b).is_some()),
-        };
-        let theorems = self.context.theory.theorems().rev().filter(|theorem| theorem.statement() < before);
-        let relevant = theorems.take(MAX_LOOKED_BACK).filter(|theorem| theorem.lemma().is_some_and(is_relevant));
-        let relevant = relevant.filter(|theorem| self.context.theory.may_cite(theorem, before));
-        let places = relevant.take(MAX_RECALLED).map(|theorem| theorem.statement()).collect_vec();
-        let assumed = self.context.theory.setting(before).assumptions.into_iter().map(Axiom::Assumption);
-        let axioms = places.into_iter().map(Axiom::Earlier).chain(assumed).collect_vec();
-        for axiom in &axioms {
-            let lemma = self.axiom(axiom.clone())?;
-            if !self.rules.iter().any(|rule| rule.lemma.line == lemma.line) {
-                let variables = lemma.formula.free_variables();
-                self.allow(lemma, variables);
-            }
-        }
-        Ok(!axioms.is_empty())
     }
 
     /// Extends `with` so that `pattern` becomes the atom. A variable that the match leaves open keeps its name.

@@ -5,7 +5,7 @@ pub(crate) mod board;
 mod by_algebra;
 mod context;
 mod deduction;
-
+mod earlier;
 mod effort;
 pub(crate) mod induction;
 pub(crate) mod library;
@@ -15,6 +15,7 @@ mod multiple;
 mod record;
 pub(crate) mod refute;
 pub(crate) mod samples;
+pub(crate) mod rules;
 pub(crate) mod series;
 pub(crate) mod shifts;
 pub(crate) mod squares;

@@ -149,7 +149,7 @@ impl<'t> Checker<'t> {
         let mut refutation = if is_plain { None } else { refute::at_a_glance(context, &goal).ok() };
         let mut proved = Ok(None);
         if refutation.is_none() {
-            proved = self.derive(scope, &link);
+            proved = self.deduce(scope, &link, true);
             if !matches!(proved, Ok(Some(_))) {
                 refutation = counterexample(context, &goal);
             }
@@ -173,12 +173,16 @@ impl<'t> Checker<'t> {
     }
 
     pub fn derive(&mut self, scope: &Scope, claim: &Formula) -> Search<Option<(Lemma, Support)>> {
+        self.deduce(scope, claim, false)
+    }
+
+    fn deduce(&mut self, scope: &Scope, claim: &Formula, is_link: bool) -> Search<Option<(Lemma, Support)>> {
         let (hypotheses, mut lemmas) = self.hypotheses(scope, claim)?;
         let known = |is_result| {
             scope.facts.iter().filter(|fact| fact.is_result == is_result).map(|fact| fact.formula.clone()).collect()
         };
         let Scope { given, range, .. } = scope;
-        let task = Task { given, range, hypotheses, results: known(true), links: known(false), claim };
+        let task = Task { given, range, hypotheses, results: known(true), links: known(false), claim, is_link };
         let Some((lemma, support)) = routine::prove(&mut self.board, &task)? else { return Ok(None) };
         lemmas.push(lemma);
         Ok(Some((self.join(scope, claim, lemmas)?, support)))

@@ -7,13 +7,15 @@ use crate::logic::{Formula, Property, Range, Term};
 use crate::methods::number_theory::divisibility;
 use crate::methods::number_theory::valuations;
 use crate::solver::board::Board;
-use crate::solver::{Effort, Lemma, Search, series, unless_stuck};
+use crate::solver::{Effort, GaveUp, Lemma, Phase, Search, series, unless_stuck};
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
 const GLANCE: Effort = Effort::TRANSPARENT.within(1, 30_000);
 const BRIEF: Effort = Effort::TRANSPARENT.within(6, 2_000_000);
 /// One hard link must leave steps for the others.
 const LONG: Effort = Effort::TRANSPARENT.within(300, 5_000_000);
+/// What the solver's other rules may spend on one link.
+const RULE_STEPS: u64 = 20_000_000;
 
 /// One thing to show.
 pub(super) struct Task<'a> {
@@ -28,6 +30,8 @@ pub(super) struct Task<'a> {
     /// The links inside the earlier chains.
     pub links: Vec<Formula>,
     pub claim: &'a Formula,
+    /// Whether the user wrote the claim as a link. What is left unsaid must be routine.
+    pub is_link: bool,
 }
 
 /// How much of what is known a proof needed.
@@ -42,8 +46,7 @@ pub(super) enum Support {
 /// A tactic gives up at once outside its class, and never proves the claim by an induction of its own.
 type Tactic = fn(&mut Board, &Task) -> Search<Option<Vec<Lemma>>>;
 
-const TACTICS: &[Tactic] =
-    &[evaluation, earlier_statements, remainders, multiples, binomials, term_by_term, background];
+const TACTICS: &[Tactic] = &[evaluation, remainders, multiples, binomials, term_by_term, background];
 
 /// A lemma that the claim follows from what is given, with some of the task's other formulas.
 pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Support)>> {
@@ -58,6 +61,13 @@ pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Sup
             return Ok(Some(found));
         }
     }
+    let recalled = |board: &mut Board, lemmas: &[Lemma], effort| {
+        let gap = || GaveUp::Stuck("earlier statements do not show it".to_owned());
+        unless_stuck(board.recalling(task.claim, |board| by_algebra(board, task, lemmas, effort)?.ok_or_else(gap)))
+    };
+    if let Some(found) = recalled(board, &[], BRIEF)? {
+        return Ok(Some(found));
+    }
     for tactic in TACTICS {
         let Some(more) = unless_stuck(tactic(board, task))?.flatten() else { continue };
         lemmas.extend(more);
@@ -65,7 +75,26 @@ pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Sup
             return Ok(Some(found));
         }
     }
-    by_algebra(board, task, &lemmas, LONG)
+    if let Some(found) = by_algebra(board, task, &lemmas, LONG)? {
+        return Ok(Some(found));
+    }
+    if let Some(found) = recalled(board, &lemmas, LONG)? {
+        return Ok(Some(found));
+    }
+    by_any_rule(board, task, known)
+}
+
+/// Whatever the solver can show with no induction of its own.
+fn by_any_rule(board: &mut Board, task: &Task, known: Formula) -> Search<Option<(Lemma, Support)>> {
+    let context = board.prover.context;
+    board.prover.context = context.capped(Phase::Decide);
+    let choices = [(task.given.clone(), Support::Given), (known, Support::Earlier)];
+    let mut choices = choices.into_iter().dedup_by(|a, b| a.0 == b.0).filter(|_| task.is_link);
+    let found = choices.find_map(|(given, support)| {
+        Some((context.lend(RULE_STEPS, |_| board.prover.solve(&given, task.claim)).ok()?.0, support))
+    });
+    board.prover.context = context;
+    Ok(found)
 }
 
 fn by_algebra(board: &mut Board, task: &Task, lemmas: &[Lemma], effort: Effort) -> Search<Option<(Lemma, Support)>> {
@@ -90,10 +119,6 @@ fn by_algebra(board: &mut Board, task: &Task, lemmas: &[Lemma], effort: Effort) 
 fn evaluation(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
     let is_closed = task.claim.free_variables().is_empty();
     is_closed.then(|| Ok(vec![board.prover.axiom(Axiom::Evaluate(task.claim.clone()))?])).transpose()
-}
-
-fn earlier_statements(board: &mut Board, task: &Task) -> Search<Option<Vec<Lemma>>> {
-    Ok(board.prover.recall(task.claim)?.then(Vec::new))
 }
 
 /// A table of the remainders of a polynomial.

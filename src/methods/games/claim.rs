@@ -98,10 +98,32 @@ fn by_strategy(oracle: &mut Oracle, goal: &Goal, mentions: &[Mention]) -> Search
     let proof = oracle.sparingly(|prover| {
         prover.cases = CASES;
         prover.finish(goal, &lemmas)
-    })?;
+    });
     let mut derivation = strategies(oracle);
     let conditions = Prose::list(conditions, "and");
-    derivation.push(Block::Paragraph(prose!["So ", conditions, ". The claim follows by algebra and arithmetic."]));
+    if let Ok(proof) = proof {
+        derivation.push(Block::Paragraph(prose!["So ", conditions, ". The claim follows by algebra and arithmetic."]));
+        return Ok(Solution { answer: Answer::Holds, proof, derivation });
+    }
+    let mut without_outcomes = |formula: &Formula| {
+        formula.map_literals(&mut |literal| match literal {
+            Formula::Outcome { game, position, outcome } if let Some(losing) = losing_at(oracle, game, position) => {
+                if *outcome == Outcome::Losing {
+                    losing
+                } else {
+                    !losing
+                }
+            }
+            _ => literal.clone(),
+        })
+    };
+    let mut rest = goal.with_claim(without_outcomes(&goal.claim));
+    rest.range.conditions = goal.range.conditions.iter().map(&mut without_outcomes).collect();
+    let (lemma, working) = oracle.prover.subgoal(&rest)?;
+    lemmas.push(lemma);
+    derivation.push(Block::Paragraph(prose!["So ", conditions, ", and the claim comes to this:"]));
+    derivation.extend([Block::Display(rest.claim)].into_iter().chain(working));
+    let proof = oracle.prover.finish(goal, &lemmas)?;
     Ok(Solution { answer: Answer::Holds, proof, derivation })
 }
 

@@ -5,11 +5,14 @@ use itertools::Itertools;
 use super::table::Table;
 use super::{guess, measure, witness};
 use crate::kernel::{Budget, Evaluator, Move, Point, Rules, Step, Strategy};
-use crate::logic::{Formula, Name, Term};
+use crate::logic::{Builtin, Formula, Name, Term};
+use crate::solver::matching::atoms;
 use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, unless_stuck};
 
 /// How many cases the proof of one obligation may look at.
 const CASES: u32 = 4000;
+/// What the solver's other rules may spend on one.
+const RULE_STEPS: u64 = 10_000_000;
 
 pub(crate) struct Solved {
     pub strategy: Strategy,
@@ -112,7 +115,17 @@ pub(crate) fn verdict(
 
 /// `None` if one of them stays open.
 fn prove_all(prover: &mut Prover, formulas: &[Formula]) -> Search<Option<Vec<Lemma>>> {
-    unless_stuck(prover.with(Effort::cases(CASES), |prover| formulas.iter().map(|x| prover.prove(x, &[])).collect()))
+    let is_arithmetic =
+        |atom: &Term| matches!(atom, Term::Call(Builtin::Mod | Builtin::Floor | Builtin::Sqrt | Builtin::Phi, _));
+    let prove = |formula: &Formula| match prover.with(Effort::cases(CASES), |prover| prover.prove(formula, &[])) {
+        // A move by a power or a prime needs what the other rules and the earlier statements know of those.
+        Err(GaveUp::Stuck(reason)) if !atoms(formula).iter().all(is_arithmetic) => {
+            let found = prover.context.lend(RULE_STEPS, |_| prover.solve(&Formula::Truth(true), formula));
+            found.map(|(lemma, _)| lemma).map_err(|_| GaveUp::Stuck(reason))
+        }
+        outcome => outcome,
+    };
+    unless_stuck(formulas.iter().map(prove).collect())
 }
 
 impl Solved {

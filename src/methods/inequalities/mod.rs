@@ -98,39 +98,45 @@ fn growing_parts(term: &Term) -> Vec<Term> {
     atoms(&term.integer()).into_iter().filter(|atom| !is_root(atom) && !atom.free_variables().is_empty()).collect()
 }
 
-pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+/// An inequality by the signs of the factors and terms of its difference.
+pub(crate) fn by_algebra(context: Context, goal: &Goal) -> Search<Solution> {
+    settle(context, goal, |board, parts, hypothesis, schemes| {
+        let growing = parts.iter().flat_map(|part| growing_parts(&part.gap())).collect_vec();
+        match parts {
+            _ if growing.is_empty() => by_signs(board, hypothesis, parts, schemes.first()),
+            [only] => absolute::prove(board, only),
+            _ => Err(stuck()),
+        }
+    })
+}
+
+pub(crate) fn by_induction(context: Context, goal: &Goal) -> Search<Solution> {
+    settle(context, goal, |board, parts, hypothesis, schemes| {
+        let growing = parts.iter().flat_map(|part| growing_parts(&part.gap())).collect_vec();
+        let mut schemes = schemes.iter().filter(|scheme| growing.iter().any(|part| part.mentions(&scheme.n)));
+        let proved = schemes.find_map(|scheme| {
+            let has_moving_base = |part: &Term| matches!(part, Term::Pow(base, _) if base.mentions(&scheme.n));
+            let direct = growing.iter().all(has_moving_base).then(|| by_signs(board, hypothesis, parts, Some(scheme)));
+            direct.and_then(Result::ok).or_else(|| induct(board, scheme).ok())
+        });
+        proved.ok_or_else(stuck)
+    })
+}
+
+type Method = fn(&mut Board, &[Inequality], &Formula, &[Scheme]) -> Search<Shown>;
+
+fn settle(context: Context, goal: &Goal, method: Method) -> Search<Solution> {
     Inequality::all_in(&goal.claim).ok_or_else(stuck)?;
     let mut board = Board::new(context);
     let usual = std::mem::replace(&mut board.prover.cases, CASES);
-    let Shown { lemma, working } = search(&mut board, goal)?;
+    let parts = Inequality::all_in(&goal.claim.map_terms(&mut |term| board.write_out(term))).ok_or_else(stuck)?;
+    let (hypothesis, schemes) = (context.theory.duties(goal)?.hypothesis, Scheme::candidates(&mut board, goal)?);
+    let Shown { lemma, working } = method(&mut board, &parts, &hypothesis, &schemes)?;
     board.prover.cases = usual;
     Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation: working })
 }
 
-fn search(board: &mut Board, goal: &Goal) -> Search<Shown> {
-    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
-    let parts = Inequality::all_in(&claim).ok_or_else(stuck)?;
-    let hypothesis = board.prover.context.theory.duties(goal)?.hypothesis;
-    let growing = parts.iter().flat_map(|part| growing_parts(&part.gap())).collect_vec();
-    let schemes = Scheme::candidates(board, goal)?;
-    if growing.is_empty() {
-        return by_signs(board, &hypothesis, &parts, schemes.first());
-    }
-    if let [only] = &parts[..]
-        && let Ok(shown) = absolute::prove(board, only)
-    {
-        return Ok(shown);
-    }
-    let mut schemes = schemes.iter().filter(|scheme| growing.iter().any(|part| part.mentions(&scheme.n)));
-    let proved = schemes.find_map(|scheme| {
-        let has_moving_base = |part: &Term| matches!(part, Term::Pow(base, _) if base.mentions(&scheme.n));
-        let direct = growing.iter().all(has_moving_base).then(|| by_signs(board, &hypothesis, &parts, Some(scheme)));
-        direct.and_then(Result::ok).or_else(|| by_induction(board, scheme).ok())
-    });
-    proved.ok_or_else(stuck)
-}
-
-fn by_induction(board: &mut Board, scheme: &Scheme) -> Search<Shown> {
+fn induct(board: &mut Board, scheme: &Scheme) -> Search<Shown> {
     let conditions = scheme.hypothesis.conjuncts().into_iter();
     let (dropped, kept): (Vec<_>, Vec<_>) = conditions.partition(|part| part.mentions(&scheme.n) && leaves_gaps(part));
     let scheme = &Scheme { hypothesis: Formula::all(kept), ..scheme.clone() };

@@ -36,7 +36,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
             let scheme = simple.of_order(order, delay);
             if let Some((step, working)) = step(&mut board, &scheme, open, formula)? {
                 let (lemma, derivation) = scheme.conclude(&mut board, &step, working, &[])?;
-                return solution(board, goal, &lemma, derivation);
+                return solution(&mut board, goal, &lemma, derivation);
             }
         }
     }

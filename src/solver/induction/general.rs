@@ -16,22 +16,22 @@ const CASES: u32 = 80;
 const DELAYS: [i64; 2] = [0, 2];
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    search(Board::new(context), goal)
+    search(&mut Board::new(context), goal)
 }
 
 /// Like `prove`, with earlier statements as lemmas.
 pub(crate) fn from_earlier(context: Context, goal: &Goal) -> Search<Solution> {
-    search(recalling(context, goal)?, goal)
+    Board::new(context).recalling(&goal.claim, |board| search(board, goal))
 }
 
 /// What follows from earlier statements with no induction of its own.
 pub(crate) fn corollary(context: Context, goal: &Goal) -> Search<Solution> {
-    let mut board = recalling(context, goal)?;
+    let mut board = Board::new(context);
     board.prover.cases = CASES;
-    let proof = board.prover.finish(goal, &[])?;
+    let proof = board.recalling(&goal.claim, |board| board.prover.finish(goal, &[]))?;
     let mut derivation = vec![Block::Paragraph(prose!["This follows by algebra from what was proved before:"])];
     for place in cited(&proof) {
-        let theorem = context.theory.theorems().find(|theorem| theorem.statement() == place);
+        let theorem = context.theory.theorem(place);
         derivation.extend(
             theorem
                 .and_then(|theorem| context.theory.goal(place, theorem.answer()).ok())
@@ -41,26 +41,17 @@ pub(crate) fn corollary(context: Context, goal: &Goal) -> Search<Solution> {
     Ok(Solution { answer: Answer::Holds, proof, derivation })
 }
 
-fn recalling<'t>(context: Context<'t>, goal: &Goal) -> Search<Board<'t>> {
-    let mut board = Board::new(context);
-    if board.prover.recall(&goal.claim)? {
-        Ok(board)
-    } else {
-        Err(GaveUp::Stuck("no earlier statement bears on it".to_owned()))
-    }
-}
-
-fn search(mut board: Board, goal: &Goal) -> Search<Solution> {
+fn search(board: &mut Board, goal: &Goal) -> Search<Solution> {
     board.prover.cases = CASES;
     board.prover.study(&goal.range.formula(), &goal.claim)?;
-    for simple in Scheme::candidates(&mut board, goal)? {
+    for simple in Scheme::candidates(board, goal)? {
         let has_fibonacci = simple.claim.contains(|part| matches!(part, Term::Call(Builtin::Fib | Builtin::Lucas, _)));
-        let deepest = order(&mut board, &simple)?.max(if has_fibonacci { 2 } else { 1 });
+        let deepest = order(board, &simple)?.max(if has_fibonacci { 2 } else { 1 });
         for (delay, order) in DELAYS.into_iter().cartesian_product([1, deepest].into_iter().dedup().collect_vec()) {
             let scheme = simple.of_order(order, delay);
             let Some(step) = board.attempt(&scheme.given(), &scheme.wanted(), &[])? else { continue };
-            let working = working(&mut board, &scheme)?;
-            if let Ok((lemma, derivation)) = scheme.conclude(&mut board, &step, working, &[]) {
+            let working = working(board, &scheme)?;
+            if let Ok((lemma, derivation)) = scheme.conclude(board, &step, working, &[]) {
                 return solution(board, goal, &lemma, derivation);
             }
         }
@@ -97,7 +88,7 @@ fn working(board: &mut Board, scheme: &Scheme) -> Search<Derivation> {
 }
 
 /// Strong induction that assumes the claim wherever a recurrence calls itself, its other arguments included.
-fn along_recursion(mut board: Board, goal: &Goal) -> Search<Solution> {
+fn along_recursion(board: &mut Board, goal: &Goal) -> Search<Solution> {
     let theory = board.prover.context.theory;
     let statement = theory.duties(goal)?.hypothesis.implies(goal.claim.clone());
     for atom in atoms(&goal.claim.map_terms(&mut |term| board.write_out(term))) {

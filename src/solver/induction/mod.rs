@@ -14,6 +14,6 @@ use crate::solver::board::Board;
 use crate::solver::working::Derivation;
 use crate::solver::{Lemma, Search, Solution};
 
-fn solution(mut board: Board, goal: &Goal, lemma: &Lemma, derivation: Derivation) -> Search<Solution> {
+fn solution(board: &mut Board, goal: &Goal, lemma: &Lemma, derivation: Derivation) -> Search<Solution> {
     Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, std::slice::from_ref(lemma))?, derivation })
 }

@@ -94,10 +94,9 @@ pub(crate) fn term_by_term(
     lemmas: &[Lemma],
 ) -> Search<(Lemma, Derivation)> {
     let claim = claim.map_terms(&mut |term| board.write_out(term));
-    if has_series(&claim) {
-        board.prover.recall(&with_terms(&claim))?;
-    }
-    compare(board, given, &claim, lemmas)
+    let attempt = |board: &mut Board| compare(board, given, &claim, lemmas);
+    attempt(board)
+        .or_else(|stuck| if has_series(&claim) { board.recalling(&with_terms(&claim), attempt) } else { Err(stuck) })
 }
 
 fn compare(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
@@ -119,9 +118,10 @@ fn pointwise(
     lemmas: &[Lemma],
 ) -> Search<(Lemma, Derivation)> {
     let inside = within(given, range, 0);
-    let plain = crate::methods::number_theory::divisibility::by_quotient(board, &inside, claim);
+    let is_divisibility = matches!(claim, Formula::Divides(..) | Formula::Congruent { .. } | Formula::Is(..));
+    let plain = is_divisibility.then(|| board.prover.solve(&inside, claim).ok()).flatten();
     let (lemma, working) =
-        match if let Ok(lemma) = plain { Some(lemma) } else { board.attempt(&inside, claim, lemmas)? } {
+        match if let Some((lemma, _)) = plain { Some(lemma) } else { board.attempt(&inside, claim, lemmas)? } {
             Some(lemma) => (lemma, Vec::new()),
             None => compare(board, &inside, claim, lemmas)?,
         };

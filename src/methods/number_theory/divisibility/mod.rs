@@ -20,7 +20,6 @@ pub(crate) use quotients::{by_quotient, from_multiples};
 use crate::algebra::{Monomial, Poly};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Builtin, Domain, Formula, Relation, Term};
-use crate::methods::sums;
 use crate::solver::board::Board;
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, Prose, prose};
@@ -74,13 +73,6 @@ fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
                 _ => cases::prove(board, goal),
             }
         }
-        Formula::And(claims) => {
-            let part = |claim: &Formula| {
-                Ok((prose![claim, "."], argue(board, &Goal { claim: claim.clone(), range: goal.range.clone() })?))
-            };
-            let parts = claims.iter().map(part).collect::<Search<Vec<_>>>()?;
-            join(board, goal, parts)
-        }
         claim => {
             // Induction on a polynomial reads well only in one variable that takes every value.
             let is_restricted = goal.range.conditions.iter().any(speaks_of_remainders);
@@ -89,16 +81,8 @@ fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
                 if prefers_table { [cases::prove, induction::prove] } else { [induction::prove, cases::prove] };
             // Only these say how they read `x mod m = r`.
             let methods: &[Method] = match claim {
-                Formula::Compare(..) => &[first, second, through_closed_forms],
-                _ => &[
-                    newton::prove,
-                    directly,
-                    first,
-                    second,
-                    conjugates::prove,
-                    generalise::prove,
-                    through_closed_forms,
-                ],
+                Formula::Compare(..) => &[first, second],
+                _ => &[newton::prove, directly, first, second, conjugates::prove, generalise::prove],
             };
             methods.iter().find_map(|method| method(board, goal).ok()).ok_or_else(stuck)
         }
@@ -138,19 +122,6 @@ fn directly(board: &mut Board, goal: &Goal) -> Search<Argument> {
     let (lemma, derivation) = combination::by_scaling(board, &given, &known, &wanted)
         .or_else(|_| witness::outright(board, &given, &wanted))?;
     Ok((conclude(board, goal, &[lemma])?, derivation))
-}
-
-fn through_closed_forms(board: &mut Board, goal: &Goal) -> Search<Argument> {
-    let sum = atoms(&goal.claim).into_iter().find(|atom| matches!(atom, Term::Series(_))).ok_or_else(stuck)?;
-    let context = board.prover.context;
-    let closed = sums::closed_form(context, &sum, &goal.range)?;
-    let with = |value: &Term| goal.claim.map_terms(&mut |term| term.swap(&sum, value));
-    let (lemma, working) = argue(board, &Goal { claim: with(&closed), range: goal.range.clone() })?;
-    let equation = Goal { claim: sum.equals(&closed), range: goal.range.clone() };
-    let Solution { proof, derivation, .. } = sums::prove(context, &equation)?;
-    let lemmas = [lemma, board.prover.import(&equation, proof)?, board.prover.rewrite(&sum, &closed, with)?];
-    let opening = vec![Block::Paragraph(prose!["In closed form, ", equation.claim, "."]), Block::Routine(derivation)];
-    Ok((conclude(board, goal, &lemmas)?, [opening, working].concat()))
 }
 
 fn quotient(poly: &Poly, divisor: &Poly) -> Option<Poly> {

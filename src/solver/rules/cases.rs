@@ -40,7 +40,8 @@ impl<'a> Values<'a> {
             all.push((Term::from(&point[name]), broken.cloned()));
             Ok(all.len() <= MAX_SPAN)
         });
-        Some(Self { name, all }).filter(|values| ended == Ok(true) && (1..=MAX_VALUES).contains(&values.count()))
+        Some(Self { name, all })
+            .filter(|values| ended == Ok(true) && !values.all.is_empty() && values.count() <= MAX_VALUES)
     }
 
     fn count(&self) -> usize {
@@ -76,7 +77,7 @@ fn shapes_a_sum(goal: &Goal, name: &Name) -> bool {
     goal.range.variables.len() > 1 && goal.claim.contains(|part| matches!(part, Term::Series(_)) && part.mentions(name))
 }
 
-pub(super) fn of_sums(context: Context, goal: &Goal) -> Search<Solution> {
+pub(crate) fn of_sums(context: Context, goal: &Goal) -> Search<Solution> {
     let is_finite = || goal.range.variables.iter().all(|v| Values::of(context, &goal.range, v).is_some());
     match fewest(context, goal) {
         Some(values) if shapes_a_sum(goal, values.name) && !is_finite() => in_turn(context, goal, &values),
@@ -84,8 +85,30 @@ pub(super) fn of_sums(context: Context, goal: &Goal) -> Search<Solution> {
     }
 }
 
+/// A bound on a variable holds if the few values beyond it are all out of the range.
+pub(crate) fn beyond_a_bound(context: Context, goal: &Goal) -> Search<Solution> {
+    let denial = !goal.claim.clone();
+    let absurd = goal.with_claim(Formula::Truth(false)).supposing(&denial);
+    let is_bound = denial.comparisons().iter().any(|(side, ..)| matches!(side, Term::Variable(_)));
+    let values =
+        is_bound.then(|| fewest(context, &absurd)).flatten().filter(|values| values.count() == 0).ok_or_else(stuck)?;
+    let mut prover = Prover::new(context);
+    let lemma = prover.import(&absurd, in_turn(context, &absurd, &values)?.proof)?;
+    let reasons = values.all.iter().filter_map(|(value, broken)| {
+        Some(Block::Paragraph(prose![
+            "At ",
+            Term::from(values.name).equals(value),
+            " it is false that ",
+            broken.as_ref()?,
+            "."
+        ]))
+    });
+    let lead = Block::Paragraph(prose!["No value with ", &denial, " is in the range."]);
+    super::conclude(prover, goal, &[lemma], [lead].into_iter().chain(reasons).collect())
+}
+
 /// For the claims that `of_sums` leaves.
-pub(super) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let values =
         fewest(context, goal).filter(|values| goal.range.variables.len() > 1 && !shapes_a_sum(goal, values.name));
     in_turn(context, goal, &values.ok_or_else(stuck)?)
