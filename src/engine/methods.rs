@@ -12,7 +12,7 @@ use crate::methods::sequences::{self, Effort};
 use crate::methods::sums;
 use crate::methods::sums::binomial;
 use crate::methods::sums::zeilberger;
-use crate::solver::Phase::{Decide, Exhaust, Induct, Safe};
+use crate::solver::Phase::{Decide, Exhaust, Induct, Routine, Safe};
 use crate::solver::induction;
 use crate::solver::rules::{cases, connectives, normal_form, stronger, terms};
 use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, refute, series};
@@ -40,7 +40,7 @@ pub(super) static METHODS: Methods = Methods {
     rules: &[
         rule("a glance", Safe, NUMBERS, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Effort::Brief)),
-        rule("evaluation", Decide, NUMBERS, evaluate::closed_claim),
+        rule("evaluation", Routine, NUMBERS, evaluate::closed_claim),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
         rule("cancelling", Safe, NUMBERS, normal_form::cancel),
@@ -52,14 +52,15 @@ pub(super) static METHODS: Methods = Methods {
         explaining(rule("strategies", Decide, GAMES, games::prove)),
         rule("valuations", Decide, NUMBERS, valuations::prove),
         rule("remainders", Induct, NUMBERS, divisibility::prove),
+        rule("a quotient", Routine, NUMBERS, divisibility::routinely),
         rule("induction on an equation", Induct, NUMBERS, induction::equation::prove),
         rule("binomial sums", Decide, NUMBERS, binomial::prove_sum),
-        rule("signs", Decide, NUMBERS, inequalities::by_algebra),
+        rule("signs", Routine, NUMBERS, inequalities::by_algebra),
         rule("estimates", Induct, NUMBERS, inequalities::by_induction),
         rule("sums in closed form", Decide, NUMBERS, sums::prove),
         rule("linear recurrences", Induct, NUMBERS, recurrences::prove),
-        rule("multiplying out", Decide, NUMBERS, solver::ring_identity),
-        rule("binomial identities", Decide, NUMBERS, binomial::prove_identity),
+        rule("multiplying out", Routine, NUMBERS, solver::ring_identity),
+        rule("binomial identities", Routine, NUMBERS, binomial::prove_identity),
         rule("creative telescoping", Decide, NUMBERS, zeilberger::prove),
         // The rest can spend seconds on a false claim, so more points come first.
         rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
@@ -71,15 +72,15 @@ pub(super) static METHODS: Methods = Methods {
         rule("a sharper bound", Safe, NUMBERS, stronger::sharper_bound),
         rule("short sums", Safe, NUMBERS, cases::of_sums),
         rule("values beyond a bound", Decide, NUMBERS, cases::beyond_a_bound),
-        explaining(rule("algebra", Decide, NUMBERS, solver::by_algebra)),
-        rule("algebra, whoever wins", Decide, GAMES, solver::by_algebra),
+        explaining(rule("algebra", Routine, NUMBERS, solver::by_algebra)),
+        rule("algebra with unknowns", Routine, &[Subject::Sequences, Subject::Games], solver::by_algebra),
         rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
-        rule("earlier statements", Decide, NUMBERS, induction::corollary),
+        rule("earlier statements", Routine, NUMBERS, induction::corollary),
         rule("definedness", Safe, NUMBERS, stronger::definedness),
         rule("a closed form", Safe, NUMBERS, terms::closed_form),
-        rule("a definition", Decide, NUMBERS, terms::unfold),
+        rule("a definition", Routine, NUMBERS, terms::unfold),
         rule("a square", Safe, NUMBERS, terms::square),
-        rule("term by term", Decide, NUMBERS, series::prove),
+        rule("term by term", Routine, NOT_GAMES, series::prove),
         rule("the sign of each term", Safe, NUMBERS, stronger::termwise_sign),
         rule("an order", Safe, NUMBERS, stronger::order),
         explaining(rule("induction", Induct, NUMBERS, induction::prove)),

@@ -282,7 +282,7 @@ impl Kinds<'_> {
         let Content::Assume { claim, range } = content else { return Ok(Vec::new()) };
         let (own, listed) = (claim.free_variables(), Formula::all(range.conditions.iter().cloned()).free_variables());
         // The n of `for i in 1..n` is only a bound, like that of a sum.
-        let (mut fixed, mut bounds) = (&own ^ &listed, &listed - &own);
+        let (mut fixed, mut bounds) = (&(&own - &listed) | &(&listed - &own), &listed - &own);
         fixed.retain(|name| self.mention(name, |mention| !matches!(mention, Mention::Beside(_))).is_none());
         claim.for_terms(&mut |term| sort_letters(term, &mut fixed, &mut bounds));
         if let Some(name) = fixed.intersection(&bounds).next() {

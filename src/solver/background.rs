@@ -72,7 +72,9 @@ impl Prover<'_> {
         // The upper bound is left free where the term allows it, so that one lemma serves every length.
         let about_term = given.conjuncts().into_iter().filter(|part| part.free_variables().is_subset(&fixed));
         let contexts = [Formula::all(about_term), given.and(top.at_most(&series.high))];
-        for properties in PROPERTIES {
+        // Definedness counts the terms that have no value, in a sum of conditional terms that must be 0.
+        let none: &[Property] = if matches!(last, Term::If(..)) { &[|x| x.equals(0)] } else { &[] };
+        for properties in [none].into_iter().chain(PROPERTIES) {
             for (property, context) in properties.iter().cartesian_product(&contexts) {
                 let inside = Formula::all([context.clone(), top.integer(), top.at_least(&series.low)]);
                 let Ok(termwise) = self.prove(&inside.implies(property(&last)), &[]) else { continue };

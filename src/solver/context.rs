@@ -22,7 +22,9 @@ const MAX_DEPTH: u8 = 8;
 pub(crate) enum Phase {
     /// Passes on goals that are true if this one is.
     Safe,
-    /// Settles a class of goals by algebra, a known theorem or an algorithm.
+    /// Does what a written proof may leave unsaid.
+    Routine,
+    /// Settles a class of goals by a known theorem or an algorithm.
     Decide,
     /// Finds an induction.
     Induct,

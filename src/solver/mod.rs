@@ -14,8 +14,8 @@ pub(crate) mod matching;
 mod multiple;
 mod record;
 pub(crate) mod refute;
-pub(crate) mod samples;
 pub(crate) mod rules;
+pub(crate) mod samples;
 pub(crate) mod series;
 pub(crate) mod shifts;
 pub(crate) mod squares;
@@ -251,10 +251,23 @@ impl<'t> Prover<'t> {
         Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
     }
 
-    /// That `given` implies `claim`, by any rule of the solver.
-    pub fn solve(&mut self, given: &Formula, claim: &Formula) -> Search<(Lemma, Derivation)> {
-        let (lemma, derivation) = self.subgoal(&Goal::under(given, claim))?;
-        Ok((self.prove(&given.implies(claim.clone()), &[lemma])?, derivation))
+    /// That `given` implies `claim`, by any rule of the solver up to the `last` phase.
+    pub fn solve(&mut self, given: &Formula, claim: &Formula, last: Phase) -> Search<(Lemma, Derivation)> {
+        let goal = Goal::under(given, claim);
+        let Solution { proof, derivation, .. } = self.context.capped(last).prove(&goal)?;
+        // The goal's conditions count only where they have a value.
+        let guarded = given.implies(self.context.theory.guarded(&goal.range.formula())?);
+        let lemmas = [self.import(&goal, proof)?, self.definedness(given, &guarded, &[])?];
+        Ok((self.prove(&given.implies(claim.clone()), &lemmas)?, derivation))
+    }
+
+    /// A divisor may be a sum or a recurrence, whose sign takes an induction of its own.
+    fn definedness(&mut self, given: &Formula, duty: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
+        let alone = if lemmas.is_empty() { None } else { self.prove(duty, &[]).ok() };
+        match alone.map_or_else(|| self.prove(duty, lemmas), Ok) {
+            Err(GaveUp::Stuck(_)) if self.study(given, duty)? => self.prove(duty, lemmas),
+            outcome => outcome,
+        }
     }
 
     /// That a goal is defined and true, by any rule of the solver.
@@ -275,22 +288,9 @@ impl<'t> Prover<'t> {
     /// Proves the goal and its definedness, and writes out the steps that this needs.
     pub fn finish(&mut self, goal: &Goal, lemmas: &[Lemma]) -> Search<Proof> {
         let duties = self.context.theory.duties(goal)?;
-        let mut parts = Vec::new();
+        let [defined, claim] = [&duties.defined, &duties.claim].map(|duty| duties.hypothesis.implies(duty.clone()));
         // Each is proved apart, so that the search for one is not crowded by the other's atoms.
-        for duty in [&duties.defined, &duties.claim] {
-            let duty = duties.hypothesis.implies(duty.clone());
-            let alone = (parts.is_empty() && !lemmas.is_empty()).then(|| self.prove(&duty, &[]));
-            parts.push(match alone {
-                Some(Ok(lemma)) => lemma,
-                _ => match self.prove(&duty, lemmas) {
-                    // A divisor may be a sum or a recurrence, whose sign takes an induction of its own.
-                    Err(GaveUp::Stuck(_)) if parts.is_empty() && self.study(&duties.hypothesis, &duty)? => {
-                        self.prove(&duty, lemmas)?
-                    }
-                    outcome => outcome?,
-                },
-            });
-        }
+        let parts = [self.definedness(&duties.hypothesis, &defined, lemmas)?, self.prove(&claim, lemmas)?];
         let last = self.prove(&duties.formula(), &parts)?;
         Ok(self.write(last.line))
     }

@@ -181,8 +181,7 @@ impl<'t> Checker<'t> {
         let known = |is_result| {
             scope.facts.iter().filter(|fact| fact.is_result == is_result).map(|fact| fact.formula.clone()).collect()
         };
-        let Scope { given, range, .. } = scope;
-        let task = Task { given, range, hypotheses, results: known(true), links: known(false), claim, is_link };
+        let task = Task { given: &scope.given, hypotheses, results: known(true), links: known(false), claim, is_link };
         let Some((lemma, support)) = routine::prove(&mut self.board, &task)? else { return Ok(None) };
         lemmas.push(lemma);
         Ok(Some((self.join(scope, claim, lemmas)?, support)))

@@ -7,7 +7,7 @@ use super::{guess, measure, witness};
 use crate::kernel::{Budget, Evaluator, Move, Point, Rules, Step, Strategy};
 use crate::logic::{Builtin, Formula, Name, Term};
 use crate::solver::matching::atoms;
-use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, unless_stuck};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Phase, Prover, Search, unless_stuck};
 
 /// How many cases the proof of one obligation may look at.
 const CASES: u32 = 4000;
@@ -120,7 +120,8 @@ fn prove_all(prover: &mut Prover, formulas: &[Formula]) -> Search<Option<Vec<Lem
     let prove = |formula: &Formula| match prover.with(Effort::cases(CASES), |prover| prover.prove(formula, &[])) {
         // A move by a power or a prime needs what the other rules and the earlier statements know of those.
         Err(GaveUp::Stuck(reason)) if !atoms(formula).iter().all(is_arithmetic) => {
-            let found = prover.context.lend(RULE_STEPS, |_| prover.solve(&Formula::Truth(true), formula));
+            let found =
+                prover.context.lend(RULE_STEPS, |_| prover.solve(&Formula::Truth(true), formula, Phase::Induct));
             found.map(|(lemma, _)| lemma).map_err(|_| GaveUp::Stuck(reason))
         }
         outcome => outcome,

@@ -80,12 +80,12 @@ pub(crate) fn closed_form(context: Context, term: &Term, range: &Range) -> Searc
     Ok(close(&mut Board::new(context), term, range, Detail::Brief)?.term)
 }
 
-/// Proves a claim about sums through their closed forms.
+/// Proves a comparison of sums through their closed forms.
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let mut board = Board::new(context);
     let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
-    if !claim.contains(|part| matches!(part, Term::Series(_))) {
-        return Err(GaveUp::Stuck("the claim has no sum".into()));
+    if !matches!(claim, Formula::Compare(..)) || !claim.contains(|part| matches!(part, Term::Series(_))) {
+        return Err(GaveUp::Stuck("the claim compares no sum".into()));
     }
     let given = goal.range.formula();
     let mut sums = Elimination::new(given.clone(), Detail::Brief);

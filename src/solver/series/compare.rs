@@ -6,6 +6,7 @@ use super::align::Plan;
 use super::{apart, within};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Fold, Formula, Property, Relation, Series, Term};
+use crate::solver::Phase;
 use crate::solver::board::Board;
 use crate::solver::matching::{atoms, cited};
 use crate::solver::samples::Samples;
@@ -119,7 +120,7 @@ fn pointwise(
 ) -> Search<(Lemma, Derivation)> {
     let inside = within(given, range, 0);
     let is_divisibility = matches!(claim, Formula::Divides(..) | Formula::Congruent { .. } | Formula::Is(..));
-    let plain = is_divisibility.then(|| board.prover.solve(&inside, claim).ok()).flatten();
+    let plain = is_divisibility.then(|| board.prover.solve(&inside, claim, Phase::Routine).ok()).flatten();
     let (lemma, working) =
         match if let Some((lemma, _)) = plain { Some(lemma) } else { board.attempt(&inside, claim, lemmas)? } {
             Some(lemma) => (lemma, Vec::new()),

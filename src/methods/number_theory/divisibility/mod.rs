@@ -15,8 +15,6 @@ mod table;
 mod tests;
 mod witness;
 
-pub(crate) use quotients::{by_quotient, from_multiples};
-
 use crate::algebra::{Monomial, Poly};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Builtin, Domain, Formula, Relation, Term};
@@ -44,12 +42,16 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation })
 }
 
-/// A claim about the remainders of a polynomial, by a table of them and so with no induction.
-pub(crate) fn by_remainders(board: &mut Board, goal: &Goal) -> Search<Lemma> {
-    if !speaks_of_remainders(&goal.claim) || !is_polynomial(&goal.claim) {
-        return Err(stuck());
-    }
-    Ok(directly(board, goal).or_else(|_| cases::prove(board, goal))?.0)
+/// With no induction: by a quotient, by the multiples that the range gives, or by the remainders of a polynomial.
+pub(crate) fn routinely(context: Context, goal: &Goal) -> Search<Solution> {
+    speaks_of_remainders(&goal.claim).then_some(()).ok_or_else(stuck)?;
+    let mut board = Board::new(context);
+    let by_table =
+        |board: &mut Board| if is_polynomial(&goal.claim) { cases::prove(board, goal) } else { Err(stuck()) };
+    let (lemma, derivation) = directly(&mut board, goal)
+        .or_else(|_| by_table(&mut board))
+        .or_else(|_| quotients::from_multiples(&mut board, goal))?;
+    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation })
 }
 
 /// Where one side is plainly the greater, that is the better reason why they differ.

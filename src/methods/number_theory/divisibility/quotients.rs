@@ -3,25 +3,21 @@
 use itertools::Itertools;
 
 use super::remainders::leaf;
-use super::{Multiple, stuck, witness};
+use super::{Argument, Multiple, stuck};
 use crate::kernel::{Axiom, Goal};
-use crate::logic::{Formula, Term};
+use crate::logic::Term;
 use crate::solver::board::Board;
-use crate::solver::{Lemma, Search, refute};
+use crate::solver::working::{Block, Prose, prose};
+use crate::solver::{Search, refute};
 
 /// Only the latest known multiples are combined.
 const MAX_KNOWN: usize = 5;
 const MAX_ATTEMPTS: usize = 4;
 
-/// That `given` implies a divisibility, by showing the quotient.
-pub(crate) fn by_quotient(board: &mut Board, given: &Formula, claim: &Formula) -> Search<Lemma> {
-    Ok(witness::outright(board, given, &Multiple::of(claim).ok_or_else(stuck)?)?.0)
-}
-
-/// That `given` and some of the divisibilities in it or in `known` imply the goal's claim.
-pub(crate) fn from_multiples(board: &mut Board, given: &Formula, known: &[Formula], goal: &Goal) -> Search<Lemma> {
-    let wanted = Multiple::of(&goal.claim).ok_or_else(stuck)?;
-    let known = Multiple::among(&given.and(Formula::all(known.iter().cloned())));
+/// The goal's claim, from the divisibilities in its range.
+pub(super) fn from_multiples(board: &mut Board, goal: &Goal) -> Search<Argument> {
+    let (wanted, given) = (Multiple::of(&goal.claim).ok_or_else(stuck)?, &goal.range.formula());
+    let known = Multiple::among(given);
     let quotient = |multiple: &Multiple| leaf(&multiple.dividend / &multiple.divisor, 1);
     let latest = known.iter().rev().take(MAX_KNOWN).collect_vec();
     let singles = latest.iter().map(|&x| (vec![x], quotient(x)));
@@ -36,10 +32,17 @@ pub(crate) fn from_multiples(board: &mut Board, given: &Formula, known: &[Formul
     let plausible = singles.chain(pairs).filter(|(_, total)| is_plausible(total));
     for (used, total) in plausible.take(MAX_ATTEMPTS) {
         let Some(equal) = board.attempt(given, &target.equals(&total), &[])? else { continue };
+        let plain = |term: &Term| {
+            used.iter().copied().chain([&wanted]).fold(term.clone(), |term, multiple| {
+                term.swap(&quotient(multiple), &(&multiple.dividend / &multiple.divisor))
+            })
+        };
+        let shown = plain(&target).equals(plain(&total));
         let lemmas =
             [equal, board.prover.rewrite(&target, &total, Term::integer)?, board.prover.axiom(Axiom::Integer(total))?];
-        let premises = given.and(Formula::all(used.iter().map(|multiple| multiple.formula())));
-        return board.prover.prove(&premises.implies(goal.claim.clone()), &lemmas);
+        let sources = Prose::list(used.iter().map(|multiple| multiple.formula()), "and");
+        let reason = prose!["We have ", shown, ", which is an integer because ", sources, "."];
+        return Ok((board.prover.prove(&given.implies(goal.claim.clone()), &lemmas)?, vec![Block::Paragraph(reason)]));
     }
     Err(stuck())
 }

@@ -14,7 +14,7 @@ mod tests;
 
 pub(crate) use claims::prove as prove_sum;
 pub(crate) use closing::close;
-pub(crate) use identity::{prove as prove_identity, prove_link};
+pub(crate) use identity::prove as prove_identity;
 
 use crate::logic::{Builtin, Name, Substitution, Term};
 
