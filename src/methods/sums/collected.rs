@@ -166,12 +166,16 @@ fn write_part(prover: &Prover, part: &Part) -> Term {
 fn absorb(board: &mut Board, given: &Formula, part: &mut Part, place: usize) -> Search<()> {
     for _ in 0..MAX_MOVES {
         let (var, exponent) = part.kernel[place];
+        let moves: &[[i64; 2]] = match board.prover.atom(var) {
+            Atom::Power { .. } | Atom::Call(Builtin::Factorial, _) => &[[1, 0]],
+            Atom::Call(Builtin::Rising | Builtin::Falling, _) => &[[0, 1]],
+            Atom::Call(Builtin::Binomial, _) => &[[1, 0], [0, 1], [1, 1], [2, 1]],
+            _ => &[],
+        };
         let mut options = Vec::new();
-        for neighbour in neighbours(&mut board.prover, var) {
-            let (mut reader, atom) = (Reader { representatives: vec![neighbour] }, board.prover.atom_term(var));
-            let multiple = reader.read(&mut board.prover, &atom)?.over(&Poly::from(neighbour).into());
-            let multiple = multiple.filter(|multiple| !multiple.variables().contains(&var));
-            options.extend(multiple.and_then(|x| x.pow(exponent)).map(|x| (x * &part.coefficient, neighbour)));
+        for by in moves.iter().flat_map(|&by| [by, by.map(|by| -by)]) {
+            let moved = board.prover.neighbour(var, exponent, by)?;
+            options.extend(moved.map(|(multiple, neighbour)| (multiple * &part.coefficient, neighbour)));
         }
         let current = size(&board.prover, &part.coefficient, var);
         options.retain(|(coefficient, var)| size(&board.prover, coefficient, *var) < current);
@@ -189,21 +193,6 @@ fn absorb(board: &mut Board, given: &Formula, part: &mut Part, place: usize) -> 
         (part.coefficient, part.kernel[place].0) = chosen;
     }
     Ok(())
-}
-
-fn neighbours(prover: &mut Prover, var: Var) -> Vec<Var> {
-    let moves: &[[i64; 2]] = match prover.atom(var) {
-        Atom::Power { .. } | Atom::Call(Builtin::Rising | Builtin::Falling, _) => &[[0, 1]],
-        Atom::Call(Builtin::Factorial, _) => &[[1, 0]],
-        Atom::Call(Builtin::Binomial, _) => &[[1, 0], [0, 1], [1, 1], [2, 1]],
-        _ => &[],
-    };
-    let moved = moves.iter().cartesian_product([1, -1]).map(|(by, sign)| match prover.atom(var).clone() {
-        Atom::Power { base, exponent } => Atom::Power { base, exponent: exponent + Poly::from(sign) },
-        Atom::Call(f, x) => Atom::Call(f, x.iter().zip(by).map(|(x, by)| x + Poly::from(sign * by)).collect()),
-        other => other,
-    });
-    moved.collect_vec().into_iter().map(|atom| prover.normaliser.var(atom)).collect()
 }
 
 /// The degree of the coefficient, then the size of its number, then how far the atom is shifted.

@@ -100,3 +100,17 @@ impl Reader {
         Ok(multiple.map(|multiple| multiple * Quotient::from(Poly::from(known))))
     }
 }
+
+impl Prover<'_> {
+    /// An atom to the power `times`, as a multiple of that power of the atom whose arguments lie `by` higher.
+    pub fn neighbour(&mut self, var: Var, times: i64, by: [i64; 2]) -> Search<Option<(Quotient, Var)>> {
+        let neighbour = self.normaliser.var(match self.atom(var).clone() {
+            Atom::Power { base, exponent } => Atom::Power { base, exponent: exponent + Poly::from(by[0]) },
+            Atom::Call(f, x) => Atom::Call(f, x.iter().zip(by).map(|(x, by)| x + Poly::from(by)).collect()),
+            _ => return Ok(None),
+        });
+        let value = Reader { representatives: vec![neighbour] }.read(self, &self.atom_term(var))?;
+        let multiple = value.over(&Poly::from(neighbour).into()).filter(|x| !x.variables().contains(&var));
+        Ok(multiple.and_then(|x| x.pow(times)).map(|x| (x, neighbour)))
+    }
+}

@@ -136,11 +136,9 @@ impl Mate {
         for _ in 0..MAX_MOVES {
             let mut best = None;
             for (place, &(var, sign)) in mate.atoms.iter().enumerate().unique_by(|(_, atom)| **atom) {
-                for neighbour in neighbours(prover, var, sign) {
-                    let (mut reader, atom) = (Reader { representatives: vec![neighbour] }, prover.atom_term(var));
-                    let multiple = reader.read(prover, &atom)?.over(&Poly::from(neighbour).into());
-                    let multiple = multiple.filter(|x| !x.variables().contains(&var)).and_then(|x| x.pow(sign));
-                    let Some(coefficient) = multiple.map(|x| x * &mate.coefficient) else { continue };
+                for &by in moves(prover.atom(var), sign) {
+                    let Some((multiple, neighbour)) = prover.neighbour(var, sign, by)? else { continue };
+                    let coefficient = multiple * &mate.coefficient;
                     let price = cost(prover, &coefficient);
                     if price < least {
                         (least, best) = (price, Some((place, neighbour, coefficient)));
@@ -164,14 +162,11 @@ impl Mate {
 }
 
 /// No top is lowered, since the ratios of binomials fail where a top passes from 0 to -1.
-fn neighbours(prover: &mut Prover, var: Var, sign: i64) -> Vec<Var> {
-    let Atom::Call(function, arguments) = prover.atom(var).clone() else { return Vec::new() };
-    let moves: &[[i64; 2]] = match function {
-        Builtin::Binomial if sign > 0 => &[[0, -1], [0, 1], [1, 0], [1, 1]],
-        Builtin::Binomial => &[[1, 0], [1, 1]],
-        Builtin::Factorial => &[[1, 0]],
+fn moves(atom: &Atom, sign: i64) -> &'static [[i64; 2]] {
+    match atom {
+        Atom::Call(Builtin::Binomial, _) if sign > 0 => &[[0, -1], [0, 1], [1, 0], [1, 1]],
+        Atom::Call(Builtin::Binomial, _) => &[[1, 0], [1, 1]],
+        Atom::Call(Builtin::Factorial, _) => &[[1, 0]],
         _ => &[],
-    };
-    let moved = |by: &[i64; 2]| arguments.iter().zip(by).map(|(x, &by)| x + Poly::from(by)).collect();
-    moves.iter().map(|by| prover.normaliser.var(Atom::Call(function, moved(by)))).collect()
+    }
 }
