@@ -100,10 +100,18 @@ fn a_truncated_or_foreign_file_is_unreadable() {
     assert_eq!(reason(r#"{"format": 3}"#), "the certificate has format 3, and this release reads formats 1 to 2");
 }
 
-/// Files saved with format 1 must open, whole, in every later release.
 #[test]
 fn format_1_still_opens() {
-    let (source, saved) = (include_str!("format-1/every-rule.gnomon"), include_str!("format-1/every-rule.json"));
+    assert_opens(include_str!("format-1/every-rule.gnomon"), include_str!("format-1/every-rule.json"));
+}
+
+#[test]
+fn format_2_still_opens() {
+    assert_opens(include_str!("format-2/every-rule.gnomon"), include_str!("format-2/every-rule.json"));
+}
+
+/// Files saved with a release must open, whole, in every later one.
+fn assert_opens(source: &str, saved: &str) {
     let rules = "logic combine instance induction strategy play evaluate integer fact unfold split congruence earlier \
         assumption evaluation example holds fails equals solutions losing_when position";
     rules.split(' ').for_each(|rule| assert!(saved.contains(&format!("\"{rule}\"")), "{rule}"));

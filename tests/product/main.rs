@@ -23,6 +23,7 @@ mod saved_files;
 mod series;
 mod strategies;
 mod tables;
+mod together;
 mod update;
 mod verdicts;
 mod web_page;

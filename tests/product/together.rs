@@ -1,0 +1,70 @@
+//! The rules of the solver use each other, and what was proved before never gets in their way.
+
+use gnomon::Verdict;
+use itertools::Itertools;
+
+use crate::{last_finding, run};
+
+fn assert_proved(source: &str) {
+    assert_eq!(last_finding(source).verdict(), Verdict::Proved, "{source}");
+}
+
+const CLAIMS: [&str; 4] = [
+    "sum(i*2^i, i = 1..n) = (n - 1)*2^(n + 1) + 2",
+    "8 | 3^(2n) - 1",
+    "3^n > n^2",
+    "valuation(3, 4^n - 1) = 1 + valuation(3, n)",
+];
+
+#[test]
+fn proved_claims_stay_proved_under_the_connectives() {
+    for (first, second) in CLAIMS.iter().tuple_combinations() {
+        assert_proved(&format!("prove {first} and {second} for n >= 1"));
+    }
+    for claim in CLAIMS {
+        assert_proved(&format!("prove n >= 1 implies {claim}"));
+        assert_proved(&format!("prove n = 0 or {claim}"));
+    }
+}
+
+#[test]
+fn a_false_part_refutes_the_whole() {
+    for claim in CLAIMS {
+        let finding = last_finding(&format!("prove {claim} and 2^n > n^2 for n >= 1"));
+        assert_eq!(finding.verdict(), Verdict::Refuted, "{claim}");
+    }
+}
+
+#[test]
+fn one_method_serves_another() {
+    [
+        "prove sum(binomial(n, k)*2^k, k = 0..n) > n^2",
+        "prove 4 | sum(binomial(n, k)*4^k, k = 0..n) - 1",
+        "prove sum(2i - 1, i = 1..n) is square",
+        "prove valuation(3, sum(4^i, i = 0..n - 1)) = valuation(3, n) for n >= 1",
+        "prove (3^n - n^2)/(3^n - n^2) = 1",
+        "prove 3 sum(1/i^2, i = 1..n) < 6",
+        "game G(n) { move n - k for 1 <= k <= 3 }  prove G(5^n - 1) is losing",
+    ]
+    .into_iter()
+    .for_each(assert_proved);
+}
+
+#[test]
+fn a_link_may_use_any_rule_that_decides() {
+    assert_proved("prove sum(binomial(n, k), k = 0..n) > 0 proof { have sum(binomial(n, k), k = 0..n) = 2^n > 0 }");
+}
+
+#[test]
+fn trivial_lemmas_do_not_crowd_out_a_needed_one() {
+    let (needed, claim) = ("prove x + y | x^k + y^k for k is odd", "prove n + 1 | 2 sum(i^k, i = 1..n) for k is odd");
+    let trivial = (1..=40).map(|c| format!("prove n + {c} > n")).join("\n");
+    assert_proved(&[&trivial, needed, &trivial, claim].join("\n"));
+}
+
+#[test]
+fn a_lemma_above_a_written_proof_does_not_spoil_it() {
+    let lemma = "prove k binomial(n, k) = n binomial(n-1, k-1) for 1 <= k <= n";
+    let source = [lemma, include_str!("../../library/binomial-theorem.gnomon")].join("\n");
+    assert_eq!(run(&source).verdict(), Verdict::Proved);
+}
