@@ -1,6 +1,7 @@
 //! Holds each statement to its time. The engine stops by itself between steps, but one step on huge numbers can
 //! take seconds. So it works on a thread that is left behind if it overruns, and another takes up the rest.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
@@ -10,71 +11,136 @@ use crate::engine::{self, Conclusion, Finding};
 use crate::kernel::{Theorem, Theory};
 use crate::logic::{Content, Diagnostic, Name, Problem};
 use crate::output::text::{Detail, Spacing};
+use crate::{HAS_THREADS, Options};
 
 /// How long after the time-out a statement is left behind.
 const GRACE: Duration = Duration::from_millis(350);
+/// How often a wait looks for cancellation.
+const GLANCE: Duration = Duration::from_millis(50);
 
-/// The finding for each statement, in order. `problem` is `source`, parsed.
-pub(crate) fn run(source: Arc<str>, problem: Arc<Problem>, timeout: Duration) -> impl Iterator<Item = Finding> {
-    let (mut worker, mut past) = (None, Past::default());
-    (0..problem.statements.len()).map(move |place| {
-        let start = || Worker::start(source.clone(), problem.clone(), past.clone(), place, timeout);
-        let Some(current) = worker.take().or_else(start) else {
-            return Finding::of_file(problem.statements[place].line, crate::NO_THREAD.to_owned());
-        };
-        match (current.findings.recv(), current.findings.recv_timeout(timeout.saturating_add(GRACE))) {
-            (_, Ok(finding)) => {
-                past.theorems.extend(finding.settlement().map(|settled| settled.theorem.clone()));
-                if let (Some(Content::Let(name)), Conclusion::Error(fault)) = (&finding.content, &finding.conclusion) {
-                    past.faults.push((name.clone(), fault.clone()));
-                }
-                worker = Some(current);
-                finding
-            }
-            (Ok(mut opened), Err(RecvTimeoutError::Timeout)) => {
-                if let Conclusion::Unknown(reason) = &mut opened.conclusion {
-                    engine::OUT_OF_TIME.clone_into(reason);
-                }
-                opened
-            }
-            _ => std::panic::resume_unwind(current.thread.join().expect_err("only a panic ends the work early")),
-        }
-    })
+/// The finding for each statement, in order.
+pub(crate) struct Work {
+    job: Job,
+    places: Range<usize>,
+    worker: Option<Worker>,
+    /// The findings that are left once the work is cancelled.
+    unworked: Option<std::vec::IntoIter<Finding>>,
 }
 
-/// What the statements so far have settled.
-#[derive(Clone, Default)]
-struct Past {
+/// A problem, and what its statements so far have settled.
+#[derive(Clone)]
+struct Job {
+    source: Arc<str>,
+    problem: Arc<Problem>,
+    options: Options,
     theorems: Vec<Theorem>,
     faults: Vec<(Name, Diagnostic)>,
 }
 
+impl Job {
+    fn theory(&self) -> Theory<'_> {
+        let mut theory = Theory::new(&self.problem);
+        self.theorems.iter().for_each(|theorem| theory.recall(theorem.clone()));
+        self.faults.iter().for_each(|(name, fault)| theory.withdraw(name, fault.clone()));
+        theory
+    }
+
+    fn record(&mut self, finding: &Finding) {
+        self.theorems.extend(finding.settlement().map(|settled| settled.theorem.clone()));
+        if let (Some(Content::Let(name)), Conclusion::Error(fault)) = (&finding.content, &finding.conclusion) {
+            self.faults.push((name.clone(), fault.clone()));
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.options.cancellation.is_cancelled()
+    }
+}
+
+impl Work {
+    /// `problem` is `source`, parsed.
+    pub fn new(source: Arc<str>, problem: Problem, options: Options) -> Self {
+        let places = 0..problem.statements.len();
+        let job = Job { source, problem: problem.into(), options, theorems: Vec::new(), faults: Vec::new() };
+        Self { job, places, worker: None, unworked: None }
+    }
+
+    /// `None` if the work is cancelled meanwhile.
+    fn settle(&mut self, place: usize) -> Option<Finding> {
+        let job = &self.job;
+        if !HAS_THREADS {
+            return engine::resume(&job.source, job.theory(), place, |_| Box::new(|| false)).next();
+        }
+        let Some(worker) = self.worker.take().or_else(|| Worker::start(job.clone(), place)) else {
+            return Some(Finding::of_file(job.problem.statements[place].line, crate::NO_THREAD.to_owned()));
+        };
+        let (opened, is_overdue) = (worker.findings.recv(), engine::after(job.options.timeout.saturating_add(GRACE)));
+        loop {
+            match (&opened, worker.findings.recv_timeout(GLANCE)) {
+                (_, Ok(finding)) => {
+                    self.worker = Some(worker);
+                    return Some(finding);
+                }
+                _ if job.is_cancelled() => return None,
+                (Ok(_), Err(RecvTimeoutError::Timeout)) if !is_overdue() => {}
+                (Ok(opened), Err(RecvTimeoutError::Timeout)) => {
+                    return Some(opened.clone().left_because(engine::OUT_OF_TIME));
+                }
+                _ => std::panic::resume_unwind(worker.thread.join().expect_err("only a panic ends the work early")),
+            }
+        }
+    }
+}
+
+impl Iterator for Work {
+    type Item = Finding;
+
+    fn next(&mut self) -> Option<Finding> {
+        let place = self.places.next()?;
+        // A search that was cut short may have settled for less, so what it found is not used.
+        if !self.job.is_cancelled()
+            && let Some(finding) = self.settle(place).filter(|_| !self.job.is_cancelled())
+        {
+            self.job.record(&finding);
+            return Some(finding);
+        }
+        let unworked = || {
+            let theory = self.job.theory();
+            let open = |place| Finding::open(&self.job.source, &theory, place).left_because("the work was cancelled");
+            (place..self.places.end).map(open).collect::<Vec<_>>().into_iter()
+        };
+        self.unworked.get_or_insert_with(|| crate::on_large_stack(unworked)).next()
+    }
+}
+
 struct Worker {
-    /// Two for each statement: as it is read, and as it ends. Dropping this stops the thread.
+    /// Two for each statement: as it is read, and as it ends.
     findings: Receiver<Finding>,
     thread: JoinHandle<()>,
+    /// The thread stops when this is dropped.
+    _wanted: Arc<()>,
 }
 
 impl Worker {
-    fn start(source: Arc<str>, problem: Arc<Problem>, past: Past, first: usize, timeout: Duration) -> Option<Self> {
-        let (sender, findings) = mpsc::channel();
+    fn start(job: Job, first: usize) -> Option<Self> {
+        let ((sender, findings), _wanted) = (mpsc::channel(), Arc::new(()));
+        let wanted = Arc::downgrade(&_wanted);
         let work = move || {
-            let mut theory = Theory::new(&problem);
-            past.theorems.into_iter().for_each(|theorem| theory.recall(theorem));
-            past.faults.into_iter().for_each(|(name, fault)| theory.withdraw(&name, fault));
-            let begin = |opened: &Finding| {
+            let begin = |opened: &Finding| -> crate::solver::Stop {
                 drop(sender.send(opened.clone()));
-                engine::after(timeout)
+                let (is_late, options, wanted) =
+                    (engine::after(job.options.timeout), job.options.clone(), wanted.clone());
+                Box::new(move || is_late() || options.cancellation.is_cancelled() || wanted.strong_count() == 0)
             };
-            for finding in engine::resume(&source, theory, first, begin) {
+            for finding in engine::resume(&job.source, job.theory(), first, begin) {
                 // Long numbers keep their digits once written, so this puts printing within the time too.
                 Spacing::default().next(&finding, Detail::Verbose);
-                if sender.send(finding).is_err() {
+                if sender.send(finding).is_err() || job.is_cancelled() {
                     break;
                 }
             }
         };
         let thread = std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(work);
-        Some(Self { findings, thread: thread.ok()? })
+        Some(Self { findings, thread: thread.ok()?, _wanted })
     }
 }

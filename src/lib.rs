@@ -1,6 +1,7 @@
 //! Closed forms and proofs, written out as a textbook would and certified by a small kernel.
 //!
 //! [`run`] works a problem, and [`check`] rechecks its certificate with no search.
+//! [`findings`] gives the verdicts one at a time, and a [`Cancellation`] stops the work.
 //! [`power_sum`] and [`bernoulli`] give numbers directly.
 //!
 //! ```
@@ -12,12 +13,18 @@
 //! assert!(gnomon::check(&report.certificate())?.is_complete());
 //! # Ok::<(), gnomon::Error>(())
 //! ```
+//!
+//! The default feature `cli` builds the `gnomon` program; a library user can turn it off. The library then also
+//! builds for `wasm32-unknown-unknown`, where it uses the caller's thread and stack and has no time-out.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Only the command line reaches the export to Lean, the forms of tables and the playing of games.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod algebra;
 mod backstop;
+#[cfg(feature = "cli")]
 mod cli;
 mod engine;
 #[cfg(fuzzing)]
@@ -31,10 +38,13 @@ mod output;
 mod solver;
 mod tables;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub use num_rational::BigRational;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::{Audit, Finding, Verdict};
@@ -45,6 +55,8 @@ use output::text::{Detail, Spacing};
 const LARGEST_INDEX: u32 = 20_000;
 /// Room for terms nested to the limit. Only the part that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
+/// WebAssembly has no threads, and no clock.
+const HAS_THREADS: bool = cfg!(not(target_family = "wasm"));
 const NO_THREAD: &str = "the system refused a thread; allow 550 MB of address space (ulimit -v), or more processes";
 
 /// Settings for [`run`]. Start from the default and set fields.
@@ -55,11 +67,42 @@ pub struct Options {
     /// so that verdicts are the same on every machine, and this is only a backstop. It holds to within half a
     /// second: an operation on huge numbers that overruns it is left to end on a thread of its own.
     pub timeout: Duration,
+    /// Keep a clone of this to stop the work.
+    pub cancellation: Cancellation,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { timeout: engine::DEFAULT_TIMEOUT }
+        Self { timeout: engine::DEFAULT_TIMEOUT, cancellation: Cancellation::default() }
+    }
+}
+
+/// Stops work from any thread. Its clones are one and the same, and it cannot be reset.
+///
+/// Each statement whose finding has not been given yet is then [`Verdict::Unknown`], unless it cannot be read.
+///
+/// ```
+/// use gnomon::{Options, Verdict};
+///
+/// let options = Options::default();
+/// let mut findings = gnomon::findings("prove 1 < 2  prove 2 < 3", &options);
+/// assert_eq!(findings.next().unwrap().verdict(), Verdict::Proved);
+/// options.cancellation.cancel();
+/// assert_eq!(findings.next().unwrap().message(), Some("the work was cancelled"));
+/// assert_eq!(findings.into_report().verdict(), Verdict::Unknown);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Cancellation {
+    /// Ends all work, present and future, whose [`Options`] hold this.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::SeqCst);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::SeqCst)
     }
 }
 
@@ -145,9 +188,51 @@ impl Report {
 /// assert_eq!(finding.suggestions(), ["prove sum(i, i = 1..n) = n(n + 1)/2 for natural n"]);
 /// ```
 pub fn run(source: &str, options: &Options) -> Report {
-    let findings =
-        on_large_stack(|| backstop::run(source.into(), language::parse(source).into(), options.timeout).collect());
-    Report { source: source.to_owned(), findings }
+    findings(source, options).into_report()
+}
+
+/// Works a problem, and gives each of [`Report::findings`] as soon as it is made.
+///
+/// ```
+/// let source = "derive sum(i, i = 1..n)\nprove 2^n > n^2 for n >= 1";
+/// let mut findings = gnomon::findings(source, &gnomon::Options::default());
+/// let lines: Vec<_> = findings.by_ref().map(|x| format!("{}: {}", &source[x.span()], x.verdict())).collect();
+/// assert_eq!(lines, ["derive sum(i, i = 1..n): proved", "prove 2^n > n^2 for n >= 1: refuted"]);
+/// assert!(gnomon::check(&findings.into_report().certificate())?.is_complete());
+/// # Ok::<(), gnomon::Error>(())
+/// ```
+pub fn findings(source: &str, options: &Options) -> Findings {
+    let work = backstop::Work::new(source.into(), on_large_stack(|| language::parse(source)), options.clone());
+    Findings { work, given: Report { source: source.to_owned(), findings: Vec::new() } }
+}
+
+/// The work on a problem, from [`findings`]. It runs ahead on a thread of its own, and stops when this is dropped.
+#[must_use = "the work begins when a finding is asked for"]
+pub struct Findings {
+    work: backstop::Work,
+    given: Report,
+}
+
+impl Findings {
+    /// Finishes the work. The report includes the findings that have been given already.
+    pub fn into_report(mut self) -> Report {
+        self.given.findings.extend(self.work);
+        self.given
+    }
+}
+
+impl Iterator for Findings {
+    type Item = Finding;
+
+    fn next(&mut self) -> Option<Finding> {
+        self.work.by_ref().inspect(|finding| self.given.findings.push(finding.clone())).find(Finding::is_result)
+    }
+}
+
+impl std::fmt::Debug for Findings {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Findings").field("given", &self.given).finish_non_exhaustive()
+    }
 }
 
 /// Rechecks a certificate with the kernel alone. The goals come from the source text within it.
@@ -200,6 +285,9 @@ fn within_limit(n: u32) -> Result<u32, Error> {
 
 /// Runs recursive work on a thread of its own, so that the caller's stack does not matter.
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    if !HAS_THREADS {
+        return work();
+    }
     std::thread::scope(|scope| {
         let thread = spawn_on_large_stack(scope, work).expect(NO_THREAD);
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Monomial, Number, Poly, Rational, Var, gcd, square_root};
+use super::{Monomial, Number, Order, Poly, Rational, Var, gcd, square_root};
 
 /// Small, or close to where a machine word overflows.
 fn integers() -> impl Strategy<Value = BigInt> {
@@ -78,6 +78,14 @@ proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
     })]
+
+    #[test]
+    fn the_shared_sort_agrees_with_the_standard_stable_one(mut items in vec((0..5u8, any::<u8>()), 0..40)) {
+        let mut expected = items.clone();
+        expected.sort_by_key(|item| item.0);
+        items.order_by(|item| item.0);
+        prop_assert_eq!(items, expected);
+    }
 
     /// Equality is that of storage, so this tests that each result is in its one form.
     #[test]

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use super::files::{self, Input};
-use super::{Stop, complain, print};
+use super::{Stop, complain, fail, print};
 use crate::engine;
 use crate::language::{formatted, parse, upgraded};
 use crate::output::{diagnostic, printable};
@@ -64,7 +64,7 @@ pub(super) fn all(inputs: &[Input], check: bool) -> Result<u8, Stop> {
     let (mut status, mut report) = (0, String::new());
     for input in inputs {
         status = status.max(one(input, check, &mut report).unwrap_or_else(|message| {
-            complain(&format!("error: {}\n", printable(&message)));
+            fail(&message);
             FAILED
         }));
     }

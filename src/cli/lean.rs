@@ -55,11 +55,7 @@ pub(super) fn run(Options { file, verify, output, timeout }: Options) -> Result<
     let text = export.text();
     output.save(&text, outcome)?;
     if verify {
-        let count = if export.theorems.len() == 1 {
-            "1 theorem".to_owned()
-        } else {
-            format!("{} theorems", export.theorems.len())
-        };
+        let count = format!("{} theorem{}", export.theorems.len(), if export.theorems.len() == 1 { "" } else { "s" });
         complain(&format!("Lean is checking {count}, which may take some minutes.\n"));
         let accepted = format!("Lean accepted {count}, with no axioms but {}.\n", STANDARD_AXIOMS.join(", "));
         match (is_accepted(&text, &export.theorems)?, output) {
@@ -81,7 +77,8 @@ fn add(
 ) -> Result<Verdict, Stop> {
     let (file, source) = (input.name(), input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?);
     let problem = parse(input, &source);
-    let findings: Vec<Finding> = crate::backstop::run(source[..].into(), problem.clone().into(), timeout).collect();
+    let options = crate::Options { timeout, ..Default::default() };
+    let findings: Vec<Finding> = crate::backstop::Work::new(source[..].into(), problem.clone(), options).collect();
     findings.iter().for_each(|finding| outcome.count(finding));
     findings.iter().for_each(|finding| complain(&diagnostic::all(&file, &source, finding)));
     let omissions = export.add(&file, namespace, &engine::as_settled(problem, &findings), &findings);

@@ -25,12 +25,12 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::engine::{self, Verdict};
 use crate::kernel::Certificate;
-use crate::language::{self};
+use crate::language;
 use crate::logic::Problem;
 use crate::output::text::Detail;
 use crate::output::{colour, json, printable, text};
 use files::Input;
-use output::Format;
+use output::{Destination, Format};
 
 /// What a shell reports for a program that a closed pipe has ended.
 const CLOSED_PIPE: u8 = 141;
@@ -221,15 +221,16 @@ enum Stop {
 
 fn print(text: &str) -> Result<(), Stop> {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Stop::ClosedPipe,
-        _ => Stop::Failed(format!("cannot write the output: {error}")),
-    })
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| Destination::Standard.failure(&error))
 }
 
 /// If standard error fails too, there is nobody left to tell.
 fn complain(text: &str) {
     let _ = anstream::stderr().write_all(colour::diagnostics(text).as_bytes());
+}
+
+fn fail(message: &str) {
+    complain(&format!("error: {}\n", printable(message)));
 }
 
 fn warn(message: &str) {
@@ -314,7 +315,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(status.unwrap_or_else(|stop| match stop {
         Stop::ClosedPipe => CLOSED_PIPE,
         Stop::Failed(message) => {
-            complain(&format!("error: {}\n", printable(&message)));
+            fail(&message);
             Verdict::Error.exit_status()
         }
     }))

@@ -9,7 +9,7 @@ use super::files::{self, Input};
 use super::{Stop, print};
 use crate::engine;
 use crate::kernel::Theory;
-use crate::language::{self};
+use crate::language;
 use crate::logic::{Content, Name, Problem, statement_text};
 use crate::methods::games::Match;
 use crate::output::text::paragraph;

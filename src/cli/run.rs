@@ -52,8 +52,8 @@ fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<(
         Err(fault) => return report(Finding::of_file(fault.line, fault.message)),
     };
     sender.send(Progress::Read(source.clone())).ok()?;
-    let timeout = options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT);
-    crate::backstop::run(source.clone(), parse(input, &source).into(), timeout).try_for_each(report)?;
+    let options = crate::Options { timeout: options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT), ..Default::default() };
+    crate::backstop::Work::new(source.clone(), parse(input, &source), options).try_for_each(report)?;
     sender.send(Progress::Done).ok()
 }
 

@@ -11,8 +11,7 @@ use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use super::files::{self, Input};
-use super::{Options, Stop, complain, run};
-use crate::output::printable;
+use super::{Options, Stop, complain, fail, run};
 
 /// An editor saves in several steps, which should count as one.
 const SETTLING: Duration = Duration::from_millis(100);
@@ -47,7 +46,7 @@ pub(super) fn all(paths: &[PathBuf], options: &Options) -> Result<u8, Stop> {
             }
         }
         match run::all(&known, options) {
-            Err(Stop::Failed(message)) => complain(&format!("error: {}\n", printable(&message))),
+            Err(Stop::Failed(message)) => fail(&message),
             outcome => drop(outcome?),
         }
         complain("Watching for changes. Press Ctrl-C to stop.\n");

@@ -207,7 +207,7 @@ pub struct Finding {
 
 impl Finding {
     /// The finding on a statement that nothing has settled yet.
-    pub(super) fn open(source: &str, theory: &Theory, place: usize) -> Self {
+    pub(crate) fn open(source: &str, theory: &Theory, place: usize) -> Self {
         let problem = theory.problem;
         let Statement { span, line, content, row, .. } = problem.statements[place].clone();
         let conclusion = match &content {
@@ -240,6 +240,14 @@ impl Finding {
         }
     }
 
+    /// An open finding, with the reason that it stays so.
+    pub(crate) fn left_because(mut self, cause: &str) -> Self {
+        if let Conclusion::Unknown(reason) = &mut self.conclusion {
+            cause.clone_into(reason);
+        }
+        self
+    }
+
     /// A fault of a whole file, met at the given line or, with 0, before any.
     pub(crate) fn of_file(line: usize, message: String) -> Self {
         let conclusion = Conclusion::Error(Diagnostic::new(message));
@@ -250,6 +258,17 @@ impl Finding {
     /// The line on which the statement starts, counted from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// The bytes of the source that the statement takes up.
+    ///
+    /// ```
+    /// let source = "let f(n) = 2n\nprove f(3) = 6  # true";
+    /// let finding = gnomon::findings(source, &gnomon::Options::default()).next().unwrap();
+    /// assert_eq!(&source[finding.span()], "prove f(3) = 6");
+    /// ```
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.span.start..self.span.end
     }
 
     /// The statement as it was read, or as it was written if it cannot be read.

@@ -327,22 +327,6 @@ fn the_notation_reads_back_what_it_writes() {
 }
 
 #[test]
-fn the_kernel_imports_no_search_or_output() {
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/kernel"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-    {
-        if file.extension().is_some_and(|extension| extension == "rs") && !file.ends_with("tests.rs") {
-            let text = std::fs::read_to_string(&file).unwrap();
-            for path in text.split("crate::").skip(1) {
-                assert!(path.starts_with("algebra") || path.starts_with("syntax"), "{}", file.display());
-            }
-            assert!(!text.contains("super::super") && !text.contains("factor::"), "{}", file.display());
-        }
-    }
-}
-
-#[test]
 fn the_certificate_in_the_manual_is_accepted() {
     let manual = include_str!("../../docs/trust.md");
     let example = manual.split("```json").nth(1).and_then(|rest| rest.split("```").next()).unwrap();

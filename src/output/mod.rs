@@ -12,6 +12,7 @@ pub(crate) mod lean;
 pub(crate) mod markdown;
 mod sketch;
 pub(crate) mod summary;
+#[cfg(feature = "cli")]
 pub(crate) mod table;
 pub(crate) mod text;
 

@@ -13,7 +13,8 @@ use super::{Fraction, TableError, faulhaber, primes_up_to};
 use crate::algebra::{Dense, Rational, gcd};
 use crate::logic::{Builtin, Term};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Form {
     /// In powers of n
     Expanded,

@@ -11,6 +11,7 @@ mod games;
 mod handouts;
 #[cfg(unix)]
 mod interrupts;
+mod layout;
 mod lean;
 mod library;
 mod limits;
@@ -22,6 +23,7 @@ mod reports;
 mod saved_files;
 mod series;
 mod strategies;
+mod streaming;
 mod tables;
 mod together;
 mod update;

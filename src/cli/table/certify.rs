@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Failure, Format, Job, entries, progress_bar};
 use crate::engine::{self, Finding, Verdict};
-use crate::language::{self};
+use crate::language;
 use crate::logic::Term;
 use crate::output::table::{Entry, Sheet, Subject, write_entry};
 

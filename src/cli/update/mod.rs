@@ -11,7 +11,7 @@ use clap::{Parser, ValueEnum};
 use itertools::Itertools;
 
 use super::table::{self, Format, Spec};
-use super::{Stop, complain, files, print, warn};
+use super::{Stop, fail, files, print, warn};
 use crate::output::printable;
 use markers::{Fault, Markup, Region};
 
@@ -141,7 +141,7 @@ pub(super) fn all(paths: &[PathBuf], check: bool) -> Result<u8, Stop> {
         let name = printable(&path.display().to_string());
         match document(path, check) {
             Err(message) => {
-                complain(&format!("error: {}\n", printable(&message)));
+                fail(&message);
                 status = FAILED;
             }
             Ok(Revision { tables: 0, .. }) => warn(&format!("{name} has no `gnomon table` marker")),

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::sample::Sample;
-use crate::algebra::{self, Rational};
+use crate::algebra::{self, Ordered, Rational};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Property, Relation, Term};
 use crate::solver::Prover;
@@ -65,7 +65,7 @@ pub(super) fn one_slip(sample: &mut Sample) -> Vec<Goal> {
         .chain(slips(answer))
         .chain([-answer.clone()])
         .map(|answer| board.collect_brackets(&answer))
-        .sorted_by_cached_key(size);
+        .ordered_by(size);
     let found = answers.find(|answer| sample.fits(&equation.subject.equals(answer)));
     found.and_then(|answer| equation.answered(answer)).map(|claim| sample.with_claim(claim)).into_iter().collect()
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::sample::Sample;
-use crate::algebra::{Number, Poly};
+use crate::algebra::{Number, Ordered, Poly};
 use crate::kernel::{Goal, Point};
 use crate::logic::{Domain, Formula, Name, Property, Relation, Term};
 use crate::solver::Prover;
@@ -32,7 +32,7 @@ fn assuming(goal: &Goal, hypothesis: &Formula) -> Goal {
 /// The hypotheses that leave out every failure, the most generous first.
 fn sufficient(sample: &mut Sample, hypotheses: Vec<Formula>) -> Vec<Goal> {
     let kept = hypotheses.iter().filter_map(|x| Some((sample.kept_by(x).filter(|kept| *kept >= FEWEST_KEPT)?, x)));
-    kept.sorted_by_key(|(kept, _)| Reverse(*kept)).take(6).map(|(_, x)| assuming(sample.goal, x)).collect()
+    kept.ordered_by(|(kept, _)| Reverse(*kept)).take(6).map(|(_, x)| assuming(sample.goal, x)).collect()
 }
 
 /// `r != 1` for a claim that divides by `r - 1`.

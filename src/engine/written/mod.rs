@@ -13,6 +13,7 @@ use checker::Checker;
 pub(crate) use objection::Objection;
 use scope::Scope;
 
+use crate::algebra::Order;
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Diagnostic, Plan, WrittenProof};
 use crate::methods::games::is_about_a_game;
@@ -45,7 +46,7 @@ pub(crate) fn check(context: Context, goal: &Goal, proof: &WrittenProof) -> Chec
     };
     // What was found before the search gave up still stands.
     if !checker.objections.is_empty() && !matches!(shown, Err(Setback::Misfit(_))) {
-        checker.objections.sort_by_key(|objection| objection.place.span.start);
+        checker.objections.order_by(|objection| objection.place.span.start);
         return Err(Setback::Objections(checker.objections));
     }
     let (lemma, derivation) = shown?;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::lower::lower;
 use super::{Inequality, blocks, growing_parts};
+use crate::algebra::Ordered;
 use crate::logic::{Builtin, Name, Term};
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
@@ -63,7 +64,7 @@ pub(super) fn advanced(board: &mut Board, scheme: &Scheme, side: &Term) -> Unfol
 /// The likelier plans come first.
 pub(super) fn plans(board: &mut Board, scheme: &Scheme, claim: &Inequality) -> Search<Vec<Plan>> {
     let mut plans = Vec::new();
-    for claim in [claim.clone(), claim.reversed()].into_iter().sorted_by_key(|claim| rank(&claim.left, &scheme.n)) {
+    for claim in [claim.clone(), claim.reversed()].into_iter().ordered_by(|claim| rank(&claim.left, &scheme.n)) {
         if let Ok(plan) = blocks::plan(board, scheme, &claim) {
             plans.push(plan);
         } else if claim.left.mentions(&scheme.n) {

@@ -2,7 +2,7 @@
 
 use super::lower::lower;
 use super::{Inequality, Shown, growing_parts, stuck};
-use crate::algebra::{Factor, Poly, Quotient};
+use crate::algebra::{Factor, Order, Poly, Quotient};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Property, Relation, Term};
 use crate::solver::board::{Board, link};
@@ -101,7 +101,7 @@ impl<'a, 't> Signs<'a, 't> {
         // That a variable is not negative says least, and often follows from the rest.
         let is_sign =
             |part: &Formula| matches!(part, Formula::Compare(Term::Variable(_), Relation::Ge, x) if x.is_zero());
-        others.sort_by_key(is_sign);
+        others.order_by(is_sign);
         let mut listed = vec![scheme.variable().at_least(self.start(scheme)?)];
         let mut names = term.free_variables();
         while let Some(place) = others.iter().position(|part| !part.free_variables().is_disjoint(&names)) {
@@ -111,7 +111,7 @@ impl<'a, 't> Signs<'a, 't> {
                 listed.push(condition);
             }
         }
-        listed.sort_by_key(is_sign);
+        listed.order_by(is_sign);
         Ok(Prose::list(listed, "and"))
     }
 

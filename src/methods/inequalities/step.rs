@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::plan::{Plan, advanced, hole, plans};
 use super::signs::{Signs, positive};
 use super::{Inequality, Shown, is_root, stuck};
-use crate::algebra::Poly;
+use crate::algebra::{Ordered, Poly};
 use crate::logic::{Builtin, Formula, Relation, Term};
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
@@ -35,7 +35,7 @@ pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<S
                 let leftover = plan.leftover(board, &scheme).with_strictness(false);
                 Some((samples.delay(&leftover.formula())?, plan))
             });
-            options.push(timed.sorted_by_key(|(delay, _)| *delay).collect_vec());
+            options.push(timed.ordered_by(|(delay, _)| *delay).collect_vec());
         }
         scheme.delay = options.iter().filter_map(|plans| Some(plans.first()?.0)).max().unwrap_or(0) + extra;
         let mut step = Step { board, scheme: &scheme, samples: &samples.starting_at(scheme.delay), depth };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::known::{CASES, Desk, Known, Source, indices};
-use crate::algebra::{Monomial, Number, Poly, Var};
+use crate::algebra::{Monomial, Number, Order, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::board::link;
@@ -123,7 +123,7 @@ impl<'a, 't> Bounding<'a, 't> {
             }
         }
         let prover = &mut this.desk.board.prover;
-        this.facts.sort_by_cached_key(|fact| {
+        this.facts.order_by(|fact| {
             let (is_sum, latest, _) =
                 fact.lead.powers().iter().map(|&(var, _)| rank(prover, var)).max().unwrap_or_default();
             (!is_sum, Reverse(latest.filter(|_| !is_sum)), fact.reading.is_some(), fact.sign.relation != Relation::Eq)

@@ -7,7 +7,7 @@ const EXERCISES: &str = include_str!("exercises.txt");
 
 #[test]
 fn exercises_get_their_verdicts() {
-    let options = Options { timeout: std::time::Duration::from_secs(600) };
+    let options = Options { timeout: std::time::Duration::from_secs(600), ..Options::default() };
     for line in EXERCISES.lines() {
         let (expected, source) = line.split_once(": ").unwrap();
         let report = crate::run(&source.replace(" // ", "\n"), &options);

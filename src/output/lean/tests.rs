@@ -6,7 +6,7 @@ use super::block::{Block, Context};
 use super::*;
 use crate::engine::{self, DEFAULT_TIMEOUT};
 use crate::kernel::{Axiom, FACTS};
-use crate::language::{self};
+use crate::language;
 use crate::logic::Substitution;
 
 /// The saved certificate that uses every rule, and the sample of all else.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Sampler, Trial};
-use crate::algebra::Number;
+use crate::algebra::{Number, Ordered};
 use crate::kernel::{Budget, Evaluator, Point, Theory};
 use crate::logic::{Domain, Formula, Names, Range, Term, Variable};
 use crate::solver::Context;
@@ -99,7 +99,7 @@ impl<'t> Samples<'t> {
             }
             Some(kept).filter(|run| !run.is_empty())
         });
-        Self(runs.take(MAX_SETTINGS).flatten().sorted_by_key(|sample| sample.offset).collect())
+        Self(runs.take(MAX_SETTINGS).flatten().ordered_by(|sample| sample.offset).collect())
     }
 
     /// Those from `offset` on.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{apart, reversed, shifted, within};
-use crate::algebra::{Monomial, Poly};
+use crate::algebra::{Monomial, Order, Poly};
 use crate::kernel::{Atom, Axiom};
 use crate::logic::{Fold, Formula, Series, Term};
 use crate::solver::board::Board;
@@ -303,7 +303,7 @@ impl Placed {
             let gaps = small_gap(board, &moved.low, &target.low).zip(small_gap(board, &moved.high, &target.high));
             found.extend(gaps.map(|gaps| Self { rewrites, part: (coefficient.clone(), moved), gaps: gaps.into() }));
         }
-        found.sort_by_key(|placed| placed.rewrites.len());
+        found.order_by(|placed| placed.rewrites.len());
         Ok(found)
     }
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::align::Plan;
 use super::{apart, within};
+use crate::algebra::Order;
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Fold, Formula, Property, Relation, Series, Term};
 use crate::solver::Phase;
@@ -175,7 +176,7 @@ fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -
             plans.push((board.prover.poly(&term)?.is_zero(), term, plan));
         }
     }
-    plans.sort_by_key(|(cancels, _, plan)| (!cancels, plan.rewrites.len()));
+    plans.order_by(|(cancels, _, plan)| (!cancels, plan.rewrites.len()));
     let samples = Samples::within(board.prover.context, given, claim);
     let plausible = plans.into_iter().filter(|(_, term, plan)| {
         let mut tests = vec![shape.of(&plan.rest)];

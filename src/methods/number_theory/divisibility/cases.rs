@@ -8,7 +8,7 @@ use super::remainders::{Remainders, Residue, evaluate, exhaust, leaf, mod_terms}
 use super::successor::successors;
 use super::table::{Cycle, Label, Table};
 use super::{Argument, Multiple, denies_equation, has_integer_coefficients, hypothesis, stuck};
-use crate::algebra::{Number, Poly, Rational, Var};
+use crate::algebra::{Number, Order, Poly, Rational, Var};
 use crate::kernel::{Atom, Axiom, Goal, Node, Prop};
 use crate::logic::{Builtin, Domain, Formula, Name, Term};
 use crate::methods::number_theory::prime_factors;
@@ -168,7 +168,7 @@ fn variables(board: &mut Board, goal: &Goal, hypothesis: &Formula, mut atoms: Ve
         }
         variables.push(Variable { var: board.prover.variable(&n), name: n, sequence });
     }
-    variables.sort_by_key(|variable| variable.sequence.is_some());
+    variables.order_by(|variable| variable.sequence.is_some());
     Ok(variables)
 }
 

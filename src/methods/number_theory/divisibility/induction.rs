@@ -7,7 +7,7 @@ use super::remainders::leaf;
 use super::successor::{Successor, substitute, successors};
 use super::witness::{self, Witness};
 use super::{Argument, Multiple, has_integer_coefficients, is_polynomial, is_tractable, quotient, stuck};
-use crate::algebra::{Number, Poly, Var};
+use crate::algebra::{Number, Ordered, Poly, Var};
 use crate::kernel::{Atom, Axiom, Goal};
 use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
@@ -69,7 +69,7 @@ fn multipliers(now: &Poly, next: &Poly, advance: impl Fn(&Poly) -> Poly, divisor
     let cost = |(c, rest): &(Poly, Poly)| {
         (quotient(rest, divisor).is_none(), rest.degree(), rest.terms().len(), c.leading_coefficient().abs())
     };
-    choices.sorted_by_cached_key(cost).collect()
+    choices.ordered_by(cost).collect()
 }
 
 fn induct(board: &mut Board, scheme: &Scheme, multiple: &Multiple, nesting: u32) -> Search<Argument> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::combination::Combination;
 use super::successor::substitute;
 use super::{Argument, Multiple, has_integer_coefficients, stuck};
-use crate::algebra::{Poly, Var};
+use crate::algebra::{Ordered, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Substitution, Term};
 use crate::solver::board::Board;
@@ -52,7 +52,7 @@ pub(super) fn outright(board: &mut Board, given: &Formula, wanted: &Multiple) ->
 
 /// An atom that `zero` gives in terms of the others, with no division.
 fn solve(prover: &Prover, zero: &Poly, among: &[Var]) -> Option<(Var, Poly)> {
-    let atoms = among.iter().copied().sorted_by_key(|&atom| matches!(prover.atom(atom), Atom::Variable(_)));
+    let atoms = among.iter().copied().ordered_by(|&atom| matches!(prover.atom(atom), Atom::Variable(_)));
     atoms.into_iter().find_map(|atom| match &zero.coefficients_in(atom)[..] {
         [rest, unit] if matches!(unit.to_i64(), Some(1 | -1)) => Some((atom, -(rest * unit))),
         _ => None,
