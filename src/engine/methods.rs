@@ -8,7 +8,7 @@ use crate::methods::inequalities;
 use crate::methods::number_theory::divisibility;
 use crate::methods::number_theory::valuations;
 use crate::methods::recurrences;
-use crate::methods::sequences::{self, Effort};
+use crate::methods::sequences::{self, Breadth};
 use crate::methods::sums;
 use crate::methods::sums::binomial;
 use crate::methods::sums::zeilberger;
@@ -39,7 +39,7 @@ const fn explaining(rule: Rule) -> Rule {
 pub(super) static METHODS: Methods = Methods {
     rules: &[
         rule("a glance", Safe, NUMBERS, refute::at_a_glance),
-        rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Effort::Brief)),
+        rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, NUMBERS, evaluate::closed_claim),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
@@ -90,7 +90,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a small range", Safe, NUMBERS, cases::prove),
         explaining(rule("many points", Exhaust, NUMBERS, refute::thoroughly)),
         explaining(rule("many examples", Exhaust, SEQUENCES, |context, goal| {
-            sequences::refute(context, goal, Effort::Thorough)
+            sequences::refute(context, goal, Breadth::Thorough)
         })),
         rule("every point", Exhaust, NUMBERS, evaluate::finite_range),
     ],

@@ -8,10 +8,9 @@ use sample::Sample;
 
 use crate::kernel::{Answer, Entry, Goal, Proof, Suggestion};
 use crate::logic::{Formula, Property, Substitution, Term};
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, prose};
-use crate::solver::{Context, refute};
+use crate::solver::{Context, Prover, refute};
 
 /// Guesses that fit the sample, the best first.
 type Repair = fn(&mut Sample) -> Vec<Goal>;
@@ -54,9 +53,9 @@ pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Op
 
 /// The remark that an induction would fail only for want of its base, once the kernel has accepted the step.
 pub(super) fn sound_step(context: Context, goal: &Goal, at: &Substitution) -> Option<Block> {
-    let mut board = Board::new(context.with_steps(STEPS));
-    board.prover.cases = STEP_CASES;
-    let [scheme] = &Scheme::candidates(&mut board, goal).ok()?[..] else { return None };
+    let mut prover = Prover::new(context.with_steps(STEPS));
+    prover.cases = STEP_CASES;
+    let [scheme] = &Scheme::candidates(&mut prover, goal).ok()?[..] else { return None };
     let (n, mut range) = (scheme.variable(), goal.range.clone());
     if at.get(&scheme.n) != Some(&scheme.first) || at.len() > 1 || !goal.claim.outcomes().is_empty() {
         return None;
@@ -67,7 +66,7 @@ pub(super) fn sound_step(context: Context, goal: &Goal, at: &Substitution) -> Op
     if !refute::survives(context, &step) {
         return None;
     }
-    let proof = board.prover.finish(&step, &[]).ok()?;
+    let proof = prover.finish(&step, &[]).ok()?;
     let suggestions = vec![Suggestion { claim: step.claim, range: step.range, proof }];
     let answer = Answer::Fails { at: at.clone(), suggestions };
     context.theory.verify(&Entry { statement: context.statement, answer, proof: Proof::Evaluation }).ok()?;

@@ -7,7 +7,7 @@ use crate::engine::written::{self, Objection, Setback};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Content, Span, WrittenProof};
 use crate::methods::games;
-use crate::methods::sequences::{self, Effort};
+use crate::methods::sequences::{self, Breadth};
 use crate::solver::{Context, GaveUp, Search, Solution, refute};
 
 type Refuter = fn(Context, &Goal) -> Search<Solution>;
@@ -92,7 +92,7 @@ impl Task<'_, '_> {
         };
         let searches: &[Refuter] = match conclusion.verdict() {
             _ if is_game => &[games::prove],
-            _ if self.has_sequences() => &[|context, goal| sequences::refute(context, goal, Effort::Thorough)],
+            _ if self.has_sequences() => &[|context, goal| sequences::refute(context, goal, Breadth::Thorough)],
             Verdict::Unknown => &[refute::briefly, refute::thoroughly],
             _ => &[refute::briefly],
         };

@@ -9,6 +9,13 @@ use crate::solver::working::{Block, Link, prose};
 const EVALUATION_STEPS: u64 = 2_000_000;
 
 impl Prover<'_> {
+    /// The value of a term with no variable, if a little work finds it.
+    pub fn value(&self, term: &Term) -> Option<Term> {
+        const STEPS: u64 = 1_000_000;
+        let mut evaluator = Evaluator::new(self.context.theory, Budget::new(STEPS));
+        Some(Term::from(&evaluator.value(term, &Point::new()).ok()?))
+    }
+
     /// That a closed term equals its value, if that is quick to find.
     pub fn evaluate(&mut self, term: &Term) -> Search<Option<Lemma>> {
         if !term.free_variables().is_empty() {

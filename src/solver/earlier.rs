@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::board::Board;
 use super::matching::atoms;
 use super::{GaveUp, Prover, Search};
 use crate::kernel::{Axiom, Theory};
@@ -110,17 +109,15 @@ impl Prover<'_> {
         }
         Ok(mark)
     }
-}
 
-impl Board<'_> {
     /// Tries `attempt` with each selection of earlier statements that bear on `formula`, until it succeeds.
     pub fn recalling<T>(&mut self, formula: &Formula, mut attempt: impl FnMut(&mut Self) -> Search<T>) -> Search<T> {
         let mut outcome = Err(GaveUp::Stuck("no earlier statement bears on it".to_owned()));
-        for selection in self.prover.selections(formula)? {
+        for selection in self.selections(formula)? {
             self.check_time()?;
-            let mark = self.prover.recall(&selection)?;
+            let mark = self.recall(&selection)?;
             outcome = attempt(self);
-            self.prover.rules.truncate(mark);
+            self.rules.truncate(mark);
             if outcome.is_ok() {
                 break;
             }

@@ -28,6 +28,10 @@ impl Effort {
 }
 
 impl Prover<'_> {
+    pub fn check_time(&self) -> Search<()> {
+        if self.context.has_stopped() { Err(GaveUp::Budget) } else { Ok(()) }
+    }
+
     /// Runs `search` with this effort. It is only stuck if it uses up the effort's steps while others are left.
     pub fn with<T>(&mut self, effort: Effort, search: impl FnOnce(&mut Self) -> Search<T>) -> Search<T> {
         let (cases, opaque) = (self.cases, self.opaque);

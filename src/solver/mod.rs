@@ -1,10 +1,12 @@
 //! General proof search. Nothing here is trusted: it only writes proofs for the kernel.
 
+mod abbreviations;
 mod background;
-pub(crate) mod board;
+
 mod by_algebra;
 mod context;
 mod deduction;
+mod display;
 mod earlier;
 mod effort;
 pub(crate) mod induction;
@@ -109,7 +111,7 @@ pub(crate) struct Lemma {
     line: LineId,
 }
 
-/// Builds one proof.
+/// Builds one proof, and keeps the names that its working introduces.
 pub(crate) struct Prover<'t> {
     pub context: Context<'t>,
     pub normaliser: Normaliser<'t>,
@@ -127,6 +129,7 @@ pub(crate) struct Prover<'t> {
     axioms: FxHashMap<Axiom, Lemma>,
     theorems: FxHashMap<&'static str, Lemma>,
     laws: FxHashMap<Formula, Lemma>,
+    names: abbreviations::Abbreviations,
     /// The written form of compound propositions, which is shorter than their normal form.
     written: FxHashMap<Prop, Formula>,
 }
@@ -134,8 +137,8 @@ pub(crate) struct Prover<'t> {
 impl<'t> Prover<'t> {
     pub fn new(context: Context<'t>) -> Self {
         let normaliser = Normaliser::new(context.theory, Budget::new(context.steps));
-        let (rules, studied, lines, shown, axioms, theorems, laws, written) = Default::default();
-        Self {
+        let (rules, studied, lines, shown, axioms, theorems, laws, names, written) = Default::default();
+        let mut prover = Self {
             context,
             normaliser,
             cases: USUAL_CASES,
@@ -148,8 +151,11 @@ impl<'t> Prover<'t> {
             axioms,
             theorems,
             laws,
+            names,
             written,
-        }
+        };
+        prover.reserve_statement();
+        prover
     }
 
     /// The ring normal form.

@@ -15,19 +15,19 @@ use crate::logic::{Builtin, Domain, Formula, Range, Term};
 
 /// How much one stage of the search may do.
 #[derive(Clone, Copy)]
-struct Effort {
+struct Allowance {
     points: usize,
     steps: u64,
 }
 
 /// Paid by every true statement, so it is kept tiny.
-const GLANCE: Effort = Effort { points: 64, steps: 20_000 };
-const BRIEF: Effort = Effort { points: 500, steps: 1_000_000 };
+const GLANCE: Allowance = Allowance { points: 64, steps: 20_000 };
+const BRIEF: Allowance = Allowance { points: 500, steps: 1_000_000 };
 /// A polynomial within the limit on degrees cannot vanish at this many values.
-const SWEEP: Effort = Effort { points: 20_001, steps: 5_000_000 };
-const FINITE_SWEEP: Effort = Effort { points: 1_000_000, steps: 20_000_000 };
+const SWEEP: Allowance = Allowance { points: 20_001, steps: 5_000_000 };
+const FINITE_SWEEP: Allowance = Allowance { points: 1_000_000, steps: 20_000_000 };
 /// No one landmark may take more than a twentieth of these steps.
-const LANDMARKS: Effort = Effort { points: 600, steps: 1_000_000 };
+const LANDMARKS: Allowance = Allowance { points: 600, steps: 1_000_000 };
 
 /// Tries the first few points of the range.
 pub(crate) fn at_a_glance(context: Context, goal: &Goal) -> Search<Solution> {
@@ -59,8 +59,8 @@ pub(crate) fn survives(context: Context, goal: &Goal) -> bool {
 /// Tries every small point, and then ever larger ones.
 pub(crate) fn thoroughly(context: Context, goal: &Goal) -> Search<Solution> {
     let mut scan = Scan::new(context, goal);
-    let effort = if scan.sampler.grid.size() <= FINITE_SWEEP.points { FINITE_SWEEP } else { SWEEP };
-    let found = scan.sweep(effort).or_else(|| scan.probe());
+    let allowance = if scan.sampler.grid.size() <= FINITE_SWEEP.points { FINITE_SWEEP } else { SWEEP };
+    let found = scan.sweep(allowance).or_else(|| scan.probe());
     scan.conclude(found)
 }
 
@@ -86,8 +86,8 @@ impl<'a> Scan<'a> {
         Self { context, goal, sampler, held: 0, last_held: Point::new() }
     }
 
-    fn allow(&mut self, effort: Effort) {
-        self.sampler.evaluator.budget.steps = effort.steps;
+    fn allow(&mut self, allowance: Allowance) {
+        self.sampler.evaluator.budget.steps = allowance.steps;
     }
 
     fn test(&mut self, ranks: &[usize]) -> Trial {
@@ -99,9 +99,9 @@ impl<'a> Scan<'a> {
     }
 
     /// The least counterexample among the first points.
-    fn sweep(&mut self, effort: Effort) -> Option<Point> {
-        self.allow(effort);
-        for (point, trial) in self.sampler.sweep(&self.goal.claim, effort.points) {
+    fn sweep(&mut self, allowance: Allowance) -> Option<Point> {
+        self.allow(allowance);
+        for (point, trial) in self.sampler.sweep(&self.goal.claim, allowance.points) {
             match trial {
                 Trial::Holds => (self.held, self.last_held) = (self.held + 1, point),
                 Trial::Fails => return Some(point),
@@ -123,7 +123,7 @@ impl<'a> Scan<'a> {
         let origin = bases[0].clone();
         let (mut left, share) = (LANDMARKS.steps, LANDMARKS.steps / 20);
         for point in Landmarks::new(self.context, self.goal).points(bases).into_iter().take(LANDMARKS.points) {
-            self.allow(Effort { steps: share, ..LANDMARKS });
+            self.allow(Allowance { steps: share, ..LANDMARKS });
             if self.test_at(&point) == Trial::Fails {
                 return Some(self.draw_in(point, &origin));
             }

@@ -86,6 +86,30 @@ impl Prover<'_> {
         fraction(self.factored(numerator), 1.into(), self.factored(denominator))
     }
 
+    /// Collects each linear bracket, so that 2(n + 1) + 1 reads 2n + 3, and keeps the shape otherwise.
+    pub fn collect_brackets(&mut self, term: &Term) -> Term {
+        self.collect(term, false)
+    }
+
+    /// An argument, a bound or an exponent is `enclosed`: it counts as a bracket even if it is a product.
+    fn collect(&mut self, term: &Term, enclosed: bool) -> Term {
+        let is_opaque = |part: &Term| matches!(part, Term::Pow(..) | Term::Call(..) | Term::Apply(_) | Term::Series(_));
+        if (matches!(term, Term::Add(_)) || (enclosed && matches!(term, Term::Mul(_))))
+            && !term.contains(is_opaque)
+            && let Ok(poly) = self.poly(term)
+            && poly.degree() <= 1
+        {
+            return self.term(&poly);
+        }
+        term.map_children(&mut |child| self.collect(child, is_opaque(term)))
+    }
+
+    /// `c1 t1 + c2 t2 + ...`, with each sign and denominator where a reader expects it.
+    pub fn combination<'a>(&self, parts: impl IntoIterator<Item = (&'a Poly, Term)>) -> Term {
+        let parts = parts.into_iter().filter(|(coefficient, _)| !coefficient.is_zero());
+        Term::add_all(parts.map(|(coefficient, term)| times(self.factored(coefficient), term)))
+    }
+
     /// Letters come first, then brackets from the simplest up, then other atoms.
     fn place(&self, base: &Poly) -> impl Ord + use<> {
         let atoms = base.variables().into_iter().map(|var| self.atom_term(var)).collect_vec();

@@ -46,6 +46,16 @@ impl Link {
     }
 }
 
+/// A link that needs no reason.
+pub(crate) fn link(term: Term) -> Link {
+    Link::equal(term, Prose::default())
+}
+
+/// A sum that keeps the brackets round its parts.
+pub(crate) fn bracketed(parts: impl IntoIterator<Item = Term>) -> Term {
+    Term::Add(parts.into_iter().collect())
+}
+
 impl Block {
     /// A section of one paragraph.
     pub fn titled(title: impl Into<Prose>, text: Prose) -> Self {

@@ -9,7 +9,6 @@ use crate::algebra::{self, Ordered, Rational};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Property, Relation, Term};
 use crate::solver::Prover;
-use crate::solver::board::Board;
 
 /// A side with more parts than this has too many possible slips to try.
 const LARGEST_SIDE: usize = 80;
@@ -59,12 +58,12 @@ pub(super) fn one_slip(sample: &mut Sample) -> Vec<Goal> {
         return Vec::new();
     }
     let names = answer.free_variables();
-    let mut board = Board::new(sample.context);
+    let mut prover = Prover::new(sample.context);
     let shifts = names.iter().cartesian_product([1, -1, 2, -2]).map(|(n, by)| answer.replace(n, Term::from(n) + by));
     let mut answers = shifts
         .chain(slips(answer))
         .chain([-answer.clone()])
-        .map(|answer| board.collect_brackets(&answer))
+        .map(|answer| prover.collect_brackets(&answer))
         .ordered_by(size);
     let found = answers.find(|answer| sample.fits(&equation.subject.equals(answer)));
     found.and_then(|answer| equation.answered(answer)).map(|claim| sample.with_claim(claim)).into_iter().collect()
@@ -141,8 +140,8 @@ pub(super) fn fitted_constant(sample: &mut Sample) -> Vec<Goal> {
     let (subject, answer) = (equation.subject, equation.answer);
     let gap = sample.values(&(subject - answer)).flatten().next().map(|gap| answer + &gap);
     let ratio = sample.values(&(subject / answer)).flatten().find(|x| !x.is_zero()).map(|x| Term::from(&x) * answer);
-    let mut board = Board::new(sample.context);
-    let answers = gap.into_iter().chain(ratio).map(|answer| board.collect_brackets(&answer));
+    let mut prover = Prover::new(sample.context);
+    let answers = gap.into_iter().chain(ratio).map(|answer| prover.collect_brackets(&answer));
     sample.fitting(answers.filter_map(|answer| equation.answered(answer)))
 }
 

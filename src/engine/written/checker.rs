@@ -9,15 +9,14 @@ use super::scope::{Branch, Fact};
 use super::{Checked, Objection, Scope};
 use crate::kernel::{Goal, Prop};
 use crate::logic::{Formula, Place, ProofStep, Relation, Term, WrittenProof};
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, Link, Prose, prose};
-use crate::solver::{Context, Effort, Lemma, Search, Solution, refute, unless_stuck};
+use crate::solver::{Context, Effort, Lemma, Prover, Search, Solution, refute, unless_stuck};
 
 /// For steps that are known to be true, and only need their cases counted off.
 pub(super) const MANY_CASES: u32 = 4000;
 
 pub(super) struct Checker<'t> {
-    pub board: Board<'t>,
+    pub prover: Prover<'t>,
     pub hypothesis: Option<Hypothesis>,
     pub play: Option<Play<'t>>,
     /// The instances of the hypothesis used so far. Each gap is here too, so that it is reported only once.
@@ -28,11 +27,11 @@ pub(super) struct Checker<'t> {
 impl<'t> Checker<'t> {
     pub fn new(context: Context<'t>) -> Self {
         let (hypothesis, play, assumptions, objections) = Default::default();
-        Self { board: Board::new(context), hypothesis, play, assumptions, objections }
+        Self { prover: Prover::new(context), hypothesis, play, assumptions, objections }
     }
 
     pub fn context(&self) -> Context<'t> {
-        self.board.prover.context
+        self.prover.context
     }
 
     pub fn directly(&mut self, goal: &Goal, proof: &WrittenProof) -> Checked<(Lemma, Derivation)> {
@@ -51,7 +50,7 @@ impl<'t> Checker<'t> {
         let target = scope.aim_at(claim);
         let (branch, mut derivation) = self.block(scope, place, steps)?;
         let lemma = self.conclude(&branch, &[], &target, title)?;
-        let shown = target.map_terms(&mut |term| self.board.collect_brackets(term));
+        let shown = target.map_terms(&mut |term| self.prover.collect_brackets(term));
         derivation.push(Block::Paragraph(match (steps.is_empty(), branch.cases.is_empty()) {
             (true, _) => prose!["Algebra and arithmetic show that ", shown, "."],
             (_, true) => prose!["So ", shown, "."],
@@ -118,7 +117,7 @@ impl<'t> Checker<'t> {
             let formulas = own.iter().map(|fact| fact.formula.clone()).collect_vec();
             let whole = Formula::all(formulas.clone());
             let mut formula = ends(&formulas).unwrap_or_else(|| whole.clone());
-            let transitive = self.board.prover.prove(&scope.given.and(whole.clone()).implies(formula.clone()), &[]);
+            let transitive = self.prover.prove(&scope.given.and(whole.clone()).implies(formula.clone()), &[]);
             let transitive = Vec::from_iter(unless_stuck(transitive)?);
             if transitive.is_empty() {
                 formula = whole;
@@ -145,7 +144,7 @@ impl<'t> Checker<'t> {
             Term::Pow(base, exponent) => base.as_rational().or(exponent.as_rational()).is_none_or(|x| x.sign().is_le()),
             _ => matches!(part, Term::Call(..) | Term::Apply(_) | Term::Series(_)),
         };
-        let is_plain = !link.contains(may_fail) && self.board.prover.normaliser.prop(&link)? == Prop::TRUE;
+        let is_plain = !link.contains(may_fail) && self.prover.normaliser.prop(&link)? == Prop::TRUE;
         let mut refutation = if is_plain { None } else { refute::at_a_glance(context, &goal).ok() };
         let mut proved = Ok(None);
         if refutation.is_none() {
@@ -155,7 +154,7 @@ impl<'t> Checker<'t> {
             }
         }
         if let Some(refutation) = refutation {
-            self.objections.extend(Objection::flaw(&mut self.board, place, &link, refutation));
+            self.objections.extend(Objection::flaw(&mut self.prover, place, &link, refutation));
             return Ok(None);
         }
         if !matches!(proved, Ok(Some(_))) {
@@ -167,7 +166,7 @@ impl<'t> Checker<'t> {
             Some((lemma, support)) => (lemma, Some(support)),
             None => (self.grant(scope, &link)?, None),
         };
-        self.board.prover.show(&lemma);
+        self.prover.show(&lemma);
         scope.facts.push(Fact { formula: link, lemma, is_result });
         Ok(support)
     }
@@ -182,7 +181,7 @@ impl<'t> Checker<'t> {
             scope.facts.iter().filter(|fact| fact.is_result == is_result).map(|fact| fact.formula.clone()).collect()
         };
         let task = Task { given: &scope.given, hypotheses, results: known(true), links: known(false), claim, is_link };
-        let Some((lemma, support)) = routine::prove(&mut self.board, &task)? else { return Ok(None) };
+        let Some((lemma, support)) = routine::prove(&mut self.prover, &task)? else { return Ok(None) };
         lemmas.push(lemma);
         Ok(Some((self.join(scope, claim, lemmas)?, support)))
     }
@@ -197,7 +196,7 @@ impl<'t> Checker<'t> {
     fn join(&mut self, scope: &Scope, formula: &Formula, mut lemmas: Vec<Lemma>) -> Search<Lemma> {
         lemmas.extend(scope.facts.iter().map(|fact| fact.lemma.clone()));
         let statement = scope.given.and(Formula::all(self.assumptions.clone())).implies(formula.clone());
-        self.board.prover.with(Effort::cases(MANY_CASES), |prover| prover.prove(&statement, &lemmas))
+        self.prover.with(Effort::cases(MANY_CASES), |prover| prover.prove(&statement, &lemmas))
     }
 
     /// Shows `target` in each case, and in whatever the cases leave out. `later` are facts of the blocks around.
@@ -222,7 +221,7 @@ impl<'t> Checker<'t> {
                         (format!("{title} could not be shown outside the cases given"), prose![", where ", denials])
                     }
                 };
-                let shown = target.map_terms(&mut |term| self.board.collect_brackets(term));
+                let shown = target.map_terms(&mut |term| self.prover.collect_brackets(term));
                 let explanation = prose!["It remains to show that ", shown, within, "."];
                 self.objections.push(Objection::gap(branch.place, &complaint, explanation));
                 self.grant(&rest, target)?

@@ -73,7 +73,7 @@ impl<'t> Checker<'t> {
                 lemmas.push(self.discharge(&branch, &duty, title)?);
             }
         }
-        let (prover, measure) = (&mut self.board.prover, strategy.measure.clone());
+        let (prover, measure) = (&mut self.prover, strategy.measure.clone());
         let verdict = verdict(prover, rules, strategy, &duties.formula(), &lemmas)?;
         let closing = prose![
             "So every move from a position said to be losing reaches a winning one, and from any other position ",
@@ -137,7 +137,7 @@ impl<'t> Checker<'t> {
         // The obligation itself is too long to be of use to a reader.
         self.objections.iter_mut().for_each(|objection| objection.explanation.clear());
         self.check_sound()?;
-        let (effort, prover) = (Effort::cases(MANY_CASES), &mut self.board.prover);
+        let (effort, prover) = (Effort::cases(MANY_CASES), &mut self.prover);
         let outside =
             prover.with(effort, |prover| prover.prove(&(!branch.scope.given.clone()).implies(duty.clone()), &[]));
         if outside.is_err() {
@@ -164,7 +164,7 @@ impl<'t> Checker<'t> {
             };
             let Some(images) = (0..rules.moves.len()).map(image).collect::<Option<Vec<_>>>() else { continue };
             let given = &root.scope.given;
-            let Ok(alike) = self.board.prover.prove(&given.implies(given.substitute(&swap)), &[]) else { continue };
+            let Ok(alike) = self.prover.prove(&given.implies(given.substitute(&swap)), &[]) else { continue };
             for Move { family, choices } in strategy.moves.clone() {
                 let mirrored =
                     Move { family: images[family], choices: choices.iter().map(|x| x.substitute(&swap)).collect() };
@@ -185,9 +185,8 @@ impl<'t> Checker<'t> {
         let (condition, mut scope) = (case.condition.substitute(swap), Scope { facts: Vec::new(), ..outer.clone() });
         scope.suppose(condition.clone());
         for fact in &case.scope.facts {
-            let (image, formula) = (self.board.prover.instance(&fact.lemma, swap)?, fact.formula.substitute(swap));
-            let Ok(lemma) = self.board.prover.prove(&scope.given.implies(formula.clone()), &[image, alike.clone()])
-            else {
+            let (image, formula) = (self.prover.instance(&fact.lemma, swap)?, fact.formula.substitute(swap));
+            let Ok(lemma) = self.prover.prove(&scope.given.implies(formula.clone()), &[image, alike.clone()]) else {
                 continue;
             };
             scope.facts.push(Fact { formula, lemma, is_result: fact.is_result });

@@ -71,7 +71,7 @@ impl Checker<'_> {
     /// The instances that bear on `link`, and the lemmas that meet their conditions.
     pub(super) fn hypotheses(&mut self, scope: &Scope, link: &Formula) -> Search<(Vec<Formula>, Vec<Lemma>)> {
         let (mut formulas, mut lemmas) = (Vec::new(), Vec::new());
-        let (Some(hypothesis), prover) = (&mut self.hypothesis, &mut self.board.prover) else {
+        let (Some(hypothesis), prover) = (&mut self.hypothesis, &mut self.prover) else {
             return Ok((formulas, lemmas));
         };
         for instance in hypothesis.instances(prover, link)? {

@@ -34,13 +34,13 @@ impl Checker<'_> {
         let (next, title) = (goal.claim.replace(n, &index + 1), format!("the claim at {n} + 1"));
         let (step, working) = self.argue(scope, proof.heading, &proof.steps, &next, &title)?;
 
-        let step = self.board.prover.at(&step, n, &index - 1)?;
+        let step = self.prover.at(&step, n, &index - 1)?;
         let back = |instance: Substitution| {
             let values = instance.into_iter().map(|(name, value)| (name, value.replace(n, &index - 1)));
             values.chain([(n.clone(), &index - 1)]).collect()
         };
         let instances = self.close_hypothesis()?.into_iter().map(back).collect_vec();
-        let lemma = self.board.prover.descend(&statement, &measure, &instances, &[base, orphans, step])?;
+        let lemma = self.prover.descend(&statement, &measure, &instances, &[base, orphans, step])?;
         let base = Block::section(prose!["Base, at ", index.equals(first), "."], opening);
         Ok((lemma, vec![outline(n, base, Block::section(prose!["Step. Assume the claim at ", index, "."], working))]))
     }
@@ -76,15 +76,14 @@ impl Checker<'_> {
         let (step, working) = self.argue(scope, proof.heading, &proof.steps, &goal.claim, "the claim")?;
         lemmas.push(step);
         let instances = self.close_hypothesis()?;
-        let lemma =
-            self.board.prover.descend(&whole.given.implies(goal.claim.clone()), measure, &instances, &lemmas)?;
+        let lemma = self.prover.descend(&whole.given.implies(goal.claim.clone()), measure, &instances, &lemmas)?;
         derivation.push(Block::Paragraph(prose!["Assume the claim wherever ", measure, " is smaller."]));
         derivation.extend(working);
         Ok((lemma, vec![Block::section(prose!["Proof by strong induction on ", measure, "."], derivation)]))
     }
 
     fn least(&mut self, goal: &Goal, place: Place, n: &Term) -> Checked<Term> {
-        let scheme = Scheme::candidates(&mut self.board, goal)?.into_iter().find(|scheme| scheme.variable() == *n);
+        let scheme = Scheme::candidates(&mut self.prover, goal)?.into_iter().find(|scheme| scheme.variable() == *n);
         scheme.map(|scheme| scheme.first).ok_or_else(|| {
             Setback::Misfit(
                 Diagnostic::new(format!(
@@ -115,9 +114,9 @@ impl Checker<'_> {
             }
         }
         let (there, derivation) = self.argue(scope, place, steps, &goal.claim.replace(n, first), "the base case")?;
-        let equal = self.board.prover.congruence(&statement, n, first)?;
+        let equal = self.prover.congruence(&statement, n, first)?;
         let lemma = Formula::all(self.assumptions.clone()).and(is_first).implies(statement);
-        Ok((self.board.prover.prove(&lemma, &[there, equal])?, derivation))
+        Ok((self.prover.prove(&lemma, &[there, equal])?, derivation))
     }
 
     fn assume(&mut self, whole: &Scope, goal: &Goal, measure: &Term, bound: Term, variables: Names) {
@@ -128,7 +127,7 @@ impl Checker<'_> {
     /// The instances that the step assumed. What is left is bookkeeping, which is not worth doing for a faulty proof.
     fn close_hypothesis(&mut self) -> Checked<Vec<Substitution>> {
         self.check_sound()?;
-        self.board.prover.cases = MANY_CASES;
+        self.prover.cases = MANY_CASES;
         Ok(self.hypothesis.take().map(|hypothesis| hypothesis.used).unwrap_or_default())
     }
 

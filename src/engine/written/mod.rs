@@ -50,6 +50,6 @@ pub(crate) fn check(context: Context, goal: &Goal, proof: &WrittenProof) -> Chec
         return Err(Setback::Objections(checker.objections));
     }
     let (lemma, derivation) = shown?;
-    checker.board.prover.cases = checker::MANY_CASES;
-    Ok(Solution { answer: Answer::Holds, proof: checker.board.prover.finish(goal, &[lemma])?, derivation })
+    checker.prover.cases = checker::MANY_CASES;
+    Ok(Solution { answer: Answer::Holds, proof: checker.prover.finish(goal, &[lemma])?, derivation })
 }

@@ -12,7 +12,7 @@ impl<'t> Checker<'t> {
     pub(super) fn move_to(&mut self, scope: &mut Scope, place: Place, written: &[Term]) -> Checked<Block> {
         let rules = self.rules(place)?;
         let target = written.iter().map(|x| x.substitute(&scope.names)).collect_vec();
-        let prover = &mut self.board.prover;
+        let prover = &mut self.prover;
         let solved: Option<Vec<_>> =
             (0..rules.moves.len()).map(|family| solve(prover, rules, family, &target)).collect();
         let Some(mut moves) = solved.filter(|_| target.len() == rules.game.coordinates.len()) else {

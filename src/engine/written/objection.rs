@@ -2,9 +2,8 @@
 
 use crate::kernel::Answer;
 use crate::logic::{Formula, Place, Substitution, Term};
-use crate::solver::Solution;
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::{Prover, Solution};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Objection {
@@ -27,21 +26,21 @@ impl Objection {
     }
 
     /// `refutation` refutes `link`.
-    pub(super) fn flaw(board: &mut Board, place: Place, link: &Formula, refutation: Solution) -> Option<Self> {
+    pub(super) fn flaw(prover: &mut Prover, place: Place, link: &Formula, refutation: Solution) -> Option<Self> {
         let Answer::Fails { at, .. } = refutation.answer else { return None };
         let mut explanation = refutation.derivation;
         if let Formula::Compare(left, _, right) | Formula::Congruent { left, right, .. } = link {
-            explanation.extend(difference(board, &(left - right), &at).map(Block::Paragraph));
+            explanation.extend(difference(prover, &(left - right), &at).map(Block::Paragraph));
         }
         Some(Self { place, complaint: "this link is false".to_owned(), counterexample: Some(at), explanation })
     }
 }
 
 /// As a formula, which often shows the slip; or as a number, where a sum or a recurrence would hide it.
-fn difference(board: &mut Board, difference: &Term, at: &Substitution) -> Option<Prose> {
-    let value = board.value(&difference.substitute(at)).filter(|value| !value.is_zero())?;
+fn difference(prover: &mut Prover, difference: &Term, at: &Substitution) -> Option<Prose> {
+    let value = prover.value(&difference.substitute(at)).filter(|value| !value.is_zero())?;
     let is_opaque = |part: &Term| matches!(part, Term::Series(_) | Term::Apply(_));
-    Some(match board.prover.tidy(difference).ok().filter(|formula| !formula.contains(is_opaque)) {
+    Some(match prover.tidy(difference).ok().filter(|formula| !formula.contains(is_opaque)) {
         Some(formula) => prose!["The left side minus the right side is ", formula, "."],
         None => prose!["The left side minus the right side is ", value, " at the first such point."],
     })

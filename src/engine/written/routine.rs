@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use crate::logic::{Formula, Property, Term};
 use crate::methods::number_theory::valuations;
-use crate::solver::board::Board;
-use crate::solver::{Effort, GaveUp, Lemma, Phase, Search, unless_stuck};
+use crate::solver::{Effort, GaveUp, Lemma, Phase, Prover, Search, unless_stuck};
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
 const GLANCE: Effort = Effort::TRANSPARENT.within(1, 30_000);
@@ -39,40 +38,40 @@ pub(super) enum Support {
 }
 
 /// A lemma that the claim follows from what is given, with some of the task's other formulas.
-pub(super) fn prove(board: &mut Board, task: &Task) -> Search<Option<(Lemma, Support)>> {
+pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, Support)>> {
     // Algebra is slow among primes and valuations, so their own methods come first.
     let known = task.given.and(Formula::all([&task.hypotheses[..], &task.results].concat()));
-    if let Some(lemma) = valuations::link(&mut board.prover, &known, task.claim) {
+    if let Some(lemma) = valuations::link(prover, &known, task.claim) {
         return Ok(Some((lemma, Support::Earlier)));
     }
     for effort in [GLANCE, BRIEF] {
-        if let Some(found) = by_algebra(board, task, effort)? {
+        if let Some(found) = by_algebra(prover, task, effort)? {
             return Ok(Some(found));
         }
     }
-    let recalled = |board: &mut Board, effort| {
+    let recalled = |prover: &mut Prover, effort| {
         let gap = || GaveUp::Stuck("earlier statements do not show it".to_owned());
-        unless_stuck(board.recalling(task.claim, |board| by_algebra(board, task, effort)?.ok_or_else(gap)))
+        unless_stuck(prover.recalling(task.claim, |prover| by_algebra(prover, task, effort)?.ok_or_else(gap)))
     };
-    let mut found = recalled(board, BRIEF)?.or_else(|| by_any_rule(board, task, &known, Phase::Routine));
+    let mut found = recalled(prover, BRIEF)?.or_else(|| by_any_rule(prover, task, &known, Phase::Routine));
     if found.is_none() {
-        study(board, task)?;
-        found = by_algebra(board, task, LONG)?;
+        study(prover, task)?;
+        found = by_algebra(prover, task, LONG)?;
     }
     if found.is_none() {
-        found = recalled(board, LONG)?;
+        found = recalled(prover, LONG)?;
     }
-    Ok(found.or_else(|| task.is_link.then(|| by_any_rule(board, task, &known, Phase::Decide)).flatten()))
+    Ok(found.or_else(|| task.is_link.then(|| by_any_rule(prover, task, &known, Phase::Decide)).flatten()))
 }
 
-fn by_any_rule(board: &mut Board, task: &Task, known: &Formula, last: Phase) -> Option<(Lemma, Support)> {
+fn by_any_rule(prover: &mut Prover, task: &Task, known: &Formula, last: Phase) -> Option<(Lemma, Support)> {
     let mut choices = [(task.given, Support::Given), (known, Support::Earlier)].into_iter().dedup_by(|a, b| a.0 == b.0);
     choices.find_map(|(given, support)| {
-        Some((board.prover.context.lend(RULE_STEPS, |_| board.prover.solve(given, task.claim, last)).ok()?.0, support))
+        Some((prover.context.lend(RULE_STEPS, |_| prover.solve(given, task.claim, last)).ok()?.0, support))
     })
 }
 
-fn by_algebra(board: &mut Board, task: &Task, effort: Effort) -> Search<Option<(Lemma, Support)>> {
+fn by_algebra(prover: &mut Prover, task: &Task, effort: Effort) -> Search<Option<(Lemma, Support)>> {
     let Task { hypotheses, results, links, .. } = task;
     let choices = [
         (Vec::new(), Support::Given),
@@ -83,8 +82,8 @@ fn by_algebra(board: &mut Board, task: &Task, effort: Effort) -> Search<Option<(
     ];
     for (premises, support) in choices.into_iter().unique_by(|(premises, _)| premises.clone()) {
         let statement = task.given.and(Formula::all(premises)).implies(task.claim.clone());
-        board.check_time()?;
-        if let Some(lemma) = unless_stuck(board.prover.with(effort, |prover| prover.prove(&statement, &[])))? {
+        prover.check_time()?;
+        if let Some(lemma) = unless_stuck(prover.with(effort, |prover| prover.prove(&statement, &[])))? {
             return Ok(Some((lemma, support)));
         }
     }
@@ -92,7 +91,7 @@ fn by_algebra(board: &mut Board, task: &Task, effort: Effort) -> Search<Option<(
 }
 
 /// Lets algebra know that a recurrence or a sum is whole or has a sign, unless that is the very thing to show.
-fn study(board: &mut Board, task: &Task) -> Search<bool> {
+fn study(prover: &mut Prover, task: &Task) -> Search<bool> {
     let is_bare = |term: &Term| matches!(term, Term::Apply(_) | Term::Series(_)) || term.as_rational().is_some();
     let is_the_point = task.claim.literals().into_iter().any(|literal| match literal {
         Formula::Compare(left, _, right) => {
@@ -101,5 +100,5 @@ fn study(board: &mut Board, task: &Task) -> Search<bool> {
         Formula::Is(term, Property::Integer) => is_bare(term),
         _ => false,
     });
-    Ok(!is_the_point && board.prover.study(task.given, task.claim)?)
+    Ok(!is_the_point && prover.study(task.given, task.claim)?)
 }

@@ -13,7 +13,7 @@ impl Signs<'_, '_> {
     /// Puts x^k (1 + k(y - x)/x) for y^k, where x is the base of another power, or 1.
     pub fn by_bernoulli(&mut self, poly: &Poly, strict: bool) -> Search<Shown> {
         let n = &self.scheme.ok_or_else(stuck)?.n;
-        let power = |var| match self.board.prover.atom(var) {
+        let power = |var| match self.prover.atom(var) {
             Atom::Power { base, exponent } if self.term(base).mentions(n) => {
                 Some((var, base.clone(), exponent.clone()))
             }
@@ -33,18 +33,18 @@ impl Signs<'_, '_> {
 
             let general = self.bernoulli()?;
             let with = [("x".into(), x.clone()), ("y".into(), y.clone()), ("k".into(), k.clone())].into();
-            let lemmas = [self.board.prover.instance(&general, &with)?, self.deduce(&k.natural(), &[])?];
+            let lemmas = [self.prover.instance(&general, &with)?, self.deduce(&k.natural(), &[])?];
             let gain = &x * &power - &bound;
             let estimate = self.deduce(&gain.at_least(0), &[&lemmas[..], &bases].concat())?;
             let gained = self.multiply([&weight, &gain], [false; 2], &[weighted.lemma, estimate])?;
-            let rule = self.board.prover.law([&x, &whole, &(weight * gain)], |[p, q, r]| {
+            let rule = self.prover.law([&x, &whole, &(weight * gain)], |[p, q, r]| {
                 Formula::all([p.above(0), r.at_least(0), positive(&(p * &q - r), strict)]).implies(positive(&q, strict))
             })?;
             let lemma = self.deduce(&positive(&whole, strict), &[rule, gained, remainder.lemma, bases[0].clone()])?;
 
-            let shown = power.at_least(self.board.prover.tidy(&(bound / x))?);
+            let shown = power.at_least(self.prover.tidy(&(bound / x))?);
             let proved = self.deduce(&shown, &[&lemmas[..], &bases].concat())?;
-            self.board.prover.show(&proved);
+            self.prover.show(&proved);
             let lead = prose!["To see the sign, use Bernoulli's inequality, which gives ", shown, "."];
             return Ok(Shown { lemma, working: [vec![Block::Paragraph(lead)], remainder.working].concat() });
         }
@@ -57,6 +57,6 @@ impl Signs<'_, '_> {
         let claim = (&x * y.pow(&k)).at_least(x.pow(&k) * (&x + &k * (&y - &x)));
         let hypothesis = Formula::all([x.above(0), y.at_least(0), k.natural()]);
         let scheme = Scheme::simple(hypothesis, &"k".into(), 0.into(), claim);
-        Ok(step::induct(self.board, &scheme, 1)?.lemma)
+        Ok(step::induct(self.prover, &scheme, 1)?.lemma)
     }
 }

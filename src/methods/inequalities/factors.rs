@@ -26,7 +26,7 @@ impl Signs<'_, '_> {
             (greater, smaller) = (smaller, greater);
         }
         let (Atom::Power { base: y, exponent }, Atom::Power { base: x, exponent: other }) =
-            (self.board.prover.atom(greater).clone(), self.board.prover.atom(smaller).clone())
+            (self.prover.atom(greater).clone(), self.prover.atom(smaller).clone())
         else {
             return Err(stuck());
         };
@@ -36,7 +36,7 @@ impl Signs<'_, '_> {
         let mut lemmas = vec![self.show(&x, false)?.lemma, self.show(&(&y - &x), strict)?.lemma];
         let [x, y, n] = [&x, &y, &exponent].map(|poly| self.term(poly));
         lemmas.push(self.deduce(&n.integer().and(n.at_least(i64::from(strict))), &[])?);
-        lemmas.push(self.board.prover.fact("power-grows-with-base", [("x", x), ("y", y), ("n", n)])?);
+        lemmas.push(self.prover.fact("power-grows-with-base", [("x", x), ("y", y), ("n", n)])?);
         let lemma = self.deduce(&positive(&self.term(poly), strict), &lemmas)?;
         Ok(Shown { lemma, working: vec![Block::Paragraph(prose!["The greater base has the greater power."])] })
     }
@@ -49,8 +49,8 @@ impl Signs<'_, '_> {
             return Ok(Shown { lemma, working: Vec::new() });
         }
         let squares = sum.squares.iter().map(|square| (Poly::from(square.weight.clone()), &square.root)).collect_vec();
-        let squares = self.board.combination(squares.iter().map(|(weight, root)| (weight, self.term(root).pow(2))));
-        let identity = self.board.identity(&self.term(poly), squares + Term::from(&sum.constant))?;
+        let squares = self.prover.combination(squares.iter().map(|(weight, root)| (weight, self.term(root).pow(2))));
+        let identity = self.prover.identity(&self.term(poly), squares + Term::from(&sum.constant))?;
         let lead = prose!["To see the sign, complete the square:"];
         Ok(Shown { lemma, working: vec![Block::Paragraph(lead), Block::Display(identity)] })
     }
@@ -59,22 +59,22 @@ impl Signs<'_, '_> {
     pub fn shifted(&mut self, poly: &Poly) -> Search<Option<Derivation>> {
         let has_minus = |poly: &Poly| poly.terms().iter().any(|(_, c)| c.sign().is_lt());
         let Some(scheme) = self.scheme else { return Ok(None) };
-        if poly.variables() != [self.board.prover.variable(&scheme.n)] {
+        if poly.variables() != [self.prover.variable(&scheme.n)] {
             return Ok(None);
         }
         if poly.degree() <= 1 || !has_minus(poly) {
             return Ok(Some(Vec::new()));
         }
         let (term, start) = (self.term(poly), self.start(scheme)?);
-        self.board.reserve(&(&term + &start));
-        let m = Term::from(&self.board.unused(&["m", "t", "s"]));
+        self.prover.reserve(&(&term + &start));
+        let m = Term::from(&self.prover.unused(&["m", "t", "s"]));
         let moved = term.replace(&scheme.n, &m + &start);
-        let expanded = self.board.prover.poly(&moved)?;
+        let expanded = self.prover.poly(&moved)?;
         if has_minus(&expanded) {
             return Ok(None);
         }
         let expanded = self.term(&expanded);
-        self.board.identity(&moved, &expanded)?;
+        self.prover.identity(&moved, &expanded)?;
         let (change, natural) = (scheme.variable().equals(&m + start), m.at_least(0));
         let lead = prose!["To see the sign, put ", change, " with ", natural, ". Then no term is negative:"];
         Ok(Some(vec![Block::Paragraph(lead), Block::Display(term.equals(expanded))]))
@@ -87,7 +87,7 @@ impl Signs<'_, '_> {
         let relation = if strict { Relation::Gt } else { Relation::Ge };
         let claim = self.term(&plus).compare(relation, self.term(&(&plus - poly)));
         let inner = Scheme::simple(outer.scope(), &outer.n, self.start(outer)?, claim);
-        let Shown { lemma, working } = step::induct(self.board, &inner, self.depth + 1)?;
+        let Shown { lemma, working } = step::induct(self.prover, &inner, self.depth + 1)?;
         let lemma = self.deduce(&positive(&self.term(poly), strict), &[lemma])?;
         let range = self.conditions(outer, &inner.hypothesis, &self.term(poly))?;
         let title = prose!["It remains to show that ", inner.claim, " for ", range, "."];

@@ -5,15 +5,15 @@ use itertools::Itertools;
 use super::growing_parts;
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Term};
-use crate::solver::board::Board;
+use crate::solver::Prover;
 use crate::solver::shifts::gaps;
 
 /// Parts that lie further apart than this are left as they are.
 const MAX_HEIGHT: i64 = 8;
 
 /// Powers of bases with variables count as one family, so that n^n and (n + 1)^n can be compared.
-fn member(board: &mut Board, term: &Term) -> Option<Atom> {
-    let mut poly = |term: &Term| board.prover.poly(term).ok();
+fn member(prover: &mut Prover, term: &Term) -> Option<Atom> {
+    let mut poly = |term: &Term| prover.poly(term).ok();
     match term {
         Term::Pow(base, exponent) if !exponent.free_variables().is_empty() => {
             let base = poly(base).filter(|base| base.degree() == 0).unwrap_or_default();
@@ -27,30 +27,30 @@ fn member(board: &mut Board, term: &Term) -> Option<Atom> {
 }
 
 /// `term`, with each part written in terms of the lowest of its family in `term` or `beside`.
-pub(super) fn lower(board: &mut Board, term: &Term, beside: &Term) -> Term {
-    let members = growing_parts(&(term + beside)).iter().filter_map(|part| member(board, part)).collect_vec();
-    rewrite(board, term, &members)
+pub(super) fn lower(prover: &mut Prover, term: &Term, beside: &Term) -> Term {
+    let members = growing_parts(&(term + beside)).iter().filter_map(|part| member(prover, part)).collect_vec();
+    rewrite(prover, term, &members)
 }
 
-fn rewrite(board: &mut Board, term: &Term, members: &[Atom]) -> Term {
+fn rewrite(prover: &mut Prover, term: &Term, members: &[Atom]) -> Term {
     match term {
         Term::Series(_) => term.clone(),
-        _ => lowered(board, term, members).unwrap_or_else(|| term.map_children(&mut |x| rewrite(board, x, members))),
+        _ => lowered(prover, term, members).unwrap_or_else(|| term.map_children(&mut |x| rewrite(prover, x, members))),
     }
 }
 
-fn lowered(board: &mut Board, term: &Term, members: &[Atom]) -> Option<Term> {
-    let own = member(board, term)?;
+fn lowered(prover: &mut Prover, term: &Term, members: &[Atom]) -> Option<Term> {
+    let own = member(prover, term)?;
     let family = members.iter().filter_map(|other| gaps(other, &own, i64::MAX)).collect_vec();
     let heights = family.iter().max().filter(|heights| heights.iter().all(|x| (0..=MAX_HEIGHT).contains(x)))?;
     match (own, &heights[..]) {
         (_, [] | [0] | [0, 0]) | (Atom::Call(Builtin::Fib | Builtin::Lucas, _), [1]) => None,
         // With no member in between, the term below the lowest is the one that can be thrown away.
         (Atom::Call(Builtin::Fib | Builtin::Lucas, _), &[height]) if !family.contains(&vec![height - 1]) => {
-            board.prover.lowered(term, &[height + 1])
+            prover.lowered(term, &[height + 1])
         }
-        (Atom::Call(Builtin::Binomial, _), [top, lower]) if lower <= top => board.prover.lowered(term, heights),
-        (_, [_]) => board.prover.lowered(term, heights),
+        (Atom::Call(Builtin::Binomial, _), [top, lower]) if lower <= top => prover.lowered(term, heights),
+        (_, [_]) => prover.lowered(term, heights),
         _ => None,
     }
 }

@@ -18,12 +18,11 @@ use itertools::Itertools;
 
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Builtin, Formula, Property, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::matching::atoms;
 use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};
 use signs::Signs;
 
 /// The general prover is asked only for small steps, which need few cases.
@@ -100,61 +99,61 @@ fn growing_parts(term: &Term) -> Vec<Term> {
 
 /// An inequality by the signs of the factors and terms of its difference.
 pub(crate) fn by_algebra(context: Context, goal: &Goal) -> Search<Solution> {
-    settle(context, goal, |board, parts, hypothesis, schemes| {
+    settle(context, goal, |prover, parts, hypothesis, schemes| {
         let growing = parts.iter().flat_map(|part| growing_parts(&part.gap())).collect_vec();
         match parts {
-            _ if growing.is_empty() => by_signs(board, hypothesis, parts, schemes.first()),
-            [only] => absolute::prove(board, only),
+            _ if growing.is_empty() => by_signs(prover, hypothesis, parts, schemes.first()),
+            [only] => absolute::prove(prover, only),
             _ => Err(stuck()),
         }
     })
 }
 
 pub(crate) fn by_induction(context: Context, goal: &Goal) -> Search<Solution> {
-    settle(context, goal, |board, parts, hypothesis, schemes| {
+    settle(context, goal, |prover, parts, hypothesis, schemes| {
         let growing = parts.iter().flat_map(|part| growing_parts(&part.gap())).collect_vec();
         let mut schemes = schemes.iter().filter(|scheme| growing.iter().any(|part| part.mentions(&scheme.n)));
         let proved = schemes.find_map(|scheme| {
             let has_moving_base = |part: &Term| matches!(part, Term::Pow(base, _) if base.mentions(&scheme.n));
-            let direct = growing.iter().all(has_moving_base).then(|| by_signs(board, hypothesis, parts, Some(scheme)));
-            direct.and_then(Result::ok).or_else(|| induct(board, scheme).ok())
+            let direct = growing.iter().all(has_moving_base).then(|| by_signs(prover, hypothesis, parts, Some(scheme)));
+            direct.and_then(Result::ok).or_else(|| induct(prover, scheme).ok())
         });
         proved.ok_or_else(stuck)
     })
 }
 
-type Method = fn(&mut Board, &[Inequality], &Formula, &[Scheme]) -> Search<Shown>;
+type Method = fn(&mut Prover, &[Inequality], &Formula, &[Scheme]) -> Search<Shown>;
 
 fn settle(context: Context, goal: &Goal, method: Method) -> Search<Solution> {
     Inequality::all_in(&goal.claim).ok_or_else(stuck)?;
-    let mut board = Board::new(context);
-    let usual = std::mem::replace(&mut board.prover.cases, CASES);
-    let parts = Inequality::all_in(&goal.claim.map_terms(&mut |term| board.write_out(term))).ok_or_else(stuck)?;
-    let (hypothesis, schemes) = (context.theory.duties(goal)?.hypothesis, Scheme::candidates(&mut board, goal)?);
-    let Shown { lemma, working } = method(&mut board, &parts, &hypothesis, &schemes)?;
-    board.prover.cases = usual;
-    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation: working })
+    let mut prover = Prover::new(context);
+
+    let parts = Inequality::all_in(&goal.claim.map_terms(&mut |term| prover.write_out(term))).ok_or_else(stuck)?;
+    let (hypothesis, schemes) = (context.theory.duties(goal)?.hypothesis, Scheme::candidates(&mut prover, goal)?);
+    let Shown { lemma, working } =
+        prover.with(Effort::cases(CASES), |prover| method(prover, &parts, &hypothesis, &schemes))?;
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation: working })
 }
 
-fn induct(board: &mut Board, scheme: &Scheme) -> Search<Shown> {
+fn induct(prover: &mut Prover, scheme: &Scheme) -> Search<Shown> {
     let conditions = scheme.hypothesis.conjuncts().into_iter();
     let (dropped, kept): (Vec<_>, Vec<_>) = conditions.partition(|part| part.mentions(&scheme.n) && leaves_gaps(part));
     let scheme = &Scheme { hypothesis: Formula::all(kept), ..scheme.clone() };
-    let samples = Samples::along(board.prover.context, scheme);
+    let samples = Samples::along(prover.context, scheme);
     if !samples.allow(&scheme.claim) {
         return Err(stuck());
     }
-    let mut shown = reindex::prove(board, scheme)
-        .or_else(|_| step::induct(board, scheme, 0))
-        .or_else(|_| strengthen::series(board, scheme, &samples))
-        .or_else(|_| strengthen::recurrence(board, scheme, &samples))?;
+    let mut shown = reindex::prove(prover, scheme)
+        .or_else(|_| step::induct(prover, scheme, 0))
+        .or_else(|_| strengthen::series(prover, scheme, &samples))
+        .or_else(|_| strengthen::recurrence(prover, scheme, &samples))?;
     if !dropped.is_empty() {
         let remark = prose!["The claim holds even without the condition that ", Formula::all(dropped), "."];
         shown.working.insert(0, Block::Paragraph(remark));
     }
     // A recurrence that divides by its own terms is defined because of the bounds that were proved.
     if scheme.claim.contains(|part| matches!(part, Term::Apply(_))) {
-        board.prover.allow(shown.lemma.clone(), [scheme.n.clone()].into());
+        prover.allow(shown.lemma.clone(), [scheme.n.clone()].into());
     }
     Ok(shown)
 }
@@ -169,19 +168,19 @@ fn leaves_gaps(condition: &Formula) -> bool {
 }
 
 /// Algebraic inequalities need no induction. Linear ones are left to the general prover.
-fn by_signs(board: &mut Board, given: &Formula, parts: &[Inequality], scheme: Option<&Scheme>) -> Search<Shown> {
+fn by_signs(prover: &mut Prover, given: &Formula, parts: &[Inequality], scheme: Option<&Scheme>) -> Search<Shown> {
     let is_curved =
         |term: &Term| matches!(term, Term::Pow(..) | Term::Div(..) | Term::Call(..)) && term.as_rational().is_none();
     let mut is_linear = true;
     for gap in parts.iter().map(Inequality::gap) {
-        is_linear &= !gap.contains(is_curved) && board.prover.poly(&gap)?.degree() <= 1;
+        is_linear &= !gap.contains(is_curved) && prover.poly(&gap)?.degree() <= 1;
     }
     if is_linear {
         return Err(stuck());
     }
     let claim = Formula::all(parts.iter().map(Inequality::formula));
-    let samples = Samples::within(board.prover.context, given, &claim);
-    let mut signs = Signs::new(board, given.clone(), &samples, scheme, 0);
+    let samples = Samples::within(prover.context, given, &claim);
+    let mut signs = Signs::new(prover, given.clone(), &samples, scheme, 0);
     let (mut lemmas, mut working) = (Vec::new(), Vec::new());
     for part in parts {
         let is_sign = part.left.is_zero() || part.right.is_zero();
@@ -189,5 +188,5 @@ fn by_signs(board: &mut Board, given: &Formula, parts: &[Inequality], scheme: Op
         lemmas.push(shown.lemma);
         working.extend(shown.working);
     }
-    Ok(Shown { lemma: board.prover.prove(&given.implies(claim), &lemmas)?, working })
+    Ok(Shown { lemma: prover.prove(&given.implies(claim), &lemmas)?, working })
 }

@@ -6,11 +6,10 @@ use super::lower::lower;
 use super::{Inequality, blocks, growing_parts};
 use crate::algebra::Ordered;
 use crate::logic::{Builtin, Name, Term};
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::induction::unfold::{Unfolded, unfold};
 use crate::solver::working::{Prose, prose};
-use crate::solver::{Lemma, Search};
+use crate::solver::{Lemma, Prover, Search};
 
 /// The chain `next = unfolded > estimate >= target`.
 pub(super) struct Plan {
@@ -30,15 +29,15 @@ pub(super) fn hole(offset: i64) -> Name {
 
 impl Plan {
     /// The shape, with `side` in its holes.
-    pub fn filled(&self, board: &mut Board, scheme: &Scheme, side: &Term) -> Term {
-        let values = (0..scheme.order).map(|offset| (hole(offset), scheme.shifted(board, side, offset)));
+    pub fn filled(&self, prover: &mut Prover, scheme: &Scheme, side: &Term) -> Term {
+        let values = (0..scheme.order).map(|offset| (hole(offset), scheme.shifted(prover, side, offset)));
         self.shape.substitute(&values.collect())
     }
 
     /// What is left to show once the hypothesis is in.
-    pub fn leftover(&self, board: &mut Board, scheme: &Scheme) -> Inequality {
+    pub fn leftover(&self, prover: &mut Prover, scheme: &Scheme) -> Inequality {
         let right = &self.claim.right;
-        self.claim.between(&self.filled(board, scheme, right), &scheme.shifted(board, right, scheme.reach))
+        self.claim.between(&self.filled(prover, scheme, right), &scheme.shifted(prover, right, scheme.reach))
     }
 }
 
@@ -55,21 +54,21 @@ fn rank(side: &Term, n: &Name) -> (u8, bool) {
 }
 
 /// `side` at the next value, taken one step back by the definitions.
-pub(super) fn advanced(board: &mut Board, scheme: &Scheme, side: &Term) -> Unfolded {
-    let plain = Unfolded { term: scheme.shifted(board, side, scheme.reach), reason: prose![] };
-    let Unfolded { term, reason } = unfold(board, scheme, side).unwrap_or(plain);
-    Unfolded { term: lower(board, &term, side), reason }
+pub(super) fn advanced(prover: &mut Prover, scheme: &Scheme, side: &Term) -> Unfolded {
+    let plain = Unfolded { term: scheme.shifted(prover, side, scheme.reach), reason: prose![] };
+    let Unfolded { term, reason } = unfold(prover, scheme, side).unwrap_or(plain);
+    Unfolded { term: lower(prover, &term, side), reason }
 }
 
 /// The likelier plans come first.
-pub(super) fn plans(board: &mut Board, scheme: &Scheme, claim: &Inequality) -> Search<Vec<Plan>> {
+pub(super) fn plans(prover: &mut Prover, scheme: &Scheme, claim: &Inequality) -> Search<Vec<Plan>> {
     let mut plans = Vec::new();
     for claim in [claim.clone(), claim.reversed()].into_iter().ordered_by(|claim| rank(&claim.left, &scheme.n)) {
-        if let Ok(plan) = blocks::plan(board, scheme, &claim) {
+        if let Ok(plan) = blocks::plan(prover, scheme, &claim) {
             plans.push(plan);
         } else if claim.left.mentions(&scheme.n) {
-            let Unfolded { term, reason } = advanced(board, scheme, &claim.left);
-            let shapes = shapes(board, scheme, &claim.left, &term)?;
+            let Unfolded { term, reason } = advanced(prover, scheme, &claim.left);
+            let shapes = shapes(prover, scheme, &claim.left, &term)?;
             plans.extend(shapes.into_iter().map(|shape| Plan {
                 claim: claim.clone(),
                 shape,
@@ -81,13 +80,13 @@ pub(super) fn plans(board: &mut Board, scheme: &Scheme, claim: &Inequality) -> S
     Ok(plans)
 }
 
-fn shapes(board: &mut Board, scheme: &Scheme, side: &Term, next: &Term) -> Search<Vec<Term>> {
+fn shapes(prover: &mut Prover, scheme: &Scheme, side: &Term, next: &Term) -> Search<Vec<Term>> {
     let varying = |term: &Term| growing_parts(term).into_iter().filter(|part| part.mentions(&scheme.n)).collect_vec();
     if varying(side).contains(side) {
         let mut shape = next.clone();
         for (offset, part) in (0..scheme.order).cartesian_product(varying(next)) {
-            let value = scheme.shifted(board, side, offset);
-            if board.prover.poly(&(&part - value))?.is_zero() {
+            let value = scheme.shifted(prover, side, offset);
+            if prover.poly(&(&part - value))?.is_zero() {
                 shape = shape.swap(&part, &Term::from(&hole(offset)));
             }
         }
@@ -96,24 +95,24 @@ fn shapes(board: &mut Board, scheme: &Scheme, side: &Term, next: &Term) -> Searc
     if scheme.order > 1 {
         return Ok(Vec::new());
     }
-    let (this, side) = (Term::from(&hole(0)), lower(board, side, side));
-    let (old, new) = (board.prover.poly(&side)?, board.prover.poly(next)?);
+    let (this, side) = (Term::from(&hole(0)), lower(prover, side, side));
+    let (old, new) = (prover.poly(&side)?, prover.poly(next)?);
     if varying(&side).is_empty() {
-        return Ok(vec![this + board.prover.tidy(&(next - &side))?]);
+        return Ok(vec![this + prover.tidy(&(next - &side))?]);
     }
-    let ratio = board.prover.tidy(&(next / &side))?;
+    let ratio = prover.tidy(&(next / &side))?;
     if varying(&ratio).is_empty() {
         return Ok(vec![ratio * this]);
     }
     // A sum is multiplied by the ratio of one of its parts, and the others make a remainder.
     let mut shapes = Vec::new();
     for part in varying(&side) {
-        let [var] = board.prover.poly(&part)?.variables()[..] else { continue };
+        let [var] = prover.poly(&part)?.variables()[..] else { continue };
         let ([_, before], [_, after]) = (&old.coefficients_in(var)[..], &new.coefficients_in(var)[..]) else {
             continue;
         };
-        let ratio = board.prover.tidy(&(board.prover.term(after) / board.prover.term(before)))?;
-        let rest = board.prover.tidy(&(next - &ratio * &side))?;
+        let ratio = prover.tidy(&(prover.term(after) / prover.term(before)))?;
+        let rest = prover.tidy(&(next - &ratio * &side))?;
         shapes.push(ratio * &this + rest);
     }
     Ok(shapes)

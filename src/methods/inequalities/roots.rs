@@ -6,13 +6,12 @@ use crate::algebra::{Number, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Relation, Term};
 use crate::solver::Search;
-use crate::solver::board::link;
-use crate::solver::working::{Block, Link, prose};
+use crate::solver::working::{Block, Link, link, prose};
 
 impl Signs<'_, '_> {
     /// The square roots in `poly`, each with its radicand.
     pub fn roots(&self, poly: &Poly) -> Vec<(Var, Poly)> {
-        let root = |var| match self.board.prover.atom(var) {
+        let root = |var| match self.prover.atom(var) {
             Atom::Call(Builtin::Sqrt, radicand) => Some((var, radicand[0].clone())),
             _ => None,
         };
@@ -39,7 +38,6 @@ impl Signs<'_, '_> {
         if a.is_zero() {
             let (inside, x) = (self.show(radicand, strict)?, self.term(radicand));
             let rule = self
-                .board
                 .prover
                 .law([&x], |[p]| positive(&p, strict).implies(positive(&Term::call(Builtin::Sqrt, [p]), strict)))?;
             return Ok(Shown { lemma: self.deduce(&wanted, &[inside.lemma, rule])?, working: inside.working });
@@ -49,7 +47,7 @@ impl Signs<'_, '_> {
             let Ok(sign) = self.show(greater, false) else { continue };
             let squares = greater.pow(2) - other.pow(2);
             let Ok(squared) = self.show(&squares, strict) else { continue };
-            let rule = self.board.prover.law([&self.term(greater), &whole], |[p, q]| {
+            let rule = self.prover.law([&self.term(greater), &whole], |[p, q]| {
                 p.at_least(0).and(positive(&(p.pow(2) - (&p - &q).pow(2)), strict)).implies(positive(&q, strict))
             })?;
             let lemma = self.deduce(&wanted, &[sign.lemma, squared.lemma, rule])?;
@@ -60,10 +58,9 @@ impl Signs<'_, '_> {
             let squares = squares.scale(&scale.pow(2));
             let (greater, smaller) = (self.term(&greater.scale(&scale)), self.term(&-other.scale(&scale)));
             let relation = if strict { Relation::Gt } else { Relation::Ge };
-            let (first, reduced) =
-                (greater.pow(2) - smaller.pow(2), self.board.prover.factored(&self.reduced(&squares)));
+            let (first, reduced) = (greater.pow(2) - smaller.pow(2), self.prover.factored(&self.reduced(&squares)));
             let equal = self.deduce(&first.equals(&reduced), &[])?;
-            self.board.prover.show(&equal);
+            self.prover.show(&equal);
             let links = vec![link(reduced), Link { relation, term: 0.into(), reason: prose![] }];
             let lead = prose!["Here ", greater.compare(relation, smaller), ", as their squares show:"];
             let working = [vec![Block::Paragraph(lead), Block::Chain { first, links }], squared.working].concat();

@@ -5,11 +5,10 @@ use super::{Inequality, Shown, growing_parts, stuck};
 use crate::algebra::{Factor, Order, Poly, Quotient};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Property, Relation, Term};
-use crate::solver::board::{Board, link};
 use crate::solver::induction::Scheme;
 use crate::solver::samples::Samples;
-use crate::solver::working::{Block, Link, Prose, prose};
-use crate::solver::{Lemma, Search};
+use crate::solver::working::{Block, Link, Prose, link, prose};
+use crate::solver::{Lemma, Prover, Search};
 
 /// Larger polynomials take too long to factor.
 const MAX_TERMS: usize = 80;
@@ -18,7 +17,7 @@ const MAX_SIGNS: u32 = 120;
 
 /// Every lemma that it returns is conditional on `given`.
 pub(super) struct Signs<'a, 't> {
-    pub board: &'a mut Board<'t>,
+    pub prover: &'a mut Prover<'t>,
     given: Formula,
     pub samples: &'a Samples<'a>,
     /// The induction whose step this serves, or at least a variable with a least value.
@@ -36,43 +35,43 @@ pub(super) fn positive(term: &Term, strict: bool) -> Formula {
 
 impl<'a, 't> Signs<'a, 't> {
     pub fn new(
-        board: &'a mut Board<'t>,
+        prover: &'a mut Prover<'t>,
         given: Formula,
         samples: &'a Samples<'a>,
         scheme: Option<&'a Scheme>,
         depth: u32,
     ) -> Self {
-        Self { board, given, samples, scheme, depth, known: Vec::new(), signs_left: MAX_SIGNS }
+        Self { prover, given, samples, scheme, depth, known: Vec::new(), signs_left: MAX_SIGNS }
     }
 
     pub fn deduce(&mut self, formula: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
-        self.board.attempt(&self.given, formula, &[lemmas, &self.known].concat())?.ok_or_else(stuck)
+        self.prover.attempt(&self.given, formula, &[lemmas, &self.known].concat())?.ok_or_else(stuck)
     }
 
     pub fn term(&self, poly: &Poly) -> Term {
-        self.board.prover.term(poly)
+        self.prover.term(poly)
     }
 
     /// Proves the inequality. The working opens with `lead`, and is empty where the sides are plainly equal.
     pub fn compare(&mut self, inequality: &Inequality, lead: &str) -> Search<Shown> {
         let (gap, strict) = (inequality.gap(), inequality.is_strict());
-        let lowered = lower(self.board, &gap, &gap);
-        let poly = self.board.prover.poly(&lowered)?;
+        let lowered = lower(self.prover, &gap, &gap);
+        let poly = self.prover.poly(&lowered)?;
         let sign = self.show(&poly, strict)?;
         let lemma = self.transfer(&gap, &lowered, strict, sign.lemma)?;
         let lemma = self.deduce(&inequality.formula(), &[lemma])?;
         if poly.degree() == 0 && gap.free_variables().is_empty() {
             return Ok(Shown { lemma, working: Vec::new() });
         }
-        let mut quotient = self.board.prover.quotient(&poly)?;
+        let mut quotient = self.prover.quotient(&poly)?;
         quotient.numerator = self.reduced(&quotient.numerator);
-        let (mut links, factored) = (Vec::new(), self.board.prover.factored_quotient(&quotient));
+        let (mut links, factored) = (Vec::new(), self.prover.factored_quotient(&quotient));
         let needs_range = quotient.numerator.terms().iter().any(|(_, c)| c.sign().is_lt());
         let has_call = gap.contains(|part| matches!(part, Term::Apply(_)));
         if !self.is_reordering(&gap, &factored)
             && let Ok(equal) = self.deduce(&gap.equals(&factored), &[])
         {
-            self.board.prover.show(&equal);
+            self.prover.show(&equal);
             links.push(link(factored));
         }
         let reason = match self.scheme.filter(|scheme| needs_range && gap.mentions(&scheme.n) && !has_call) {
@@ -87,8 +86,7 @@ impl<'a, 't> Signs<'a, 't> {
     /// Whether the two have the same summands, so that a line from one to the other says nothing.
     fn is_reordering(&mut self, a: &Term, b: &Term) -> bool {
         let (Term::Add(ours), Term::Add(theirs)) = (a, b) else { return a == b };
-        let [ours, theirs] =
-            [ours, theirs].map(|parts| Vec::from_iter(parts.iter().map(|x| self.board.prover.poly(x))));
+        let [ours, theirs] = [ours, theirs].map(|parts| Vec::from_iter(parts.iter().map(|x| self.prover.poly(x))));
         ours.len() == theirs.len() && ours.iter().all(|part| theirs.contains(part))
     }
 
@@ -107,7 +105,7 @@ impl<'a, 't> Signs<'a, 't> {
         while let Some(place) = others.iter().position(|part| !part.free_variables().is_disjoint(&names)) {
             let condition = others.remove(place);
             names.extend(condition.free_variables());
-            if self.board.attempt(&Formula::all([&kinds[..], &listed].concat()), &condition, &[])?.is_none() {
+            if self.prover.attempt(&Formula::all([&kinds[..], &listed].concat()), &condition, &[])?.is_none() {
                 listed.push(condition);
             }
         }
@@ -116,7 +114,7 @@ impl<'a, 't> Signs<'a, 't> {
     }
 
     pub fn start(&mut self, scheme: &Scheme) -> Search<Term> {
-        self.board.prover.tidy(&(&scheme.first + scheme.delay))
+        self.prover.tidy(&(&scheme.first + scheme.delay))
     }
 
     /// The sign of `term`, from that of an equal one.
@@ -125,7 +123,7 @@ impl<'a, 't> Signs<'a, 't> {
             return Ok(sign);
         }
         let rule = |[p, q]: [Term; 2]| p.equals(&q).and(positive(&q, strict)).implies(positive(&p, strict));
-        let lemmas = [self.deduce(&term.equals(equal), &[])?, self.board.prover.law([term, equal], rule)?, sign];
+        let lemmas = [self.deduce(&term.equals(equal), &[])?, self.prover.law([term, equal], rule)?, sign];
         self.deduce(&positive(term, strict), &lemmas)
     }
 
@@ -136,7 +134,7 @@ impl<'a, 't> Signs<'a, 't> {
         if poly.terms().len() > MAX_TERMS || !self.samples.allow(&wanted) {
             return Err(stuck());
         }
-        if poly.variables().iter().any(|&var| matches!(self.board.prover.atom(var), Atom::Inverse(_))) {
+        if poly.variables().iter().any(|&var| matches!(self.prover.atom(var), Atom::Inverse(_))) {
             return self.fraction(poly, strict);
         }
         let roots = self.roots(poly);
@@ -174,18 +172,18 @@ impl<'a, 't> Signs<'a, 't> {
 
     fn fraction(&mut self, poly: &Poly, strict: bool) -> Search<Shown> {
         for var in poly.variables() {
-            let Atom::Inverse(divisor) = self.board.prover.atom(var).clone() else { continue };
+            let Atom::Inverse(divisor) = self.prover.atom(var).clone() else { continue };
             let sign = self.oriented(&divisor, true).map(|(_, sign)| sign.lemma);
             let non_zero = sign.or_else(|_| self.deduce(&self.term(&divisor).differs_from(0), &[]))?;
             self.known.push(non_zero);
         }
-        let Quotient { numerator, denominator } = self.board.prover.quotient(poly)?;
+        let Quotient { numerator, denominator } = self.prover.quotient(poly)?;
         let (bottom, below) = self.oriented(&denominator, true)?;
         let top = if bottom == denominator { numerator } else { -numerator };
         let above = self.show(&top, strict)?;
         let [whole, bottom, top] = [poly, &bottom, &top].map(|poly| self.term(poly));
         let cleared = self.deduce(&(&whole * &bottom).equals(&top), &[])?;
-        let rule = self.board.prover.law([&whole, &bottom, &top], |[p, q, r]| {
+        let rule = self.prover.law([&whole, &bottom, &top], |[p, q, r]| {
             Formula::all([(&p * &q).equals(&r), q.above(0), positive(&r, strict)]).implies(positive(&p, strict))
         })?;
         let lemma = self.deduce(&positive(&whole, strict), &[cleared, rule, below.lemma, above.lemma])?;
@@ -197,7 +195,7 @@ impl<'a, 't> Signs<'a, 't> {
         let both = strict == [true; 2];
         let rule =
             |[p, q]: [Term; 2]| positive(&p, strict[0]).and(positive(&q, strict[1])).implies(positive(&(p * q), both));
-        let rule = self.board.prover.law([a, b], rule)?;
+        let rule = self.prover.law([a, b], rule)?;
         self.deduce(&positive(&(a * b), both), &[signs, &[rule]].concat())
     }
 
@@ -229,9 +227,9 @@ impl<'a, 't> Signs<'a, 't> {
     pub fn square(&mut self, root: &Poly, strict: bool) -> Search<Lemma> {
         let term = self.term(root);
         if !strict {
-            return self.board.prover.fact("square-is-not-negative", [("x", term)]);
+            return self.prover.fact("square-is-not-negative", [("x", term)]);
         }
-        let rule = self.board.prover.law([&term], |[p]| p.differs_from(0).implies(p.pow(2).above(0)))?;
+        let rule = self.prover.law([&term], |[p]| p.differs_from(0).implies(p.pow(2).above(0)))?;
         let non_zero = self.deduce(&term.differs_from(0), &[]).or_else(|_| {
             let (_, sign) = self.oriented(root, true)?;
             self.deduce(&term.differs_from(0), &[sign.lemma])

@@ -7,38 +7,37 @@ use super::signs::{Signs, positive};
 use super::{Inequality, Shown, is_root, stuck};
 use crate::algebra::{Ordered, Poly};
 use crate::logic::{Builtin, Formula, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::induction::unfold::order;
 use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Link, Prose, prose};
-use crate::solver::{Lemma, Search, letter};
+use crate::solver::{Lemma, Prover, Search, letter};
 
 /// Proves the statement of `simple`, with as many base cases as the step turns out to need.
-pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<Shown> {
+pub(super) fn induct(prover: &mut Prover, simple: &Scheme, depth: u32) -> Search<Shown> {
     let parts = Inequality::all_in(&simple.claim).ok_or_else(stuck)?;
-    let samples = Samples::along(board.prover.context, simple);
+    let samples = Samples::along(prover.context, simple);
     let has_fibonacci = parts.iter().flat_map(|part| [&part.left, &part.right]).any(|side| match side {
         Term::Call(Builtin::Fib | Builtin::Lucas, index) => {
-            !board.collect_brackets(&(&index[0] - simple.variable())).mentions(&simple.n)
+            !prover.collect_brackets(&(&index[0] - simple.variable())).mentions(&simple.n)
         }
         _ => false,
     });
-    let deepest = order(board, simple)?.max(if has_fibonacci { 2 } else { 1 });
+    let deepest = order(prover, simple)?.max(if has_fibonacci { 2 } else { 1 });
     // Squaring needs both sides positive, which they often are not at the very first value.
     let extras = 0..=i64::from(simple.claim.contains(is_root));
     for (extra, order) in extras.cartesian_product([deepest, 1].into_iter().dedup().collect_vec()) {
         let mut scheme = simple.of_order(order, simple.delay);
         let mut options = Vec::new();
         for part in &parts {
-            let timed = plans(board, &scheme, part)?.into_iter().filter_map(|plan| {
-                let leftover = plan.leftover(board, &scheme).with_strictness(false);
+            let timed = plans(prover, &scheme, part)?.into_iter().filter_map(|plan| {
+                let leftover = plan.leftover(prover, &scheme).with_strictness(false);
                 Some((samples.delay(&leftover.formula())?, plan))
             });
             options.push(timed.ordered_by(|(delay, _)| *delay).collect_vec());
         }
         scheme.delay = options.iter().filter_map(|plans| Some(plans.first()?.0)).max().unwrap_or(0) + extra;
-        let mut step = Step { board, scheme: &scheme, samples: &samples.starting_at(scheme.delay), depth };
+        let mut step = Step { prover, scheme: &scheme, samples: &samples.starting_at(scheme.delay), depth };
         let shown = parts.iter().zip(&options).map(|(part, plans)| {
             let mut in_time = plans.iter().filter(|(delay, _)| *delay <= scheme.delay);
             in_time.find_map(|(_, plan)| step.chain(plan).ok()).or_else(|| step.difference(part).ok())
@@ -47,12 +46,12 @@ pub(super) fn induct(board: &mut Board, simple: &Scheme, depth: u32) -> Search<S
         let (lemmas, mut working): (Vec<_>, Vec<_>) = shown.into_iter().map(|part| (part.lemma, part.working)).unzip();
         if parts.len() > 1 {
             for (part, own) in parts.iter().zip(&mut working) {
-                let wanted = part.formula().map_terms(&mut |term| scheme.shifted(board, term, scheme.reach));
+                let wanted = part.formula().map_terms(&mut |term| scheme.shifted(prover, term, scheme.reach));
                 own.insert(0, Block::Paragraph(prose!["To show that ", wanted, ":"]));
             }
         }
-        let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &lemmas)?;
-        let (lemma, working) = scheme.conclude(board, &step, working.concat(), &[])?;
+        let step = prover.prove(&scheme.given().implies(scheme.wanted()), &lemmas)?;
+        let (lemma, working) = scheme.conclude(prover, &step, working.concat(), &[])?;
         return Ok(Shown { lemma, working });
     }
     Err(stuck())
@@ -66,7 +65,7 @@ struct Assumed {
 }
 
 struct Step<'a, 't> {
-    board: &'a mut Board<'t>,
+    prover: &'a mut Prover<'t>,
     scheme: &'a Scheme,
     samples: &'a Samples<'a>,
     depth: u32,
@@ -74,24 +73,24 @@ struct Step<'a, 't> {
 
 impl<'t> Step<'_, 't> {
     fn signs(&mut self, given: Formula) -> Signs<'_, 't> {
-        Signs::new(self.board, given, self.samples, Some(self.scheme), self.depth)
+        Signs::new(self.prover, given, self.samples, Some(self.scheme), self.depth)
     }
 
     fn next(&mut self, side: &Term) -> Term {
-        self.scheme.shifted(self.board, side, self.scheme.reach)
+        self.scheme.shifted(self.prover, side, self.scheme.reach)
     }
 
     fn chain(&mut self, plan: &Plan) -> Search<Shown> {
         let (scheme, claim) = (self.scheme, &plan.claim);
-        let (first, unfolded) = (self.next(&claim.left), plan.filled(self.board, scheme, &claim.left));
-        let leftover = plan.leftover(self.board, scheme);
+        let (first, unfolded) = (self.next(&claim.left), plan.filled(self.prover, scheme, &claim.left));
+        let leftover = plan.leftover(self.prover, scheme);
         let Assumed { link: assumed, shown: by_hypothesis, reason } =
             self.assume(plan, &claim.between(&unfolded, &leftover.left))?;
         let leftover = leftover.with_strictness(claim.is_strict() && !assumed.is_strict());
 
         let equation = leftover.left.equals(&leftover.right);
         let equal = if !leftover.is_strict() && self.samples.allow(&equation) {
-            self.board.attempt(&scheme.scope(), &equation, &[])?
+            self.prover.attempt(&scheme.scope(), &equation, &[])?
         } else {
             None
         };
@@ -104,7 +103,7 @@ impl<'t> Step<'_, 't> {
         };
         let (opening, definition) = match &plan.bound {
             Some(bound) => (claim.with_strictness(false).relation, Some(bound.clone())),
-            None => (Relation::Eq, self.board.attempt(&scheme.scope(), &first.equals(&unfolded), &[])?),
+            None => (Relation::Eq, self.prover.attempt(&scheme.scope(), &first.equals(&unfolded), &[])?),
         };
         let is_recurrence = relation == Relation::Eq && matches!(leftover.right, Term::Apply(_));
         let closing = if is_recurrence { prose!["by the recurrence"] } else { prose![] };
@@ -128,9 +127,9 @@ impl<'t> Step<'_, 't> {
         let letters = (0..terms.len()).map(|place| Term::from(&letter(place))).collect_vec();
         let steps = letters.iter().tuple_windows().zip(links).map(|((a, b), link)| a.compare(link.relation, b));
         let rule = Formula::all(steps).implies(letters[0].compare(relation, &letters[links.len()]));
-        let rule = self.board.prover.law_in_letters(&rule, &terms)?;
+        let rule = self.prover.law_in_letters(&rule, &terms)?;
         let ends = first.compare(relation, terms[links.len()]);
-        self.board.prover.prove(&self.scheme.given().implies(ends), &[lemmas, &[rule]].concat())
+        self.prover.prove(&self.scheme.given().implies(ends), &[lemmas, &[rule]].concat())
     }
 
     /// The link that uses the hypothesis, as strict as it can be shown to be.
@@ -145,24 +144,24 @@ impl<'t> Step<'_, 't> {
     /// A linear shape keeps an inequality if its coefficients are not negative.
     fn monotone(&mut self, plan: &Plan, link: Inequality) -> Search<Assumed> {
         let mut reason = prose!["by the induction hypothesis"];
-        let (scheme, shape) = (self.scheme, self.board.prover.poly(&plan.shape)?);
+        let (scheme, shape) = (self.scheme, self.prover.poly(&plan.shape)?);
         let (mut lemmas, mut rest) = (Vec::new(), shape.clone());
         let mut slopes = Vec::new();
         for offset in 0..scheme.order {
-            let var = self.board.prover.variable(&hole(offset));
+            let var = self.prover.variable(&hole(offset));
             if let [_, slope] = &shape.coefficients_in(var)[..] {
                 rest = rest - slope * Poly::from(var);
                 slopes.push((offset, slope.clone()));
             }
         }
-        let parts = slopes.iter().map(|(_, slope)| slope).chain([&rest]).map(|poly| self.board.prover.term(poly));
+        let parts = slopes.iter().map(|(_, slope)| slope).chain([&rest]).map(|poly| self.prover.term(poly));
         if parts.cartesian_product(0..scheme.order).any(|(part, offset)| part.mentions(&hole(offset))) {
             let shown = self.signs(scheme.given()).compare(&link, "The hypothesis gives that inequality because")?;
             return Ok(Assumed { link, shown, reason });
         }
         for (offset, slope) in slopes.iter().filter(|(_, slope)| slope.degree() > 0) {
             let sign = self.signs(scheme.scope()).show(slope, link.is_strict())?;
-            let (slope, gap) = (self.board.prover.term(slope), scheme.shifted(self.board, &plan.claim.gap(), *offset));
+            let (slope, gap) = (self.prover.term(slope), scheme.shifted(self.prover, &plan.claim.gap(), *offset));
             if slope.free_variables().iter().any(|name| *name != scheme.n) {
                 reason = prose![reason, ", as ", positive(&slope, link.is_strict())];
             }
@@ -179,8 +178,8 @@ impl<'t> Step<'_, 't> {
         if !gap.contains(|part| matches!(part, Term::Apply(_) | Term::Call(Builtin::Fib | Builtin::Lucas, _))) {
             return Err(stuck());
         }
-        let (first, unfolded) = (self.next(&gap), advanced(self.board, scheme, &gap));
-        let definition = self.board.attempt(&scheme.scope(), &first.equals(&unfolded.term), &[])?.ok_or_else(stuck)?;
+        let (first, unfolded) = (self.next(&gap), advanced(self.prover, scheme, &gap));
+        let definition = self.prover.attempt(&scheme.scope(), &first.equals(&unfolded.term), &[])?.ok_or_else(stuck)?;
         let relation = if claim.is_strict() { Relation::Gt } else { Relation::Ge };
         let sign = Inequality { left: unfolded.term.clone(), relation, right: 0.into() };
         let Shown { lemma, mut working } = self.signs(scheme.given()).compare(&sign, "")?;

@@ -5,23 +5,22 @@ use itertools::Itertools;
 use super::signs::Signs;
 use super::{Inequality, Shown, growing_parts, step, stuck};
 use crate::logic::{Fold, Formula, Term};
-use crate::solver::Search;
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::matching::atoms;
 use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Prose, prose};
+use crate::solver::{Prover, Search};
 
 /// How many stronger claims that seem to work are tried in earnest.
 const MAX_TRIED: usize = 2;
 const MAX_LIMIT: i64 = 10;
 
 /// A recurrence's step may need to know where its terms lie, so bounds are proved along with the claim.
-pub(super) fn recurrence(board: &mut Board, scheme: &Scheme, samples: &Samples) -> Search<Shown> {
+pub(super) fn recurrence(prover: &mut Prover, scheme: &Scheme, samples: &Samples) -> Search<Shown> {
     let calls =
         atoms(&scheme.claim).into_iter().filter(|atom| matches!(atom, Term::Apply(_)) && atom.mentions(&scheme.n));
     let term = calls.min_by_key(|call| call.contains(|part| matches!(part, Term::Add(_)))).ok_or_else(stuck)?;
-    let start = board.value(&term.replace(&scheme.n, &scheme.first));
+    let start = prover.value(&term.replace(&scheme.n, &scheme.first));
     // The limit, which the step tends to need, is often a small integer.
     let tightest = |bounds: Vec<Formula>| bounds.into_iter().find(|bound| samples.allow(bound));
     let lower = [
@@ -37,7 +36,7 @@ pub(super) fn recurrence(board: &mut Board, scheme: &Scheme, samples: &Samples) 
     let both = lower.iter().cartesian_product(&upper).map(|(lower, upper)| lower.and(upper.clone())).collect_vec();
     for bounds in [lower, upper, both].concat() {
         let stronger = Scheme { claim: bounds.and(scheme.claim.clone()), ..scheme.clone() };
-        if let Ok(Shown { lemma, working }) = step::induct(board, &stronger, 1) {
+        if let Ok(Shown { lemma, working }) = step::induct(prover, &stronger, 1) {
             let lead = prose!["The step needs to know that ", bounds, ", so make that part of the claim."];
             return Ok(Shown { lemma, working: [vec![Block::Paragraph(lead)], working].concat() });
         }
@@ -46,15 +45,15 @@ pub(super) fn recurrence(board: &mut Board, scheme: &Scheme, samples: &Samples) 
 }
 
 /// A sum or product under a constant bound keeps a margin from it, which is about the size of its tail.
-pub(super) fn series(board: &mut Board, scheme: &Scheme, samples: &Samples) -> Search<Shown> {
+pub(super) fn series(prover: &mut Prover, scheme: &Scheme, samples: &Samples) -> Search<Shown> {
     let [claim] = &Inequality::all_in(&scheme.claim).ok_or_else(stuck)?[..] else { return Err(stuck()) };
     let claim = if matches!(claim.left, Term::Series(_)) { claim.clone() } else { claim.reversed() };
     let (Term::Series(series), bound, n) = (&claim.left, &claim.right, scheme.variable()) else { return Err(stuck()) };
     if bound.mentions(&scheme.n) || series.over(&series.low, 0).mentions(&scheme.n) {
         return Err(stuck());
     }
-    let last = board.collect_brackets(&series.at(&series.high));
-    let added = series.at(scheme.shifted(board, &series.high, 1));
+    let last = prover.collect_brackets(&series.at(&series.high));
+    let added = series.at(scheme.shifted(prover, &series.high, 1));
     let size = match series.fold {
         Fold::Sum => last,
         Fold::Product if claim.left_is_greater() => bound * (Term::from(1) - last),
@@ -64,11 +63,11 @@ pub(super) fn series(board: &mut Board, scheme: &Scheme, samples: &Samples) -> S
     let size = if growing_parts(&size).is_empty() { size * &n } else { size };
     let mut candidates = Vec::new();
     for (above, below) in [(1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (4, 1)] {
-        let margin = board.prover.tidy(&(&size * above / below))?;
+        let margin = prover.tidy(&(&size * above / below))?;
         let tighter = if claim.left_is_greater() { bound + &margin } else { bound - &margin };
         let stronger = claim.between(&claim.left, &tighter).with_strictness(false);
         let step =
-            stronger.between(&series.fold.join(tighter.clone(), added.clone()), &scheme.shifted(board, &tighter, 1));
+            stronger.between(&series.fold.join(tighter.clone(), added.clone()), &scheme.shifted(prover, &tighter, 1));
         let works = Formula::all([margin.above(0), stronger.formula(), step.formula()]);
         candidates.extend(samples.delay(&works).map(|delay| (delay, stronger)));
     }
@@ -76,37 +75,37 @@ pub(super) fn series(board: &mut Board, scheme: &Scheme, samples: &Samples) -> S
     let proved = best.find_map(|(delay, stronger)| {
         // The margin may be undefined at first, which the samples pass over.
         let is_defined =
-            |delay: &i64| board.value(&stronger.right.replace(&scheme.n, &scheme.first + *delay)).is_some();
+            |delay: &i64| prover.value(&stronger.right.replace(&scheme.n, &scheme.first + *delay)).is_some();
         let delay = (delay..delay + 2).find(is_defined).unwrap_or(delay);
-        by_way_of(board, &Scheme { delay, ..scheme.clone() }, &claim, &stronger, samples).ok()
+        by_way_of(prover, &Scheme { delay, ..scheme.clone() }, &claim, &stronger, samples).ok()
     });
     proved.ok_or_else(stuck)
 }
 
 /// Proves `stronger` from the scheme's delay on, and checks the claim itself before that.
 fn by_way_of(
-    board: &mut Board,
+    prover: &mut Prover,
     scheme: &Scheme,
     claim: &Inequality,
     stronger: &Inequality,
     samples: &Samples,
 ) -> Search<Shown> {
     let (n, statement) = (scheme.variable(), scheme.statement());
-    let first = board.prover.tidy(&(&scheme.first + scheme.delay))?;
+    let first = prover.tidy(&(&scheme.first + scheme.delay))?;
     let (late, hypothesis) = (n.at_least(&first), scheme.hypothesis.and(n.at_least(&first)));
     let inner = Scheme { claim: stronger.formula(), first, hypothesis: hypothesis.clone(), delay: 0, ..scheme.clone() };
-    let Shown { lemma, working } = step::induct(board, &inner, 1)?;
+    let Shown { lemma, working } = step::induct(prover, &inner, 1)?;
     let samples = samples.starting_at(scheme.delay);
-    let mut signs = Signs::new(board, hypothesis, &samples, Some(scheme), 1);
+    let mut signs = Signs::new(prover, hypothesis, &samples, Some(scheme), 1);
     let margin = signs.compare(&claim.between(&stronger.right, &claim.right), "")?.lemma;
     let mut lemmas = vec![signs.deduce(&scheme.claim, &[lemma, margin])?];
-    let early = scheme.bases(board)?.into_iter().dropping_back(1).collect_vec();
+    let early = scheme.bases(prover)?.into_iter().dropping_back(1).collect_vec();
     for value in &early {
         let parts = [
-            board.prover.prove(&statement.replace(&scheme.n, value), &[])?,
-            board.prover.congruence(&statement, &scheme.n, value)?,
+            prover.prove(&statement.replace(&scheme.n, value), &[])?,
+            prover.congruence(&statement, &scheme.n, value)?,
         ];
-        lemmas.push(board.prover.conjoin(&n.equals(value).implies(statement.clone()), &parts)?);
+        lemmas.push(prover.conjoin(&n.equals(value).implies(statement.clone()), &parts)?);
     }
     let lead = prose!["The claim is too weak to carry an induction. Prove more: for ", late, ","];
     let mut opening = vec![Block::Paragraph(lead), Block::Display(stronger.formula())];
@@ -114,5 +113,5 @@ fn by_way_of(
         let values = Prose::list(early.iter().map(|value| n.equals(value)), "and");
         opening.push(Block::Paragraph(prose!["At ", values, " the claim itself is checked directly."]));
     }
-    Ok(Shown { lemma: board.prover.prove(&statement, &lemmas)?, working: [opening, working].concat() })
+    Ok(Shown { lemma: prover.prove(&statement, &lemmas)?, working: [opening, working].concat() })
 }

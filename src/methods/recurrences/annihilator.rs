@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::rewriting::{Rewriting, member};
 use crate::algebra::{Monomial, Poly, Var, linear};
 use crate::logic::{Name, Term};
-use crate::solver::board::Board;
+use crate::solver::Prover;
 
 const MAX_ORDER: usize = 12;
 
@@ -21,24 +21,24 @@ pub(super) struct Annihilator {
 
 impl Annihilator {
     /// The right side of the recurrence, where `shifts` stand for the term at n, n + 1, ...
-    pub fn combination(&self, board: &Board, shifts: &[Term]) -> Term {
-        board.combination(self.coefficients.iter().zip(shifts.iter().cloned()).rev())
+    pub fn combination(&self, prover: &Prover, shifts: &[Term]) -> Term {
+        prover.combination(self.coefficients.iter().zip(shifts.iter().cloned()).rev())
     }
 }
 
-pub(super) fn annihilator(board: &mut Board, term: &Term, n: &Name) -> Option<Annihilator> {
-    let mut shifts = vec![board.prover.poly(term).ok()?];
-    let mut regular = vec![board.prover.variable(n)];
+pub(super) fn annihilator(prover: &mut Prover, term: &Term, n: &Name) -> Option<Annihilator> {
+    let mut shifts = vec![prover.poly(term).ok()?];
+    let mut regular = vec![prover.variable(n)];
     for order in 1..=MAX_ORDER as i64 {
-        board.check_time().ok()?;
-        shifts.push(board.prover.poly(&term.replace(n, Term::from(n) + order)).ok()?);
-        let mut rewriting = Rewriting::new(board, &shifts)?;
+        prover.check_time().ok()?;
+        shifts.push(prover.poly(&term.replace(n, Term::from(n) + order)).ok()?);
+        let mut rewriting = Rewriting::new(prover, &shifts)?;
         let rows: Vec<_> = shifts.iter().map(|poly| rewriting.reduce(poly)).collect::<Option<_>>()?;
         let atoms = rows.iter().flat_map(Poly::variables).unique();
-        let moving = atoms.filter(|&var| board.prover.atom_term(var).mentions(n)).collect_vec();
+        let moving = atoms.filter(|&var| prover.atom_term(var).mentions(n)).collect_vec();
         for &var in &moving {
             if !regular.contains(&var) {
-                regular.push(stays_in_family(board, var, n).filter(|&stays| stays).map(|_| var)?);
+                regular.push(stays_in_family(prover, var, n).filter(|&stays| stays).map(|_| var)?);
             }
         }
         if let Some(coefficients) = dependence(&rows, &moving) {
@@ -49,8 +49,7 @@ pub(super) fn annihilator(board: &mut Board, term: &Term, n: &Name) -> Option<An
 }
 
 /// Whether a step in `n` only moves the atom along its family.
-fn stays_in_family(board: &mut Board, var: Var, n: &Name) -> Option<bool> {
-    let prover = &mut board.prover;
+fn stays_in_family(prover: &mut Prover, var: Var, n: &Name) -> Option<bool> {
     let next = prover.poly(&prover.atom_term(var).replace(n, Term::from(n) + 1)).ok()?;
     let next = next.variables().into_iter().exactly_one().ok()?;
     Some(member(prover, var)?.family == member(prover, next)?.family)

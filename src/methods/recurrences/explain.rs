@@ -6,16 +6,15 @@ use super::annihilator::Annihilator;
 use super::rewriting::Equations;
 use crate::algebra::Ordered;
 use crate::logic::Term;
-use crate::solver::Search;
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, Derivation, Link, Prose, prose};
+use crate::solver::{Prover, Search};
 
 /// The difference is written out at each shift only if no line has more terms than this.
 const MAX_SHOWN_TERMS: usize = 12;
 
 pub(super) fn induction(
-    board: &mut Board,
+    prover: &mut Prover,
     scheme: &Scheme,
     found: &Annihilator,
     equations: &Equations,
@@ -23,12 +22,11 @@ pub(super) fn induction(
     bases: Derivation,
 ) -> Search<Derivation> {
     let (order, last) = (scheme.order, found.coefficients.len());
-    let letter = board.unused(&["D", "E", "G", "H"]);
-    let named = board.define_function(&letter, &scheme.n, difference.clone());
-    let names = (0..=order).map(|offset| scheme.shifted(board, &named, offset)).collect_vec();
+    let letter = prover.unused(&["D", "E", "G", "H"]);
+    let named = prover.define_function(&letter, &scheme.n, difference.clone());
+    let names = (0..=order).map(|offset| scheme.shifted(prover, &named, offset)).collect_vec();
     let atoms = found.rows.iter().flat_map(|row| row.variables()).unique();
-    let atoms =
-        atoms.map(|var| board.prover.atom_term(var)).ordered_by(|atom| (atom.to_string().len(), atom.to_string()));
+    let atoms = atoms.map(|var| prover.atom_term(var)).ordered_by(|atom| (atom.to_string().len(), atom.to_string()));
     let kept = atoms.filter(|atom| atom.mentions(&scheme.n) && *atom != scheme.variable()).collect_vec();
     let by = if kept.is_empty() { prose![] } else { prose![" in terms of ", Prose::list(kept, "and")] };
     let mut working = vec![Block::Paragraph(prose![
@@ -41,19 +39,19 @@ pub(super) fn induction(
     ])];
     if found.rows.iter().all(|row| row.terms().len() <= MAX_SHOWN_TERMS) {
         for (name, row) in names.iter().zip(&found.rows) {
-            let term = board.spell_out(name);
-            let row = board.prover.term(row);
-            let lemma = equations.conclude(&mut board.prover, &term, &row)?;
-            board.prover.show(&lemma);
+            let term = prover.spell_out(name);
+            let row = prover.term(row);
+            let lemma = equations.conclude(prover, &term, &row)?;
+            prover.show(&lemma);
             working.push(Block::Display(name.equals(row)));
         }
     }
     let links = vec![
-        Link::equal(found.combination(board, &names), prose![]),
+        Link::equal(found.combination(prover, &names), prose![]),
         Link::equal(0.into(), prose!["by the induction hypothesis"]),
     ];
     working.push(Block::Paragraph(prose!["Comparing coefficients shows that"]));
     working.push(Block::Chain { first: names[last].clone(), links });
 
-    scheme.write_up(board, bases, working)
+    scheme.write_up(prover, bases, working)
 }

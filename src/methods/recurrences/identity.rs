@@ -10,10 +10,9 @@ use super::rewriting::Rewriting;
 use crate::algebra::Order;
 use crate::kernel::Goal;
 use crate::logic::{Domain, Formula, Name, Range, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{GaveUp, Lemma, Search, letter};
+use crate::solver::{GaveUp, Lemma, Prover, Search, letter};
 
 /// The step may start this many values late, where a recurrence does.
 const MAX_DELAY: i64 = 3;
@@ -32,12 +31,12 @@ fn stuck() -> GaveUp {
     GaveUp::Stuck("the two sides obey no common recurrence that settles it".to_owned())
 }
 
-pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Proved> {
-    Identity { board, inductions: 0 }.settle(goal)
+pub(super) fn prove(prover: &mut Prover, goal: &Goal) -> Search<Proved> {
+    Identity { prover, inductions: 0 }.settle(goal)
 }
 
 struct Identity<'a, 't> {
-    board: &'a mut Board<'t>,
+    prover: &'a mut Prover<'t>,
     inductions: u32,
 }
 
@@ -49,8 +48,8 @@ impl Identity<'_, '_> {
         }
         let difference = left - right;
         let mut plans = Vec::new();
-        for scheme in Scheme::candidates(self.board, goal)? {
-            plans.extend(annihilator(self.board, &difference, &scheme.n).map(|found| (scheme, found)));
+        for scheme in Scheme::candidates(self.prover, goal)? {
+            plans.extend(annihilator(self.prover, &difference, &scheme.n).map(|found| (scheme, found)));
         }
         // A start that depends on another variable brings that variable's condition with it.
         plans.order_by(|(scheme, found)| (found.coefficients.len(), scheme.first.as_rational().is_none()));
@@ -63,11 +62,11 @@ impl Identity<'_, '_> {
 
     /// The case where the recurrences alone turn one side into the other.
     fn directly(&mut self, goal: &Goal, left: &Term, right: &Term) -> Search<Option<Proved>> {
-        let given = self.board.prover.context.theory.duties(goal)?.hypothesis;
-        let sides = [self.board.prover.poly(left)?, self.board.prover.poly(right)?];
-        let mut rewriting = Rewriting::new(self.board, &sides).ok_or_else(stuck)?;
+        let given = self.prover.context.theory.duties(goal)?.hypothesis;
+        let sides = [self.prover.poly(left)?, self.prover.poly(right)?];
+        let mut rewriting = Rewriting::new(self.prover, &sides).ok_or_else(stuck)?;
         let [Some(a), Some(b)] = sides.each_ref().map(|side| rewriting.reduce(side)) else { return Err(stuck()) };
-        let prover = &mut self.board.prover;
+        let prover = &mut *self.prover;
         let is_open = |part: &Term| matches!(part, Term::Series(_)) || Call::of(prover, part).is_some();
         let gap = &a - &b;
         if prover.term(&gap).contains(is_open) {
@@ -77,10 +76,10 @@ impl Identity<'_, '_> {
         let (a, b) = (prover.term(&a), prover.term(&b));
         let mut lemmas = vec![equations.conclude(prover, left, &a)?, equations.conclude(prover, right, &b)?];
         if !gap.is_zero() {
-            let Some(rest) = self.board.attempt(&given, &a.equals(&b), &[])? else { return Ok(None) };
+            let Some(rest) = self.prover.attempt(&given, &a.equals(&b), &[])? else { return Ok(None) };
             lemmas.push(rest);
         }
-        let prover = &mut self.board.prover;
+        let prover = &mut *self.prover;
         let lemma = if [left, right].into_iter().any(|side| *side == a) && gap.is_zero() {
             equations.conclude(prover, left, right)?
         } else {
@@ -101,10 +100,10 @@ impl Identity<'_, '_> {
         let n = &integers.next().ok_or_else(stuck)?.name;
         let mut range = goal.range.clone();
         range.conditions.push(Term::from(n).at_least(0));
-        let mirrored = goal.claim.replace(n, -Term::from(n)).map_terms(&mut |term| self.board.collect_brackets(term));
+        let mirrored = goal.claim.replace(n, -Term::from(n)).map_terms(&mut |term| self.prover.collect_brackets(term));
         let up = self.settle(&Goal { claim: goal.claim.clone(), range: range.clone() })?;
         let down = self.settle(&Goal { claim: mirrored.clone(), range })?;
-        let prover = &mut self.board.prover;
+        let prover = &mut *self.prover;
         let turned = prover.at(&down.lemma, n, -Term::from(n))?;
         let given = prover.context.theory.duties(goal)?.hypothesis;
         let lemma = prover.prove(&given.implies(goal.claim.clone()), &[up.lemma, turned])?;
@@ -125,19 +124,19 @@ impl Identity<'_, '_> {
         let order = found.coefficients.len() as i64;
         let mut schemes = (0..=MAX_DELAY).map(|delay| simple.of_order(order, delay));
         let (equations, scheme) = schemes
-            .find_map(|scheme| Some((found.rewriting.justify(&mut self.board.prover, &scheme.scope()).ok()?, scheme)))
+            .find_map(|scheme| Some((found.rewriting.justify(self.prover, &scheme.scope()).ok()?, scheme)))
             .ok_or_else(stuck)?;
         let (mut lemmas, mut bases) = (Vec::new(), Vec::new());
-        for base in scheme.bases(self.board)? {
+        for base in scheme.bases(self.prover)? {
             let (lemma, block) = self.base(goal, &scheme, &base)?;
             lemmas.push((base, lemma));
             bases.push(block);
         }
 
-        let shifted = (0..=order).map(|offset| scheme.shifted(self.board, difference, offset)).collect_vec();
+        let shifted = (0..=order).map(|offset| scheme.shifted(self.prover, difference, offset)).collect_vec();
         let last = order as usize;
-        let earlier = found.combination(self.board, &shifted);
-        let prover = &mut self.board.prover;
+        let earlier = found.combination(self.prover, &shifted);
+        let prover = &mut *self.prover;
         let weights = found.coefficients.iter().map(|c| prover.term(c)).collect_vec();
         let recurrence = equations.conclude(prover, &shifted[last], &earlier)?;
         let vanishes =
@@ -146,14 +145,14 @@ impl Identity<'_, '_> {
         let step = prover.at(&step, &scheme.n, scheme.variable() - order)?;
         let lemma = scheme.close(prover, &lemmas, step)?;
 
-        let derivation = explain::induction(self.board, &scheme, found, &equations, difference, bases)?;
+        let derivation = explain::induction(self.prover, &scheme, found, &equations, difference, bases)?;
         Ok(Proved { lemma, derivation, common: None })
     }
 
     /// The statement at one value of the variable.
     fn base(&mut self, goal: &Goal, scheme: &Scheme, base: &Term) -> Search<(Lemma, Block)> {
         let n = &scheme.n;
-        if let Some((outside, remark)) = scheme.outside(self.board, base)? {
+        if let Some((outside, remark)) = scheme.outside(self.prover, base)? {
             return Ok((outside, remark));
         }
         let variables = goal.range.variables.iter().filter(|variable| variable.name != *n).cloned().collect();
@@ -161,10 +160,10 @@ impl Identity<'_, '_> {
         let domains = range.formula().conjuncts();
         range.conditions = scheme.hypothesis.replace(n, base).conjuncts();
         range.conditions.retain(|condition| !domains.contains(condition));
-        let claim = goal.claim.replace(n, base).map_terms(&mut |term| self.board.collect_brackets(term));
+        let claim = goal.claim.replace(n, base).map_terms(&mut |term| self.prover.collect_brackets(term));
         let there = Goal { claim: claim.clone(), range };
         let Proved { lemma, derivation, common } = self.settle(&there)?;
-        let lemma = self.board.prover.conjoin(&scheme.statement().replace(n, base), &[lemma])?;
+        let lemma = self.prover.conjoin(&scheme.statement().replace(n, base), &[lemma])?;
         let at = prose!["At ", scheme.variable().equals(base)];
         let block = match common {
             Some(common) => Block::Paragraph(prose![at, " both sides come to ", common, "."]),

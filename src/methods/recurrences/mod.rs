@@ -20,9 +20,8 @@ use definition::Call;
 
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Formula, Method, Range, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 /// A closed form, the lemma that says where it holds, and how it was found.
 struct Found {
@@ -43,11 +42,11 @@ pub(crate) fn derive(context: Context, term: &Term, range: &Range, method: Optio
     if method.is_some() {
         return Err(GaveUp::Stuck("`by` chooses a method for a sum of powers, not for a recurrence".to_owned()));
     }
-    let mut board = Board::new(context);
-    let Found { formula, lemma, derivation } = terms::close(&mut board, term, range)?;
+    let mut prover = Prover::new(context);
+    let Found { formula, lemma, derivation } = terms::close(&mut prover, term, range)?;
     let answer = Answer::Equals(formula);
     let goal = context.theory.goal(context.statement, &answer)?;
-    Ok(Solution { proof: board.prover.finish(&goal, &[lemma])?, answer, derivation })
+    Ok(Solution { proof: prover.finish(&goal, &[lemma])?, answer, derivation })
 }
 
 /// A closed form to be tried as a repair; the caller must prove it.
@@ -55,27 +54,27 @@ pub(crate) fn closed_form(context: Context, term: &Term, range: &Range) -> Searc
     if !context.theory.uses_recurrence(&term.integer()) {
         return Err(GaveUp::Stuck("the term uses no recurrence".to_owned()));
     }
-    Ok(terms::close(&mut Board::new(context), term, range)?.formula)
+    Ok(terms::close(&mut Prover::new(context), term, range)?.formula)
 }
 
 /// Proves equations between linear recurrent sequences, their sums, and powers.
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let mut board = Board::new(context);
-    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
+    let mut prover = Prover::new(context);
+    let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
     let claims = claim.conjuncts();
     if !claims.iter().all(|claim| matches!(claim, Formula::Compare(_, Relation::Eq, _)))
-        || !claim.contains(|part| Call::of(&board.prover, part).is_some())
+        || !claim.contains(|part| Call::of(&prover, part).is_some())
     {
         return Err(GaveUp::Stuck("the claim is not an equation between sequences".to_owned()));
     }
     let (mut lemmas, mut derivation) = (Vec::new(), Vec::new());
     for claim in &claims {
-        let proved = identity::prove(&mut board, &Goal { claim: claim.clone(), range: goal.range.clone() })?;
+        let proved = identity::prove(&mut prover, &Goal { claim: claim.clone(), range: goal.range.clone() })?;
         lemmas.push(proved.lemma);
         match claims.len() {
             1 => derivation = proved.derivation,
             _ => derivation.push(Block::section(prose!["To show that ", claim, ":"], proved.derivation)),
         }
     }
-    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &lemmas)?, derivation })
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &lemmas)?, derivation })
 }

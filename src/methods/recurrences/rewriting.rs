@@ -9,7 +9,6 @@ use super::definition::Call;
 use crate::algebra::{Monomial, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Fold, Formula, Name, Substitution, Term};
-use crate::solver::board::Board;
 use crate::solver::linear::exponential::as_power;
 use crate::solver::{Lemma, Prover, Search, letter};
 
@@ -77,15 +76,15 @@ pub(super) fn member(prover: &mut Prover, var: Var) -> Option<Member> {
 }
 
 /// A term at a numeral, or a sum of fixed length, written out.
-fn written_out(board: &mut Board, var: Var) -> Option<Term> {
-    let term = board.prover.atom_term(var);
+fn written_out(prover: &mut Prover, var: Var) -> Option<Term> {
+    let term = prover.atom_term(var);
     if let Term::Series(series) = &term {
-        let length = board.prover.poly(&(&series.high - &series.low + 1)).ok()?.to_i64()?;
-        return if length <= 0 { Some(series.fold.unit()) } else { board.prover.lowered(&term, &[1]) };
+        let length = prover.poly(&(&series.high - &series.low + 1)).ok()?.to_i64()?;
+        return if length <= 0 { Some(series.fold.unit()) } else { prover.lowered(&term, &[1]) };
     }
-    let call = Call::of(&board.prover, &term).filter(|_| matches!(term, Term::Apply(_)))?;
-    let index = board.prover.poly(call.index()).ok()?.to_i64()?;
-    board.value(&term).or_else(|| call.clause(&board.prover, index))
+    let call = Call::of(prover, &term).filter(|_| matches!(term, Term::Apply(_)))?;
+    let index = prover.poly(call.index()).ok()?.to_i64()?;
+    prover.value(&term).or_else(|| call.clause(prover, index))
 }
 
 struct Rule {
@@ -104,16 +103,16 @@ pub(super) struct Rewriting {
 
 impl Rewriting {
     /// The rules that leave no relation between the atoms of one family. `None` if there are too many.
-    pub fn new(board: &mut Board, polys: &[Poly]) -> Option<Self> {
+    pub fn new(prover: &mut Prover, polys: &[Poly]) -> Option<Self> {
         let mut atoms = polys.iter().flat_map(Poly::variables).unique().collect_vec();
         let (mut rules, mut members, mut floors) = (BTreeMap::new(), Vec::new(), FxHashMap::default());
         let mut read = 0;
         while read < atoms.len() {
             let mut found = Vec::new();
             for &var in atoms.get(read..).filter(|_| atoms.len() <= MAX_ATOMS)? {
-                if let Some(body) = written_out(board, var) {
+                if let Some(body) = written_out(prover, var) {
                     found.push((var, body));
-                } else if let Some(member) = member(&mut board.prover, var) {
+                } else if let Some(member) = member(prover, var) {
                     let floor = floors.entry(member.family.clone()).or_insert(member.offset);
                     *floor = member.offset.min(*floor);
                     members.push((var, member));
@@ -123,7 +122,7 @@ impl Rewriting {
             let high = members.extract_if(.., |(_, member)| member.offset - member.order >= floors[&member.family]);
             found.extend(high.map(|(var, member)| (var, member.body)));
             for (var, body) in found {
-                let poly = board.prover.poly(&body).ok()?;
+                let poly = prover.poly(&body).ok()?;
                 atoms = atoms.into_iter().chain(poly.variables()).unique().collect();
                 rules.insert(var, Rule { body, poly });
             }

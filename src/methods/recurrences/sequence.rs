@@ -4,9 +4,8 @@ use super::definition::Call;
 use super::rewriting::Rewriting;
 use crate::algebra::Poly;
 use crate::logic::{Formula, Name, Term};
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
-use crate::solver::{GaveUp, Lemma, Search};
+use crate::solver::{GaveUp, Lemma, Prover, Search};
 
 /// a(n + d) = `coefficients`\[0\] a(n) + ... + `coefficients`\[d - 1\] a(n + d - 1) + `forcing`, for n >= `start`.
 pub(super) struct Sequence {
@@ -22,9 +21,8 @@ pub(super) struct Sequence {
 
 impl Sequence {
     /// `call` has the variable `n` for its index.
-    pub fn read(board: &mut Board, call: Call, n: Name) -> Search<Self> {
+    pub fn read(prover: &mut Prover, call: Call, n: Name) -> Search<Self> {
         let stuck = |fault: &str| GaveUp::Stuck(format!("the recurrence for {} {fault}", call.term));
-        let prover = &mut board.prover;
         let general = call.general(prover).ok_or_else(|| stuck("has no single clause for all large indices"))?;
         let not_linear = || stuck("is not linear in a fixed number of earlier terms");
         let order = call.linear(prover, &general.body).ok_or_else(not_linear)?.order();
@@ -51,20 +49,19 @@ impl Sequence {
     }
 
     /// The value at a numeral, and the proof of it.
-    pub fn value(&self, board: &mut Board, given: &Formula, index: u32) -> Search<(Poly, Lemma)> {
+    pub fn value(&self, prover: &mut Prover, given: &Formula, index: u32) -> Search<(Poly, Lemma)> {
         let term = self.at(index);
-        let poly = board.prover.poly(&term)?;
+        let poly = prover.poly(&term)?;
         let undefined = || GaveUp::Stuck(format!("no value was found for {term}"));
-        let mut rewriting = Rewriting::new(board, std::slice::from_ref(&poly)).ok_or_else(undefined)?;
+        let mut rewriting = Rewriting::new(prover, std::slice::from_ref(&poly)).ok_or_else(undefined)?;
         let value =
             rewriting.reduce(&poly).filter(|value| *value != poly || poly.degree() == 0).ok_or_else(undefined)?;
-        let prover = &mut board.prover;
         let written = prover.term(&value);
         Ok((value, rewriting.justify(prover, given)?.conclude(prover, &term, &written)?))
     }
 
-    pub fn initial(&self, board: &mut Board, given: &Formula) -> Search<Vec<Poly>> {
-        (self.start..self.start + self.order()).map(|index| Ok(self.value(board, given, index)?.0)).collect()
+    pub fn initial(&self, prover: &mut Prover, given: &Formula) -> Search<Vec<Poly>> {
+        (self.start..self.start + self.order()).map(|index| Ok(self.value(prover, given, index)?.0)).collect()
     }
 
     /// The induction that follows the recurrence.
@@ -74,26 +71,25 @@ impl Sequence {
     }
 
     /// Proves that `formula` gives the sequence from `start` on: it has the first values and obeys the recurrence.
-    pub fn verify(&self, board: &mut Board, given: &Formula, formula: &Term) -> Search<Lemma> {
+    pub fn verify(&self, prover: &mut Prover, given: &Formula, formula: &Term) -> Search<Lemma> {
         let scheme = self.scheme(given, formula);
         let (scope, ahead) = (scheme.scope(), scheme.variable() + scheme.reach);
-        let prover = &mut board.prover;
         let unfolded = prover.prove_step(&scope, &self.call.at(&ahead).term, &self.body.replace(&self.n, &ahead))?;
         let shifted = |offset: i64| formula.replace(&self.n, scheme.variable() + offset);
         let earlier = (0..).zip(&self.coefficients).map(|(offset, c)| prover.term(c) * shifted(offset));
         let right = Term::add_all(earlier) + prover.term(&self.forcing);
         let obeys = prover.prove(&scope.implies(shifted(scheme.reach).equals(right)), &[])?;
         let step = prover.prove(&scheme.given().implies(scheme.wanted()), &[unfolded, obeys])?;
-        self.conclude(board, given, &scheme, &step)
+        self.conclude(prover, given, &scheme, &step)
     }
 
     /// Checks the base cases against the first values.
-    pub fn conclude(&self, board: &mut Board, given: &Formula, scheme: &Scheme, step: &Lemma) -> Search<Lemma> {
+    pub fn conclude(&self, prover: &mut Prover, given: &Formula, scheme: &Scheme, step: &Lemma) -> Search<Lemma> {
         let mut bases = Vec::new();
         for index in self.start..self.start + scheme.reach as u32 {
-            bases.push((i64::from(index).into(), self.value(board, given, index)?.1));
+            bases.push((i64::from(index).into(), self.value(prover, given, index)?.1));
         }
-        let step = board.prover.at(step, &self.n, scheme.variable() - scheme.reach)?;
-        scheme.close(&mut board.prover, &bases, step)
+        let step = prover.at(step, &self.n, scheme.variable() - scheme.reach)?;
+        scheme.close(prover, &bases, step)
     }
 }

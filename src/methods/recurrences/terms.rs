@@ -7,27 +7,26 @@ use super::sequence::Sequence;
 use super::{Found, constant, first_order, identity, uncouple};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Name, Range, Term};
-use crate::solver::board::Board;
 use crate::solver::linear::equation::Part;
 use crate::solver::linear::exponential;
 use crate::solver::working::{Block, prose};
-use crate::solver::{GaveUp, Search};
+use crate::solver::{GaveUp, Prover, Search};
 
-pub(super) fn close(board: &mut Board, written: &Term, range: &Range) -> Search<Found> {
-    let term = board.write_out(written);
-    match by_formulas(board, &term, range) {
-        Err(stuck @ GaveUp::Stuck(_)) => uncouple::close(board, &term, range)?.ok_or(stuck),
+pub(super) fn close(prover: &mut Prover, written: &Term, range: &Range) -> Search<Found> {
+    let term = prover.write_out(written);
+    match by_formulas(prover, &term, range) {
+        Err(stuck @ GaveUp::Stuck(_)) => uncouple::close(prover, &term, range)?.ok_or(stuck),
         outcome => outcome,
     }
 }
 
-fn by_formulas(board: &mut Board, term: &Term, range: &Range) -> Search<Found> {
-    let hypothesis = board.prover.context.theory.guarded(&range.formula())?;
+fn by_formulas(prover: &mut Prover, term: &Term, range: &Range) -> Search<Found> {
+    let hypothesis = prover.context.theory.guarded(&range.formula())?;
     let mut calls = Vec::new();
-    term.walk(&mut |part| calls.extend(Call::of(&board.prover, part)));
+    term.walk(&mut |part| calls.extend(Call::of(prover, part)));
     for call in calls.iter().filter(|call| matches!(call.term, Term::Call(..))) {
         let is_bound = !call.index().free_variables().is_subset(&term.free_variables());
-        if !is_bound && board.attempt(&hypothesis, &call.index().at_least(0), &[])?.is_none() {
+        if !is_bound && prover.attempt(&hypothesis, &call.index().at_least(0), &[])?.is_none() {
             return Err(GaveUp::Stuck(format!("the index of {} may be negative", call.term)));
         }
     }
@@ -36,29 +35,29 @@ fn by_formulas(board: &mut Board, term: &Term, range: &Range) -> Search<Found> {
         && let Term::Variable(n) = call.index()
         && !call.at(0).term.mentions(n)
     {
-        return solve(board, call, n, &hypothesis);
+        return solve(prover, call, n, &hypothesis);
     }
     let (mut closed, mut lemmas, mut derivation) = (term.clone(), Vec::new(), Vec::new());
-    let defined = board.prover.context.theory.problem.definitions.keys().cloned();
+    let defined = prover.context.theory.problem.definitions.keys().cloned();
     let taken = calls.iter().flat_map(|call| call.at(0).term.free_variables()).chain(defined).collect();
     let n = crate::logic::fresh_name("n", &taken);
     let fixed = Formula::all(hypothesis.conjuncts().into_iter().filter(|part| !part.mentions(&n)));
     for general in calls.iter().map(|call| call.at(&n)).unique_by(|call| call.term.clone()) {
-        let found = solve(board, &general, &n, &fixed)?;
+        let found = solve(prover, &general, &n, &fixed)?;
         for call in calls.iter().filter(|call| call.at(&n).term == general.term) {
-            closed = closed.swap(&call.term, &board.collect_brackets(&found.formula.replace(&n, call.index())));
-            lemmas.push(board.prover.at(&found.lemma, &n, call.index())?);
+            closed = closed.swap(&call.term, &prover.collect_brackets(&found.formula.replace(&n, call.index())));
+            lemmas.push(prover.at(&found.lemma, &n, call.index())?);
         }
-        board.prover.show(&found.lemma);
+        prover.show(&found.lemma);
         derivation.push(Block::section(prose!["Solve for ", &general.term, "."], found.derivation));
     }
     let has_series = closed.contains(|part| matches!(part, Term::Series(_)));
-    let plain = if has_series { board.prover.context.simplify(&closed, range)? } else { closed.clone() };
-    let formula = collect(board, &plain).unwrap_or(plain);
+    let plain = if has_series { prover.context.simplify(&closed, range)? } else { closed.clone() };
+    let formula = collect(prover, &plain).unwrap_or(plain);
     let goal = Goal { claim: term.equals(&formula), range: range.clone() };
     let lemma = match has_series {
-        true => identity::prove(board, &goal)?.lemma,
-        false => board.prover.prove(&hypothesis.implies(goal.claim.clone()), &lemmas)?,
+        true => identity::prove(prover, &goal)?.lemma,
+        false => prover.prove(&hypothesis.implies(goal.claim.clone()), &lemmas)?,
     };
     let then = if has_series { "Put this in, and add up." } else { "Put this in, and collect like powers." };
     derivation.extend([Block::Paragraph(prose![then]), Block::Display(goal.claim)]);
@@ -66,8 +65,7 @@ fn by_formulas(board: &mut Board, term: &Term, range: &Range) -> Search<Found> {
 }
 
 /// A sum of polynomials times powers in one variable, with like powers collected.
-fn collect(board: &mut Board, term: &Term) -> Option<Term> {
-    let prover = &mut board.prover;
+fn collect(prover: &mut Prover, term: &Term) -> Option<Term> {
     let poly = prover.poly(term).ok()?;
     if let Some(number) = poly.as_constant() {
         return Some(Term::from(&number));
@@ -81,13 +79,13 @@ fn collect(board: &mut Board, term: &Term) -> Option<Term> {
 }
 
 /// The sequence at `n`, for every index that is defined and that `hypothesis` allows.
-fn solve(board: &mut Board, call: &Call, n: &Name, hypothesis: &Formula) -> Search<Found> {
+fn solve(prover: &mut Prover, call: &Call, n: &Name, hypothesis: &Formula) -> Search<Found> {
     let given = Formula::all(hypothesis.conjuncts().into_iter().filter(|part| !part.mentions(n)));
-    let sequence = Sequence::read(board, call.clone(), n.clone())?;
-    board.reserve(&(&sequence.body + &call.term));
-    let mut found = match constant::read(board, &sequence, &given)? {
-        Some(linear) => constant::solve(board, &sequence, &linear, &given)?,
-        None if sequence.order() == 1 => first_order::solve(board, &sequence, &given)?,
+    let sequence = Sequence::read(prover, call.clone(), n.clone())?;
+    prover.reserve(&(&sequence.body + &call.term));
+    let mut found = match constant::read(prover, &sequence, &given)? {
+        Some(linear) => constant::solve(prover, &sequence, &linear, &given)?,
+        None if sequence.order() == 1 => first_order::solve(prover, &sequence, &given)?,
         None => {
             return Err(GaveUp::Stuck(format!(
                 "the recurrence for {} needs constant coefficients, and an added term made of polynomials and powers",
@@ -104,12 +102,12 @@ fn solve(board: &mut Board, call: &Call, n: &Name, hypothesis: &Formula) -> Sear
     // The values before the recurrence takes hold may or may not fit the formula.
     for index in (0..sequence.start).rev() {
         let (here, k) = (Term::from(n).equals(i64::from(index)), i64::from(index));
-        if call.clause(&board.prover, k).is_none() || board.attempt(hypothesis, &!here.clone(), &[])?.is_some() {
+        if call.clause(prover, k).is_none() || prover.attempt(hypothesis, &!here.clone(), &[])?.is_some() {
             break;
         }
-        let (value, known) = sequence.value(board, &given, index)?;
-        let value = board.prover.term(&value);
-        let fits = board.prover.poly(&(found.formula.replace(n, k) - &value)).is_ok_and(|gap| gap.is_zero());
+        let (value, known) = sequence.value(prover, &given, index)?;
+        let value = prover.term(&value);
+        let fits = prover.poly(&(found.formula.replace(n, k) - &value)).is_ok_and(|gap| gap.is_zero());
         let remark = if fits { "It also gives " } else { "It does not give the earlier value " };
         found.derivation.push(Block::Paragraph(prose![remark, sequence.at(index).equals(&value), "."]));
         if !fits {
@@ -117,8 +115,8 @@ fn solve(board: &mut Board, call: &Call, n: &Name, hypothesis: &Formula) -> Sear
         }
         let (claim, variable) = (call.term.equals(&found.formula), Term::from(n));
         let statement = Formula::all([given.clone(), variable.integer(), variable.at_least(k)]).implies(claim.clone());
-        let there = board.prover.congruence(&claim, n, &k.into())?;
-        found.lemma = board.prover.prove(&statement, &[found.lemma, known, there])?;
+        let there = prover.congruence(&claim, n, &k.into())?;
+        found.lemma = prover.prove(&statement, &[found.lemma, known, there])?;
     }
     Ok(found)
 }

@@ -9,18 +9,17 @@ use super::rewriting::Rewriting;
 use super::{Found, constant, identity};
 use crate::kernel::Goal;
 use crate::logic::{Domain, Range, Term};
-use crate::solver::board::Board;
 use crate::solver::linear::equation::Linear;
 use crate::solver::linear::exponential::write;
 use crate::solver::working::{Block, prose};
-use crate::solver::{GaveUp, Search};
+use crate::solver::{GaveUp, Prover, Search};
 
 /// `None` if the term obeys no linear recurrence in its one integer variable.
-pub(super) fn close(board: &mut Board, term: &Term, range: &Range) -> Search<Option<Found>> {
+pub(super) fn close(prover: &mut Prover, term: &Term, range: &Range) -> Search<Option<Found>> {
     let indices = range.variables.iter().filter(|v| v.domain != Domain::Real && term.mentions(&v.name));
     let Ok(n) = indices.map(|variable| &variable.name).exactly_one() else { return Ok(None) };
-    let Some(found) = annihilator(board, term, n) else { return Ok(None) };
-    let first = board.prover.least_value(&range.formula(), n)?;
+    let Some(found) = annihilator(prover, term, n) else { return Ok(None) };
+    let first = prover.least_value(&range.formula(), n)?;
     let first = first.map_or(Some(0), |first| first.as_rational()?.to_i64());
     let Some(start) = first.and_then(|first| u32::try_from(first.max(0)).ok()).filter(|&start| start <= LATEST_START)
     else {
@@ -28,39 +27,39 @@ pub(super) fn close(board: &mut Board, term: &Term, range: &Range) -> Search<Opt
     };
     let (order, mut initial) = (found.coefficients.len() as i64, Vec::new());
     for offset in 0..order {
-        let poly = board.prover.poly(&term.replace(n, i64::from(start) + offset))?;
-        let rewriting = Rewriting::new(board, std::slice::from_ref(&poly));
+        let poly = prover.poly(&term.replace(n, i64::from(start) + offset))?;
+        let rewriting = Rewriting::new(prover, std::slice::from_ref(&poly));
         let Some(value) = rewriting.and_then(|mut rewriting| rewriting.reduce(&poly)) else { return Ok(None) };
         initial.push(value);
     }
     let linear = Linear { coefficients: found.coefficients.clone(), forcing: Vec::new(), start, initial };
-    let solved = linear.solve().map_err(|fault| constant::unsolved(board, &linear, fault))?;
-    let formula = write(&mut board.prover, &solved.homogeneous, n, start)?;
+    let solved = linear.solve().map_err(|fault| constant::unsolved(prover, &linear, fault))?;
+    let formula = write(prover, &solved.homogeneous, n, start)?;
     let goal = Goal { claim: term.equals(&formula), range: range.clone() };
-    let lemma = match identity::prove(board, &goal) {
+    let lemma = match identity::prove(prover, &goal) {
         // A denominator may vanish, or the first values may come before the recurrence does.
         Err(GaveUp::Stuck(_)) => return Ok(None),
         proved => proved?.lemma,
     };
 
-    let named = board.unused(&["u", "v", "w"]);
-    let named = board.define_function(&named, n, term.clone());
+    let named = prover.unused(&["u", "v", "w"]);
+    let named = prover.define_function(&named, n, term.clone());
     let shown = if matches!(term, Term::Apply(_) | Term::Call(..)) { term } else { &named };
-    let mut at = |offset: i64| board.collect_brackets(&shown.replace(n, Term::from(n) + offset));
+    let mut at = |offset: i64| prover.collect_brackets(&shown.replace(n, Term::from(n) + offset));
     let (last, earlier) = (at(order), (0..order).map(at).collect_vec());
-    let right = found.combination(board, &earlier);
-    let given = board.prover.context.theory.guarded(&range.formula())?;
-    let sides = [&last, &right].map(|side| board.spell_out(side));
-    let equations = found.rewriting.justify(&mut board.prover, &given);
+    let right = found.combination(prover, &earlier);
+    let given = prover.context.theory.guarded(&range.formula())?;
+    let sides = [&last, &right].map(|side| prover.spell_out(side));
+    let equations = found.rewriting.justify(prover, &given);
     let equations = equations.map_err(|_| GaveUp::Stuck(format!("the recurrence for {term} starts too late")))?;
-    let recurrence = equations.conclude(&mut board.prover, &sides[0], &sides[1])?;
-    board.prover.show(&recurrence);
+    let recurrence = equations.conclude(prover, &sides[0], &sides[1])?;
+    prover.show(&recurrence);
     let naming = if shown == term { prose![] } else { prose!["Let ", named.equals(term), ". "] };
     let mut derivation = vec![
         Block::Paragraph(prose![naming, "The definitions give a recurrence for ", shown, " alone:"]),
         Block::Display(last.equals(right)),
     ];
-    derivation.extend(constant::working(board, shown, n, &linear, &solved, &formula)?);
+    derivation.extend(constant::working(prover, shown, n, &linear, &solved, &formula)?);
     derivation.push(Block::Paragraph(prose![
         "This formula has the right first values and obeys the recurrence, so by induction it holds throughout."
     ]));

@@ -6,13 +6,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::known::{CASES, Desk, Known, Source, indices};
+use super::known::{Assumptions, CASES, Known, Source, indices};
 use crate::algebra::{Monomial, Number, Order, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Relation, Term};
-use crate::solver::board::link;
 use crate::solver::samples::Samples;
-use crate::solver::working::{Block, Derivation, Link, Prose, prose};
+use crate::solver::working::{Block, Derivation, Link, Prose, link, prose};
 use crate::solver::{Effort, Lemma, Prover, Search, series};
 
 const MAX_STEPS: u32 = 300;
@@ -93,7 +92,7 @@ pub(super) fn divide(poly: &Poly, divisor: &Poly, lead: &Monomial) -> Option<[Po
 }
 
 pub(super) struct Bounding<'a, 't> {
-    desk: &'a mut Desk<'t>,
+    assumptions: &'a mut Assumptions<'t>,
     given: Formula,
     /// What a fact that is part of `given` is called.
     given_name: &'static str,
@@ -108,12 +107,19 @@ pub(super) struct Bounding<'a, 't> {
 
 impl<'a, 't> Bounding<'a, 't> {
     /// Gathers what is known of the terms in `given` and `claim`.
-    pub fn new(desk: &'a mut Desk<'t>, given: &Formula, given_name: &'static str, claim: &Formula) -> Search<Self> {
+    pub fn new(
+        assumptions: &'a mut Assumptions<'t>,
+        given: &Formula,
+        given_name: &'static str,
+        claim: &Formula,
+    ) -> Search<Self> {
         let both = given.and(claim.clone());
-        let (instances, samples) = (desk.instances(&indices(&both))?, Samples::natural(desk.examples, given, &both));
+        let (instances, samples) =
+            (assumptions.instances(&indices(&both))?, Samples::natural(assumptions.examples, given, &both));
         let (facts, values, failed) = Default::default();
         let given = given.clone();
-        let mut this = Self { desk, given, given_name, instances, facts, samples, values, failed, steps: 0, asked: 0 };
+        let mut this =
+            Self { assumptions, given, given_name, instances, facts, samples, values, failed, steps: 0, asked: 0 };
         for part in this.given.conjuncts() {
             this.note(&part, None)?;
         }
@@ -122,7 +128,7 @@ impl<'a, 't> Bounding<'a, 't> {
                 this.note(&part, Some(&instance.lemma))?;
             }
         }
-        let prover = &mut this.desk.board.prover;
+        let prover = &mut this.assumptions.prover;
         this.facts.order_by(|fact| {
             let (is_sum, latest, _) =
                 fact.lead.powers().iter().map(|&(var, _)| rank(prover, var)).max().unwrap_or_default();
@@ -132,20 +138,20 @@ impl<'a, 't> Bounding<'a, 't> {
     }
 
     fn note(&mut self, claim: &Formula, instance: Option<&Lemma>) -> Search<()> {
-        let board = &mut self.desk.board;
+        let prover = &mut self.assumptions.prover;
         // Between integers, `>` leaves a gap of 1.
         let sharper = match claim {
             Formula::Compare(a, Relation::Gt, b) | Formula::Compare(b, Relation::Lt, a) => {
-                Some(a.at_least(board.collect_brackets(&(b + 1))))
+                Some(a.at_least(prover.collect_brackets(&(b + 1))))
             }
             _ => None,
         };
         let lemmas = Vec::from_iter(instance.cloned());
         for claim in sharper.iter().chain([claim]) {
-            let Some((sign, _)) = Sign::read(&mut board.prover, claim)? else { break };
-            let Some(lead) = lead(&mut board.prover, &sign.poly) else { break };
+            let Some((sign, _)) = Sign::read(prover, claim)? else { break };
+            let Some(lead) = lead(prover, &sign.poly) else { break };
             if self.samples.allow(claim)
-                && let Some(lemma) = board.attempt(&self.given, claim, &lemmas)?
+                && let Some(lemma) = prover.attempt(&self.given, claim, &lemmas)?
             {
                 self.facts.push(Fact { sign, lemma, lead, reading: instance.map(|_| claim.clone()) });
                 break;
@@ -157,15 +163,15 @@ impl<'a, 't> Bounding<'a, 't> {
     /// Proves that what is given implies `claim`. A chain goes on from `first`, the difference as the reader met it.
     pub fn prove(&mut self, claim: &Formula, mut first: Option<(Term, Prose)>) -> Search<Option<(Lemma, Derivation)>> {
         (self.steps, self.asked) = (MAX_STEPS, MAX_ASKED);
-        let Some((sign, difference)) = Sign::read(&mut self.desk.board.prover, claim)? else {
+        let Some((sign, difference)) = Sign::read(&mut self.assumptions.prover, claim)? else {
             let Some((lemma, used)) = self.ask(claim, Effort::cases(CASES))? else { return Ok(None) };
             let reason = if used.0.is_empty() { used } else { prose![" ", used] };
             return Ok(Some((lemma, vec![Block::Paragraph(prose!["Algebra shows that ", claim, reason, "."])])));
         };
         let Some(Shown { lemma, mut links, remarks }) = self.show(&sign, 0)? else { return Ok(None) };
-        let difference = self.desk.board.collect_brackets(&difference);
+        let difference = self.assumptions.prover.collect_brackets(&difference);
         if sign.poly.as_constant().is_some() {
-            links.insert(0, link(self.desk.board.prover.term(&sign.poly)));
+            links.insert(0, link(self.assumptions.prover.term(&sign.poly)));
         }
         let first = match first.take().filter(|(first, _)| *first != difference) {
             Some((first, reason)) => {
@@ -180,12 +186,12 @@ impl<'a, 't> Bounding<'a, 't> {
     /// The general prover's proof, and what it rests on.
     fn ask(&mut self, claim: &Formula, effort: Effort) -> Search<Option<(Lemma, Prose)>> {
         let lemmas = self.instances.iter().map(|instance| instance.lemma.clone()).collect_vec();
-        self.desk.board.check_time()?;
+        self.assumptions.prover.check_time()?;
         let statement = self.given.implies(claim.clone());
-        let Ok(lemma) = self.desk.board.prover.with(effort, |prover| prover.prove(&statement, &lemmas)) else {
+        let Ok(lemma) = self.assumptions.prover.with(effort, |prover| prover.prove(&statement, &lemmas)) else {
             return Ok(None);
         };
-        let is_used = self.desk.board.prover.ancestry(&lemma);
+        let is_used = self.assumptions.prover.ancestry(&lemma);
         let used = self.instances.iter().filter(|instance| is_used(&instance.lemma));
         let used = used.map(|instance| match instance.source {
             Source::Assumption => "the assumptions",
@@ -198,7 +204,7 @@ impl<'a, 't> Bounding<'a, 't> {
 
     fn is_false(&mut self, Sign { poly, relation }: &Sign) -> bool {
         for var in poly.variables() {
-            self.values.entry(var).or_insert_with(|| self.samples.values(&self.desk.board.prover.atom_term(var)));
+            self.values.entry(var).or_insert_with(|| self.samples.values(&self.assumptions.prover.atom_term(var)));
         }
         let value = |sample: usize| {
             poly.terms().iter().try_fold(Number::zero(), |sum, (monomial, c)| {
@@ -217,7 +223,7 @@ impl<'a, 't> Bounding<'a, 't> {
         if let Some(constant) = sign.poly.as_constant() {
             let links =
                 (!constant.is_zero()).then(|| Link { relation: Relation::Gt, term: 0.into(), reason: prose![] });
-            let lemma = self.desk.board.prover.prove(&Formula::Truth(true), &[])?;
+            let lemma = self.assumptions.prover.prove(&Formula::Truth(true), &[])?;
             let shown = Shown { lemma, links: Vec::from_iter(links), remarks: Vec::new() };
             return Ok(sign.relation.holds(constant.sign()).then_some(shown));
         }
@@ -237,7 +243,7 @@ impl<'a, 't> Bounding<'a, 't> {
 
     fn by_algebra(&mut self, sign: &Sign) -> Search<Option<Shown>> {
         let Some(left) = self.asked.checked_sub(1) else { return Ok(None) };
-        let claim = sign.formula(&self.desk.board.prover);
+        let claim = sign.formula(&self.assumptions.prover);
         let last = |reason| vec![Link { relation: sign.relation, term: 0.into(), reason }];
         // Cases seldom help with a product, and each costs a large linear program.
         let answer = self.ask(&claim, Effort::cases(if sign.poly.degree() > 1 { NONLINEAR_CASES } else { CASES }));
@@ -245,7 +251,7 @@ impl<'a, 't> Bounding<'a, 't> {
             return Ok(Some(Shown { lemma, links: last(reason), remarks: Vec::new() }));
         }
         self.asked = left;
-        let prover = &self.desk.board.prover;
+        let prover = &self.assumptions.prover;
         let sums = |monomial: &Monomial| -> u32 {
             monomial
                 .powers()
@@ -258,7 +264,7 @@ impl<'a, 't> Bounding<'a, 't> {
         if degrees.clone().any(|degree| degree > 1) || degrees.sum::<u32>() < 2 {
             return Ok(None);
         }
-        let compared = series::term_by_term(&mut self.desk.board, &self.given, &claim, &[]).ok();
+        let compared = series::term_by_term(&mut self.assumptions.prover, &self.given, &claim, &[]).ok();
         Ok(compared.map(|(lemma, remarks)| Shown { lemma, links: last(prose!["term by term, as follows"]), remarks }))
     }
 
@@ -286,7 +292,7 @@ impl<'a, 't> Bounding<'a, 't> {
             }
             let Some(Shown { lemma, mut links, remarks }) = self.show(&rest, place + 1)? else { continue };
 
-            let prover = &mut self.desk.board.prover;
+            let prover = &mut self.assumptions.prover;
             let [q, f, r] = [&quotient, &fact.sign.poly, &rest.poly].map(|poly| prover.term(poly));
             let rule = prover.law([&q, &f, &r], |[q, f, r]| {
                 let signs = of_quotient.map(|relation| q.compare(relation, 0)).into_iter();

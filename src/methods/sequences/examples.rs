@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Effort;
+use super::Breadth;
 use crate::algebra::{Number, Poly};
 use crate::kernel::{Atom, Goal, INDEX, Theory};
 use crate::logic::{Builtin, Content, Domain, Formula, Name, Problem, Range, Relation, Substitution, Term, Variable};
@@ -160,7 +160,7 @@ fn seems_to_meet(problem: &Problem, demands: &[Goal]) -> bool {
 }
 
 /// The candidates that meet every demand at its first points.
-pub(super) fn meeting(context: Context<'_>, effort: Effort) -> impl Iterator<Item = Candidate> {
+pub(super) fn meeting(context: Context<'_>, breadth: Breadth) -> impl Iterator<Item = Candidate> {
     let Context { theory, statement, .. } = context;
     let names = theory.setting(statement).sequences;
     let kind = move |name: &Name| theory.problem.sequences[name];
@@ -173,7 +173,7 @@ pub(super) fn meeting(context: Context<'_>, effort: Effort) -> impl Iterator<Ite
         &mut context.evaluator(0),
     );
     let (demands, mut lists) = (theory.demands(statement).unwrap_or_default(), FxHashMap::default());
-    grid.ascending().take(effort.candidates()).take_while(move |_| !context.has_stopped()).filter_map(move |ranks| {
+    grid.ascending().take(breadth.candidates()).take_while(move |_| !context.has_stopped()).filter_map(move |ranks| {
         let fixed = grid.point(&ranks).into_iter().filter(|(name, _)| !kind(name).is_indexed);
         let fixed: Substitution = fixed.map(|(name, value)| (name, (&value).into())).collect();
         let mut terms = fixed.clone();

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::bound::{Bounding, Sign};
-use super::known::{Desk, indices};
+use super::known::{Assumptions, indices};
 use super::split_sums::Opened;
 use crate::kernel::{Axiom, Goal};
 use crate::logic::{Formula, Relation, Term};
@@ -18,11 +18,11 @@ const MAX_ORDER: i64 = 3;
 
 pub(super) type Proved = Option<(Lemma, Derivation)>;
 
-impl Desk<'_> {
+impl Assumptions<'_> {
     /// That the range of the goal implies its claim.
     pub fn prove(&mut self, goal: &Goal) -> Search<Proved> {
-        let given = self.board.prover.context.theory.duties(goal)?.hypothesis;
-        let claim = goal.claim.map_terms(&mut |term| self.board.write_out(term));
+        let given = self.prover.context.theory.duties(goal)?.hypothesis;
+        let claim = goal.claim.map_terms(&mut |term| self.prover.write_out(term));
         if let Some(proved) = self.directly(&given, &claim)? {
             return Ok(Some(proved));
         }
@@ -31,7 +31,7 @@ impl Desk<'_> {
         {
             return Ok(Some(proved));
         }
-        for simple in Scheme::candidates(&mut self.board, goal)? {
+        for simple in Scheme::candidates(&mut self.prover, goal)? {
             for order in [1, self.order()].into_iter().dedup() {
                 if let Some(proved) = self.induct(&simple.of_order(order, 0))? {
                     return Ok(Some(proved));
@@ -43,7 +43,7 @@ impl Desk<'_> {
 
     /// Induction with a further base case, for assumptions that start later than the claim; then linearity.
     pub fn last_resort(&mut self, goal: &Goal, given: &Formula, claim: &Formula) -> Search<Proved> {
-        for simple in Scheme::candidates(&mut self.board, goal)? {
+        for simple in Scheme::candidates(&mut self.prover, goal)? {
             if let Some(proved) = self.induct(&Scheme { delay: 1, ..simple })? {
                 return Ok(Some(proved));
             }
@@ -54,7 +54,7 @@ impl Desk<'_> {
     /// How far apart the indices within one assumption are.
     fn order(&mut self) -> i64 {
         let pairs = self.known.iter().flat_map(|known| indices(&known.claim).into_iter().tuple_combinations());
-        let gaps = pairs.filter_map(|(a, b)| self.board.prover.poly(&(a - b)).ok()?.to_i64()?.checked_abs());
+        let gaps = pairs.filter_map(|(a, b)| self.prover.poly(&(a - b)).ok()?.to_i64()?.checked_abs());
         gaps.filter(|gap| (1..=MAX_ORDER).contains(gap)).max().unwrap_or(1)
     }
 
@@ -88,7 +88,7 @@ impl Desk<'_> {
         let (mut lemmas, mut derivation) = (opened.lemmas, Vec::new());
         let (premise, parts, before) = match (&opened.claim, claim) {
             (Formula::Implies(premise, parts), Formula::Implies(_, before)) => {
-                let supposed = premise.map_terms(&mut |term| self.board.collect_brackets(term));
+                let supposed = premise.map_terms(&mut |term| self.prover.collect_brackets(term));
                 derivation.push(Block::Paragraph(prose!["Suppose that ", supposed, "."]));
                 (given.and((**premise).clone()), &**parts, &**before)
             }
@@ -96,8 +96,8 @@ impl Desk<'_> {
         };
         let mut firsts = Vec::new();
         for part in before.conjuncts() {
-            let first = Sign::read(&mut self.board.prover, &part)?;
-            firsts.push(first.map(|(_, difference)| (self.board.collect_brackets(&difference), how.clone())));
+            let first = Sign::read(&mut self.prover, &part)?;
+            firsts.push(first.map(|(_, difference)| (self.prover.collect_brackets(&difference), how.clone())));
         }
         let mut bounding = Bounding::new(self, &premise, name, parts)?;
         for (part, first) in parts.conjuncts().iter().zip(firsts) {
@@ -105,16 +105,16 @@ impl Desk<'_> {
             lemmas.push(lemma);
             derivation.extend(working);
         }
-        Ok(self.board.attempt(given, claim, &lemmas)?.map(|lemma| (lemma, derivation)))
+        Ok(self.prover.attempt(given, claim, &lemmas)?.map(|lemma| (lemma, derivation)))
     }
 
     /// The claim at the next value, with its sums and recurrences taken one step back.
     pub fn next_claim(&mut self, scheme: &Scheme) -> Search<(Opened, Prose)> {
         let (mut opened, mut reason) = (Opened::new(&scheme.wanted()), prose![]);
         for atom in atoms(&scheme.claim).iter().filter(|atom| matches!(atom, Term::Series(_) | Term::Apply(_))) {
-            let Some(unfolded) = unfold(&mut self.board, scheme, atom) else { continue };
+            let Some(unfolded) = unfold(&mut self.prover, scheme, atom) else { continue };
             let next = atom.replace(&scheme.n, scheme.variable() + scheme.reach);
-            let by = [self.board.prover.axiom(Axiom::Unfold(next.clone()))?];
+            let by = [self.prover.axiom(Axiom::Unfold(next.clone()))?];
             if self.rewrite(&mut opened, &scheme.scope(), [&next, &unfolded.term], &by)? {
                 reason = unfolded.reason;
             }
@@ -129,9 +129,9 @@ impl Desk<'_> {
             return Ok(None);
         };
         let (mut bases, mut checks) = (Vec::new(), Vec::new());
-        for base in scheme.bases(&mut self.board)? {
+        for base in scheme.bases(&mut self.prover)? {
             let [given, claim] = [&scheme.hypothesis, &scheme.claim].map(|part| part.replace(&scheme.n, &base));
-            if let Some((outside, remark)) = scheme.outside(&mut self.board, &base)? {
+            if let Some((outside, remark)) = scheme.outside(&mut self.prover, &base)? {
                 bases.push((base, outside));
                 checks.push(remark);
                 continue;
@@ -141,8 +141,8 @@ impl Desk<'_> {
             checks.push(Block::Paragraph(prose!["At ", scheme.variable().equals(base), ":"]));
             checks.extend(working);
         }
-        let step = self.board.prover.at(&step, &scheme.n, scheme.variable() - scheme.reach)?;
-        let Ok(lemma) = scheme.close(&mut self.board.prover, &bases, step) else { return Ok(None) };
-        Ok(Some((lemma, scheme.write_up(&mut self.board, checks, working)?)))
+        let step = self.prover.at(&step, &scheme.n, scheme.variable() - scheme.reach)?;
+        let Ok(lemma) = scheme.close(&mut self.prover, &bases, step) else { return Ok(None) };
+        Ok(Some((lemma, scheme.write_up(&mut self.prover, checks, working)?)))
     }
 }

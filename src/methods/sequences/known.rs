@@ -5,10 +5,9 @@ use itertools::Itertools;
 use crate::algebra::Poly;
 use crate::kernel::{Axiom, Goal, Theory};
 use crate::logic::{Content, Formula, Name, Substitution, Term, fresh_name};
-use crate::solver::board::Board;
 use crate::solver::matching::atoms;
 use crate::solver::working::Derivation;
-use crate::solver::{Context, Lemma, Search};
+use crate::solver::{Context, Lemma, Prover, Search};
 
 /// How many cases one step of algebra may look at.
 pub(super) const CASES: u32 = 40;
@@ -35,45 +34,46 @@ pub(super) struct Known {
     pub source: Source,
 }
 
-pub(super) struct Desk<'t> {
-    pub board: Board<'t>,
+/// What may be assumed of the sequences, and the prover that reasons from it.
+pub(super) struct Assumptions<'t> {
+    pub prover: Prover<'t>,
     pub known: Vec<Known>,
     /// The problem with particular sequences that seem to meet the assumptions.
     pub examples: &'t [Theory<'t>],
 }
 
-impl<'t> Desk<'t> {
+impl<'t> Assumptions<'t> {
     pub fn new(context: Context<'t>, examples: &'t [Theory<'t>]) -> Search<Self> {
         let (theory, statement) = (context.theory, context.statement);
-        let mut desk = Self { board: Board::new(context), known: Vec::new(), examples };
-        desk.board.prover.cases = CASES;
+        let mut assumptions = Self { prover: Prover::new(context), known: Vec::new(), examples };
+        assumptions.prover.cases = CASES;
         let setting = theory.setting(statement);
         for &place in &setting.assumptions {
             let Ok(Content::Assume { claim, range }) = &theory.problem.statements[place].content else { continue };
-            let axiom = desk.board.prover.axiom(Axiom::Assumption(place))?;
-            let mut lemmas = desk.sums_are_defined(&axiom.formula)?;
+            let axiom = assumptions.prover.axiom(Axiom::Assumption(place))?;
+            let mut lemmas = assumptions.sums_are_defined(&axiom.formula)?;
             lemmas.push(axiom.clone());
-            let lemma = desk.board.prover.prove(&range.formula().implies(claim.clone()), &lemmas).unwrap_or(axiom);
-            desk.learn(lemma, claim, Source::Assumption);
+            let lemma = assumptions.prover.prove(&range.formula().implies(claim.clone()), &lemmas).unwrap_or(axiom);
+            assumptions.learn(lemma, claim, Source::Assumption);
         }
         let earlier = theory.theorems_about(&setting.sequences).rev();
         let citable = earlier.filter(|theorem| theorem.lemma().is_some() && theory.may_cite(theorem, statement));
         for theorem in citable.take(MAX_RECALLED) {
-            let lemma = desk.board.prover.axiom(Axiom::Earlier(theorem.statement()))?;
-            desk.learn(lemma, &theory.goal(theorem.statement(), theorem.answer())?.claim, Source::Earlier);
+            let lemma = assumptions.prover.axiom(Axiom::Earlier(theorem.statement()))?;
+            assumptions.learn(lemma, &theory.goal(theorem.statement(), theorem.answer())?.claim, Source::Earlier);
         }
-        Ok(desk)
+        Ok(assumptions)
     }
 
     pub fn learn(&mut self, lemma: Lemma, claim: &Formula, source: Source) {
-        let claim = claim.map_terms(&mut |term| self.board.write_out(term));
+        let claim = claim.map_terms(&mut |term| self.prover.write_out(term));
         self.known.push(Known { lemma, claim, source });
     }
 
     /// Lets the general prover choose its own instances from now on.
     pub fn allow_known(&mut self) {
         for Known { lemma, .. } in &self.known {
-            self.board.prover.allow(lemma.clone(), lemma.formula.free_variables());
+            self.prover.allow(lemma.clone(), lemma.formula.free_variables());
         }
     }
 
@@ -83,7 +83,7 @@ impl<'t> Desk<'t> {
         for atom in atoms(formula) {
             let Term::Series(series) = &atom else { continue };
             let m = fresh_name("m", &formula.free_variables());
-            let (claim, prover) = (series.over(&series.low, &m).equals(0), &mut self.board.prover);
+            let (claim, prover) = (series.over(&series.low, &m).equals(0), &mut self.prover);
             if matches!(series.body, Term::If(_))
                 && let Ok(lemma) = prover.induct(&series.low.natural(), &m, &(&series.low - 1), &claim, &[])
             {
@@ -97,7 +97,7 @@ impl<'t> Desk<'t> {
     fn view(&mut self, indices: &[Term]) -> Search<Vec<Poly>> {
         let numbered = self.known.iter().flat_map(|known| self::indices(&known.claim));
         let all = indices.iter().cloned().chain(numbered.filter(|index| index.as_rational().is_some())).collect_vec();
-        let mut view: Vec<Poly> = all.iter().map(|index| self.board.prover.poly(index)).try_collect()?;
+        let mut view: Vec<Poly> = all.iter().map(|index| self.prover.poly(index)).try_collect()?;
         for (low, high) in view.clone().iter().cartesian_product(&view.clone()) {
             let gap = (high - low).to_i64().filter(|&gap| gap <= MAX_GAP).unwrap_or(0);
             view.extend((1..gap).map(|step| low + Poly::from(step)));
@@ -107,7 +107,7 @@ impl<'t> Desk<'t> {
 
     /// The values of `variable` that put one of the patterns in view.
     fn values(&mut self, variable: &Name, patterns: &[Term], view: &[Poly]) -> Search<Vec<Term>> {
-        let prover = &mut self.board.prover;
+        let prover = &mut self.prover;
         let mut values = Vec::new();
         for pattern in patterns.iter().filter(|pattern| pattern.free_variables().iter().eq([variable])) {
             let rest = prover.poly(&pattern.replace(variable, 0))?;
@@ -133,11 +133,11 @@ impl<'t> Desk<'t> {
             let most = instances.len() + MAX_INSTANCES;
             for values in choices.into_iter().multi_cartesian_product().take(MAX_TRIED) {
                 let with: Substitution = variables.iter().cloned().zip(values).collect();
-                let prover = &mut self.board.prover;
+                let prover = &mut self.prover;
                 let reached: Vec<_> = patterns.iter().map(|x| prover.poly(&x.substitute(&with))).try_collect()?;
                 if instances.len() < most && reached.iter().all(|index| view.contains(index)) {
                     let lemma = prover.instance(&known.lemma, &with)?;
-                    let claim = known.claim.substitute(&with).map_terms(&mut |x| self.board.collect_brackets(x));
+                    let claim = known.claim.substitute(&with).map_terms(&mut |x| self.prover.collect_brackets(x));
                     instances.push(Known { lemma, claim, source: known.source.clone() });
                 }
             }

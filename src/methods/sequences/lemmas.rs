@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::bound::{Sign, divide, lead};
 use super::examples::Hints;
-use super::known::{Desk, Source};
+use super::known::{Assumptions, Source};
 use crate::kernel::{Goal, INDEX};
 use crate::logic::{Domain, Formula, Name, Range, Term, Variable, fresh_name};
 use crate::solver::induction::Scheme;
@@ -23,10 +23,10 @@ fn for_naturals(claim: Formula, conditions: Vec<Formula>) -> Goal {
     Goal { claim, range: Range { variables, conditions } }
 }
 
-impl Desk<'_> {
+impl Assumptions<'_> {
     /// Returns whether any was proved.
     pub fn find_lemmas(&mut self, goal: &Goal) -> Search<bool> {
-        let (context, before) = (self.board.prover.context, self.known.len());
+        let (context, before) = (self.prover.context, self.known.len());
         let mut lists = Vec::new();
         let is_indexed = |name: &&Name| context.theory.problem.sequences[*name].is_indexed;
         for name in context.theory.setting(context.statement).sequences.iter().filter(is_indexed).take(MAX_SEQUENCES) {
@@ -50,7 +50,7 @@ impl Desk<'_> {
     }
 
     fn about_sums(&mut self, goal: &Goal) -> Vec<Vec<Goal>> {
-        let sums = atoms(&goal.claim.map_terms(&mut |term| self.board.write_out(term)));
+        let sums = atoms(&goal.claim.map_terms(&mut |term| self.prover.write_out(term)));
         let signs = |atom: Term| {
             let Term::Series(series) = &atom else { return None };
             let series = apart(&Term::variable(INDEX).integer(), series);
@@ -67,9 +67,9 @@ impl Desk<'_> {
     /// The factors with a sum in them that remain once the step has used the induction hypothesis.
     fn leftovers(&mut self, goal: &Goal) -> Search<Vec<Goal>> {
         let mut goals = Vec::new();
-        for scheme in Scheme::candidates(&mut self.board, goal)? {
+        for scheme in Scheme::candidates(&mut self.prover, goal)? {
             let (next, _) = self.next_claim(&scheme)?;
-            let prover = &mut self.board.prover;
+            let prover = &mut self.prover;
             let Some(((now, _), (next, _))) = Sign::read(prover, &scheme.claim)?.zip(Sign::read(prover, &next.claim)?)
             else {
                 continue;
@@ -89,7 +89,7 @@ impl Desk<'_> {
 
     /// The working, after the lemmas that it uses.
     pub fn with_lemmas(&self, last: &Lemma, working: Derivation) -> Derivation {
-        let (mut blocks, is_used) = (Vec::new(), self.board.prover.ancestry(last));
+        let (mut blocks, is_used) = (Vec::new(), self.prover.ancestry(last));
         for known in self.known.iter().filter(|known| is_used(&known.lemma)) {
             let Source::Lemma(Goal { claim, range }, proof) = &known.source else { continue };
             let lead = if range.conditions.is_empty() { "" } else { " for " };

@@ -13,8 +13,8 @@ mod tests;
 
 use itertools::Itertools;
 
-use known::Desk;
-pub(crate) use refute::{Effort, refute};
+use known::Assumptions;
+pub(crate) use refute::{Breadth, refute};
 
 use crate::kernel::{Answer, Goal, Theory};
 use crate::logic::{Formula, Term};
@@ -27,38 +27,38 @@ const GUIDES: usize = 8;
 const LAST_COMPARED: i64 = 5;
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let problems = examples::meeting(context, Effort::Brief).map(|example| example.problem).take(GUIDES).collect_vec();
+    let problems = examples::meeting(context, Breadth::Brief).map(|example| example.problem).take(GUIDES).collect_vec();
     let theories = problems.iter().map(Theory::new).collect_vec();
-    let mut desk = Desk::new(context, &theories)?;
+    let mut assumptions = Assumptions::new(context, &theories)?;
     let duties = context.theory.duties(goal)?;
-    let (given, claim) = (&duties.hypothesis, &goal.claim.map_terms(&mut |term| desk.board.write_out(term)));
+    let (given, claim) = (&duties.hypothesis, &goal.claim.map_terms(&mut |term| assumptions.prover.write_out(term)));
 
-    let mut found = desk.prove(goal)?;
-    if found.is_none() && desk.find_lemmas(goal)? {
-        found = desk.prove(goal)?;
+    let mut found = assumptions.prove(goal)?;
+    if found.is_none() && assumptions.find_lemmas(goal)? {
+        found = assumptions.prove(goal)?;
     }
     if found.is_none() {
-        found = desk.last_resort(goal, given, claim)?;
+        found = assumptions.last_resort(goal, given, claim)?;
     }
-    desk.allow_known();
+    assumptions.allow_known();
     if found.is_none() {
-        found = series::term_by_term(&mut desk.board, given, claim, &[]).ok();
+        found = series::term_by_term(&mut assumptions.prover, given, claim, &[]).ok();
     }
     let stuck = || GaveUp::Stuck("neither the assumptions nor an induction settle it".to_owned());
     let (lemma, working): (Lemma, Derivation) = found.ok_or_else(stuck)?;
-    let derivation = desk.with_lemmas(&lemma, working);
-    Ok(Solution { answer: Answer::Holds, proof: desk.board.prover.finish(goal, &[lemma])?, derivation })
+    let derivation = assumptions.with_lemmas(&lemma, working);
+    Ok(Solution { answer: Answer::Holds, proof: assumptions.prover.finish(goal, &[lemma])?, derivation })
 }
 
 /// Whether the assumptions of the statement are seen to contradict each other in the first few terms.
 pub(crate) fn is_vacuous(context: Context) -> bool {
     let absurd = || -> Search<bool> {
-        let mut desk = Desk::new(context, &[])?;
-        let instances = desk.instances(&(0..=LAST_COMPARED).map(Term::from).collect_vec())?;
+        let mut assumptions = Assumptions::new(context, &[])?;
+        let instances = assumptions.instances(&(0..=LAST_COMPARED).map(Term::from).collect_vec())?;
         let lemmas = instances.into_iter().map(|instance| instance.lemma).collect_vec();
-        Ok(desk.board.prover.prove(&Formula::Truth(false), &lemmas).is_ok())
+        Ok(assumptions.prover.prove(&Formula::Truth(false), &lemmas).is_ok())
     };
     !context.theory.setting(context.statement).assumptions.is_empty()
-        && examples::meeting(context, Effort::Brief).next().is_none()
+        && examples::meeting(context, Breadth::Brief).next().is_none()
         && absurd().unwrap_or(false)
 }

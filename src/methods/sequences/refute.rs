@@ -15,12 +15,12 @@ const MAX_UNCONFIRMED: usize = 3;
 const TERMS_SHOWN: i64 = 5;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Effort {
+pub(crate) enum Breadth {
     Brief,
     Thorough,
 }
 
-impl Effort {
+impl Breadth {
     pub(super) fn candidates(self) -> usize {
         match self {
             Self::Brief => 40,
@@ -36,14 +36,14 @@ impl Effort {
     }
 }
 
-pub(crate) fn refute(context: Context, goal: &Goal, effort: Effort) -> Search<Solution> {
+pub(crate) fn refute(context: Context, goal: &Goal, breadth: Breadth) -> Search<Solution> {
     let (mut tested, mut unconfirmed) = (0, Vec::new());
-    for Candidate { terms, problem } in examples::meeting(context, effort) {
+    for Candidate { terms, problem } in examples::meeting(context, breadth) {
         let mut theory = Theory::new(&problem);
         theory.meter = context.theory.meter.clone();
         let mut sampler = Sampler::new(&theory, &goal.range, examples::STEPS);
         tested += 1;
-        let count = effort.points() * goal.range.variables.len().max(1);
+        let count = breadth.points() * goal.range.variables.len().max(1);
         let Some(point) = &sampler.counterexample(&goal.claim, count) else { continue };
         let mut evaluator = sampler.evaluator;
         let mut first_terms = |name| {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::known::Desk;
+use super::known::Assumptions;
 use crate::algebra::{Monomial, Poly};
 use crate::logic::{Fold, Formula, Series, Term};
-use crate::solver::board::bracketed;
 use crate::solver::matching::atoms;
 use crate::solver::series::apart;
+use crate::solver::working::bracketed;
 use crate::solver::{Lemma, Search};
 
 const MAX_WRITTEN_OUT: i64 = 12;
@@ -27,7 +27,7 @@ impl Opened {
     }
 }
 
-impl Desk<'_> {
+impl Assumptions<'_> {
     /// Puts `new` for `old`, if the two are equal wherever `given` holds.
     pub fn rewrite(
         &mut self,
@@ -36,9 +36,9 @@ impl Desk<'_> {
         [old, new]: [&Term; 2],
         by: &[Lemma],
     ) -> Search<bool> {
-        let Some(equal) = self.board.attempt(given, &old.equals(new), by)? else { return Ok(false) };
+        let Some(equal) = self.prover.attempt(given, &old.equals(new), by)? else { return Ok(false) };
         let with = |value: &Term| opened.claim.map_terms(&mut |term| term.swap(old, value));
-        let (congruence, claim) = (self.board.prover.rewrite(old, new, with)?, with(new));
+        let (congruence, claim) = (self.prover.rewrite(old, new, with)?, with(new));
         opened.claim = claim;
         opened.lemmas.extend([equal, congruence]);
         opened.equations.push(old.equals(new));
@@ -48,9 +48,9 @@ impl Desk<'_> {
     pub fn write_out_short_sums(&mut self, opened: &mut Opened, given: &Formula) -> Search<()> {
         for atom in atoms(&opened.claim) {
             let Term::Series(series) = &atom else { continue };
-            let length = self.board.prover.poly(&(&series.high - &series.low + 1))?.to_i64();
+            let length = self.prover.poly(&(&series.high - &series.low + 1))?.to_i64();
             let Some(length) = length.filter(|&length| length <= MAX_WRITTEN_OUT) else { continue };
-            let terms = (0..length).map(|k| self.board.collect_brackets(&series.at(&series.low + k))).collect_vec();
+            let terms = (0..length).map(|k| self.prover.collect_brackets(&series.at(&series.low + k))).collect_vec();
             let written = match series.fold {
                 Fold::Sum if length > 1 => bracketed(terms),
                 Fold::Sum => Term::add_all(terms),
@@ -71,7 +71,7 @@ impl Desk<'_> {
             if series.fold == Fold::Product || is_simple {
                 continue;
             }
-            let (prover, whole) = (&mut self.board.prover, [((-1).into(), series.clone())]);
+            let (prover, whole) = (&mut self.prover, [((-1).into(), series.clone())]);
             let Ok(linear) = prover.linear(given, &[&whole[..], &parts].concat(), &|x| x.equals(0), &[]) else {
                 continue;
             };
@@ -89,7 +89,7 @@ impl Desk<'_> {
 
     /// The term of a series as fixed factors, each with the series of what it multiplies.
     fn parts(&mut self, series: &Series) -> Search<Vec<(Term, Series)>> {
-        let prover = &mut self.board.prover;
+        let prover = &mut self.prover;
         let mut parts = BTreeMap::<Monomial, Poly>::new();
         for (monomial, c) in prover.poly(&series.body)?.terms() {
             let varying = monomial.powers().iter().filter(|(var, _)| prover.atom_term(*var).mentions(&series.index));

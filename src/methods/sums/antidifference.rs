@@ -3,9 +3,8 @@
 use super::piecewise;
 use super::polynomial::Summand;
 use crate::logic::{Method, Name, Term};
-use crate::solver::Search;
-use crate::solver::board::Board;
 use crate::solver::working::Derivation;
+use crate::solver::{Prover, Search};
 
 /// How much of the finding is to be written out.
 #[derive(Clone, Copy)]
@@ -18,7 +17,7 @@ pub(super) enum Detail {
 
 /// Not yet proved: the caller checks its difference.
 pub(super) struct Antidifference {
-    /// Its name on the board, as in `S(n)`.
+    /// Its name in the working, as in `S(n)`.
     pub call: Term,
     pub function: Term,
     /// Empty if none was asked for.
@@ -26,17 +25,17 @@ pub(super) struct Antidifference {
 }
 
 impl Antidifference {
-    pub fn named(board: &mut Board, n: &Name, function: Term) -> Self {
-        let call = board.define_function(&board.unused(&["S", "T", "U", "V", "W"]), n, function.clone());
+    pub fn named(prover: &mut Prover, n: &Name, function: Term) -> Self {
+        let call = prover.define_function(&prover.unused(&["S", "T", "U", "V", "W"]), n, function.clone());
         Self { call, function, working: Vec::new() }
     }
 
     /// The antidifference of `term` in `index`, written in `n`, which `term` does not mention.
     /// `None` unless `term` is made of polynomials in `index`.
-    pub fn find(board: &mut Board, term: &Term, index: &Name, n: &Name, detail: Detail) -> Search<Option<Self>> {
-        if let Some(summand) = Summand::read(board, term, index, n)? {
-            return summand.antidifference(board, detail).map(Some);
+    pub fn find(prover: &mut Prover, term: &Term, index: &Name, n: &Name, detail: Detail) -> Search<Option<Self>> {
+        if let Some(summand) = Summand::read(prover, term, index, n)? {
+            return summand.antidifference(prover, detail).map(Some);
         }
-        Ok(piecewise::antidifference(board, term, index, n)?.map(|function| Self::named(board, n, function)))
+        Ok(piecewise::antidifference(prover, term, index, n)?.map(|function| Self::named(prover, n, function)))
     }
 }

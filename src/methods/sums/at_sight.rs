@@ -2,18 +2,17 @@
 
 use super::telescoping::next;
 use crate::logic::{Builtin, Series, Term};
-use crate::solver::board::Board;
 use crate::solver::tidy::fraction;
 use crate::solver::{Prover, Search};
 
 /// T for a term of any kind that is already written as f(k + 1) - f(k), or as f(k) - f(k + 1).
-pub(super) fn antidifference(board: &mut Board, series: &Series) -> Search<Option<Term>> {
-    let body = rationalised(&mut board.prover, &series.body)?;
+pub(super) fn antidifference(prover: &mut Prover, series: &Series) -> Search<Option<Term>> {
+    let body = rationalised(prover, &series.body)?;
     let Term::Add(parts) = &body else { return Ok(None) };
     for part in parts.iter() {
         let function = -part.clone();
-        let step = next(board, &function, &series.index) - &function;
-        if board.prover.poly(&(step - &body))?.is_zero() {
+        let step = next(prover, &function, &series.index) - &function;
+        if prover.poly(&(step - &body))?.is_zero() {
             return Ok(Some(function));
         }
     }

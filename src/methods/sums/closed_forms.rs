@@ -8,10 +8,9 @@ use crate::algebra::Poly;
 use crate::kernel::Atom;
 use crate::logic::{Fold, Formula, Name, Series, Term};
 use crate::methods::sums::zeilberger;
-use crate::solver::board::{Board, link};
 use crate::solver::induction::outline;
 use crate::solver::series::within;
-use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::working::{Block, Derivation, link, prose};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
 
 /// A series as it was written, and with its inner series in closed form.
@@ -32,39 +31,43 @@ pub(super) struct Exception {
 
 impl Elimination {
     /// The closed form of a series whose range may be empty.
-    pub(super) fn close_beyond_polynomials(&mut self, board: &mut Board, prepared: &Prepared) -> Search<(Term, Lemma)> {
+    pub(super) fn close_beyond_polynomials(
+        &mut self,
+        prover: &mut Prover,
+        prepared: &Prepared,
+    ) -> Search<(Term, Lemma)> {
         let Prepared { written, reduced, .. } = prepared;
         if let Detail::Worked(Some(_)) = self.detail {
             return Err(GaveUp::Stuck(format!(
                 "`by` names a method for sums of polynomials, and {written} is not one"
             )));
         }
-        let length = board.prover.poly(&(&reduced.high - &reduced.low + 1))?;
-        let is_proper = piecewise::non_negative(&board.prover, &length);
-        let never_empty = board.attempt(&self.given, &is_proper, &self.lemmas)?;
+        let length = prover.poly(&(&reduced.high - &reduced.low + 1))?;
+        let is_proper = piecewise::non_negative(prover, &length);
+        let never_empty = prover.attempt(&self.given, &is_proper, &self.lemmas)?;
         let (unit, scope) = (reduced.fold.unit(), self.given.and(is_proper.clone()));
-        if never_empty.is_none() && board.attempt(&self.given, &!is_proper.clone(), &self.lemmas)?.is_some() {
+        if never_empty.is_none() && prover.attempt(&self.given, &!is_proper.clone(), &self.lemmas)?.is_some() {
             self.derivation.push(Block::Paragraph(prose!["The range is empty, so ", written.equals(&unit), "."]));
-            return Ok((unit.clone(), board.establish(&self.given, &written.equals(unit), &self.lemmas)?));
+            return Ok((unit.clone(), prover.establish(&self.given, &written.equals(unit), &self.lemmas)?));
         }
         let scope = if never_empty.is_some() { self.given.clone() } else { scope };
-        if !collected::is_defined(board, &within(&scope, reduced, 0), &reduced.body)? {
+        if !collected::is_defined(prover, &within(&scope, reduced, 0), &reduced.body)? {
             return Err(GaveUp::Stuck(format!(
                 "{} may be undefined for some {} in the range",
                 reduced.body, reduced.index
             )));
         }
         let (value, lemma, working) = match reduced.fold {
-            Fold::Product if board.prover.poly(&reduced.at(&reduced.low))?.is_zero() => {
-                return self.starts_with_zero(board, prepared);
+            Fold::Product if prover.poly(&reduced.at(&reduced.low))?.is_zero() => {
+                return self.starts_with_zero(prover, prepared);
             }
-            Fold::Product => self.multiply(board, &scope, prepared)?,
+            Fold::Product => self.multiply(prover, &scope, prepared)?,
             Fold::Sum => {
-                let found = Telescoping::find(board, &scope, reduced)?;
-                if let Some(exception) = exception(board, &self.given, &found.function, &reduced.index)? {
-                    return self.by_cases(board, written, exception);
+                let found = Telescoping::find(prover, &scope, reduced)?;
+                if let Some(exception) = exception(prover, &self.given, &found.function, &reduced.index)? {
+                    return self.by_cases(prover, written, exception);
                 }
-                self.telescope(board, &scope, prepared, &found)?
+                self.telescope(prover, &scope, prepared, &found)?
             }
         };
         if never_empty.is_some() {
@@ -75,126 +78,130 @@ impl Elimination {
         self.derivation.push(Block::Paragraph(prose!["Where ", empty, " So let ", &is_proper, "."]));
         self.derivation.extend(working);
         let closed = Term::conditional(is_proper, value, unit);
-        let lemma = board.establish(&self.given, &written.equals(&closed), &[&self.lemmas[..], &[lemma]].concat())?;
+        let lemma = prover.establish(&self.given, &written.equals(&closed), &[&self.lemmas[..], &[lemma]].concat())?;
         Ok((closed, lemma))
     }
 
     /// The exceptional value and the others, each with its own closed form.
-    pub(super) fn by_cases(&mut self, board: &mut Board, series: &Term, exception: Exception) -> Search<(Term, Lemma)> {
+    pub(super) fn by_cases(
+        &mut self,
+        prover: &mut Prover,
+        series: &Term,
+        exception: Exception,
+    ) -> Search<(Term, Lemma)> {
         let condition = Term::from(&exception.variable).equals(&exception.value);
-        if board.attempt(&self.given, &condition, &[])?.is_some()
-            && let Some(found) = self.with_fixed_variable(board, series)
+        if prover.attempt(&self.given, &condition, &[])?.is_some()
+            && let Some(found) = self.with_fixed_variable(prover, series)
         {
             return Ok(found);
         }
-        let (then, at_value, working) = self.at_value(board, series, &exception, Detail::Brief)?;
+        let (then, at_value, working) = self.at_value(prover, series, &exception, Detail::Brief)?;
         let mut general = Self::new(self.given.and(!condition.clone()), self.detail);
-        let otherwise = general.rewrite(board, series)?;
-        let elsewhere = board.establish(&general.given, &series.equals(&otherwise), &general.lemmas)?;
+        let otherwise = general.rewrite(prover, series)?;
+        let elsewhere = prover.establish(&general.given, &series.equals(&otherwise), &general.lemmas)?;
         self.derivation.extend([
             Block::section(prose!["First suppose that ", !condition.clone(), "."], general.derivation),
             Block::section(prose!["For ", &condition, " that would divide by 0, so start again."], working),
         ]);
         let closed = Term::conditional(condition, then, otherwise);
-        let lemma = board.establish(&self.given, &series.equals(&closed), &[at_value, elsewhere])?;
+        let lemma = prover.establish(&self.given, &series.equals(&closed), &[at_value, elsewhere])?;
         Ok((closed, lemma))
     }
 
     /// The closed form at one value of a variable, with the lemma that it holds there.
     fn at_value(
         &self,
-        board: &mut Board,
+        prover: &mut Prover,
         series: &Term,
         at: &Exception,
         detail: Detail,
     ) -> Search<(Term, Lemma, Derivation)> {
         let Exception { variable, value } = at;
         let mut special = Self::new(self.given.replace(variable, value), detail);
-        let closed = special.rewrite(board, &series.replace(variable, value))?;
+        let closed = special.rewrite(prover, &series.replace(variable, value))?;
         let claim = self.given.implies(series.equals(&closed));
-        special.lemmas.push(board.prover.congruence(&claim, variable, value)?);
-        let lemma = board.prover.prove(&Term::from(variable).equals(value).implies(claim), &special.lemmas)?;
+        special.lemmas.push(prover.congruence(&claim, variable, value)?);
+        let lemma = prover.prove(&Term::from(variable).equals(value).implies(claim), &special.lemmas)?;
         Ok((closed, lemma, special.derivation))
     }
 
     /// The closed form of a series in which the range leaves a variable only one value.
-    pub(super) fn with_fixed_variable(&mut self, board: &mut Board, series: &Term) -> Option<(Term, Lemma)> {
+    pub(super) fn with_fixed_variable(&mut self, prover: &mut Prover, series: &Term) -> Option<(Term, Lemma)> {
         let mut zeros = Vec::new();
         for condition in self.given.conjuncts() {
             let (Formula::Compare(left, _, right) | Formula::In { value: left, low: right, .. }) = condition else {
                 continue;
             };
-            let gap = board.prover.poly(&(left - right)).ok()?;
+            let gap = prover.poly(&(left - right)).ok()?;
             // A whole number may be fixed by strict bounds.
             zeros.extend([0, 1, -1].into_iter().flat_map(|step| (&gap + Poly::from(step)).factor().factors));
         }
-        let candidates = zeros.iter().flat_map(|zero| solutions(&board.prover, &zero.base));
+        let candidates = zeros.iter().flat_map(|zero| solutions(prover, &zero.base));
         let candidates = candidates.filter(|at| series.mentions(&at.variable)).collect::<Vec<_>>();
         let (at, equation, fixed) = candidates.into_iter().find_map(|at| {
             let equation = Term::from(&at.variable).equals(&at.value);
-            let fixed = board.attempt(&self.given, &equation, &[]).ok()??;
+            let fixed = prover.attempt(&self.given, &equation, &[]).ok()??;
             Some((at, equation, fixed))
         })?;
-        let (closed, there, working) = self.at_value(board, series, &at, self.detail).ok()?;
-        let lemma = board.establish(&self.given, &series.equals(&closed), &[fixed, there]).ok()?;
+        let (closed, there, working) = self.at_value(prover, series, &at, self.detail).ok()?;
+        let lemma = prover.establish(&self.given, &series.equals(&closed), &[fixed, there]).ok()?;
         self.derivation.push(Block::Paragraph(prose!["The range forces ", equation, ", so put that in."]));
         self.derivation.extend(working);
         Some((closed, lemma))
     }
 
     /// A product whose first factor is 0, unless it has no factor.
-    fn starts_with_zero(&mut self, board: &mut Board, prepared: &Prepared) -> Search<(Term, Lemma)> {
+    fn starts_with_zero(&mut self, prover: &mut Prover, prepared: &Prepared) -> Search<(Term, Lemma)> {
         let Prepared { written, series, reduced, lemmas } = prepared;
         let (index, k) = (&series.index, Term::from(&series.index));
         let claim = series.over(&series.low, &k).equals(0);
-        let partial =
-            board.prover.induct(&self.given.and(k.at_most(&series.high)), index, &series.low, &claim, lemmas)?;
-        let lemmas = [&self.lemmas[..], &[board.prover.at(&partial, index, &series.high)?]].concat();
+        let partial = prover.induct(&self.given.and(k.at_most(&series.high)), index, &series.low, &claim, lemmas)?;
+        let lemmas = [&self.lemmas[..], &[prover.at(&partial, index, &series.high)?]].concat();
         let closed = Term::conditional(reduced.high.at_least(&reduced.low), 0.into(), 1.into());
-        let closed = Self::simplify(board, &self.given, &closed)?;
+        let closed = Self::simplify(prover, &self.given, &closed)?;
         let reason = prose!["The factor at ", k.equals(&reduced.low), " is 0, and an empty product is 1. So "];
         self.derivation.push(Block::Paragraph(prose![reason, written.equals(&closed), "."]));
-        Ok((closed.clone(), board.establish(&self.given, &written.equals(closed), &lemmas)?))
+        Ok((closed.clone(), prover.establish(&self.given, &written.equals(closed), &lemmas)?))
     }
 
     fn telescope(
         &mut self,
-        board: &mut Board,
+        prover: &mut Prover,
         scope: &Formula,
         prepared: &Prepared,
         found: &Telescoping,
     ) -> Search<(Term, Lemma, Derivation)> {
         let (Prepared { written, series, reduced, lemmas }, function) = (prepared, &found.function);
-        let (index, later) = (&series.index, next(board, function, &series.index));
-        if !collected::is_defined(board, &within(scope, reduced, 1), function)? {
+        let (index, later) = (&series.index, next(prover, function, &series.index));
+        if !collected::is_defined(prover, &within(scope, reduced, 1), function)? {
             return Err(GaveUp::Stuck(format!(
                 "{} is the difference of {function}, but that may be undefined in the range",
                 reduced.body
             )));
         }
-        let past = board.collect_brackets(&(&reduced.high + 1));
-        let [last, first] = [&past, &reduced.low].map(|end| clean_up::at(&mut board.prover, function, index, end));
+        let past = prover.collect_brackets(&(&reduced.high + 1));
+        let [last, first] = [&past, &reduced.low].map(|end| clean_up::at(prover, function, index, end));
         let ends = &last - &first;
-        let value = Self::simplify(board, scope, &ends)?;
+        let value = Self::simplify(prover, scope, &ends)?;
         let lemma = match Term::from(reduced.clone()) == *written && zeilberger::is_definite(reduced) {
-            true => zeilberger::telescope(&mut board.prover, scope, reduced, function, [&ends, &value])?,
+            true => zeilberger::telescope(prover, scope, reduced, function, [&ends, &value])?,
             false => {
                 let step =
-                    board.establish(&within(scope, series, 0), &(&later - function).equals(&reduced.body), &[])?;
-                let telescoped = board.prover.telescope(scope, series, &later, &[&lemmas[..], &[step]].concat())?;
+                    prover.establish(&within(scope, series, 0), &(&later - function).equals(&reduced.body), &[])?;
+                let telescoped = prover.telescope(scope, series, &later, &[&lemmas[..], &[step]].concat())?;
                 let at_ends =
-                    board.establish(scope, &written.equals(&ends), &[&self.lemmas[..], &[telescoped]].concat())?;
-                let simplified = board.establish(scope, &ends.equals(&value), &[])?;
-                board.establish(scope, &written.equals(&value), &[at_ends, simplified])?
+                    prover.establish(scope, &written.equals(&ends), &[&self.lemmas[..], &[telescoped]].concat())?;
+                let simplified = prover.establish(scope, &ends.equals(&value), &[])?;
+                prover.establish(scope, &written.equals(&value), &[at_ends, simplified])?
             }
         };
 
         let mut working = match self.detail {
-            Detail::Worked(_) => found.working(board, scope, reduced)?,
+            Detail::Worked(_) => found.working(prover, scope, reduced)?,
             Detail::Brief => Vec::new(),
         };
-        let call = board.define_function(&board.unused(&["T", "U", "V", "W"]), index, function.clone());
-        let step = reduced.body.equals(next(board, &call, index) - &call);
+        let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), index, function.clone());
+        let step = reduced.body.equals(next(prover, &call, index) - &call);
         let opening = if working.is_empty() { "With " } else { "So with " };
         let mut links = vec![link(call.replace(index, &past) - call.replace(index, &reduced.low))];
         let shown = telescoping::difference(last, first.clone());
@@ -209,41 +216,41 @@ impl Elimination {
 
     fn multiply(
         &mut self,
-        board: &mut Board,
+        prover: &mut Prover,
         scope: &Formula,
         prepared: &Prepared,
     ) -> Search<(Term, Lemma, Derivation)> {
         let Prepared { written, series, reduced, lemmas } = prepared;
         let (index, k, start) = (&series.index, Term::from(&series.index), &series.low - 1);
-        let product::PartialProduct { value, idea } = product::find(board, scope, reduced)?;
+        let product::PartialProduct { value, idea } = product::find(prover, scope, reduced)?;
         let context = scope.and(k.at_most(&series.high));
         let reach = Formula::all([context.clone(), k.integer(), k.at_least(&start)]);
-        let function = collected::write(board, &reach, &value, None)?;
+        let function = collected::write(prover, &reach, &value, None)?;
 
         // An exponent such as k(k + 1)/2 is an integer by induction.
         let (mut exponents, mut whole) = (Vec::new(), Vec::new());
         function.walk(&mut |part| exponents.extend(if let Term::Pow(_, x) = part { Some(&**x) } else { None }));
         for exponent in exponents {
-            if !board.prover.poly(exponent)?.content().is_integer() {
-                let lemma = board.prover.induct(scope, index, &start, &exponent.integer(), &[])?;
-                self.lemmas.push(board.prover.at(&lemma, index, &reduced.high)?);
-                whole.extend([board.prover.at(&lemma, index, &k - 1)?, lemma]);
+            if !prover.poly(exponent)?.content().is_integer() {
+                let lemma = prover.induct(scope, index, &start, &exponent.integer(), &[])?;
+                self.lemmas.push(prover.at(&lemma, index, &reduced.high)?);
+                whole.extend([prover.at(&lemma, index, &k - 1)?, lemma]);
             }
         }
         let step = function.equals(function.replace(index, &k - 1) * &reduced.body);
-        let step = board.attempt(&within(scope, series, 0), &step, &whole)?;
+        let step = prover.attempt(&within(scope, series, 0), &step, &whole)?;
         let step = step.ok_or_else(|| GaveUp::Stuck(format!("no closed form was proved for {written}")))?;
         let claim = series.over(&series.low, &k).equals(&function);
-        let partial = board.prover.induct(&context, index, &start, &claim, &[&lemmas[..], &[step]].concat())?;
-        let last = board.prover.at(&partial, index, &series.high)?;
-        let end = clean_up::at(&mut board.prover, &function, index, &reduced.high);
-        let value = if let Term::Variable(_) = reduced.high { end } else { Self::simplify(board, scope, &end)? };
-        let lemma = board.establish(scope, &written.equals(&value), &[&self.lemmas[..], &[last]].concat())?;
+        let partial = prover.induct(&context, index, &start, &claim, &[&lemmas[..], &[step]].concat())?;
+        let last = prover.at(&partial, index, &series.high)?;
+        let end = clean_up::at(prover, &function, index, &reduced.high);
+        let value = if let Term::Variable(_) = reduced.high { end } else { Self::simplify(prover, scope, &end)? };
+        let lemma = prover.establish(scope, &written.equals(&value), &[&self.lemmas[..], &[last]].concat())?;
 
-        let call = board.define_function(&board.unused(&["P", "Q", "R"]), index, function.clone());
-        let before = board.prover.tidy(&(&reduced.low - 1))?;
+        let call = prover.define_function(&prover.unused(&["P", "Q", "R"]), index, function.clone());
+        let before = prover.tidy(&(&reduced.low - 1))?;
         let base = call.replace(index, before).equals(1);
-        board.establish(scope, &base, &[])?;
+        prover.establish(scope, &base, &[])?;
         let step = call.equals(call.replace(index, &k - 1) * &reduced.body);
         let (base, step) =
             (Block::titled("Base.", prose![base, ", the empty product."]), Block::titled("Step.", prose![step, "."]));
@@ -260,17 +267,17 @@ impl Elimination {
 }
 
 /// A value of a parameter, allowed by `given`, at which `function` divides by zero whatever the index.
-fn exception(board: &mut Board, given: &Formula, function: &Term, index: &Name) -> Search<Option<Exception>> {
+fn exception(prover: &mut Prover, given: &Formula, function: &Term, index: &Name) -> Search<Option<Exception>> {
     let mut divisors = Vec::new();
     function.walk(&mut |part| divisors.extend(if let Term::Div(_, x) = part { Some(&**x) } else { None }));
     for divisor in divisors {
-        for factor in board.prover.poly(divisor)?.factor().factors {
-            let (base, term) = (&factor.base, board.prover.term(&factor.base));
-            if term.mentions(index) || board.attempt(given, &term.differs_from(0), &[])?.is_some() {
+        for factor in prover.poly(divisor)?.factor().factors {
+            let (base, term) = (&factor.base, prover.term(&factor.base));
+            if term.mentions(index) || prover.attempt(given, &term.differs_from(0), &[])?.is_some() {
                 continue;
             }
             let reason = format!("the closed form divides by {term}; add `{}` to the range", term.differs_from(0));
-            return solutions(&board.prover, base).into_iter().next().map(Some).ok_or(GaveUp::Stuck(reason));
+            return solutions(prover, base).into_iter().next().map(Some).ok_or(GaveUp::Stuck(reason));
         }
     }
     Ok(None)

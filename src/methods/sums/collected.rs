@@ -8,7 +8,6 @@ use super::{clean_up, fractions};
 use crate::algebra::{Number, Order, Ordered, Poly, Quotient, Rational, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Term};
-use crate::solver::board::Board;
 use crate::solver::shifts::Reader;
 use crate::solver::tidy::{fraction, sum_from_plus};
 use crate::solver::{Prover, Search};
@@ -26,30 +25,30 @@ pub(super) fn is_transcendental(term: &Term) -> bool {
 }
 
 /// Whether `term` can be shown to have a value wherever `given` holds.
-pub(crate) fn is_defined(board: &mut Board, given: &Formula, term: &Term) -> Search<bool> {
-    let duty = board.prover.context.theory.obligations(&term.equals(0), &given.free_variables())?;
-    Ok(duty == Formula::Truth(true) || board.attempt(given, &duty, &[])?.is_some())
+pub(crate) fn is_defined(prover: &mut Prover, given: &Formula, term: &Term) -> Search<bool> {
+    let duty = prover.context.theory.obligations(&term.equals(0), &given.free_variables())?;
+    Ok(duty == Formula::Truth(true) || prover.attempt(given, &duty, &[])?.is_some())
 }
 
 /// The shortest form of `term` that was found. It is not proved equal.
 /// What is rational is put in partial fractions of `index`, if there is one.
-pub(crate) fn write(board: &mut Board, given: &Formula, term: &Term, index: Option<Var>) -> Search<Term> {
+pub(crate) fn write(prover: &mut Prover, given: &Formula, term: &Term, index: Option<Var>) -> Search<Term> {
     let mut reader = Reader::default();
-    let term = clean_up::with_known_signs(&mut board.prover, term);
-    let mut value = reader.read(&mut board.prover, &term)?;
-    let mut best = write_value(board, given, &value, index)?;
+    let term = clean_up::with_known_signs(prover, term);
+    let mut value = reader.read(prover, &term)?;
+    let mut best = write_value(prover, given, &value, index)?;
     // Fibonacci and harmonic numbers shift by adding, so each choice of representative gives another sum.
     for place in 0..reader.representatives.len() {
-        let atom = board.prover.atom(reader.representatives[place]).clone();
+        let atom = prover.atom(reader.representatives[place]).clone();
         let Atom::Call(function @ (Builtin::Fib | Builtin::Lucas | Builtin::Harmonic), x) = atom else { continue };
-        let whole = board.prover.term(&value.numerator) / board.prover.term(&value.denominator);
+        let whole = prover.term(&value.numerator) / prover.term(&value.denominator);
         for by in [-1, 1, -2, 2, 3] {
             let moved = Atom::Call(function, vec![&x[0] + Poly::from(by)]);
             let mut other = reader.clone();
-            other.representatives[place] = board.prover.normaliser.var(moved);
-            let other_value = other.read(&mut board.prover, &whole)?;
-            let written = write_value(board, given, &other_value, index)?;
-            if written.to_string().len() < best.to_string().len() && is_defined(board, given, &written)? {
+            other.representatives[place] = prover.normaliser.var(moved);
+            let other_value = other.read(prover, &whole)?;
+            let written = write_value(prover, given, &other_value, index)?;
+            if written.to_string().len() < best.to_string().len() && is_defined(prover, given, &written)? {
                 (best, reader, value) = (written, other, other_value);
             }
         }
@@ -57,21 +56,21 @@ pub(crate) fn write(board: &mut Board, given: &Formula, term: &Term, index: Opti
     Ok(clean_up::positive_first(&best))
 }
 
-fn write_value(board: &mut Board, given: &Formula, value: &Quotient, index: Option<Var>) -> Search<Term> {
+fn write_value(prover: &mut Prover, given: &Formula, value: &Quotient, index: Option<Var>) -> Search<Term> {
     let (mut parts, mut rational) = (Vec::new(), None);
-    for mut part in Part::split(value, |var| !matches!(board.prover.atom(var), Atom::Variable(_))) {
-        join_powers(&mut board.prover, &mut part);
+    for mut part in Part::split(value, |var| !matches!(prover.atom(var), Atom::Variable(_))) {
+        join_powers(prover, &mut part);
         for place in 0..part.kernel.len() {
-            absorb(board, given, &mut part, place)?;
+            absorb(prover, given, &mut part, place)?;
         }
         let k = index.filter(|&k| part.kernel.is_empty() && part.coefficient.denominator.degree_in(k) > 0);
-        match k.and_then(|k| fractions::partial(&board.prover, &part.coefficient, k)) {
-            None if vanishes(board, given, &part)? => {}
+        match k.and_then(|k| fractions::partial(prover, &part.coefficient, k)) {
+            None if vanishes(prover, given, &part)? => {}
             None => parts.push(part),
             fractions => rational = fractions,
         }
     }
-    Ok(Term::add_all([add_up(&board.prover, parts)].into_iter().chain(rational)))
+    Ok(Term::add_all([add_up(prover, parts)].into_iter().chain(rational)))
 }
 
 /// Makes one power of 2^n/6^n, or of (2^n)^2, if the positive numbers in the part all have like exponents.
@@ -100,12 +99,12 @@ fn join_powers(prover: &mut Prover, part: &mut Part) -> Option<()> {
 }
 
 /// Whether the part has a factor such as binomial(0, r + 1), which the lower bound of a sum often leaves.
-fn vanishes(board: &mut Board, given: &Formula, part: &Part) -> Search<bool> {
+fn vanishes(prover: &mut Prover, given: &Formula, part: &Part) -> Search<bool> {
     for &(var, exponent) in &part.kernel {
-        if let Atom::Call(Builtin::Binomial, x) = board.prover.atom(var)
+        if let Atom::Call(Builtin::Binomial, x) = prover.atom(var)
             && (x[0].degree() == 0 || (&x[0] - &x[1]).degree() == 0)
             && exponent > 0
-            && board.attempt(given, &board.prover.atom_term(var).equals(0), &[])?.is_some()
+            && prover.attempt(given, &prover.atom_term(var).equals(0), &[])?.is_some()
         {
             return Ok(true);
         }
@@ -163,10 +162,10 @@ fn write_part(prover: &Prover, part: &Part) -> Term {
 }
 
 /// Moves the arguments of one atom of the kernel for as long as that simplifies the part.
-fn absorb(board: &mut Board, given: &Formula, part: &mut Part, place: usize) -> Search<()> {
+fn absorb(prover: &mut Prover, given: &Formula, part: &mut Part, place: usize) -> Search<()> {
     for _ in 0..MAX_MOVES {
         let (var, exponent) = part.kernel[place];
-        let moves: &[[i64; 2]] = match board.prover.atom(var) {
+        let moves: &[[i64; 2]] = match prover.atom(var) {
             Atom::Power { .. } | Atom::Call(Builtin::Factorial, _) => &[[1, 0]],
             Atom::Call(Builtin::Rising | Builtin::Falling, _) => &[[0, 1]],
             Atom::Call(Builtin::Binomial, _) => &[[1, 0], [0, 1], [1, 1], [2, 1]],
@@ -174,17 +173,17 @@ fn absorb(board: &mut Board, given: &Formula, part: &mut Part, place: usize) -> 
         };
         let mut options = Vec::new();
         for by in moves.iter().flat_map(|&by| [by, by.map(|by| -by)]) {
-            let moved = board.prover.neighbour(var, exponent, by)?;
+            let moved = prover.neighbour(var, exponent, by)?;
             options.extend(moved.map(|(multiple, neighbour)| (multiple * &part.coefficient, neighbour)));
         }
-        let current = size(&board.prover, &part.coefficient, var);
-        options.retain(|(coefficient, var)| size(&board.prover, coefficient, *var) < current);
-        options.order_by(|(coefficient, var)| size(&board.prover, coefficient, *var));
+        let current = size(prover, &part.coefficient, var);
+        options.retain(|(coefficient, var)| size(prover, coefficient, *var) < current);
+        options.order_by(|(coefficient, var)| size(prover, coefficient, *var));
         let mut chosen = None;
         for option in options {
-            let atom = board.prover.atom_term(option.1);
+            let atom = prover.atom_term(option.1);
             let is_divisor = exponent < 0 && matches!(atom, Term::Call(Builtin::Binomial, _));
-            if is_defined(board, given, &if is_divisor { Term::from(1) / atom } else { atom })? {
+            if is_defined(prover, given, &if is_divisor { Term::from(1) / atom } else { atom })? {
                 chosen = Some(option);
                 break;
             }

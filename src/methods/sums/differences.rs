@@ -3,48 +3,47 @@
 use super::polynomial::{Summand, Working, binomials, power, whole};
 use crate::algebra::Poly;
 use crate::logic::Term;
-use crate::solver::Search;
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Section, prose};
+use crate::solver::{Prover, Search};
 
 /// Above this degree the difference, with its d(d + 1)/2 terms, is not written out.
 const WRITTEN_DEGREE: usize = 8;
 
-pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
+pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     let (n, top) = (&summand.n, summand.degree() + 1);
-    let solution = solve(board, &summand.coefficients)?;
+    let solution = solve(prover, &summand.coefficients)?;
 
-    let letter = board.unused(&["c", "a", "b", "u"]);
+    let letter = prover.unused(&["c", "a", "b", "u"]);
     let name = |j: usize| format!("{letter}_{j}");
     let unknown = |j: usize| Term::variable(&name(j));
     for j in 1..=top {
-        let variable = board.unused(&[&format!("c{j}")]);
-        board.define_constant(&name(j), (&variable).into());
+        let variable = prover.unused(&[&format!("c{j}")]);
+        prover.define_constant(&name(j), (&variable).into());
     }
     // The coefficient of n^m in v(n) - v(n - 1).
-    let coefficient = |board: &Board, m: usize| {
+    let coefficient = |prover: &Prover, m: usize| {
         let entries: Vec<_> =
             (m + 1..=top).rev().map(|j| (difference_of_power(j).swap_remove(m), unknown(j))).collect();
-        board.combination(entries.iter().map(|(entry, unknown)| (entry, unknown.clone())))
+        prover.combination(entries.iter().map(|(entry, unknown)| (entry, unknown.clone())))
     };
     let general = Term::add_all((1..=top).rev().map(|j| unknown(j) * power(n, j)));
-    let v = board.define_function(&board.unused(&["v", "w", "u"]), n, general.clone());
+    let v = prover.define_function(&prover.unused(&["v", "w", "u"]), n, general.clone());
     let difference = &v - v.replace(n, Term::from(n) - 1);
     let mut body = vec![Block::Display(v.equals(general))];
     if summand.degree() <= WRITTEN_DEGREE {
-        let collected = Term::add_all((0..top).rev().map(|m| coefficient(board, m) * power(n, m)));
-        body.push(Block::Display(board.identity(&difference, collected)?));
+        let collected = Term::add_all((0..top).rev().map(|m| coefficient(prover, m) * power(n, m)));
+        body.push(Block::Display(prover.identity(&difference, collected)?));
     }
     let title = prose![format!("Try a polynomial of degree {top} with no constant term.")];
-    let mut steps: Vec<_> = summand.expansion(board)?.into_iter().chain([Section { title, body }]).collect();
+    let mut steps: Vec<_> = summand.expansion(prover)?.into_iter().chain([Section { title, body }]).collect();
 
-    let values: Vec<_> = solution.iter().map(|value| board.prover.factored(value)).collect();
+    let values: Vec<_> = solution.iter().map(|value| prover.factored(value)).collect();
     for (j, value) in values.iter().enumerate().skip(1) {
-        board.define_constant(&name(j), value.clone());
+        prover.define_constant(&name(j), value.clone());
     }
-    let body = board.rows(top, |board, place| {
+    let body = prover.rows(top, |prover, place| {
         let m = top - 1 - place;
-        let equation = board.identity(&coefficient(board, m), board.prover.term(&summand.coefficients[m]))?;
+        let equation = prover.identity(&coefficient(prover, m), prover.term(&summand.coefficients[m]))?;
         let solved = unknown(m + 1).equals(&values[m + 1]);
         let label = if m == 0 { prose!["constant"] } else { prose![power(n, m)] };
         Ok(Block::Paragraph(match equation == solved {
@@ -60,11 +59,11 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
 }
 
 /// The coefficients of v, by back substitution from the highest power down.
-fn solve(board: &Board, coefficients: &[Poly]) -> Search<Vec<Poly>> {
+fn solve(prover: &Prover, coefficients: &[Poly]) -> Search<Vec<Poly>> {
     let mut rest = coefficients.to_vec();
     let mut solution = vec![Poly::zero(); rest.len() + 1];
     while let Some(leading) = rest.pop() {
-        board.check_time()?;
+        prover.check_time()?;
         let j = rest.len() + 1;
         solution[j] = leading.scale(&whole(j).inverse().into());
         if !leading.is_zero() {

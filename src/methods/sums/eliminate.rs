@@ -5,11 +5,10 @@ use super::closed_forms::{Exception, Prepared};
 use super::{clean_up, collected, piecewise};
 use crate::algebra::Poly;
 use crate::logic::{Conditional, Fold, Formula, Name, Relation, Series, Term};
-use crate::solver::board::{Board, link};
 use crate::solver::induction::outline;
 use crate::solver::series::apart;
-use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Lemma, Search};
+use crate::solver::working::{Block, Derivation, Prose, link, prose};
+use crate::solver::{Lemma, Prover, Search};
 
 /// The sums met under one set of hypotheses.
 pub(super) struct Elimination {
@@ -34,15 +33,15 @@ impl Elimination {
     }
 
     /// `term` must have its plain definitions written out.
-    pub fn rewrite(&mut self, board: &mut Board, term: &Term) -> Search<Term> {
+    pub fn rewrite(&mut self, prover: &mut Prover, term: &Term) -> Search<Term> {
         match term {
             Term::Series(series) => {
                 if let Some((_, closed)) = self.closed_forms.iter().find(|(sum, _)| sum == term) {
                     return Ok(closed.clone());
                 }
-                let closed = self.close(board, series).or_else(|reason| self.add_up(board, term).ok_or(reason));
+                let closed = self.close(prover, series).or_else(|reason| self.add_up(prover, term).ok_or(reason));
                 let closed = closed.or_else(|reason| {
-                    let (closed, lemma) = self.with_fixed_variable(board, term).ok_or(reason)?;
+                    let (closed, lemma) = self.with_fixed_variable(prover, term).ok_or(reason)?;
                     self.lemmas.push(lemma);
                     Search::Ok(closed)
                 })?;
@@ -51,83 +50,83 @@ impl Elimination {
             }
             _ => {
                 let mut outcome = Ok(());
-                let rewritten = term.map_children(&mut |child| self.rewrite_or_note(board, child, &mut outcome));
+                let rewritten = term.map_children(&mut |child| self.rewrite_or_note(prover, child, &mut outcome));
                 outcome.map(|()| rewritten)
             }
         }
     }
 
-    pub fn rewrite_formula(&mut self, board: &mut Board, formula: &Formula) -> Search<Formula> {
+    pub fn rewrite_formula(&mut self, prover: &mut Prover, formula: &Formula) -> Search<Formula> {
         let mut outcome = Ok(());
-        let rewritten = formula.map_terms(&mut |term| self.rewrite_or_note(board, term, &mut outcome));
+        let rewritten = formula.map_terms(&mut |term| self.rewrite_or_note(prover, term, &mut outcome));
         outcome.map(|()| rewritten)
     }
 
     /// For traversals that cannot fail: keeps the first failure in `outcome`, and then does nothing.
-    fn rewrite_or_note(&mut self, board: &mut Board, term: &Term, outcome: &mut Search<()>) -> Term {
+    fn rewrite_or_note(&mut self, prover: &mut Prover, term: &Term, outcome: &mut Search<()>) -> Term {
         let mut rewritten = term.clone();
         if outcome.is_ok() {
-            *outcome = self.rewrite(board, term).map(|result| rewritten = result);
+            *outcome = self.rewrite(prover, term).map(|result| rewritten = result);
         }
         rewritten
     }
 
     /// Factors `term`, with any `if` outermost and none that the hypotheses decide.
-    pub fn simplify(board: &mut Board, given: &Formula, term: &Term) -> Search<Term> {
+    pub fn simplify(prover: &mut Prover, given: &Formula, term: &Term) -> Search<Term> {
         let Some(Conditional { condition, then, otherwise }) = piecewise::lift(term, |_| true) else {
             if !collected::is_transcendental(term) {
-                return board.prover.tidy(term);
+                return prover.tidy(term);
             }
             // Collecting takes (n - 1)! for n!/n, which is not so at every n.
-            let written = collected::write(board, given, term, None)?;
-            let is_sound = board.attempt(given, &term.equals(&written), &[])?.is_some()
-                && collected::is_defined(board, given, &written)?;
-            return Ok(if is_sound { written } else { board.collect_brackets(term) });
+            let written = collected::write(prover, given, term, None)?;
+            let is_sound = prover.attempt(given, &term.equals(&written), &[])?.is_some()
+                && collected::is_defined(prover, given, &written)?;
+            return Ok(if is_sound { written } else { prover.collect_brackets(term) });
         };
-        if board.attempt(given, &condition, &[])?.is_some() {
-            return Self::simplify(board, given, &then);
+        if prover.attempt(given, &condition, &[])?.is_some() {
+            return Self::simplify(prover, given, &then);
         }
-        if board.attempt(given, &!condition.clone(), &[])?.is_some() {
-            return Self::simplify(board, given, &otherwise);
+        if prover.attempt(given, &!condition.clone(), &[])?.is_some() {
+            return Self::simplify(prover, given, &otherwise);
         }
-        let then = Self::simplify(board, &given.and(condition.clone()), &then)?;
-        let otherwise = Self::simplify(board, &given.and(!condition.clone()), &otherwise)?;
+        let then = Self::simplify(prover, &given.and(condition.clone()), &then)?;
+        let otherwise = Self::simplify(prover, &given.and(!condition.clone()), &otherwise)?;
         Ok(if then == otherwise { then } else { Term::conditional(condition, then, otherwise) })
     }
 
-    fn close(&mut self, board: &mut Board, written: &Series) -> Search<Term> {
+    fn close(&mut self, prover: &mut Prover, written: &Series) -> Search<Term> {
         if !matches!(self.detail, Detail::Worked(Some(_)))
-            && let Ok(closed) = crate::methods::sums::binomial::close(board, &self.given, written)
+            && let Ok(closed) = crate::methods::sums::binomial::close(prover, &self.given, written)
         {
             self.lemmas.push(closed.lemma);
             self.derivation.extend(closed.working);
             return Ok(closed.value);
         }
         let series = apart(&self.given, written);
-        board.reserve(&series.clone().into());
-        let (low, high) = (self.rewrite(board, &series.low)?, self.rewrite(board, &series.high)?);
+        prover.reserve(&series.clone().into());
+        let (low, high) = (self.rewrite(prover, &series.low)?, self.rewrite(prover, &series.high)?);
         for bound in [&low, &high] {
-            self.show_whole(board, bound)?;
+            self.show_whole(prover, bound)?;
         }
         let (index, i) = (&series.index, Term::from(&series.index));
 
         let inside = Formula::all([self.given.clone(), i.integer(), i.at_least(&series.low), i.at_most(&series.high)]);
         let detail = if let Detail::Worked(None) = self.detail { Detail::Brief } else { self.detail };
         let mut inner = Self::new(inside, detail);
-        let mut body = inner.rewrite(board, &series.body)?;
+        let mut body = inner.rewrite(prover, &series.body)?;
         if let Some(choice) = piecewise::lift(&body, |condition| !condition.mentions(index))
             && !inner.derivation.is_empty()
             && let Formula::Compare(Term::Variable(variable), Relation::Eq, value) = choice.condition
             && !value.mentions(&variable)
         {
-            let (closed, lemma) = self.by_cases(board, &written.clone().into(), Exception { variable, value })?;
+            let (closed, lemma) = self.by_cases(prover, &written.clone().into(), Exception { variable, value })?;
             self.lemmas.push(lemma);
             return Ok(closed);
         }
         if !inner.derivation.is_empty() {
-            body = Self::simplify(board, &inner.given, &body)?;
+            body = Self::simplify(prover, &inner.given, &body)?;
             let lemmas = [&inner.lemmas[..], &self.lemmas].concat();
-            inner.lemmas = vec![board.establish(&inner.given, &series.body.equals(&body), &lemmas)?];
+            inner.lemmas = vec![prover.establish(&inner.given, &series.body.equals(&body), &lemmas)?];
             if !matches!(series.body, Term::Series(_)) {
                 inner.derivation.push(Block::Display(series.body.equals(&body)));
             }
@@ -137,11 +136,11 @@ impl Elimination {
             self.derivation.push(Block::section(title, inner.derivation));
         }
 
-        let plainer = clean_up::without_idle_powers(&mut board.prover, &body, index);
+        let plainer = clean_up::without_idle_powers(prover, &body, index);
         if plainer != body
-            && let Some(lemma) = board.attempt(&inner.given, &body.equals(&plainer), &[])?
+            && let Some(lemma) = prover.attempt(&inner.given, &body.equals(&plainer), &[])?
         {
-            inner.lemmas = vec![board.establish(
+            inner.lemmas = vec![prover.establish(
                 &inner.given,
                 &series.body.equals(&plainer),
                 &[&inner.lemmas[..], &[lemma]].concat(),
@@ -152,38 +151,38 @@ impl Elimination {
 
         let n = match &high {
             Term::Variable(n) if !body.mentions(n) && (low.is_one() || low.is_zero()) => n.clone(),
-            _ => board.unused(&["n", "m", "x", "t"]),
+            _ => prover.unused(&["n", "m", "x", "t"]),
         };
         let found = match series.fold {
-            Fold::Sum => Antidifference::find(board, &body, index, &n, self.detail)?,
+            Fold::Sum => Antidifference::find(prover, &body, index, &n, self.detail)?,
             Fold::Product => None,
         };
         let Some(found) = found else {
             let (reduced, lemmas) =
                 (Series { body, low, high, ..series.clone() }, [&inner.lemmas[..], &self.lemmas].concat());
             let prepared = Prepared { written: written.clone().into(), series, reduced, lemmas };
-            let (closed, lemma) = self.close_beyond_polynomials(board, &prepared)?;
+            let (closed, lemma) = self.close_beyond_polynomials(prover, &prepared)?;
             self.lemmas.push(lemma);
             return Ok(closed);
         };
         let function = found.function.replace(&n, &i);
         let integers =
             if body.contains(|part| matches!(part, Term::If(_))) { &inner.given } else { &Formula::Truth(true) };
-        let step = board.establish(integers, &(&function - function.replace(index, &i - 1)).equals(&body), &[])?;
+        let step = prover.establish(integers, &(&function - function.replace(index, &i - 1)).equals(&body), &[])?;
         let lemmas = [&inner.lemmas[..], &self.lemmas, &[step]].concat();
-        let telescoped = board.prover.telescope(&self.given, &series, &function, &lemmas)?;
+        let telescoped = prover.telescope(&self.given, &series, &function, &lemmas)?;
 
         let telescope = Telescope { series: Series { body, low, high, ..series }, n, found };
-        let (closed, lemma) = self.conclude(board, &written.clone().into(), telescope, telescoped)?;
+        let (closed, lemma) = self.conclude(prover, &written.clone().into(), telescope, telescoped)?;
         self.lemmas.push(lemma);
         Ok(closed)
     }
 
     /// The last resort for a sum with no variable.
-    fn add_up(&mut self, board: &mut Board, sum: &Term) -> Option<Term> {
-        let value = sum.free_variables().is_empty().then(|| board.value(sum))??;
+    fn add_up(&mut self, prover: &mut Prover, sum: &Term) -> Option<Term> {
+        let value = sum.free_variables().is_empty().then(|| prover.value(sum))??;
         let equation = sum.equals(&value);
-        self.lemmas.push(board.establish(&Formula::Truth(true), &equation, &[]).ok()?);
+        self.lemmas.push(prover.establish(&Formula::Truth(true), &equation, &[]).ok()?);
         let is_sum = matches!(sum, Term::Series(series) if series.fold == Fold::Sum);
         let opening = if is_sum { "Adding up the terms, " } else { "Multiplying out, " };
         self.derivation.push(Block::Paragraph(prose![opening, equation, "."]));
@@ -191,34 +190,40 @@ impl Elimination {
     }
 
     /// A bound such as n(n + 1)/2 is an integer by induction.
-    fn show_whole(&mut self, board: &mut Board, bound: &Term) -> Search<()> {
-        if !board.prover.poly(bound)?.content().is_integer() {
+    fn show_whole(&mut self, prover: &mut Prover, bound: &Term) -> Search<()> {
+        if !prover.poly(bound)?.content().is_integer() {
             let mut names = bound.free_variables().into_iter();
-            let whole = names
-                .find_map(|n| board.prover.induct(&Formula::Truth(true), &n, &0.into(), &bound.integer(), &[]).ok());
+            let whole =
+                names.find_map(|n| prover.induct(&Formula::Truth(true), &n, &0.into(), &bound.integer(), &[]).ok());
             self.lemmas.extend(whole);
         }
         Ok(())
     }
 
     /// Takes the antidifference between the bounds, and sees to an empty range.
-    fn conclude(&mut self, board: &mut Board, sum: &Term, telescope: Telescope, proof: Lemma) -> Search<(Term, Lemma)> {
+    fn conclude(
+        &mut self,
+        prover: &mut Prover,
+        sum: &Term,
+        telescope: Telescope,
+        proof: Lemma,
+    ) -> Search<(Term, Lemma)> {
         let Telescope { series, n, found } = &telescope;
-        let before = board.prover.poly(&(&series.low - 1))?;
-        let length = board.prover.poly(&series.high)? - &before;
-        let before = board.prover.term(&before);
-        let is_proper = piecewise::non_negative(&board.prover, &length);
+        let before = prover.poly(&(&series.low - 1))?;
+        let length = prover.poly(&series.high)? - &before;
+        let before = prover.term(&before);
+        let is_proper = piecewise::non_negative(prover, &length);
         let ends = found.call.replace(n, &series.high) - found.call.replace(n, &before);
         let mut lemmas = [&self.lemmas[..], &[proof]].concat();
 
-        let never_empty = board.attempt(&self.given, &is_proper, &self.lemmas)?;
-        let is_plain = series.low.is_one() && series.high == n.into() && telescope.starts_at_zero(board)?;
+        let never_empty = prover.attempt(&self.given, &is_proper, &self.lemmas)?;
+        let is_plain = series.low.is_one() && series.high == n.into() && telescope.starts_at_zero(prover)?;
         let value = match is_plain {
             true => found.function.clone(),
-            false => Self::simplify(board, &self.given.and(is_proper.clone()), &board.spell_out(&ends))?,
+            false => Self::simplify(prover, &self.given.and(is_proper.clone()), &prover.spell_out(&ends))?,
         };
-        if never_empty.is_none() && board.attempt(&self.given, &!is_proper.clone(), &self.lemmas)?.is_some() {
-            let lemma = board.establish(&self.given, &sum.equals(0), &self.lemmas)?;
+        if never_empty.is_none() && prover.attempt(&self.given, &!is_proper.clone(), &self.lemmas)?.is_some() {
+            let lemma = prover.establish(&self.given, &sum.equals(0), &self.lemmas)?;
             self.derivation.push(Block::Paragraph(prose!["The range is empty, so ", sum.equals(0), "."]));
             return Ok((0.into(), lemma));
         }
@@ -227,30 +232,30 @@ impl Elimination {
         lemmas.extend(never_empty.clone());
         self.derivation.extend(found.working.iter().cloned());
         if is_plain {
-            self.derivation.push(telescope.by_induction(board, sum)?);
+            self.derivation.push(telescope.by_induction(prover, sum)?);
         } else {
-            board.establish(&scope, &sum.equals(&ends), &lemmas)?;
+            prover.establish(&scope, &sum.equals(&ends), &lemmas)?;
             let mut links = vec![link(ends)];
             if !found.working.is_empty() && !value.contains(|part| matches!(part, Term::If(_))) {
-                let poly = board.prover.poly(&value)?;
-                links.extend((poly.terms().len() <= 12).then(|| link(board.prover.term(&poly))));
+                let poly = prover.poly(&value)?;
+                links.extend((poly.terms().len() <= 12).then(|| link(prover.term(&poly))));
             }
             links.push(link(value.clone()));
             links.dedup_by(|later, earlier| later.term == earlier.term);
             for pair in links.windows(2) {
-                lemmas.push(board.establish(&scope, &pair[0].term.equals(&pair[1].term), &[])?);
+                lemmas.push(prover.establish(&scope, &pair[0].term.equals(&pair[1].term), &[])?);
             }
             let proviso = if never_empty.is_some() { prose![] } else { prose![" where ", &is_proper] };
             let opening = prose![telescope.premise(), ", the sum telescopes", proviso, "."];
             self.derivation.extend([Block::Paragraph(opening), Block::Chain { first: sum.clone(), links }]);
         }
-        let lemma = board.establish(&scope, &sum.equals(&value), &lemmas)?;
+        let lemma = prover.establish(&scope, &sum.equals(&value), &lemmas)?;
         if never_empty.is_some() {
             return Ok((value, lemma));
         }
 
         let empty = self.given.and(!is_proper.clone());
-        let vanishes = telescope.vanishes_when_empty(board, &empty, &length, &value)?;
+        let vanishes = telescope.vanishes_when_empty(prover, &empty, &length, &value)?;
         let opening = prose!["Where ", !is_proper.clone(), " the range is empty, and "];
         let (closed, remark) = match vanishes {
             Some(_) => (value, "the formula gives 0 as it should."),
@@ -258,14 +263,14 @@ impl Elimination {
         };
         self.derivation.push(Block::Paragraph(prose![opening, remark]));
         let lemmas: Vec<_> = self.lemmas.iter().cloned().chain([lemma]).chain(vanishes.into_iter().flatten()).collect();
-        let lemma = board.establish(&self.given, &sum.equals(&closed), &lemmas)?;
+        let lemma = prover.establish(&self.given, &sum.equals(&closed), &lemmas)?;
         Ok((closed, lemma))
     }
 }
 
 impl Telescope {
-    fn starts_at_zero(&self, board: &mut Board) -> Search<bool> {
-        Ok(board.prover.poly(&self.found.function.replace(&self.n, 0))?.is_zero())
+    fn starts_at_zero(&self, prover: &mut Prover) -> Search<bool> {
+        Ok(prover.poly(&self.found.function.replace(&self.n, 0))?.is_zero())
     }
 
     /// The step that was checked, with `n` for the index.
@@ -282,9 +287,9 @@ impl Telescope {
         }
     }
 
-    fn by_induction(&self, board: &mut Board, sum: &Term) -> Search<Block> {
+    fn by_induction(&self, prover: &mut Prover, sum: &Term) -> Search<Block> {
         let Antidifference { call, function, working } = &self.found;
-        let base = board.identity(&call.replace(&self.n, 0), 0)?;
+        let base = prover.identity(&call.replace(&self.n, 0), 0)?;
         if working.is_empty() {
             let reason = prose!["The right side, ", call, ", has ", base, " and ", self.step(), "."];
             return Ok(Block::section(prose![sum.equals(function)], vec![Block::Paragraph(reason)]));
@@ -296,7 +301,7 @@ impl Telescope {
     /// Lemmas to show that `value` is 0 on an empty range too, as when the first terms are 0.
     fn vanishes_when_empty(
         &self,
-        board: &mut Board,
+        prover: &mut Prover,
         empty: &Formula,
         length: &Poly,
         value: &Term,
@@ -304,15 +309,15 @@ impl Telescope {
         let mut lemmas = Vec::new();
         let (high, low) = (&self.series.high, &self.series.low);
         for shortfall in 1..=8 {
-            let mut is_zero = |at: Term| board.prover.poly(&self.series.at(at)).map(|term| term.is_zero());
+            let mut is_zero = |at: Term| prover.poly(&self.series.at(at)).map(|term| term.is_zero());
             if !is_zero(low - shortfall)? && !is_zero(high + shortfall)? {
                 break;
             }
-            let slack = board.prover.term(&(length + Poly::from(shortfall)));
-            lemmas.extend(board.attempt(&slack.equals(0), &value.equals(0), &[])?);
-            if let Some(bound) = board.attempt(empty, &slack.at_least(0), &[])? {
+            let slack = prover.term(&(length + Poly::from(shortfall)));
+            lemmas.extend(prover.attempt(&slack.equals(0), &value.equals(0), &[])?);
+            if let Some(bound) = prover.attempt(empty, &slack.at_least(0), &[])? {
                 lemmas.push(bound);
-                return Ok(board.attempt(empty, &value.equals(0), &lemmas)?.map(|lemma| vec![lemma]));
+                return Ok(prover.attempt(empty, &value.equals(0), &lemmas)?.map(|lemma| vec![lemma]));
             }
         }
         Ok(None)

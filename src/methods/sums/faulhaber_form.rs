@@ -3,26 +3,25 @@
 use super::polynomial::Summand;
 use crate::algebra::{Dense, Poly};
 use crate::logic::Term;
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Section, prose};
-use crate::solver::{GaveUp, Search};
+use crate::solver::{GaveUp, Prover, Search};
 
-/// For k >= 2. `call` is the name of `sum` on the board.
-pub(super) fn describe(board: &mut Board, summand: &Summand, call: &Term, sum: &Poly) -> Search<Section> {
+/// For k >= 2. `call` is the name of `sum` in the working.
+pub(super) fn describe(prover: &mut Prover, summand: &Summand, call: &Term, sum: &Poly) -> Search<Section> {
     let (n, is_even) = (Term::from(&summand.n), summand.degree().is_multiple_of(2));
     let odd_factor = if is_even { Term::from(2) * &n + 1 } else { 1.into() };
-    let letter = board.unused(&["N", "M", "T"]);
-    let quotient = sum.divide(&board.prover.poly(&odd_factor)?);
+    let letter = prover.unused(&["N", "M", "T"]);
+    let quotient = sum.divide(&prover.poly(&odd_factor)?);
     let form = quotient.and_then(|quotient| Dense::from_poly(&quotient, summand.var)?.in_triangular());
     let form = form.ok_or_else(|| GaveUp::Stuck("the power sum lacks Faulhaber's form".into()))?;
-    let form = form.to_poly(board.prover.variable(&letter));
-    let form = match board.prover.factored(&form) {
+    let form = form.to_poly(prover.variable(&letter));
+    let form = match prover.factored(&form) {
         Term::Div(numerator, denominator) => &odd_factor * &*numerator / &*denominator,
         form => &odd_factor * form,
     };
     let triangular = &n * (&n + 1) / 2;
     // N or N^2 is a factor of the form, so this one identity also proves the fixed factors.
-    board.prover.show_identity(board.spell_out(call), form.replace(&letter, &triangular));
+    prover.show_identity(prover.spell_out(call), form.replace(&letter, &triangular));
 
     let (parity, factor) = match is_even {
         true => ("even power", &n * (&n + 1) * &odd_factor),

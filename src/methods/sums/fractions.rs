@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::hypergeometric::{Part, compare_coefficients};
 use crate::algebra::{Factor, Number, Ordered, Poly, Quotient, Var};
 use crate::logic::{Builtin, Formula, Term};
-use crate::solver::board::Board;
 use crate::solver::{Prover, Search};
 
 /// `term` in partial fractions, if there are several.
@@ -37,12 +36,17 @@ pub(super) struct Reciprocal {
 }
 
 /// One for each factor of `denominator` that harmonic numbers can sum, and whose sign is known `inside` the range.
-pub(super) fn reciprocals(board: &mut Board, inside: &Formula, denominator: &Poly, k: Var) -> Search<Vec<Reciprocal>> {
+pub(super) fn reciprocals(
+    prover: &mut Prover,
+    inside: &Formula,
+    denominator: &Poly,
+    k: Var,
+) -> Search<Vec<Reciprocal>> {
     let mut found = Vec::new();
     let factors = denominator.factor().factors.into_iter().map(|factor| factor.base);
     for f in factors.ordered_by(|f| f.constant_term().abs()).flat_map(|f| [f.clone(), -f]) {
         let [_, slope] = &f.coefficients_in(k)[..] else { continue };
-        let harmonic = |x: &Poly| Term::call(Builtin::Harmonic, [board.prover.term(x)]);
+        let harmonic = |x: &Poly| Term::call(Builtin::Harmonic, [prover.term(x)]);
         let before = &f - Poly::one();
         let half = before.scale(&Number::from(2).inverse());
         let antidifference = match slope.to_i64() {
@@ -52,7 +56,7 @@ pub(super) fn reciprocals(board: &mut Board, inside: &Formula, denominator: &Pol
             Some(2) if half.content().is_integer() => harmonic(&before) - harmonic(&half) / 2,
             _ => continue,
         };
-        if board.attempt(inside, &board.prover.term(&before).natural(), &[])?.is_some() {
+        if prover.attempt(inside, &prover.term(&before).natural(), &[])?.is_some() {
             found.push(Reciprocal { fraction: Quotient { numerator: Poly::one(), denominator: f }, antidifference });
         }
     }

@@ -3,33 +3,32 @@
 use super::polynomial::{Summand, Working, numeral, whole};
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::logic::Term;
-use crate::solver::Search;
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Section, prose};
+use crate::solver::{Prover, Search};
 
-pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
+pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     let (n, var) = (Term::from(&summand.n), summand.var);
     let mut sums = vec![Poly::from(var)];
     for k in 1..=summand.degree() {
-        board.check_time()?;
+        prover.check_time()?;
         let integral = integral(&sums[k - 1], k, var);
         let constant = Poly::one() - value_at_one(&integral);
         sums.push(integral + constant * Poly::from(var));
     }
 
-    let letter = board.unused(&["c", "a", "b", "u"]);
-    let body = board.rows(sums.len(), |board, k| {
-        let name = summand.power_sum(board, k);
+    let letter = prover.unused(&["c", "a", "b", "u"]);
+    let body = prover.rows(sums.len(), |prover, k| {
+        let name = summand.power_sum(prover, k);
         if k == 0 {
-            return Ok(Block::Paragraph(prose![board.identity(&name, &n)?, ", a sum of ones."]));
+            return Ok(Block::Paragraph(prose![prover.identity(&name, &n)?, ", a sum of ones."]));
         }
         let integral = integral(&sums[k - 1], k, var);
-        let value = board.prover.term(&(Poly::one() - value_at_one(&integral)));
-        let c = board.define_constant(&format!("{letter}_{k}"), value.clone());
-        let lower = numeral(k) * summand.power_sum(board, k - 1);
-        let integrand = board.identity(&lower, board.prover.term(&sums[k - 1].scale(&whole(k).into())))?;
-        let integrated = board.identity(&name, board.prover.term(&integral) + &c * &n)?;
-        let at_one = board.identity(&(board.prover.term(&value_at_one(&integral)) + &c), 1)?;
+        let value = prover.term(&(Poly::one() - value_at_one(&integral)));
+        let c = prover.define_constant(&format!("{letter}_{k}"), value.clone());
+        let lower = numeral(k) * summand.power_sum(prover, k - 1);
+        let integrand = prover.identity(&lower, prover.term(&sums[k - 1].scale(&whole(k).into())))?;
+        let integrated = prover.identity(&name, prover.term(&integral) + &c * &n)?;
+        let at_one = prover.identity(&(prover.term(&value_at_one(&integral)) + &c), 1)?;
         let fitted = prose!["At ", n.equals(1), " this gives ", at_one, ", so ", c.equals(value), "."];
         Ok(Block::section(
             prose!["Integrate ", integrand, "."],
@@ -44,7 +43,7 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
     let constant = prose!["So integrate from 0, and fix the constant by ", sum_to(1.into()).equals(1), "."];
     let idea = prose!["Differentiating ", difference, " shows that ", derivative, constant];
     let steps = vec![Section { title: prose!["Climb from each power sum to the next."], body }];
-    summand.by_linearity(board, idea, steps, |k| sums[k].clone())
+    summand.by_linearity(prover, idea, steps, |k| sums[k].clone())
 }
 
 /// `k` times the integral from 0.

@@ -25,7 +25,8 @@ mod telescoping;
 mod tests;
 pub(crate) mod zeilberger;
 
-use crate::solver::board::{Board, link};
+use crate::solver::working::{Block, Derivation, link, prose};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 use antidifference::Detail;
 pub(crate) use collected::{is_defined, write as collect};
 use eliminate::Elimination;
@@ -33,73 +34,71 @@ pub(crate) use piecewise::non_negative;
 
 use crate::kernel::{Answer, Goal, is_closed_form};
 use crate::logic::{Builtin, Formula, Method, Range, Relation, Term};
-use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
 
 /// The largest Bernoulli number that is derived from the recurrence.
 const LAST_BERNOULLI: i64 = 500;
 
 /// A closed form of `term`, with the working of `method`.
 pub(crate) fn derive(context: Context, term: &Term, range: &Range, method: Option<Method>) -> Search<Solution> {
-    let mut board = Board::new(context);
+    let mut prover = Prover::new(context);
     if let Term::Call(Builtin::Bernoulli, index) = term
-        && let Some(m @ 0..=LAST_BERNOULLI) = board.prover.poly(&index[0])?.to_i64()
+        && let Some(m @ 0..=LAST_BERNOULLI) = prover.poly(&index[0])?.to_i64()
     {
-        let (value, derivation) = bernoulli::number(&mut board, m as usize)?;
-        return answer(context, board, Closed { term: value.into(), lemmas: Vec::new(), derivation });
+        let (value, derivation) = bernoulli::number(&mut prover, m as usize)?;
+        return answer(context, prover, Closed { term: value.into(), lemmas: Vec::new(), derivation });
     }
-    let closed = close(&mut board, term, range, Detail::Worked(method))?;
-    answer(context, board, closed)
+    let closed = close(&mut prover, term, range, Detail::Worked(method))?;
+    answer(context, prover, closed)
 }
 
 /// The value of a term with no variable, through the closed forms of its sums.
 pub(crate) fn compute(context: Context, term: &Term) -> Search<Solution> {
-    let mut board = Board::new(context);
-    let written = board.write_out(term);
+    let mut prover = Prover::new(context);
+    let written = prover.write_out(term);
     let mut sums = Elimination::new(Formula::Truth(true), Detail::Brief);
-    let rewritten = sums.rewrite(&mut board, &written)?;
-    if board.prover.poly(&rewritten)?.as_constant().is_none()
-        && let Some(evaluated) = board.prover.evaluate(&rewritten)?
+    let rewritten = sums.rewrite(&mut prover, &written)?;
+    if prover.poly(&rewritten)?.as_constant().is_none()
+        && let Some(evaluated) = prover.evaluate(&rewritten)?
         && let Formula::Compare(_, _, value) = evaluated.formula.clone()
     {
         // A huge power or its remainder, which evaluation finds and algebra does not.
         let Elimination { mut lemmas, mut derivation, .. } = sums;
-        lemmas = vec![board.establish(&Formula::Truth(true), &written.equals(&rewritten), &lemmas)?, evaluated];
+        lemmas = vec![prover.establish(&Formula::Truth(true), &written.equals(&rewritten), &lemmas)?, evaluated];
         derivation.push(Block::Chain { first: written, links: vec![link(rewritten), link(value.clone())] });
-        return answer(context, board, Closed { term: value, lemmas, derivation });
+        return answer(context, prover, Closed { term: value, lemmas, derivation });
     }
-    let closed = assemble(&mut board, term, rewritten, sums)?;
-    if board.prover.poly(&closed.term)?.as_constant().is_none() {
+    let closed = assemble(&mut prover, term, rewritten, sums)?;
+    if prover.poly(&closed.term)?.as_constant().is_none() {
         return Err(GaveUp::Stuck(format!("{} is too large to evaluate", closed.term)));
     }
-    answer(context, board, closed)
+    answer(context, prover, closed)
 }
 
 /// A closed form to be tried as a repair; the caller must prove it.
 pub(crate) fn closed_form(context: Context, term: &Term, range: &Range) -> Search<Term> {
-    Ok(close(&mut Board::new(context), term, range, Detail::Brief)?.term)
+    Ok(close(&mut Prover::new(context), term, range, Detail::Brief)?.term)
 }
 
 /// Proves a comparison of sums through their closed forms.
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let mut board = Board::new(context);
-    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
+    let mut prover = Prover::new(context);
+    let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
     if !matches!(claim, Formula::Compare(..)) || !claim.contains(|part| matches!(part, Term::Series(_))) {
         return Err(GaveUp::Stuck("the claim compares no sum".into()));
     }
     let given = goal.range.formula();
     let mut sums = Elimination::new(given.clone(), Detail::Brief);
-    let rest = sums.rewrite_formula(&mut board, &claim)?;
+    let rest = sums.rewrite_formula(&mut prover, &claim)?;
     let Elimination { mut lemmas, mut derivation, .. } = sums;
     if let Formula::Compare(left, Relation::Eq, right) = &claim
         && let Formula::Compare(closed_left, _, closed_right) = &rest
     {
-        let common = Elimination::simplify(&mut board, &given, closed_left)?;
+        let common = Elimination::simplify(&mut prover, &given, closed_left)?;
         let mut sides = Vec::new();
         for (side, closed) in [(left, closed_left), (right, closed_right)] {
-            sides.push(board.establish(&given, &side.equals(&common), &lemmas)?);
+            sides.push(prover.establish(&given, &side.equals(&common), &lemmas)?);
             if *side != common {
-                board.establish(&given, &side.equals(closed), &lemmas)?;
+                prover.establish(&given, &side.equals(closed), &lemmas)?;
                 let mut links = vec![link(closed.clone()), link(common.clone())];
                 links.retain(|link| link.term != *side);
                 links.dedup_by(|later, earlier| later.term == earlier.term);
@@ -110,11 +109,11 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         derivation.insert(chains, Block::Paragraph(prose!["So the two sides agree."]));
         lemmas = sides;
     } else {
-        lemmas.push(board.establish(&given, &rest, &[])?);
+        lemmas.push(prover.establish(&given, &rest, &[])?);
         derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Display(rest)]);
     }
     derivation.insert(0, Block::Paragraph(prose!["Put each sum in closed form."]));
-    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &lemmas)?, derivation })
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &lemmas)?, derivation })
 }
 
 /// A closed form, with lemmas from which it follows.
@@ -124,24 +123,24 @@ struct Closed {
     derivation: Derivation,
 }
 
-fn close(board: &mut Board, written: &Term, range: &Range, detail: Detail) -> Search<Closed> {
-    let term = board.write_out(written);
+fn close(prover: &mut Prover, written: &Term, range: &Range, detail: Detail) -> Search<Closed> {
+    let term = prover.write_out(written);
     let mut sums = Elimination::new(range.formula(), detail);
-    let rewritten = sums.rewrite(board, &term)?;
-    assemble(board, written, rewritten, sums)
+    let rewritten = sums.rewrite(prover, &term)?;
+    assemble(prover, written, rewritten, sums)
 }
 
 /// Simplifies `rewritten`, which is `written` with the closed forms that `sums` found.
-fn assemble(board: &mut Board, written: &Term, rewritten: Term, sums: Elimination) -> Search<Closed> {
-    let term = board.write_out(written);
+fn assemble(prover: &mut Prover, written: &Term, rewritten: Term, sums: Elimination) -> Search<Closed> {
+    let term = prover.write_out(written);
     let Elimination { given, mut lemmas, mut derivation, .. } = sums;
     let is_one_sum = matches!(term, Term::Series(_));
-    let closed = if is_one_sum { rewritten.clone() } else { Elimination::simplify(board, &given, &rewritten)? };
+    let closed = if is_one_sum { rewritten.clone() } else { Elimination::simplify(prover, &given, &rewritten)? };
     if !is_closed_form(&closed) {
         return Err(GaveUp::Stuck(format!("no closed form was found for {written}")));
     }
     if term != *written {
-        board.identity(written, &term)?;
+        prover.identity(written, &term)?;
         derivation.insert(0, Block::Paragraph(prose!["By definition, ", written.equals(&term), "."]));
     }
     if !is_one_sum {
@@ -151,15 +150,15 @@ fn assemble(board: &mut Board, written: &Term, rewritten: Term, sums: Eliminatio
         let mut links = vec![link(rewritten), link(closed.clone())];
         links.retain(|link| link.term != term);
         links.dedup_by(|later, earlier| later.term == earlier.term);
-        let proved = links.iter().map(|link| board.establish(&given, &term.equals(&link.term), &lemmas));
+        let proved = links.iter().map(|link| prover.establish(&given, &term.equals(&link.term), &lemmas));
         lemmas = proved.collect::<Search<_>>()?;
         derivation.extend((!links.is_empty()).then_some(Block::Chain { first: term, links }));
     }
     Ok(Closed { term: closed, lemmas, derivation })
 }
 
-fn answer(context: Context, mut board: Board, closed: Closed) -> Search<Solution> {
+fn answer(context: Context, mut prover: Prover, closed: Closed) -> Search<Solution> {
     let answer = Answer::Equals(closed.term);
     let goal = context.theory.goal(context.statement, &answer)?;
-    Ok(Solution { proof: board.prover.finish(&goal, &closed.lemmas)?, answer, derivation: closed.derivation })
+    Ok(Solution { proof: prover.finish(&goal, &closed.lemmas)?, answer, derivation: closed.derivation })
 }

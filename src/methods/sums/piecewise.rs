@@ -4,7 +4,6 @@ use super::bernoulli;
 use super::polynomial::Summand;
 use crate::algebra::{Number, Poly};
 use crate::logic::{Conditional, Formula, Name, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::{Prover, Search};
 
 /// `term` as a choice between two terms, by its first `if` whose condition passes `test`.
@@ -27,22 +26,22 @@ pub(super) fn lift(term: &Term, test: impl Fn(&Formula) -> bool) -> Option<Condi
 }
 
 /// Polynomial pieces that meet at a whole value of the index are summed apart, and joined there.
-pub(super) fn antidifference(board: &mut Board, term: &Term, index: &Name, n: &Name) -> Search<Option<Term>> {
-    if let Some(summand) = Summand::read(board, term, index, n)? {
-        return Ok(Some(board.prover.factored(&bernoulli::sum(&summand))));
+pub(super) fn antidifference(prover: &mut Prover, term: &Term, index: &Name, n: &Name) -> Search<Option<Term>> {
+    if let Some(summand) = Summand::read(prover, term, index, n)? {
+        return Ok(Some(prover.factored(&bernoulli::sum(&summand))));
     }
     let Some(Conditional { condition, then, otherwise }) = lift(term, |condition| condition.mentions(index)) else {
         return Ok(None);
     };
-    let Some(excess) = excess(&mut board.prover, &condition)? else { return Ok(None) };
-    let (last_below, below, above) = match &excess.coefficients_in(board.prover.variable(index))[..] {
+    let Some(excess) = excess(prover, &condition)? else { return Ok(None) };
+    let (last_below, below, above) = match &excess.coefficients_in(prover.variable(index))[..] {
         [rest, slope] if slope.to_i64() == Some(1) => (-rest - Poly::one(), otherwise, then),
         [rest, slope] if slope.to_i64() == Some(-1) => (rest.clone(), then, otherwise),
         _ => return Ok(None),
     };
-    let joint = board.prover.term(&last_below);
-    let mut piece = |term: &Term| match antidifference(board, term, index, n)? {
-        Some(function) => board.prover.tidy(&(&function - function.replace(n, &joint))).map(Some),
+    let joint = prover.term(&last_below);
+    let mut piece = |term: &Term| match antidifference(prover, term, index, n)? {
+        Some(function) => prover.tidy(&(&function - function.replace(n, &joint))).map(Some),
         None => Ok(None),
     };
     let pieces = piece(&above)?.zip(piece(&below)?);

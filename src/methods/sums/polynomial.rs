@@ -5,9 +5,8 @@ use super::{bernoulli, differences, faulhaber_form, integration, recurrence, ris
 use crate::algebra::{Poly, Rational, Var};
 use crate::kernel::Limit;
 use crate::logic::{Builtin, Method, Name, Term};
-use crate::solver::board::{Board, link};
-use crate::solver::working::{Block, Prose, Section, prose};
-use crate::solver::{GaveUp, Search};
+use crate::solver::working::{Block, Prose, Section, link, prose};
+use crate::solver::{GaveUp, Prover, Search};
 
 /// The greatest degree that is summed. The size of the answer grows as the square of the degree.
 const MAX_DEGREE: usize = 2500;
@@ -40,16 +39,16 @@ pub(super) struct Working {
 
 impl Summand {
     /// `None` unless `term` is a polynomial in `index`.
-    pub fn read(board: &mut Board, term: &Term, index: &Name, n: &Name) -> Search<Option<Self>> {
-        let (poly, i) = (board.prover.poly(term)?, board.prover.variable(index));
-        if poly.variables().into_iter().any(|atom| atom != i && board.prover.atom_term(atom).mentions(index)) {
+    pub fn read(prover: &mut Prover, term: &Term, index: &Name, n: &Name) -> Search<Option<Self>> {
+        let (poly, i) = (prover.poly(term)?, prover.variable(index));
+        if poly.variables().into_iter().any(|atom| atom != i && prover.atom_term(atom).mentions(index)) {
             return Ok(None);
         }
-        let (coefficients, var) = (poly.coefficients_in(i), board.prover.variable(n));
+        let (coefficients, var) = (poly.coefficients_in(i), prover.variable(n));
         if coefficients.len() > MAX_DEGREE + 1 {
             return Err(GaveUp::Limit(Limit::Summand(MAX_DEGREE)));
         }
-        let (family, k) = (board.unused(&["P", "Q", "R"]), Term::from(&board.unused(&["k", "p", "r"])));
+        let (family, k) = (prover.unused(&["P", "Q", "R"]), Term::from(&prover.unused(&["k", "p", "r"])));
         Ok(Some(Self { term: term.clone(), index: index.clone(), coefficients, n: n.clone(), var, family, k }))
     }
 
@@ -67,9 +66,9 @@ impl Summand {
     }
 
     /// The abbreviation `P_k(n)` for 1^k + ... + n^k.
-    pub fn power_sum(&self, board: &mut Board, k: usize) -> Term {
+    pub fn power_sum(&self, prover: &mut Prover, k: usize) -> Term {
         let meaning = Term::call(Builtin::Faulhaber, [numeral(k), (&self.n).into()]);
-        board.define_function(&format!("{}_{k}", self.family), &self.n, meaning)
+        prover.define_function(&format!("{}_{k}", self.family), &self.n, meaning)
     }
 
     /// The name `P_k` itself.
@@ -91,28 +90,28 @@ impl Summand {
     }
 
     /// The step that writes the term in powers of the index, unless it is so written already.
-    pub fn expansion(&self, board: &mut Board) -> Search<Option<Section>> {
-        let expanded = board.combination(self.powers().map(|(k, c)| (c, power(&self.index, k))));
+    pub fn expansion(&self, prover: &mut Prover) -> Search<Option<Section>> {
+        let expanded = prover.combination(self.powers().map(|(k, c)| (c, power(&self.index, k))));
         if self.is_pure_power() || expanded == self.term || self.degree() <= 1 {
             return Ok(None);
         }
-        let body = vec![Block::Display(board.identity(&self.term, expanded)?)];
+        let body = vec![Block::Display(prover.identity(&self.term, expanded)?)];
         Ok(Some(Section { title: prose!["Expand the term in powers of ", Term::from(&self.index), "."], body }))
     }
 
     /// Finishes a method that finds the power sums, by adding up their multiples.
     pub fn by_linearity(
         &self,
-        board: &mut Board,
+        prover: &mut Prover,
         idea: Prose,
         steps: Vec<Section>,
         power_sum: impl Fn(usize) -> Poly,
     ) -> Search<Working> {
-        let parts: Vec<_> = self.powers().map(|(k, c)| (c, self.power_sum(board, k))).collect();
+        let parts: Vec<_> = self.powers().map(|(k, c)| (c, self.power_sum(prover, k))).collect();
         Ok(Working {
             idea: prose![self.power_sum_legend(), idea],
-            steps: self.expansion(board)?.into_iter().chain(steps).collect(),
-            assembled: (!self.is_pure_power()).then(|| board.combination(parts)),
+            steps: self.expansion(prover)?.into_iter().chain(steps).collect(),
+            assembled: (!self.is_pure_power()).then(|| prover.combination(parts)),
             sum: self.powers().map(|(k, c)| c * power_sum(k)).sum(),
         })
     }
@@ -129,7 +128,7 @@ impl Summand {
         }
     }
 
-    pub fn antidifference(&self, board: &mut Board, detail: Detail) -> Search<Antidifference> {
+    pub fn antidifference(&self, prover: &mut Prover, detail: Detail) -> Search<Antidifference> {
         if let Detail::Worked(Some(method)) = detail {
             let limit = if method == Method::Rising { MAX_RISING_DEGREE } else { MAX_WORKED_DEGREE };
             if self.degree() > limit {
@@ -137,23 +136,23 @@ impl Summand {
             }
         }
         let Detail::Worked(method) = detail else {
-            let function = board.prover.factored(&bernoulli::sum(self));
-            return Ok(Antidifference::named(board, &self.n, function));
+            let function = prover.factored(&bernoulli::sum(self));
+            return Ok(Antidifference::named(prover, &self.n, function));
         };
         let Working { idea, mut steps, assembled, sum } = match method.unwrap_or_else(|| self.best_method()) {
-            Method::Differences => differences::work(board, self),
-            Method::Rising => rising::work(board, self),
-            Method::Recurrence => recurrence::work(board, self),
-            Method::Integration => integration::work(board, self),
-            Method::Bernoulli if method.is_none() => bernoulli::quote(board, self),
-            Method::Bernoulli => bernoulli::work(board, self),
+            Method::Differences => differences::work(prover, self),
+            Method::Rising => rising::work(prover, self),
+            Method::Recurrence => recurrence::work(prover, self),
+            Method::Integration => integration::work(prover, self),
+            Method::Bernoulli if method.is_none() => bernoulli::quote(prover, self),
+            Method::Bernoulli => bernoulli::work(prover, self),
         }?;
-        let mut found = Antidifference::named(board, &self.n, board.prover.factored(&sum));
+        let mut found = Antidifference::named(prover, &self.n, prover.factored(&sum));
         let title = prose![if assembled.is_some() { "Add up, collect and factor." } else { "Collect and factor." }];
-        let forms = assembled.into_iter().chain([board.prover.term(&sum), found.function.clone()]);
-        steps.push(Section { title, body: vec![board.chain(found.call.clone(), forms.map(link).collect())?] });
+        let forms = assembled.into_iter().chain([prover.term(&sum), found.function.clone()]);
+        steps.push(Section { title, body: vec![prover.chain(found.call.clone(), forms.map(link).collect())?] });
         if self.is_pure_power() && self.degree() >= 2 {
-            steps.push(faulhaber_form::describe(board, self, &found.call, &sum)?);
+            steps.push(faulhaber_form::describe(prover, self, &found.call, &sum)?);
         }
         let whole = Term::sum(self.term.clone(), &self.index, 1, &self.n);
         let opening = prose!["Let ", &found.call, " be the polynomial that gives ", whole, ". ", idea];

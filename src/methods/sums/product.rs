@@ -9,11 +9,10 @@ use super::polynomial::Summand;
 use crate::algebra::{Factor, Number, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Series, Term};
-use crate::solver::board::Board;
 use crate::solver::series::within;
 use crate::solver::shifts::Reader;
 use crate::solver::working::{Prose, prose};
-use crate::solver::{GaveUp, Search};
+use crate::solver::{GaveUp, Prover, Search};
 
 /// The product of the factors from the lower bound up to the index.
 pub(super) struct PartialProduct {
@@ -30,15 +29,15 @@ struct Multiplier<'a> {
     count: Term,
 }
 
-pub(super) fn find(board: &mut Board, given: &Formula, series: &Series) -> Search<PartialProduct> {
+pub(super) fn find(prover: &mut Prover, given: &Formula, series: &Series) -> Search<PartialProduct> {
     let Series { body, index, .. } = series;
     let stuck = || GaveUp::Stuck(format!("gnomon has no method that multiplies {body} over {index}"));
-    let (k, low) = (board.prover.variable(index), board.prover.poly(&series.low)?);
-    let count = board.prover.term(&(Poly::from(k) - &low + Poly::one()));
+    let (k, low) = (prover.variable(index), prover.poly(&series.low)?);
+    let count = prover.term(&(Poly::from(k) - &low + Poly::one()));
     let multiplier = Multiplier { series, inside: within(given, series, 0), k, low, count };
 
-    let whole = Reader::default().read(&mut board.prover, body)?;
-    let varies = |var| var != k && board.prover.atom_term(var).mentions(index);
+    let whole = Reader::default().read(prover, body)?;
+    let varies = |var| var != k && prover.atom_term(var).mentions(index);
     let [Part { coefficient, kernel }] = &Part::split(&whole, varies)[..] else { return Err(stuck()) };
     if coefficient.variables().into_iter().any(varies) {
         return Err(stuck());
@@ -48,7 +47,7 @@ pub(super) fn find(board: &mut Board, given: &Formula, series: &Series) -> Searc
     let falling = NormalForm::of(&Quotient { numerator: rising.b, denominator: rising.a }, k).ok_or_else(stuck)?;
     let ends = |top: &Poly, bottom: &Poly| {
         let top = top.substitute(k, &(Poly::from(k) + Poly::one())) * bottom.substitute(k, &multiplier.low);
-        board.prover.factored(&top)
+        prover.factored(&top)
     };
     let mut sides = [ends(&rising.c, &falling.c), ends(&falling.c, &rising.c)];
     let mut ideas = Vec::new();
@@ -60,7 +59,7 @@ pub(super) fn find(board: &mut Board, given: &Formula, series: &Series) -> Searc
         let factored = rest.factor();
         *scale = factored.constant.into();
         for Factor { base, exponent } in factored.factors {
-            let (constant, product) = multiplier.progression(board, &base)?.ok_or_else(stuck)?;
+            let (constant, product) = multiplier.progression(prover, &base)?.ok_or_else(stuck)?;
             *scale = &*scale * constant.pow(exponent);
             if !product.is_one() {
                 *side = &*side * product.pow(i64::from(exponent));
@@ -73,13 +72,13 @@ pub(super) fn find(board: &mut Board, given: &Formula, series: &Series) -> Searc
     let unit = Number::from(numerator.content().denominator());
     for (side, scale) in sides.iter_mut().zip([numerator.scale(&unit), denominator.scale(&unit)]) {
         if scale != Poly::one() {
-            *side = board.prover.factored(&scale).pow(&multiplier.count) * &*side;
+            *side = prover.factored(&scale).pow(&multiplier.count) * &*side;
             ideas.push("A constant factor comes out once for each term.");
         }
     }
     for &(var, times) in kernel {
         let side = &mut sides[usize::from(times < 0)];
-        *side = &*side * multiplier.powers(board, var, times.abs())?.ok_or_else(stuck)?;
+        *side = &*side * multiplier.powers(prover, var, times.abs())?.ok_or_else(stuck)?;
         ideas.push("Powers of one base multiply by adding their exponents.");
     }
     let [top, bottom] = sides;
@@ -88,7 +87,7 @@ pub(super) fn find(board: &mut Board, given: &Formula, series: &Series) -> Searc
 
 impl Multiplier<'_> {
     /// The product of a linear factor, as a constant for each term and a function of the index.
-    fn progression(&self, board: &mut Board, factor: &Poly) -> Search<Option<(Poly, Term)>> {
+    fn progression(&self, prover: &mut Prover, factor: &Poly) -> Search<Option<(Poly, Term)>> {
         let slope = match &factor.coefficients_in(self.k)[..] {
             [constant] => return Ok(Some((constant.clone(), 1.into()))),
             [_, slope] => slope.clone(),
@@ -98,7 +97,7 @@ impl Multiplier<'_> {
         for sign in [1, -1].map(Poly::from) {
             let (last, step) = (factor * &sign, (&slope * &sign).to_i64());
             let before = last.substitute(self.k, &self.low) - &one;
-            let factorial = |x: &Poly| Term::call(Builtin::Factorial, [board.prover.term(x)]);
+            let factorial = |x: &Poly| Term::call(Builtin::Factorial, [prover.term(x)]);
             let (product, least) = match step {
                 Some(1) => (factorial(&last) / factorial(&before), before),
                 Some(-1) => (factorial(&(before + &one)) / factorial(&(&last - &one)), last - &one),
@@ -109,24 +108,24 @@ impl Multiplier<'_> {
                 }
                 _ => continue,
             };
-            if board.attempt(&self.inside, &board.prover.term(&least).natural(), &[])?.is_some() {
+            if prover.attempt(&self.inside, &prover.term(&least).natural(), &[])?.is_some() {
                 return Ok(Some((if step == Some(2) { sign.scale(&half) } else { sign }, product)));
             }
         }
         let Some(start) = Quotient::new(factor.substitute(self.k, &self.low), slope.clone()) else { return Ok(None) };
-        let start = board.prover.factored_quotient(&start);
+        let start = prover.factored_quotient(&start);
         Ok(Some((slope, Term::call(Builtin::Rising, [start, self.count.clone()]))))
     }
 
     /// The product of a power whose base is constant and whose exponent is a polynomial.
-    fn powers(&self, board: &mut Board, var: Var, times: i64) -> Search<Option<Term>> {
-        let Atom::Power { base, exponent } = board.prover.atom(var) else { return Ok(None) };
-        let (base, exponent, index) = (board.prover.term(base), board.prover.term(exponent), &self.series.index);
-        let summand = Summand::read(board, &(exponent * times), index, index)?.filter(|_| !base.mentions(index));
+    fn powers(&self, prover: &mut Prover, var: Var, times: i64) -> Search<Option<Term>> {
+        let Atom::Power { base, exponent } = prover.atom(var) else { return Ok(None) };
+        let (base, exponent, index) = (prover.term(base), prover.term(exponent), &self.series.index);
+        let summand = Summand::read(prover, &(exponent * times), index, index)?.filter(|_| !base.mentions(index));
         Ok(summand.map(|summand| {
             let total = bernoulli::sum(&summand);
             let total = &total - total.substitute(self.k, &(&self.low - Poly::one()));
-            base.pow(board.prover.factored(&total))
+            base.pow(prover.factored(&total))
         }))
     }
 }

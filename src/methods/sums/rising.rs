@@ -3,27 +3,26 @@
 use super::polynomial::{Summand, Working, numeral, whole};
 use crate::algebra::{Number, Poly, Rational};
 use crate::logic::{Builtin, Term};
-use crate::solver::Search;
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Section, prose};
+use crate::solver::{Prover, Search};
 
-pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
+pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     let (i, n) = (Term::from(&summand.index), Term::from(&summand.n));
     let expansion = coefficients(&summand.coefficients);
     let summed: Vec<_> = (1..).zip(&expansion).map(|(k, c)| c.scale(&whole(k).inverse().into())).collect();
-    let sum = multiply_out(board, summand, &summed)?;
+    let sum = multiply_out(prover, summand, &summed)?;
 
     let mut steps = Vec::new();
-    let expanded = board.combination(expansion.iter().enumerate().rev().map(|(k, c)| (c, rising(&i, k))));
+    let expanded = prover.combination(expansion.iter().enumerate().rev().map(|(k, c)| (c, rising(&i, k))));
     if expanded != summand.term {
-        let body = vec![Block::Display(board.identity(&summand.term, expanded)?)];
+        let body = vec![Block::Display(prover.identity(&summand.term, expanded)?)];
         steps.push(Section { title: prose!["Expand the term in rising factorials."], body });
     }
     let used: Vec<_> = (0..expansion.len()).rev().filter(|&k| !expansion[k].is_zero()).collect();
-    let body = board.rows(used.len(), |board, place| {
+    let body = prover.rows(used.len(), |prover, place| {
         let k = used[place];
         let difference = (rising(&i, k + 1) - rising(&(&i - 1), k + 1)) / numeral(k + 1);
-        Ok(Block::Display(board.identity(&rising(&i, k), difference)?))
+        Ok(Block::Display(prover.identity(&rising(&i, k), difference)?))
     })?;
     steps.push(Section { title: prose!["Write each as a difference, so that its sum telescopes."], body });
 
@@ -40,7 +39,7 @@ pub(super) fn work(board: &mut Board, summand: &Summand) -> Search<Working> {
         call(&n, &k + 1) / (&k + 1),
         "."
     ];
-    let assembled = board.combination(summed.iter().enumerate().rev().map(|(k, c)| (c, rising(&n, k + 1))));
+    let assembled = prover.combination(summed.iter().enumerate().rev().map(|(k, c)| (c, rising(&n, k + 1))));
     Ok(Working { idea, steps, assembled: Some(assembled), sum })
 }
 
@@ -62,11 +61,11 @@ pub(super) fn coefficients(powers: &[Poly]) -> Vec<Poly> {
 }
 
 /// c0 n + c1 n(n + 1) + ..., by Horner's rule over one denominator.
-fn multiply_out(board: &Board, summand: &Summand, coefficients: &[Poly]) -> Search<Poly> {
+fn multiply_out(prover: &Prover, summand: &Summand, coefficients: &[Poly]) -> Search<Poly> {
     let unit = Number::from(coefficients.iter().fold(Rational::ONE, |unit, c| unit.gcd(&c.content())));
     let mut sum = Poly::zero();
     for (k, c) in coefficients.iter().enumerate().rev() {
-        board.check_time()?;
+        prover.check_time()?;
         sum = (sum + c.scale(&unit.inverse())) * (Poly::from(summand.var) + Poly::from(whole(k)));
     }
     Ok(sum.scale(&unit))

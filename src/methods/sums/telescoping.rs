@@ -10,10 +10,9 @@ use crate::algebra::{Factor, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Name, Property, Relation, Series, Term};
 use crate::methods::sums::zeilberger::is_definite;
-use crate::solver::board::{Board, bracketed, link};
 use crate::solver::series::within;
 use crate::solver::shifts::{Reader, pointwise};
-use crate::solver::working::{Block, Derivation, Prose, Section, prose};
+use crate::solver::working::{Block, Derivation, Prose, Section, bracketed, link, prose};
 use crate::solver::{GaveUp, Prover, Search};
 
 /// Summation by parts leaves new parts, and this many are summed in all.
@@ -47,8 +46,8 @@ enum Kind {
 }
 
 /// `term` at the next value of `index`.
-pub(super) fn next(board: &mut Board, term: &Term, index: &Name) -> Term {
-    clean_up::at(&mut board.prover, term, index, Term::from(index) + 1)
+pub(super) fn next(prover: &mut Prover, term: &Term, index: &Name) -> Term {
+    clean_up::at(prover, term, index, Term::from(index) + 1)
 }
 
 fn raw(prover: &Prover, value: &Quotient) -> Term {
@@ -64,48 +63,47 @@ struct Finder<'a> {
 }
 
 impl Telescoping {
-    pub fn find(board: &mut Board, given: &Formula, series: &Series) -> Search<Self> {
-        let k = board.prover.variable(&series.index);
+    pub fn find(prover: &mut Prover, given: &Formula, series: &Series) -> Search<Self> {
+        let k = prover.variable(&series.index);
         let mut finder = Finder { series, given, inside: within(given, series, 0), reader: Reader::default(), k };
-        let stages = match finder.stages(board) {
+        let stages = match finder.stages(prover) {
             Ok(stages) => stages,
             Err(reason) => {
-                return at_sight::antidifference(board, series)?
+                return at_sight::antidifference(prover, series)?
                     .map(|function| Self { function, stages: Vec::new() })
                     .ok_or(reason);
             }
         };
         let total = stages.iter().fold(Quotient::from(Poly::zero()), |total, stage| total + &stage.antidifference);
-        let function = collected::write(board, &within(given, series, 1), &raw(&board.prover, &total), Some(k))?;
+        let function = collected::write(prover, &within(given, series, 1), &raw(prover, &total), Some(k))?;
         Ok(Self { function, stages })
     }
 
     /// How T was found, with each equation proved.
-    pub fn working(&self, board: &mut Board, given: &Formula, series: &Series) -> Search<Derivation> {
+    pub fn working(&self, prover: &mut Prover, given: &Formula, series: &Series) -> Search<Derivation> {
         let (index, inside, reach) = (&series.index, within(given, series, 0), within(given, series, 1));
-        let (k, mut steps) = (board.prover.variable(index), Vec::new());
+        let (k, mut steps) = (prover.variable(index), Vec::new());
         for Stage { kind, part, antidifference, remainder } in &self.stages {
             let (term, function) = match self.stages.len() {
                 1 => (series.body.clone(), self.function.clone()),
                 _ => (
-                    collected::write(board, &inside, &raw(&board.prover, part), None)?,
-                    collected::write(board, &reach, &raw(&board.prover, antidifference), Some(k))?,
+                    collected::write(prover, &inside, &raw(prover, part), None)?,
+                    collected::write(prover, &reach, &raw(prover, antidifference), Some(k))?,
                 ),
             };
             let mut forms = Vec::new();
             if let Kind::Rational | Kind::Harmonic = kind {
-                forms.extend(fractions::partial(&board.prover, part, k));
+                forms.extend(fractions::partial(prover, part, k));
             }
             let title = kind.idea(index, !forms.is_empty());
-            let remainder = collected::write(board, &inside, &raw(&board.prover, remainder), None)?;
-            forms.push(difference(next(board, &function, index), function) + remainder);
+            let remainder = collected::write(prover, &inside, &raw(prover, remainder), None)?;
+            forms.push(difference(next(prover, &function, index), function) + remainder);
             let mut links = Vec::new();
             for form in forms.into_iter().dedup_by(|a, b| a.to_string() == b.to_string()) {
                 if form.to_string() != term.to_string() {
                     let equation = term.equals(&form);
-                    let direct =
-                        is_definite(series).then(|| pointwise::prove(&mut board.prover, &inside, &equation).ok());
-                    board.establish(&inside, &equation, direct.flatten().as_slice())?;
+                    let direct = is_definite(series).then(|| pointwise::prove(prover, &inside, &equation).ok());
+                    prover.establish(&inside, &equation, direct.flatten().as_slice())?;
                     links.push(link(form));
                 }
             }
@@ -171,13 +169,12 @@ impl Kind {
 }
 
 impl Finder<'_> {
-    fn stages(&mut self, board: &mut Board) -> Search<Vec<Stage>> {
+    fn stages(&mut self, prover: &mut Prover) -> Search<Vec<Stage>> {
         let index = &self.series.index;
-        let mut rest = self.reader.read(&mut board.prover, &self.series.body)?;
+        let mut rest = self.reader.read(prover, &self.series.body)?;
         let mut stages = Vec::new();
         while stages.len() < MAX_PARTS {
-            board.check_time()?;
-            let prover = &board.prover;
+            prover.check_time()?;
             let is_chosen =
                 |var| var != self.k && prover.atom_term(var).mentions(index) && !is_fibonacci(prover.atom(var));
             let parts = Part::split(&rest, is_chosen);
@@ -192,8 +189,8 @@ impl Finder<'_> {
             {
                 (part.coefficient, is_alone) = (plain.coefficient.clone(), false);
             }
-            let (kind, antidifference) = self.sum(board, &part, is_alone)?;
-            let difference = self.reader.next(&mut board.prover, &antidifference, index)? - &antidifference;
+            let (kind, antidifference) = self.sum(prover, &part, is_alone)?;
+            let difference = self.reader.next(prover, &antidifference, index)? - &antidifference;
             let part = part.value();
             rest = rest - &difference;
             stages.push(Stage { kind, remainder: &part - difference, part, antidifference });
@@ -201,8 +198,8 @@ impl Finder<'_> {
         Err(self.no_method())
     }
 
-    fn sum(&mut self, board: &mut Board, part: &Part, is_alone: bool) -> Search<(Kind, Quotient)> {
-        let (index, k, coefficient, prover) = (&self.series.index, self.k, &part.coefficient, &mut board.prover);
+    fn sum(&mut self, prover: &mut Prover, part: &Part, is_alone: bool) -> Search<(Kind, Quotient)> {
+        let (index, k, coefficient) = (&self.series.index, self.k, &part.coefficient);
         let harmonic = part.product(|var| is_harmonic(prover, var));
         let kernel = part.product(|var| !is_harmonic(prover, var));
         let varies = |poly: &Poly| poly.variables().into_iter().any(|v| v != k && prover.atom_term(v).mentions(index));
@@ -238,27 +235,27 @@ impl Finder<'_> {
             }
             Err(failure) => failure,
         };
-        if is_rational && let Some(found) = self.by_harmonic_numbers(board, &ratio, coefficient)? {
+        if is_rational && let Some(found) = self.by_harmonic_numbers(prover, &ratio, coefficient)? {
             return Ok((Kind::Harmonic, found));
         }
         let is_shown = failure == Failure::Impossible && is_alone && !by_parts;
-        Err(if is_shown && self.is_general(board, &ratio, coefficient)? {
-            self.impossible(board)?
+        Err(if is_shown && self.is_general(prover, &ratio, coefficient)? {
+            self.impossible(prover)?
         } else {
             self.no_method()
         })
     }
 
     /// Gosper's algorithm takes the parameters to be independent, and the terms to go on for ever.
-    fn is_general(&self, board: &mut Board, ratio: &Quotient, coefficient: &Quotient) -> Search<bool> {
+    fn is_general(&self, prover: &mut Prover, ratio: &Quotient, coefficient: &Quotient) -> Search<bool> {
         let mut atoms = ratio.variables().into_iter().chain(coefficient.variables());
-        let has_letters_only = atoms.all(|var| matches!(board.prover.atom(var), Atom::Variable(_)));
+        let has_letters_only = atoms.all(|var| matches!(prover.atom(var), Atom::Variable(_)));
         if !has_letters_only || !self.given.conjuncts().iter().all(leaves_room) {
             return Ok(false);
         }
         for Factor { base, .. } in ratio.numerator.factor().factors {
             let may_end = base.variables() == [self.k] && base.degree() == 1;
-            if may_end && board.attempt(&self.inside, &board.prover.term(&base).differs_from(0), &[])?.is_none() {
+            if may_end && prover.attempt(&self.inside, &prover.term(&base).differs_from(0), &[])?.is_none() {
                 return Ok(false);
             }
         }
@@ -267,16 +264,16 @@ impl Finder<'_> {
 
     fn by_harmonic_numbers(
         &mut self,
-        board: &mut Board,
+        prover: &mut Prover,
         ratio: &Quotient,
         term: &Quotient,
     ) -> Search<Option<Quotient>> {
-        let reciprocals = fractions::reciprocals(board, &self.inside, &term.denominator, self.k)?;
+        let reciprocals = fractions::reciprocals(prover, &self.inside, &term.denominator, self.k)?;
         let others = reciprocals.iter().map(|reciprocal| reciprocal.fraction.clone()).collect_vec();
         let Ok(found) = gosper::telescope(ratio, term, &others, self.k) else { return Ok(None) };
         let mut total = found.certificate;
         for (multiple, reciprocal) in found.multiples.iter().zip(reciprocals).filter(|(c, _)| !c.is_zero()) {
-            total = total + multiple * self.reader.read(&mut board.prover, &reciprocal.antidifference)?;
+            total = total + multiple * self.reader.read(prover, &reciprocal.antidifference)?;
         }
         Ok(Some(total))
     }
@@ -286,11 +283,11 @@ impl Finder<'_> {
     }
 
     /// Gosper's algorithm speaks of every upper bound at once, so a sum over a special range may still have a closed form.
-    fn impossible(&self, board: &mut Board) -> Search<GaveUp> {
+    fn impossible(&self, prover: &mut Prover) -> Search<GaveUp> {
         let Series { body, index, low, high, .. } = self.series;
         let mut is_free = false;
         for n in high.free_variables().iter().filter(|n| !body.mentions(n) && !low.mentions(n)) {
-            is_free |= board.prover.poly(&(high - n))?.as_constant().is_some();
+            is_free |= prover.poly(&(high - n))?.as_constant().is_some();
         }
         let parameters = body.free_variables().into_iter().filter(|name| name != index).join(", ");
         let proviso = if parameters.is_empty() { parameters } else { format!(" for general {parameters}") };

@@ -4,9 +4,8 @@ use super::unfold::{order, unfold};
 use super::{Scheme, solution};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, Link, prose};
-use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 /// A recurrence's general clause may start this much later than its order demands.
 const MAX_DELAY: i64 = 2;
@@ -16,8 +15,8 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     if !matches!(goal.claim, Formula::Compare(_, Relation::Eq, _)) {
         return Err(stuck());
     }
-    let mut board = Board::new(context);
-    for simple in Scheme::candidates(&mut board, goal)? {
+    let mut prover = Prover::new(context);
+    for simple in Scheme::candidates(&mut prover, goal)? {
         let Formula::Compare(left, _, right) = &simple.claim else { continue };
         let is_open = |side: &Term| {
             side.contains(|part| matches!(part, Term::Series(_) | Term::Apply(_)) && part.mentions(&simple.n))
@@ -30,13 +29,13 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
             (true, true) if matches!(right, Term::Series(_)) && !has_series(left) => (right, left),
             _ => continue,
         };
-        let order = if has_series(open) { 1 } else { order(&mut board, &simple)? };
+        let order = if has_series(open) { 1 } else { order(&mut prover, &simple)? };
         let has_call = simple.claim.contains(|part| matches!(part, Term::Apply(_)));
         for delay in 0..=if has_call { MAX_DELAY } else { 0 } {
             let scheme = simple.of_order(order, delay);
-            if let Some((step, working)) = step(&mut board, &scheme, open, formula)? {
-                let (lemma, derivation) = scheme.conclude(&mut board, &step, working, &[])?;
-                return solution(&mut board, goal, &lemma, derivation);
+            if let Some((step, working)) = step(&mut prover, &scheme, open, formula)? {
+                let (lemma, derivation) = scheme.conclude(&mut prover, &step, working, &[])?;
+                return solution(&mut prover, goal, &lemma, derivation);
             }
         }
     }
@@ -48,40 +47,40 @@ fn has_series(term: &Term) -> bool {
 }
 
 /// `open` at the next value is unfolded, the hypothesis put in, and the result brought to the formula's shape.
-fn step(board: &mut Board, scheme: &Scheme, open: &Term, formula: &Term) -> Search<Option<(Lemma, Derivation)>> {
-    let Some(unfolded) = unfold(board, scheme, open) else { return Ok(None) };
+fn step(prover: &mut Prover, scheme: &Scheme, open: &Term, formula: &Term) -> Search<Option<(Lemma, Derivation)>> {
+    let Some(unfolded) = unfold(prover, scheme, open) else { return Ok(None) };
     let mut assumed = unfolded.term.clone();
     for offset in 0..scheme.order {
-        let (old, new) = (scheme.shifted(board, open, offset), scheme.shifted(board, formula, offset));
-        assumed = swap(board, &assumed, &old, &new)?;
+        let (old, new) = (scheme.shifted(prover, open, offset), scheme.shifted(prover, formula, offset));
+        assumed = swap(prover, &assumed, &old, &new)?;
     }
     if assumed == unfolded.term {
         return Ok(None);
     }
-    let (first, target) = (scheme.shifted(board, open, scheme.reach), scheme.shifted(board, formula, scheme.reach));
+    let (first, target) = (scheme.shifted(prover, open, scheme.reach), scheme.shifted(prover, formula, scheme.reach));
     let scope = scheme.scope();
-    let Some(algebra) = board.attempt(&scope, &assumed.equals(&target), &[])? else { return Ok(None) };
-    let Some(definition) = board.attempt(&scope, &first.equals(&unfolded.term), &[])? else { return Ok(None) };
-    let hypothesis = board.establish(&scheme.given(), &unfolded.term.equals(&assumed), &[])?;
-    let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &[definition, hypothesis, algebra])?;
+    let Some(algebra) = prover.attempt(&scope, &assumed.equals(&target), &[])? else { return Ok(None) };
+    let Some(definition) = prover.attempt(&scope, &first.equals(&unfolded.term), &[])? else { return Ok(None) };
+    let hypothesis = prover.establish(&scheme.given(), &unfolded.term.equals(&assumed), &[])?;
+    let step = prover.prove(&scheme.given().implies(scheme.wanted()), &[definition, hypothesis, algebra])?;
 
     let mut links = vec![
         Link::equal(unfolded.term, unfolded.reason),
         Link::equal(assumed.clone(), prose!["by the induction hypothesis"]),
     ];
-    links.extend(working(board, &scope, &assumed, &target)?);
+    links.extend(working(prover, &scope, &assumed, &target)?);
     links.push(Link::equal(target, prose!["the formula at ", scheme.variable() + scheme.reach]));
     links.dedup_by(|later, earlier| later.term == earlier.term);
     Ok(Some((step, vec![Block::Chain { first, links }])))
 }
 
 /// Puts `new` for each part of `term` that equals `old` once multiplied out.
-fn swap(board: &mut Board, term: &Term, old: &Term, new: &Term) -> Search<Term> {
-    let (wanted, mut parts) = (board.prover.poly(old)?, Vec::new());
+fn swap(prover: &mut Prover, term: &Term, old: &Term, new: &Term) -> Search<Term> {
+    let (wanted, mut parts) = (prover.poly(old)?, Vec::new());
     term.walk(&mut |part| parts.extend((std::mem::discriminant(part) == std::mem::discriminant(old)).then_some(part)));
     let mut swapped = term.clone();
     for part in parts {
-        if board.prover.poly(part)? == wanted {
+        if prover.poly(part)? == wanted {
             swapped = swapped.swap(part, new);
         }
     }
@@ -89,18 +88,18 @@ fn swap(board: &mut Board, term: &Term, old: &Term, new: &Term) -> Search<Term> 
 }
 
 /// The line that lets a reader check the algebra: the common factor taken out, or all collected.
-fn working(board: &mut Board, scope: &Formula, from: &Term, to: &Term) -> Search<Option<Link>> {
+fn working(prover: &mut Prover, scope: &Formula, from: &Term, to: &Term) -> Search<Option<Link>> {
     let is_rational = |term: &Term| crate::solver::matching::atoms(&term.integer()).is_empty();
     if !is_rational(from) || !is_rational(to) {
         return Ok(None);
     }
-    let (from_poly, to_poly) = (board.prover.poly(from)?, board.prover.poly(to)?);
-    let (sum, goal) = (board.prover.quotient(&from_poly)?, board.prover.quotient(&to_poly)?);
+    let (from_poly, to_poly) = (prover.poly(from)?, prover.poly(to)?);
+    let (sum, goal) = (prover.quotient(&from_poly)?, prover.quotient(&to_poly)?);
     let mut shared = goal.numerator.clone();
     if let Term::Add(parts) = from {
         for part in parts.iter() {
-            let part = board.prover.poly(part)?;
-            shared = shared.gcd(&board.prover.quotient(&part)?.numerator);
+            let part = prover.poly(part)?;
+            shared = shared.gcd(&prover.quotient(&part)?.numerator);
         }
     }
     let rest = sum.numerator.divide(&shared).filter(|rest| shared.degree() > 0 && rest.degree() > 1);
@@ -108,21 +107,21 @@ fn working(board: &mut Board, scope: &Formula, from: &Term, to: &Term) -> Search
         Some(rest) => {
             let (whole, content) = (rest.primitive(), crate::algebra::Number::from(rest.content()));
             let outside = crate::algebra::Quotient { numerator: shared.scale(&content), denominator: sum.denominator };
-            let line = match board.prover.factored_quotient(&outside) {
-                Term::Div(top, bottom) => &*top * board.prover.term(&whole) / &*bottom,
-                factor => factor * board.prover.term(&whole),
+            let line = match prover.factored_quotient(&outside) {
+                Term::Div(top, bottom) => &*top * prover.term(&whole) / &*bottom,
+                factor => factor * prover.term(&whole),
             };
             (line, "taking out the common factor")
         }
-        None if sum.denominator.degree() == 0 => (board.prover.term(&from_poly), "multiplying out"),
-        None => (board.prover.factored_quotient(&sum), "over one denominator"),
+        None if sum.denominator.degree() == 0 => (prover.term(&from_poly), "multiplying out"),
+        None => (prover.factored_quotient(&sum), "over one denominator"),
     };
     if line == *to || line == *from {
         return Ok(None);
     }
-    let proved = board.attempt(scope, &from.equals(&line), &[])?;
+    let proved = prover.attempt(scope, &from.equals(&line), &[])?;
     Ok(proved.map(|lemma| {
-        board.prover.show(&lemma);
+        prover.show(&lemma);
         Link::equal(line, prose![reason])
     }))
 }

@@ -10,10 +10,9 @@ pub(crate) use general::{corollary, from_earlier, prove};
 pub(crate) use scheme::{Scheme, outline};
 
 use crate::kernel::{Answer, Goal};
-use crate::solver::board::Board;
 use crate::solver::working::Derivation;
-use crate::solver::{Lemma, Search, Solution};
+use crate::solver::{Lemma, Prover, Search, Solution};
 
-fn solution(board: &mut Board, goal: &Goal, lemma: &Lemma, derivation: Derivation) -> Search<Solution> {
-    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, std::slice::from_ref(lemma))?, derivation })
+fn solution(prover: &mut Prover, goal: &Goal, lemma: &Lemma, derivation: Derivation) -> Search<Solution> {
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, std::slice::from_ref(lemma))?, derivation })
 }

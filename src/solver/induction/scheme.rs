@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use crate::kernel::Goal;
 use crate::logic::{Domain, Formula, Name, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Lemma, Prover, Search, unless_stuck};
 
@@ -29,12 +28,12 @@ pub(crate) struct Scheme {
 
 impl Scheme {
     /// Simple induction on each integer variable of the claim that has a least value.
-    pub fn candidates(board: &mut Board, goal: &Goal) -> Search<Vec<Self>> {
-        let hypothesis = board.prover.context.theory.duties(goal)?.hypothesis;
-        let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
+    pub fn candidates(prover: &mut Prover, goal: &Goal) -> Search<Vec<Self>> {
+        let hypothesis = prover.context.theory.duties(goal)?.hypothesis;
+        let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
         let mut schemes = Vec::new();
         for variable in goal.range.variables.iter().filter(|v| v.domain != Domain::Real && claim.mentions(&v.name)) {
-            let Some(first) = board.prover.least_value(&goal.range.formula(), &variable.name)? else { continue };
+            let Some(first) = prover.least_value(&goal.range.formula(), &variable.name)? else { continue };
             schemes.push(Self::simple(hypothesis.clone(), &variable.name, first, claim.clone()));
         }
         Ok(schemes)
@@ -61,17 +60,17 @@ impl Scheme {
     }
 
     /// `term` at n + `offset`, with its brackets collected.
-    pub fn shifted(&self, board: &mut Board, term: &Term, offset: i64) -> Term {
+    pub fn shifted(&self, prover: &mut Prover, term: &Term, offset: i64) -> Term {
         if offset == 0 {
             term.clone()
         } else {
-            board.collect_brackets(&term.replace(&self.n, self.variable() + offset))
+            prover.collect_brackets(&term.replace(&self.n, self.variable() + offset))
         }
     }
 
     /// The claim at n + `offset`.
-    pub fn claim_at(&self, board: &mut Board, offset: i64) -> Formula {
-        self.claim.map_terms(&mut |term| self.shifted(board, term, offset))
+    pub fn claim_at(&self, prover: &mut Prover, offset: i64) -> Formula {
+        self.claim.map_terms(&mut |term| self.shifted(prover, term, offset))
     }
 
     /// What the step knows besides the induction hypothesis.
@@ -102,8 +101,8 @@ impl Scheme {
     }
 
     /// The values of `n` that the step does not reach.
-    pub fn bases(&self, board: &mut Board) -> Search<Vec<Term>> {
-        (0..self.delay + self.reach).map(|offset| board.prover.tidy(&(&self.first + offset))).collect()
+    pub fn bases(&self, prover: &mut Prover) -> Search<Vec<Term>> {
+        (0..self.delay + self.reach).map(|offset| prover.tidy(&(&self.first + offset))).collect()
     }
 
     /// Proves the statement from the statement at each base, and a `step` by which `given` implies `wanted`
@@ -132,31 +131,31 @@ impl Scheme {
     /// `working` shows why. `background` is what the base cases may use, at their own values of `n`.
     pub fn conclude(
         &self,
-        board: &mut Board,
+        prover: &mut Prover,
         step: &Lemma,
         working: Derivation,
         background: &[Lemma],
     ) -> Search<(Lemma, Derivation)> {
         let (mut bases, mut checks) = (Vec::new(), Vec::new());
-        for base in self.bases(board)? {
-            let there = background.iter().map(|lemma| board.prover.at(lemma, &self.n, &base));
+        for base in self.bases(prover)? {
+            let there = background.iter().map(|lemma| prover.at(lemma, &self.n, &base));
             let there = there.collect::<Search<Vec<_>>>()?;
-            bases.push((base.clone(), board.prover.prove(&self.statement().replace(&self.n, &base), &there)?));
-            checks.push(self.check_at(board, &base)?);
+            bases.push((base.clone(), prover.prove(&self.statement().replace(&self.n, &base), &there)?));
+            checks.push(self.check_at(prover, &base)?);
         }
-        let step = board.prover.at(step, &self.n, self.variable() - self.reach)?;
-        let lemma = self.close(&mut board.prover, &bases, step)?;
+        let step = prover.at(step, &self.n, self.variable() - self.reach)?;
+        let lemma = self.close(prover, &bases, step)?;
 
-        Ok((lemma, self.write_up(board, checks, working)?))
+        Ok((lemma, self.write_up(prover, checks, working)?))
     }
 
     /// The proof as a reader sees it.
-    pub fn write_up(&self, board: &mut Board, bases: Derivation, mut step: Derivation) -> Search<Derivation> {
+    pub fn write_up(&self, prover: &mut Prover, bases: Derivation, mut step: Derivation) -> Search<Derivation> {
         let (n, next) = (self.variable(), self.variable() + self.reach);
         let reached =
             Formula::all([self.hypothesis.replace(&self.n, &next), n.integer(), n.at_least(&self.first + self.delay)]);
         for earlier in (0..self.order).map(|offset| &n + offset) {
-            if board.attempt(&reached, &self.hypothesis.replace(&self.n, &earlier), &[])?.is_none() {
+            if prover.attempt(&reached, &self.hypothesis.replace(&self.n, &earlier), &[])?.is_none() {
                 let case = prose!["Where the range has ", &next, " but not ", &earlier];
                 step.push(Block::Paragraph(prose![case, ", algebra gives this without the claim at ", earlier, "."]));
             }
@@ -167,36 +166,36 @@ impl Scheme {
         };
         let from = match self.delay {
             0 => prose![],
-            delay => prose![", where ", n.at_least(board.prover.tidy(&(&self.first + delay))?)],
+            delay => prose![", where ", n.at_least(prover.tidy(&(&self.first + delay))?)],
         };
         let title = prose!["Step. Assume the claim at ", assumed, from, "."];
         Ok(vec![outline(&self.n, Block::section(prose!["Base."], bases), Block::section(title, step))])
     }
 
     /// If the range leaves `base` out, the proof of that, and the base case that says so.
-    pub fn outside(&self, board: &mut Board, base: &Term) -> Search<Option<(Lemma, Block)>> {
-        let lemma = board.attempt(&Formula::Truth(true), &!self.hypothesis.replace(&self.n, base), &[])?;
+    pub fn outside(&self, prover: &mut Prover, base: &Term) -> Search<Option<(Lemma, Block)>> {
+        let lemma = prover.attempt(&Formula::Truth(true), &!self.hypothesis.replace(&self.n, base), &[])?;
         let remark = prose!["The range leaves out ", self.variable().equals(base), ", so there is nothing to check."];
         Ok(lemma.map(|lemma| (lemma, Block::Paragraph(remark))))
     }
 
     /// A base case as a student checks it.
-    fn check_at(&self, board: &mut Board, base: &Term) -> Search<Block> {
-        if let Some((_, remark)) = self.outside(board, base)? {
+    fn check_at(&self, prover: &mut Prover, base: &Term) -> Search<Block> {
+        if let Some((_, remark)) = self.outside(prover, base)? {
             return Ok(remark);
         }
         let mut value = |term: &Term| {
-            let plain = board.value(term).or_else(|| board.prover.tidy(term).ok());
+            let plain = prover.value(term).or_else(|| prover.tidy(term).ok());
             plain
                 .filter(|plain| plain.to_string().len() <= LONGEST_VALUE)
-                .unwrap_or_else(|| board.collect_brackets(term))
+                .unwrap_or_else(|| prover.collect_brackets(term))
         };
         let reading = match self.claim.replace(&self.n, base).map_terms(&mut value) {
             Formula::Compare(left, Relation::Eq, right) if left == right => prose!["both sides are ", left],
             Formula::Compare(left, Relation::Eq, right) => {
                 let plainer =
                     if left.contains(|part| matches!(part, Term::Series(_) | Term::Apply(_))) { right } else { left };
-                prose!["both sides are ", board.prover.tidy(&plainer)?]
+                prose!["both sides are ", prover.tidy(&plainer)?]
             }
             values => prose!["it says that ", values, ", which is true"],
         };

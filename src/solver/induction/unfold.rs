@@ -4,9 +4,8 @@ use itertools::Itertools;
 
 use super::Scheme;
 use crate::logic::{Application, Builtin, Fold, Series, Term};
-use crate::solver::Search;
-use crate::solver::board::{Board, bracketed};
-use crate::solver::working::{Prose, prose};
+use crate::solver::working::{Prose, bracketed, prose};
+use crate::solver::{Prover, Search};
 
 /// A step that adds more terms than this to a sum is not written out.
 const MAX_STRIDE: i64 = 4;
@@ -20,7 +19,7 @@ pub(crate) struct Unfolded {
 }
 
 /// How many earlier values the recurrences in the claim look back over.
-pub(crate) fn order(board: &mut Board, scheme: &Scheme) -> Search<i64> {
+pub(crate) fn order(prover: &mut Prover, scheme: &Scheme) -> Search<i64> {
     let mut calls = Vec::new();
     scheme.claim.walk(&mut |term| match term {
         Term::Apply(call) if term.mentions(&scheme.n) => calls.push(call.clone()),
@@ -28,29 +27,29 @@ pub(crate) fn order(board: &mut Board, scheme: &Scheme) -> Search<i64> {
     });
     let mut order = 1;
     for call in calls.iter().unique_by(|call| &call.name) {
-        let Some(function) = board.prover.context.theory.function(&call.name) else { continue };
-        order = order.max(board.prover.order(function)?.filter(|&order| order <= MAX_ORDER).unwrap_or(1));
+        let Some(function) = prover.context.theory.function(&call.name) else { continue };
+        order = order.max(prover.order(function)?.filter(|&order| order <= MAX_ORDER).unwrap_or(1));
     }
     Ok(order)
 }
 
 /// `side` at n + `reach`, with each sum, product and recurrence taken one step back. `None` if there is none.
-pub(crate) fn unfold(board: &mut Board, scheme: &Scheme, side: &Term) -> Option<Unfolded> {
+pub(crate) fn unfold(prover: &mut Prover, scheme: &Scheme, side: &Term) -> Option<Unfolded> {
     let mut reasons = Vec::new();
-    let term = Unfolding { board, scheme, reasons: &mut reasons }.term(side);
+    let term = Unfolding { prover, scheme, reasons: &mut reasons }.term(side);
     let reasons = reasons.into_iter().unique().collect_vec();
     (!reasons.is_empty()).then(|| Unfolded { term, reason: prose![reasons.join(" and ")] })
 }
 
 struct Unfolding<'a, 't> {
-    board: &'a mut Board<'t>,
+    prover: &'a mut Prover<'t>,
     scheme: &'a Scheme,
     reasons: &'a mut Vec<&'static str>,
 }
 
 impl Unfolding<'_, '_> {
     fn shifted(&mut self, term: &Term) -> Term {
-        self.scheme.shifted(self.board, term, self.scheme.reach)
+        self.scheme.shifted(self.prover, term, self.scheme.reach)
     }
 
     fn term(&mut self, term: &Term) -> Term {
@@ -62,7 +61,7 @@ impl Unfolding<'_, '_> {
             (_, Term::Apply(call)) if is_open(term) => self.call(call).unwrap_or(shifted),
             _ if is_fibonacci && term.mentions(&self.scheme.n) => {
                 self.reasons.push("by the recurrence");
-                self.board.prover.lowered(&shifted, &[2]).unwrap_or(shifted)
+                self.prover.lowered(&shifted, &[2]).unwrap_or(shifted)
             }
             _ if term.contains(is_open) => term.map_children(&mut |child| self.term(child)),
             _ => shifted,
@@ -71,7 +70,7 @@ impl Unfolding<'_, '_> {
 
     fn stride(&mut self, bound: &Term) -> Option<i64> {
         let growth = self.shifted(bound) - bound;
-        self.board.prover.poly(&growth).ok()?.to_i64().filter(|stride| (0..=MAX_STRIDE).contains(stride))
+        self.prover.poly(&growth).ok()?.to_i64().filter(|stride| (0..=MAX_STRIDE).contains(stride))
     }
 
     fn series(&mut self, series: &Series) -> Option<Term> {
@@ -80,8 +79,8 @@ impl Unfolding<'_, '_> {
             return None;
         }
         let mut at = |index: Term| {
-            let index = self.board.collect_brackets(&index);
-            self.board.collect_brackets(&series.at(index))
+            let index = self.prover.collect_brackets(&index);
+            self.prover.collect_brackets(&series.at(index))
         };
         let mut parts = vec![Term::from(series.clone())];
         parts.extend((1..=gained).map(|k| at(&series.high + k)));
@@ -98,9 +97,9 @@ impl Unfolding<'_, '_> {
 
     /// The body of the clause that applies throughout the step.
     fn call(&mut self, call: &Application) -> Option<Term> {
-        let body = self.board.prover.clause_within(&self.scheme.scope(), call)?;
+        let body = self.prover.clause_within(&self.scheme.scope(), call)?;
         self.reasons.push("by the recurrence");
-        let body = self.board.write_out(&body);
-        Some(self.board.collect_brackets(&body))
+        let body = self.prover.write_out(&body);
+        Some(self.prover.collect_brackets(&body))
     }
 }

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
 use crate::logic::{Formula, Name, Range, Relation, Series, Term, Variable};
-use crate::solver::board::Board;
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
@@ -123,16 +122,16 @@ fn one_case(context: Context, case: &Goal) -> Search<Solution> {
 }
 
 fn in_turn(context: Context, goal: &Goal, values: &Values) -> Search<Solution> {
-    let (mut board, name, k) = (Board::new(context), values.name, Term::from(values.name));
+    let (mut prover, name, k) = (Prover::new(context), values.name, Term::from(values.name));
     let duties = context.theory.duties(goal)?;
     let (whole, mut cases) = (duties.formula(), Vec::new());
-    let mut lemmas = values.exhaust(&mut board.prover, &duties.hypothesis)?;
+    let mut lemmas = values.exhaust(&mut prover, &duties.hypothesis)?;
     for (value, broken) in &values.all {
-        board.check_time()?;
+        prover.check_time()?;
         let proved = match broken {
-            Some(condition) => board.prover.axiom(Axiom::Evaluate(!condition.replace(name, value)))?,
+            Some(condition) => prover.axiom(Axiom::Evaluate(!condition.replace(name, value)))?,
             None => {
-                let mut at = |formula: &Formula| formula.map_terms(&mut |x| fold(&mut board, &x.replace(name, value)));
+                let mut at = |formula: &Formula| formula.map_terms(&mut |x| fold(&mut prover, &x.replace(name, value)));
                 let conditions = goal.range.conditions.iter().flat_map(Formula::conjuncts).map(|x| at(&x));
                 let conditions = conditions.filter(|condition| !condition.free_variables().is_empty()).collect();
                 let variables = goal.range.variables.iter().filter(|v| v.name != *name).cloned().collect();
@@ -142,14 +141,14 @@ fn in_turn(context: Context, goal: &Goal, values: &Values) -> Search<Solution> {
                     prose!["Case ", k.equals(value), ": ", &case.claim, "."],
                     solution.derivation,
                 ));
-                board.prover.import(&case, solution.proof)?
+                prover.import(&case, solution.proof)?
             }
         };
-        let here = board.prover.prove(&whole.replace(name, value), &[proved])?;
-        let equal = board.prover.congruence(&whole, name, value)?;
-        lemmas.push(board.prover.conjoin(&k.equals(value).implies(whole.clone()), &[here, equal])?);
+        let here = prover.prove(&whole.replace(name, value), &[proved])?;
+        let equal = prover.congruence(&whole, name, value)?;
+        lemmas.push(prover.conjoin(&k.equals(value).implies(whole.clone()), &[here, equal])?);
     }
-    let all = board.prover.conjoin(&whole, &lemmas)?;
+    let all = prover.conjoin(&whole, &lemmas)?;
 
     let opening = match cases.len() {
         1 => prose![k, " has only one value."],
@@ -160,63 +159,63 @@ fn in_turn(context: Context, goal: &Goal, values: &Values) -> Search<Solution> {
     if !rest.is_empty() {
         derivation.extend([Block::Routine(rest), Block::Paragraph(prose!["The other cases go the same way."])]);
     }
-    Ok(Solution { answer: Answer::Holds, proof: board.prover.write_up(&all), derivation })
+    Ok(Solution { answer: Answer::Holds, proof: prover.write_up(&all), derivation })
 }
 
 /// `term` with its sums of numbers worked out, so that n^(3 + 1) reads n^4.
-fn fold(board: &mut Board, term: &Term) -> Term {
+fn fold(prover: &mut Prover, term: &Term) -> Term {
     let adds_numbers = |parts: &[Term]| parts.iter().filter_map(Term::as_rational).count() > 1;
     match term {
-        Term::Add(parts) if adds_numbers(parts) => board.collect_brackets(term),
-        _ => term.map_children(&mut |child| fold(board, child)),
+        Term::Add(parts) if adds_numbers(parts) => prover.collect_brackets(term),
+        _ => term.map_children(&mut |child| fold(prover, child)),
     }
 }
 
 /// A claim about a sum or product of fixed length, through the claim with its terms written out.
 fn written_out(context: Context, goal: &Goal) -> Search<Solution> {
-    let mut board = Board::new(context);
-    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
+    let mut prover = Prover::new(context);
+    let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
     let short = atoms(&claim).into_iter().find_map(|atom| {
         let Term::Series(series) = &atom else { return None };
-        let length = board.prover.poly(&(&series.high - &series.low + 1)).ok()?.to_i64()?;
+        let length = prover.poly(&(&series.high - &series.low + 1)).ok()?.to_i64()?;
         let is_short = (0..=MAX_TERMS).contains(&length) && !goal.range.variables.is_empty();
         is_short.then(|| (series.clone(), length))
     });
     let (series, length) = short.ok_or_else(stuck)?;
-    let (sum, (terms, equation)) = (Term::Series(series.clone()), expand(&mut board, goal, &series, length)?);
+    let (sum, (terms, equation)) = (Term::Series(series.clone()), expand(&mut prover, goal, &series, length)?);
     let with = |value: &Term| claim.map_terms(&mut |term| term.swap(&sum, value));
     let plain = Goal { claim: with(&terms), range: goal.range.clone() };
     let Solution { proof, derivation, .. } = written_out(context, &plain).or_else(|_| context.prove(&plain))?;
-    let lemmas = [board.prover.import(&plain, proof)?, equation, board.prover.rewrite(&sum, &terms, with)?];
-    let lemma = board.prover.prove(&context.theory.duties(goal)?.hypothesis.implies(claim), &lemmas)?;
+    let lemmas = [prover.import(&plain, proof)?, equation, prover.rewrite(&sum, &terms, with)?];
+    let lemma = prover.prove(&context.theory.duties(goal)?.hypothesis.implies(claim), &lemmas)?;
     let opening = vec![Block::Paragraph(prose!["Write out the terms:"]), Block::Display(sum.equals(terms))];
     Ok(Solution {
         answer: Answer::Holds,
-        proof: board.prover.finish(goal, &[lemma])?,
+        proof: prover.finish(goal, &[lemma])?,
         derivation: [opening, derivation].concat(),
     })
 }
 
 /// The terms of the series, and the lemma that it equals them throughout the range.
-fn expand(board: &mut Board, goal: &Goal, series: &Series, length: i64) -> Search<(Term, Lemma)> {
+fn expand(prover: &mut Prover, goal: &Goal, series: &Series, length: i64) -> Search<(Term, Lemma)> {
     let (given, sum) = (goal.range.formula(), Term::from(series.clone()));
     let (mut lemmas, mut tail, mut terms) = (Vec::new(), series.fold.unit(), Vec::new());
     for count in (0..=length).rev() {
-        let last = board.collect_brackets(&(&series.low + (count - 1)));
-        let (partial, term) = (series.over(&series.low, &last), board.collect_brackets(&series.at(&last)));
+        let last = prover.collect_brackets(&(&series.low + (count - 1)));
+        let (partial, term) = (series.over(&series.low, &last), prover.collect_brackets(&series.at(&last)));
         let next = match count {
             0 => series.fold.unit(),
             _ => series.fold.join(series.over(&series.low, &last - 1), term.clone()),
         };
-        lemmas.push(board.prover.axiom(Axiom::Unfold(partial.clone()))?);
-        lemmas.push(board.prover.rewrite(&partial, &next, |x| sum.equals(series.fold.join(x.clone(), tail.clone())))?);
+        lemmas.push(prover.axiom(Axiom::Unfold(partial.clone()))?);
+        lemmas.push(prover.rewrite(&partial, &next, |x| sum.equals(series.fold.join(x.clone(), tail.clone())))?);
         if count > 0 {
-            let poly = board.prover.poly(&term)?;
-            terms.push(if poly.terms().len() <= 1 { board.prover.term(&poly) } else { term.clone() });
+            let poly = prover.poly(&term)?;
+            terms.push(if poly.terms().len() <= 1 { prover.term(&poly) } else { term.clone() });
             tail = series.fold.join(term, tail);
         }
     }
     let terms = terms.into_iter().rev().tree_reduce(|a, b| series.fold.join(a, b)).unwrap_or(tail);
-    let lemma = board.prover.prove(&given.implies(sum.equals(&terms)), &lemmas)?;
+    let lemma = prover.prove(&given.implies(sum.equals(&terms)), &lemmas)?;
     Ok((terms, lemma))
 }

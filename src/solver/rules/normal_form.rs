@@ -6,9 +6,8 @@ use super::{by_way_of, conclude, inapplicable};
 use crate::algebra::Rational;
 use crate::kernel::Goal;
 use crate::logic::{Builtin, Domain, Formula, Name, Property, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::working::{Block, prose};
-use crate::solver::{Context, Search, Solution};
+use crate::solver::{Context, Prover, Search, Solution};
 
 /// The left side of a comparison minus the right, as multiples of the parts that were written.
 #[derive(Clone)]
@@ -180,7 +179,7 @@ fn size(formula: &Formula) -> usize {
 
 /// A claim about n + c that is shorter as a claim about n.
 pub(crate) fn shift(context: Context, goal: &Goal) -> Search<Solution> {
-    let (mut board, mut offsets) = (Board::new(context), Vec::<(Name, Term)>::new());
+    let (mut prover, mut offsets) = (Prover::new(context), Vec::<(Name, Term)>::new());
     goal.claim.walk(&mut |part| {
         if let Term::Add(terms) = part
             && let [Term::Variable(name), offset] = &terms[..]
@@ -196,7 +195,7 @@ pub(crate) fn shift(context: Context, goal: &Goal) -> Search<Solution> {
             let direct = formula.map_terms(&mut |term| term.swap(&ahead, &variable));
             let is_everywhere = !formula.map_terms(&mut |term| term.swap(&ahead, &0.into())).mentions(&n);
             let collected =
-                formula.replace(&n, &variable - &offset).map_terms(&mut |term| board.collect_brackets(term));
+                formula.replace(&n, &variable - &offset).map_terms(&mut |term| prover.collect_brackets(term));
             if is_everywhere { direct } else { collected }
         };
         let mut shifted = goal.with_claim(moved(&goal.claim));
@@ -208,11 +207,11 @@ pub(crate) fn shift(context: Context, goal: &Goal) -> Search<Solution> {
         if goal.range.domain(&n) == Some(Domain::Natural) {
             shifted.range.conditions.insert(0, variable.at_least(&offset));
         }
-        let (general, working) = board.prover.subgoal(&shifted)?;
-        let lemma = board.prover.at(&general, &n, &ahead)?;
+        let (general, working) = prover.subgoal(&shifted)?;
+        let lemma = prover.at(&general, &n, &ahead)?;
         let lead = prose!["This is the following claim, with ", ahead, " in place of ", variable, "."];
         let opening = vec![Block::Paragraph(lead), Block::Display(shifted.claim)];
-        return conclude(board.prover, goal, &[lemma], [opening, working].concat());
+        return conclude(prover, goal, &[lemma], [opening, working].concat());
     }
     Err(inapplicable())
 }

@@ -6,14 +6,13 @@ use super::{conclude, inapplicable};
 use crate::algebra::{Number, Poly};
 use crate::kernel::{Axiom, Goal};
 use crate::logic::{Builtin, Formula, Property, Term};
-use crate::solver::board::Board;
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, Lemma, Search, Solution};
+use crate::solver::{Context, Lemma, Prover, Search, Solution};
 
 /// The goal from `claim` with `new` in place of `old`, given a lemma that the two are equal.
 fn replacing(
-    mut board: Board,
+    mut prover: Prover,
     goal: &Goal,
     claim: &Formula,
     [old, new]: [&Term; 2],
@@ -21,31 +20,31 @@ fn replacing(
 ) -> Search<Solution> {
     let with = |value: &Term| claim.map_terms(&mut |term| term.swap(old, value));
     let rest = goal.with_claim(with(new));
-    let (lemma, working) = board.prover.subgoal(&rest)?;
-    let lemmas = [equation, lemma, board.prover.rewrite(old, new, with)?];
+    let (lemma, working) = prover.subgoal(&rest)?;
+    let lemmas = [equation, lemma, prover.rewrite(old, new, with)?];
     let then = vec![Block::Paragraph(prose!["So the claim comes to this:"]), Block::Display(rest.claim)];
-    conclude(board.prover, goal, &lemmas, [opening, then, working].concat())
+    conclude(prover, goal, &lemmas, [opening, then, working].concat())
 }
 
 /// A sum, a product or a recurrence, by its closed form.
 pub(crate) fn closed_form(context: Context, goal: &Goal) -> Search<Solution> {
-    let mut board = Board::new(context);
-    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
+    let mut prover = Prover::new(context);
+    let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
     for atom in atoms(&claim).iter().filter(|atom| matches!(atom, Term::Series(_) | Term::Apply(_))) {
         let Ok(form) = context.simplify(atom, &goal.range) else { continue };
         let equation = goal.with_claim(atom.equals(&form));
-        let Ok((lemma, working)) = board.prover.subgoal(&equation) else { continue };
+        let Ok((lemma, working)) = prover.subgoal(&equation) else { continue };
         let opening = vec![Block::Paragraph(prose!["In closed form, ", equation.claim, "."]), Block::Routine(working)];
-        return replacing(board, goal, &claim, [atom, &form], (lemma, opening));
+        return replacing(prover, goal, &claim, [atom, &form], (lemma, opening));
     }
     Err(inapplicable())
 }
 
 /// A call, by the clause that defines it, with the floors and ceilings in that worked out.
 pub(crate) fn unfold(context: Context, goal: &Goal) -> Search<Solution> {
-    let (mut board, given) = (Board::new(context), goal.range.formula());
+    let (mut prover, given) = (Prover::new(context), goal.range.formula());
     let (claim, mut lemmas, mut equations) =
-        (goal.claim.map_terms(&mut |term| board.write_out(term)), Vec::new(), Vec::new());
+        (goal.claim.map_terms(&mut |term| prover.write_out(term)), Vec::new(), Vec::new());
     for atom in atoms(&claim) {
         let Term::Apply(call) = &atom else { continue };
         let Some((function, values)) = context.theory.instantiate(call) else { continue };
@@ -55,23 +54,23 @@ pub(crate) fn unfold(context: Context, goal: &Goal) -> Search<Solution> {
                 Term::Call(Builtin::Floor | Builtin::Ceil, inside) => Some((part.clone(), inside[0].clone())),
                 _ => None,
             });
-            let (mut steps, written) = (vec![board.prover.axiom(Axiom::Unfold(atom.clone()))?], body.clone());
+            let (mut steps, written) = (vec![prover.axiom(Axiom::Unfold(atom.clone()))?], body.clone());
             for (rounded, inside) in roundings.collect_vec() {
-                let poly = board.prover.poly(&inside)?;
+                let poly = prover.poly(&inside)?;
                 let constant = poly.constant_term();
                 let whole = match rounded {
                     Term::Call(Builtin::Floor, _) => constant.floor(),
                     _ => -(-&constant).floor(),
                 };
-                let value = board.prover.term(&(poly + Poly::from(Number::from(whole) - constant)));
-                let Some(exact) = board.attempt(&given, &rounded.equals(&value), &[])? else { continue };
-                steps.extend([exact, board.prover.rewrite(&rounded, &value, |x| atom.equals(body.swap(&rounded, x)))?]);
+                let value = prover.term(&(poly + Poly::from(Number::from(whole) - constant)));
+                let Some(exact) = prover.attempt(&given, &rounded.equals(&value), &[])? else { continue };
+                steps.extend([exact, prover.rewrite(&rounded, &value, |x| atom.equals(body.swap(&rounded, x)))?]);
                 body = body.swap(&rounded, &value);
             }
             if body != written
-                && let Some(lemma) = board.attempt(&given, &atom.equals(&body), &steps)?
+                && let Some(lemma) = prover.attempt(&given, &atom.equals(&body), &steps)?
             {
-                equations.push(Block::Display(atom.equals(board.collect_brackets(&body))));
+                equations.push(Block::Display(atom.equals(prover.collect_brackets(&body))));
                 lemmas.push(lemma);
             }
         }
@@ -79,25 +78,25 @@ pub(crate) fn unfold(context: Context, goal: &Goal) -> Search<Solution> {
     if lemmas.is_empty() {
         return Err(inapplicable());
     }
-    let lemma = board.prover.prove(&given.implies(claim), &lemmas)?;
+    let lemma = prover.prove(&given.implies(claim), &lemmas)?;
     let [opening, ending] =
         ["By definition,", "The claim follows by algebra."].map(|x| vec![Block::Paragraph(prose![x])]);
-    conclude(board.prover, goal, &[lemma], [opening, equations, ending].concat())
+    conclude(prover, goal, &[lemma], [opening, equations, ending].concat())
 }
 
 /// A polynomial is a square if it is the square of one that is always an integer.
 pub(crate) fn square(context: Context, goal: &Goal) -> Search<Solution> {
     let Formula::Is(term, Property::Square) = &goal.claim else { return Err(inapplicable()) };
-    let mut board = Board::new(context);
-    let poly = board.prover.poly(term)?;
+    let mut prover = Prover::new(context);
+    let poly = prover.poly(term)?;
     let halves = poly.factor().factors.into_iter().map(|factor| factor.base.pow(factor.exponent / 2));
     let root = halves.fold(Poly::one(), |product, factor| product * factor);
     let size = poly.divide(&root.pow(2)).and_then(|rest| rest.as_constant()).filter(|_| root.degree() > 0);
-    let size = size.and_then(|size| board.value(&Term::call(Builtin::Sqrt, [(&size).into()]))?.as_rational());
+    let size = size.and_then(|size| prover.value(&Term::call(Builtin::Sqrt, [(&size).into()]))?.as_rational());
     let root = root.scale(&size.ok_or_else(inapplicable)?.into());
-    let root = board.prover.factored(&root);
-    let (whole, working) = board.prover.subgoal(&goal.with_claim(root.integer()))?;
-    let lemmas = [whole, board.prover.fact("square-of-integer", [("x", root.clone())])?];
+    let root = prover.factored(&root);
+    let (whole, working) = prover.subgoal(&goal.with_claim(root.integer()))?;
+    let lemmas = [whole, prover.fact("square-of-integer", [("x", root.clone())])?];
     let lead = Block::Paragraph(prose!["We have ", term.equals(root.pow(2)), ", and ", root, " is an integer:"]);
-    conclude(board.prover, goal, &lemmas, [vec![lead], working].concat())
+    conclude(prover, goal, &lemmas, [vec![lead], working].concat())
 }

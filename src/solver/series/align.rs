@@ -6,9 +6,8 @@ use super::{apart, reversed, shifted, within};
 use crate::algebra::{Monomial, Order, Poly};
 use crate::kernel::{Atom, Axiom};
 use crate::logic::{Fold, Formula, Series, Term};
-use crate::solver::board::Board;
 use crate::solver::tidy::minus_last;
-use crate::solver::{Lemma, Search};
+use crate::solver::{Lemma, Prover, Search};
 
 const MAX_SUMS: usize = 6;
 /// How many terms may be taken off or put on at one end.
@@ -55,8 +54,8 @@ pub(super) struct Plan {
 }
 
 impl Rewrite {
-    pub fn prove(&self, board: &mut Board, given: &Formula) -> Search<Lemma> {
-        let (prover, from, is_zero) = (&mut board.prover, &apart(given, &self.from), |x: &Term| x.equals(0));
+    pub fn prove(&self, prover: &mut Prover, given: &Formula) -> Search<Lemma> {
+        let (from, is_zero) = (&apart(given, &self.from), |x: &Term| x.equals(0));
         let lemmas = match &self.how {
             Move::Distribute(parts) => {
                 let parts = [&[((-1).into(), from.clone())], &parts[..]].concat();
@@ -109,8 +108,8 @@ fn inner_sum(term: &Term) -> Option<Series> {
     }
 }
 
-fn tidy(board: &mut Board, series: Series) -> Series {
-    let [body, low, high] = [&series.body, &series.low, &series.high].map(|term| board.collect_brackets(term));
+fn tidy(prover: &mut Prover, series: Series) -> Series {
+    let [body, low, high] = [&series.body, &series.low, &series.high].map(|term| prover.collect_brackets(term));
     Series { body: plus_first(&body), low, high, ..series }
 }
 
@@ -122,17 +121,17 @@ fn plus_first(term: &Term) -> Term {
     }
 }
 
-fn small_gap(board: &mut Board, a: &Term, b: &Term) -> Option<i64> {
-    board.prover.poly(&(a - b)).ok()?.to_i64().filter(|gap| gap.abs() <= MAX_ENDS)
+fn small_gap(prover: &mut Prover, a: &Term, b: &Term) -> Option<i64> {
+    prover.poly(&(a - b)).ok()?.to_i64().filter(|gap| gap.abs() <= MAX_ENDS)
 }
 
 impl Plan {
     /// `total` as multiples of sums, and a rest.
-    pub fn read(board: &mut Board, given: &Formula, total: &Term) -> Search<Self> {
-        let (mut rest, mut parts) = (board.prover.poly(total)?, Vec::new());
+    pub fn read(prover: &mut Prover, given: &Formula, total: &Term) -> Search<Self> {
+        let (mut rest, mut parts) = (prover.poly(total)?, Vec::new());
         for var in rest.variables() {
             let (Atom::Series { fold: Fold::Sum, .. }, Term::Series(series)) =
-                (board.prover.atom(var), board.prover.atom_term(var))
+                (prover.atom(var), prover.atom_term(var))
             else {
                 continue;
             };
@@ -141,25 +140,25 @@ impl Plan {
             let coefficient: Poly = rest.terms().iter().filter_map(lowered).collect();
             if !coefficient.is_zero() {
                 rest = rest - &coefficient * Poly::from(var);
-                parts.push((board.prover.term(&coefficient), apart(given, &series)));
+                parts.push((prover.term(&coefficient), apart(given, &series)));
             }
         }
-        Ok(Self { rewrites: Vec::new(), parts, rest: board.prover.term(&rest) })
+        Ok(Self { rewrites: Vec::new(), parts, rest: prover.term(&rest) })
     }
 
     pub fn total(&self) -> Term {
         Term::add_all(self.parts.iter().map(|(c, series)| c * Term::from(series.clone()))) + &self.rest
     }
 
-    fn after(&self, board: &mut Board, given: &Formula, rewrites: Vec<Rewrite>) -> Search<Self> {
+    fn after(&self, prover: &mut Prover, given: &Formula, rewrites: Vec<Rewrite>) -> Search<Self> {
         let total = rewrites
             .iter()
             .fold(self.total(), |total, x| total + &x.coefficient * (&x.to - Term::from(x.from.clone())));
-        Ok(Self { rewrites: [self.rewrites.clone(), rewrites].concat(), ..Self::read(board, given, &total)? })
+        Ok(Self { rewrites: [self.rewrites.clone(), rewrites].concat(), ..Self::read(prover, given, &total)? })
     }
 
     /// This plan, and those that first change what is summed.
-    pub fn openings(&self, board: &mut Board, given: &Formula) -> Search<Vec<Self>> {
+    pub fn openings(&self, prover: &mut Prover, given: &Formula) -> Search<Vec<Self>> {
         let (mut distributed, mut openings) = (Vec::new(), Vec::new());
         for (coefficient, from) in &self.parts {
             let rewrite = |to: Term, how| Rewrite { coefficient: coefficient.clone(), from: from.clone(), to, how };
@@ -185,9 +184,9 @@ impl Plan {
                 )]);
             }
             for (_, other) in &self.parts {
-                let is_start = board.prover.poly(&(&other.low - &from.low))?.is_zero();
-                if is_start && small_gap(board, &from.high, &other.high).is_none() {
-                    let next = board.collect_brackets(&(&other.high + 1));
+                let is_start = prover.poly(&(&other.low - &from.low))?.is_zero();
+                if is_start && small_gap(prover, &from.high, &other.high).is_none() {
+                    let next = prover.collect_brackets(&(&other.high + 1));
                     let to = from.over(&from.low, &other.high) + from.over(next, &from.high);
                     openings.push(vec![rewrite(to, Move::CutAfter(other.high.clone()))]);
                 }
@@ -195,31 +194,31 @@ impl Plan {
         }
         openings.extend((!distributed.is_empty()).then_some(distributed));
         if let Some((_, first)) = self.parts.first() {
-            let length = board.prover.poly(&(&first.high - &first.low + 1))?;
-            let rest = board.prover.poly(&self.rest)?;
+            let length = prover.poly(&(&first.high - &first.low + 1))?;
+            let rest = prover.poly(&self.rest)?;
             if length.degree() > 0 && !rest.is_zero() {
                 let sign = if rest.leading_coefficient().sign().is_lt() { -1 } else { 1 };
                 let size = rest.scale(&sign.into());
                 let body = match size.divide(&length) {
-                    Some(each) => board.prover.term(&each),
-                    None => board.prover.term(&size) / board.prover.term(&length),
+                    Some(each) => prover.term(&each),
+                    None => prover.term(&size) / prover.term(&length),
                 };
                 let from = Series { body, ..first.clone() };
-                let to = board.prover.term(&length) * &from.body;
+                let to = prover.term(&length) * &from.body;
                 openings.push(vec![Rewrite { coefficient: (-sign).into(), from, to, how: Move::Count }]);
             }
         }
         if let [(coefficient, from)] = &self.parts[..] {
             // Gauss's pairing of the first term with the last.
-            let to = tidy(board, reversed(from)).into();
+            let to = tidy(prover, reversed(from)).into();
             openings.push(vec![Rewrite { coefficient: coefficient / 2, from: from.clone(), to, how: Move::Pair }]);
         }
-        let opened = openings.into_iter().map(|rewrites| self.after(board, given, rewrites));
+        let opened = openings.into_iter().map(|rewrites| self.after(prover, given, rewrites));
         [Ok(self.clone())].into_iter().chain(opened).collect()
     }
 
     /// Plans whose sums have one range. `spare` lists how many more terms to set apart at each end.
-    pub fn alignments(&self, board: &mut Board, spare: &[[i64; 2]]) -> Search<Vec<Self>> {
+    pub fn alignments(&self, prover: &mut Prover, spare: &[[i64; 2]]) -> Search<Vec<Self>> {
         let Some(((_, first), others)) = self.parts.split_first().map(|(first, others)| (first.clone(), others)) else {
             return Ok(vec![self.clone()]);
         };
@@ -228,7 +227,7 @@ impl Plan {
         }
         let mut choices = vec![vec![Placed { rewrites: Vec::new(), part: self.parts[0].clone(), gaps: [0, 0] }]];
         for part in others {
-            choices.push(Placed::near(board, part, &first)?);
+            choices.push(Placed::near(prover, part, &first)?);
         }
         let mut plans = Vec::new();
         for placed in choices.iter().multi_cartesian_product().take(MAX_ALIGNMENTS) {
@@ -236,18 +235,18 @@ impl Plan {
             let ((lowest, low), (high, highest)) = (span(0), span(1));
             let common = spare.iter().map(|[below, above]| [low + below, high - above]);
             for ends in common.chain([[lowest, highest]]).unique() {
-                plans.push(self.with_ends(board, &placed, &first, ends));
+                plans.push(self.with_ends(prover, &placed, &first, ends));
             }
         }
         Ok(plans)
     }
 
-    fn with_ends(&self, board: &mut Board, placed: &[&Placed], first: &Series, [low, high]: [i64; 2]) -> Self {
+    fn with_ends(&self, prover: &mut Prover, placed: &[&Placed], first: &Series, [low, high]: [i64; 2]) -> Self {
         let mut plan = Self { parts: Vec::new(), ..self.clone() };
-        let bounds = [&first.low + low, &first.high + high].map(|bound| board.collect_brackets(&bound));
+        let bounds = [&first.low + low, &first.high + high].map(|bound| prover.collect_brackets(&bound));
         for Placed { rewrites, part: (coefficient, from), gaps } in placed.iter().copied() {
             plan.rewrites.extend(rewrites.iter().cloned());
-            let mut term = |end: &Term, gap: i64| board.collect_brackets(&from.at(end + gap));
+            let mut term = |end: &Term, gap: i64| prover.collect_brackets(&from.at(end + gap));
             let mut ends = (gaps[0]..low).map(|gap| term(&first.low, gap)).collect_vec();
             ends.extend((low..gaps[0]).map(|gap| -term(&first.low, gap)));
             ends.extend((high + 1..=gaps[1]).map(|gap| term(&first.high, gap)));
@@ -279,28 +278,25 @@ struct Placed {
 }
 
 impl Placed {
-    fn near(board: &mut Board, (coefficient, series): &Part, target: &Series) -> Search<Vec<Self>> {
+    fn near(prover: &mut Prover, (coefficient, series): &Part, target: &Series) -> Search<Vec<Self>> {
         let rewrite = |from: &Series, to: &Series, how| Rewrite {
             coefficient: coefficient.clone(),
             from: from.clone(),
             to: to.clone().into(),
             how,
         };
-        let ends = [
-            board.prover.expanded(&(&target.low - &series.low))?,
-            board.prover.expanded(&(&target.high - &series.high))?,
-        ];
+        let ends = [prover.expanded(&(&target.low - &series.low))?, prover.expanded(&(&target.high - &series.high))?];
         let shifts = [0.into()].into_iter().chain(ends).chain([1.into(), (-1).into()]).unique().collect_vec();
-        let (backwards, mut found) = (tidy(board, reversed(series)), Vec::new());
+        let (backwards, mut found) = (tidy(prover, reversed(series)), Vec::new());
         for (by, is_reversed) in shifts.iter().cartesian_product([false, true]) {
             let mut rewrites = Vec::from_iter(is_reversed.then(|| rewrite(series, &backwards, Move::Reverse)));
             let mut moved = if is_reversed { backwards.clone() } else { series.clone() };
             if !by.is_zero() {
-                let to = tidy(board, shifted(&moved, by));
+                let to = tidy(prover, shifted(&moved, by));
                 rewrites.push(rewrite(&moved, &to, Move::Shift(by.clone())));
                 moved = to;
             }
-            let gaps = small_gap(board, &moved.low, &target.low).zip(small_gap(board, &moved.high, &target.high));
+            let gaps = small_gap(prover, &moved.low, &target.low).zip(small_gap(prover, &moved.high, &target.high));
             found.extend(gaps.map(|gaps| Self { rewrites, part: (coefficient.clone(), moved), gaps: gaps.into() }));
         }
         found.order_by(|placed| placed.rewrites.len());

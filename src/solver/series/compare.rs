@@ -7,12 +7,10 @@ use super::{apart, within};
 use crate::algebra::Order;
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Fold, Formula, Property, Relation, Series, Term};
-use crate::solver::Phase;
-use crate::solver::board::Board;
 use crate::solver::matching::{atoms, cited};
 use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Multiple, Search, Solution};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Multiple, Phase, Prover, Search, Solution};
 
 /// How many plans that examples do not rule out are put to the search, and how many cases each may take.
 const MAX_ATTEMPTS: usize = 6;
@@ -74,9 +72,10 @@ fn with_terms(claim: &Formula) -> Formula {
 
 /// The tactic as a method, with earlier statements as pointwise lemmas.
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let mut board = Board::new(context);
-    let (lemma, mut derivation) = term_by_term(&mut board, &context.theory.duties(goal)?.hypothesis, &goal.claim, &[])?;
-    let proof = board.prover.finish(goal, &[lemma])?;
+    let mut prover = Prover::new(context);
+    let (lemma, mut derivation) =
+        term_by_term(&mut prover, &context.theory.duties(goal)?.hypothesis, &goal.claim, &[])?;
+    let proof = prover.finish(goal, &[lemma])?;
     let earlier = cited(&proof).into_iter().filter_map(|place| context.theory.goal(place, &Answer::Holds).ok());
     let earlier = earlier.map(|goal| Block::Display(goal.claim)).collect_vec();
     derivation.extend((!earlier.is_empty()).then(|| Block::Paragraph(prose!["This uses what was proved before:"])));
@@ -90,44 +89,41 @@ fn has_series(formula: &Formula) -> bool {
 
 /// Proves that `given` implies `claim`. The terms are compared by algebra, `lemmas` and earlier statements.
 pub(crate) fn term_by_term(
-    board: &mut Board,
+    prover: &mut Prover,
     given: &Formula,
     claim: &Formula,
     lemmas: &[Lemma],
 ) -> Search<(Lemma, Derivation)> {
-    let claim = claim.map_terms(&mut |term| board.write_out(term));
-    let attempt = |board: &mut Board| compare(board, given, &claim, lemmas);
-    attempt(board)
-        .or_else(|stuck| if has_series(&claim) { board.recalling(&with_terms(&claim), attempt) } else { Err(stuck) })
+    let claim = claim.map_terms(&mut |term| prover.write_out(term));
+    let attempt = |prover: &mut Prover| compare(prover, given, &claim, lemmas);
+    attempt(prover)
+        .or_else(|stuck| if has_series(&claim) { prover.recalling(&with_terms(&claim), attempt) } else { Err(stuck) })
 }
 
-fn compare(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
+fn compare(prover: &mut Prover, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
     if !has_series(claim) {
         return Err(stuck());
     }
-    let cases = board.prover.cases;
-    board.prover.cases = cases.min(CASES);
-    let outcome = products(board, given, claim, lemmas).or_else(|_| sums(board, given, claim, lemmas));
-    board.prover.cases = cases;
-    outcome
+    let effort = Effort::cases(prover.cases.min(CASES));
+    prover.with(effort, |prover| products(prover, given, claim, lemmas).or_else(|_| sums(prover, given, claim, lemmas)))
 }
 
 /// The claim about one term, which may have sums of its own.
 fn pointwise(
-    board: &mut Board,
+    prover: &mut Prover,
     [given, claim]: [&Formula; 2],
     range: &Series,
     lemmas: &[Lemma],
 ) -> Search<(Lemma, Derivation)> {
     let inside = within(given, range, 0);
     let is_divisibility = matches!(claim, Formula::Divides(..) | Formula::Congruent { .. } | Formula::Is(..));
-    let plain = is_divisibility.then(|| board.prover.solve(&inside, claim, Phase::Routine).ok()).flatten();
+    let plain = is_divisibility.then(|| prover.solve(&inside, claim, Phase::Routine).ok()).flatten();
     let (lemma, working) =
-        match if let Some((lemma, _)) = plain { Some(lemma) } else { board.attempt(&inside, claim, lemmas)? } {
+        match if let Some((lemma, _)) = plain { Some(lemma) } else { prover.attempt(&inside, claim, lemmas)? } {
             Some(lemma) => (lemma, Vec::new()),
-            None => compare(board, &inside, claim, lemmas)?,
+            None => compare(prover, &inside, claim, lemmas)?,
         };
-    board.prover.show(&lemma);
+    prover.show(&lemma);
     let opening = prose!["For each ", Term::from(&range.index), " from ", &range.low, " to ", &range.high, ","];
     let mut derivation = vec![Block::Paragraph(opening), Block::Display(claim.clone())];
     derivation.extend((!working.is_empty()).then_some(Block::Routine(working)));
@@ -135,7 +131,7 @@ fn pointwise(
 }
 
 /// Two products over one range, factor by factor.
-fn products(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
+fn products(prover: &mut Prover, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
     let mut sides = Vec::new();
     claim.for_terms(&mut |side| sides.push(side));
     let [Term::Series(a), Term::Series(b), ..] = &sides[..] else { return Err(stuck()) };
@@ -153,16 +149,16 @@ fn products(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma
         _ => x[0].equals(&x[1]),
     };
     let a = apart(&given.and(claim.clone()), a);
-    let (each, mut derivation) = pointwise(board, [given, &relation(&[a.body.clone(), b.at(&a.index)])], &a, lemmas)?;
-    let lemma = board.prover.termwise(given, &[a, (**b).clone()], &relation, &[each])?;
+    let (each, mut derivation) = pointwise(prover, [given, &relation(&[a.body.clone(), b.at(&a.index)])], &a, lemmas)?;
+    let lemma = prover.termwise(given, &[a, (**b).clone()], &relation, &[each])?;
     derivation.push(Block::Paragraph(prose!["Multiplying these gives the claim."]));
-    Ok((board.prover.prove(&given.implies(claim.clone()), &[lemma])?, derivation))
+    Ok((prover.prove(&given.implies(claim.clone()), &[lemma])?, derivation))
 }
 
-fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
+fn sums(prover: &mut Prover, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -> Search<(Lemma, Derivation)> {
     let (shape, total) = Shape::read(claim).ok_or_else(stuck)?;
     let names = given.and(claim.clone());
-    let start = Plan::read(board, &names, &total)?;
+    let start = Plan::read(prover, &names, &total)?;
     if start.parts.is_empty() {
         return Err(stuck());
     }
@@ -170,14 +166,14 @@ fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -
     let is_strict = matches!(shape, Shape::Compare(Relation::Lt | Relation::Gt));
     let spare: &[_] = if is_strict { &[[0, 0], [0, 1], [1, 0]] } else { &[[0, 0]] };
     let mut plans = Vec::new();
-    for opening in start.openings(board, &names)? {
-        for plan in opening.alignments(board, spare)? {
-            let term = plan.term(board)?;
-            plans.push((board.prover.poly(&term)?.is_zero(), term, plan));
+    for opening in start.openings(prover, &names)? {
+        for plan in opening.alignments(prover, spare)? {
+            let term = plan.term(prover)?;
+            plans.push((prover.poly(&term)?.is_zero(), term, plan));
         }
     }
     plans.order_by(|(cancels, _, plan)| (!cancels, plan.rewrites.len()));
-    let samples = Samples::within(board.prover.context, given, claim);
+    let samples = Samples::within(prover.context, given, claim);
     let plausible = plans.into_iter().filter(|(_, term, plan)| {
         let mut tests = vec![shape.of(&plan.rest)];
         if let Some((_, range)) = plan.parts.first() {
@@ -187,7 +183,7 @@ fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -
         tests.iter().all(|test| samples.allow(test))
     });
     for (_, term, plan) in plausible.take(MAX_ATTEMPTS) {
-        match plan.carry_out(board, given, (&shape, &total), &term, lemmas) {
+        match plan.carry_out(prover, given, (&shape, &total), &term, lemmas) {
             Err(GaveUp::Stuck(_)) => {}
             outcome => return outcome,
         }
@@ -197,11 +193,11 @@ fn sums(board: &mut Board, given: &Formula, claim: &Formula, lemmas: &[Lemma]) -
 
 impl Plan {
     /// The term of the one sum that the parts make.
-    fn term(&self, board: &mut Board) -> Search<Term> {
-        let coefficients: Vec<_> = self.parts.iter().map(|(c, _)| board.prover.poly(c)).try_collect()?;
+    fn term(&self, prover: &mut Prover) -> Search<Term> {
+        let coefficients: Vec<_> = self.parts.iter().map(|(c, _)| prover.poly(c)).try_collect()?;
         let summands = coefficients.iter().zip(&self.parts).map(|(c, (_, series))| {
             let is_negative = c.terms().iter().all(|(_, c)| c.sign().is_lt());
-            let size = board.combination([(&if is_negative { -c } else { c.clone() }, series.body.clone())]);
+            let size = prover.combination([(&if is_negative { -c } else { c.clone() }, series.body.clone())]);
             if is_negative { Term::Neg(size.into()) } else { size }
         });
         Ok(Term::add_all(summands))
@@ -209,46 +205,46 @@ impl Plan {
 
     fn carry_out(
         &self,
-        board: &mut Board,
+        prover: &mut Prover,
         given: &Formula,
         (shape, total): (&Shape, &Term),
         term: &Term,
         lemmas: &[Lemma],
     ) -> Search<(Lemma, Derivation)> {
         let (weak, mut steps, mut closing) = (shape.weak(), Vec::new(), Vec::new());
-        let rest = board.prover.poly(&self.rest)?;
-        let left_over = shape.of(&board.prover.term(&rest));
-        steps.push(board.prover.prove(&given.implies(left_over.clone()), lemmas)?);
+        let rest = prover.poly(&self.rest)?;
+        let left_over = shape.of(&prover.term(&rest));
+        steps.push(prover.prove(&given.implies(left_over.clone()), lemmas)?);
         if let Some((_, range)) = self.parts.first() {
-            let (each, working) = pointwise(board, [given, &weak.of(term)], range, lemmas)?;
-            steps.push(board.prover.linear(given, &self.parts, &|x| weak.of(x), &[each])?);
+            let (each, working) = pointwise(prover, [given, &weak.of(term)], range, lemmas)?;
+            steps.push(prover.linear(given, &self.parts, &|x| weak.of(x), &[each])?);
             let sums = self.total() - &self.rest;
-            steps.push(shape.closure(board, &sums, &self.rest)?);
+            steps.push(shape.closure(prover, &sums, &self.rest)?);
             closing = working;
         }
         let (mut total, claim, mut derivation) = (total.clone(), shape.of(total), Vec::new());
         let mut idea = "";
         for rewrite in &self.rewrites {
-            let (from, equation) = (Term::from(rewrite.from.clone()), rewrite.prove(board, given)?);
+            let (from, equation) = (Term::from(rewrite.from.clone()), rewrite.prove(prover, given)?);
             let with = |x: &Term| &total + &rewrite.coefficient * (x - &from);
-            steps.extend([board.prover.rewrite(&from, &rewrite.to, |x| shape.of(&with(x)))?, equation.clone()]);
+            steps.extend([prover.rewrite(&from, &rewrite.to, |x| shape.of(&with(x)))?, equation.clone()]);
             total = with(&rewrite.to);
-            board.prover.show(&equation);
+            prover.show(&equation);
             if std::mem::replace(&mut idea, rewrite.idea()) != idea {
                 derivation.push(Block::Paragraph(prose![idea]));
             }
             derivation.push(Block::Display(rewrite.equation()));
         }
-        let lemma = board.prover.prove(&given.implies(claim), &steps)?;
-        let cancels = board.prover.poly(term)?.is_zero();
+        let lemma = prover.prove(&given.implies(claim), &steps)?;
+        let cancels = prover.poly(term)?.is_zero();
         derivation.extend(match cancels {
             true => vec![Block::Paragraph(prose!["The sums cancel term by term."])],
             false => [closing, vec![Block::Paragraph(prose!["Add these up."])]].concat(),
         });
         if rest.degree() > 0 {
-            let tidy = shape.of(&board.prover.tidy(&self.rest)?);
-            let left_over = if board.establish(given, &tidy, &steps[..1]).is_ok() { tidy } else { left_over };
-            board.prover.show(&steps[0]);
+            let tidy = shape.of(&prover.tidy(&self.rest)?);
+            let left_over = if prover.establish(given, &tidy, &steps[..1]).is_ok() { tidy } else { left_over };
+            prover.show(&steps[0]);
             derivation.extend([Block::Paragraph(prose!["What is left is true as well:"]), Block::Display(left_over)]);
         }
         Ok((lemma, derivation))
@@ -257,11 +253,11 @@ impl Plan {
 
 impl Shape {
     /// The claim for `sums + rest` follows from that for `rest`, and its weak form for `sums`.
-    fn closure(&self, board: &mut Board, sums: &Term, rest: &Term) -> Search<Lemma> {
+    fn closure(&self, prover: &mut Prover, sums: &Term, rest: &Term) -> Search<Lemma> {
         if let Self::MultipleOf(_) = self {
             let [sums, rest] = [sums, rest].map(std::slice::from_ref);
-            return board.prover.closure(Fold::Sum, &|x| self.of(&x[0]), sums, rest);
+            return prover.closure(Fold::Sum, &|x| self.of(&x[0]), sums, rest);
         }
-        board.prover.law([sums, rest], |[x, y]| self.weak().of(&x).and(self.of(&y)).implies(self.of(&(x + y))))
+        prover.law([sums, rest], |[x, y]| self.weak().of(&x).and(self.of(&y)).implies(self.of(&(x + y))))
     }
 }

@@ -12,7 +12,6 @@ use crate::algebra::{Number, Order, Poly, Rational, Var};
 use crate::kernel::{Atom, Axiom, Goal, Node, Prop};
 use crate::logic::{Builtin, Domain, Formula, Name, Term};
 use crate::methods::number_theory::prime_factors;
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Lemma, Prover, Search};
 
@@ -21,14 +20,14 @@ const MAX_MODULUS: i64 = 1_000_000_000;
 /// The moduli at which an equation is tried. Squares, cubes and fourth powers leave few remainders at these.
 const SMALL_MODULI: [i64; 10] = [2, 3, 4, 5, 7, 8, 9, 11, 13, 16];
 
-pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
-    by_prime_powers(board, goal).or_else(|_| by_one_table(board, goal))
+pub(super) fn prove(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
+    by_prime_powers(prover, goal).or_else(|_| by_one_table(prover, goal))
 }
 
 /// A table for each prime power in the divisor is shorter than one for all.
-fn by_prime_powers(board: &mut Board, goal: &Goal) -> Search<Argument> {
+fn by_prime_powers(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
     let Multiple { divisor, dividend } = Multiple::of(&goal.claim).ok_or_else(stuck)?;
-    let divisor = board.prover.poly(&divisor)?.to_i64().filter(|&divisor| divisor > 6).ok_or_else(stuck)?;
+    let divisor = prover.poly(&divisor)?.to_i64().filter(|&divisor| divisor > 6).ok_or_else(stuck)?;
     let powers = prime_factors(divisor).chunk_by(i64::eq).map(|run| run.iter().product::<i64>()).collect_vec();
     if powers.len() < 2 {
         return Err(stuck());
@@ -46,7 +45,7 @@ fn by_prime_powers(board: &mut Board, goal: &Goal) -> Search<Argument> {
     let (mut product, mut combination) = (1, Term::from(0));
     for power in powers {
         let claim = Formula::Divides(power.into(), dividend.clone());
-        let (lemma, working) = by_one_table(board, &Goal { claim, range: goal.range.clone() })?;
+        let (lemma, working) = by_one_table(prover, &Goal { claim, range: goal.range.clone() })?;
         lemmas.push(lemma);
         derivation.push(Block::section(prose![format!("Divisibility by {power}.")], working));
         // If ua + vb = 1, then f/(ab) = u(f/b) + v(f/a).
@@ -55,10 +54,10 @@ fn by_prime_powers(board: &mut Board, goal: &Goal) -> Search<Argument> {
         combination = if product == 1 { part } else { part * bezout.x + combination * bezout.y };
         product *= power;
     }
-    lemmas.push(board.prover.axiom(Axiom::Integer(combination))?);
-    lemmas.extend(board.prover.remainder(&goal.claim)?);
-    let hypothesis = hypothesis(board, goal)?;
-    Ok((board.prover.conjoin(&hypothesis.implies(goal.claim.clone()), &lemmas)?, derivation))
+    lemmas.push(prover.axiom(Axiom::Integer(combination))?);
+    lemmas.extend(prover.remainder(&goal.claim)?);
+    let hypothesis = hypothesis(prover, goal)?;
+    Ok((prover.conjoin(&hypothesis.implies(goal.claim.clone()), &lemmas)?, derivation))
 }
 
 /// What a statement asks to be an integer, and to be zero.
@@ -86,18 +85,18 @@ fn common_denominator<'a>(polys: impl IntoIterator<Item = &'a Poly>) -> Option<i
     coefficients.fold(Rational::ONE, |unit, c| unit.gcd(c)).inverse().to_i64().filter(|&modulus| modulus <= MAX_MODULUS)
 }
 
-fn by_one_table(board: &mut Board, goal: &Goal) -> Search<Argument> {
-    let hypothesis = hypothesis(board, goal)?;
+fn by_one_table(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
+    let hypothesis = hypothesis(prover, goal)?;
     let (statement, mut questions) = (hypothesis.implies(goal.claim.clone()), Questions::default());
-    let prop = board.prover.normaliser.prop(&statement)?;
-    questions.collect(&board.prover, prop);
+    let prop = prover.normaliser.prop(&statement)?;
+    questions.collect(prover, prop);
     for (x, modulus) in mod_terms(&statement) {
-        questions.integers.push(board.prover.poly(&(x / modulus))?);
+        questions.integers.push(prover.poly(&(x / modulus))?);
     }
     let least = common_denominator(&questions.integers).ok_or_else(stuck)?;
     let atoms = questions.integers.iter().chain(&questions.zeros).flat_map(Poly::variables).unique();
-    let atoms = atoms.filter(|&atom| !matches!(board.prover.atom(atom), Atom::Call(Builtin::Floor, _))).collect_vec();
-    let variables = variables(board, goal, &hypothesis, atoms)?;
+    let atoms = atoms.filter(|&atom| !matches!(prover.atom(atom), Atom::Call(Builtin::Floor, _))).collect_vec();
+    let variables = variables(prover, goal, &hypothesis, atoms)?;
 
     let mut moduli = vec![least];
     if denies_equation(&goal.claim) {
@@ -119,12 +118,12 @@ fn by_one_table(board: &mut Board, goal: &Goal) -> Search<Argument> {
             let values = sequence.successors.iter().map(|s| &s.next).chain(sequence.starts.iter().map(|s| &s.0));
             asked.extend(values.map(|value| value.scale(&Number::from(sequence_modulus).inverse())));
         }
-        let table = Table::new(&board.prover, goal, &variables, sequence_modulus);
+        let table = Table::new(prover, goal, &variables, sequence_modulus);
         let (hypothesis, claim) = (&hypothesis, &goal.claim);
         let mut cases = Cases { hypothesis, claim, modulus, sequence_modulus, asked, table, count: 0 };
         let known = Remainders(variables.iter().map(|variable| (variable.var, Residue::ANY)).collect());
-        if let Ok(lemma) = cases.split(board, &variables, &Formula::Truth(true), &known, &[]) {
-            return Ok((lemma, cases.table.write(&board.prover, &variables)));
+        if let Ok(lemma) = cases.split(prover, &variables, &Formula::Truth(true), &known, &[]) {
+            return Ok((lemma, cases.table.write(prover, &variables)));
         }
     }
     Err(stuck())
@@ -138,8 +137,8 @@ pub(super) struct Variable {
 }
 
 /// The integer variables, those with no sequence first.
-fn variables(board: &mut Board, goal: &Goal, hypothesis: &Formula, mut atoms: Vec<Var>) -> Search<Vec<Variable>> {
-    let drives = |board: &Board, atom: Var, n: &Name| match board.prover.atom_term(atom) {
+fn variables(prover: &mut Prover, goal: &Goal, hypothesis: &Formula, mut atoms: Vec<Var>) -> Search<Vec<Variable>> {
+    let drives = |prover: &Prover, atom: Var, n: &Name| match prover.atom_term(atom) {
         Term::Variable(_) => false,
         Term::Pow(_, exponent) => exponent.mentions(n),
         Term::Apply(call) => call.arguments.first().is_some_and(|index| index.mentions(n)),
@@ -149,24 +148,23 @@ fn variables(board: &mut Board, goal: &Goal, hypothesis: &Formula, mut atoms: Ve
     let mut variables = Vec::new();
     for variable in goal.range.variables.iter().filter(|variable| variable.domain != Domain::Real) {
         let n = variable.name.clone();
-        let own = atoms.extract_if(.., |atom| drives(board, *atom, &n)).collect_vec();
+        let own = atoms.extract_if(.., |atom| drives(prover, *atom, &n)).collect_vec();
         let mut sequence = None;
         if !own.is_empty() {
-            let first =
-                board.prover.least_value(&goal.range.formula(), &n)?.and_then(|first| first.as_rational()?.to_i64());
+            let first = prover.least_value(&goal.range.formula(), &n)?.and_then(|first| first.as_rational()?.to_i64());
             let natural = (variable.domain == Domain::Natural).then_some(0);
             let first = first.or(natural).filter(|first| first.abs() <= MAX_MODULUS).ok_or_else(stuck)?;
             let context = Formula::all(hypothesis.conjuncts().into_iter().filter(|part| !part.mentions(&n)));
             let mut found = Sequence { n: n.clone(), first, context, successors: Vec::new(), starts: Vec::new() };
-            found.successors = successors(board, &found.scope(), &n, 1, &own)?;
+            found.successors = successors(prover, &found.scope(), &n, 1, &own)?;
             for successor in &found.successors {
-                let start = board.prover.atom_term(successor.atom).replace(&n, first);
-                let value = board.value(&start).unwrap_or(start.clone());
-                found.starts.push((board.prover.poly(&value)?, board.prover.evaluate(&start)?));
+                let start = prover.atom_term(successor.atom).replace(&n, first);
+                let value = prover.value(&start).unwrap_or(start.clone());
+                found.starts.push((prover.poly(&value)?, prover.evaluate(&start)?));
             }
             sequence = Some(found);
         }
-        variables.push(Variable { var: board.prover.variable(&n), name: n, sequence });
+        variables.push(Variable { var: prover.variable(&n), name: n, sequence });
     }
     variables.order_by(|variable| variable.sequence.is_some());
     Ok(variables)
@@ -199,15 +197,15 @@ impl Cases<'_> {
     /// Proves the statement in `case`, which gives the remainders `known`.
     fn split(
         &mut self,
-        board: &mut Board,
+        prover: &mut Prover,
         rest: &[Variable],
         case: &Formula,
         known: &Remainders,
         labels: &[Label],
     ) -> Search<Lemma> {
-        board.check_time()?;
+        prover.check_time()?;
         let statement = self.hypothesis.implies(self.claim.clone());
-        let (prover, mut lemmas) = (&mut board.prover, Vec::new());
+        let mut lemmas = Vec::new();
         // A row with gaps in it is hard to read.
         let is_ready = rest.is_empty() || self.table.is_fixed(prover, known)?;
         let mut decide = |formula: &Formula, lemmas: &mut Vec<Lemma>| {
@@ -218,8 +216,8 @@ impl Cases<'_> {
         let is_excluded = decide(self.hypothesis, &mut lemmas)? == Some(false);
         if is_excluded || (is_ready && decide(self.claim, &mut lemmas)? == Some(true)) {
             self.count += 1;
-            self.table.add(&mut board.prover, labels, known, is_excluded, &mut lemmas)?;
-            return board.prover.conjoin(&case.implies(statement), &lemmas);
+            self.table.add(prover, labels, known, is_excluded, &mut lemmas)?;
+            return prover.conjoin(&case.implies(statement), &lemmas);
         }
         let (variable, rest) = rest.split_first().ok_or_else(stuck)?;
         let (x, period) = (Term::from(&variable.name), self.period(variable.var));
@@ -227,30 +225,30 @@ impl Cases<'_> {
             return Err(stuck());
         }
         let mut parts = Vec::new();
-        let mut branch = |this: &mut Self, board: &mut Board, row: Formula, known: &Remainders, label: Label| {
-            let lemma = this.split(board, rest, &case.and(row.clone()), known, &[labels, &[label]].concat())?;
-            parts.push(board.prover.conjoin(&case.implies(row.implies(statement.clone())), &[lemma])?);
+        let mut branch = |this: &mut Self, prover: &mut Prover, row: Formula, known: &Remainders, label: Label| {
+            let lemma = this.split(prover, rest, &case.and(row.clone()), known, &[labels, &[label]].concat())?;
+            parts.push(prover.conjoin(&case.implies(row.implies(statement.clone())), &[lemma])?);
             Search::Ok(())
         };
         if let Some(sequence) = &variable.sequence {
             let orbit = sequence.orbit(variable.var, known, self.sequence_modulus, period).ok_or_else(stuck)?;
             let cycle = Cycle { from: sequence.first + orbit.lead as i64, period: orbit.period() };
             for place in 0..orbit.rows.len() {
-                let row = orbit.row(&board.prover, place);
-                branch(self, board, row, &orbit.known(place), Label::Index(sequence.first + place as i64, cycle))?;
+                let row = orbit.row(prover, place);
+                branch(self, prover, row, &orbit.known(place), Label::Index(sequence.first + place as i64, cycle))?;
             }
-            parts.push(orbit.prove(&mut board.prover, case)?);
-            parts.push(board.prover.prove(&self.hypothesis.implies(x.at_least(sequence.first)), &[])?);
+            parts.push(orbit.prove(prover, case)?);
+            parts.push(prover.prove(&self.hypothesis.implies(x.at_least(sequence.first)), &[])?);
         } else {
             for remainder in 0..period {
                 let (residue, mut known) = (Residue { remainder, modulus: period }, known.clone());
                 known.0.insert(variable.var, residue);
-                branch(self, board, residue.quotient(&x).integer(), &known, Label::Class(residue))?;
+                branch(self, prover, residue.quotient(&x).integer(), &known, Label::Class(residue))?;
             }
             if period > 1 {
-                parts.extend(exhaust(&mut board.prover, &x, period)?);
+                parts.extend(exhaust(prover, &x, period)?);
             }
         }
-        board.prover.conjoin(&case.implies(statement), &parts)
+        prover.conjoin(&case.implies(statement), &parts)
     }
 }

@@ -7,9 +7,8 @@ use super::{Argument, Multiple, quotient, stuck};
 use crate::algebra::Poly;
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Term};
-use crate::solver::board::{Board, bracketed};
 use crate::solver::tidy::times;
-use crate::solver::working::{Block, prose};
+use crate::solver::working::{Block, bracketed, prose};
 use crate::solver::{Lemma, Prover, Search};
 
 /// `times * known + divisor * whole + part`, where the divisor divides `known` and `part`.
@@ -23,41 +22,41 @@ pub(super) struct Combination<'a> {
 
 impl Combination<'_> {
     /// Lemmas by which the divisor divides `term`, which the equations show to equal the combination.
-    pub fn lemmas(&self, board: &mut Board, given: &Formula, term: &Term, equations: &[Lemma]) -> Search<[Lemma; 4]> {
+    pub fn lemmas(&self, prover: &mut Prover, given: &Formula, term: &Term, equations: &[Lemma]) -> Search<[Lemma; 4]> {
         let Self { divisor, times, known, whole, part } = self;
         let total = times * *known + *divisor * whole + part;
-        let equal = board.establish(given, &term.equals(&total), equations)?;
-        let alike = board.prover.rewrite(term, &total, |x| Formula::Divides((*divisor).clone(), x.clone()))?;
+        let equal = prover.establish(given, &term.equals(&total), equations)?;
+        let alike = prover.rewrite(term, &total, |x| Formula::Divides((*divisor).clone(), x.clone()))?;
         let with = [("c", times), ("x", *known), ("g", whole), ("y", part), ("d", *divisor)];
-        let rule = combination_rule(&mut board.prover, divisor)?;
-        let rule = board.prover.instance(&rule, &with.map(|(name, value)| (name.into(), value.clone())).into())?;
-        Ok([equal, alike, rule, integers(board, given, &[times, whole, divisor])?])
+        let rule = combination_rule(prover, divisor)?;
+        let rule = prover.instance(&rule, &with.map(|(name, value)| (name.into(), value.clone())).into())?;
+        Ok([equal, alike, rule, integers(prover, given, &[times, whole, divisor])?])
     }
 }
 
-pub(super) fn integers(board: &mut Board, given: &Formula, terms: &[&Term]) -> Search<Lemma> {
+pub(super) fn integers(prover: &mut Prover, given: &Formula, terms: &[&Term]) -> Search<Lemma> {
     let claim = Formula::all(terms.iter().map(|term| term.integer()));
-    if let Some(lemma) = board.attempt(given, &claim, &[])? {
+    if let Some(lemma) = prover.attempt(given, &claim, &[])? {
         return Ok(lemma);
     }
-    board.prover.study(given, &claim)?;
-    board.prover.prove(&given.implies(claim), &[])
+    prover.study(given, &claim)?;
+    prover.prove(&given.implies(claim), &[])
 }
 
 /// One known multiple of a number, scaled, differs from the dividend by a plain multiple.
 /// This is how a factor prime to the modulus is cancelled.
 pub(super) fn by_scaling(
-    board: &mut Board,
+    prover: &mut Prover,
     given: &Formula,
     known: &[Multiple],
     wanted: &Multiple,
 ) -> Search<Argument> {
     let Multiple { divisor, dividend } = wanted;
-    let (d, f) = (board.prover.poly(divisor)?, board.prover.poly(dividend)?);
+    let (d, f) = (prover.poly(divisor)?, prover.poly(dividend)?);
     let modulus = d.to_i64().filter(|&modulus| modulus > 1).map(i128::from).ok_or_else(stuck)?;
     for multiple in known {
-        let x = board.prover.poly(&multiple.dividend)?;
-        if board.prover.poly(&multiple.divisor)? != d {
+        let x = prover.poly(&multiple.dividend)?;
+        if prover.poly(&multiple.divisor)? != d {
             continue;
         }
         let scales = x.terms().iter().filter_map(|(monomial, a)| {
@@ -69,10 +68,10 @@ pub(super) fn by_scaling(
         let Some((c, g)) = scales.into_iter().find_map(|c| quotient(&(&f - &c * &x), &d).map(|g| (c, g))) else {
             continue;
         };
-        let (times, whole) = (board.prover.term(&c), board.prover.term(&g));
+        let (times, whole) = (prover.term(&c), prover.term(&g));
         let equation = dividend.equals(regroup([(&times, &multiple.dividend), (divisor, &whole)]));
         let combination = Combination { divisor, times, known: &multiple.dividend, whole, part: 0.into() };
-        let lemmas = combination.lemmas(board, given, dividend, &[])?;
+        let lemmas = combination.lemmas(prover, given, dividend, &[])?;
         let opening = prose![
             "We know that ",
             divisor,
@@ -80,7 +79,7 @@ pub(super) fn by_scaling(
             &multiple.dividend,
             ", so it divides each part on the right of"
         ];
-        let lemma = board.prover.prove(&given.implies(wanted.formula()), &lemmas)?;
+        let lemma = prover.prove(&given.implies(wanted.formula()), &lemmas)?;
         return Ok((lemma, vec![Block::Paragraph(opening), Block::Display(equation)]));
     }
     Err(stuck())

@@ -7,15 +7,14 @@ use super::{Argument, Multiple, stuck};
 use crate::algebra::{Poly, Var};
 use crate::kernel::{Atom, Axiom, Goal};
 use crate::logic::{Formula, Name, Term};
-use crate::solver::board::Board;
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Prover, Search};
 
-pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
+pub(super) fn prove(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
     let multiple = Multiple::of(&goal.claim).ok_or_else(stuck)?;
-    let schemes = Scheme::candidates(board, goal)?;
-    schemes.iter().find_map(|simple| induct(board, &simple.of_order(2, 0), &multiple).ok()).ok_or_else(stuck)
+    let schemes = Scheme::candidates(prover, goal)?;
+    schemes.iter().find_map(|simple| induct(prover, &simple.of_order(2, 0), &multiple).ok()).ok_or_else(stuck)
 }
 
 /// The factor by which a power, or its inverse, grows from n to n + 1.
@@ -39,32 +38,32 @@ fn ratios(prover: &mut Prover, term: &Term, n: &Name) -> Search<Vec<Term>> {
     atoms.into_iter().map(|atom| ratio(prover, atom, n).ok_or_else(stuck)).collect()
 }
 
-fn induct(board: &mut Board, scheme: &Scheme, Multiple { divisor, dividend }: &Multiple) -> Search<Argument> {
-    let [a, b] = &ratios(&mut board.prover, dividend, &scheme.n)?[..] else { return Err(stuck()) };
-    let growth = Term::mul_all(ratios(&mut board.prover, divisor, &scheme.n)?);
+fn induct(prover: &mut Prover, scheme: &Scheme, Multiple { divisor, dividend }: &Multiple) -> Search<Argument> {
+    let [a, b] = &ratios(prover, dividend, &scheme.n)?[..] else { return Err(stuck()) };
+    let growth = Term::mul_all(ratios(prover, divisor, &scheme.n)?);
     let mut simplified = |term: Term| -> Search<Term> {
-        let poly = board.prover.poly(&term)?;
-        let quotient = board.prover.quotient(&poly)?;
-        Ok(if quotient.denominator.degree() == 0 { board.prover.factored_quotient(&quotient) } else { term })
+        let poly = prover.poly(&term)?;
+        let quotient = prover.quotient(&poly)?;
+        Ok(if quotient.denominator.degree() == 0 { prover.factored_quotient(&quotient) } else { term })
     };
     let (sum, product) = (simplified((a + b) / &growth)?, simplified(-(a * b) / growth.pow(2))?);
     let scope = scheme.scope();
-    let integers = board.prover.prove(&scope.implies(sum.integer().and(product.integer())), &[])?;
-    let [first, second, third] = [0, 1, 2].map(|offset| scheme.shifted(board, &(dividend / divisor), offset));
+    let integers = prover.prove(&scope.implies(sum.integer().and(product.integer())), &[])?;
+    let [first, second, third] = [0, 1, 2].map(|offset| scheme.shifted(prover, &(dividend / divisor), offset));
     let combination = regroup([(&sum, &second), (&product, &first)]);
     let whole = |term: &Term| leaf(term.clone(), 1);
     let lemmas = [
-        board.establish(&scope, &third.equals(&combination), &[])?,
-        board.prover.rewrite(&third, &combination, Term::integer)?,
-        board.prover.axiom(Axiom::Integer(whole(&sum) * whole(&second) + whole(&product) * whole(&first)))?,
+        prover.establish(&scope, &third.equals(&combination), &[])?,
+        prover.rewrite(&third, &combination, Term::integer)?,
+        prover.axiom(Axiom::Integer(whole(&sum) * whole(&second) + whole(&product) * whole(&first)))?,
         integers,
     ];
     let integer = scope.and(Formula::all([first.integer(), second.integer()])).implies(third.integer());
-    let integer = board.prover.conjoin(&integer, &lemmas)?;
-    let step = board.prover.prove(&scheme.given().implies(scheme.wanted()), &[integer])?;
-    let name = board.unused(&["g", "u", "w"]);
-    let g = board.define_function(&name, &scheme.n, first);
-    let [first, second, third] = [0, 1, 2].map(|offset| scheme.shifted(board, &g, offset));
+    let integer = prover.conjoin(&integer, &lemmas)?;
+    let step = prover.prove(&scheme.given().implies(scheme.wanted()), &[integer])?;
+    let name = prover.unused(&["g", "u", "w"]);
+    let g = prover.define_function(&name, &scheme.n, first);
+    let [first, second, third] = [0, 1, 2].map(|offset| scheme.shifted(prover, &g, offset));
     let working = vec![
         Block::Paragraph(prose!["Write ", &g, " for ", dividend / divisor, ". Multiplying out shows that"]),
         Block::Display(third.equals(regroup([(&sum, &second), (&product, &first)]))),
@@ -78,5 +77,5 @@ fn induct(board: &mut Board, scheme: &Scheme, Multiple { divisor, dividend }: &M
             "."
         ]),
     ];
-    scheme.conclude(board, &step, working, &[])
+    scheme.conclude(prover, &step, working, &[])
 }

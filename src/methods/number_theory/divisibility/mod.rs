@@ -18,61 +18,60 @@ mod witness;
 use crate::algebra::{Monomial, Poly};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Builtin, Domain, Formula, Relation, Term};
-use crate::solver::board::Board;
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, Effort, GaveUp, Lemma, Multiple, Search, Solution};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Multiple, Prover, Search, Solution};
 
 /// That the goal's hypothesis implies its claim, and why.
 type Argument = (Lemma, Derivation);
-type Method = fn(&mut Board, &Goal) -> Search<Argument>;
+type Method = fn(&mut Prover, &Goal) -> Search<Argument>;
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let has_integer = goal.range.variables.iter().any(|variable| variable.domain != Domain::Real);
     if !has_integer || !(speaks_of_remainders(&goal.claim) || denies_equation(&goal.claim)) {
         return Err(stuck());
     }
-    let mut board = Board::new(context);
+    let mut prover = Prover::new(context);
     let written_out =
-        Goal { claim: goal.claim.map_terms(&mut |term| board.write_out(term)), range: goal.range.clone() };
-    if has_ordered_sides(&mut board, &written_out) {
+        Goal { claim: goal.claim.map_terms(&mut |term| prover.write_out(term)), range: goal.range.clone() };
+    if has_ordered_sides(&mut prover, &written_out) {
         return Err(stuck());
     }
-    let (lemma, derivation) = argue(&mut board, &written_out)?;
-    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation })
+    let (lemma, derivation) = argue(&mut prover, &written_out)?;
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
 /// With no induction: by a quotient, by the multiples that the range gives, or by the remainders of a polynomial.
 pub(crate) fn routinely(context: Context, goal: &Goal) -> Search<Solution> {
     speaks_of_remainders(&goal.claim).then_some(()).ok_or_else(stuck)?;
-    let mut board = Board::new(context);
+    let mut prover = Prover::new(context);
     let by_table =
-        |board: &mut Board| if is_polynomial(&goal.claim) { cases::prove(board, goal) } else { Err(stuck()) };
-    let (lemma, derivation) = directly(&mut board, goal)
-        .or_else(|_| by_table(&mut board))
-        .or_else(|_| quotients::from_multiples(&mut board, goal))?;
-    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation })
+        |prover: &mut Prover| if is_polynomial(&goal.claim) { cases::prove(prover, goal) } else { Err(stuck()) };
+    let (lemma, derivation) = directly(&mut prover, goal)
+        .or_else(|_| by_table(&mut prover))
+        .or_else(|_| quotients::from_multiples(&mut prover, goal))?;
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
 /// Where one side is plainly the greater, that is the better reason why they differ.
-fn has_ordered_sides(board: &mut Board, goal: &Goal) -> bool {
+fn has_ordered_sides(prover: &mut Prover, goal: &Goal) -> bool {
     let Formula::Compare(left, Relation::Ne, right) = &goal.claim else { return false };
     let mut orders =
         [left.above(right), left.below(right)].into_iter().map(|order| goal.range.formula().implies(order));
-    orders.any(|order| board.prover.with(Effort::cases(1), |prover| prover.prove(&order, &[])).is_ok())
+    orders.any(|order| prover.with(Effort::cases(1), |prover| prover.prove(&order, &[])).is_ok())
 }
 
-fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
+fn argue(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
     match &goal.claim {
-        Formula::Implies(condition, claim) => supposing(board, goal, condition, claim, argue),
+        Formula::Implies(condition, claim) => supposing(prover, goal, condition, claim, argue),
         Formula::Iff(a, b) => {
             let directions =
-                [(a, b), (b, a)].map(|(condition, claim)| supposing(board, goal, condition, claim, directly));
+                [(a, b), (b, a)].map(|(condition, claim)| supposing(prover, goal, condition, claim, directly));
             match directions {
                 [Ok(forth), Ok(back)] => {
-                    join(board, goal, [(prose!["From left to right."], forth), (prose!["From right to left."], back)])
+                    join(prover, goal, [(prose!["From left to right."], forth), (prose!["From right to left."], back)])
                 }
-                _ => cases::prove(board, goal),
+                _ => cases::prove(prover, goal),
             }
         }
         claim => {
@@ -86,44 +85,50 @@ fn argue(board: &mut Board, goal: &Goal) -> Search<Argument> {
                 Formula::Compare(..) => &[first, second],
                 _ => &[newton::prove, directly, first, second, conjugates::prove, generalise::prove],
             };
-            methods.iter().find_map(|method| method(board, goal).ok()).ok_or_else(stuck)
+            methods.iter().find_map(|method| method(prover, goal).ok()).ok_or_else(stuck)
         }
     }
 }
 
-fn hypothesis(board: &mut Board, goal: &Goal) -> Search<Formula> {
-    Ok(board.prover.context.theory.duties(goal)?.hypothesis.map_terms(&mut |term| board.write_out(term)))
+fn hypothesis(prover: &mut Prover, goal: &Goal) -> Search<Formula> {
+    Ok(prover.context.theory.duties(goal)?.hypothesis.map_terms(&mut |term| prover.write_out(term)))
 }
 
 /// The goal, from lemmas that leave little to do.
-fn conclude(board: &mut Board, goal: &Goal, lemmas: &[Lemma]) -> Search<Lemma> {
-    let statement = hypothesis(board, goal)?.implies(goal.claim.clone());
-    board.prover.prove(&statement, lemmas)
+fn conclude(prover: &mut Prover, goal: &Goal, lemmas: &[Lemma]) -> Search<Lemma> {
+    let statement = hypothesis(prover, goal)?.implies(goal.claim.clone());
+    prover.prove(&statement, lemmas)
 }
 
-fn join(board: &mut Board, goal: &Goal, parts: impl IntoIterator<Item = (Prose, Argument)>) -> Search<Argument> {
+fn join(prover: &mut Prover, goal: &Goal, parts: impl IntoIterator<Item = (Prose, Argument)>) -> Search<Argument> {
     let parts = parts.into_iter().map(|(title, (lemma, working))| (lemma, Block::section(title, working)));
     let (lemmas, derivation): (Vec<_>, _) = parts.unzip();
-    Ok((conclude(board, goal, &lemmas)?, derivation))
+    Ok((conclude(prover, goal, &lemmas)?, derivation))
 }
 
-fn supposing(board: &mut Board, goal: &Goal, condition: &Formula, claim: &Formula, method: Method) -> Search<Argument> {
+fn supposing(
+    prover: &mut Prover,
+    goal: &Goal,
+    condition: &Formula,
+    claim: &Formula,
+    method: Method,
+) -> Search<Argument> {
     let mut range = goal.range.clone();
     range.conditions.push(condition.clone());
-    let (lemma, mut derivation) = method(board, &Goal { claim: claim.clone(), range })?;
+    let (lemma, mut derivation) = method(prover, &Goal { claim: claim.clone(), range })?;
     derivation.insert(0, Block::Paragraph(prose!["Suppose that ", condition, "."]));
     let implication = Goal { claim: condition.implies(claim.clone()), range: goal.range.clone() };
-    Ok((conclude(board, &implication, &[lemma])?, derivation))
+    Ok((conclude(prover, &implication, &[lemma])?, derivation))
 }
 
 /// From the definition of divisibility, with neither induction nor cases.
-fn directly(board: &mut Board, goal: &Goal) -> Search<Argument> {
+fn directly(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
     let wanted = Multiple::proper(&goal.claim).ok_or_else(stuck)?;
-    let given = hypothesis(board, goal)?;
+    let given = hypothesis(prover, goal)?;
     let known = Multiple::among(&given);
-    let (lemma, derivation) = combination::by_scaling(board, &given, &known, &wanted)
-        .or_else(|_| witness::outright(board, &given, &wanted))?;
-    Ok((conclude(board, goal, &[lemma])?, derivation))
+    let (lemma, derivation) = combination::by_scaling(prover, &given, &known, &wanted)
+        .or_else(|_| witness::outright(prover, &given, &wanted))?;
+    Ok((conclude(prover, goal, &[lemma])?, derivation))
 }
 
 fn quotient(poly: &Poly, divisor: &Poly) -> Option<Poly> {

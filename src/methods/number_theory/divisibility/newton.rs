@@ -6,41 +6,40 @@ use super::{Argument, Multiple, has_integer_coefficients, hypothesis, is_tractab
 use crate::algebra::{Poly, Var};
 use crate::kernel::{Atom, Axiom, Goal};
 use crate::logic::{Builtin, Formula, Term};
-use crate::solver::board::Board;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Lemma, Prover, Search};
 
 const MAX_DEGREE: u32 = 100;
 
-pub(super) fn prove(board: &mut Board, goal: &Goal) -> Search<Argument> {
+pub(super) fn prove(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
     let wanted @ Multiple { divisor, dividend } = &Multiple::of(&goal.claim).ok_or_else(stuck)?;
-    let (d, f) = (board.prover.poly(divisor)?, board.prover.poly(dividend)?);
-    let is_polynomial = f.variables().into_iter().all(|var| matches!(board.prover.atom(var), Atom::Variable(_)));
+    let (d, f) = (prover.poly(divisor)?, prover.poly(dividend)?);
+    let is_polynomial = f.variables().into_iter().all(|var| matches!(prover.atom(var), Atom::Variable(_)));
     if !is_polynomial || d.degree() == 0 || f.degree() > MAX_DEGREE || !is_tractable(&f) {
         return Err(stuck());
     }
     let q = f.divide(&d).filter(|q| !has_integer_coefficients(q) || !has_integer_coefficients(&d)).ok_or_else(stuck)?;
-    let (given, whole) = (hypothesis(board, goal)?, board.prover.factored(&q));
-    let mut derivation = vec![Block::Display(board.identity(dividend, divisor * &whole)?)];
+    let (given, whole) = (hypothesis(prover, goal)?, prover.factored(&q));
+    let mut derivation = vec![Block::Display(prover.identity(dividend, divisor * &whole)?)];
     let mut integers = Vec::new();
     for (poly, term) in [(&q, &whole), (&d, divisor)] {
         let mut facts = Vec::new();
-        let form = binomial_form(&mut board.prover, poly, &poly.variables(), &mut facts)?;
-        facts.push(board.prover.axiom(Axiom::Integer(form.clone()))?);
-        integers.push(board.prover.prove(&given.implies(term.integer()), &facts)?);
+        let form = binomial_form(prover, poly, &poly.variables(), &mut facts)?;
+        facts.push(prover.axiom(Axiom::Integer(form.clone()))?);
+        integers.push(prover.prove(&given.implies(term.integer()), &facts)?);
         if poly == &q && has_integer_coefficients(poly) {
             derivation.push(Block::Paragraph(prose!["The quotient ", term, " is an integer."]));
         } else if poly == &q {
             let reason = prose![
                 "The quotient is an integer, because its differences at 0 give it as a sum of binomial coefficients:"
             ];
-            derivation.extend([Block::Paragraph(reason), Block::Display(board.identity(term, form)?)]);
+            derivation.extend([Block::Paragraph(reason), Block::Display(prover.identity(term, form)?)]);
         }
     }
     let known = Formula::all([whole.integer(), divisor.integer()]);
     let combination = Combination { divisor, times: 0.into(), known: &0.into(), whole, part: 0.into() };
-    let lemmas = [&combination.lemmas(board, &known, dividend, &[])?[..], &integers].concat();
-    Ok((board.prover.prove(&given.implies(wanted.formula()), &lemmas)?, derivation))
+    let lemmas = [&combination.lemmas(prover, &known, dividend, &[])?[..], &integers].concat();
+    Ok((prover.prove(&given.implies(wanted.formula()), &lemmas)?, derivation))
 }
 
 /// Newton's forward-difference formula, in one variable after another. `facts` gains that each binomial is an integer.

@@ -4,7 +4,6 @@ use super::stuck;
 use crate::algebra::{Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Application, Builtin, Formula, Name, Term};
-use crate::solver::board::Board;
 use crate::solver::shifts::gaps;
 use crate::solver::{Lemma, Prover, Search};
 
@@ -38,24 +37,24 @@ impl Successor {
 
 /// The successors of `atoms`, and of each atom that these bring in. `scope` is what is known of n.
 pub(super) fn successors(
-    board: &mut Board,
+    prover: &mut Prover,
     scope: &Formula,
     n: &Name,
     stride: i64,
     atoms: &[Var],
 ) -> Search<Vec<Successor>> {
-    let mut state = State { board, scope, n, atoms: Vec::new(), unfoldings: 0, definitions: Vec::new() };
+    let mut state = State { prover, scope, n, atoms: Vec::new(), unfoldings: 0, definitions: Vec::new() };
     state.atoms = atoms.iter().copied().filter(|&atom| state.varies(atom)).collect();
     let mut equations = Vec::new();
     while let Some(&atom) = state.atoms.get(equations.len()) {
-        let later = state.board.prover.atom_term(atom).replace(n, Term::from(n) + stride);
-        let later = state.board.prover.poly(&later).map(|poly| state.board.prover.term(&poly))?;
+        let later = state.prover.atom_term(atom).replace(n, Term::from(n) + stride);
+        let later = state.prover.poly(&later).map(|poly| state.prover.term(&poly))?;
         equations.push((atom, state.express(&later)?, later));
     }
     let definitions = state.definitions;
     let proved = equations.into_iter().map(|(atom, next, later)| {
-        let equation = later.equals(board.prover.term(&next));
-        Ok(Successor { atom, later, next, lemma: board.prover.prove(&scope.implies(equation), &definitions)? })
+        let equation = later.equals(prover.term(&next));
+        Ok(Successor { atom, later, next, lemma: prover.prove(&scope.implies(equation), &definitions)? })
     });
     proved.collect()
 }
@@ -70,7 +69,7 @@ pub(super) fn substitute(poly: &Poly, value: impl Fn(Var) -> Option<Poly>) -> Po
 }
 
 struct State<'a, 't> {
-    board: &'a mut Board<'t>,
+    prover: &'a mut Prover<'t>,
     scope: &'a Formula,
     n: &'a Name,
     atoms: Vec<Var>,
@@ -81,12 +80,12 @@ struct State<'a, 't> {
 
 impl State<'_, '_> {
     fn varies(&self, atom: Var) -> bool {
-        let prover = &self.board.prover;
+        let prover = &*self.prover;
         !matches!(prover.atom(atom), Atom::Variable(_)) && prover.atom_term(atom).mentions(self.n)
     }
 
     fn express(&mut self, term: &Term) -> Search<Poly> {
-        let poly = self.board.prover.poly(term)?;
+        let poly = self.prover.poly(term)?;
         let mut values = Vec::new();
         for atom in poly.variables() {
             if !self.varies(atom) || self.atoms.contains(&atom) {
@@ -109,7 +108,7 @@ impl State<'_, '_> {
 
     /// How far `atom` lies beyond the earliest known atom of its family.
     fn gap(&self, atom: Var) -> i64 {
-        let prover = &self.board.prover;
+        let prover = &*self.prover;
         let most = if matches!(prover.atom(atom), Atom::Power { .. }) { MAX_EXPONENT_GAP } else { MAX_GAP };
         let family = self.atoms.iter().filter_map(|&other| gaps(prover.atom(other), prover.atom(atom), most));
         family.filter(|gaps| gaps[1..].iter().all(|&gap| gap == 0)).map(|gaps| gaps[0]).max().unwrap_or(0)
@@ -117,7 +116,7 @@ impl State<'_, '_> {
 
     /// The atom in terms of earlier ones, or `None` if it is to be followed in its own right.
     fn step_back(&mut self, atom: Var) -> Search<Option<Term>> {
-        let (gap, term) = (self.gap(atom), self.board.prover.atom_term(atom));
+        let (gap, term) = (self.gap(atom), self.prover.atom_term(atom));
         let order = match &term {
             Term::Pow(base, _) if base.mentions(self.n) => return Err(stuck()),
             Term::Pow(base, exponent) if gap <= 0 => return self.tower(base, exponent),
@@ -127,27 +126,27 @@ impl State<'_, '_> {
             Term::Apply(call) => return self.unfold(call, gap),
             _ => return Err(stuck()),
         };
-        (gap >= order).then(|| self.board.prover.lowered(&term, &[gap]).ok_or_else(stuck)).transpose()
+        (gap >= order).then(|| self.prover.lowered(&term, &[gap]).ok_or_else(stuck)).transpose()
     }
 
     /// 3^(2^(n + 1)) is the square of 3^(2^n).
     fn tower(&mut self, base: &Term, exponent: &Term) -> Search<Option<Term>> {
-        if self.board.prover.poly(exponent)?.variables().into_iter().all(|atom| !self.varies(atom)) {
+        if self.prover.poly(exponent)?.variables().into_iter().all(|atom| !self.varies(atom)) {
             return Ok(None);
         }
         let earlier = exponent.replace(self.n, Term::from(self.n) - 1);
-        let (now, before) = (self.board.prover.poly(exponent)?, self.board.prover.poly(&earlier)?);
+        let (now, before) = (self.prover.poly(exponent)?, self.prover.poly(&earlier)?);
         let [inner] = before.variables()[..] else { return Err(stuck()) };
         let known = self.atoms.len();
         self.atoms.push(inner);
-        let ratio = self.express(&self.board.prover.term(&now))?.divide(&before).and_then(|ratio| ratio.to_i64());
+        let ratio = self.express(&self.prover.term(&now))?.divide(&before).and_then(|ratio| ratio.to_i64());
         self.atoms.truncate(known);
         Ok(Some(base.pow(earlier).pow(ratio.filter(|ratio| (2..=7).contains(ratio)).ok_or_else(stuck)?)))
     }
 
     /// The body of the clause that applies, if the terms that it looks back on are known.
     fn unfold(&mut self, call: &Application, gap: i64) -> Search<Option<Term>> {
-        let prover = &mut self.board.prover;
+        let prover = &mut *self.prover;
         let function = prover.context.theory.function(&call.name).ok_or_else(stuck)?;
         let order = if function.index.is_some() { prover.order(function)?.ok_or_else(stuck)? } else { 1 };
         if gap < order.max(1) {

@@ -8,7 +8,6 @@ use super::{Argument, Multiple, has_integer_coefficients, stuck};
 use crate::algebra::{Ordered, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Substitution, Term};
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Link, Prose, prose};
 use crate::solver::{Lemma, Prover, Search};
 
@@ -25,29 +24,29 @@ pub(super) struct Witness<'a> {
 }
 
 /// From the multiples that `given` names. A factorial or a power shows its last factor if that helps.
-pub(super) fn outright(board: &mut Board, given: &Formula, wanted: &Multiple) -> Search<Argument> {
-    let (divisor, plain) = (board.prover.poly(&wanted.divisor)?, board.prover.poly(&wanted.dividend)?);
+pub(super) fn outright(prover: &mut Prover, given: &Formula, wanted: &Multiple) -> Search<Argument> {
+    let (divisor, plain) = (prover.poly(&wanted.divisor)?, prover.poly(&wanted.dividend)?);
     let (mut known, mut peeled) = (Vec::new(), plain.clone());
     for multiple in Multiple::among(given) {
-        let divisor = board.prover.poly(&multiple.divisor)?;
+        let divisor = prover.poly(&multiple.divisor)?;
         known.push((multiple, divisor));
     }
     for atom in plain.variables() {
-        let product = match board.prover.atom_term(atom) {
+        let product = match prover.atom_term(atom) {
             Term::Call(Builtin::Factorial, x) => &x[0] * Term::call(Builtin::Factorial, [&x[0] - 1]),
             Term::Pow(base, exponent) if base.as_rational().is_none() => &*base * base.pow(&*exponent - 1),
             _ => continue,
         };
-        peeled = peeled.substitute(atom, &board.prover.poly(&product)?);
+        peeled = peeled.substitute(atom, &prover.poly(&product)?);
     }
     let attempts = [(Vec::new(), plain.clone()), (known, plain), (Vec::new(), peeled)];
     let mut attempts = attempts.into_iter().unique_by(|(known, dividend)| (known.len(), dividend.clone()));
     let found = attempts.find_map(|(known, dividend)| {
         let witness = Witness { known, wanted, divisor: divisor.clone(), dividend, equations: Vec::new() };
-        witness.prove(board, given).ok()
+        witness.prove(prover, given).ok()
     });
     let (lemma, derivation) = found.ok_or_else(stuck)?;
-    Ok((board.prover.prove(&given.implies(wanted.formula()), &[lemma])?, derivation))
+    Ok((prover.prove(&given.implies(wanted.formula()), &[lemma])?, derivation))
 }
 
 /// An atom that `zero` gives in terms of the others, with no division.
@@ -61,7 +60,7 @@ fn solve(prover: &Prover, zero: &Poly, among: &[Var]) -> Option<(Var, Poly)> {
 
 impl Witness<'_> {
     /// Proves that `given` and the known multiples imply the wanted one.
-    pub fn prove(self, board: &mut Board, given: &Formula) -> Search<Argument> {
+    pub fn prove(self, prover: &mut Prover, given: &Formula) -> Search<Argument> {
         let (mut solved, mut products, mut letters) = (Vec::<(Var, Poly)>::new(), Vec::new(), Vec::new());
         let put = |solved: &[(Var, Poly)], poly: &Poly| {
             solved.iter().fold(poly.clone(), |poly, (atom, value)| {
@@ -69,11 +68,11 @@ impl Witness<'_> {
             })
         };
         for (multiple, divisor) in &self.known {
-            let letter = board.unused(&LETTERS);
-            let (q, x) = (Term::from(&letter), put(&solved, &board.prover.poly(&multiple.dividend)?));
-            let zero = &x - put(&solved, divisor) * Poly::from(board.prover.variable(&letter));
-            let Some(solution) = solve(&board.prover, &zero, &x.variables()) else { continue };
-            board.reserve(&q);
+            let letter = prover.unused(&LETTERS);
+            let (q, x) = (Term::from(&letter), put(&solved, &prover.poly(&multiple.dividend)?));
+            let zero = &x - put(&solved, divisor) * Poly::from(prover.variable(&letter));
+            let Some(solution) = solve(prover, &zero, &x.variables()) else { continue };
+            prover.reserve(&q);
             solved.push(solution);
             products.push(multiple.dividend.equals(&multiple.divisor * q));
             letters.push((letter, multiple));
@@ -82,8 +81,7 @@ impl Witness<'_> {
         // Any polynomial is a rational multiple of a number, so that is worth nothing.
         let is_promising = |whole: &Poly| d.degree() > 0 || has_integer_coefficients(whole);
         let whole = (!d.is_zero()).then(|| f.divide(&d)).flatten().filter(is_promising).ok_or_else(stuck)?;
-        let whole =
-            if has_integer_coefficients(&whole) { board.prover.term(&whole) } else { board.prover.factored(&whole) };
+        let whole = if has_integer_coefficients(&whole) { prover.term(&whole) } else { prover.factored(&whole) };
 
         let Multiple { divisor, dividend } = self.wanted;
         let named = letters.iter().map(|(letter, _)| Term::from(letter)).collect_vec();
@@ -91,22 +89,22 @@ impl Witness<'_> {
         let plain = given.conjuncts().into_iter().filter(|part| letters.is_empty() || Multiple::among(part).is_empty());
         let context = Formula::all(plain.chain(named.iter().map(Term::integer)).chain(products.iter().cloned()));
         let product = divisor * &whole;
-        let expanded = board.prover.term(&f);
+        let expanded = prover.term(&f);
         let mut equations = Vec::new();
-        for equation in [dividend.equals(&expanded), divisor.equals(board.prover.term(&d))] {
-            equations.push(board.establish(&context, &equation, &self.equations)?);
+        for equation in [dividend.equals(&expanded), divisor.equals(prover.term(&d))] {
+            equations.push(prover.establish(&context, &equation, &self.equations)?);
         }
         let combination =
             Combination { divisor, times: 0.into(), known: &0.into(), whole: whole.clone(), part: 0.into() };
-        let lemmas = combination.lemmas(board, &context, dividend, &equations)?;
-        let general = board.prover.prove(&context.implies(self.wanted.formula()), &lemmas)?;
+        let lemmas = combination.lemmas(prover, &context, dividend, &equations)?;
+        let general = prover.prove(&context.implies(self.wanted.formula()), &lemmas)?;
         let quotients = letters.iter().map(|(letter, known)| (letter.clone(), &known.dividend / &known.divisor));
-        let mut lemmas = vec![board.prover.instance(&general, &quotients.collect::<Substitution>())?];
+        let mut lemmas = vec![prover.instance(&general, &quotients.collect::<Substitution>())?];
         for (_, known) in &letters {
-            lemmas.push(exact(&mut board.prover, known)?);
+            lemmas.push(exact(prover, known)?);
         }
         let known = Formula::all(letters.iter().map(|(_, known)| known.formula()));
-        let lemma = board.prover.prove(&given.and(known).implies(self.wanted.formula()), &lemmas)?;
+        let lemma = prover.prove(&given.and(known).implies(self.wanted.formula()), &lemmas)?;
 
         let mut links = [expanded, product].map(|term| Link::equal(term, prose![])).to_vec();
         links.drain(..usize::from(named.is_empty()));

@@ -9,10 +9,9 @@ use super::{is_binomial, summand};
 use crate::algebra::Poly;
 use crate::logic::{Fold, Formula, Name, Series, Term};
 use crate::methods::sums;
-use crate::solver::board::{Board, link};
 use crate::solver::series::apart;
 use crate::solver::shifts::pointwise;
-use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::working::{Block, Derivation, Prose, link, prose};
 use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 
 /// A sum of at most this many terms is left to be written out.
@@ -32,7 +31,7 @@ pub(super) trait Route {
     fn conditions(&self, prover: &mut Prover) -> Search<Vec<Poly>>;
 
     /// `scope` implies the conditions.
-    fn prove(&self, board: &mut Board, scope: &Formula, series: &Series) -> Search<Closed>;
+    fn prove(&self, prover: &mut Prover, scope: &Formula, series: &Series) -> Search<Closed>;
 }
 
 /// A part of `scope` in which the route does not apply.
@@ -44,14 +43,13 @@ struct Exception {
 }
 
 /// Closes a sum with a binomial in its term, if there is an elementary route.
-pub(crate) fn close(board: &mut Board, given: &Formula, series: &Series) -> Search<Closed> {
+pub(crate) fn close(prover: &mut Prover, given: &Formula, series: &Series) -> Search<Closed> {
     let varies = |part: &Term| is_binomial(part) && part.mentions(&series.index);
-    if series.fold != Fold::Sum || !series.body.contains(varies) || short_length(&mut board.prover, series)?.is_some() {
+    if series.fold != Fold::Sum || !series.body.contains(varies) || short_length(prover, series)?.is_some() {
         return Err(GaveUp::stuck("this is not a long sum of binomials"));
     }
     let series = &apart(given, series);
-    board.reserve(&series.clone().into());
-    let prover = &mut board.prover;
+    prover.reserve(&series.clone().into());
     let products = summand::read(prover, series)?;
     let (row, differences) = (Row::read(prover, series, &products), Differences::read(prover, series, &products));
     let diagonal = Diagonal::read(prover, series, &products);
@@ -61,7 +59,7 @@ pub(crate) fn close(board: &mut Board, given: &Formula, series: &Series) -> Sear
         diagonal.as_ref().map(|x| x as _),
     ];
     for route in routes.into_iter().flatten() {
-        match follow(board, given, series, route) {
+        match follow(prover, given, series, route) {
             Err(GaveUp::Stuck(_)) => {}
             outcome => return outcome,
         }
@@ -73,10 +71,10 @@ fn short_length(prover: &mut Prover, series: &Series) -> Search<Option<i64>> {
     Ok(prover.poly(&(&series.high - &series.low + 1))?.to_i64().filter(|&length| length <= SHORT))
 }
 
-fn follow(board: &mut Board, given: &Formula, series: &Series, route: &dyn Route) -> Search<Closed> {
-    let (scope, exceptions) = exceptions(&mut board.prover, given, series, route)?;
-    let (sum, mut closed) = (Term::from(series.clone()), route.prove(board, &scope, series)?);
-    closed.simplify(board, &scope, &sum)?;
+fn follow(prover: &mut Prover, given: &Formula, series: &Series, route: &dyn Route) -> Search<Closed> {
+    let (scope, exceptions) = exceptions(prover, given, series, route)?;
+    let (sum, mut closed) = (Term::from(series.clone()), route.prove(prover, &scope, series)?);
+    closed.simplify(prover, &scope, &sum)?;
     if exceptions.is_empty() {
         return Ok(closed);
     }
@@ -84,7 +82,7 @@ fn follow(board: &mut Board, given: &Formula, series: &Series, route: &dyn Route
     closed.working.insert(0, Block::Paragraph(prose!["First let ", usual, "."]));
     let (mut agreeing, mut others) = (Vec::new(), Vec::new());
     for exception in exceptions.iter().rev() {
-        match exception.include(board, series, &mut closed)? {
+        match exception.include(prover, series, &mut closed)? {
             None => agreeing.insert(0, &exception.condition),
             Some(value) => others.insert(0, prose!["For ", &exception.condition, " the sum is ", value, "."]),
         }
@@ -150,15 +148,15 @@ fn exceptions(
 }
 
 impl Closed {
-    fn simplify(&mut self, board: &mut Board, scope: &Formula, sum: &Term) -> Search<()> {
-        let simpler = sums::collect(board, scope, &self.value, None)?;
-        if simpler.to_string().len() >= self.value.to_string().len() || !sums::is_defined(board, scope, &simpler)? {
+    fn simplify(&mut self, prover: &mut Prover, scope: &Formula, sum: &Term) -> Search<()> {
+        let simpler = sums::collect(prover, scope, &self.value, None)?;
+        if simpler.to_string().len() >= self.value.to_string().len() || !sums::is_defined(prover, scope, &simpler)? {
             return Ok(());
         }
-        let Ok(same) = pointwise::prove(&mut board.prover, scope, &self.value.equals(&simpler)) else { return Ok(()) };
+        let Ok(same) = pointwise::prove(prover, scope, &self.value.equals(&simpler)) else { return Ok(()) };
         let lemmas = [self.lemma.clone(), same];
         self.lemma =
-            board.prover.with(Effort::OPAQUE, |prover| prover.prove(&scope.implies(sum.equals(&simpler)), &lemmas))?;
+            prover.with(Effort::OPAQUE, |prover| prover.prove(&scope.implies(sum.equals(&simpler)), &lemmas))?;
         match self.working.pop() {
             Some(Block::Display(Formula::Compare(first, _, value))) => {
                 self.working.push(Block::Chain { first, links: vec![link(value), link(simpler.clone())] });
@@ -176,23 +174,22 @@ impl Closed {
 
 impl Exception {
     /// Extends `closed` to this case. Returns the value here, if the formula does not give it.
-    fn include(&self, board: &mut Board, series: &Series, closed: &mut Closed) -> Search<Option<Term>> {
+    fn include(&self, prover: &mut Prover, series: &Series, closed: &mut Closed) -> Search<Option<Term>> {
         let (sum, point) = (Term::from(series.clone()), self.point.iter().cloned().collect());
         let here = self.scope.and(self.condition.clone()).substitute(&point);
         let (sum_here, formula) = (sum.substitute(&point), closed.value.substitute(&point));
         let Term::Series(series) = &sum_here else { return Err(GaveUp::stuck("this is not a sum")) };
-        let length = if self.point.is_some() { short_length(&mut board.prover, series)? } else { Some(0) };
+        let length = if self.point.is_some() { short_length(prover, series)? } else { Some(0) };
         let (own, found) = match length {
             Some(length) => {
-                let terms = board.prover.tidy(&Term::add_all((0..length).map(|i| series.at(&series.low + i))))?;
-                (terms.clone(), board.prover.prove(&here.implies(sum_here.equals(terms)), &[])?)
+                let terms = prover.tidy(&Term::add_all((0..length).map(|i| series.at(&series.low + i))))?;
+                (terms.clone(), prover.prove(&here.implies(sum_here.equals(terms)), &[])?)
             }
-            None => close(board, &here, series).map(|closed| (closed.value, closed.lemma))?,
+            None => close(prover, &here, series).map(|closed| (closed.value, closed.lemma))?,
         };
-        let is_defined = sums::is_defined(board, &here, &formula)?;
-        let agrees =
-            is_defined.then(|| pointwise::prove(&mut board.prover, &here, &own.equals(&formula)).ok()).flatten();
-        let (prover, differs) = (&mut board.prover, agrees.is_none());
+        let is_defined = sums::is_defined(prover, &here, &formula)?;
+        let agrees = is_defined.then(|| pointwise::prove(prover, &here, &own.equals(&formula)).ok()).flatten();
+        let differs = agrees.is_none();
         let claim =
             self.scope.and(self.condition.clone()).implies(sum.equals(if differs { &own } else { &closed.value }));
         let known = [found].into_iter().chain(agrees).collect_vec();

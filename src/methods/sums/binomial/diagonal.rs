@@ -5,7 +5,6 @@ use super::summand::Product;
 use super::{any_range, choose, with};
 use crate::algebra::{Poly, Rational};
 use crate::logic::{Builtin, Formula, Series, Term};
-use crate::solver::board::Board;
 use crate::solver::library::DIAGONAL_RECURRENCE;
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
@@ -66,8 +65,8 @@ impl Route for Diagonal {
         Ok(vec![self.n.clone(), -first, &last + &last - &self.n + Poly::one(), &self.n - last])
     }
 
-    fn prove(&self, board: &mut Board, scope: &Formula, series: &Series) -> Search<Closed> {
-        let (prover, sum) = (&mut board.prover, Term::from(series.clone()));
+    fn prove(&self, prover: &mut Prover, scope: &Formula, series: &Series) -> Search<Closed> {
+        let sum = Term::from(series.clone());
         let (n, shift) = (prover.term(&self.n), prover.term(&self.shift));
         let general = any_range::diagonal(prover, &self.y, &self.value)?;
         let at = with([("n", n.clone()), ("m", shift.clone()), ("a", series.low.clone()), ("b", series.high.clone())]);
@@ -82,10 +81,10 @@ impl Route for Diagonal {
             prover.prove(&scope.implies(sum.equals(&value)), &[added, instance])
         })?;
 
-        let value = board.collect_brackets(&value);
-        board.reserve(&sum);
-        let m = board.unused(&["m", "r", "s", "t"]);
-        let (d, m) = (board.unused(&["D", "E", "G"]), Term::from(&m));
+        let value = prover.collect_brackets(&value);
+        prover.reserve(&sum);
+        let m = prover.unused(&["m", "r", "s", "t"]);
+        let (d, m) = (prover.unused(&["D", "E", "G"]), Term::from(&m));
         let [now, last, before] = [m.clone(), &m - 1, &m - 2].map(|index| Term::apply(&d, index));
         let j = Term::from(&series.index);
         let term = choose(&m - &j, &j) * if self.y.is_one() { 1.into() } else { self.y.pow(&j) };

@@ -6,32 +6,31 @@ use super::is_binomial;
 use crate::kernel::{Answer, Atom, Goal};
 use crate::logic::{Builtin, Formula, Term};
 use crate::methods::sums;
-use crate::solver::board::Board;
 use crate::solver::shifts::{Reader, pointwise};
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
-    let (mut board, given) = (Board::new(context), goal.range.formula());
-    let claim = goal.claim.map_terms(&mut |term| board.write_out(term));
+    let (mut prover, given) = (Prover::new(context), goal.range.formula());
+    let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
     if claim.contains(|part| matches!(part, Term::Series(_) | Term::Apply(_))) {
         return Err(GaveUp::stuck("the claim is not an identity between binomials"));
     }
-    let lemma = prove_link(&mut board, &given, &claim)?;
-    let derivation = explain(&mut board, &given, &claim)?;
-    Ok(Solution { answer: Answer::Holds, proof: board.prover.finish(goal, &[lemma])?, derivation })
+    let lemma = prove_link(&mut prover, &given, &claim)?;
+    let derivation = explain(&mut prover, &given, &claim)?;
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
 /// Like `pointwise::prove`, but gives up at once on an equation with no binomial.
-pub(crate) fn prove_link(board: &mut Board, given: &Formula, equation: &Formula) -> Search<Lemma> {
+pub(crate) fn prove_link(prover: &mut Prover, given: &Formula, equation: &Formula) -> Search<Lemma> {
     if !equation.contains(is_binomial) {
         return Err(GaveUp::stuck("the equation has no binomial"));
     }
-    pointwise::prove(&mut board.prover, given, equation)
+    pointwise::prove(prover, given, equation)
 }
 
 /// Each binomial in factorials if all lie inside the triangle, and otherwise as a multiple of another.
-fn explain(board: &mut Board, given: &Formula, claim: &Formula) -> Search<Derivation> {
+fn explain(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Derivation> {
     let (mut binomials, mut inside) = (Vec::new(), Vec::new());
     claim.walk(&mut |part| {
         if let Term::Call(Builtin::Binomial, x) = part {
@@ -41,31 +40,27 @@ fn explain(board: &mut Board, given: &Formula, claim: &Formula) -> Search<Deriva
     let (mut relations, mut opening) = (Vec::new(), "Write the binomials in factorials.");
     for (binomial, top, lower) in binomials.iter().unique() {
         let factorial = |x: &Term| Term::call(Builtin::Factorial, [x.clone()]);
-        let difference = board.collect_brackets(&(top - lower));
+        let difference = prover.collect_brackets(&(top - lower));
         relations.push(binomial.equals(factorial(top) / (factorial(lower) * factorial(&difference))));
         for natural in [lower, &difference] {
-            let excess = board.prover.poly(natural)?;
-            if board.prover.briefly(&given.implies(natural.natural()), &[])?.is_none() {
+            let excess = prover.poly(natural)?;
+            if prover.briefly(&given.implies(natural.natural()), &[])?.is_none() {
                 inside.push(if excess.degree() == 0 {
                     Formula::Truth(false)
                 } else {
-                    sums::non_negative(&board.prover, &excess)
+                    sums::non_negative(prover, &excess)
                 });
             }
         }
     }
     let mut scope = given.clone();
     if !inside.is_empty() {
-        let multiples = multiples(board, &binomials.into_iter().map(|(binomial, ..)| binomial).collect_vec())?;
+        let multiples = multiples(prover, &binomials.into_iter().map(|(binomial, ..)| binomial).collect_vec())?;
         if multiples.is_empty() {
             // A condition that the others imply is left out.
             for place in (0..inside.len()).rev() {
                 let condition = inside.remove(place);
-                if board
-                    .prover
-                    .briefly(&given.and(Formula::all(inside.clone())).implies(condition.clone()), &[])?
-                    .is_none()
-                {
+                if prover.briefly(&given.and(Formula::all(inside.clone())).implies(condition.clone()), &[])?.is_none() {
                     inside.insert(place, condition);
                 }
             }
@@ -81,8 +76,8 @@ fn explain(board: &mut Board, given: &Formula, claim: &Formula) -> Search<Deriva
         _ => prose!["First let ", Formula::all(inside.clone()), ". ", opening],
     })];
     for relation in relations {
-        if let Ok(lemma) = pointwise::prove(&mut board.prover, &scope, &relation) {
-            board.prover.show(&lemma);
+        if let Ok(lemma) = pointwise::prove(prover, &scope, &relation) {
+            prover.show(&lemma);
             derivation.push(Block::Display(relation));
         }
     }
@@ -94,13 +89,13 @@ fn explain(board: &mut Board, given: &Formula, claim: &Formula) -> Search<Deriva
 }
 
 /// Equations with no denominator that tie each binomial to the first of its family.
-fn multiples(board: &mut Board, binomials: &[Term]) -> Search<Vec<Formula>> {
+fn multiples(prover: &mut Prover, binomials: &[Term]) -> Search<Vec<Formula>> {
     let (mut reader, mut relations) = (Reader::default(), Vec::new());
     for binomial in binomials.iter().unique() {
-        let (own, value) = (board.prover.poly(binomial)?, reader.read(&mut board.prover, binomial)?);
-        let is_atom = own.variables().iter().any(|&var| matches!(board.prover.atom(var), Atom::Call(..)));
+        let (own, value) = (prover.poly(binomial)?, reader.read(prover, binomial)?);
+        let is_atom = own.variables().iter().any(|&var| matches!(prover.atom(var), Atom::Call(..)));
         if is_atom && value.numerator != own {
-            let [multiple, divisor] = [&value.numerator, &value.denominator].map(|poly| board.prover.factored(poly));
+            let [multiple, divisor] = [&value.numerator, &value.denominator].map(|poly| prover.factored(poly));
             relations.push((divisor * binomial).equals(multiple));
         }
     }

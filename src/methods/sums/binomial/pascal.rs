@@ -7,11 +7,10 @@ use crate::algebra::{Poly, Quotient, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Series, Term};
 use crate::methods::sums::hypergeometric::shift;
-use crate::solver::board::{Board, link};
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
 use crate::solver::tidy::times;
-use crate::solver::working::{Block, prose};
+use crate::solver::working::{Block, link, prose};
 use crate::solver::{Effort, Lemma, Prover, Search};
 
 const MAX_DEGREE: u32 = 8;
@@ -110,8 +109,8 @@ impl Route for Differences<'_> {
         Ok(vec![self.length.clone()])
     }
 
-    fn prove(&self, board: &mut Board, scope: &Formula, series: &Series) -> Search<Closed> {
-        let (prover, k, sum) = (&mut board.prover, Term::from(&series.index), Term::from(series.clone()));
+    fn prove(&self, prover: &mut Prover, scope: &Formula, series: &Series) -> Search<Closed> {
+        let (k, sum) = (Term::from(&series.index), Term::from(series.clone()));
         let (function, earlier) = (self.at(prover, &k, |_, x| Ok(x))?, self.at(prover, &(&k - 1), |_, x| Ok(x))?);
         let step = series.body.equals(&function - earlier);
         let steps = [
@@ -126,7 +125,7 @@ impl Route for Differences<'_> {
             lemmas.push(prover.telescope(scope, series, &function, &steps)?);
             prover.prove(&scope.implies(sum.equals(&value)), &lemmas)
         })?;
-        let call = board.define_function(&board.unused(&["T", "U", "V", "W"]), &series.index, function.clone());
+        let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), &series.index, function.clone());
         let at = |index: &Term| call.replace(&series.index, index);
         let step = series.body.equals(&call - at(&(&k - 1)));
         let working = vec![

@@ -8,7 +8,6 @@ use super::{any_range, choose, with};
 use crate::algebra::{Number, Poly, Quotient, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Series, Term};
-use crate::solver::board::Board;
 use crate::solver::library::BINOMIAL_THEOREM;
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
@@ -164,12 +163,12 @@ impl Instance {
     /// The value of `series`, which is this sum without its coefficient.
     fn close(
         &self,
-        board: &mut Board,
+        prover: &mut Prover,
         scope: &Formula,
         series: &Series,
         [low, high]: &[Poly; 2],
     ) -> Search<(Term, Lemma)> {
-        let (prover, [before, after]) = (&mut board.prover, self.omitted);
+        let [before, after] = self.omitted;
         let (mut value, mut lemmas) = self.whole(prover, [&series.low - before, &series.high + after])?;
         let mut ends = Vec::new();
         for i in 1..=before {
@@ -228,8 +227,8 @@ impl Route for Row {
         Ok(conditions)
     }
 
-    fn prove(&self, board: &mut Board, scope: &Formula, series: &Series) -> Search<Closed> {
-        let own = |instance: &Instance| Series { body: instance.term(&board.prover, &self.k), ..series.clone() };
+    fn prove(&self, prover: &mut Prover, scope: &Formula, series: &Series) -> Search<Closed> {
+        let own = |instance: &Instance| Series { body: instance.term(prover, &self.k), ..series.clone() };
         let mut parts = self.instances.iter().map(|x| (x.coefficient.clone(), own(x))).collect_vec();
         let combination = |terms: Vec<Term>| {
             Term::add_all(self.instances.iter().zip(terms).map(|(x, term)| times(x.coefficient.clone(), term)))
@@ -237,10 +236,10 @@ impl Route for Row {
         let (mut lemmas, mut working, mut values) = (Vec::new(), Derivation::new(), Vec::new());
         let (sum, terms) =
             (Term::from(series.clone()), combination(parts.iter().map(|(_, x)| x.body.clone()).collect()));
-        let is_plain = parts.len() == 1 && board.prover.poly(&series.body)? == board.prover.poly(&parts[0].1.body)?;
+        let is_plain = parts.len() == 1 && prover.poly(&series.body)? == prover.poly(&parts[0].1.body)?;
         let mut reason = String::new();
         for (instance, (_, own)) in self.instances.iter().zip(&parts) {
-            let (value, lemma) = instance.close(board, scope, own, &self.bounds)?;
+            let (value, lemma) = instance.close(prover, scope, own, &self.bounds)?;
             let key = format!("{} {} {:?}", instance.x, instance.y, (instance.lower.slope, instance.omitted == [0, 0]));
             working.extend((std::mem::replace(&mut reason, key) != reason).then(|| instance.reason()));
             let shown = if is_plain { sum.clone() } else { own.clone().into() };
@@ -251,7 +250,7 @@ impl Route for Row {
         if is_plain {
             return Ok(Closed { value: values.remove(0), lemma: lemmas.remove(0), working });
         }
-        let each = pointwise::prove(&mut board.prover, &within(scope, series, 0), &series.body.equals(&terms))?;
+        let each = pointwise::prove(prover, &within(scope, series, 0), &series.body.equals(&terms))?;
         let idea = match self.is_weighted {
             true => "Absorb the weight into the binomial. Each term of the sum is",
             false => "Each term of the sum is",
@@ -260,7 +259,7 @@ impl Route for Row {
         working.splice(0..0, [Block::Paragraph(prose![idea]), chain]);
         parts.insert(0, ((-1).into(), series.clone()));
         let value = combination(values);
-        let lemma = board.prover.with(Effort::OPAQUE, |prover| {
+        let lemma = prover.with(Effort::OPAQUE, |prover| {
             lemmas.push(prover.linear(scope, &parts, &|total| total.equals(0), &[each])?);
             prover.prove(&scope.implies(sum.equals(&value)), &lemmas)
         })?;

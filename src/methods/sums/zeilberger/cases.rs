@@ -21,17 +21,17 @@ impl Work<'_> {
 
     /// The condition that the sum in `term` has a term, if that is in doubt, and the value of `term` without the sum.
     fn has_terms(&mut self, term: &Term) -> Search<(Formula, Term)> {
-        let side = identity::side(&mut self.board.prover, &self.given, term)?.ok_or_else(outside)?;
+        let side = identity::side(&mut self.prover, &self.given, term)?.ok_or_else(outside)?;
         let (low, high) = (&side.series.low, &side.series.high);
-        match self.board.prover.holds(&self.given, &high.at_least(low - 1)) {
+        match self.prover.holds(&self.given, &high.at_least(low - 1)) {
             true => Err(outside()),
             false => Ok((high.at_least(low), side.rest)),
         }
     }
 
     fn when_empty(&mut self, condition: &Formula, [left, right]: [&Term; 2]) -> Search<()> {
-        let (empty, zero) = (self.given.and(!condition.clone()), self.board.prover.poly(&(left - right))?);
-        self.lemmas.push(vanishes(&mut self.board.prover, &empty, &zero)?);
+        let (empty, zero) = (self.given.and(!condition.clone()), self.prover.poly(&(left - right))?);
+        self.lemmas.push(vanishes(&mut self.prover, &empty, &zero)?);
         let said = prose!["The sum is empty, and the two sides agree."];
         self.derivation.push(Block::section(prose!["Case ", !condition.clone(), "."], vec![Block::Paragraph(said)]));
         Ok(())
@@ -46,8 +46,7 @@ impl Work<'_> {
     pub(super) fn close_by_range(&mut self, term: &Term) -> Search<Term> {
         let (condition, rest) = self.has_terms(term)?;
         let formula = self.suppose(self.given.and(condition.clone()), &condition, |work| work.close(term, false))?;
-        if is_defined(&mut self.board.prover, &self.given, &formula)?
-            && self.when_empty(&condition, [term, &formula]).is_ok()
+        if is_defined(&mut self.prover, &self.given, &formula)? && self.when_empty(&condition, [term, &formula]).is_ok()
         {
             return Ok(formula);
         }
@@ -57,24 +56,24 @@ impl Work<'_> {
 
     pub(super) fn close_by_parity(&mut self, term: &Term, axis: &Axis) -> Search<Term> {
         let (n, start) = (Term::from(&axis.n), axis.start.to_i64().ok_or_else(outside)?);
-        self.given.for_terms(&mut |term| self.board.reserve(term));
-        let name = self.board.unused(&["m", "h", "t"]);
+        self.given.for_terms(&mut |term| self.prover.reserve(term));
+        let name = self.prover.unused(&["m", "h", "t"]);
         let (m, mut formulas) = (Term::from(&name), Vec::new());
         for (residue, parity) in [(0, Property::Even), (1, Property::Odd)] {
             let (parity, value) = (Formula::Is(n.clone(), parity), Term::from(2) * &m + residue);
-            if self.board.prover.holds(&self.given, &!parity.clone()) {
+            if self.prover.holds(&self.given, &!parity.clone()) {
                 continue;
             }
             let least = m.at_least((start - residue + 1).div_euclid(2));
             let given = Formula::all([m.integer(), least, self.given.replace(&axis.n, &value)]);
-            let there = self.board.collect_brackets(&term.replace(&axis.n, &value));
+            let there = self.prover.collect_brackets(&term.replace(&axis.n, &value));
             let formula = self.suppose(given.clone(), &n.equals(value), |work| work.close(&there, false))?;
-            let (prover, half) = (&mut self.board.prover, (&n - residue) / 2);
+            let (prover, half) = (&mut self.prover, (&n - residue) / 2);
             let lemma =
                 prover.prove(&given.implies(there.equals(&formula)), &self.lemmas.split_off(self.lemmas.len() - 1))?;
             let (lemma, formula) = (prover.at(&lemma, &name, &half)?, formula.replace(&name, half));
             self.lemmas.push(prover.prove(&self.given.and(parity.clone()).implies(term.equals(&formula)), &[lemma])?);
-            formulas.push((parity, self.board.collect_brackets(&formula)));
+            formulas.push((parity, self.prover.collect_brackets(&formula)));
         }
         let (_, last) = formulas.pop().ok_or_else(outside)?;
         Ok(formulas.into_iter().fold(last, |odd, (parity, even)| Term::conditional(parity, even, odd)))

@@ -5,23 +5,21 @@ use super::boundary::{reduce, vanishes};
 use super::recurrence::Recurrence;
 use crate::logic::{Application, Formula, Name, Term};
 use crate::methods::sums::clean_up;
-use crate::solver::board::{Board, bracketed, link};
-use crate::solver::working::{Block, Derivation, Section, prose};
-use crate::solver::{GaveUp, Search};
+use crate::solver::working::{Block, Derivation, Section, bracketed, link, prose};
+use crate::solver::{GaveUp, Prover, Search};
 
 /// c0 term(n) + ... + cd term(n + d), from the last down.
-pub(super) fn applied(board: &mut Board, axis: &Axis, found: &Recurrence, term: &Term) -> Term {
+pub(super) fn applied(prover: &mut Prover, axis: &Axis, found: &Recurrence, term: &Term) -> Term {
     let multiples = found.coefficients.iter().enumerate().rev().map(|(i, c)| {
-        let shifted = board.collect_brackets(&axis.shift(term, i));
+        let shifted = prover.collect_brackets(&axis.shift(term, i));
         let is_negative = c.terms().iter().filter(|(_, c)| c.sign().is_lt()).count() * 2 > c.terms().len();
-        if is_negative { -board.combination([(&-c, shifted)]) } else { board.combination([(c, shifted)]) }
+        if is_negative { -prover.combination([(&-c, shifted)]) } else { prover.combination([(c, shifted)]) }
     });
     Term::add_all(multiples)
 }
 
 /// A boundary term with its edge values filled in, proved equal.
-fn evaluated(board: &mut Board, scope: &Formula, term: &Term) -> Search<Term> {
-    let prover = &mut board.prover;
+fn evaluated(prover: &mut Prover, scope: &Formula, term: &Term) -> Search<Term> {
     let raw = prover.poly(term)?;
     let (reduced, _) = reduce(prover, scope, &raw)?;
     let reduced = prover.term(&reduced);
@@ -29,28 +27,28 @@ fn evaluated(board: &mut Board, scope: &Formula, term: &Term) -> Search<Term> {
     let value = prover.tidy(&reduced)?;
     let zero = raw - prover.poly(&value)?;
     match vanishes(prover, scope, &zero) {
-        Err(GaveUp::Stuck(_)) => return Ok(board.collect_brackets(term)),
+        Err(GaveUp::Stuck(_)) => return Ok(prover.collect_brackets(term)),
         lemma => prover.show(&lemma?),
     }
     Ok(value)
 }
 
 /// A function of the arguments, under the first of the letters that is free.
-fn named(board: &mut Board, letters: &[&str], arguments: &[&Name]) -> Term {
+fn named(prover: &mut Prover, letters: &[&str], arguments: &[&Name]) -> Term {
     let arguments = arguments.iter().map(|&name| name.into()).collect();
-    let term = Term::Apply(Application { name: board.unused(letters), arguments, parameters: Vec::new() }.into());
-    board.reserve(&term);
+    let term = Term::Apply(Application { name: prover.unused(letters), arguments, parameters: Vec::new() }.into());
+    prover.reserve(&term);
     term
 }
 
 /// How one sum comes to its recurrence.
-fn summed(board: &mut Board, axis: &Axis, found: &Recurrence) -> Search<Vec<Section>> {
+fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Section>> {
     let (n, index, k) = (&axis.n, &found.core.index, Term::from(&found.core.index));
-    let sum = named(board, &["S", "T", "U", "V"], &[n]);
-    let [term, mate] = [["F", "H", "P", "A"], ["G", "K", "Q", "B"]].map(|letters| named(board, &letters, &[n, index]));
-    let identity = applied(board, axis, found, &term).equals(mate.replace(index, &k + 1) - &mate);
+    let sum = named(prover, &["S", "T", "U", "V"], &[n]);
+    let [term, mate] = [["F", "H", "P", "A"], ["G", "K", "Q", "B"]].map(|letters| named(prover, &letters, &[n, index]));
+    let identity = applied(prover, axis, found, &term).equals(mate.replace(index, &k + 1) - &mate);
     let range = prose![&k, " from ", &found.core.low, " to ", &found.core.high];
-    let from = Term::from(n).at_least(board.prover.term(&found.first));
+    let from = Term::from(n).at_least(prover.term(&found.first));
     let mates = vec![
         Block::Display(sum.equals(found.side.product())),
         Block::Display(term.equals(found.side.body())),
@@ -59,16 +57,15 @@ fn summed(board: &mut Board, axis: &Axis, found: &Recurrence) -> Search<Vec<Sect
         Block::Display(identity),
     ];
     let [upper, lower, outside] = &found.boundary;
-    let scope =
-        axis.scope(&board.prover, found.order(), 0).and(Term::from(n).at_least(board.prover.term(&found.first)));
+    let scope = axis.scope(prover, found.order(), 0).and(Term::from(n).at_least(prover.term(&found.first)));
     let mut values = Vec::new();
     for part in [upper, &-lower.clone(), outside] {
-        values.push(evaluated(board, &scope, part)?);
+        values.push(evaluated(prover, &scope, part)?);
     }
     values.retain(|value| !value.is_zero());
-    let outside = board.collect_brackets(outside);
+    let outside = prover.collect_brackets(outside);
     let ends =
-        [&found.core.high + 1, found.core.low.clone()].map(|end| board.collect_brackets(&mate.replace(index, end)));
+        [&found.core.high + 1, found.core.low.clone()].map(|end| prover.collect_brackets(&mate.replace(index, end)));
     let title = match outside.is_zero() {
         true => prose!["Sum over ", &k, ". The right side telescopes."],
         false => prose!["Sum over ", &k, ". The right side telescopes. Add the terms that lie outside that range."],
@@ -82,19 +79,18 @@ fn summed(board: &mut Board, axis: &Axis, found: &Recurrence) -> Search<Vec<Sect
             title: prose!["Name the sum and its term. Zeilberger's algorithm gives the term a mate."],
             body: mates,
         },
-        Section { title, body: vec![Block::Chain { first: applied(board, axis, found, &sum), links }] },
+        Section { title, body: vec![Block::Chain { first: applied(prover, axis, found, &sum), links }] },
     ])
 }
 
-pub(super) fn relation(board: &mut Board, axis: &Axis, found: &Recurrence, starts: Derivation) -> Search<Derivation> {
-    let (mut steps, from) =
-        (summed(board, axis, found)?, Term::from(&axis.n).at_least(board.prover.term(&found.first)));
+pub(super) fn relation(prover: &mut Prover, axis: &Axis, found: &Recurrence, starts: Derivation) -> Search<Derivation> {
+    let (mut steps, from) = (summed(prover, axis, found)?, Term::from(&axis.n).at_least(prover.term(&found.first)));
     steps.push(Section { title: prose!["Rearranged, this is the claim for ", from, "."], body: starts });
     Ok(vec![Block::Steps(steps)])
 }
 
 pub(super) fn identity(
-    board: &mut Board,
+    prover: &mut Prover,
     axis: &Axis,
     own: &Recurrence,
     other: Option<&Recurrence>,
@@ -102,19 +98,19 @@ pub(super) fn identity(
     delay: usize,
     starts: Derivation,
 ) -> Search<Derivation> {
-    let mut steps = summed(board, axis, own)?;
-    let from = Term::from(&axis.n).at_least(axis.point(&board.prover, delay));
+    let mut steps = summed(prover, axis, own)?;
+    let from = Term::from(&axis.n).at_least(axis.point(prover, delay));
     match other {
         Some(other) => {
-            steps.extend(summed(board, axis, other)?);
+            steps.extend(summed(prover, axis, other)?);
             steps.push(Section {
                 title: prose!["So the two sides satisfy one recurrence for ", &from, "."],
                 body: Vec::new(),
             });
         }
         None => {
-            let closed = named(board, &["R", "C", "D", "E"], &[&axis.n]);
-            let obeyed: Formula = applied(board, axis, own, &closed).equals(&own.forcing);
+            let closed = named(prover, &["R", "C", "D", "E"], &[&axis.n]);
+            let obeyed: Formula = applied(prover, axis, own, &closed).equals(&own.forcing);
             let body = vec![Block::Display(closed.equals(right - &own.side.rest)), Block::Display(obeyed)];
             steps.push(Section {
                 title: prose!["The closed form satisfies the same recurrence for ", &from, "."],
@@ -125,7 +121,7 @@ pub(super) fn identity(
     if !starts.is_empty() {
         steps.push(Section { title: prose!["Compare the initial values."], body: starts });
     }
-    let leading = board.prover.factored(&own.coefficients[own.order()]);
+    let leading = prover.factored(&own.coefficients[own.order()]);
     let end = match leading.is_one() {
         true => prose!["The recurrence fixes each later value, so the two sides are equal."],
         false => prose![

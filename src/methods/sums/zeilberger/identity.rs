@@ -11,7 +11,6 @@ use super::recurrence::{Recurrence, Side, apply};
 use crate::algebra::{Ordered, Poly};
 use crate::kernel::Atom;
 use crate::logic::{Fold, Formula, Name, Term};
-use crate::solver::board::Board;
 use crate::solver::series::apart;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
@@ -48,14 +47,14 @@ pub(super) fn axes(prover: &mut Prover, given: &Formula, side: &Side) -> Search<
 }
 
 /// The recurrence of least order that can be proved.
-pub(super) fn recurrence(board: &mut Board, axis: &Axis, side: &Side) -> Search<Recurrence> {
-    let mut summand = Summand::read(&mut board.prover, side.body(), &side.series.index)?;
+pub(super) fn recurrence(prover: &mut Prover, axis: &Axis, side: &Side) -> Search<Recurrence> {
+    let mut summand = Summand::read(prover, side.body(), &side.series.index)?;
     let highest = if side.body().free_variables().len() > 2 { MAX_ORDER_WITH_PARAMETERS } else { MAX_ORDER };
     let mut reason = GaveUp::stuck("creative telescoping finds no recurrence of low order");
     for order in 0..=highest {
-        board.check_time()?;
-        let Some(found) = summand.recurrence(&mut board.prover, &axis.n, order)? else { continue };
-        match Recurrence::prove(board, axis, side, &found, true) {
+        prover.check_time()?;
+        let Some(found) = summand.recurrence(prover, &axis.n, order)? else { continue };
+        match Recurrence::prove(prover, axis, side, &found, true) {
             Err(failure @ GaveUp::Stuck(_)) if order == 0 => reason = failure,
             outcome => return outcome,
         }
@@ -64,12 +63,12 @@ pub(super) fn recurrence(board: &mut Board, axis: &Axis, side: &Side) -> Search<
 }
 
 /// Proves `left = right`. An initial value may take a recurrence of its own, to the given depth.
-pub(super) fn prove(board: &mut Board, given: &Formula, [left, right]: [&Term; 2], depth: u32) -> Search<Proved> {
+pub(super) fn prove(prover: &mut Prover, given: &Formula, [left, right]: [&Term; 2], depth: u32) -> Search<Proved> {
     let mut reason = GaveUp::stuck("no variable of the term can carry a recurrence");
     for sides in [[left, right], [right, left]] {
-        let Some(first) = side(&mut board.prover, given, sides[0])? else { continue };
-        for axis in axes(&mut board.prover, given, &first)? {
-            match recurrence(board, &axis, &first).and_then(|found| compare(board, &axis, &found, sides, depth)) {
+        let Some(first) = side(prover, given, sides[0])? else { continue };
+        for axis in axes(prover, given, &first)? {
+            match recurrence(prover, &axis, &first).and_then(|found| compare(prover, &axis, &found, sides, depth)) {
                 Err(failure @ GaveUp::Stuck(_)) => reason = failure,
                 outcome => return outcome,
             }
@@ -80,25 +79,25 @@ pub(super) fn prove(board: &mut Board, given: &Formula, [left, right]: [&Term; 2
 
 /// Proves `left = right` from the recurrence of the sum on the left.
 pub(super) fn compare(
-    board: &mut Board,
+    prover: &mut Prover,
     axis: &Axis,
     own: &Recurrence,
     [left, right]: [&Term; 2],
     depth: u32,
 ) -> Search<Proved> {
     let (n, order, coefficients, one) = (&axis.n, own.order(), &own.coefficients, Poly::one());
-    let other = match side(&mut board.prover, &axis.given, right)? {
+    let other = match side(prover, &axis.given, right)? {
         Some(side) => {
-            let mut summand = Summand::read(&mut board.prover, side.body(), &side.series.index)?;
-            let mate = summand.mate(&mut board.prover, n, coefficients)?;
+            let mut summand = Summand::read(prover, side.body(), &side.series.index)?;
+            let mate = summand.mate(prover, n, coefficients)?;
             let mate = mate.ok_or_else(|| GaveUp::stuck("the two sums have different recurrences"))?;
-            Some(Recurrence::prove(board, axis, &side, &(coefficients.clone(), mate), false)?)
+            Some(Recurrence::prove(prover, axis, &side, &(coefficients.clone(), mate), false)?)
         }
         None => None,
     };
     let delay = (&own.first - &axis.start).to_i64().and_then(|delay| delay.try_into().ok()).unwrap_or(0usize);
     let delay = delay.max(other.as_ref().map_or(0, |other| other.delay));
-    let (prover, difference) = (&mut board.prover, left - right);
+    let difference = left - right;
     let whole = apply(prover, axis, coefficients, &difference)?;
     let (mut addends, mut rest) = (Vec::new(), whole.clone());
     for (sign, found) in [(1, own)].into_iter().chain(other.as_ref().map(|other| (-1, other))) {
@@ -128,30 +127,30 @@ pub(super) fn compare(
 
     let (mut bases, mut starts) = (Vec::new(), Vec::new());
     for place in 0..delay + order {
-        let Proved { lemma, derivation } = base(board, axis, place, [left, right], depth)?;
+        let Proved { lemma, derivation } = base(prover, axis, place, [left, right], depth)?;
         bases.push(lemma);
         starts.extend(derivation);
     }
-    let lemma = axis.climb(&mut board.prover, &left.equals(right), &bases, order, step)?;
-    Ok(Proved { lemma, derivation: explain::identity(board, axis, own, other.as_ref(), right, delay, starts)? })
+    let lemma = axis.climb(prover, &left.equals(right), &bases, order, step)?;
+    Ok(Proved { lemma, derivation: explain::identity(prover, axis, own, other.as_ref(), right, delay, starts)? })
 }
 
 /// Proves `left = right` at one of the first values.
-pub(super) fn base(board: &mut Board, axis: &Axis, place: usize, sides: [&Term; 2], depth: u32) -> Search<Proved> {
-    let point = axis.point(&board.prover, place);
+pub(super) fn base(prover: &mut Prover, axis: &Axis, place: usize, sides: [&Term; 2], depth: u32) -> Search<Proved> {
+    let point = axis.point(prover, place);
     let (given, [left, right]) = (axis.given.replace(&axis.n, &point), sides.map(|side| side.replace(&axis.n, &point)));
-    let (at, zero) = (Term::from(&axis.n).equals(point), board.prover.poly(&(&left - &right))?);
-    let (rest, _) = reduce(&mut board.prover, &given, &zero)?;
-    if depth > 0 && board.prover.term(&rest).contains(|part| matches!(part, Term::Series(_))) {
-        let [left, right] = [left, right].map(|side| board.collect_brackets(&side));
-        let Proved { lemma, mut derivation } = prove(board, &given, [&left, &right], depth - 1)?;
+    let (at, zero) = (Term::from(&axis.n).equals(point), prover.poly(&(&left - &right))?);
+    let (rest, _) = reduce(prover, &given, &zero)?;
+    if depth > 0 && prover.term(&rest).contains(|part| matches!(part, Term::Series(_))) {
+        let [left, right] = [left, right].map(|side| prover.collect_brackets(&side));
+        let Proved { lemma, mut derivation } = prove(prover, &given, [&left, &right], depth - 1)?;
         derivation.insert(0, Block::Display(left.equals(right)));
         let title = prose!["At ", at, " the claim is an identity of its own."];
         return Ok(Proved { lemma, derivation: vec![Block::section(title, derivation)] });
     }
-    let lemma = vanishes(&mut board.prover, &given, &zero)?;
-    let value = board.prover.poly(&right)?;
-    let (value, _) = reduce(&mut board.prover, &given, &value)?;
-    let value = board.prover.term(&value);
+    let lemma = vanishes(prover, &given, &zero)?;
+    let value = prover.poly(&right)?;
+    let (value, _) = reduce(prover, &given, &value)?;
+    let value = prover.term(&value);
     Ok(Proved { lemma, derivation: vec![Block::Paragraph(prose!["At ", at, " both sides are ", value, "."])] })
 }

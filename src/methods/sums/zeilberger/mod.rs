@@ -26,7 +26,6 @@ use crate::algebra::Poly;
 use crate::kernel::{Answer, Entry, Goal, Theory};
 use crate::language::parse;
 use crate::logic::{Builtin, Content, Fold, Formula, Range, Relation, Series, Term, prove_text};
-use crate::solver::board::Board;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};
 
@@ -51,7 +50,7 @@ fn outside() -> GaveUp {
 
 /// The work on one statement.
 struct Work<'t> {
-    board: Board<'t>,
+    prover: Prover<'t>,
     given: Formula,
     lemmas: Vec<Lemma>,
     derivation: Derivation,
@@ -61,20 +60,20 @@ struct Work<'t> {
 
 impl<'t> Work<'t> {
     fn new(context: Context<'t>, term: &Term, range: &Range) -> Search<Self> {
-        let mut board = Board::new(context);
-        if !applies(&board.write_out(term)) {
+        let mut prover = Prover::new(context);
+        if !applies(&prover.write_out(term)) {
             return Err(outside());
         }
-        board.prover.opaque = true;
-        Ok(Self { board, given: range.formula(), lemmas: Vec::new(), derivation: Vec::new(), unsolved: None })
+        prover.opaque = true;
+        Ok(Self { prover, given: range.formula(), lemmas: Vec::new(), derivation: Vec::new(), unsolved: None })
     }
 
     /// `term` with its definitions written out, and no floor in the upper bound of its sum.
     fn prepare(&mut self, term: &Term) -> Search<Term> {
-        let (mut term, mut sums) = (self.board.write_out(term), Vec::new());
+        let (mut term, mut sums) = (self.prover.write_out(term), Vec::new());
         term.walk(&mut |part| sums.extend(if let Term::Series(series) = part { Some(series.clone()) } else { None }));
         for series in sums {
-            if let Some((wide, lemma)) = boundary::widen(&mut self.board.prover, &self.given, &series)? {
+            if let Some((wide, lemma)) = boundary::widen(&mut self.prover, &self.given, &series)? {
                 let said = prose!["The terms after ", &series.high, " are 0, so let the sum run to ", &wide.high, "."];
                 self.derivation.push(Block::Paragraph(said));
                 self.lemmas.push(lemma);
@@ -85,7 +84,7 @@ impl<'t> Work<'t> {
     }
 
     fn finish(mut self, goal: &Goal, answer: Answer) -> Search<Solution> {
-        let prover = &mut self.board.prover;
+        let prover = &mut self.prover;
         let claim = prover.prove(&self.given.implies(goal.claim.clone()), &self.lemmas)?;
         Ok(Solution {
             answer,
@@ -95,8 +94,8 @@ impl<'t> Work<'t> {
     }
 
     fn equate(&mut self, sides: [&Term; 2]) -> Search<()> {
-        let Proved { lemma, derivation } = match identity::prove(&mut self.board, &self.given, sides, DEPTH) {
-            Err(GaveUp::Stuck(_)) => relation::prove(&mut self.board, &self.given, sides)?,
+        let Proved { lemma, derivation } = match identity::prove(&mut self.prover, &self.given, sides, DEPTH) {
+            Err(GaveUp::Stuck(_)) => relation::prove(&mut self.prover, &self.given, sides)?,
             proved => proved?,
         };
         self.lemmas.push(lemma);
@@ -122,10 +121,10 @@ impl<'t> Work<'t> {
     }
 
     fn close(&mut self, term: &Term, may_split: bool) -> Search<Term> {
-        let side = identity::side(&mut self.board.prover, &self.given, term)?.ok_or_else(outside)?;
+        let side = identity::side(&mut self.prover, &self.given, term)?.ok_or_else(outside)?;
         let mut reason = GaveUp::Stuck("no variable of the term can carry a recurrence".into());
-        for axis in identity::axes(&mut self.board.prover, &self.given, &side)? {
-            let found = match identity::recurrence(&mut self.board, &axis, &side) {
+        for axis in identity::axes(&mut self.prover, &self.given, &side)? {
+            let found = match identity::recurrence(&mut self.prover, &axis, &side) {
                 Err(failure @ GaveUp::Stuck(_)) => {
                     reason = failure;
                     continue;
@@ -153,56 +152,56 @@ impl<'t> Work<'t> {
 
     /// The solver's formula, with a case for each first value at which it fails.
     fn solve(&mut self, term: &Term, solver: &Solver) -> Search<Term> {
-        let (board, Solver { axis, found, anchor }) = (&mut self.board, *solver);
-        let (formula, n) = (solver.formula(board)?, Term::from(&axis.n));
+        let (prover, Solver { axis, found, anchor }) = (&mut self.prover, *solver);
+        let (formula, n) = (solver.formula(prover)?, Term::from(&axis.n));
         let mut first = anchor;
         while first > 0 {
-            let point = axis.point(&board.prover, first - 1);
+            let point = axis.point(prover, first - 1);
             let (given, there) = (axis.given.replace(&axis.n, &point), formula.replace(&axis.n, point));
-            if !recurrence::is_defined(&mut board.prover, &given, &there)?
-                || identity::base(board, axis, first - 1, [term, &formula], DEPTH).is_err()
+            if !recurrence::is_defined(prover, &given, &there)?
+                || identity::base(prover, axis, first - 1, [term, &formula], DEPTH).is_err()
             {
                 break;
             }
             first -= 1;
         }
-        let later = axis.after(&board.prover, first);
-        let Proved { lemma, mut derivation } = identity::compare(board, &later, found, [term, &formula], DEPTH)?;
+        let later = axis.after(prover, first);
+        let Proved { lemma, mut derivation } = identity::compare(prover, &later, found, [term, &formula], DEPTH)?;
         let (mut answer, mut lemmas) = (formula, vec![lemma]);
         for place in (0..first).rev() {
-            let (point, value) = (axis.point(&board.prover, place), solve::initial(board, axis, term, place)?);
-            lemmas.push(identity::base(board, axis, place, [term, &value], DEPTH)?.lemma);
-            lemmas.push(board.prover.congruence(&axis.given.implies(term.equals(&value)), &axis.n, &point)?);
+            let (point, value) = (axis.point(prover, place), solve::initial(prover, axis, term, place)?);
+            lemmas.push(identity::base(prover, axis, place, [term, &value], DEPTH)?.lemma);
+            lemmas.push(prover.congruence(&axis.given.implies(term.equals(&value)), &axis.n, &point)?);
             derivation.push(Block::Paragraph(prose!["At ", n.equals(&point), " the sum is ", &value, "."]));
             answer = Term::conditional(n.equals(point), value, answer);
         }
-        self.lemmas.push(board.prover.prove(&self.given.implies(term.equals(&answer)), &lemmas)?);
+        self.lemmas.push(prover.prove(&self.given.implies(term.equals(&answer)), &lemmas)?);
         self.derivation.extend(derivation);
         Ok(answer)
     }
 
     /// Says that the recurrence is proved, once the kernel has accepted it as a statement of its own.
     fn report(&mut self, axis: &Axis, found: &Recurrence, range: &Range) -> Search<GaveUp> {
-        let (board, sum, n) = (&mut self.board, found.side.product(), Term::from(&axis.n));
+        let (prover, sum, n) = (&mut self.prover, found.side.product(), Term::from(&axis.n));
         let mut range = range.clone();
         let last = range.conditions.iter().map(|condition| condition.replace(&axis.n, &n + found.order() as i64));
-        let mut conditions = vec![n.at_least(axis.point(&board.prover, found.delay))];
+        let mut conditions = vec![n.at_least(axis.point(prover, found.delay))];
         for condition in last.collect::<Vec<_>>() {
-            if !board.prover.holds(&Formula::all(conditions.clone()), &condition) {
-                conditions.push(condition.map_terms(&mut |term| board.collect_brackets(term)));
+            if !prover.holds(&Formula::all(conditions.clone()), &condition) {
+                conditions.push(condition.map_terms(&mut |term| prover.collect_brackets(term)));
             }
         }
         range.conditions = conditions;
-        let problem = parse(&prove_text(&explain::applied(board, axis, found, &sum).equals(&found.forcing), &range));
+        let problem = parse(&prove_text(&explain::applied(prover, axis, found, &sum).equals(&found.forcing), &range));
         let Some(Ok(Content::Prove { claim, range, .. })) = problem.statements.first().map(|s| &s.content) else {
             return Err(outside());
         };
         let goal = Goal { claim: claim.clone(), range: range.clone() };
-        let lemma = board.prover.prove(&range.formula().implies(claim.clone()), std::slice::from_ref(&found.lemma))?;
-        let proof = board.prover.with(Effort::TRANSPARENT, |prover| prover.finish(&goal, &[lemma]))?;
+        let lemma = prover.prove(&range.formula().implies(claim.clone()), std::slice::from_ref(&found.lemma))?;
+        let proof = prover.with(Effort::TRANSPARENT, |prover| prover.finish(&goal, &[lemma]))?;
         Theory::new(&problem).verify(&Entry { statement: 0, answer: Answer::Holds, proof })?;
-        let name = Term::apply(&board.unused(&["S", "T", "U"]), &n);
-        let recurrence = explain::applied(board, axis, found, &name).equals(&found.forcing);
+        let name = Term::apply(&prover.unused(&["S", "T", "U"]), &n);
+        let recurrence = explain::applied(prover, axis, found, &name).equals(&found.forcing);
         let conditions = Formula::all(range.conditions.clone());
         Ok(GaveUp::Stuck(format!(
             "no closed form was found, but this is proved of {name} = {sum}: {recurrence} for {conditions}"
@@ -255,7 +254,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         let ([sum], [other]) = (&sides.0[..], &sides.1[..]) else { return Err(outside()) };
         let equation = work.close(sum, true)?.equals(*other);
         let statement = work.given.implies(equation.clone());
-        work.lemmas.push(work.board.prover.with(Effort::TRANSPARENT, |prover| prover.prove(&statement, &[]))?);
+        work.lemmas.push(work.prover.with(Effort::TRANSPARENT, |prover| prover.prove(&statement, &[]))?);
         work.derivation
             .extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Display(equation)]);
         Ok(())

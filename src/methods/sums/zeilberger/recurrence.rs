@@ -10,7 +10,6 @@ use crate::algebra::{Poly, Quotient};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Series, Term};
 use crate::methods::sums::collected;
-use crate::solver::board::Board;
 use crate::solver::series::within;
 use crate::solver::shifts::Reader;
 use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
@@ -72,7 +71,7 @@ impl Recurrence {
 
     /// With `may_scale`, the coefficients are multiplied by any divisor of the mate that may be 0.
     pub fn prove(
-        board: &mut Board,
+        prover: &mut Prover,
         axis: &Axis,
         side: &Side,
         (coefficients, mate): &(Vec<Poly>, Quotient),
@@ -80,8 +79,7 @@ impl Recurrence {
     ) -> Search<Self> {
         let mut reason = GaveUp::Stuck("the mate has a pole within the range".to_owned());
         for margins in MARGINS {
-            board.check_time()?;
-            let prover = &mut board.prover;
+            prover.check_time()?;
             let (order, k) = (coefficients.len() - 1, prover.variable(&side.series.index));
             let core = core(prover, axis, &side.series, order, margins)?;
             let reach = |prover: &Prover, delay| within(&axis.scope(prover, order, delay), &core, 1);
@@ -106,7 +104,7 @@ impl Recurrence {
                 return Err(GaveUp::Stuck("the leading coefficient of the recurrence may be 0".to_owned()));
             };
             let mate = mate.term(prover);
-            match Self::sum_up(board, axis, side, coefficients, mate, core, delay) {
+            match Self::sum_up(prover, axis, side, coefficients, mate, core, delay) {
                 Err(stuck @ GaveUp::Stuck(_)) => reason = stuck,
                 outcome => return outcome,
             }
@@ -115,7 +113,7 @@ impl Recurrence {
     }
 
     fn sum_up(
-        board: &mut Board,
+        prover: &mut Prover,
         axis: &Axis,
         side: &Side,
         coefficients: Vec<Poly>,
@@ -123,7 +121,7 @@ impl Recurrence {
         core: Series,
         delay: usize,
     ) -> Search<Self> {
-        let (prover, order) = (&mut board.prover, coefficients.len() - 1);
+        let order = coefficients.len() - 1;
         let scope = axis.scope(prover, order, delay);
         let mut parts = Vec::new();
         for (i, c) in coefficients.iter().enumerate() {
@@ -142,9 +140,8 @@ impl Recurrence {
         for (times, term) in &outside {
             raw = raw + *times * prover.poly(term)?;
         }
-        let boundary = [upper, lower, board.combination(outside)];
-        let (delay, forcing) = simplify(board, axis, order, delay, &raw)?;
-        let prover = &mut board.prover;
+        let boundary = [upper, lower, prover.combination(outside)];
+        let (delay, forcing) = simplify(prover, axis, order, delay, &raw)?;
         let (scope, value) = (axis.scope(prover, order, delay), prover.poly(&forcing)?);
         let zero = raw - &value;
         addends.push(Addend { times: Poly::one(), lemma: Some(vanishes(prover, &scope, &zero)?), zero });
@@ -233,10 +230,9 @@ fn peel(
 }
 
 /// The boundary terms in their simplest form, and the delay from which that holds. They often vanish but for the first n.
-fn simplify(board: &mut Board, axis: &Axis, order: usize, delay: usize, raw: &Poly) -> Search<(usize, Term)> {
+fn simplify(prover: &mut Prover, axis: &Axis, order: usize, delay: usize, raw: &Poly) -> Search<(usize, Term)> {
     let mut best: Option<(usize, usize, Term)> = None;
     for delay in delay..delay + 3 {
-        let prover = &mut board.prover;
         let scope = axis.scope(prover, order, delay);
         let (reduced, _) = reduce(prover, &scope, raw)?;
         let term = prover.term(&reduced);
@@ -248,20 +244,16 @@ fn simplify(board: &mut Board, axis: &Axis, order: usize, delay: usize, raw: &Po
         }
     }
     let (_, delay, term) = best.ok_or(GaveUp::Budget)?;
-    let scope = axis.scope(&board.prover, order, delay);
-    Ok((delay, neatly(board, &scope, term)?))
+    let scope = axis.scope(prover, order, delay);
+    Ok((delay, neatly(prover, &scope, term)?))
 }
 
 /// `term` as a textbook writes it, if that form is defined wherever `given` holds. It is not proved equal.
-pub(super) fn neatly(board: &mut Board, given: &Formula, term: Term) -> Search<Term> {
-    board.prover.opaque = false;
-    let neat = collected::write(board, given, &term, None);
-    board.prover.opaque = true;
-    let neat = neat?;
-    Ok(if is_defined(&mut board.prover, given, &neat)? { neat } else { term })
+pub(super) fn neatly(prover: &mut Prover, given: &Formula, term: Term) -> Search<Term> {
+    let neat = prover.with(Effort::TRANSPARENT, |prover| collected::write(prover, given, &term, None))?;
+    Ok(if is_defined(prover, given, &neat)? { neat } else { term })
 }
 
 pub(super) fn is_defined(prover: &mut Prover, given: &Formula, term: &Term) -> Search<bool> {
-    let duty = prover.context.theory.obligations(&term.equals(0), &given.free_variables())?;
-    prover.with(Effort::TRANSPARENT, |prover| Ok(prover.holds(given, &duty)))
+    prover.with(Effort::TRANSPARENT, |prover| collected::is_defined(prover, given, term))
 }

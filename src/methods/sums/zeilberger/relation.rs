@@ -12,22 +12,21 @@ use super::{DEPTH, explain, outside};
 use crate::algebra::{Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Fold, Formula, Term};
-use crate::solver::board::Board;
 use crate::solver::series::apart;
 use crate::solver::{GaveUp, Prover, Search};
 
 const MAX_ORDER: usize = 6;
 
-pub(super) fn prove(board: &mut Board, given: &Formula, sides: [&Term; 2]) -> Search<Proved> {
-    let difference = board.prover.poly(&(sides[0] - sides[1]))?;
-    let is_sum = |var: &Var| matches!(board.prover.atom(*var), Atom::Series { fold: Fold::Sum, .. });
+pub(super) fn prove(prover: &mut Prover, given: &Formula, sides: [&Term; 2]) -> Search<Proved> {
+    let difference = prover.poly(&(sides[0] - sides[1]))?;
+    let is_sum = |var: &Var| matches!(prover.atom(*var), Atom::Series { fold: Fold::Sum, .. });
     let sums = difference.variables().into_iter().filter(is_sum).collect_vec();
     for &lowest in sums.iter().filter(|_| sums.len() > 1) {
-        let Term::Series(series) = board.prover.atom_term(lowest) else { continue };
+        let Term::Series(series) = prover.atom_term(lowest) else { continue };
         let side = Side { weight: 1.into(), series: apart(given, &series), rest: 0.into() };
-        for axis in axes(&mut board.prover, given, &side)? {
-            if let Some(shifts) = shifts_through(&mut board.prover, &axis, &side, &sums)? {
-                return along(board, &axis, &side, &shifts, sides);
+        for axis in axes(prover, given, &side)? {
+            if let Some(shifts) = shifts_through(prover, &axis, &side, &sums)? {
+                return along(prover, &axis, &side, &shifts, sides);
             }
         }
     }
@@ -47,8 +46,8 @@ fn shifts_through(prover: &mut Prover, axis: &Axis, side: &Side, sums: &[Var]) -
 }
 
 /// Gosper's algorithm finds the mate for the claim's own coefficients, once their denominators are cleared.
-fn along(board: &mut Board, axis: &Axis, side: &Side, shifts: &[Var], sides: [&Term; 2]) -> Search<Proved> {
-    let (prover, order) = (&mut board.prover, shifts.len() - 1);
+fn along(prover: &mut Prover, axis: &Axis, side: &Side, shifts: &[Var], sides: [&Term; 2]) -> Search<Proved> {
+    let order = shifts.len() - 1;
     let difference = prover.poly(&(sides[0] - sides[1]))?;
     let multiple = |poly: &Poly, sum: Var| poly.coefficients_in(sum).get(1).cloned().unwrap_or_default();
     let claimed = shifts.iter().map(|&sum| multiple(&difference, sum)).collect_vec();
@@ -62,9 +61,8 @@ fn along(board: &mut Board, axis: &Axis, side: &Side, shifts: &[Var], sides: [&T
     let mate = Summand::read(prover, side.body(), &side.series.index)?.mate(prover, &axis.n, &coefficients)?;
     let mate = mate.ok_or_else(|| GaveUp::Stuck("the term has no mate for this recurrence".to_owned()))?;
     let leading = coefficients[order].clone();
-    let found = Recurrence::prove(board, axis, side, &(coefficients, mate), true)?;
+    let found = Recurrence::prove(prover, axis, side, &(coefficients, mate), true)?;
 
-    let prover = &mut board.prover;
     let scope = axis.scope(prover, order, found.delay);
     let factor = found.coefficients[order].divide(&leading).ok_or_else(outside)? * denominator;
     let zero = apply(prover, axis, &found.coefficients, &side.product())? - prover.poly(&found.forcing)?;
@@ -79,10 +77,10 @@ fn along(board: &mut Board, axis: &Axis, side: &Side, shifts: &[Var], sides: [&T
     let (mut lemmas, mut starts) = (vec![add_up(prover, &scope, [&factor, &difference], &addends)?], Vec::new());
     let statement = axis.given.implies(sides[0].equals(sides[1]));
     for place in 0..found.delay {
-        let (point, first) = (axis.point(&board.prover, place), base(board, axis, place, sides, DEPTH)?);
-        lemmas.extend([first.lemma, board.prover.congruence(&statement, &axis.n, &point)?]);
+        let (point, first) = (axis.point(prover, place), base(prover, axis, place, sides, DEPTH)?);
+        lemmas.extend([first.lemma, prover.congruence(&statement, &axis.n, &point)?]);
         starts.extend(first.derivation);
     }
-    let lemma = board.prover.prove(&statement, &lemmas)?;
-    Ok(Proved { lemma, derivation: explain::relation(board, axis, &found, starts)? })
+    let lemma = prover.prove(&statement, &lemmas)?;
+    Ok(Proved { lemma, derivation: explain::relation(prover, axis, &found, starts)? })
 }

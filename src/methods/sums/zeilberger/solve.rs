@@ -10,10 +10,9 @@ use crate::algebra::{Poly, Quotient, linear};
 use crate::kernel::Goal;
 use crate::logic::{Builtin, Formula, Term, fresh_name};
 use crate::methods::sums;
-use crate::solver::board::Board;
 use crate::solver::linear::equation::Linear;
 use crate::solver::linear::exponential;
-use crate::solver::{GaveUp, Search};
+use crate::solver::{GaveUp, Prover, Search};
 
 /// The largest degree of a ratio that is fitted to the first values.
 const MAX_FITTED: u32 = 5;
@@ -29,14 +28,14 @@ pub(super) struct Solver<'a> {
 }
 
 /// The value of `term` so many places after the start, with no sum in it.
-pub(super) fn initial(board: &mut Board, axis: &Axis, term: &Term, place: usize) -> Search<Term> {
-    let point = axis.point(&board.prover, place);
-    let (given, there) = (axis.given.replace(&axis.n, &point), board.prover.poly(&term.replace(&axis.n, point))?);
-    let (value, _) = reduce(&mut board.prover, &given, &there)?;
-    let value = board.prover.term(&value);
+pub(super) fn initial(prover: &mut Prover, axis: &Axis, term: &Term, place: usize) -> Search<Term> {
+    let point = axis.point(prover, place);
+    let (given, there) = (axis.given.replace(&axis.n, &point), prover.poly(&term.replace(&axis.n, point))?);
+    let (value, _) = reduce(prover, &given, &there)?;
+    let value = prover.term(&value);
     match value.contains(|part| matches!(part, Term::Series(_))) {
         true => {
-            let (context, range) = (board.prover.context, Goal::under(&given, &given).range);
+            let (context, range) = (prover.context, Goal::under(&given, &given).range);
             sums::closed_form(context, &value, &range).or_else(|_| super::closed_form(context, &value, &range))
         }
         false => Ok(value),
@@ -44,43 +43,42 @@ pub(super) fn initial(board: &mut Board, axis: &Axis, term: &Term, place: usize)
 }
 
 impl Solver<'_> {
-    pub fn formula(&self, board: &mut Board) -> Search<Term> {
+    pub fn formula(&self, prover: &mut Prover) -> Search<Term> {
         let (n, Recurrence { coefficients, forcing, .. }) = (&self.axis.n, self.found);
-        let scope = self.axis.given.and(Term::from(n).at_least(self.axis.point(&board.prover, self.anchor)));
+        let scope = self.axis.given.and(Term::from(n).at_least(self.axis.point(prover, self.anchor)));
         let formula = match &coefficients[..] {
-            [only] => Some(forcing / board.prover.factored(only)),
-            [first, last] => self.first_order(board, &scope, Quotient::new(-first, last.clone()), forcing)?,
-            _ => match self.fitted_ratio(board) {
-                Some(ratio) => self.first_order(board, &scope, Some(ratio), &0.into())?,
-                None => match self.constant(board)? {
+            [only] => Some(forcing / prover.factored(only)),
+            [first, last] => self.first_order(prover, &scope, Quotient::new(-first, last.clone()), forcing)?,
+            _ => match self.fitted_ratio(prover) {
+                Some(ratio) => self.first_order(prover, &scope, Some(ratio), &0.into())?,
+                None => match self.constant(prover)? {
                     Some(formula) => return Ok(formula + &self.found.side.rest),
                     None => None,
                 },
             },
         };
         let unsolved = || GaveUp::Stuck("no closed form was found for the recurrence".to_owned());
-        let formula = neatly(board, &scope, formula.ok_or_else(unsolved)? + &self.found.side.rest)?;
-        if is_defined(&mut board.prover, &scope, &formula)? { Ok(formula) } else { Err(unsolved()) }
+        let formula = neatly(prover, &scope, formula.ok_or_else(unsolved)? + &self.found.side.rest)?;
+        if is_defined(prover, &scope, &formula)? { Ok(formula) } else { Err(unsolved()) }
     }
 
-    fn value(&self, board: &mut Board, place: usize) -> Search<Term> {
-        initial(board, self.axis, &self.found.side.product(), self.anchor + place)
+    fn value(&self, prover: &mut Prover, place: usize) -> Search<Term> {
+        initial(prover, self.axis, &self.found.side.product(), self.anchor + place)
     }
 
     /// S = h(n) times a constant and a sum, where h solves the homogeneous equation.
     fn first_order(
         &self,
-        board: &mut Board,
+        prover: &mut Prover,
         scope: &Formula,
         ratio: Option<Quotient>,
         forcing: &Term,
     ) -> Search<Option<Term>> {
-        let (n, value) = (&self.axis.n, self.value(board, 0)?);
+        let (n, value) = (&self.axis.n, self.value(prover, 0)?);
         if value.is_zero() && forcing.is_zero() {
             return Ok(Some(value));
         }
         // A start that is not a number is moved to 0.
-        let prover = &mut board.prover;
         let (var, origin) = (prover.variable(n), &self.axis.start - Poly::from(self.axis.start.constant_term()));
         let moved = |poly: &Poly| poly.substitute(var, &(Poly::from(var) + &origin));
         let ratio = ratio.and_then(|ratio| Quotient::new(moved(&ratio.numerator), moved(&ratio.denominator)));
@@ -89,33 +87,32 @@ impl Solver<'_> {
         candidates.extend(with_ratio(prover, &ratio, n)?);
         let mut chosen = None;
         for h in candidates {
-            let h = h.replace(n, Term::from(n) - board.prover.term(&origin));
-            let h = shorter_indices(&mut board.prover, &h);
-            let first = initial(board, self.axis, &h, self.anchor)?;
-            let multiple = board.prover.tidy(&(&value / first))?;
-            if is_defined(&mut board.prover, scope, &multiple)? {
+            let h = h.replace(n, Term::from(n) - prover.term(&origin));
+            let h = shorter_indices(prover, &h);
+            let first = initial(prover, self.axis, &h, self.anchor)?;
+            let multiple = prover.tidy(&(&value / first))?;
+            if is_defined(prover, scope, &multiple)? {
                 chosen = Some((h, multiple));
                 break;
             }
         }
         let Some((h, mut multiple)) = chosen else { return Ok(None) };
         if !forcing.is_zero() {
-            let (j, leading) =
-                (fresh_name("j", &scope.free_variables()), board.prover.factored(&self.found.coefficients[1]));
-            let step = neatly(board, scope, forcing / (leading * self.axis.shift(&h, 1)))?.replace(n, &j);
-            let sum = Term::sum(step, &j, self.axis.point(&board.prover, self.anchor), Term::from(n) - 1);
-            multiple = multiple + sums::closed_form(board.prover.context, &sum, &Goal::under(scope, scope).range)?;
+            let (j, leading) = (fresh_name("j", &scope.free_variables()), prover.factored(&self.found.coefficients[1]));
+            let step = neatly(prover, scope, forcing / (leading * self.axis.shift(&h, 1)))?.replace(n, &j);
+            let sum = Term::sum(step, &j, self.axis.point(prover, self.anchor), Term::from(n) - 1);
+            multiple = multiple + sums::closed_form(prover.context, &sum, &Goal::under(scope, scope).range)?;
         }
         Ok(Some(multiple * h))
     }
 
     /// A rational function that the ratios of the first values follow, as the recurrence may not be the shortest.
-    fn fitted_ratio(&self, board: &mut Board) -> Option<Quotient> {
+    fn fitted_ratio(&self, prover: &mut Prover) -> Option<Quotient> {
         let (sum, name) = (self.found.side.product(), &self.axis.n);
         let first = self.axis.start.to_i64()? + self.anchor as i64;
         let points = first..first + 2 * i64::from(MAX_FITTED) + 6;
-        let values = points.clone().map(|n| Some(Poly::from(board.value(&sum.replace(name, n))?.as_rational()?)));
-        let (values, n) = (values.collect::<Option<Vec<_>>>()?, board.prover.variable(name));
+        let values = points.clone().map(|n| Some(Poly::from(prover.value(&sum.replace(name, n))?.as_rational()?)));
+        let (values, n) = (values.collect::<Option<Vec<_>>>()?, prover.variable(name));
         (0..=MAX_FITTED).find_map(|degree| {
             let rows = points.clone().zip(values.iter().tuple_windows()).map(|(n, (this, next))| {
                 let power = |j| Poly::from(n).pow(j);
@@ -129,59 +126,58 @@ impl Solver<'_> {
     }
 
     /// For constant coefficients: Fibonacci numbers, a period, or powers.
-    fn constant(&self, board: &mut Board) -> Search<Option<Term>> {
+    fn constant(&self, prover: &mut Prover) -> Search<Option<Term>> {
         let (name, order) = (&self.axis.n, self.found.order());
-        let (n, leading) = (board.prover.variable(name), &self.found.coefficients[order]);
+        let (n, leading) = (prover.variable(name), &self.found.coefficients[order]);
         let monic =
             self.found.coefficients[..order].iter().map(|c| (-c).divide(leading).filter(|c| c.degree_in(n) == 0));
         let start = self.axis.start.to_i64().and_then(|start| u32::try_from(start + self.anchor as i64).ok());
-        let forcing = board.prover.poly(&(&self.found.forcing / board.prover.term(leading)))?;
+        let forcing = prover.poly(&(&self.found.forcing / prover.term(leading)))?;
         let (Some(coefficients), Some(start)) = (monic.collect::<Option<Vec<_>>>(), start) else { return Ok(None) };
-        let Some(forcing) = exponential::read(&mut board.prover, &forcing, name, start) else { return Ok(None) };
+        let Some(forcing) = exponential::read(prover, &forcing, name, start) else { return Ok(None) };
         let mut initial = Vec::new();
         for place in 0..order {
-            let value = self.value(board, place)?;
-            initial.push(board.prover.poly(&value)?);
+            let value = self.value(prover, place)?;
+            initial.push(prover.poly(&value)?);
         }
         let linear = Linear { coefficients, forcing, start, initial };
         if linear.forcing.is_empty()
-            && let Some(formula) = self.fibonacci(board, &linear)?.or_else(|| self.periodic(board, &linear))
+            && let Some(formula) = self.fibonacci(prover, &linear)?.or_else(|| self.periodic(prover, &linear))
         {
             return Ok(Some(formula));
         }
         let Ok(solved) = linear.solve() else { return Ok(None) };
-        exponential::write(&mut board.prover, &[solved.homogeneous, solved.particular].concat(), name, start).map(Some)
+        exponential::write(prover, &[solved.homogeneous, solved.particular].concat(), name, start).map(Some)
     }
 
     /// fib(mn) and fib(mn + 1) satisfy S(n + 2) = lucas(m) S(n + 1) - (-1)^m S(n).
-    fn fibonacci(&self, board: &mut Board, linear: &Linear) -> Search<Option<Term>> {
+    fn fibonacci(&self, prover: &mut Prover, linear: &Linear) -> Search<Option<Term>> {
         let name = &self.axis.n;
         for m in 1..=4 {
             let expected = [-Term::from(-1).pow(m), Term::call(Builtin::Lucas, [m.into()])];
-            if linear.coefficients != expected.iter().map(|c| board.prover.poly(c)).collect::<Search<Vec<_>>>()? {
+            if linear.coefficients != expected.iter().map(|c| prover.poly(c)).collect::<Search<Vec<_>>>()? {
                 continue;
             }
             let basis = [0, 1].map(|offset| Term::call(Builtin::Fib, [Term::from(m) * name + offset]));
             let mut rows = Vec::new();
             for (n, value) in (i64::from(linear.start)..).zip(&linear.initial) {
-                let [a, b] = basis.each_ref().map(|fib| board.prover.poly(&fib.replace(name, n)));
+                let [a, b] = basis.each_ref().map(|fib| prover.poly(&fib.replace(name, n)));
                 rows.push(vec![a?, b?, value.clone()]);
             }
             let Some(multiples) = linear::solve(rows) else { continue };
-            let formula = board.combination(multiples.iter().map(|c| &c.numerator).zip(basis));
-            return neatly(board, &self.axis.given, formula).map(Some);
+            let formula = prover.combination(multiples.iter().map(|c| &c.numerator).zip(basis));
+            return neatly(prover, &self.axis.given, formula).map(Some);
         }
         Ok(None)
     }
 
-    fn periodic(&self, board: &mut Board, linear: &Linear) -> Option<Term> {
+    fn periodic(&self, prover: &mut Prover, linear: &Linear) -> Option<Term> {
         let (mut values, order) = (linear.initial.clone(), linear.initial.len());
         for place in 0..MAX_PERIOD {
             values.push(linear.coefficients.iter().zip(&values[place..]).map(|(c, value)| c * value).sum());
         }
         let period = (3..=MAX_PERIOD).find(|&period| values[period..period + order] == values[..order])?;
-        let value =
-            |residue: usize| board.prover.term(&values[(residue + period - linear.start as usize % period) % period]);
+        let value = |residue: usize| prover.term(&values[(residue + period - linear.start as usize % period) % period]);
         let remainder = Term::call(Builtin::Mod, [(&self.axis.n).into(), (period as i64).into()]);
         let cases = (0..period - 1).rev();
         Some(cases.fold(value(period - 1), |rest, r| Term::conditional(remainder.equals(r as i64), value(r), rest)))
