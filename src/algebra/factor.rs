@@ -50,6 +50,10 @@ impl Poly {
     pub fn divide(&self, divisor: &Self) -> Option<Self> {
         let (greatest, leading) = divisor.terms().last()?;
         let Some(&(var, _)) = greatest.powers().first() else { return Some(self.scale(&leading.inverse())) };
+        if self.terms().iter().chain(divisor.terms()).all(|(monomial, _)| monomial.degree() == monomial.degree_in(var))
+        {
+            return self.divide_in_one(divisor, var);
+        }
         let (mut rest, mut lower) = (self.coefficients_in(var), divisor.coefficients_in(var));
         let leading = lower.pop()?;
         let mut quotient = vec![Self::zero(); rest.len().saturating_sub(lower.len())];
@@ -60,6 +64,23 @@ impl Poly {
             }
         }
         rest.iter().all(Self::is_zero).then(|| Self::from_coefficients(var, &quotient))
+    }
+
+    /// The same where `var` is the only variable, so that each coefficient is a plain number.
+    fn divide_in_one(&self, divisor: &Self, var: Var) -> Option<Self> {
+        let ((top, leading), lower) = divisor.terms().split_last()?;
+        let (mut rest, scale) = (vec![Number::zero(); self.degree() as usize + 1], leading.inverse());
+        self.terms().iter().for_each(|(monomial, c)| rest[monomial.degree() as usize] = c.clone());
+        let mut quotient = Vec::new();
+        while let Some(k) = (rest.len() as u32 - 1).checked_sub(top.degree()) {
+            let entry = rest.pop()? * &scale;
+            for (monomial, c) in lower {
+                let target = &mut rest[(k + monomial.degree()) as usize];
+                *target = &*target - c * &entry;
+            }
+            quotient.push((Monomial::power(var, k), entry));
+        }
+        rest.iter().all(Number::is_zero).then(|| quotient.into())
     }
 
     /// The primitive greatest common divisor.

@@ -13,25 +13,28 @@ impl Prover<'_> {
         let Factored { mut constant, factors } = poly.factor();
         let mut written = Vec::new();
         for Factor { mut base, exponent } in factors {
-            if starts_with_minus(&self.term(&base)) {
+            let mut term = self.term(&base);
+            if starts_with_minus(&term) {
                 base = -base;
+                term = self.term(&base);
                 constant = constant * Number::from(-1).pow(exponent);
             }
-            written.push(Factor { base, exponent });
+            written.push((Factor { base, exponent }, term));
         }
         // A sign reads better inside a factor: (n + 1)(5 - n), not -(n + 1)(n - 5).
         let has_minus = |base: &Poly| base.terms().iter().any(|(_, c)| c.sign().is_lt());
         let mut turned = None;
         if constant.sign().is_lt()
-            && let Some(factor) = written.iter().find(|f| {
+            && let Some((factor, _)) = written.iter().find(|(f, _)| {
                 f.exponent % 2 == 1 && (f.base.terms().len() == 2 || f.base.degree() == 1) && has_minus(&f.base)
             })
         {
             (turned, constant) = (Some(factor.base.clone()), -constant);
         }
         let (mut above, mut below) = (Vec::new(), Vec::new());
-        for Factor { base, exponent } in written.into_iter().ordered_by(|factor| self.place(&factor.base)) {
-            match self.term(&base) {
+        for (Factor { base, exponent }, term) in written.into_iter().ordered_by(|(factor, _)| self.place(&factor.base))
+        {
+            match term {
                 Term::Div(one, divisor) if one.is_one() => below.push(divisor.pow(i64::from(exponent))),
                 Term::Add(terms) if turned == Some(base) => {
                     let mut terms = terms.iter().map(|term| -term.clone()).collect_vec();
