@@ -8,7 +8,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Monomial, Number, Order, Poly, Rational, Var, gcd, square_root};
+use super::{Monomial, Number, Order, Poly, Rational, Var, gcd, product, square_root};
 
 /// Small, or close to where a machine word overflows.
 fn integers() -> impl Strategy<Value = BigInt> {
@@ -104,6 +104,14 @@ proptest! {
     }
 
     #[test]
+    fn integers_agree_with_num_bigint_at_the_edge_of_a_word(a in integers(), b in integers(), k in 0..4u32) {
+        let (x, y) = (Rational::from(a.clone()), Rational::from(b.clone()));
+        prop_assert_eq!([&x + &y, &x * &y, x.pow(k)], [&a + &b, &a * &b, a.pow(k)].map(Rational::from));
+        let words = [&a, &b, &a].map(|n| n.to_i64().unwrap_or(i64::MIN));
+        prop_assert_eq!(product(&mut words.into_iter()), words.map(BigInt::from).into_iter().product::<BigInt>());
+    }
+
+    #[test]
     fn short_cuts_agree_with_num_bigint(a in long_integers(), b in long_integers(), c in long_integers()) {
         prop_assert_eq!(gcd(&(&a * &c), &(-&b * &c)), a.gcd(&b) * &c);
         for n in [&a * &a, &a * (&a + 2), b] {
@@ -131,5 +139,9 @@ proptest! {
         prop_assert_eq!(value(&p.pow(2), &point), &a * &a);
         prop_assert_eq!(value(&p.substitute(Var(0), &q), &point), value(&p, &[b, point[1].clone()]));
         prop_assert_eq!((&p + &q) * (&p - &q), &p * &p - &q * &q);
+        if q.degree() > 0 {
+            prop_assert_eq!((&p * &q + Poly::one()).divide(&q), None);
+            prop_assert_eq!((&p * &q).divide(&q), Some(p));
+        }
     }
 }

@@ -91,6 +91,17 @@ fn a_refutation_needs_an_example_that_meets_every_demand() {
 }
 
 #[test]
+fn an_example_carries_only_the_definitions_that_the_statement_rests_on() {
+    let problem = parse(
+        "real sequences x, y\nlet c = 2\nlet f(n) = x(n) + c\nlet g(n) = n\nlet h(n) = n\n\
+         assume y(0) > h(0)\nassume x(0) > g(0)\nprove f(1) > 5",
+    );
+    let example = Theory::new(&problem).exemplified(7, &[("x".into(), 1.into())].into()).unwrap();
+    assert_eq!(example.definitions.keys().join(" "), "c f g x");
+    assert!(example.statements.is_empty() && example.sequences.is_empty());
+}
+
+#[test]
 fn an_assumption_says_nothing_where_a_fractional_power_is_in_doubt() {
     let problem = parse("real sequence x\nassume (-1)^(n/2)*x(n) > 0\nprove x(1) != 0");
     let assumed = Theory::new(&problem).axiom(&Axiom::Assumption(1), 2, &mut Budget::new(1000)).unwrap();
