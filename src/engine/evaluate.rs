@@ -1,7 +1,7 @@
 //! The methods that need no idea: exact evaluation of a term, or of a claim at every point.
 
 use super::remainder;
-use crate::kernel::{Answer, Budget, Evaluator, Failure, Goal, Point, Proof};
+use crate::kernel::{Answer, Budget, Failure, Goal, Point, Proof};
 use crate::logic::{Formula, Substitution, Term};
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
@@ -14,12 +14,8 @@ pub(super) fn evaluated(answer: Answer, derivation: Derivation) -> Solution {
     Solution { answer, proof: Proof::Evaluation, derivation }
 }
 
-pub(super) fn evaluator(context: Context<'_>, steps: u64) -> Evaluator<'_> {
-    Evaluator::new(context.theory, Budget::new(steps))
-}
-
 fn term(context: Context, term: &Term, steps: u64) -> Result<Solution, Failure> {
-    match evaluator(context, steps).value(term, &Point::new()) {
+    match context.evaluator(steps).value(term, &Point::new()) {
         Ok(value) => Ok(evaluated(Answer::Equals((&value).into()), remainder::working(context, term))),
         Err(failure @ Failure::Undefined(..)) => {
             let answer = Answer::Fails { at: Substitution::new(), suggestions: Vec::new() };
@@ -46,7 +42,7 @@ pub(super) fn long_term(context: Context, closed: &Term) -> Search<Solution> {
 
 /// A true claim with no variable, if it is quick to evaluate.
 pub(super) fn closed_claim(context: Context, goal: &Goal) -> Search<Solution> {
-    let (mut evaluator, point) = (evaluator(context, SHORT), Point::new());
+    let (mut evaluator, point) = (context.evaluator(SHORT), Point::new());
     if !goal.range.variables.is_empty() || !matches!(evaluator.truth(&goal.claim, &point), Ok(true)) {
         return Err(GaveUp::Stuck("the claim is not true on sight".to_owned()));
     }
@@ -61,7 +57,7 @@ pub(super) fn closed_claim(context: Context, goal: &Goal) -> Search<Solution> {
 /// A claim that is true at each of finitely many points.
 pub(super) fn finite_range(context: Context, goal: &Goal) -> Search<Solution> {
     let mut count = 0u64;
-    let holds = evaluator(context, LONG).enumerate(&goal.range, &Point::new(), &mut |evaluator, point| {
+    let holds = context.evaluator(LONG).enumerate(&goal.range, &Point::new(), &mut |evaluator, point| {
         count += 1;
         evaluator.holds(&goal.claim, point)
     });

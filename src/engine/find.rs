@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::evaluate::{evaluated, evaluator, gave_up};
+use super::evaluate::{evaluated, gave_up};
 use crate::kernel::{Answer, Budget, Evaluator, Failure, Limit, Point, UNBOUNDED};
 use crate::logic::{Domain, Formula, Range, Term};
 use crate::solver::samples::Grid;
@@ -11,7 +11,7 @@ use crate::solver::{Context, GaveUp, Search, Solution};
 
 pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Search<Solution> {
     let (mut tried, mut undefined, mut found) = (0u64, 0u64, Vec::new());
-    let mut evaluator = evaluator(context, Budget::KERNEL);
+    let mut evaluator = context.evaluator(Budget::KERNEL);
     // Each point costs steps, so a range may be hopeless on its face.
     let size = Grid::new(range, &mut evaluator).size();
     if range.variables.len() == 1 && (Budget::KERNEL as usize / 4..usize::MAX).contains(&size) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::evaluate::{evaluator, gave_up};
+use super::evaluate::gave_up;
 use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
 use crate::logic::{Application, Builtin, Domain, Formula, Names, Range, Term, Variable, fresh_name};
 use crate::solver::working::{Block, Derivation, Prose, prose};
@@ -23,7 +23,7 @@ fn modulo(term: &Term, modulus: impl Into<Term>) -> Term {
 /// How a remainder is found by hand; nothing for any other term. Each formula in it has been evaluated.
 pub(super) fn working(context: Context, term: &Term) -> Derivation {
     let Term::Call(Builtin::Mod, arguments) = term else { return Vec::new() };
-    let mut working = Working { context, evaluator: evaluator(context, WORKING_STEPS), modulus: &arguments[1] };
+    let mut working = Working { context, evaluator: context.evaluator(WORKING_STEPS), modulus: &arguments[1] };
     working.whole(&arguments[0]).unwrap_or_default()
 }
 
@@ -39,7 +39,7 @@ impl Working<'_> {
     }
 
     fn readable(&self, term: &Term) -> Option<Term> {
-        let value = evaluator(self.context, QUICK).value(term, &Point::new()).ok()?;
+        let value = self.context.evaluator(QUICK).value(term, &Point::new()).ok()?;
         (value.bits() <= READABLE).then(|| (&value).into())
     }
 
@@ -156,7 +156,7 @@ pub(super) fn by_closed_forms(context: Context, term: &Term) -> Search<Solution>
         forms.push((part, form, lemma));
     }
     let closed = forms.iter().fold(term.clone(), |term, (part, form, _)| term.swap(part, form));
-    let value = evaluator(context, Budget::KERNEL).value(&closed, &Point::new()).map_err(gave_up)?;
+    let value = context.evaluator(Budget::KERNEL).value(&closed, &Point::new()).map_err(gave_up)?;
     let answer = Answer::Equals((&value).into());
     let duties = context.theory.duties(&context.theory.goal(context.statement, &answer)?)?;
     let (whole, mut lemmas) = (duties.formula(), Vec::new());
@@ -185,7 +185,7 @@ pub(super) fn by_closed_forms(context: Context, term: &Term) -> Search<Solution>
 fn slow_parts<'t>(context: Context, term: &'t Term, parts: &mut Vec<&'t Term>) {
     if !matches!(term, Term::Series(_) | Term::Apply(_)) {
         term.for_children(&mut |child| slow_parts(context, child, parts));
-    } else if evaluator(context, QUICK).truth(&term.integer(), &Point::new()).is_err() {
+    } else if context.evaluator(QUICK).truth(&term.integer(), &Point::new()).is_err() {
         parts.push(term);
     }
 }
@@ -200,7 +200,7 @@ fn close(prover: &mut Prover, part: &Term, derivation: &mut Derivation) -> Searc
         Term::Series(series) => (series.over(&series.low, &n), &series.high, series.low.clone()),
         Term::Apply(call) if let [far] = &call.arguments[..] => {
             let at = |index: Term| Term::Apply(Application { arguments: vec![index], ..(**call).clone() }.into());
-            let is_defined = |index: &i64| evaluator(context, QUICK).value(&at((*index).into()), &Point::new()).is_ok();
+            let is_defined = |index: &i64| context.evaluator(QUICK).value(&at((*index).into()), &Point::new()).is_ok();
             (at(n.clone()), far, (0..8).find(is_defined).unwrap_or(0).into())
         }
         _ => return Err(GaveUp::Stuck(format!("no closed form was found for {part}"))),

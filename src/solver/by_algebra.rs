@@ -1,7 +1,7 @@
 //! Claims that need no induction.
 
 use super::{Context, GaveUp, Lemma, Prover, Search, Solution};
-use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point, Prop};
+use crate::kernel::{Answer, Axiom, Goal, Point, Prop};
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::working::{Block, Link, prose};
 
@@ -12,7 +12,7 @@ impl Prover<'_> {
     /// The value of a term with no variable, if a little work finds it.
     pub fn value(&self, term: &Term) -> Option<Term> {
         const STEPS: u64 = 1_000_000;
-        let mut evaluator = Evaluator::new(self.context.theory, Budget::new(STEPS));
+        let mut evaluator = self.context.evaluator(STEPS);
         Some(Term::from(&evaluator.value(term, &Point::new()).ok()?))
     }
 
@@ -21,7 +21,7 @@ impl Prover<'_> {
         if !term.free_variables().is_empty() {
             return Ok(None);
         }
-        let mut evaluator = Evaluator::new(self.context.theory, Budget::new(EVALUATION_STEPS));
+        let mut evaluator = self.context.evaluator(EVALUATION_STEPS);
         let value = evaluator.value(term, &Point::new());
         self.normaliser.budget.spend(EVALUATION_STEPS - evaluator.budget.steps)?;
         value.ok().map(|value| self.axiom(Axiom::Evaluate(term.equals(&value)))).transpose()

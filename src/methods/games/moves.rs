@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::compiled::{Compiler, Expr, Operation, Test, conjuncts};
 use super::table::Choice;
-use crate::kernel::{Budget, Evaluator, Point, Rules};
+use crate::kernel::{Evaluator, Point, Rules};
 use crate::logic::{Formula, Name, Property, Relation, Term};
 use crate::solver::{Context, GaveUp, Search};
 
@@ -237,7 +237,7 @@ impl Listing<'_, '_> {
 impl<'t> Referee<'t> {
     pub fn new(context: Context<'t>, game: &Name) -> Search<Self> {
         let rules = context.theory.rules(game).ok_or_else(|| GaveUp::Stuck(format!("`{game}` is not a game")))?;
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(STEPS));
+        let mut evaluator = context.evaluator(STEPS);
         let coordinates = &rules.game.coordinates;
         let position = conditions(&rules.position, &mut Compiler { names: coordinates, evaluator: &mut evaluator });
         let mut families = Vec::new();

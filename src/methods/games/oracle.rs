@@ -37,7 +37,7 @@ impl<'t> Oracle<'t> {
     }
 
     pub fn evaluator(&self) -> Evaluator<'t> {
-        Evaluator::new(self.context().theory, Budget::new(Budget::KERNEL))
+        self.context().evaluator(Budget::KERNEL)
     }
 
     pub fn values(&self, terms: &[Term], point: &Point) -> Result<Vec<Number>, Failure> {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::table::Table;
 use super::{guess, measure, witness};
-use crate::kernel::{Budget, Evaluator, Move, Point, Rules, Step, Strategy};
+use crate::kernel::{Budget, Move, Point, Rules, Step, Strategy};
 use crate::logic::{Builtin, Formula, Name, Term};
 use crate::solver::matching::atoms;
 use crate::solver::{Context, Effort, GaveUp, Lemma, Phase, Prover, Search, unless_stuck};
@@ -133,7 +133,7 @@ impl Solved {
     /// The strategy's move from a position with no variable, its choices as numerals.
     pub fn winning_move(&self, context: Context, position: &[Term]) -> Option<Move> {
         let rules = context.theory.rules(&self.strategy.game)?;
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(Budget::KERNEL));
+        let mut evaluator = context.evaluator(Budget::KERNEL);
         let (here, nowhere) = (rules.at(position), Point::new());
         self.strategy.moves.iter().find_map(|Move { family, choices }| {
             let choices = choices

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::conditions::is_root;
 use super::table::{Choice, Row, Table};
 use crate::algebra::{Number, Order, Ordered, Poly, Var};
-use crate::kernel::{Atom, Budget, Evaluator, Move, Point, Rules};
+use crate::kernel::{Atom, Budget, Move, Point, Rules};
 use crate::logic::{Builtin, Formula, Name, Term};
 use crate::solver::tidy::minus_last;
 use crate::solver::{GaveUp, Multiple, Prover, Search};
@@ -157,7 +157,7 @@ impl Finder<'_, '_> {
     /// Each term and its neighbours, keeping the shortest of those with the same values.
     fn formulate(&mut self, terms: &[Term], points: &[Point]) -> Search<Vec<Formulated>> {
         let context = self.prover.context;
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(Budget::KERNEL));
+        let mut evaluator = context.evaluator(Budget::KERNEL);
         let mut pool = Vec::new();
         for term in terms {
             let values = points.iter().map(|point| evaluator.value(term, point).ok()?.to_i64()).collect_vec();

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::algebra::Poly;
-use crate::kernel::{Budget, Case, Evaluator, Function, Point};
+use crate::kernel::{Case, Function, Point};
 use crate::logic::{Application, Builtin, Name, Pattern, Term};
 use crate::solver::Prover;
 
@@ -133,6 +133,6 @@ impl Combination {
 /// Whether the index alone leaves the clause in play.
 fn fits(prover: &Prover, function: &Function, case: &Case, n: i64) -> bool {
     let point = Point::from_iter(function.index.map(|place| (function.formals[place].clone(), n.into())));
-    let mut evaluator = Evaluator::new(prover.context.theory, Budget::new(CLAUSE_STEPS));
+    let mut evaluator = prover.context.evaluator(CLAUSE_STEPS);
     case.applies().conjuncts().iter().all(|condition| evaluator.truth(condition, &point) != Ok(false))
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
+use crate::kernel::{Answer, Axiom, Goal, Point};
 use crate::logic::{Formula, Name, Range, Relation, Series, Term, Variable};
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, prose};
@@ -33,7 +33,7 @@ impl<'a> Values<'a> {
         let own = range.conditions.iter().flat_map(Formula::conjuncts).filter(is_own);
         let (conditions, others): (Vec<_>, Vec<_>) = own.partition(is_bound);
         let (bounds, mut all) = (Range { variables: vec![variable.clone()], conditions }, Vec::new());
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(ENUMERATION_STEPS));
+        let mut evaluator = context.evaluator(ENUMERATION_STEPS);
         let ended = evaluator.enumerate(&bounds, &Point::new(), &mut |evaluator, point| {
             let broken = others.iter().find(|condition| evaluator.truth(condition, point) == Ok(false));
             all.push((Term::from(&point[name]), broken.cloned()));

@@ -17,10 +17,6 @@ use crate::solver::working::{Block, Derivation, Prose, prose};
 const LONGEST_WALK: usize = 2000;
 const MOST_REASONS: usize = 4;
 
-fn evaluator<'t>(context: Context<'t>) -> Evaluator<'t> {
-    Evaluator::new(context.theory, Budget::new(Budget::KERNEL))
-}
-
 fn values(evaluator: &mut Evaluator, terms: &[Term]) -> Vec<Term> {
     terms.iter().map(|x| evaluator.value(x, &Point::new()).map_or_else(|_| x.clone(), |x| Term::from(&x))).collect()
 }
@@ -28,7 +24,7 @@ fn values(evaluator: &mut Evaluator, terms: &[Term]) -> Vec<Term> {
 /// Who wins from `position` and why, the winning move, and for one pile the positions to aim for.
 pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best: Option<&Move>) -> Derivation {
     let Some(rules) = context.theory.rules(&solved.strategy.game) else { return Vec::new() };
-    let mut evaluator = evaluator(context);
+    let mut evaluator = context.evaluator(Budget::KERNEL);
     let position = values(&mut evaluator, position);
     let losing = solved.strategy.losing.substitute(&pinned(rules, solved));
     let loses = evaluator.holds(&losing.substitute(&rules.at(&position)), &Point::new()) == Ok(true);
@@ -69,7 +65,7 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
 /// "the condition holds, as 11 < phi*7", or that it fails, at a position of numerals.
 pub(crate) fn why(context: Context, solved: &Solved, position: &[Term]) -> Prose {
     let Some(rules) = context.theory.rules(&solved.strategy.game) else { return Prose::default() };
-    let mut evaluator = evaluator(context);
+    let mut evaluator = context.evaluator(Budget::KERNEL);
     let (parts, here) = (solved.strategy.losing.disjuncts(), rules.at(position));
     let mut holds = |formula: &Formula| evaluator.holds(&formula.substitute(&here), &Point::new()) == Ok(true);
     let (verdict, reasons) = match parts.iter().find(|part| holds(part)) {

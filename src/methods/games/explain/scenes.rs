@@ -69,7 +69,7 @@ impl<'a, 't> Explainer<'a, 't> {
     pub fn new(prover: &'a mut Prover<'t>, rules: &'t Rules<'t>, solved: &'a Solved) -> Self {
         let pinned = pinned(rules, solved);
         Self {
-            evaluator: Evaluator::new(prover.context.theory, Budget::new(Budget::KERNEL)),
+            evaluator: prover.context.evaluator(Budget::KERNEL),
             here: rules.coordinates().iter().map(|x| x.substitute(&pinned)).collect(),
             losing: solved.strategy.losing.substitute(&pinned),
             piles: piles(rules),

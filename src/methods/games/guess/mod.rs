@@ -14,7 +14,6 @@ use itertools::Itertools;
 use super::moves::constants;
 use super::table::{Table, parameters};
 use crate::algebra::Ordered;
-use crate::kernel::{Budget, Evaluator};
 use crate::logic::{Formula, Name, Term};
 use crate::solver::Context;
 use atoms::{Atom, Pool};
@@ -105,7 +104,7 @@ impl Sample {
     fn new(context: Context, table: &Table) -> Option<Self> {
         let rules = context.theory.rules(&table.game)?;
         let free = table.fixed.iter().positions(Option::is_none).collect_vec();
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(1_000_000));
+        let mut evaluator = context.evaluator(1_000_000);
         let numbers = constants(rules, &mut evaluator).into_iter().chain(table.fixed.iter().flatten().copied());
         let (is_parameter, rows) = (parameters(rules), table.rows.iter().ordered_by(|row| !row.losing));
         Some(Self {

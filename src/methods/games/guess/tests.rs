@@ -20,7 +20,7 @@ fn guess(rules: &str, pinned: &[Option<i64>]) -> Option<String> {
         let best = conditions(context, &table).into_iter().next()?;
         let larger = table.enlarged(context).unwrap();
         assert!(table.complete || larger.rows.len() > table.rows.len(), "{rules}");
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(u64::MAX));
+        let mut evaluator = context.evaluator(u64::MAX);
         let (losing, winning): (Vec<_>, Vec<_>) = larger.rows.iter().partition(|row| row.losing);
         for row in [losing, winning].iter().flat_map(|rows| rows.iter().step_by(1 + rows.len() / 300)) {
             let point: Point = names.iter().cloned().zip(row.position.iter().map(|&x| x.into())).collect();
@@ -69,9 +69,8 @@ fn slopes_of_scaled_games_solve_their_equations() {
         });
         let Formula::Compare(_, _, bound) = &best.conjuncts()[0] else { panic!("{best} is no cone") };
         let equation = (bound.pow(2) * a).equals(bound * (a * b) + b).replace(&"n".into(), 1);
-        let holds = with_game("(n) { move n - 1 }", |context, _| {
-            Evaluator::new(context.theory, Budget::new(10_000)).truth(&equation, &Point::new())
-        });
+        let holds =
+            with_game("(n) { move n - 1 }", |context, _| context.evaluator(10_000).truth(&equation, &Point::new()));
         assert_eq!(holds, Ok(true), "{best}");
     }
 }
@@ -176,7 +175,7 @@ fn moves_are_those_that_the_kernel_allows() {
     let rules = "(x, y) { move (x - k^2, y + j) for k >= 1, j <= k/2 move ((x - k)/2, y) for k is prime
         move (x, y - d) for d | y, 1 <= d <= floor(x/3) move (x - 2, y + i) for integer i, abs(i) = 2 }";
     with_game(rules, |context, game| {
-        let mut evaluator = Evaluator::new(context.theory, Budget::new(u64::MAX));
+        let mut evaluator = context.evaluator(u64::MAX);
         let row = play_out(context, game, &[11, 6]).unwrap();
         let rules = context.theory.rules(game).unwrap();
         let mut allowed = Vec::new();

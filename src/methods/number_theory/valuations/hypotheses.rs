@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::algebra::{Number, Poly};
-use crate::kernel::{Budget, Evaluator, Point, Prop};
+use crate::kernel::{Point, Prop};
 use crate::logic::{Formula, Term, read_formula};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Effort, Lemma, Prover};
@@ -143,7 +143,7 @@ impl<'p, 't> Hypotheses<'p, 't> {
 
     /// The truth of a formula with no variable, if it is quick to find.
     pub fn truth(&self, formula: &Formula) -> Option<bool> {
-        let mut evaluator = Evaluator::new(self.prover.context.theory, Budget::new(EVALUATION_STEPS));
+        let mut evaluator = self.prover.context.evaluator(EVALUATION_STEPS);
         formula.free_variables().is_empty().then(|| evaluator.truth(formula, &Point::new()).ok())?
     }
 
