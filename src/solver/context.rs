@@ -20,7 +20,7 @@ const MAX_DEPTH: u8 = 8;
 /// How much a rule does for a goal. A caller may rule out the later ones.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
-    /// Passes on goals that are true if this one is.
+    /// Proves nothing itself: it tries a few points, or passes on simpler goals from which this one follows.
     Safe,
     /// Does what a written proof may leave unsaid.
     Routine,
@@ -54,8 +54,10 @@ pub(crate) struct Rule {
 /// Everything that the solver can do, in the order in which it is tried.
 pub(crate) struct Methods {
     pub rules: &'static [Rule],
-    pub closed_forms: &'static [fn(Context, &Term, &Range) -> Search<Term>],
+    pub closed_forms: &'static [ClosedForm],
 }
+
+type ClosedForm = fn(Context, &Term, &Range) -> Search<Term>;
 
 /// Whether the time is up, or the user has cancelled.
 pub(crate) type Stop = Box<dyn Fn() -> bool>;

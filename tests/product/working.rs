@@ -63,8 +63,8 @@ fn a_reason_names_the_conditions_that_it_needs() {
 
 #[test]
 fn a_base_case_outside_the_range_is_accounted_for() {
-    says("prove 5 <= n for 5 | n!", "Base. The range leaves out n = 0, so there is nothing to check.");
-    says("prove 5 <= n for 5 | n!", "Where the range has n + 1 but not n,");
+    says("prove 2^n > 3 for 2^n > n + 1", "Base. The range leaves out n = 0, so there is nothing to check.");
+    says("prove 2^n > 3 for 2^n > n + 1", "Where the range has n + 1 but not n,");
 }
 
 #[test]

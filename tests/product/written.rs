@@ -60,7 +60,7 @@ fn a_false_claim_is_refuted_whatever_its_proof() {
 #[test]
 fn a_proof_cannot_assume_its_own_claim() {
     for plan in ["proof", "proof by strong induction on 0"] {
-        let source = format!("prove sum(i, i = 1..n) = n(n+1)/2 {plan} {{ have 2 sum(i, i = 1..n) = n^2 + n }}");
+        let source = format!("prove 3^n > n^3 - 1 {plan} {{ have 3^n - n^3 + 1 > 0 }}");
         assert_eq!(last_finding(&source).verdict(), Verdict::Unknown, "{plan}");
     }
 }

@@ -13,6 +13,7 @@ const BRIEF: Effort = Effort::TRANSPARENT.within(6, 2_000_000);
 const LONG: Effort = Effort::TRANSPARENT.within(300, 5_000_000);
 /// What the solver's other rules may spend on one link.
 const RULE_STEPS: u64 = 20_000_000;
+const FIRST_STEPS: u64 = 200_000;
 
 /// One thing to show.
 pub(super) struct Task<'a> {
@@ -65,10 +66,13 @@ pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, S
 }
 
 fn by_any_rule(prover: &mut Prover, task: &Task, known: &Formula, last: Phase) -> Option<(Lemma, Support)> {
-    let mut choices = [(task.given, Support::Given), (known, Support::Earlier)].into_iter().dedup_by(|a, b| a.0 == b.0);
-    choices.find_map(|(given, support)| {
-        Some((prover.context.lend(RULE_STEPS, |_| prover.solve(given, task.claim, last)).ok()?.0, support))
-    })
+    let mut attempt = |given, steps, support| {
+        Some((prover.context.lend(steps, |_| prover.solve(given, task.claim, last)).ok()?.0, support))
+    };
+    // A link that needs the earlier ones may be hard without them, so that is at first tried only briefly.
+    attempt(task.given, FIRST_STEPS, Support::Given)
+        .or_else(|| (known != task.given).then(|| attempt(known, RULE_STEPS, Support::Earlier))?)
+        .or_else(|| attempt(task.given, RULE_STEPS, Support::Given))
 }
 
 fn by_algebra(prover: &mut Prover, task: &Task, effort: Effort) -> Search<Option<(Lemma, Support)>> {

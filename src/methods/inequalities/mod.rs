@@ -147,6 +147,8 @@ fn induct(prover: &mut Prover, scheme: &Scheme) -> Search<Shown> {
         .or_else(|_| step::induct(prover, scheme, 0))
         .or_else(|_| strengthen::series(prover, scheme, &samples))
         .or_else(|_| strengthen::recurrence(prover, scheme, &samples))?;
+    // That the conditions are defined is no condition of the user's.
+    let dropped = dropped.into_iter().filter(|condition| !matches!(condition, Formula::Implies(..))).collect_vec();
     if !dropped.is_empty() {
         let remark = prose!["The claim holds even without the condition that ", Formula::all(dropped), "."];
         shown.working.insert(0, Block::Paragraph(remark));

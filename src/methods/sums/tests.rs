@@ -182,9 +182,13 @@ fn roots_with_a_surd_may_differ_by_an_integer() {
 
 #[test]
 fn a_parameter_that_the_range_fixes_is_put_in() {
-    for range in
-        ["a = 1, b = 1", "a = b", "natural a, b, a < 1, b < 1", "a in 2..2, b^2 = 4", "real a, real b, 2a - 2b = 0"]
-    {
+    for range in [
+        "a = 1, b = 1",
+        "a = b",
+        "natural a, b, a < 1, b < 1",
+        "natural b, a in 2..2, b^2 = 4",
+        "real a, real b, 2a - 2b = 0",
+    ] {
         let form = result(&format!("derive sum((k + a - b)*k!, k = 0..n) for {range}"));
         assert_eq!(form.to_string(), "(n + 1)! - 1", "{range}");
     }

@@ -134,7 +134,7 @@ pub(crate) fn cancel(context: Context, goal: &Goal) -> Search<Solution> {
     let Formula::Compare(left, _, right) = &goal.claim else { return Err(inapplicable()) };
     let factor = |side: &Term| if let Term::Mul(factors) = side { factors[0].as_rational() } else { None };
     let has_factor = factor(left).is_some_and(|own| Some(own) == factor(right));
-    if has_factor || Difference::between(left, right).has_cancelled {
+    if left != right && (has_factor || Difference::between(left, right).has_cancelled) {
         rearrange(context, goal)
     } else {
         Err(inapplicable())

@@ -113,7 +113,7 @@ impl Hypotheses<'_, '_> {
         }
         // At another prime q, nothing new is said if q is p.
         for (q, x) in valuations_in(formula).into_iter().filter(|(q, _)| q != p) {
-            if let Some(equal) = self.prover.rewrite(p, &q, |t| valuation(t, &x).equals(valuation(&q, &x))).ok() {
+            if let Ok(equal) = self.prover.rewrite(p, &q, |t| valuation(t, &x).equals(valuation(&q, &x))) {
                 self.rule(p, &[equal], &valuation(p, &x).equals(valuation(&q, &x)), None);
             }
         }
