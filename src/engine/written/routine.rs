@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::logic::{Formula, Property, Term};
 use crate::methods::number_theory::valuations;
+use crate::solver::matching::atoms;
 use crate::solver::{Effort, GaveUp, Lemma, Phase, Prover, Search, unless_stuck};
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
@@ -66,13 +67,20 @@ pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, S
 }
 
 fn by_any_rule(prover: &mut Prover, task: &Task, known: &Formula, last: Phase) -> Option<(Lemma, Support)> {
-    let mut attempt = |given, steps, support| {
-        Some((prover.context.lend(steps, |_| prover.solve(given, task.claim, last)).ok()?.0, support))
-    };
+    let subjects = atoms(task.claim);
+    let is_related = |part: &Formula| atoms(part).iter().all(|x| !matches!(x, Term::Series(_)) || subjects.contains(x));
+    let related = task.given.and(Formula::all(known.conjuncts().into_iter().filter(is_related)));
     // A link that needs the earlier ones may be hard without them, so that is at first tried only briefly.
-    attempt(task.given, FIRST_STEPS, Support::Given)
-        .or_else(|| (known != task.given).then(|| attempt(known, RULE_STEPS, Support::Earlier))?)
-        .or_else(|| attempt(task.given, RULE_STEPS, Support::Given))
+    let choices = [
+        (task.given, FIRST_STEPS, Support::Given),
+        (&related, FIRST_STEPS, Support::Earlier),
+        (known, RULE_STEPS, Support::Earlier),
+        (task.given, RULE_STEPS, Support::Given),
+    ];
+    choices.into_iter().find_map(|(given, steps, support)| {
+        let (lemma, _) = prover.context.lend(steps, |_| prover.solve(given, task.claim, last)).ok()?;
+        Some((lemma, if known == task.given { Support::Given } else { support }))
+    })
 }
 
 fn by_algebra(prover: &mut Prover, task: &Task, effort: Effort) -> Search<Option<(Lemma, Support)>> {
