@@ -83,8 +83,8 @@ impl Account {
 #[derive(Clone)]
 enum Memo {
     Settled(Solution),
-    /// It is in progress, or no rule up to this phase settled it.
-    Open(Phase),
+    /// It is in progress, or no rule up to this phase settled it from this depth.
+    Open(Phase, u8),
 }
 
 pub(crate) struct Solver {
@@ -217,9 +217,9 @@ impl<'t> Context<'t> {
         let known = memo.borrow().get(goal).cloned();
         let found = match known {
             Some(Memo::Settled(solution)) => solution,
-            Some(Memo::Open(phase)) if phase >= self.last_phase => return Err(stuck()),
+            Some(Memo::Open(phase, depth)) if phase >= self.last_phase && depth <= self.depth => return Err(stuck()),
             _ => {
-                memo.borrow_mut().insert(goal.clone(), Memo::Open(self.last_phase));
+                memo.borrow_mut().insert(goal.clone(), Memo::Open(self.last_phase, self.depth));
                 let inner = Self { depth: self.depth + 1, ..self };
                 let rules = self.rules(goal).filter(|rule| rule.phase <= self.last_phase);
                 let found = rules.take_while(|_| !self.has_stopped()).find_map(|rule| (rule.run)(inner, goal).ok());
@@ -240,7 +240,7 @@ impl<'t> Context<'t> {
     pub fn open(self, goal: &Goal) {
         self.solver
             .iter()
-            .for_each(|solver| drop(solver.memo.borrow_mut().insert(goal.clone(), Memo::Open(Phase::Exhaust))));
+            .for_each(|solver| drop(solver.memo.borrow_mut().insert(goal.clone(), Memo::Open(Phase::Exhaust, 0))));
     }
 
     /// A closed form for a term with sums or recurrences in it. It is the caller's to prove.

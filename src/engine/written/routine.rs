@@ -77,9 +77,9 @@ fn by_any_rule(prover: &mut Prover, task: &Task, known: &Formula, last: Phase) -
         (known, RULE_STEPS, Support::Earlier),
         (task.given, RULE_STEPS, Support::Given),
     ];
-    choices.into_iter().find_map(|(given, steps, support)| {
+    choices.into_iter().unique_by(|(given, steps, _)| (*given, *steps)).find_map(|(given, steps, support)| {
         let (lemma, _) = prover.context.lend(steps, |_| prover.solve(given, task.claim, last)).ok()?;
-        Some((lemma, if known == task.given { Support::Given } else { support }))
+        Some((lemma, if given == task.given { Support::Given } else { support }))
     })
 }
 

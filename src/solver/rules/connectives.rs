@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{by_parts, by_way_of, inapplicable};
+use super::{by_parts, by_way_of, inapplicable, to_show};
 use crate::kernel::Goal;
 use crate::logic::{Builtin, Formula, Term};
 use crate::solver::matching::atoms;
@@ -28,15 +28,12 @@ pub(crate) fn unrelated_parts(context: Context, goal: &Goal) -> Search<Solution>
 
 pub(crate) fn conjunction(context: Context, goal: &Goal) -> Search<Solution> {
     let Formula::And(parts) = &goal.claim else { return Err(inapplicable()) };
-    let part = |(place, part): (usize, &Formula)| {
-        (
-            prose!["To show that ", part, ":"],
-            goal.with_claim(part.clone()).supposing(&Formula::all(parts[..place].to_vec())),
-        )
-    };
-    let alone = parts.iter().map(|part| (prose!["To show that ", part, ":"], goal.with_claim(part.clone())));
-    by_parts(context, goal, alone.collect())
-        .or_else(|_| by_parts(context, goal, parts.iter().enumerate().map(part).collect()))
+    let alone = parts.iter().map(|part| to_show(goal.with_claim(part.clone())));
+    let in_order = parts
+        .iter()
+        .enumerate()
+        .map(|(place, part)| to_show(goal.with_claim(part.clone()).supposing(&Formula::all(parts[..place].to_vec()))));
+    by_parts(context, goal, alone.collect()).or_else(|_| by_parts(context, goal, in_order.collect()))
 }
 
 pub(crate) fn equivalence(context: Context, goal: &Goal) -> Search<Solution> {
@@ -55,8 +52,7 @@ pub(crate) fn guarded_cases(context: Context, goal: &Goal) -> Search<Solution> {
             (is_plain(&guard) && !rest.is_empty()).then(|| (place, guard, Formula::all(rest)))
         })
         .ok_or_else(inapplicable)?;
-    let others = Formula::any(parts.iter().enumerate().filter(|(other, _)| *other != place).map(|(_, x)| x.clone()));
-    let cases = [(guard.clone(), rest), (!guard, others)];
+    let cases = [(guard.clone(), rest), (!guard, Formula::any(all_but(parts, place)))];
     let cases = cases.map(|(case, claim)| (prose!["Case ", &case, "."], goal.with_claim(claim).supposing(&case)));
     if cases.iter().any(|(_, case)| refute::at_a_glance(context, case).is_ok()) {
         return Err(inapplicable());
@@ -70,11 +66,14 @@ pub(crate) fn disjunction(context: Context, goal: &Goal) -> Search<Solution> {
     let outright =
         |part: &Formula| by_way_of(context, goal, &goal.with_claim(part.clone()), prose!["In fact ", part, "."]);
     let otherwise = |place: usize| {
-        let others = parts.iter().enumerate().filter(|(other, _)| *other != place);
-        let denials = Formula::all(others.map(|(_, other)| !other.clone()));
+        let denials = Formula::all(all_but(parts, place).map(|other| !other));
         let inner = goal.with_claim(parts[place].clone()).supposing(&denials);
         by_way_of(context, goal, &inner, prose!["Suppose that ", denials, "."])
     };
     let found = parts.iter().find_map(|part| outright(part).ok());
     found.or_else(|| (0..parts.len()).rev().take(2).find_map(|place| otherwise(place).ok())).ok_or_else(inapplicable)
+}
+
+fn all_but(parts: &[Formula], place: usize) -> impl Iterator<Item = Formula> {
+    parts[..place].iter().chain(&parts[place + 1..]).cloned()
 }

@@ -6,7 +6,7 @@ pub(crate) mod normal_form;
 pub(crate) mod stronger;
 pub(crate) mod terms;
 
-use super::working::{Block, Derivation, Prose};
+use super::working::{Block, Derivation, Prose, prose};
 use super::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};
 use crate::kernel::{Answer, Goal};
 
@@ -43,4 +43,9 @@ fn by_parts(context: Context, goal: &Goal, parts: Vec<(Prose, Goal)>) -> Search<
         derivation.push(Block::section(title, working));
     }
     conclude(prover, goal, &lemmas, derivation)
+}
+
+/// A part for `by_parts`, under its own claim.
+fn to_show(part: Goal) -> (Prose, Goal) {
+    (prose!["To show that ", &part.claim, ":"], part)
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::normal_form::Difference;
-use super::{by_parts, by_way_of, inapplicable};
+use super::{by_parts, by_way_of, inapplicable, to_show};
 use crate::algebra::Rational;
 use crate::kernel::Goal;
 use crate::logic::{Formula, Relation, Term};
@@ -86,10 +86,10 @@ pub(crate) fn termwise_sign(context: Context, goal: &Goal) -> Search<Solution> {
     let (Term::Add(terms), Relation::Ge | Relation::Gt) = (left - right, relation) else { return Err(inapplicable()) };
     let likely = |claim: Formula| Some(goal.with_claim(claim)).filter(|part| refute::survives(context, part));
     let strict = terms.iter().position(|term| *relation == Relation::Gt && likely(term.above(0)).is_some());
-    let parts = terms.iter().enumerate().map(|(place, term)| {
-        let part = likely(if strict == Some(place) { term.above(0) } else { term.at_least(0) })?;
-        Some((prose!["To show that ", &part.claim, ":"], part))
-    });
+    let parts = terms
+        .iter()
+        .enumerate()
+        .map(|(place, term)| likely(if strict == Some(place) { term.above(0) } else { term.at_least(0) }).map(to_show));
     let parts = parts.collect::<Option<Vec<_>>>().filter(|_| *relation == Relation::Ge || strict.is_some());
     by_parts(context, goal, parts.ok_or_else(inapplicable)?)
 }
