@@ -85,7 +85,7 @@ fn rewritten(source: &str, problem: &Problem, core: &dyn Fn(usize) -> Option<Str
 
 /// It declares only what the statement did.
 fn core_text(source: &str, problem: &Problem, index: usize) -> Option<String> {
-    let Statement { content, row, undeclared, span, .. } = &problem.statements[index];
+    let Statement { content, row, undeclared, span, induction, .. } = &problem.statements[index];
     let mut content = content.clone().ok()?;
     let unknowns = content.range_mut().map(|range| range.variables.iter().map(|variable| &variable.name).join(", "));
     content.range_mut().into_iter().for_each(|range| range.variables.retain(|v| !undeclared.contains(&v.name)));
@@ -104,7 +104,7 @@ fn core_text(source: &str, problem: &Problem, index: usize) -> Option<String> {
         {
             format!("solve {game}")
         }
-        _ => content_text(problem, index, &content)?,
+        _ => content_text(problem, index, &content)? + &induction.iter().map(|demand| format!(" {demand}")).join(""),
     };
     // The file keeps the user's own name for a definition that hides a built-in.
     (text.matches(OWN).count() <= span.text(source).matches(OWN).count()).then_some(text)

@@ -177,7 +177,7 @@ fn remedy(before: &str, found: &str) -> Option<&'static str> {
         (_, ".") => "a decimal has digits on both sides of its point, and bounds are joined by `..`",
         (_, ";") => "a `;` may only close a statement; conditions are separated by commas",
         ('0'..='9', ",") => "write numbers without commas, as in `1000` or `1.5`",
-        (_, "by") => "only `derive` and `table` take a method",
+        (_, "by") => "`prove` takes `by induction`, and `derive` and `table` take a method of summation",
         (_, "for") => "`compute` takes no `for`, and other statements take one, with commas between its conditions",
         _ if !found.is_ascii() => "write it in plain characters, such as `*`, `^2`, `<=` and `sqrt(x)`",
         _ => return None,

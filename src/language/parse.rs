@@ -14,7 +14,8 @@ use super::scope::{Kind, Scope, Use, defined_by, uses_faulty};
 use super::statement::{Meaning, not_an_unknown};
 use super::table::Family;
 use super::{
-    Arbitrary, Content, Definition, Diagnostic, Name, Plan, Problem, Row, Span, Statement, Variable, WrittenProof,
+    Arbitrary, Content, Definition, Diagnostic, Domain, Induction, Name, Plan, Problem, Range, Row, Span, Statement,
+    Variable, WrittenProof,
 };
 
 /// The longest source that is read, in bytes.
@@ -62,7 +63,7 @@ impl<'a> File<'a> {
         let (defined, span) = (defined_by(&chunk), chunk.span);
         let (start, line) = self.statements.last().map_or((0, 1), |last| (last.span.start, last.line));
         let line = line + self.source[start..span.start].matches('\n').count();
-        let (mut mentions, mut proof) = (Mentions::default(), None);
+        let (mut mentions, mut proof, mut induction) = (Mentions::default(), None, None);
         let is_current = self.scope.reading == Reading::Current;
         let supported = if is_current { check_supported(self.source, span, &self.scope) } else { Ok(()) };
         let meaning = supported.and(chunk.surface).and_then(|surface| {
@@ -85,6 +86,7 @@ impl<'a> File<'a> {
             if let Some(argument) = &surface.proof {
                 proof = Some(Arc::new(resolver.proof(argument, Cursor { offset: span.start, line })?));
             }
+            induction = surface.induction.map(|on| Induction { on: on.map(|word| word.text.into()) });
             mentions = resolver.mentions;
             Ok(meaning)
         });
@@ -92,9 +94,13 @@ impl<'a> File<'a> {
             self.scope.enter(name, kind, span);
         }
         let mut letters = Letters::default();
+        let counter = match proof.as_deref() {
+            Some(WrittenProof { plan: Plan::Induction(name), .. }) => Some(name),
+            _ => induction.as_ref().and_then(|induction| induction.on.as_ref()),
+        };
         let parts = meaning.and_then(|mut meaning| {
             if is_current {
-                letters = self.assign_kinds(&mut meaning, &mentions, span, proof.as_deref())?;
+                letters = self.assign_kinds(&mut meaning, &mentions, span, counter)?;
             }
             self.record(meaning, &mentions, span)
         });
@@ -115,7 +121,16 @@ impl<'a> File<'a> {
         self.mentions.extend(std::iter::repeat_n(mentions, parts.len()));
         self.statements.extend(parts.into_iter().map(|(content, row)| {
             let (undeclared, doubtful) = (undeclared.clone(), doubtful.clone());
-            Statement { span, line, content, undeclared, doubtful, row, proof: proof.take() }
+            Statement {
+                span,
+                line,
+                content,
+                undeclared,
+                doubtful,
+                row,
+                proof: proof.take(),
+                induction: induction.take(),
+            }
         }));
     }
 
@@ -124,10 +139,9 @@ impl<'a> File<'a> {
         meaning: &mut Meaning,
         mentions: &Mentions,
         span: Span,
-        proof: Option<&WrittenProof>,
+        counter: Option<&Name>,
     ) -> Resolved<Letters> {
         let kinds = Kinds { source: self.source, scope: &self.scope, mentions, span };
-        let counter = proof.and_then(|proof| if let Plan::Induction(name) = &proof.plan { Some(name) } else { None });
         match meaning {
             Meaning::Question(content) => kinds.assign(content, counter),
             Meaning::Table(family) => {
@@ -218,6 +232,11 @@ impl<'a> File<'a> {
             } else if self.scope.reading == Reading::FirstRelease && content.has_lookalikes() {
                 statement.content =
                     Err(Diagnostic::new("one letter is both a variable and a constant").label(statement.span, "here"));
+            } else if let (Content::Prove { range, .. }, Some(Induction { on: Some(name) })) =
+                (&*content, &statement.induction)
+                && range.domain(name).is_none_or(|domain| domain == Domain::Real)
+            {
+                statement.content = Err(no_counter(name, range, statement.span));
             } else if let (Content::Prove { range, .. }, Some(proof)) = (content, &mut statement.proof)
                 && let Err(error) = Arc::make_mut(proof).complete(&parameters, range)
             {
@@ -260,6 +279,17 @@ impl<'a> File<'a> {
         }
         faults
     }
+}
+
+fn no_counter(name: &str, range: &Range, span: Span) -> Diagnostic {
+    let fault = if range.domain(name).is_some() { "is real" } else { "is not a variable of the claim" };
+    let help = match range.variables.iter().find(|variable| variable.domain != Domain::Real) {
+        Some(whole) => format!("did you mean `by induction on {}`?", whole.name),
+        None => "leave out `by induction`, or state the claim for whole numbers".into(),
+    };
+    Diagnostic::new(format!("induction is on a whole-number variable, and `{name}` {fault}"))
+        .label(span, format!("no induction on `{name}`"))
+        .help(help)
 }
 
 /// What one written statement stands for.

@@ -157,6 +157,8 @@ pub(super) enum Line<'a> {
 pub(super) struct Surface<'a> {
     pub form: Form<'a>,
     pub proof: Option<Argument<'a>>,
+    /// Present after `by induction`, with the name after `on`.
+    pub induction: Option<Option<Word<'a>>>,
     pub is_latex: bool,
     /// The names that occur somewhere without a bracket after them.
     pub alone: BTreeSet<&'a str>,

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{
-    Arbitrary, Builtin, Clause, Content, Domain, Fold, Formula, Game, Names, Pattern, Problem, Range, Relation, Term,
-    Variable,
+    Arbitrary, Builtin, Clause, Content, Domain, Fold, Formula, Game, Induction, Names, Pattern, Problem, Range,
+    Relation, Term, Variable,
 };
 use crate::algebra::Rational;
 
@@ -32,6 +32,13 @@ impl Display for Range {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let declarations = self.variables.iter().map(|Variable { name, domain }| format!("{} {name}", domain.name()));
         write!(out, "{}", declarations.chain(self.conditions.iter().map(Formula::to_string)).format(", "))
+    }
+}
+
+impl Display for Induction {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str("by induction")?;
+        self.on.iter().try_for_each(|name| write!(out, " on {name}"))
     }
 }
 

@@ -68,6 +68,14 @@ pub(crate) struct Statement {
     pub row: Option<Row>,
     /// The user's own proof of a `prove`. The kernel never reads it.
     pub proof: Option<Arc<WrittenProof>>,
+    pub induction: Option<Induction>,
+}
+
+/// The demand that a claim be proved by induction.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Induction {
+    /// A whole-number variable of the claim.
+    pub on: Option<Name>,
 }
 
 /// Where a `derive` stands in the `table` statement that it came from.
@@ -143,7 +151,16 @@ pub(crate) enum Content {
 
 impl Statement {
     pub fn new(span: Span, line: usize, content: Result<Content, Diagnostic>) -> Self {
-        Self { span, line, content, undeclared: Names::new(), doubtful: Names::new(), row: None, proof: None }
+        Self {
+            span,
+            line,
+            content,
+            undeclared: Names::new(),
+            doubtful: Names::new(),
+            row: None,
+            proof: None,
+            induction: None,
+        }
     }
 }
 

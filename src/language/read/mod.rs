@@ -58,9 +58,12 @@ pub(super) fn read(source: &str, reading: Reading) -> Vec<Chunk<'_>> {
                 let (offset, is_latex) = (span.start, token::is_latex(text));
                 let (alone, series, fault) = Default::default();
                 let mut reader = Reader { source, reading, offset, is_latex, alone, series, fault };
-                let form = reader.statement(next(&mut pairs));
+                let statement = next(&mut pairs);
+                let induction = children(&statement, Rule::induction).last();
+                let induction = induction.map(|words| child(&words, Rule::name).map(|name| reader.word(name)));
+                let form = reader.statement(statement);
                 let proof = pairs.find(|pair| pair.as_rule() == Rule::proof).map(|proof| reader.proof(proof));
-                reader.fault.map_or(Ok(Surface { form, proof, is_latex, alone: reader.alone }), Err)
+                reader.fault.map_or(Ok(Surface { form, proof, induction, is_latex, alone: reader.alone }), Err)
             });
             Chunk { span, surface, heading: heading(text) }
         })
