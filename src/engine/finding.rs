@@ -14,6 +14,7 @@ use crate::logic::{
 };
 use crate::methods::games::position_range;
 use crate::solver::matching::cited;
+pub(crate) use crate::solver::working::Citation;
 use crate::solver::working::{Derivation, Prose, prose};
 
 /// How a statement fared.
@@ -62,12 +63,6 @@ impl fmt::Display for Verdict {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Citation {
-    Label(Name),
-    Line(usize),
-}
-
 /// An entry that the kernel has accepted: there is no other way to make one.
 #[derive(Clone, Debug)]
 pub(crate) struct Settlement {
@@ -88,10 +83,7 @@ impl Settlement {
         let theorem = theory.check(&entry)?;
         let entry = Entry { statement: theorem.statement(), answer: theorem.answer().clone(), proof: entry.proof };
         let facts = theorem.facts().iter().map(ToString::to_string).collect();
-        let name = |place: usize| match &theory.problem.statements[place] {
-            Statement { content: Ok(Content::Prove { label: Some(label), .. }), .. } => Citation::Label(label.clone()),
-            statement => Citation::Line(statement.line),
-        };
+        let name = |place: usize| Citation::of(&theory.problem.statements[place]);
         let lemmas = cited(&entry.proof).into_iter().map(name).collect();
         Ok(Self {
             target: target(theory, &entry),

@@ -210,8 +210,7 @@ fn close(prover: &mut Prover, part: &Term, derivation: &mut Derivation) -> Searc
     let form = context.simplify(&general, &range)?;
     let goal = Goal { claim: general.equals(&form), range };
     let Solution { proof, derivation: working, .. } = context.prove(&goal)?;
-    derivation
-        .extend([Block::Paragraph(prose!["For every ", n.at_least(first), ","]), Block::Display(goal.claim.clone())]);
+    derivation.extend([Block::Paragraph(prose!["For every ", n.at_least(first), ","]), Block::Aim(goal.claim.clone())]);
     derivation.push(Block::Routine(working));
     let everywhere = prover.import(&goal, proof)?;
     let (there, form) = (prover.at(&everywhere, &name, far)?, form.replace(&name, far));

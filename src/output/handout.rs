@@ -11,7 +11,7 @@ use super::{diagnostic, printable};
 use crate::engine::picture::Picture;
 use crate::engine::{Assertion, Conclusion, Finding, Quotation, Verdict};
 use crate::logic::Row;
-use crate::solver::working::{Block, Derivation, Inline, Prose, prose};
+use crate::solver::working::{Block, Citation, Derivation, Inline, Prose, prose};
 
 pub(crate) struct Handout {
     pub sheets: Vec<Sheet>,
@@ -145,9 +145,16 @@ fn working(finding: &Finding, numbers: &Numbers) -> Derivation {
         blocks.push(Block::Paragraph(prose!["This is true, and proved: ", claim, gap, range, "."]));
     }
     let place = |line| match numbers.get(&line).map(Vec::as_slice) {
-        Some([number]) => format!("problem {number}"),
+        Some([number]) => format!("Problem {number}"),
         _ => format!("line {line}"),
     };
+    for block in &mut blocks {
+        block.for_inlines(&mut |inline| {
+            if let Inline::Cite(Citation::Line(line)) = inline {
+                *inline = Inline::Text(place(*line));
+            }
+        });
+    }
     blocks.extend(sources(finding, &place).into_iter().map(Block::Paragraph));
     blocks
 }

@@ -134,7 +134,8 @@ fn step(block: &Block) -> Step {
     let cells = |row: &Vec<Prose>| row.iter().map(pieces).collect();
     match block {
         Block::Paragraph(prose) => Step::Paragraph { content: pieces(prose) },
-        Block::Display(formula) => Step::Display { formula: formula.to_string() },
+        Block::Line(line) => Step::Display { formula: line.formula().to_string() },
+        Block::Aim(formula) => Step::Display { formula: formula.to_string() },
         Block::Chain { first, links } => {
             let links = links.iter().map(|link| Link {
                 relation: link.relation.symbol(),
@@ -159,6 +160,9 @@ fn pieces(prose: &Prose) -> Vec<Piece> {
             (Inline::Text(text), _) => pieces.push(Piece::Text(text.clone())),
             (Inline::Term(term), _) => pieces.push(Piece::Math(term.to_string())),
             (Inline::Formula(formula), _) => pieces.push(Piece::Math(formula.to_string())),
+            (Inline::Line(line), _) => pieces.push(Piece::Math(line.formula().to_string())),
+            (Inline::Cite(cited), Some(Piece::Text(text))) => text.push_str(&cited.to_string()),
+            (Inline::Cite(cited), _) => pieces.push(Piece::Text(cited.to_string())),
             (Inline::Code(code), _) => pieces.push(Piece::Code(code.clone())),
         }
     }

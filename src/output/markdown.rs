@@ -51,7 +51,8 @@ fn blocks(all: &[Block], detail: Detail) -> Vec<String> {
 fn block(block: &Block, detail: Detail) -> Vec<String> {
     match block {
         Block::Paragraph(prose) => vec![paragraph(&line(prose))],
-        Block::Display(formula) => vec![display(&broken(&formula.into(), WIDTH))],
+        Block::Line(line) => vec![display(&broken(&line.formula().into(), WIDTH))],
+        Block::Aim(formula) => vec![display(&broken(&formula.into(), WIDTH))],
         Block::Chain { first, links } => vec![display(&chain(first, links, WIDTH))],
         Block::Steps(steps) => {
             let step = |(Section { title, body }, number): (&Section, usize)| {

@@ -182,6 +182,8 @@ impl Page {
             Inline::Text(text) => printable(text),
             Inline::Term(term) => self.term(term),
             Inline::Formula(formula) => self.mathematics(formula, |full| full.map_terms(&mut elide::with_dots)),
+            Inline::Line(line) => self.inline(&Inline::Formula(line.formula().clone())),
+            Inline::Cite(cited) => printable(&cited.to_string()),
             Inline::Code(code) => self.formula(&printable(code)),
         }
     }
@@ -355,7 +357,8 @@ impl Page {
     fn block(&mut self, indent: usize, display: usize, block: &Block) {
         match block {
             Block::Paragraph(prose) => self.paragraph(indent, "", prose),
-            Block::Display(formula) => {
+            Block::Line(line) => self.block(indent, display, &Block::Aim(line.formula().clone())),
+            Block::Aim(formula) => {
                 let formula = self.inline(&Inline::Formula(formula.clone()));
                 self.line(display, &formula);
             }
@@ -377,12 +380,15 @@ impl Page {
     fn section(&mut self, indent: usize, Section { title, body }: &Section) {
         let lead = self.unwrapped(title) + "  ";
         let mut blocks = self.shown(body).into_iter().peekable();
-        let runs_in = |block: &&Block| matches!(block, Block::Paragraph(_) | Block::Display(_) | Block::Chain { .. });
+        let runs_in = |block: &&Block| {
+            matches!(block, Block::Paragraph(_) | Block::Line(_) | Block::Aim(_) | Block::Chain { .. })
+        };
         let opening = blocks.next_if(|block| lead.len() <= LONGEST_RUN_IN_TITLE + 2 && runs_in(block));
         let inner = indent + if opening.is_some() { lead.len() } else { 2 };
         match opening {
             Some(Block::Paragraph(prose)) => self.paragraph(indent, &lead, prose),
-            Some(Block::Display(formula)) => self.paragraph(indent, &lead, &formula.into()),
+            Some(Block::Line(line)) => self.paragraph(indent, &lead, &line.into()),
+            Some(Block::Aim(formula)) => self.paragraph(indent, &lead, &formula.into()),
             Some(Block::Chain { first, links }) => self.chain(indent, &lead, first, links),
             _ => self.paragraph(indent, "", title),
         }

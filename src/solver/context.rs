@@ -92,11 +92,18 @@ pub(crate) struct Solver {
     account: Rc<Account>,
     memo: RefCell<FxHashMap<Goal, Memo>>,
     earlier: RefCell<Index>,
+    pub wants_working: bool,
 }
 
 impl Solver {
     pub fn new(methods: &'static Methods) -> Self {
-        Self { methods, account: Rc::default(), memo: RefCell::default(), earlier: RefCell::default() }
+        Self {
+            methods,
+            account: Rc::default(),
+            memo: RefCell::default(),
+            earlier: RefCell::default(),
+            wants_working: true,
+        }
     }
 
     /// For the theory, so that all work is charged to the one budget.
@@ -163,7 +170,11 @@ impl<'t> Context<'t> {
 
     /// Runs `work` in another theory, where the goals that have been settled here mean something else.
     pub fn in_theory<T>(self, theory: &Theory, work: impl FnOnce(Context) -> T) -> T {
-        let other = |own: &Solver| Solver { account: own.account.clone(), ..Solver::new(own.methods) };
+        let other = |own: &Solver| Solver {
+            account: own.account.clone(),
+            wants_working: own.wants_working,
+            ..Solver::new(own.methods)
+        };
         work(Context { theory, solver: self.solver.map(other).as_ref(), ..self })
     }
 
@@ -189,6 +200,21 @@ impl<'t> Context<'t> {
     pub fn lend<T>(self, steps: u64, work: impl FnOnce(Self) -> T) -> T {
         let _loan = self.solver.map(|solver| solver.lend(steps));
         work(self.with_steps(steps))
+    }
+
+    /// Whether the working will be shown. No verdict or result may depend on this.
+    pub fn wants_working(self) -> bool {
+        self.solver.is_none_or(|solver| solver.wants_working)
+    }
+
+    /// Runs `work` on so many steps, which are not taken from the statement's.
+    pub(super) fn uncharged<T>(self, steps: u64, work: impl FnOnce() -> T) -> T {
+        let Some(Solver { account, .. }) = self.solver else { return work() };
+        let spent = account.spent.get();
+        let _loan = Loan { account: account.clone(), outer: account.limit.replace(Some(spent + steps)) };
+        let outcome = work();
+        account.spent.set(spent);
+        outcome
     }
 
     pub fn subject(self, goal: &Goal) -> Subject {

@@ -1,14 +1,19 @@
 //! The one model of a worked solution, which every output format renders.
 
-use crate::logic::{Formula, Relation, Term};
+use std::fmt;
+
+pub(crate) use super::display::Line;
+use crate::logic::{Content, Formula, Name, Relation, Statement, Term};
 
 pub(crate) type Derivation = Vec<Block>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Block {
     Paragraph(Prose),
-    /// A formula on a line of its own.
-    Display(Formula),
+    /// A proved formula on a line of its own.
+    Line(Line),
+    /// A formula that is not asserted: an aim, a guess, or the meaning of a new name. The words before it say which.
+    Aim(Formula),
     /// `first = a = b <= c`, a link to a line.
     Chain {
         first: Term,
@@ -65,6 +70,63 @@ impl Block {
     pub fn section(title: Prose, body: Derivation) -> Self {
         Self::Section(Section { title, body })
     }
+
+    /// Visits this block, and then those inside it.
+    pub fn walk(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        visit(self);
+        match self {
+            Self::Steps(steps) => steps.iter_mut().flat_map(|step| &mut step.body).for_each(|block| block.walk(visit)),
+            Self::Section(Section { body, .. }) | Self::Routine(body) => {
+                body.iter_mut().for_each(|block| block.walk(visit));
+            }
+            _ => {}
+        }
+    }
+
+    /// Visits all the words and mathematics of its sentences, titles, reasons and cells.
+    pub fn for_inlines(&mut self, visit: &mut dyn FnMut(&mut Inline)) {
+        self.walk(&mut |block| {
+            let all: Vec<&mut Prose> = match block {
+                Self::Paragraph(prose) | Self::Section(Section { title: prose, .. }) => vec![prose],
+                Self::Chain { links, .. } => links.iter_mut().map(|link| &mut link.reason).collect(),
+                Self::Steps(steps) => steps.iter_mut().map(|step| &mut step.title).collect(),
+                Self::Table { header, rows } => header.iter_mut().chain(rows.iter_mut().flatten()).collect(),
+                Self::Line(_) | Self::Aim(_) | Self::Routine(_) => Vec::new(),
+            };
+            all.into_iter().flat_map(|prose| &mut prose.0).for_each(&mut *visit);
+        });
+    }
+}
+
+impl From<Line> for Block {
+    fn from(line: Line) -> Self {
+        Self::Line(line)
+    }
+}
+
+/// What an earlier statement is called.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Citation {
+    Label(Name),
+    Line(usize),
+}
+
+impl Citation {
+    pub fn of(statement: &Statement) -> Self {
+        match &statement.content {
+            Ok(Content::Prove { label: Some(label), .. }) => Self::Label(label.clone()),
+            _ => Self::Line(statement.line),
+        }
+    }
+}
+
+impl fmt::Display for Citation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Label(label) => write!(f, "{label}"),
+            Self::Line(line) => write!(f, "line {line}"),
+        }
+    }
 }
 
 /// Words with mathematics among them. Build it with [`prose!`].
@@ -75,7 +137,11 @@ pub(crate) struct Prose(pub Vec<Inline>);
 pub(crate) enum Inline {
     Text(String),
     Term(Term),
+    /// A formula that is only mentioned, such as a hypothesis or a case.
     Formula(Formula),
+    /// A formula that the sentence asserts.
+    Line(Line),
+    Cite(Citation),
     /// Text in the problem language, to be typed as it stands.
     Code(String),
 }
@@ -125,6 +191,9 @@ prose_from! {
     &str => |text: &str| Inline::Text(text.to_owned()),
     Term => Inline::Term,
     &Term => |term: &Term| Inline::Term(term.clone()),
+    Line => Inline::Line,
+    &Line => |line: &Line| Inline::Line(line.clone()),
+    Citation => Inline::Cite,
     Formula => Inline::Formula,
     &Formula => |formula: &Formula| Inline::Formula(formula.clone()),
 }

@@ -131,7 +131,7 @@ impl<'t> Checker<'t> {
         });
         Ok(match (&links[0].1, comparisons.collect()) {
             (Formula::Compare(first, ..), Some(links)) => vec![Block::Chain { first: first.clone(), links }],
-            _ => links.iter().map(|(_, link)| Block::Display(link.clone())).collect(),
+            _ => links.iter().map(|(_, link)| Block::Aim(link.clone())).collect(),
         })
     }
 

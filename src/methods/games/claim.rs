@@ -122,7 +122,7 @@ fn by_strategy(oracle: &mut Oracle, goal: &Goal, mentions: &[Mention]) -> Search
     let (lemma, working) = oracle.prover.subgoal(&rest)?;
     lemmas.push(lemma);
     derivation.push(Block::Paragraph(prose!["So ", conditions, ", and the claim comes to this:"]));
-    derivation.extend([Block::Display(rest.claim)].into_iter().chain(working));
+    derivation.extend([Block::Aim(rest.claim)].into_iter().chain(working));
     let proof = oracle.prover.finish(goal, &lemmas)?;
     Ok(Solution { answer: Answer::Holds, proof, derivation })
 }

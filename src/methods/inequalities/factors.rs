@@ -52,7 +52,7 @@ impl Signs<'_, '_> {
         let squares = self.prover.combination(squares.iter().map(|(weight, root)| (weight, self.term(root).pow(2))));
         let identity = self.prover.identity(&self.term(poly), squares + Term::from(&sum.constant))?;
         let lead = prose!["To see the sign, complete the square:"];
-        Ok(Shown { lemma, working: vec![Block::Paragraph(lead), Block::Display(identity)] })
+        Ok(Shown { lemma, working: vec![Block::Paragraph(lead), Block::Aim(identity)] })
     }
 
     /// The working for a polynomial that has no minus sign once n is counted from its least value.
@@ -77,7 +77,7 @@ impl Signs<'_, '_> {
         self.prover.identity(&moved, &expanded)?;
         let (change, natural) = (scheme.variable().equals(&m + start), m.at_least(0));
         let lead = prose!["To see the sign, put ", change, " with ", natural, ". Then no term is negative:"];
-        Ok(Some(vec![Block::Paragraph(lead), Block::Display(term.equals(expanded))]))
+        Ok(Some(vec![Block::Paragraph(lead), Block::Aim(term.equals(expanded))]))
     }
 
     /// What is left over from one induction may need another.

@@ -108,7 +108,7 @@ fn by_way_of(
         lemmas.push(prover.conjoin(&n.equals(value).implies(statement.clone()), &parts)?);
     }
     let lead = prose!["The claim is too weak to carry an induction. Prove more: for ", late, ","];
-    let mut opening = vec![Block::Paragraph(lead), Block::Display(stronger.formula())];
+    let mut opening = vec![Block::Paragraph(lead), Block::Aim(stronger.formula())];
     if !early.is_empty() {
         let values = Prose::list(early.iter().map(|value| n.equals(value)), "and");
         opening.push(Block::Paragraph(prose!["At ", values, " the claim itself is checked directly."]));

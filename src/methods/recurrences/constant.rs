@@ -124,7 +124,7 @@ pub(super) fn working(
         let each = letters.iter().zip(parts);
         Prose::list(each.map(|(letter, part)| letter.equals(coefficient_term(prover, &part.coefficient))), "and")
     };
-    let body = vec![Block::Display(equation), Block::Paragraph(describe(prover, &solved.roots))];
+    let body = vec![Block::Aim(equation), Block::Paragraph(describe(prover, &solved.roots))];
     let mut steps = vec![Section { title: prose!["Solve the characteristic equation."], body }];
 
     let particular = write(prover, &solved.particular, n, start)?;
@@ -151,7 +151,7 @@ pub(super) fn working(
 
     let letters = constants(prover, "ABCDEG", solved.homogeneous.len());
     let general = term.equals(combination(prover, &letters, &solved.homogeneous) + &particular);
-    steps.push(Section { title: prose!["Write the general solution."], body: vec![Block::Display(general)] });
+    steps.push(Section { title: prose!["Write the general solution."], body: vec![Block::Aim(general)] });
 
     let mut body = Vec::new();
     for (index, value) in (start..).zip(&linear.initial) {
@@ -163,7 +163,7 @@ pub(super) fn working(
         body.push(Block::Paragraph(prose!["At ", at, ": ", left.equals(prover.term(value)), "."]));
     }
     body.push(Block::Paragraph(prose!["So ", values(prover, &letters, &solved.homogeneous), "."]));
-    body.push(Block::Display(term.equals(formula)));
+    body.push(Block::Aim(term.equals(formula)));
     let title = if letters.len() == 1 {
         "Fit the constant to the first value."
     } else {

@@ -43,7 +43,7 @@ pub(super) fn induction(
             let row = prover.term(row);
             let lemma = equations.conclude(prover, &term, &row)?;
             prover.show(&lemma);
-            working.push(Block::Display(name.equals(row)));
+            working.push(Block::Aim(name.equals(row)));
         }
     }
     let links = vec![

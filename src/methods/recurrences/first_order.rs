@@ -22,7 +22,7 @@ pub(super) fn solve(prover: &mut Prover, sequence: &Sequence, given: &Formula) -
         let goal = Goal { claim: series.equals(&closed), range: range.clone() };
         let (lemma, _) = prover.subgoal(&goal)?;
         prover.show(&lemma);
-        Ok((closed, Block::Display(goal.claim)))
+        Ok((closed, Block::Aim(goal.claim)))
     };
     let [ratio, added] = [&sequence.coefficients[0], &sequence.forcing].map(|poly| prover.term(poly));
     let ratio = prover.tidy(&ratio.replace(n, Term::from(&k) - 1))?;
@@ -52,6 +52,6 @@ pub(super) fn solve(prover: &mut Prover, sequence: &Sequence, given: &Formula) -
     let formula = prover.tidy(&(product * total))?;
     let lemma = sequence.verify(prover, given, &formula)?;
     let title = prose!["Start from ", sequence.at(sequence.start).equals(prover.term(&first)), "."];
-    steps.push(Section { title, body: vec![Block::Display(term.equals(&formula))] });
+    steps.push(Section { title, body: vec![Block::Aim(term.equals(&formula))] });
     Ok(Found { formula, lemma, derivation: vec![Block::Steps(steps)] })
 }

@@ -60,7 +60,7 @@ fn by_formulas(prover: &mut Prover, term: &Term, range: &Range) -> Search<Found>
         false => prover.prove(&hypothesis.implies(goal.claim.clone()), &lemmas)?,
     };
     let then = if has_series { "Put this in, and add up." } else { "Put this in, and collect like powers." };
-    derivation.extend([Block::Paragraph(prose![then]), Block::Display(goal.claim)]);
+    derivation.extend([Block::Paragraph(prose![then]), Block::Aim(goal.claim)]);
     Ok(Found { formula, lemma, derivation })
 }
 

@@ -57,7 +57,7 @@ pub(super) fn close(prover: &mut Prover, term: &Term, range: &Range) -> Search<O
     let naming = if shown == term { prose![] } else { prose!["Let ", named.equals(term), ". "] };
     let mut derivation = vec![
         Block::Paragraph(prose![naming, "The definitions give a recurrence for ", shown, " alone:"]),
-        Block::Display(last.equals(right)),
+        Block::Aim(last.equals(right)),
     ];
     derivation.extend(constant::working(prover, shown, n, &linear, &solved, &formula)?);
     derivation.push(Block::Paragraph(prose![

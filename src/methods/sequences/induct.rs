@@ -71,7 +71,7 @@ impl Assumptions<'_> {
             return Ok(None);
         }
         let mut derivation = vec![Block::Paragraph(prose!["Multiply out, and sum each part of the term on its own:"])];
-        derivation.extend(opened.equations.iter().cloned().map(Block::Display));
+        derivation.extend(opened.equations.iter().cloned().map(Block::Aim));
         derivation.push(Block::Paragraph(prose!["Then"]));
         let proved = self.settle([given, claim], "the condition", opened, prose![])?;
         Ok(proved.map(|(lemma, working)| (lemma, [derivation, working].concat())))

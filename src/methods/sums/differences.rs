@@ -29,10 +29,10 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     let general = Term::add_all((1..=top).rev().map(|j| unknown(j) * power(n, j)));
     let v = prover.define_function(&prover.unused(&["v", "w", "u"]), n, general.clone());
     let difference = &v - v.replace(n, Term::from(n) - 1);
-    let mut body = vec![Block::Display(v.equals(general))];
+    let mut body = vec![Block::Aim(v.equals(general))];
     if summand.degree() <= WRITTEN_DEGREE {
         let collected = Term::add_all((0..top).rev().map(|m| coefficient(prover, m) * power(n, m)));
-        body.push(Block::Display(prover.identity(&difference, collected)?));
+        body.push(Block::Aim(prover.identity(&difference, collected)?));
     }
     let title = prose![format!("Try a polynomial of degree {top} with no constant term.")];
     let mut steps: Vec<_> = summand.expansion(prover)?.into_iter().chain([Section { title, body }]).collect();

@@ -128,7 +128,7 @@ impl Elimination {
             let lemmas = [&inner.lemmas[..], &self.lemmas].concat();
             inner.lemmas = vec![prover.establish(&inner.given, &series.body.equals(&body), &lemmas)?];
             if !matches!(series.body, Term::Series(_)) {
-                inner.derivation.push(Block::Display(series.body.equals(&body)));
+                inner.derivation.push(Block::Aim(series.body.equals(&body)));
             }
             let has_product = series.body.contains(|part| matches!(part, Term::Series(s) if s.fold == Fold::Product));
             let title =

@@ -34,5 +34,5 @@ pub(super) fn describe(prover: &mut Prover, summand: &Summand, call: &Term, sum:
         Term::from(&letter).equals(triangular),
         ", is:"
     ];
-    Ok(Section { title, body: vec![Block::Display(call.equals(form))] })
+    Ok(Section { title, body: vec![Block::Aim(call.equals(form))] })
 }

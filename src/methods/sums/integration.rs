@@ -30,10 +30,7 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
         let integrated = prover.identity(&name, prover.term(&integral) + &c * &n)?;
         let at_one = prover.identity(&(prover.term(&value_at_one(&integral)) + &c), 1)?;
         let fitted = prose!["At ", n.equals(1), " this gives ", at_one, ", so ", c.equals(value), "."];
-        Ok(Block::section(
-            prose!["Integrate ", integrand, "."],
-            vec![Block::Display(integrated), Block::Paragraph(fitted)],
-        ))
+        Ok(Block::section(prose!["Integrate ", integrand, "."], vec![Block::Aim(integrated), Block::Paragraph(fitted)]))
     })?;
     let (k, name) = (&summand.k, summand.general_sum());
     let sum_to = |end: Term| Term::apply(&name, end);

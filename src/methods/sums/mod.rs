@@ -110,7 +110,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         lemmas = sides;
     } else {
         lemmas.push(prover.establish(&given, &rest, &[])?);
-        derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Display(rest)]);
+        derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Aim(rest)]);
     }
     derivation.insert(0, Block::Paragraph(prose!["Put each sum in closed form."]));
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &lemmas)?, derivation })

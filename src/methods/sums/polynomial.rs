@@ -95,7 +95,7 @@ impl Summand {
         if self.is_pure_power() || expanded == self.term || self.degree() <= 1 {
             return Ok(None);
         }
-        let body = vec![Block::Display(prover.identity(&self.term, expanded)?)];
+        let body = vec![Block::Aim(prover.identity(&self.term, expanded)?)];
         Ok(Some(Section { title: prose!["Expand the term in powers of ", Term::from(&self.index), "."], body }))
     }
 

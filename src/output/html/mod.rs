@@ -141,7 +141,8 @@ fn block(block: &Block, detail: Detail) -> Markup {
     html! {
         @match block {
             Block::Paragraph(prose) => { p { (line(prose)) } }
-            Block::Display(shown) => { p.display { (formula(&shown.into(), Style::Display)) } }
+            Block::Line(shown) => { p.display { (formula(&shown.formula().into(), Style::Display)) } }
+            Block::Aim(shown) => { p.display { (formula(&shown.into(), Style::Display)) } }
             Block::Chain { first, links } => { (chain(first, links)) }
             Block::Steps(steps) => {
                 ol { @for Section { title, body } in steps { li { p { (line(title)) } (blocks(body, detail)) } } }

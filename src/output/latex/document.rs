@@ -96,11 +96,12 @@ impl Page {
     fn blocks(self, lead: &str, blocks: &[Block]) -> String {
         let mut code = lead.to_owned();
         let shown = self.shown(blocks);
-        let are_displays = |a: &&Block, b: &&Block| matches!((a, b), (Block::Display(_), Block::Display(_)));
+        let are_displays =
+            |a: &&Block, b: &&Block| matches!((a, b), (Block::Line(_) | Block::Aim(_), Block::Line(_) | Block::Aim(_)));
         for (place, group) in shown.chunk_by(are_displays).enumerate() {
             // A blank line before a display would leave an empty line above it.
             let runs_on = match group[0] {
-                Block::Display(_) | Block::Chain { .. } => true,
+                Block::Line(_) | Block::Aim(_) | Block::Chain { .. } => true,
                 Block::Paragraph(_) => place == 0 || code.ends_with(r"\end{align*}"),
                 _ => false,
             };
@@ -115,13 +116,14 @@ impl Page {
     /// One block, or neighbouring displays, which share an alignment.
     fn group(self, group: &[&Block]) -> String {
         let display = |block: &&Block| match block {
-            Block::Display(formula) => broken(&formula.into(), self.width - INDENT),
+            Block::Line(line) => broken(&line.formula().into(), self.width - INDENT),
+            Block::Aim(formula) => broken(&formula.into(), self.width - INDENT),
             _ => Vec::new(),
         };
         let aligned = |rows: Vec<String>| format!("\\begin{{align*}}\n{}\n\\end{{align*}}", rows.join(" \\\\\n"));
         match group[0] {
             Block::Paragraph(prose) => line(prose, self.width),
-            Block::Display(_) => aligned(group.iter().flat_map(display).collect()),
+            Block::Line(_) | Block::Aim(_) => aligned(group.iter().flat_map(display).collect()),
             Block::Chain { first, links } => aligned(chain(first, links, self.width - INDENT)),
             Block::Steps(steps) => {
                 self.list("enumerate", steps, |page, number, title| (format!("{number}."), line(title, page.width)))

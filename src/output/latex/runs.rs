@@ -40,6 +40,9 @@ pub(crate) fn runs(prose: &Prose) -> Vec<Run> {
             (Inline::Text(more), Some(Run::Text(text))) => text.push_str(&printable(more)),
             (Inline::Text(text), _) => runs.push(Run::Text(printable(text))),
             (Inline::Code(code), _) => runs.push(Run::Code(printable(code))),
+            (Inline::Line(line), _) => push_math(&mut runs, line.formula().into()),
+            (Inline::Cite(cited), Some(Run::Text(text))) => text.push_str(&printable(&cited.to_string())),
+            (Inline::Cite(cited), _) => runs.push(Run::Text(printable(&cited.to_string()))),
             (Inline::Term(term), _) => push_math(&mut runs, term.into()),
             (Inline::Formula(formula), _) => push_math(&mut runs, formula.into()),
         }

@@ -34,7 +34,7 @@ pub(crate) fn corollary(context: Context, goal: &Goal) -> Search<Solution> {
         derivation.extend(
             theorem
                 .and_then(|theorem| context.theory.goal(place, theorem.answer()).ok())
-                .map(|goal| Block::Display(goal.claim)),
+                .map(|goal| Block::Aim(goal.claim)),
         );
     }
     Ok(Solution { answer: Answer::Holds, proof, derivation })
@@ -73,10 +73,10 @@ fn working(prover: &mut Prover, scheme: &Scheme) -> Search<Derivation> {
         let equation = scheme.shifted(prover, &atom, scheme.reach).equals(unfolded.term);
         if let Some(lemma) = prover.attempt(&scheme.scope(), &equation, &[])? {
             prover.show(&lemma);
-            definitions.push(Block::Display(equation));
+            definitions.push(Block::Aim(equation));
         }
     }
-    let wanted = Block::Display(scheme.claim_at(prover, scheme.reach));
+    let wanted = Block::Aim(scheme.claim_at(prover, scheme.reach));
     let next = scheme.variable() + scheme.reach;
     Ok(if definitions.is_empty() {
         vec![Block::Paragraph(prose!["Algebra then gives the claim at ", next, ":"]), wanted]

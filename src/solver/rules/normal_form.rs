@@ -210,7 +210,7 @@ pub(crate) fn shift(context: Context, goal: &Goal) -> Search<Solution> {
         let (general, working) = prover.subgoal(&shifted)?;
         let lemma = prover.at(&general, &n, &ahead)?;
         let lead = prose!["This is the following claim, with ", ahead, " in place of ", variable, "."];
-        let opening = vec![Block::Paragraph(lead), Block::Display(shifted.claim)];
+        let opening = vec![Block::Paragraph(lead), Block::Aim(shifted.claim)];
         return conclude(prover, goal, &[lemma], [opening, working].concat());
     }
     Err(inapplicable())

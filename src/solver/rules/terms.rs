@@ -22,7 +22,7 @@ fn replacing(
     let rest = goal.with_claim(with(new));
     let (lemma, working) = prover.subgoal(&rest)?;
     let lemmas = [equation, lemma, prover.rewrite(old, new, with)?];
-    let then = vec![Block::Paragraph(prose!["So the claim comes to this:"]), Block::Display(rest.claim)];
+    let then = vec![Block::Paragraph(prose!["So the claim comes to this:"]), Block::Aim(rest.claim)];
     conclude(prover, goal, &lemmas, [opening, then, working].concat())
 }
 
@@ -70,7 +70,7 @@ pub(crate) fn unfold(context: Context, goal: &Goal) -> Search<Solution> {
             if body != written
                 && let Some(lemma) = prover.attempt(&given, &atom.equals(&body), &steps)?
             {
-                equations.push(Block::Display(atom.equals(prover.collect_brackets(&body))));
+                equations.push(Block::Aim(atom.equals(prover.collect_brackets(&body))));
                 lemmas.push(lemma);
             }
         }

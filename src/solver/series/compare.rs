@@ -77,7 +77,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         term_by_term(&mut prover, &context.theory.duties(goal)?.hypothesis, &goal.claim, &[])?;
     let proof = prover.finish(goal, &[lemma])?;
     let earlier = cited(&proof).into_iter().filter_map(|place| context.theory.goal(place, &Answer::Holds).ok());
-    let earlier = earlier.map(|goal| Block::Display(goal.claim)).collect_vec();
+    let earlier = earlier.map(|goal| Block::Aim(goal.claim)).collect_vec();
     derivation.extend((!earlier.is_empty()).then(|| Block::Paragraph(prose!["This uses what was proved before:"])));
     derivation.extend(earlier);
     Ok(Solution { answer: Answer::Holds, proof, derivation })
@@ -125,7 +125,7 @@ fn pointwise(
         };
     prover.show(&lemma);
     let opening = prose!["For each ", Term::from(&range.index), " from ", &range.low, " to ", &range.high, ","];
-    let mut derivation = vec![Block::Paragraph(opening), Block::Display(claim.clone())];
+    let mut derivation = vec![Block::Paragraph(opening), Block::Aim(claim.clone())];
     derivation.extend((!working.is_empty()).then_some(Block::Routine(working)));
     Ok((lemma, derivation))
 }
@@ -233,7 +233,7 @@ impl Plan {
             if std::mem::replace(&mut idea, rewrite.idea()) != idea {
                 derivation.push(Block::Paragraph(prose![idea]));
             }
-            derivation.push(Block::Display(rewrite.equation()));
+            derivation.push(Block::Aim(rewrite.equation()));
         }
         let lemma = prover.prove(&given.implies(claim), &steps)?;
         let cancels = prover.poly(term)?.is_zero();
@@ -245,7 +245,7 @@ impl Plan {
             let tidy = shape.of(&prover.tidy(&self.rest)?);
             let left_over = if prover.establish(given, &tidy, &steps[..1]).is_ok() { tidy } else { left_over };
             prover.show(&steps[0]);
-            derivation.extend([Block::Paragraph(prose!["What is left is true as well:"]), Block::Display(left_over)]);
+            derivation.extend([Block::Paragraph(prose!["What is left is true as well:"]), Block::Aim(left_over)]);
         }
         Ok((lemma, derivation))
     }

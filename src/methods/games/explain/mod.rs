@@ -97,6 +97,6 @@ fn obligations(rules: &Rules, strategy: &Strategy) -> Derivation {
     ];
     let parts = parts.into_iter().filter(|(_, formulas)| !formulas.is_empty());
     parts
-        .map(|(title, formulas)| Block::section(prose![title], formulas.into_iter().map(Block::Display).collect()))
+        .map(|(title, formulas)| Block::section(prose![title], formulas.into_iter().map(Block::Aim).collect()))
         .collect()
 }

@@ -138,7 +138,7 @@ fn rewrite_prose(prose: &mut Prose, rewrite: &mut dyn FnMut(&Term) -> Term) {
         match inline {
             Inline::Term(term) => *term = rewrite(term),
             Inline::Formula(formula) => *formula = formula.map_terms(rewrite),
-            Inline::Text(_) | Inline::Code(_) => {}
+            Inline::Text(_) | Inline::Code(_) | Inline::Line(_) | Inline::Cite(_) => {}
         }
     }
 }

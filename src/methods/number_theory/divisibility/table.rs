@@ -156,7 +156,7 @@ impl Table {
         let successors = variable.sequence.iter().flat_map(|sequence| &sequence.successors);
         let equations = successors.filter_map(|successor| successor.equation(prover));
         let mut blocks = vec![Block::Paragraph(prose!["The remainders at ", &n, " fix those at ", &n + 1, ", since"])];
-        blocks.extend(equations.map(Block::Display));
+        blocks.extend(equations.map(Block::Aim));
         blocks.push(Block::Paragraph(match cycles {
             [Cycle { from, period: 1 }] => prose![
                 "They are the same at ",

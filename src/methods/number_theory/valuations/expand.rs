@@ -74,7 +74,7 @@ impl Hypotheses<'_, '_> {
             false => prose![", if ", Prose::list(open.iter(), "and"), ","],
         };
         let working =
-            reason.map(|reason| vec![Block::Paragraph(prose![reason, conditions]), Block::Display(conclusion.clone())]);
+            reason.map(|reason| vec![Block::Paragraph(prose![reason, conditions]), Block::Aim(conclusion.clone())]);
         self.record(p, formula, lemma, working.unwrap_or_default());
         Some(open.is_empty())
     }

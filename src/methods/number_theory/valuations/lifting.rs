@@ -166,7 +166,7 @@ impl Hypotheses<'_, '_> {
         let equation = valuation(p, &old).equals(inner.lifted(p, form));
         let checked = Prose::list(checks(&fact).iter().map(|check| worded(check, true)), "and");
         let opening = prose!["The hypotheses for lifting the exponent hold: ", checked, ". So"];
-        working.extend([Block::Paragraph(opening), Block::Display(equation.clone())]);
+        working.extend([Block::Paragraph(opening), Block::Aim(equation.clone())]);
         self.remember(&old.differs_from(0), std::slice::from_ref(&lemma))?;
         self.record(p, equation, lemma, working);
         Some(())

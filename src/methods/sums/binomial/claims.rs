@@ -27,7 +27,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     }
     lemmas.push(pointwise::prove(&mut prover, &given, &rest)?);
     if matches!(&rest, Formula::Compare(left, _, right) if left.to_string() != right.to_string()) {
-        derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Display(rest)]);
+        derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Aim(rest)]);
     }
     let derivation = the_theorem_itself(&mut prover, &claim)?.unwrap_or(derivation);
     let lemma = prover.with(Effort::OPAQUE, |prover| prover.prove(&given.implies(claim), &lemmas))?;

@@ -158,7 +158,7 @@ impl Closed {
         self.lemma =
             prover.with(Effort::OPAQUE, |prover| prover.prove(&scope.implies(sum.equals(&simpler)), &lemmas))?;
         match self.working.pop() {
-            Some(Block::Display(Formula::Compare(first, _, value))) => {
+            Some(Block::Aim(Formula::Compare(first, _, value))) => {
                 self.working.push(Block::Chain { first, links: vec![link(value), link(simpler.clone())] });
             }
             Some(Block::Chain { first, mut links }) => {

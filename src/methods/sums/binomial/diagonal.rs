@@ -102,7 +102,7 @@ impl Route for Diagonal {
                 self.value.replace(&"n".into(), &m),
                 " satisfies the same recurrence, and both are 1 at 0 and at 1. So by induction they agree, and"
             ]),
-            Block::Display(sum.equals(&value)),
+            Block::Aim(sum.equals(&value)),
         ];
         Ok(Closed { value, lemma, working })
     }

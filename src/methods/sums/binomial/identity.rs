@@ -78,7 +78,7 @@ fn explain(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Deri
     for relation in relations {
         if let Ok(lemma) = pointwise::prove(prover, &scope, &relation) {
             prover.show(&lemma);
-            derivation.push(Block::Display(relation));
+            derivation.push(Block::Aim(relation));
         }
     }
     derivation.push(Block::Paragraph(prose![

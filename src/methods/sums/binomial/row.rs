@@ -243,7 +243,7 @@ impl Route for Row {
             let key = format!("{} {} {:?}", instance.x, instance.y, (instance.lower.slope, instance.omitted == [0, 0]));
             working.extend((std::mem::replace(&mut reason, key) != reason).then(|| instance.reason()));
             let shown = if is_plain { sum.clone() } else { own.clone().into() };
-            working.push(Block::Display(shown.equals(&value)));
+            working.push(Block::Aim(shown.equals(&value)));
             lemmas.push(lemma);
             values.push(value);
         }
@@ -263,7 +263,7 @@ impl Route for Row {
             lemmas.push(prover.linear(scope, &parts, &|total| total.equals(0), &[each])?);
             prover.prove(&scope.implies(sum.equals(&value)), &lemmas)
         })?;
-        working.extend([Block::Paragraph(prose!["Put these together."]), Block::Display(sum.equals(&value))]);
+        working.extend([Block::Paragraph(prose!["Put these together."]), Block::Aim(sum.equals(&value))]);
         Ok(Closed { value, lemma, working })
     }
 }

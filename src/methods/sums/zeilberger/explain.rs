@@ -50,11 +50,11 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
     let range = prose![&k, " from ", &found.core.low, " to ", &found.core.high];
     let from = Term::from(n).at_least(prover.term(&found.first));
     let mates = vec![
-        Block::Display(sum.equals(found.side.product())),
-        Block::Display(term.equals(found.side.body())),
-        Block::Display(mate.equals(&found.mate)),
+        Block::Aim(sum.equals(found.side.product())),
+        Block::Aim(term.equals(found.side.body())),
+        Block::Aim(mate.equals(&found.mate)),
         Block::Paragraph(prose!["For ", from, " and ", range, ", the mate has no pole, and"]),
-        Block::Display(identity),
+        Block::Aim(identity),
     ];
     let [upper, lower, outside] = &found.boundary;
     let scope = axis.scope(prover, found.order(), 0).and(Term::from(n).at_least(prover.term(&found.first)));
@@ -111,7 +111,7 @@ pub(super) fn identity(
         None => {
             let closed = named(prover, &["R", "C", "D", "E"], &[&axis.n]);
             let obeyed: Formula = applied(prover, axis, own, &closed).equals(&own.forcing);
-            let body = vec![Block::Display(closed.equals(right - &own.side.rest)), Block::Display(obeyed)];
+            let body = vec![Block::Aim(closed.equals(right - &own.side.rest)), Block::Aim(obeyed)];
             steps.push(Section {
                 title: prose!["The closed form satisfies the same recurrence for ", &from, "."],
                 body,

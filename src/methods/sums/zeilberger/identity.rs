@@ -144,7 +144,7 @@ pub(super) fn base(prover: &mut Prover, axis: &Axis, place: usize, sides: [&Term
     if depth > 0 && prover.term(&rest).contains(|part| matches!(part, Term::Series(_))) {
         let [left, right] = [left, right].map(|side| prover.collect_brackets(&side));
         let Proved { lemma, mut derivation } = prove(prover, &given, [&left, &right], depth - 1)?;
-        derivation.insert(0, Block::Display(left.equals(right)));
+        derivation.insert(0, Block::Aim(left.equals(right)));
         let title = prose!["At ", at, " the claim is an identity of its own."];
         return Ok(Proved { lemma, derivation: vec![Block::section(title, derivation)] });
     }

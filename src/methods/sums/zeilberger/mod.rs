@@ -256,7 +256,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         let statement = work.given.implies(equation.clone());
         work.lemmas.push(work.prover.with(Effort::TRANSPARENT, |prover| prover.prove(&statement, &[]))?);
         work.derivation
-            .extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Display(equation)]);
+            .extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Aim(equation)]);
         Ok(())
     })?;
     work.finish(goal, Answer::Holds)
