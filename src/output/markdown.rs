@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::handout::{Handout, Item, Objection, Problem};
 use super::latex::display::{broken, chain};
+use super::latex::web::{for_markdown_display, for_markdown_line};
 use super::latex::{Math, Run, runs};
 use super::text::Detail;
 use crate::solver::working::{Block, Prose, Section, prose};
@@ -31,7 +32,7 @@ fn problem(problem: &Problem, detail: Detail) -> Vec<String> {
     let Problem { number, headline, verdict, diagnostics, objections, working, .. } = problem;
     let label = headline.label.as_ref().map(|label| format!(" ({})", escaped(label))).unwrap_or_default();
     let mut parts = vec![format!("## Problem {number}{label}: {verdict}")];
-    parts.push(paragraph(&format!("{} {}", line(&headline.claim), line(&headline.range))));
+    parts.extend(passage(&prose![headline.claim.clone(), " ", headline.range.clone()]));
     parts.extend(headline.given.as_ref().map(|given| line(&prose!["Given: ", given.clone()])));
     parts.extend((!diagnostics.is_empty()).then(|| fenced(diagnostics.trim_end())));
     for Objection { title, lines, explanation } in objections {
@@ -50,19 +51,16 @@ fn blocks(all: &[Block], detail: Detail) -> Vec<String> {
 
 fn block(block: &Block, detail: Detail) -> Vec<String> {
     match block {
-        Block::Paragraph(prose) => vec![paragraph(&line(prose))],
+        Block::Paragraph(prose) => passage(prose),
         Block::Line(line) => vec![display(&broken(&line.formula().into(), WIDTH))],
         Block::Aim(formula) => vec![display(&broken(&formula.into(), WIDTH))],
         Block::Chain { first, links } => vec![display(&chain(first, links, WIDTH))],
+        // GitHub shows no display within an item of a list, so steps are numbered paragraphs.
         Block::Steps(steps) => {
             let step = |(Section { title, body }, number): (&Section, usize)| {
-                let text = [vec![paragraph(&line(title))], blocks(body, detail)].concat().join("\n\n");
-                let marker = format!("{:4}", format!("{number}. "));
-                let margin = " ".repeat(marker.len());
-                let indent = |line: &str| if line.is_empty() { String::new() } else { format!("{margin}{line}") };
-                marker + text.lines().map(indent).join("\n").trim_start()
+                [vec![format!("**{number}.** {}", line(title).trim())], blocks(body, detail)].concat()
             };
-            steps.iter().zip(1..).map(step).collect()
+            steps.iter().zip(1..).flat_map(step).collect()
         }
         Block::Section(Section { title, body }) => [vec![bold(title)], blocks(body, detail)].concat(),
         Block::Table { header, rows } => {
@@ -80,29 +78,47 @@ fn block(block: &Block, detail: Detail) -> Vec<String> {
 /// No row starts with a sign and a space, which would open a list or a quotation.
 fn display(rows: &[String]) -> String {
     let code = match rows {
-        [only] if only.matches('&').count() == 1 => only.replacen('&', "", 1),
+        [only] if only.starts_with('&') && !only.contains("&&") => only.replacen('&', "", 1),
         _ => format!("\\begin{{aligned}}\n{}\n\\end{{aligned}}", rows.join(" \\\\\n")),
     };
-    format!("$$\n{}\n$$", portable(&code))
+    format!("$$\n{}\n$$", for_markdown_display(&code))
 }
 
-/// GitHub drops a backslash before punctuation, even within a formula.
-fn portable(code: &str) -> String {
-    code.replace(r" \\ ", r" \cr ").replace(r"\,", r"\thinspace ")
+/// A paragraph, which stops for a display wherever a formula has cases.
+fn passage(prose: &Prose) -> Vec<String> {
+    let (mut parts, mut words) = (Vec::new(), Vec::new());
+    let mut runs = runs(prose).into_iter().peekable();
+    while let Some(run) = runs.next() {
+        match run {
+            Run::Math(math) if math.has_cases() => {
+                let mut code = format!("&{math}");
+                if let Some(Run::Text(next)) = runs.peek_mut()
+                    && next.starts_with(['.', ',', ';', ':'])
+                {
+                    code.push(next.remove(0));
+                }
+                parts.extend([paragraph(&set(std::mem::take(&mut words), str::to_owned)), display(&[code])]);
+            }
+            run => words.push(run),
+        }
+    }
+    parts.push(paragraph(&set(words, str::to_owned)));
+    parts.retain(|part| !part.is_empty());
+    parts
 }
 
 fn line(prose: &Prose) -> String {
-    set(prose, str::to_owned)
+    set(runs(prose), str::to_owned)
 }
 
 /// A bar ends a cell even within code.
 fn cell(prose: &Prose) -> String {
-    set(prose, |code| code.replace('|', r"\|"))
+    set(runs(prose), |code| code.replace('|', r"\|"))
 }
 
-fn set(prose: &Prose, code_in_place: fn(&str) -> String) -> String {
+fn set(runs: Vec<Run>, code_in_place: fn(&str) -> String) -> String {
     let mut text = String::new();
-    let mut runs = runs(prose).into_iter().peekable();
+    let mut runs = runs.into_iter().peekable();
     while let Some(run) = runs.next() {
         match run {
             Run::Text(words) => text += &escaped(&words),
@@ -113,7 +129,7 @@ fn set(prose: &Prose, code_in_place: fn(&str) -> String) -> String {
                     matches!(runs.peek(), Some(Run::Text(next)) if next.starts_with(char::is_alphanumeric));
                 let [before, after] =
                     [text.ends_with(char::is_alphanumeric), is_touched].map(|touches| if touches { " " } else { "" });
-                text += &format!("{before}${}${after}", portable(&Math::within_text(math.to_string().trim())));
+                text += &format!("{before}${}${after}", for_markdown_line(&Math::within_text(math.to_string().trim())));
             }
         }
     }

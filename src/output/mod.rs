@@ -1,7 +1,9 @@
 //! Findings as people and programs read them, one file a format.
 
+mod cases;
 pub(crate) mod colour;
 pub(crate) mod diagnostic;
+mod drawing;
 mod elide;
 pub(crate) mod handout;
 mod headline;

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::latex::Math;
+use super::latex::web::for_markdown_line;
 use crate::tables::Fraction;
 use crate::tables::forms::{Form, FormRow};
 
@@ -80,6 +81,9 @@ impl<W: Write> Sheet<W> {
             (Format::Json, Entry::Formula(row)) => {
                 let terms = row.coefficients.iter().map(|term| json_term(term.power, &term.value));
                 write!(out, r#""formula":"{}","terms":[{}"#, row.formula, terms.format(","))
+            }
+            (Format::Markdown, Entry::Formula(row)) => {
+                write!(out, "{}", for_markdown_line(&Math::from(&row.formula).to_string()))
             }
             (Format::Markdown, _) => write!(out, "{}", typeset(entry, starts_row)),
             (Format::Latex, _) => self.put_latex(&typeset(entry, starts_row)),

@@ -4,11 +4,12 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use super::cases::{Case, cases};
 use super::headline::{Headline, sources};
 use super::summary::Summary;
 use super::{colour, elide, printable, sketch};
 use crate::engine::{Assertion, Audit, Conclusion, Finding, Quotation, Review, Ruling};
-use crate::logic::{Content, Row, Term};
+use crate::logic::{Content, Formula, Row, Term};
 use crate::solver::working::{Block, Inline, Link, Prose, Section, prose};
 
 /// Prose is wrapped to this many columns; a formula is never broken.
@@ -192,6 +193,42 @@ impl Page {
         prose.0.iter().map(|inline| self.inline(inline)).collect()
     }
 
+    /// The term after `lead` and before `after`. A piecewise one has a line for each case.
+    fn piecewise(&mut self, indent: usize, lead: &str, term: &Term, after: &str) {
+        if !matches!(term, Term::If(_)) {
+            let term = self.term(term);
+            return self.line(indent, &format!("{lead}{term}{GAP}{after}"));
+        }
+        let row = |Case { value, words, condition }| {
+            (self.term(value), self.unwrapped(&prose![words, condition.map(Prose::from).unwrap_or_default()]))
+        };
+        let (values, conditions): (Vec<_>, Vec<_>) = cases(term).into_iter().map(row).unzip();
+        let [left, right] =
+            [&values, &conditions].map(|cells| cells.iter().map(String::len).max().unwrap_or(0).min(WIDTH));
+        let hang = " ".repeat(lead.chars().count());
+        for (place, (value, condition)) in values.iter().zip(&conditions).enumerate() {
+            let (lead, after) = if place == 0 { (lead, after) } else { (&*hang, "") };
+            self.line(indent, &format!("{lead}{{ {value:left$}   {condition:right$}{GAP}{after}"));
+        }
+    }
+
+    /// Prose on a line of its own, and on more if it ends in cases.
+    fn statement(&mut self, indent: usize, prose: &Prose, after: &str) {
+        let ending = match prose.0.split_last() {
+            _ if self.detail == Detail::Quiet => None,
+            Some((Inline::Term(term @ Term::If(_)), start)) => Some((Prose(start.to_vec()), term)),
+            Some((Inline::Formula(Formula::Compare(left, relation, term @ Term::If(_))), start)) => {
+                Some((prose![Prose(start.to_vec()), left, format!(" {} ", relation.symbol())], term))
+            }
+            _ => None,
+        };
+        let start = self.unwrapped(ending.as_ref().map_or(prose, |(start, _)| start));
+        match ending {
+            Some((_, term)) => self.piecewise(indent, &start, term, after),
+            None => self.line(indent, &[&*start, after].iter().filter(|part| !part.is_empty()).join(GAP)),
+        }
+    }
+
     /// Wraps the prose after `lead`, with later lines hanging beneath its start.
     fn paragraph(&mut self, indent: usize, lead: &str, prose: &Prose) {
         let mut words = vec![String::new()];
@@ -239,8 +276,8 @@ impl Page {
             claim = prose![term, format!(" = {value}")];
         }
         let label = label.map(|label| format!("{label}: ")).unwrap_or_default();
-        let parts = [self.unwrapped(&prose![label, claim]), self.unwrapped(&range), verdict.to_owned()];
-        self.line(0, &parts.iter().filter(|part| !part.is_empty()).join(GAP));
+        let after = [&*self.unwrapped(&range), verdict].iter().filter(|part| !part.is_empty()).join(GAP);
+        self.statement(0, &prose![label, claim], &after);
         if let Some(given) = given {
             self.paragraph(2, "Given: ", &given);
         }
@@ -358,10 +395,7 @@ impl Page {
         match block {
             Block::Paragraph(prose) => self.paragraph(indent, "", prose),
             Block::Line(line) => self.block(indent, display, &Block::Aim(line.formula().clone())),
-            Block::Aim(formula) => {
-                let formula = self.inline(&Inline::Formula(formula.clone()));
-                self.line(display, &formula);
-            }
+            Block::Aim(formula) => self.statement(display, &formula.into(), ""),
             Block::Chain { first, links } => self.chain(display, "", first, links),
             Block::Steps(steps) => {
                 for (step, number) in steps.iter().zip(1..) {
@@ -402,8 +436,8 @@ impl Page {
             self.line(indent, &std::mem::replace(&mut left, " ".repeat(lead.len() + 1)));
         }
         for Link { relation, term, reason } in links {
-            let (term, reason) = (self.term(term), self.unwrapped(reason));
-            self.line(indent, &format!("{left} {} {term}{GAP}{reason}", relation.symbol()));
+            let reason = self.unwrapped(reason);
+            self.piecewise(indent, &format!("{left} {} ", relation.symbol()), term, &reason);
             left = " ".repeat(left.chars().count());
         }
     }

@@ -4,6 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
 
+use crate::output::latex::web::for_mathml;
 use crate::output::latex::{Math, Run, runs};
 use crate::solver::working::Prose;
 
@@ -55,8 +56,7 @@ fn punctuated(math: &Math, style: Style, punctuation: &str) -> Markup {
 }
 
 fn element(code: &str, style: Style) -> Markup {
-    // The library takes the inside of `\text` literally, and has a sign for "does not divide".
-    let code = code.replace(r"\_", "_").replace(r"\mathrel{\mkern-3mu\not\mkern3mu\mid}", r"\nmid ");
+    let code = for_mathml(code);
     let (code, display_mode) = match style {
         Style::Inline => (Math::within_text(&code), DisplayMode::Inline),
         Style::Display => (code, DisplayMode::Block),

@@ -33,7 +33,7 @@ pub(crate) fn chain(first: &Term, links: &[Link], width: usize) -> Vec<String> {
         let (mut lines, set) = (broken(step, room), whole(reason));
         if !reason.is_empty() {
             if has_column || step.width() + GAP + set.width() <= room {
-                lines[0] += &format!(" {} {set}", if has_column { "&&" } else { r"\qquad" });
+                lines[0] += &format!(" {} {set}", if has_column { r"&&\qquad" } else { r"\qquad" });
             } else {
                 let room = room.saturating_sub(GAP);
                 let set = if set.width() <= room { set } else { reason.iter().map(Run::word_by_word).collect() };

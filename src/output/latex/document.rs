@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::display::{broken, chain};
 use super::math::Math;
+use super::picture::picture;
 use super::runs::{Run, runs, width_of};
 use super::tabular::table;
-use super::text::{roman, typed};
+use super::text::{in_ascii, roman, typed};
 use crate::engine::Quotation;
 use crate::output::handout::{Handout, Item, Objection, Problem};
 use crate::output::text::Detail;
@@ -22,15 +23,23 @@ const PREAMBLE: &str = r"\documentclass[fleqn]{article}
 \begin{document}";
 
 /// Lines are ragged because formulas leave too few places to break a justified one.
+/// No page ends just before a list or a table, or one line into a paragraph.
 const SETTINGS: &str = r"\raggedright\allowdisplaybreaks
 \setlength{\parskip}{0.5em}\setlength{\topsep}{0pt}\setlength{\lineskip}{3pt}\setlength{\lineskiplimit}{2pt}
-\renewcommand{\arraystretch}{1.25}";
+\renewcommand{\arraystretch}{1.25}
+\clubpenalty=10000 \widowpenalty=10000 \csname @beginparpenalty\endcsname=10000";
+
+/// A list of one item, whose first line stands out to the left.
+const SECTION: &str = r"\begin{list}{}{\leftmargin=1.5em \itemindent=-1.5em \topsep=0pt \partopsep=0pt \parsep=0.4em}";
+/// Keeps a paragraph on the page of the next.
+const KEEP: &str = r"\par\nopagebreak";
 
 /// Widths in digits, of 5 pt each. Those of formulas are estimates, so the lines have some to spare.
 const PAGE_WIDTH: usize = 82;
 /// For the 345 pt of a plain `article`.
 const FRAGMENT_WIDTH: usize = 62;
 const INDENT: usize = 5;
+const SECTION_INDENT: usize = 3;
 /// A longer title is a sentence, which would shout in bold.
 const LONGEST_HEADING: usize = 44;
 /// LaTeX refuses lists that are nested much deeper.
@@ -50,7 +59,7 @@ pub(crate) fn document(handout: &Handout) -> String {
     }
     parts.extend(handout.summary.line().filter(|_| is_whole).map(|line| format!(r"\bigskip\textbf{{{line}}}")));
     parts.push(if is_whole { r"\end{document}" } else { r"\endgroup" }.to_owned());
-    parts.join("\n\n") + "\n"
+    in_ascii(&parts.join("\n\n")) + "\n"
 }
 
 /// Where blocks are being set.
@@ -68,17 +77,23 @@ impl Page {
         let mut parts = vec![format!(r"\subsection*{{\raggedright Problem {number}{label}: {verdict}}}")];
         let claim = large_line(&headline.claim, self.width);
         let gap = if headline.range.0.is_empty() { "" } else { r"\quad " };
-        parts.push(format!("{claim}{gap}{}", line(&headline.range, self.width)));
+        let keep = if working.is_empty() { "" } else { KEEP };
+        parts.push(format!(r"\hangindent=2em {claim}{gap}{}{keep}", line(&headline.range, self.width)));
         parts.extend(headline.given.as_ref().map(|given| line(&prose!["Given: ", given.clone()], self.width)));
         parts.extend((!diagnostics.is_empty()).then(|| listing(diagnostics.trim_end().lines().map(typed))));
         for Objection { title, lines, explanation } in objections {
             parts.extend([self.title(title), listing(lines.iter().map(quoted)), self.blocks("", explanation)]);
         }
         parts.push(self.blocks("", working));
+        parts.extend(problem.picture.as_ref().map(picture));
         parts.iter().filter(|part| !part.is_empty()).join("\n\n")
     }
 
     fn title(self, title: &Prose) -> String {
+        // A formula alone is a statement, not a heading.
+        if runs(title).iter().all(|run| matches!(run, Run::Math(_))) {
+            return large_line(title, self.width);
+        }
         let words = line(title, self.width);
         if width_of(title) > LONGEST_HEADING { words } else { format!(r"{{\bfseries\boldmath {words}}}") }
     }
@@ -92,7 +107,7 @@ impl Page {
         opened.collect()
     }
 
-    /// A first paragraph runs on from `lead`.
+    /// A first paragraph runs on from `lead`, unless that is a formula or the paragraph is one of a series.
     fn blocks(self, lead: &str, blocks: &[Block]) -> String {
         let mut code = lead.to_owned();
         let shown = self.shown(blocks);
@@ -102,10 +117,14 @@ impl Page {
             // A blank line before a display would leave an empty line above it.
             let runs_on = match group[0] {
                 Block::Line(_) | Block::Aim(_) | Block::Chain { .. } => true,
-                Block::Paragraph(_) => place == 0 || code.ends_with(r"\end{align*}"),
+                Block::Paragraph(_) if place == 0 => {
+                    !lead.ends_with('$') && !matches!(shown.get(1), Some(Block::Paragraph(_)))
+                }
+                Block::Paragraph(_) => code.ends_with(r"\end{align*}") || code.ends_with(r"\end{alignat*}"),
                 _ => false,
             };
             if !code.is_empty() {
+                code += if place == 0 && !runs_on { KEEP } else { "" };
                 code += if runs_on { "\n" } else { "\n\n" };
             }
             code += &self.group(group);
@@ -120,55 +139,73 @@ impl Page {
             Block::Aim(formula) => broken(&formula.into(), self.width - INDENT),
             _ => Vec::new(),
         };
-        let aligned = |rows: Vec<String>| format!("\\begin{{align*}}\n{}\n\\end{{align*}}", rows.join(" \\\\\n"));
         match group[0] {
             Block::Paragraph(prose) => line(prose, self.width),
             Block::Line(_) | Block::Aim(_) => aligned(group.iter().flat_map(display).collect()),
             Block::Chain { first, links } => aligned(chain(first, links, self.width - INDENT)),
-            Block::Steps(steps) => {
-                self.list("enumerate", steps, |page, number, title| (format!("{number}."), line(title, page.width)))
-            }
-            Block::Section(section) => self.list("description", std::slice::from_ref(section), |page, _, title| {
-                (String::new(), page.title(title))
-            }),
+            Block::Steps(steps) => self.steps(steps),
+            Block::Section(section) => self.section(section),
             Block::Table { header, rows } => table(header, rows, self.width),
             Block::Routine(inner) => self.blocks("", inner),
         }
     }
 
-    /// `head` gives the label and the opening words of an item, from its number and title.
-    fn list(self, kind: &str, sections: &[Section], head: fn(Self, usize, &Prose) -> (String, String)) -> String {
-        let nests = self.depth < DEEPEST && !sections.is_empty();
-        let page = if nests { Self { width: self.width - INDENT, depth: self.depth + 1, ..self } } else { self };
-        let item = |(Section { title, body }, number): (&Section, usize)| {
-            let (label, words) = head(page, number, title);
-            page.blocks(&if nests { format!(r"\item[{label}] {words}") } else { format!("{label} {words}") }, body)
-        };
-        let items = sections.iter().zip(1..).map(item).join("\n\n");
-        if nests { format!("\\begin{{{kind}}}\n{items}\n\\end{{{kind}}}") } else { items }
+    /// The page within a list, unless it is too deep for one.
+    fn indented(self, indent: usize) -> Option<Self> {
+        (self.depth < DEEPEST).then(|| Self { width: self.width - indent, depth: self.depth + 1, ..self })
     }
+
+    fn steps(self, steps: &[Section]) -> String {
+        let inner = self.indented(INDENT).filter(|_| !steps.is_empty());
+        let page = inner.unwrap_or(self);
+        let item = |(Section { title, body }, number): (&Section, usize)| {
+            let label = if inner.is_some() { format!(r"\item[{number}.]") } else { format!("{number}.") };
+            page.blocks(&format!("{label} {}", line(title, page.width)), body)
+        };
+        let items = steps.iter().zip(1..).map(item).join("\n\n");
+        if inner.is_some() { format!("\\begin{{enumerate}}\n{items}\n\\end{{enumerate}}") } else { items }
+    }
+
+    fn section(self, Section { title, body }: &Section) -> String {
+        match self.indented(SECTION_INDENT) {
+            Some(page) => {
+                let item = page.blocks(&format!(r"\item\relax {}", page.title(title)), body);
+                format!("{SECTION}\n{item}\n\\end{{list}}")
+            }
+            None => self.blocks(&self.title(title), body),
+        }
+    }
+}
+
+/// `align` would spread a column of reasons to the far margin.
+fn aligned(rows: Vec<String>) -> String {
+    let (name, columns) = if rows.iter().any(|row| row.contains("&&")) { ("alignat*", "{2}") } else { ("align*", "") };
+    // A page breaks neither after the first row nor before the last.
+    let end = |place: usize| if place == 1 || place + 1 == rows.len() { " \\\\*\n" } else { " \\\\\n" };
+    let body = rows.iter().enumerate().map(|(place, row)| [if place == 0 { "" } else { end(place) }, row].concat());
+    format!("\\begin{{{name}}}{columns}\n{}\n\\end{{{name}}}", body.format(""))
 }
 
 /// Prose whose formulas can break into lines of this width.
 pub(super) fn line(prose: &Prose, width: usize) -> String {
-    set(prose, width, |code| format!("${}$", Math::within_text(code)))
+    set(prose, width, Math::is_tower)
 }
 
 /// The same with fractions and sums at full size.
 pub(super) fn large_line(prose: &Prose, width: usize) -> String {
-    set(prose, width, |code| if is_tall(code) { format!(r"$\displaystyle {code}$") } else { format!("${code}$") })
+    set(prose, width, Math::is_tall)
 }
 
-pub(super) fn is_tall(code: &str) -> bool {
-    [r"\frac", r"\binom", r"\sum_", r"\prod_"].iter().any(|command| code.contains(command))
-}
-
-fn set(prose: &Prose, width: usize, formula: fn(&str) -> String) -> String {
+fn set(prose: &Prose, width: usize, is_large: fn(&Math) -> bool) -> String {
+    let formula = |math: &Math, code: &str| match is_large(math) {
+        true => format!(r"$\displaystyle {code}$"),
+        false => format!("${}$", Math::within_text(code)),
+    };
     let run = |run: Run| match run {
         Run::Text(text) => roman(&text.replace("...", "…")),
         Run::Code(code) => format!(r"\texttt{{{}}}", typed(&code)),
-        Run::Math(math) if math.width() <= width => formula(math.to_string().trim()),
-        Run::Math(math) => formula(&math.lines(width / 3).join("\\allowbreak\n")),
+        Run::Math(math) if math.width() <= width => formula(&math, math.to_string().trim()),
+        Run::Math(math) => formula(&math, &math.lines(width / 3).join("\\allowbreak\n")),
     };
     runs(prose).into_iter().map(run).collect()
 }

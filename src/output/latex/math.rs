@@ -15,6 +15,8 @@ pub(super) enum Height {
     Nested,
     /// It has a fraction or a large operator.
     Display,
+    /// It has one of those within a fraction, and would be too small to read at the size of text.
+    Tower,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,7 +56,7 @@ impl Math {
     }
 
     pub(super) fn words(text: &str) -> Self {
-        Self::symbol(&format!(r"\text{{{}}}", super::text::escaped(text)), text.chars().count())
+        Self::symbol(&format!(r"\text{{{}}}", super::text::escaped(text)), (9 * text.chars().count()).div_ceil(10))
     }
 
     /// An operator or a relation, before which a line may break.
@@ -109,7 +111,8 @@ impl Math {
 
     pub(super) fn stacked(name: &str, top: &Self, bottom: &Self) -> Self {
         let width = top.width().max(bottom.width()) + 1;
-        Self::symbol(&Self::within_text(&format!(r"\{name}{{{top}}}{{{bottom}}}")), width).at_least(Height::Display)
+        let height = if top.height.max(bottom.height) >= Height::Display { Height::Tower } else { Height::Display };
+        Self::symbol(&Self::within_text(&format!(r"\{name}{{{top}}}{{{bottom}}}")), width).at_least(height)
     }
 
     pub fn fraction(top: &Self, bottom: &Self) -> Self {
@@ -136,7 +139,7 @@ impl Math {
         let (left, right, width) = match self.height {
             Height::Line => ("", "", 1),
             Height::Nested => (r"\bigl", r"\bigr", 1),
-            Height::Display => (r"\biggl", r"\biggr", 2),
+            Height::Display | Height::Tower => (r"\biggl", r"\biggr", 2),
         };
         let [open, close] = [[left, open], [right, close]].map(|parts| Self::symbol(&parts.concat(), width));
         math![open, self.bound(4), close].at_least(Height::Nested)
@@ -144,6 +147,18 @@ impl Math {
 
     pub fn width(&self) -> usize {
         self.pieces.iter().map(|piece| piece.width).sum()
+    }
+
+    pub(super) fn is_tall(&self) -> bool {
+        self.height >= Height::Display
+    }
+
+    pub(super) fn is_tower(&self) -> bool {
+        self.height == Height::Tower
+    }
+
+    pub fn has_cases(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.code.contains(r"\begin{cases}"))
     }
 
     pub(super) fn can_break(&self) -> bool {

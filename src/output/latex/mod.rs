@@ -4,16 +4,20 @@
 
 pub(crate) mod display;
 mod document;
+mod letters;
 mod math;
+mod picture;
 mod runs;
 mod tabular;
 #[cfg(test)]
 mod tests;
 mod text;
+pub(crate) mod web;
 
 use itertools::Itertools;
 
-use crate::logic::{Builtin, Conditional, Fold, Formula, Property, Relation, Series, Term, chains};
+use super::cases::{Case, cases};
+use crate::logic::{Builtin, Fold, Formula, Property, Relation, Series, Term, chains};
 pub(crate) use document::document;
 pub(crate) use math::Math;
 use math::{Height, math};
@@ -24,6 +28,11 @@ const WIDEST_NUMERATOR: usize = 48;
 
 /// A fraction or root wider than this is written along the line, for the same reason.
 const WIDEST_STACK: usize = 56;
+
+/// `\nmid` would need amssymb.
+const DOES_NOT_DIVIDE: &str = r"\mathrel{\mkern-3mu\not\mkern3mu\mid}";
+
+const TALL_ROW_END: &str = r" \\[2ex] ";
 
 const GREEK: [&str; 34] = [
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi",
@@ -92,7 +101,7 @@ impl From<&Term> for Math {
             Term::Apply(call) if call.arguments.is_empty() => name(&call.name, "mathit"),
             Term::Apply(call) => applied(name(&call.name, "operatorname"), &call.arguments),
             Term::Series(series) => large_operator(series),
-            Term::If(choice) => cases(choice),
+            Term::If(_) => brace(term),
         }
     }
 }
@@ -169,16 +178,18 @@ fn large_operator(series: &Series) -> Math {
     ]
 }
 
-fn cases(mut choice: &Conditional) -> Math {
-    let mut rows = Vec::new();
-    loop {
-        rows.push((Math::from(&choice.then), math![Math::words("if "), &choice.condition]));
-        let Term::If(next) = &choice.otherwise else { break };
-        choice = next;
-    }
-    rows.push(((&choice.otherwise).into(), Math::words("otherwise")));
+fn brace(term: &Term) -> Math {
+    let row = |Case { value, words, condition }| {
+        (Math::from(value), math![Math::words(words), condition.as_ref().map(Math::from).unwrap_or_default()])
+    };
+    let rows = cases(term).into_iter().map(row).collect_vec();
     let width = rows.iter().map(|(value, condition)| value.width() + condition.width() + 4).max().unwrap_or(0);
-    let rows = rows.iter().map(|(value, condition)| format!("{value} & {condition}")).join(r" \\ ");
+    // Cases are set at the size of text, unless they ask for more.
+    let (style, end) =
+        if rows.iter().any(|(value, _)| value.is_tall()) { (r"\displaystyle ", TALL_ROW_END) } else { ("", r" \\ ") };
+    let row =
+        |(value, condition): &(Math, Math)| format!("{style}{value} & {}", Math::within_text(&condition.to_string()));
+    let rows = rows.iter().map(row).join(end);
     Math::symbol(&format!(r"\begin{{cases}} {rows} \end{{cases}}"), width).at_least(Height::Display)
 }
 
@@ -287,8 +298,7 @@ fn predicate(formula: &Formula, holds: bool) -> Option<Math> {
     let side = |term| operand(term, Tightness::Sum);
     let sign = |yes, no| Math::sign(if holds { yes } else { no });
     Some(match formula {
-        // `\nmid` would need amssymb.
-        Formula::Divides(a, b) => math![side(a), sign(r"\mid", r"\mathrel{\mkern-3mu\not\mkern3mu\mid}"), side(b)],
+        Formula::Divides(a, b) => math![side(a), sign(r"\mid", DOES_NOT_DIVIDE), side(b)],
         Formula::Congruent { left, right, modulus } => {
             let modulus = Math::from(modulus);
             let modulus = Math::symbol(&format!(r" \pmod{{{modulus}}}"), modulus.width() + 8);

@@ -55,6 +55,10 @@ pub(super) fn width_of(prose: &Prose) -> usize {
     runs(prose).iter().map(|run| run.in_math().width()).sum()
 }
 
+pub(super) fn has_cases(prose: &Prose) -> bool {
+    runs(prose).iter().any(|run| run.in_math().has_cases())
+}
+
 fn push_math(runs: &mut Vec<Run>, right: Math) {
     if let [.., Run::Math(left), Run::Text(between)] = &mut runs[..]
         && let Some(signs) = signs(between)

@@ -2,15 +2,19 @@
 
 use itertools::Itertools;
 
-use super::document::{is_tall, large_line, line};
-use super::runs::width_of;
+use super::document::{large_line, line};
+use super::runs::{runs, width_of};
 use crate::solver::working::{Prose, prose};
 
 /// The space around a column, in digits.
 const PADDING: usize = 3;
 const NARROWEST_WRAPPED: usize = 24;
 /// A page can break only between parts, each of about this many lines.
-const PART: usize = 24;
+const PART: usize = 16;
+/// A narrow table of more lines than this is cut into parts that stand side by side.
+const SHORT_PART: usize = 8;
+/// The space between those, in digits.
+const GAP: usize = 4;
 
 pub(super) fn table(header: &[Prose], rows: &[Vec<Prose>], width: usize) -> String {
     let all = || rows.iter().map(Vec::as_slice).chain([header]);
@@ -20,7 +24,7 @@ pub(super) fn table(header: &[Prose], rows: &[Vec<Prose>], width: usize) -> Stri
     let others = widths.iter().map(|width| width + PADDING).sum::<usize>() - widths[wide];
     let room = width.saturating_sub(others);
     let wraps = widths[wide] > room;
-    if wraps && (room < NARROWEST_WRAPPED || widths[wide] > room * PART / 2) {
+    if wraps && (room < NARROWEST_WRAPPED || widths[wide] > room * PART) {
         return rows.iter().map(|row| line(&record(header, row), width)).join("\n\n");
     }
     let is_wrapped = |column| wraps && column == wide;
@@ -33,19 +37,26 @@ pub(super) fn table(header: &[Prose], rows: &[Vec<Prose>], width: usize) -> Stri
         };
         let code = cells.iter().enumerate().map(cell).join(" & ");
         let lines = cells.get(wide).map_or(1, |cell| width_of(cell).div_ceil(room.max(1)).max(1));
+        let is_tall = cells.iter().flat_map(runs).any(|run| run.in_math().is_tall());
         // Either start keeps a bracket or a star from the end of the row before.
-        let (start, more) = if is_tall(&code) { (r"\rule[-2.5ex]{0pt}{6.5ex}", 1) } else { ("{}", 0) };
+        let (start, more) = if is_tall { (r"\rule[-2.5ex]{0pt}{6.5ex}", 1) } else { ("{}", 0) };
         (format!("{start}{code} \\tabularnewline\n"), lines + more)
     };
     let head = if header.is_empty() { String::new() } else { row(header).0 + "\\hline\n" };
+    let set = rows.iter().map(|cells| row(cells)).collect_vec();
+    let height: usize = set.iter().map(|(_, lines)| lines).sum();
+    let abreast = ((width + GAP) / (others + widths[wide] + GAP)).min(height.div_ceil(SHORT_PART)).max(1);
+    let part_height = height.div_ceil(abreast * height.div_ceil(abreast * PART).max(1));
+    // Rows of unequal height may leave a part a line short.
+    let part_height = part_height + usize::from(height > rows.len());
     let join = |(body, height): (String, usize), (next, lines): (String, usize)| match height + lines {
-        total if total <= PART => Ok((body + &next, total)),
+        total if total <= part_height => Ok((body + &next, total)),
         _ => Err(((body, height), (next, lines))),
     };
-    let part = |(body, _)| {
-        format!("\\begin{{flushleft}}\n\\begin{{tabular}}{{{kinds}}}\n{head}{body}\\end{{tabular}}\n\\end{{flushleft}}")
-    };
-    rows.iter().map(|cells| row(cells)).coalesce(join).map(part).join("\n")
+    let part = |(body, _)| format!("\\begin{{tabular}}[t]{{{kinds}}}\n{head}{body}\\end{{tabular}}");
+    let parts = set.into_iter().coalesce(join).map(part).collect_vec();
+    let band = |parts: &[String]| format!("\\begin{{flushleft}}\n{}\n\\end{{flushleft}}", parts.join("\\qquad\n"));
+    parts.chunks(abreast).map(band).join("\n")
 }
 
 /// A row as a paragraph, for a table that no page could hold.
