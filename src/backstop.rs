@@ -69,7 +69,8 @@ impl Work {
     fn settle(&mut self, place: usize) -> Option<Finding> {
         let job = &self.job;
         if !HAS_THREADS {
-            return engine::resume(&job.source, job.theory(), place, |_| Box::new(|| false)).next();
+            return engine::resume(&job.source, job.theory(), place, job.options.working, |_| Box::new(|| false))
+                .next();
         }
         let Some(worker) = self.worker.take().or_else(|| Worker::start(job.clone(), place)) else {
             return Some(Finding::of_file(job.problem.statements[place].line, crate::NO_THREAD.to_owned()));
@@ -132,9 +133,9 @@ impl Worker {
                     (engine::after(job.options.timeout), job.options.clone(), wanted.clone());
                 Box::new(move || is_late() || options.cancellation.is_cancelled() || wanted.strong_count() == 0)
             };
-            for finding in engine::resume(&job.source, job.theory(), first, begin) {
+            for finding in engine::resume(&job.source, job.theory(), first, job.options.working, begin) {
                 // Long numbers keep their digits once written, so this puts printing within the time too.
-                Spacing::default().next(&finding, Detail::Verbose);
+                Spacing::default().next(&finding, if job.options.working { Detail::Verbose } else { Detail::Quiet });
                 if sender.send(finding).is_err() || job.is_cancelled() {
                     break;
                 }

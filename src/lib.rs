@@ -69,11 +69,13 @@ pub struct Options {
     pub timeout: Duration,
     /// Keep a clone of this to stop the work.
     pub cancellation: Cancellation,
+    /// Whether findings get their working and pictures, as they do by default. No verdict or result depends on it.
+    pub working: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { timeout: engine::DEFAULT_TIMEOUT, cancellation: Cancellation::default() }
+        Self { timeout: engine::DEFAULT_TIMEOUT, cancellation: Cancellation::default(), working: true }
     }
 }
 

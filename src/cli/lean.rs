@@ -77,7 +77,7 @@ fn add(
 ) -> Result<Verdict, Stop> {
     let (file, source) = (input.name(), input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?);
     let problem = parse(input, &source);
-    let options = crate::Options { timeout, ..Default::default() };
+    let options = crate::Options { timeout, working: false, ..Default::default() };
     let findings: Vec<Finding> = crate::backstop::Work::new(source[..].into(), problem.clone(), options).collect();
     findings.iter().for_each(|finding| outcome.count(finding));
     findings.iter().for_each(|finding| complain(&diagnostic::all(&file, &source, finding)));

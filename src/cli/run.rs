@@ -52,7 +52,9 @@ fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<(
         Err(fault) => return report(Finding::of_file(fault.line, fault.message)),
     };
     sender.send(Progress::Read(source.clone())).ok()?;
-    let options = crate::Options { timeout: options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT), ..Default::default() };
+    let working = options.detail() != Detail::Quiet || matches!(Format::of(options), Ok(Format::Json));
+    let options =
+        crate::Options { timeout: options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT), working, ..Default::default() };
     crate::backstop::Work::new(source.clone(), parse(input, &source), options).try_for_each(report)?;
     sender.send(Progress::Done).ok()
 }

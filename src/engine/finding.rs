@@ -15,7 +15,7 @@ use crate::logic::{
 use crate::methods::games::position_range;
 use crate::solver::matching::cited;
 pub(crate) use crate::solver::working::Citation;
-use crate::solver::working::{Derivation, Prose, prose};
+use crate::solver::working::{Block, Derivation, Inline, Prose, confine, prose};
 
 /// How a statement fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,7 +96,18 @@ impl Settlement {
         })
     }
 
-    pub fn explained_by(self, derivation: Derivation) -> Self {
+    /// Only lines of the checked proof are kept, and every earlier statement that it uses is named.
+    pub fn explained_by(self, mut derivation: Derivation) -> Self {
+        confine(&mut derivation, &self.entry.proof);
+        let mut unnamed = self.lemmas.clone();
+        for block in &mut derivation {
+            block.for_inlines(&mut |inline| {
+                unnamed.retain(|lemma| !matches!(inline, Inline::Cite(own) if own == lemma))
+            });
+        }
+        if !unnamed.is_empty() {
+            derivation.push(Block::Paragraph(prose!["The argument rests on ", Prose::list(unnamed, "and"), "."]));
+        }
         Self { derivation, ..self }
     }
 

@@ -41,7 +41,7 @@ pub(crate) const OUT_OF_TIME: &str = "the time ran out; `--timeout` allows more"
 
 /// The finding for each statement, made when it is asked for. `problem` is `source`, parsed.
 pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) -> impl Iterator<Item = Finding> + 'p {
-    resume(source, Theory::new(problem), 0, move |_| after(timeout))
+    resume(source, Theory::new(problem), 0, true, move |_| after(timeout))
 }
 
 /// Says to stop once this much time has passed. The engine has no other clock.
@@ -62,9 +62,11 @@ pub(crate) fn resume<'p>(
     source: &'p str,
     mut theory: Theory<'p>,
     first: usize,
+    wants_working: bool,
     begin: impl Fn(&Finding) -> Stop + 'p,
 ) -> impl Iterator<Item = Finding> + 'p {
     let mut solver = solver_for(&mut theory);
+    solver.wants_working = wants_working;
     theory.problem.statements.iter().enumerate().skip(first).map(move |(place, statement)| {
         let mut finding = Finding::open(source, &theory, place);
         solver.begin(begin(&finding));
@@ -82,7 +84,7 @@ pub(crate) fn resume<'p>(
             (Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..)), _) => Conclusion::Defined,
             (Ok(written), _) => {
                 let (content, mut conclusion) = task.conclude(source, written);
-                if let Conclusion::Settled(settled) = &mut conclusion {
+                if wants_working && let Conclusion::Settled(settled) = &mut conclusion {
                     settled.picture = Picture::of(task.theory, &content, &settled.entry().answer);
                 }
                 if content != *written {
@@ -164,24 +166,29 @@ impl Task<'_, '_> {
     fn certify(&mut self, content: &Content, solution: Solution) -> Result<Settlement, Rejection> {
         let Solution { answer, proof, mut derivation } = solution;
         let entry = Entry { statement: self.statement, answer, proof };
+        let wants_working = self.solver.wants_working;
+        let explained =
+            |settled: Settlement, derivation| if wants_working { settled.explained_by(derivation) } else { settled };
         if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&entry.answer, content)
             && !self.has_sequences()
         {
             // Neither the time that a suggestion takes nor the kernel's refusal of it must cost the refutation.
             let bare = Settlement::check(self.theory, entry.clone());
             let goal = Goal { claim: claim.clone(), range: range.clone() };
-            derivation.extend(crate::methods::number_theory::valuations::misused_lifting(
-                self.context(),
-                &goal.claim,
-                at,
-            ));
-            derivation.extend(repair::sound_step(self.context(), &goal, at));
+            if self.solver.wants_working {
+                derivation.extend(crate::methods::number_theory::valuations::misused_lifting(
+                    self.context(),
+                    &goal.claim,
+                    at,
+                ));
+                derivation.extend(repair::sound_step(self.context(), &goal, at));
+            }
             let corrected = repair::suggestion(self.context(), &goal, at).and_then(|suggestion| {
                 let answer = Answer::Fails { at: at.clone(), suggestions: [&suggestions[..], &[suggestion]].concat() };
                 Settlement::check(self.theory, Entry { answer, ..entry.clone() }).ok()
             });
-            return Ok(corrected.map_or(bare, Ok)?.explained_by(derivation));
+            return Ok(explained(corrected.map_or(bare, Ok)?, derivation));
         }
-        Ok(Settlement::check(self.theory, entry)?.explained_by(derivation))
+        Ok(explained(Settlement::check(self.theory, entry)?, derivation))
     }
 }

@@ -210,9 +210,9 @@ fn close(prover: &mut Prover, part: &Term, derivation: &mut Derivation) -> Searc
     let form = context.simplify(&general, &range)?;
     let goal = Goal { claim: general.equals(&form), range };
     let Solution { proof, derivation: working, .. } = context.prove(&goal)?;
-    derivation.extend([Block::Paragraph(prose!["For every ", n.at_least(first), ","]), Block::Aim(goal.claim.clone())]);
-    derivation.push(Block::Routine(working));
     let everywhere = prover.import(&goal, proof)?;
+    let line = prover.display(&goal.range.formula(), &goal.claim, std::slice::from_ref(&everywhere));
+    derivation.extend([Block::Paragraph(prose!["For every ", n.at_least(first), ","]), line, Block::Routine(working)]);
     let (there, form) = (prover.at(&everywhere, &name, far)?, form.replace(&name, far));
     Ok((form.clone(), prover.prove(&part.equals(&form), &[there])?))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::headline::{Headline, sources};
+use super::headline::Headline;
 use super::summary::Summary;
 use super::text::Detail;
 use super::{diagnostic, printable};
@@ -155,7 +155,7 @@ fn working(finding: &Finding, numbers: &Numbers) -> Derivation {
             }
         });
     }
-    blocks.extend(sources(finding, &place).into_iter().map(Block::Paragraph));
+
     blocks
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::algebra::{Order, Rational};
-use crate::engine::{Assertion, Citation, Finding, Settlement};
+use crate::engine::{Assertion, Finding, Settlement};
 use crate::logic::{Content, Domain, Fold, Formula, Name, Range, Relation, Row, Term, Variable, chains};
 use crate::solver::working::{Inline, Prose, prose};
 
@@ -48,13 +48,10 @@ impl Headline {
 
 /// A sentence for the earlier statements that the proof cites, and one for the library facts.
 /// `place` names the statement on a line.
-pub(super) fn sources(finding: &Finding, place: &dyn Fn(usize) -> String) -> Vec<Prose> {
+pub(super) fn sources(finding: &Finding) -> Vec<Prose> {
     let Some(Settlement { lemmas, facts, .. }) = finding.settlement() else { return Vec::new() };
-    let lemmas = lemmas.iter().map(|citation| match citation {
-        Citation::Label(label) => label.to_string(),
-        Citation::Line(line) => place(*line),
-    });
-    let kinds = [("Earlier statements", lemmas.format(", ").to_string()), ("Library facts", facts.join(", "))];
+
+    let kinds = [("Earlier statements", lemmas.iter().format(", ").to_string()), ("Library facts", facts.join(", "))];
     let used = kinds.into_iter().filter(|(_, used)| !used.is_empty());
     used.map(|(kind, used)| prose![format!("{kind} used: {used}.")]).collect()
 }

@@ -103,6 +103,7 @@ pub(crate) fn audit(audit: &Audit, detail: Detail) -> String {
                     page.paragraph(2, "", &prose![format!("It fails at {values}.")]);
                 }
                 page.footnotes(finding);
+                sources(finding).iter().for_each(|sentence| page.paragraph(2, "", sentence));
             }
             Ruling::Stands(finding) => {
                 page.headline(finding, "not settled");
@@ -362,7 +363,6 @@ impl Page {
             let suggestion = self.formula(&suggestion);
             self.line(2, &format!("This is true, and proved:   {suggestion}"));
         }
-        sources(finding, &|line| format!("line {line}")).iter().for_each(|sentence| self.paragraph(2, "", sentence));
     }
 
     /// The blocks that this much detail shows.

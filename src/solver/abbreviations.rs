@@ -13,7 +13,7 @@ pub(super) struct Abbreviations {
 }
 
 struct Meaning {
-    parameter: Option<Name>,
+    parameters: Vec<Name>,
     body: Term,
 }
 
@@ -62,23 +62,30 @@ impl Prover<'_> {
     }
 
     pub fn define_constant(&mut self, name: &str, body: Term) -> Term {
-        self.names.meanings.insert(name.into(), Meaning { parameter: None, body });
+        self.names.meanings.insert(name.into(), Meaning { parameters: Vec::new(), body });
         Term::variable(name)
     }
 
     /// Returns the function applied to its parameter.
     pub fn define_function(&mut self, name: &str, parameter: &Name, body: Term) -> Term {
-        let body = self.spell_out(&body);
+        self.define(name, vec![parameter.clone()], body)
+    }
+
+    /// The same for any number of parameters.
+    pub fn define(&mut self, name: &str, parameters: Vec<Name>, body: Term) -> Term {
+        let (body, arguments) = (self.spell_out(&body), parameters.iter().map(Term::from).collect());
         self.names.taken.insert(name.into());
-        self.names.meanings.insert(name.into(), Meaning { parameter: Some(parameter.clone()), body });
-        Term::Apply(Application { name: name.into(), arguments: vec![parameter.into()], parameters: Vec::new() }.into())
+        self.names.meanings.insert(name.into(), Meaning { parameters, body });
+        Term::Apply(Application { name: name.into(), arguments, parameters: Vec::new() }.into())
     }
 
     pub fn spell_out(&self, term: &Term) -> Term {
         match term {
             Term::Variable(name) => self.names.meanings.get(name).map_or(term, |meaning| &meaning.body).clone(),
             Term::Apply(call) => match self.names.meanings.get(&call.name) {
-                Some(Meaning { parameter: Some(parameter), body }) => body.replace(parameter, &call.arguments[0]),
+                Some(Meaning { parameters, body }) if !parameters.is_empty() => {
+                    body.substitute(&parameters.iter().cloned().zip(call.arguments.iter().cloned()).collect())
+                }
                 _ => term.clone(),
             },
             _ => term.map_children(&mut |child| self.spell_out(child)),

@@ -40,7 +40,6 @@ pub(crate) fn ring_identity(context: Context, goal: &Goal) -> Search<Solution> {
 
 pub(crate) fn by_algebra(context: Context, goal: &Goal) -> Search<Solution> {
     let mut prover = Prover::new(context);
-    let proof = prover.finish(goal, &[])?;
     let mut derivation = vec![Block::Paragraph(prose![
         "This follows from the conditions by algebra and arithmetic, with no induction."
     ])];
@@ -49,9 +48,11 @@ pub(crate) fn by_algebra(context: Context, goal: &Goal) -> Search<Solution> {
         if expanded == prover.poly(right)? {
             let middle = Some(prover.term(&expanded)).filter(|middle| middle != left && middle != right);
             let links = middle.into_iter().chain([right.clone()]).map(|term| Link::equal(term, prose![])).collect();
-            derivation =
-                vec![Block::Paragraph(prose!["Multiply out both sides."]), Block::Chain { first: left.clone(), links }];
+            derivation = vec![
+                Block::Paragraph(prose!["Multiply out both sides."]),
+                prover.calculation(&goal.range.formula(), left.clone(), links, &[]),
+            ];
         }
     }
-    Ok(Solution { answer: Answer::Holds, proof, derivation })
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[])?, derivation })
 }

@@ -156,6 +156,8 @@ pub(crate) struct Context<'t> {
     solver: Option<&'t Solver>,
     last_phase: Phase,
     depth: u8,
+    /// Whether the caller will throw the working away.
+    is_silent: bool,
 }
 
 impl<'t> Context<'t> {
@@ -165,7 +167,15 @@ impl<'t> Context<'t> {
 
     /// For one prover, with no rules to call on.
     pub fn alone(theory: &'t Theory<'t>, statement: usize) -> Self {
-        Self { theory, statement, steps: PROVER_STEPS, solver: None, last_phase: Phase::Induct, depth: 0 }
+        Self {
+            theory,
+            statement,
+            steps: PROVER_STEPS,
+            solver: None,
+            last_phase: Phase::Induct,
+            depth: 0,
+            is_silent: false,
+        }
     }
 
     /// Runs `work` in another theory, where the goals that have been settled here mean something else.
@@ -204,7 +214,7 @@ impl<'t> Context<'t> {
 
     /// Whether the working will be shown. No verdict or result may depend on this.
     pub fn wants_working(self) -> bool {
-        self.solver.is_none_or(|solver| solver.wants_working)
+        !self.is_silent && self.solver.is_none_or(|solver| solver.wants_working)
     }
 
     /// Runs `work` on so many steps, which are not taken from the statement's.
@@ -246,7 +256,8 @@ impl<'t> Context<'t> {
             Some(Memo::Open(phase, depth)) if phase >= self.last_phase && depth <= self.depth => return Err(stuck()),
             _ => {
                 memo.borrow_mut().insert(goal.clone(), Memo::Open(self.last_phase, self.depth));
-                let inner = Self { depth: self.depth + 1, ..self };
+                // The memo may hand this solution to a caller that wants its working.
+                let inner = Self { depth: self.depth + 1, is_silent: false, ..self };
                 let rules = self.rules(goal).filter(|rule| rule.phase <= self.last_phase);
                 let found = rules.take_while(|_| !self.has_stopped()).find_map(|rule| (rule.run)(inner, goal).ok());
                 if found.is_none() && self.has_stopped() {
@@ -273,7 +284,9 @@ impl<'t> Context<'t> {
     pub fn simplify(self, term: &Term, range: &Range) -> Search<Term> {
         let methods = self.solver.map_or(&[][..], |solver| solver.methods.closed_forms);
         let first = Err(GaveUp::Stuck(format!("no closed form was found for {term}")));
-        methods.iter().fold(first, |found, method| found.or_else(|_| method(self, term, range)))
+        methods
+            .iter()
+            .fold(first, |found, method| found.or_else(|_| method(Self { is_silent: true, ..self }, term, range)))
     }
 }
 

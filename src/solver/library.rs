@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::working::{Block, Derivation, Link, prose};
-use super::{Lemma, Prover, Search};
+use super::working::{Block, Derivation, prose};
+use super::{GaveUp, Lemma, Prover, Search, series};
 use crate::kernel::{Certificate, Goal, Proof};
 use crate::logic::{Content, Formula, Plan, Problem, ProofStep, Substitution, Term};
 
@@ -38,34 +38,49 @@ impl Theorem {
         Some((Goal { claim, range }, proofs.pop()?.proof))
     }
 
-    /// Its written proof with other letters, for a claim that is the theorem itself. A comment gives a link's reason.
-    pub fn working(&self, with: &Substitution) -> Option<Derivation> {
-        let proof = crate::language::parse(self.source).statements.pop()?.proof?;
-        let Plan::Induction(n) = &proof.plan else { return Some(self.chains(&proof.steps, with)) };
-        let base = proof.steps.iter().find_map(|x| if let ProofStep::Base(_, base) = x { Some(base) } else { None })?;
+    /// Its written proof with other letters, for a `claim` that is the theorem itself. A comment gives a link's reason.
+    pub fn working(
+        &self,
+        prover: &mut Prover,
+        [given, claim]: [&Formula; 2],
+        with: &Substitution,
+    ) -> Search<Derivation> {
+        let unwritten = || GaveUp::stuck("the theorem has no written induction");
+        let proof = crate::language::parse(self.source).statements.pop().and_then(|x| x.proof).ok_or_else(unwritten)?;
+        let base = proof.steps.iter().find_map(|x| if let ProofStep::Base(_, base) = x { Some(base) } else { None });
+        let (Plan::Induction(n), Some(base)) = (&proof.plan, base) else { return Err(unwritten()) };
         let n = Term::from(n).substitute(with);
+        let step = self.chains(prover, &given.and(claim.clone()), &proof.steps, with)?;
         let parts = vec![
-            Block::section(prose!["Base."], self.chains(base, with)),
-            Block::section(prose!["Step. Assume the claim at ", &n, "."], self.chains(&proof.steps, with)),
+            Block::section(prose!["Base."], self.chains(prover, given, base, with)?),
+            Block::section(prose!["Step. Assume the claim at ", &n, "."], step),
         ];
-        Some(vec![Block::section(prose!["This is ", self.name, ". Proof by induction on ", n, "."], parts)])
+        Ok(vec![Block::section(prose!["This is ", self.name, ". Proof by induction on ", n, "."], parts)])
     }
 
-    fn chains(&self, steps: &[ProofStep], with: &Substitution) -> Derivation {
-        let (mut chains, written) = (Vec::new(), |term: &Term| without_ones(&term.substitute(with)));
+    fn chains(
+        &self,
+        prover: &mut Prover,
+        given: &Formula,
+        steps: &[ProofStep],
+        with: &Substitution,
+    ) -> Search<Derivation> {
+        let mut chains = Vec::new();
         for step in steps {
             let ProofStep::Have(formulas) = step else { continue };
-            let (mut first, mut links) = (None, Vec::new());
+            let mut links = Vec::new();
             for (place, formula) in formulas {
-                let Formula::Compare(left, relation, right) = formula else { continue };
+                let formula = formula.map_terms(&mut |term| without_ones(&term.substitute(with)));
                 let comment = self.source[place.span.end..].lines().next().and_then(|rest| rest.split_once("# "));
                 let reason = comment.map(|(_, reason)| prose![reason]).unwrap_or_default();
-                first.get_or_insert_with(|| written(left));
-                links.push(Link { relation: *relation, term: written(right), reason });
+                let compared = series::term_by_term(prover, given, &formula, &[]).map(|(lemma, _)| lemma);
+                if !matches!(&formula, Formula::Compare(left, _, right) if left == right) {
+                    links.push((prover.line(given, &formula, compared.ok().as_slice())?, reason));
+                }
             }
-            chains.extend(first.map(|first| Block::Chain { first, links }));
+            chains.extend(Block::chain(links));
         }
-        chains
+        Ok(chains)
     }
 }
 

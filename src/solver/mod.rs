@@ -129,6 +129,8 @@ pub(crate) struct Prover<'t> {
     axioms: FxHashMap<Axiom, Lemma>,
     theorems: FxHashMap<&'static str, Lemma>,
     laws: FxHashMap<Formula, Lemma>,
+    /// The conditions of definedness that the working has needed.
+    duties: FxHashMap<Formula, Lemma>,
     names: abbreviations::Abbreviations,
     /// The written form of compound propositions, which is shorter than their normal form.
     written: FxHashMap<Prop, Formula>,
@@ -137,7 +139,7 @@ pub(crate) struct Prover<'t> {
 impl<'t> Prover<'t> {
     pub fn new(context: Context<'t>) -> Self {
         let normaliser = Normaliser::new(context.theory, Budget::new(context.steps));
-        let (rules, studied, lines, shown, axioms, theorems, laws, names, written) = Default::default();
+        let (rules, studied, lines, shown, axioms, theorems, laws, duties, names, written) = Default::default();
         let mut prover = Self {
             context,
             normaliser,
@@ -151,6 +153,7 @@ impl<'t> Prover<'t> {
             axioms,
             theorems,
             laws,
+            duties,
             names,
             written,
         };
@@ -237,15 +240,15 @@ impl<'t> Prover<'t> {
         Ok(Lemma { formula: formula.clone(), prop: self.normaliser.prop(formula)?, line })
     }
 
-    /// Displays an identity that multiplying out will confirm, and leaves that work to the kernel alone.
-    pub fn show_identity(&mut self, left: Term, right: Term) {
-        let line = self.record(Inference::Conclude(left.equals(right), Vec::new()));
+    /// Keeps an identity in the proof, for the kernel to multiply out.
+    fn show_identity(&mut self, identity: Formula) {
+        let line = self.record(Inference::Conclude(identity, Vec::new()));
         self.shown.push(line);
     }
 
-    /// Keeps a lemma in the proof although the goal does not need it, because the derivation displays it.
+    /// Keeps a lemma in the proof although the goal does not need it, because the working speaks of it.
     pub fn show(&mut self, lemma: &Lemma) {
-        self.shown.push(lemma.line);
+        self.shown.extend(self.context.wants_working().then_some(lemma.line));
     }
 
     /// Takes over another prover's proof of a goal.

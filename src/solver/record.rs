@@ -104,11 +104,12 @@ impl Prover<'_> {
     }
 
     fn needed(&self, last: LineId, others: &[LineId]) -> Vec<bool> {
-        let mut needed = vec![false; last.0 + 1];
+        let end = others.iter().fold(last, |end, &line| end.max(line));
+        let mut needed = vec![false; end.0 + 1];
         for line in others.iter().chain([&last]) {
             needed[line.0] = true;
         }
-        for line in (0..=last.0).rev() {
+        for line in (0..=end.0).rev() {
             if needed[line] {
                 self.lines[line].premises().iter().for_each(|premise| needed[premise.0] = true);
             }
@@ -154,6 +155,12 @@ impl Prover<'_> {
                 Inference::From(_, build) => build(from[0]),
             };
             steps.push(step);
+        }
+        // A proof ends with its goal, also where working was written after that.
+        if let Inference::Conclude(goal, _) = &self.lines[last.0]
+            && needed.len() > last.0 + 1
+        {
+            steps.push(Step::Logic { one_of: vec![writer.conclusion(goal)], from: vec![places[last.0]] });
         }
         Proof::Deduction { formulas: writer.formulas, steps }
     }

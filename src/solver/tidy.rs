@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{GaveUp, Prover, Search};
 use crate::algebra::{Factor, Factored, Number, Ordered, Poly, Quotient};
 use crate::kernel::Atom;
+use crate::logic::Builtin;
 use crate::logic::Term;
 
 impl Prover<'_> {
@@ -165,4 +166,26 @@ pub(crate) fn minus_last(term: Term) -> Term {
     let Term::Add(parts) = &term else { return term };
     let (minus, plus): (Vec<_>, Vec<_>) = parts.iter().cloned().partition(|part| matches!(part, Term::Neg(_)));
     Term::add_all(plus.into_iter().chain(minus))
+}
+
+/// The same term without what a substitution leaves behind, such as `x^1`, `2*0` or `3/3`. Its brackets stay.
+pub(crate) fn plain(term: &Term) -> Term {
+    let is_number = |x: &Term| matches!(x, Term::Number(_));
+    match term.map_children(&mut plain) {
+        Term::Pow(base, exponent) if exponent.is_one() => (*base).clone(),
+        Term::Pow(_, exponent) if exponent.is_zero() => 1.into(),
+        Term::Pow(base, exponent) if (base.is_zero() || base.is_one()) && is_number(&exponent) => (*base).clone(),
+        Term::Mul(factors) if factors.iter().any(Term::is_zero) => 0.into(),
+        Term::Mul(factors) if factors.iter().any(Term::is_one) => Term::mul_all(factors.iter().cloned()),
+        Term::Div(above, below) if below.is_one() => (*above).clone(),
+        Term::Div(above, below) if is_number(&below) && !below.is_zero() && above == below => 1.into(),
+        Term::Neg(size) if size.is_zero() => 0.into(),
+        Term::Add(parts) if parts.iter().any(Term::is_zero) => {
+            let parts = parts.iter().filter(|part| !part.is_zero()).cloned().collect_vec();
+            if parts.len() > 1 { Term::Add(parts.into()) } else { Term::add_all(parts) }
+        }
+        Term::Call(Builtin::Binomial, x) if x[1].is_zero() => 1.into(),
+        Term::Call(Builtin::Binomial, x) if x[1].is_one() => x[0].clone(),
+        term => term,
+    }
 }

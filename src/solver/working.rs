@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-pub(crate) use super::display::Line;
+pub(crate) use super::display::{Line, Links, confine};
 use crate::logic::{Content, Formula, Name, Relation, Statement, Term};
 
 pub(crate) type Derivation = Vec<Block>;
@@ -17,7 +17,7 @@ pub(crate) enum Block {
     /// `first = a = b <= c`, a link to a line.
     Chain {
         first: Term,
-        links: Vec<Link>,
+        links: Links,
     },
     /// Parts numbered 1, 2, 3.
     Steps(Vec<Section>),
@@ -83,18 +83,20 @@ impl Block {
         }
     }
 
-    /// Visits all the words and mathematics of its sentences, titles, reasons and cells.
+    /// Its sentences, titles, reasons and cells, without those of the blocks inside it.
+    pub fn proses(&mut self) -> Vec<&mut Prose> {
+        match self {
+            Self::Paragraph(prose) | Self::Section(Section { title: prose, .. }) => vec![prose],
+            Self::Chain { links, .. } => links.reasons().collect(),
+            Self::Steps(steps) => steps.iter_mut().map(|step| &mut step.title).collect(),
+            Self::Table { header, rows } => header.iter_mut().chain(rows.iter_mut().flatten()).collect(),
+            Self::Line(_) | Self::Aim(_) | Self::Routine(_) => Vec::new(),
+        }
+    }
+
+    /// Visits all the words and mathematics of its prose, and of the blocks inside it.
     pub fn for_inlines(&mut self, visit: &mut dyn FnMut(&mut Inline)) {
-        self.walk(&mut |block| {
-            let all: Vec<&mut Prose> = match block {
-                Self::Paragraph(prose) | Self::Section(Section { title: prose, .. }) => vec![prose],
-                Self::Chain { links, .. } => links.iter_mut().map(|link| &mut link.reason).collect(),
-                Self::Steps(steps) => steps.iter_mut().map(|step| &mut step.title).collect(),
-                Self::Table { header, rows } => header.iter_mut().chain(rows.iter_mut().flatten()).collect(),
-                Self::Line(_) | Self::Aim(_) | Self::Routine(_) => Vec::new(),
-            };
-            all.into_iter().flat_map(|prose| &mut prose.0).for_each(&mut *visit);
-        });
+        self.walk(&mut |block| block.proses().into_iter().flat_map(|prose| &mut prose.0).for_each(&mut *visit));
     }
 }
 
@@ -161,6 +163,11 @@ impl Prose {
 
     pub fn joined<T: Into<Prose>>(items: impl IntoIterator<Item = T>, joint: &str) -> Self {
         Self::concat(itertools::Itertools::intersperse(items.into_iter().map(Into::into), joint.into()))
+    }
+
+    /// The prose after these words, or nothing if it is empty.
+    pub fn after(self, words: &str) -> Self {
+        if self.0.is_empty() { self } else { prose![words, self] }
     }
 
     /// "a, b and c", with the given last word.

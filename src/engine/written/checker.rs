@@ -9,7 +9,7 @@ use super::scope::{Branch, Fact};
 use super::{Checked, Objection, Scope};
 use crate::kernel::{Goal, Prop};
 use crate::logic::{Formula, Place, ProofStep, Relation, Term, WrittenProof};
-use crate::solver::working::{Block, Derivation, Link, Prose, prose};
+use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, Effort, Lemma, Prover, Search, Solution, refute, unless_stuck};
 
 /// For steps that are known to be true, and only need their cases counted off.
@@ -113,6 +113,9 @@ impl<'t> Checker<'t> {
             reasons.push(if is_hypothesis { prose!["by the induction hypothesis"] } else { prose![] });
         }
         let own = &scope.facts[start..];
+        let lines =
+            links.iter().zip(own).map(|((_, written), fact)| self.prover.quote(written, &fact.lemma)).collect_vec();
+        let lines = if lines.len() == links.len() { lines } else { Vec::new() };
         if links.len() > 1 && own.len() == links.len() {
             let formulas = own.iter().map(|fact| fact.formula.clone()).collect_vec();
             let whole = Formula::all(formulas.clone());
@@ -125,14 +128,8 @@ impl<'t> Checker<'t> {
             let lemma = self.join(scope, &formula, transitive)?;
             scope.facts.push(Fact { formula, lemma, is_result: true });
         }
-        let comparisons = links.iter().zip(reasons).map(|((_, link), reason)| match link {
-            Formula::Compare(_, relation, term) => Some(Link { relation: *relation, term: term.clone(), reason }),
-            _ => None,
-        });
-        Ok(match (&links[0].1, comparisons.collect()) {
-            (Formula::Compare(first, ..), Some(links)) => vec![Block::Chain { first: first.clone(), links }],
-            _ => links.iter().map(|(_, link)| Block::Aim(link.clone())).collect(),
-        })
+        let chain = Block::chain(lines.iter().cloned().zip(reasons).collect());
+        Ok(chain.map_or_else(|| lines.into_iter().map(Block::Line).collect(), |chain| vec![chain]))
     }
 
     /// Judges one link. Unless it is false, later ones may use it.

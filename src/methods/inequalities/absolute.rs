@@ -53,7 +53,8 @@ pub(super) fn prove(prover: &mut Prover, claim: &Inequality) -> Search<Shown> {
     let rule = prover.law([&claim.left, &least, &claim.right], |[p, q, r]| {
         p.at_least(&q).and(q.compare(claim.relation, &r)).implies(p.compare(claim.relation, r))
     })?;
-    let lemma = prover.prove(&claim.formula(), &[lemma, enough, rule])?;
+    let lemmas = [lemma, enough, rule];
+    let lemma = prover.prove(&claim.formula(), &lemmas)?;
 
     let (index, runs) = (Term::from(&series.index), (low..).zip(&weights).chunk_by(|(_, weight)| *weight));
     let choices = runs.into_iter().map(|(weight, run)| {
@@ -70,8 +71,8 @@ pub(super) fn prove(prover: &mut Prover, claim: &Inequality) -> Search<Shown> {
     let mut links =
         vec![Link { relation: Relation::Ge, term: least, reason: prose!["as ", Term::from(&x), " cancels"] }];
     links.push(Link { relation: claim.relation, term: claim.right, reason: prose![] });
-    links.dedup_by(|later, earlier| later.term == earlier.term);
-    Ok(Shown { lemma, working: vec![Block::Paragraph(lead), Block::Chain { first: claim.left, links }] })
+    let chain = prover.calculation(&Formula::Truth(true), claim.left, links, &lemmas[..2]);
+    Ok(Shown { lemma, working: vec![Block::Paragraph(lead), chain] })
 }
 
 /// The sign of each line at the weighted median of their zeros. The line that vanishes there makes up the balance.

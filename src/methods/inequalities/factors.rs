@@ -50,9 +50,9 @@ impl Signs<'_, '_> {
         }
         let squares = sum.squares.iter().map(|square| (Poly::from(square.weight.clone()), &square.root)).collect_vec();
         let squares = self.prover.combination(squares.iter().map(|(weight, root)| (weight, self.term(root).pow(2))));
-        let identity = self.prover.identity(&self.term(poly), squares + Term::from(&sum.constant))?;
+        let identity = self.display(&self.term(poly).equals(squares + Term::from(&sum.constant)));
         let lead = prose!["To see the sign, complete the square:"];
-        Ok(Shown { lemma, working: vec![Block::Paragraph(lead), Block::Aim(identity)] })
+        Ok(Shown { lemma, working: vec![Block::Paragraph(lead), identity] })
     }
 
     /// The working for a polynomial that has no minus sign once n is counted from its least value.
@@ -74,10 +74,12 @@ impl Signs<'_, '_> {
             return Ok(None);
         }
         let expanded = self.term(&expanded);
-        self.prover.identity(&moved, &expanded)?;
+        let equation = term.equals(expanded);
+        let moved = self.prover.congruence(&equation, &scheme.n, &(&m + &start))?;
         let (change, natural) = (scheme.variable().equals(&m + start), m.at_least(0));
+        let line = self.prover.display(&change, &equation, &[moved]);
         let lead = prose!["To see the sign, put ", change, " with ", natural, ". Then no term is negative:"];
-        Ok(Some(vec![Block::Paragraph(lead), Block::Aim(term.equals(expanded))]))
+        Ok(Some(vec![Block::Paragraph(lead), line]))
     }
 
     /// What is left over from one induction may need another.

@@ -30,6 +30,9 @@ pub(super) fn prove(prover: &mut Prover, scheme: &Scheme) -> Search<Shown> {
     let equal = prover.establish(&scheme.hypothesis, &old.equals(&new), &[whole])?;
     let claim: Formula = scheme.claim.map_terms(&mut |side| side.swap(&old, &new));
     let Shown { lemma, working } = step::induct(prover, &Scheme { claim, ..scheme.clone() }, 0)?;
-    let opening = vec![Block::Paragraph(prose!["First move the index:"]), Block::Aim(old.equals(new))];
+    let opening = vec![
+        Block::Paragraph(prose!["First move the index:"]),
+        prover.display(&scheme.hypothesis, &old.equals(new), std::slice::from_ref(&equal)),
+    ];
     Ok(Shown { lemma: prover.prove(&scheme.statement(), &[lemma, equal])?, working: [opening, working].concat() })
 }

@@ -50,7 +50,7 @@ impl Signs<'_, '_> {
             let rule = self.prover.law([&self.term(greater), &whole], |[p, q]| {
                 p.at_least(0).and(positive(&(p.pow(2) - (&p - &q).pow(2)), strict)).implies(positive(&q, strict))
             })?;
-            let lemma = self.deduce(&wanted, &[sign.lemma, squared.lemma, rule])?;
+            let lemma = self.deduce(&wanted, &[sign.lemma, squared.lemma.clone(), rule])?;
             if other.terms().iter().all(|(_, c)| c.sign().is_gt()) {
                 return Ok(Shown { lemma, working: Vec::new() });
             }
@@ -59,11 +59,11 @@ impl Signs<'_, '_> {
             let (greater, smaller) = (self.term(&greater.scale(&scale)), self.term(&-other.scale(&scale)));
             let relation = if strict { Relation::Gt } else { Relation::Ge };
             let (first, reduced) = (greater.pow(2) - smaller.pow(2), self.prover.factored(&self.reduced(&squares)));
-            let equal = self.deduce(&first.equals(&reduced), &[])?;
-            self.prover.show(&equal);
+
             let links = vec![link(reduced), Link { relation, term: 0.into(), reason: prose![] }];
             let lead = prose!["Here ", greater.compare(relation, smaller), ", as their squares show:"];
-            let working = [vec![Block::Paragraph(lead), Block::Chain { first, links }], squared.working].concat();
+            let working =
+                [vec![Block::Paragraph(lead), self.chain(first, links, &[squared.lemma])], squared.working].concat();
             return Ok(Shown { lemma, working });
         }
         Err(stuck())

@@ -48,6 +48,15 @@ impl<'a, 't> Signs<'a, 't> {
         self.prover.attempt(&self.given, formula, &[lemmas, &self.known].concat())?.ok_or_else(stuck)
     }
 
+    /// A chain under what is given.
+    pub fn chain(&mut self, first: Term, links: Vec<Link>, lemmas: &[Lemma]) -> Block {
+        self.prover.calculation(&self.given, first, links, &[lemmas, &self.known].concat())
+    }
+
+    pub fn display(&mut self, formula: &Formula) -> Block {
+        self.prover.display(&self.given, formula, &self.known)
+    }
+
     pub fn term(&self, poly: &Poly) -> Term {
         self.prover.term(poly)
     }
@@ -60,10 +69,10 @@ impl<'a, 't> Signs<'a, 't> {
         let sign = self.show(&poly, strict)?;
         let lemma = self.transfer(&gap, &lowered, strict, sign.lemma)?;
         let lemma = self.deduce(&inequality.formula(), &[lemma])?;
-        if poly.degree() == 0 && gap.free_variables().is_empty() {
+        if (poly.degree() == 0 && gap.free_variables().is_empty()) || !self.prover.context.wants_working() {
             return Ok(Shown { lemma, working: Vec::new() });
         }
-        let mut quotient = self.prover.quotient(&poly)?;
+        let (mut quotient, mut lemmas) = (self.prover.quotient(&poly)?, vec![lemma.clone()]);
         quotient.numerator = self.reduced(&quotient.numerator);
         let (mut links, factored) = (Vec::new(), self.prover.factored_quotient(&quotient));
         let needs_range = quotient.numerator.terms().iter().any(|(_, c)| c.sign().is_lt());
@@ -71,7 +80,7 @@ impl<'a, 't> Signs<'a, 't> {
         if !self.is_reordering(&gap, &factored)
             && let Ok(equal) = self.deduce(&gap.equals(&factored), &[])
         {
-            self.prover.show(&equal);
+            lemmas.push(equal);
             links.push(link(factored));
         }
         let reason = match self.scheme.filter(|scheme| needs_range && gap.mentions(&scheme.n) && !has_call) {
@@ -79,7 +88,7 @@ impl<'a, 't> Signs<'a, 't> {
             None => prose![],
         };
         links.push(Link { relation: if strict { Relation::Gt } else { Relation::Ge }, term: 0.into(), reason });
-        let opening = vec![Block::Paragraph(prose![lead]), Block::Chain { first: gap, links }];
+        let opening = vec![Block::Paragraph(prose![lead]), self.chain(gap, links, &lemmas)];
         Ok(Shown { lemma, working: [opening, sign.working].concat() })
     }
 

@@ -107,18 +107,15 @@ impl<'t> Step<'_, 't> {
         };
         let is_recurrence = relation == Relation::Eq && matches!(leftover.right, Term::Apply(_));
         let closing = if is_recurrence { prose!["by the recurrence"] } else { prose![] };
-        let mut links = vec![
+        let links = vec![
             Link { relation: opening, term: unfolded, reason: plan.reason.clone() },
             Link { relation: assumed.relation, term: leftover.left, reason },
             Link { relation, term: leftover.right, reason: closing },
         ];
         let lemmas = [definition.ok_or_else(stuck)?, by_hypothesis.lemma, last.lemma];
         let lemma = self.join(&first, &links, claim.relation, &lemmas)?;
-        links.dedup_by(|later, earlier| later.term == earlier.term);
-        Ok(Shown {
-            lemma,
-            working: [vec![Block::Chain { first, links }], by_hypothesis.working, last.working].concat(),
-        })
+        let chain = self.prover.calculation(&scheme.given(), first, links, &lemmas);
+        Ok(Shown { lemma, working: [vec![chain], by_hypothesis.working, last.working].concat() })
     }
 
     /// That the ends of a chain stand in `relation`, from a lemma for each link.
@@ -185,12 +182,14 @@ impl<'t> Step<'_, 't> {
         let Shown { lemma, mut working } = self.signs(scheme.given()).compare(&sign, "")?;
         let mut links = vec![Link::equal(unfolded.term, unfolded.reason)];
         let last = Link { relation, term: 0.into(), reason: prose!["by the induction hypothesis"] };
-        let lemma = self.join(&first, &[links[0].clone(), last.clone()], relation, &[definition, lemma])?;
+        let lemmas = [definition, lemma];
+        let lemma = self.join(&first, &[links[0].clone(), last.clone()], relation, &lemmas)?;
         // The comparison's own chain, which has the factored form, becomes part of this one.
         if let Some(Block::Chain { links: own, .. }) = working.drain(..working.len().min(2)).next_back() {
-            links.extend(own.into_iter().dropping_back(1));
+            links.extend(own.iter().dropping_back(1).cloned());
         }
         links.push(last);
-        Ok(Shown { lemma, working: [vec![Block::Chain { first, links }], working].concat() })
+        working.insert(0, self.prover.calculation(&scheme.given(), first, links, &lemmas));
+        Ok(Shown { lemma, working })
     }
 }

@@ -12,7 +12,7 @@ use crate::solver::linear::exponential;
 use crate::solver::linear::exponential::{coefficient_term, mode_term, write};
 use crate::solver::linear::roots::{Root, Unsolved, X};
 use crate::solver::tidy::times;
-use crate::solver::working::{Block, Derivation, Prose, Section, prose};
+use crate::solver::working::{Block, Derivation, Line, Prose, Section, prose};
 use crate::solver::{GaveUp, Prover, Search};
 
 /// The recurrence as the solver takes it, if its coefficients are constant and its forcing is exponential.
@@ -43,7 +43,11 @@ pub(super) fn solve(prover: &mut Prover, sequence: &Sequence, linear: &Linear, g
     }
     let formula = write(prover, &parts, &sequence.n, linear.start)?;
     let lemma = sequence.verify(prover, given, &formula)?;
-    let derivation = working(prover, &sequence.call.term, &sequence.n, linear, &solved, &formula)?;
+    let derivation = prover.working(|prover| {
+        let (scheme, term) = (sequence.scheme(given, &formula), &sequence.call.term);
+        let result = prover.line(&scheme.hypothesis, &scheme.claim, std::slice::from_ref(&lemma))?;
+        working(prover, given, term, &sequence.n, linear, &solved, result)
+    });
     Ok(Found { formula, lemma, derivation })
 }
 
@@ -105,16 +109,18 @@ fn constants(prover: &Prover, letters: &str, count: usize) -> Vec<Term> {
 
 pub(super) fn working(
     prover: &mut Prover,
+    given: &Formula,
     term: &Term,
     n: &Name,
     linear: &Linear,
     solved: &Solved,
-    formula: &Term,
+    result: Line,
 ) -> Search<Derivation> {
     let (start, (equation, x)) = (linear.start, equation(prover, linear));
     if let Formula::Compare(polynomial, ..) = &equation {
         let factor = |root: &Root| (&x - prover.term(&root.value)).pow(i64::from(root.multiplicity));
-        prover.identity(polynomial, Term::mul_all(solved.roots.iter().map(factor)))?;
+        let factored = polynomial.equals(Term::mul_all(solved.roots.iter().map(factor)));
+        prover.line(given, &factored, &[])?;
     }
     let combination = |prover: &Prover, letters: &[Term], parts: &[Part<Quotient>]| {
         let each = letters.iter().zip(parts);
@@ -163,7 +169,7 @@ pub(super) fn working(
         body.push(Block::Paragraph(prose!["At ", at, ": ", left.equals(prover.term(value)), "."]));
     }
     body.push(Block::Paragraph(prose!["So ", values(prover, &letters, &solved.homogeneous), "."]));
-    body.push(Block::Aim(term.equals(formula)));
+    body.push(result.into());
     let title = if letters.len() == 1 {
         "Fit the constant to the first value."
     } else {

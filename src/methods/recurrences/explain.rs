@@ -6,6 +6,7 @@ use super::annihilator::Annihilator;
 use super::rewriting::Equations;
 use crate::algebra::Ordered;
 use crate::logic::Term;
+use crate::solver::Lemma;
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, Derivation, Link, Prose, prose};
 use crate::solver::{Prover, Search};
@@ -19,7 +20,7 @@ pub(super) fn induction(
     found: &Annihilator,
     equations: &Equations,
     difference: &Term,
-    bases: Derivation,
+    lemmas: &[Lemma],
 ) -> Search<Derivation> {
     let (order, last) = (scheme.order, found.coefficients.len());
     let letter = prover.unused(&["D", "E", "G", "H"]);
@@ -42,8 +43,7 @@ pub(super) fn induction(
             let term = prover.spell_out(name);
             let row = prover.term(row);
             let lemma = equations.conclude(prover, &term, &row)?;
-            prover.show(&lemma);
-            working.push(Block::Aim(name.equals(row)));
+            working.push(prover.display(&scheme.scope(), &name.equals(row), &[lemma]));
         }
     }
     let links = vec![
@@ -51,7 +51,6 @@ pub(super) fn induction(
         Link::equal(0.into(), prose!["by the induction hypothesis"]),
     ];
     working.push(Block::Paragraph(prose!["Comparing coefficients shows that"]));
-    working.push(Block::Chain { first: names[last].clone(), links });
-
-    scheme.write_up(prover, bases, working)
+    working.push(prover.calculation(&scheme.given(), names[last].clone(), links, lemmas));
+    Ok(working)
 }

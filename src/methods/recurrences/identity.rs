@@ -141,11 +141,15 @@ impl Identity<'_, '_> {
         let recurrence = equations.conclude(prover, &shifted[last], &earlier)?;
         let vanishes =
             prover.law_in_letters(&combination_vanishes(last), &shifted.iter().chain(&weights).collect_vec())?;
-        let step = prover.conjoin(&scheme.given().implies(scheme.wanted()), &[recurrence, vanishes])?;
+        let reasons = [recurrence, vanishes];
+        let step = prover.conjoin(&scheme.given().implies(scheme.wanted()), &reasons)?;
         let step = prover.at(&step, &scheme.n, scheme.variable() - order)?;
         let lemma = scheme.close(prover, &lemmas, step)?;
 
-        let derivation = explain::induction(self.prover, &scheme, found, &equations, difference, bases)?;
+        let derivation = prover.working(|prover| {
+            let step = explain::induction(prover, &scheme, found, &equations, difference, &reasons)?;
+            scheme.write_up(prover, bases, step)
+        });
         Ok(Proved { lemma, derivation, common: None })
     }
 

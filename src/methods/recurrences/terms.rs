@@ -48,7 +48,7 @@ fn by_formulas(prover: &mut Prover, term: &Term, range: &Range) -> Search<Found>
             closed = closed.swap(&call.term, &prover.collect_brackets(&found.formula.replace(&n, call.index())));
             lemmas.push(prover.at(&found.lemma, &n, call.index())?);
         }
-        prover.show(&found.lemma);
+
         derivation.push(Block::section(prose!["Solve for ", &general.term, "."], found.derivation));
     }
     let has_series = closed.contains(|part| matches!(part, Term::Series(_)));
@@ -60,7 +60,10 @@ fn by_formulas(prover: &mut Prover, term: &Term, range: &Range) -> Search<Found>
         false => prover.prove(&hypothesis.implies(goal.claim.clone()), &lemmas)?,
     };
     let then = if has_series { "Put this in, and add up." } else { "Put this in, and collect like powers." };
-    derivation.extend([Block::Paragraph(prose![then]), Block::Aim(goal.claim)]);
+    derivation.extend([
+        Block::Paragraph(prose![then]),
+        prover.display(&hypothesis, &goal.claim, std::slice::from_ref(&lemma)),
+    ]);
     Ok(Found { formula, lemma, derivation })
 }
 

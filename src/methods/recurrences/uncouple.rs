@@ -42,26 +42,28 @@ pub(super) fn close(prover: &mut Prover, term: &Term, range: &Range) -> Search<O
         proved => proved?.lemma,
     };
 
-    let named = prover.unused(&["u", "v", "w"]);
-    let named = prover.define_function(&named, n, term.clone());
-    let shown = if matches!(term, Term::Apply(_) | Term::Call(..)) { term } else { &named };
-    let mut at = |offset: i64| prover.collect_brackets(&shown.replace(n, Term::from(n) + offset));
-    let (last, earlier) = (at(order), (0..order).map(at).collect_vec());
-    let right = found.combination(prover, &earlier);
-    let given = prover.context.theory.guarded(&range.formula())?;
-    let sides = [&last, &right].map(|side| prover.spell_out(side));
-    let equations = found.rewriting.justify(prover, &given);
-    let equations = equations.map_err(|_| GaveUp::Stuck(format!("the recurrence for {term} starts too late")))?;
-    let recurrence = equations.conclude(prover, &sides[0], &sides[1])?;
-    prover.show(&recurrence);
-    let naming = if shown == term { prose![] } else { prose!["Let ", named.equals(term), ". "] };
-    let mut derivation = vec![
-        Block::Paragraph(prose![naming, "The definitions give a recurrence for ", shown, " alone:"]),
-        Block::Aim(last.equals(right)),
-    ];
-    derivation.extend(constant::working(prover, shown, n, &linear, &solved, &formula)?);
-    derivation.push(Block::Paragraph(prose![
-        "This formula has the right first values and obeys the recurrence, so by induction it holds throughout."
-    ]));
+    let derivation = prover.working(|prover| {
+        let named = prover.unused(&["u", "v", "w"]);
+        let named = prover.define_function(&named, n, term.clone());
+        let shown = if matches!(term, Term::Apply(_) | Term::Call(..)) { term } else { &named };
+        let mut at = |offset: i64| prover.collect_brackets(&shown.replace(n, Term::from(n) + offset));
+        let (last, earlier) = (at(order), (0..order).map(at).collect_vec());
+        let right = found.combination(prover, &earlier);
+        let given = prover.context.theory.guarded(&range.formula())?;
+        let sides = [&last, &right].map(|side| prover.spell_out(side));
+        let equations = found.rewriting.justify(prover, &given)?;
+        let recurrence = equations.conclude(prover, &sides[0], &sides[1])?;
+        let result = prover.line(&given, &shown.equals(&formula), std::slice::from_ref(&lemma))?;
+        let naming = if shown == term { prose![] } else { prose!["Let ", named.equals(term), ". "] };
+        let mut derivation = vec![
+            Block::Paragraph(prose![naming, "The definitions give a recurrence for ", shown, " alone:"]),
+            prover.display(&given, &last.equals(right), &[recurrence]),
+        ];
+        derivation.extend(constant::working(prover, &given, shown, n, &linear, &solved, result)?);
+        derivation.push(Block::Paragraph(prose![
+            "This formula has the right first values and obeys the recurrence, so by induction it holds throughout."
+        ]));
+        Ok(derivation)
+    });
     Ok(Some(Found { formula, lemma, derivation }))
 }

@@ -59,6 +59,8 @@ struct Fact {
 struct Shown {
     lemma: Lemma,
     links: Vec<Link>,
+    /// They prove the links.
+    steps: Vec<Lemma>,
     remarks: Derivation,
 }
 
@@ -160,15 +162,21 @@ impl<'a, 't> Bounding<'a, 't> {
         Ok(())
     }
 
-    /// Proves that what is given implies `claim`. A chain goes on from `first`, the difference as the reader met it.
-    pub fn prove(&mut self, claim: &Formula, mut first: Option<(Term, Prose)>) -> Search<Option<(Lemma, Derivation)>> {
+    /// Proves that what is given implies `claim`. A chain goes on from `first`, the difference as the reader met it,
+    /// whose first link follows from `opening`.
+    pub fn prove(
+        &mut self,
+        claim: &Formula,
+        mut first: Option<(Term, Prose)>,
+        opening: &[Lemma],
+    ) -> Search<Option<(Lemma, Derivation)>> {
         (self.steps, self.asked) = (MAX_STEPS, MAX_ASKED);
         let Some((sign, difference)) = Sign::read(&mut self.assumptions.prover, claim)? else {
             let Some((lemma, used)) = self.ask(claim, Effort::cases(CASES))? else { return Ok(None) };
             let reason = if used.0.is_empty() { used } else { prose![" ", used] };
             return Ok(Some((lemma, vec![Block::Paragraph(prose!["Algebra shows that ", claim, reason, "."])])));
         };
-        let Some(Shown { lemma, mut links, remarks }) = self.show(&sign, 0)? else { return Ok(None) };
+        let Some(Shown { lemma, mut links, steps, remarks }) = self.show(&sign, 0)? else { return Ok(None) };
         let difference = self.assumptions.prover.collect_brackets(&difference);
         if sign.poly.as_constant().is_some() {
             links.insert(0, link(self.assumptions.prover.term(&sign.poly)));
@@ -180,7 +188,8 @@ impl<'a, 't> Bounding<'a, 't> {
             }
             None => difference,
         };
-        Ok(Some((lemma, [vec![Block::Chain { first, links }], remarks].concat())))
+        let chain = self.assumptions.prover.calculation(&self.given, first, links, &[opening, &steps].concat());
+        Ok(Some((lemma, [vec![chain], remarks].concat())))
     }
 
     /// The general prover's proof, and what it rests on.
@@ -193,13 +202,14 @@ impl<'a, 't> Bounding<'a, 't> {
         };
         let is_used = self.assumptions.prover.ancestry(&lemma);
         let used = self.instances.iter().filter(|instance| is_used(&instance.lemma));
-        let used = used.map(|instance| match instance.source {
-            Source::Assumption => "the assumptions",
-            Source::Earlier => "what was proved before",
-            Source::Lemma(..) => "the lemma",
+        let used = used.filter_map(|instance| match instance.source {
+            Source::Assumption => Some("the assumptions"),
+            Source::Earlier => None,
+            Source::Lemma(..) => Some("the lemma"),
         });
-        let used = used.unique().collect_vec();
-        Ok(Some((lemma, if used.is_empty() { prose![] } else { prose!["by ", Prose::list(used, "and")] })))
+        let cited = Some(self.assumptions.prover.citations(&lemma)).filter(|cited| !cited.0.is_empty());
+        let reason = Prose::list(used.unique().map(Prose::from).chain(cited), "and").after("by ");
+        Ok(Some((lemma, reason)))
     }
 
     fn is_false(&mut self, Sign { poly, relation }: &Sign) -> bool {
@@ -224,7 +234,7 @@ impl<'a, 't> Bounding<'a, 't> {
             let links =
                 (!constant.is_zero()).then(|| Link { relation: Relation::Gt, term: 0.into(), reason: prose![] });
             let lemma = self.assumptions.prover.prove(&Formula::Truth(true), &[])?;
-            let shown = Shown { lemma, links: Vec::from_iter(links), remarks: Vec::new() };
+            let shown = Shown { lemma, links: Vec::from_iter(links), steps: Vec::new(), remarks: Vec::new() };
             return Ok(sign.relation.holds(constant.sign()).then_some(shown));
         }
         if self.steps == 0 || self.failed.contains(sign) || self.is_false(sign) {
@@ -248,7 +258,7 @@ impl<'a, 't> Bounding<'a, 't> {
         // Cases seldom help with a product, and each costs a large linear program.
         let answer = self.ask(&claim, Effort::cases(if sign.poly.degree() > 1 { NONLINEAR_CASES } else { CASES }));
         if let Some((lemma, reason)) = answer? {
-            return Ok(Some(Shown { lemma, links: last(reason), remarks: Vec::new() }));
+            return Ok(Some(Shown { steps: vec![lemma.clone()], lemma, links: last(reason), remarks: Vec::new() }));
         }
         self.asked = left;
         let prover = &self.assumptions.prover;
@@ -265,7 +275,12 @@ impl<'a, 't> Bounding<'a, 't> {
             return Ok(None);
         }
         let compared = series::term_by_term(&mut self.assumptions.prover, &self.given, &claim, &[]).ok();
-        Ok(compared.map(|(lemma, remarks)| Shown { lemma, links: last(prose!["term by term, as follows"]), remarks }))
+        Ok(compared.map(|(lemma, remarks)| Shown {
+            steps: vec![lemma.clone()],
+            lemma,
+            links: last(prose!["term by term, as follows"]),
+            remarks,
+        }))
     }
 
     fn by_fact(&mut self, wanted: &Sign, place: usize) -> Search<Option<Shown>> {
@@ -290,7 +305,7 @@ impl<'a, 't> Bounding<'a, 't> {
                 let Some(shown) = self.show(factor, place)? else { continue };
                 lemmas.push(shown.lemma);
             }
-            let Some(Shown { lemma, mut links, remarks }) = self.show(&rest, place + 1)? else { continue };
+            let Some(Shown { lemma, mut links, mut steps, remarks }) = self.show(&rest, place + 1)? else { continue };
 
             let prover = &mut self.assumptions.prover;
             let [q, f, r] = [&quotient, &fact.sign.poly, &rest.poly].map(|poly| prover.term(poly));
@@ -299,17 +314,27 @@ impl<'a, 't> Bounding<'a, 't> {
                 let signs = Formula::all(signs.chain([f.compare(fact.sign.relation, 0), r.compare(relation, 0)]));
                 signs.implies((q * f + r).compare(wanted.relation, 0))
             })?;
+            steps.extend(lemmas.iter().cloned());
+            if prover.context.wants_working() {
+                let product = |[q, f]: [Term; 2]| {
+                    let signs = of_quotient.map(|relation| q.compare(relation, 0)).into_iter();
+                    Formula::all(signs.chain([f.compare(fact.sign.relation, 0)]))
+                        .implies((q * f).compare(of_quotient.unwrap_or(Eq), 0))
+                };
+                steps.extend(prover.aside(|prover| prover.law([&q, &f], product)));
+            }
             lemmas.extend([lemma, rule]);
             let lemma = prover.prove(&self.given.implies(wanted.formula(prover)), &lemmas)?;
 
+            let cited = prover.citations(&fact.lemma).after(" by ");
             let mut reason =
-                fact.reading.as_ref().map_or(prose!["by ", self.given_name], |fact| prose!["since ", fact]);
+                fact.reading.as_ref().map_or(prose!["by ", self.given_name], |fact| prose!["since ", fact, cited]);
             if let Some(factor) = factor.filter(|_| quotient.as_constant().is_none()) {
                 let joint = if fact.reading.is_some() { " and " } else { ", since " };
                 reason = prose![reason, joint, prover.factored(&quotient).compare(factor.relation, 0)];
             }
             links.insert(0, Link { relation: of_quotient.unwrap_or(Eq), term: prover.factored(&rest.poly), reason });
-            return Ok(Some(Shown { lemma, links, remarks }));
+            return Ok(Some(Shown { lemma, links, steps, remarks }));
         }
         Ok(None)
     }

@@ -71,7 +71,7 @@ impl Assumptions<'_> {
             return Ok(None);
         }
         let mut derivation = vec![Block::Paragraph(prose!["Multiply out, and sum each part of the term on its own:"])];
-        derivation.extend(opened.equations.iter().cloned().map(Block::Aim));
+        derivation.extend(opened.equations.iter().map(|equation| self.prover.display(given, equation, &opened.lemmas)));
         derivation.push(Block::Paragraph(prose!["Then"]));
         let proved = self.settle([given, claim], "the condition", opened, prose![])?;
         Ok(proved.map(|(lemma, working)| (lemma, [derivation, working].concat())))
@@ -101,7 +101,7 @@ impl Assumptions<'_> {
         }
         let mut bounding = Bounding::new(self, &premise, name, parts)?;
         for (part, first) in parts.conjuncts().iter().zip(firsts) {
-            let Some((lemma, working)) = bounding.prove(part, first)? else { return Ok(None) };
+            let Some((lemma, working)) = bounding.prove(part, first, &lemmas)? else { return Ok(None) };
             lemmas.push(lemma);
             derivation.extend(working);
         }

@@ -2,6 +2,7 @@
 
 use super::piecewise;
 use super::polynomial::Summand;
+use crate::logic::Formula;
 use crate::logic::{Method, Name, Term};
 use crate::solver::working::Derivation;
 use crate::solver::{Prover, Search};
@@ -32,9 +33,16 @@ impl Antidifference {
 
     /// The antidifference of `term` in `index`, written in `n`, which `term` does not mention.
     /// `None` unless `term` is made of polynomials in `index`.
-    pub fn find(prover: &mut Prover, term: &Term, index: &Name, n: &Name, detail: Detail) -> Search<Option<Self>> {
+    pub fn find(
+        prover: &mut Prover,
+        inside: &Formula,
+        term: &Term,
+        index: &Name,
+        n: &Name,
+        detail: Detail,
+    ) -> Search<Option<Self>> {
         if let Some(summand) = Summand::read(prover, term, index, n)? {
-            return summand.antidifference(prover, detail).map(Some);
+            return summand.within(inside).antidifference(prover, detail).map(Some);
         }
         Ok(piecewise::antidifference(prover, term, index, n)?.map(|function| Self::named(prover, n, function)))
     }

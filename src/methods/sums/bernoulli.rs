@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::polynomial::{Summand, Working, binomials, numeral, power, whole};
 use crate::algebra::{Poly, Rational, power_sum};
+use crate::logic::Formula;
 use crate::logic::{Builtin, Name, Term};
 use crate::solver::working::{Block, Derivation, Prose, Section, link, prose};
 use crate::solver::{Prover, Search};
@@ -53,7 +54,7 @@ fn apply(prover: &mut Prover, summand: &Summand, numbers: &[Rational], found: Se
             links.push(link(prover.term(&formula(k))));
         }
         let first = summand.power_sum(prover, k);
-        prover.chain(first, links)
+        summand.chain(prover, first, links)
     })?;
     let steps = vec![found, Section { title: prose!["Put them into the formula."], body }];
     let idea = formula_in_words(prover, summand);
@@ -115,7 +116,7 @@ fn recurrence_rows(prover: &mut Prover, numbers: &[Rational]) -> Search<Derivati
     prover.rows(numbers.len() - 1, |prover, place| {
         let (m, row) = (place + 1, binomials(place + 2));
         let terms: Vec<_> = nonzero(&numbers[..m]).chain([m]).map(|j| (&row[j], name(prover, numbers, j))).collect();
-        let equation = prover.identity(&prover.combination(terms), 0)?;
+        let equation = prover.line(&Formula::Truth(true), &prover.combination(terms).equals(0), &[])?;
         Ok(Block::Paragraph(prose![equation, ", so ", name(prover, numbers, m).equals(numbers[m].clone())]))
     })
 }

@@ -10,7 +10,8 @@ use crate::logic::{Fold, Formula, Name, Series, Term};
 use crate::methods::sums::zeilberger;
 use crate::solver::induction::outline;
 use crate::solver::series::within;
-use crate::solver::working::{Block, Derivation, link, prose};
+use crate::solver::tidy::plain;
+use crate::solver::working::{Block, Derivation, Prose, link, prose};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
 
 /// A series as it was written, and with its inner series in closed form.
@@ -183,34 +184,53 @@ impl Elimination {
         let [last, first] = [&past, &reduced.low].map(|end| clean_up::at(prover, function, index, end));
         let ends = &last - &first;
         let value = Self::simplify(prover, scope, &ends)?;
-        let lemma = match Term::from(reduced.clone()) == *written && zeilberger::is_definite(reduced) {
+        let [lemma, at_ends, step] = match Term::from(reduced.clone()) == *written && zeilberger::is_definite(reduced) {
             true => zeilberger::telescope(prover, scope, reduced, function, [&ends, &value])?,
             false => {
                 let step =
                     prover.establish(&within(scope, series, 0), &(&later - function).equals(&reduced.body), &[])?;
-                let telescoped = prover.telescope(scope, series, &later, &[&lemmas[..], &[step]].concat())?;
+                let telescoped =
+                    prover.telescope(scope, series, &later, &[&lemmas[..], std::slice::from_ref(&step)].concat())?;
                 let at_ends =
                     prover.establish(scope, &written.equals(&ends), &[&self.lemmas[..], &[telescoped]].concat())?;
                 let simplified = prover.establish(scope, &ends.equals(&value), &[])?;
-                prover.establish(scope, &written.equals(&value), &[at_ends, simplified])?
+                [prover.establish(scope, &written.equals(&value), &[at_ends.clone(), simplified])?, at_ends, step]
             }
         };
 
-        let mut working = match self.detail {
-            Detail::Worked(_) => found.working(prover, scope, reduced)?,
-            Detail::Brief => Vec::new(),
-        };
-        let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), index, function.clone());
-        let step = reduced.body.equals(next(prover, &call, index) - &call);
-        let opening = if working.is_empty() { "With " } else { "So with " };
-        let mut links = vec![link(call.replace(index, &past) - call.replace(index, &reduced.low))];
-        let shown = telescoping::difference(last, first.clone());
-        links.extend((!first.is_zero() && shown.to_string() != value.to_string()).then(|| link(shown)));
-        links.push(link(value.clone()));
-        working.extend([
-            Block::Paragraph(prose![opening, call.equals(function), " we have ", step, ", and the sum telescopes."]),
-            Block::Chain { first: written.clone(), links },
-        ]);
+        let working = prover.working(|prover| {
+            let (inside, step) = (within(scope, series, 0), [&lemmas[..], &[step]].concat());
+            let shown = telescoping::difference(last, first.clone());
+            let mut links =
+                Vec::from_iter((!first.is_zero() && shown.to_string() != value.to_string()).then(|| link(shown)));
+            links.push(link(value.clone()));
+            let mut working = match self.detail {
+                Detail::Worked(_) if !found.is_by_gosper(prover, index) => {
+                    found.working(prover, scope, reduced, &step)?
+                }
+                Detail::Worked(_) => vec![Block::Routine(vec![Block::Paragraph(telescoping::gosper_remark(index))])],
+                Detail::Brief => Vec::new(),
+            };
+            let is_derived = working.iter().any(|block| !matches!(block, Block::Routine(_)));
+            working.push(Block::Paragraph(if is_derived && !found.is_in_one_stage() {
+                let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), index, function.clone());
+                let difference = next(prover, &call, index) - &call;
+                let step = prover.line(&inside, &reduced.body.equals(difference), &step)?;
+                links.insert(0, link(call.replace(index, &past) - call.replace(index, &reduced.low)));
+                prose!["So with ", call.equals(function), " we have ", step, ", and the sum telescopes."]
+            } else {
+                let opening = match is_derived {
+                    true => prose!["So"],
+                    false => {
+                        let equation = plain(&reduced.body).equals(telescoping::difference(later, function.clone()));
+                        prose!["Since ", prover.line(&inside, &equation, &step)?, ","]
+                    }
+                };
+                prose![opening, " the sum telescopes", written_out(prover, reduced, function), "."]
+            }));
+            working.push(prover.calculation(scope, written.clone(), links, &[at_ends, lemma.clone()]));
+            Ok(working)
+        });
         Ok((value, lemma, working))
     }
 
@@ -241,29 +261,48 @@ impl Elimination {
         let step = prover.attempt(&within(scope, series, 0), &step, &whole)?;
         let step = step.ok_or_else(|| GaveUp::Stuck(format!("no closed form was proved for {written}")))?;
         let claim = series.over(&series.low, &k).equals(&function);
+        whole.push(step.clone());
         let partial = prover.induct(&context, index, &start, &claim, &[&lemmas[..], &[step]].concat())?;
         let last = prover.at(&partial, index, &series.high)?;
         let end = clean_up::at(prover, &function, index, &reduced.high);
         let value = if let Term::Variable(_) = reduced.high { end } else { Self::simplify(prover, scope, &end)? };
-        let lemma = prover.establish(scope, &written.equals(&value), &[&self.lemmas[..], &[last]].concat())?;
+        let known = [&self.lemmas[..], &[last]].concat();
+        let lemma = prover.establish(scope, &written.equals(&value), &known)?;
 
-        let call = prover.define_function(&prover.unused(&["P", "Q", "R"]), index, function.clone());
-        let before = prover.tidy(&(&reduced.low - 1))?;
-        let base = call.replace(index, before).equals(1);
-        prover.establish(scope, &base, &[])?;
-        let step = call.equals(call.replace(index, &k - 1) * &reduced.body);
-        let (base, step) =
-            (Block::titled("Base.", prose![base, ", the empty product."]), Block::titled("Step.", prose![step, "."]));
-        let working = vec![
-            Block::Paragraph(prose![idea, " So the product up to ", &k, " should be ", call.equals(function), "."]),
-            outline(index, base, step),
-            Block::Chain {
-                first: written.clone(),
-                links: vec![link(call.replace(index, &reduced.high)), link(value.clone())],
-            },
-        ];
+        let working = prover.working(|prover| {
+            let call = prover.define_function(&prover.unused(&["P", "Q", "R"]), index, function.clone());
+            let before = prover.tidy(&(&reduced.low - 1))?;
+            let base = prover.line(scope, &call.replace(index, before).equals(1), &[])?;
+            let step = call.equals(call.replace(index, &k - 1) * &reduced.body);
+            let step = prover.line(&within(scope, series, 0), &step, &whole)?;
+            let (base, step) = (
+                Block::titled("Base.", prose![base, ", the empty product."]),
+                Block::titled("Step.", prose![step, "."]),
+            );
+            let links = vec![link(call.replace(index, &reduced.high)), link(value.clone())];
+            Ok(vec![
+                Block::Paragraph(prose![idea, " So the product up to ", &k, " should be ", call.equals(function), "."]),
+                outline(index, base, step),
+                prover.calculation(scope, written.clone(), links, &known),
+            ])
+        });
         Ok((value, lemma, working))
     }
+}
+
+/// ": in (T(2) - T(1)) + ... all but two terms cancel", where that is short enough to take in.
+fn written_out(prover: &mut Prover, series: &Series, function: &Term) -> Prose {
+    if series.low.as_rational().is_none() || series.high.as_rational().is_some() || function.to_string().len() > 12 {
+        return prose![];
+    }
+    let [first, second, last] = [series.low.clone(), &series.low + 1, series.high.clone()].map(|index| {
+        let [later, earlier] = [&index + 1, index].map(|at| {
+            let at = prover.collect_brackets(&at);
+            plain(&prover.collect_brackets(&function.replace(&series.index, at)))
+        });
+        prose!["(", telescoping::difference(later, earlier), ")"]
+    });
+    prose![": in ", first, " + ", second, " + ... + ", last, " the inner terms cancel"]
 }
 
 /// A value of a parameter, allowed by `given`, at which `function` divides by zero whatever the index.

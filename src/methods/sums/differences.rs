@@ -3,6 +3,7 @@
 use super::polynomial::{Summand, Working, binomials, power, whole};
 use crate::algebra::Poly;
 use crate::logic::Term;
+use crate::solver::tidy::plain;
 use crate::solver::working::{Block, Section, prose};
 use crate::solver::{Prover, Search};
 
@@ -32,7 +33,7 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     let mut body = vec![Block::Aim(v.equals(general))];
     if summand.degree() <= WRITTEN_DEGREE {
         let collected = Term::add_all((0..top).rev().map(|m| coefficient(prover, m) * power(n, m)));
-        body.push(Block::Aim(prover.identity(&difference, collected)?));
+        body.push(Block::Line(summand.identity(prover, &difference, collected)?));
     }
     let title = prose![format!("Try a polynomial of degree {top} with no constant term.")];
     let mut steps: Vec<_> = summand.expansion(prover)?.into_iter().chain([Section { title, body }]).collect();
@@ -43,17 +44,18 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     }
     let body = prover.rows(top, |prover, place| {
         let m = top - 1 - place;
-        let equation = prover.identity(&coefficient(prover, m), prover.term(&summand.coefficients[m]))?;
-        let solved = unknown(m + 1).equals(&values[m + 1]);
+        let (left, right) = (coefficient(prover, m), prover.term(&summand.coefficients[m]));
+        let equation = summand.identity(prover, &left, right)?;
+        let solved = summand.identity(prover, &unknown(m + 1), &values[m + 1])?;
         let label = if m == 0 { prose!["constant"] } else { prose![power(n, m)] };
-        Ok(Block::Paragraph(match equation == solved {
+        Ok(Block::Paragraph(match equation.formula() == solved.formula() {
             true => prose![label, ": ", solved],
             false => prose![label, ": ", equation, ", so ", solved],
         }))
     })?;
     steps.push(Section { title: prose!["Compare coefficients. Each equation brings in one new unknown."], body });
 
-    let wanted = difference.equals(summand.term.replace(&summand.index, n));
+    let wanted = difference.equals(plain(&summand.term.replace(&summand.index, n)));
     let idea = prose!["Look for a polynomial with ", wanted, ": then the sum telescopes."];
     Ok(Working { idea, steps, assembled: None, sum: Poly::from_coefficients(summand.var, &solution) })
 }

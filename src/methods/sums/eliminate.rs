@@ -7,7 +7,9 @@ use crate::algebra::Poly;
 use crate::logic::{Conditional, Fold, Formula, Name, Relation, Series, Term};
 use crate::solver::induction::outline;
 use crate::solver::series::apart;
-use crate::solver::working::{Block, Derivation, Prose, link, prose};
+use crate::solver::series::within;
+use crate::solver::tidy::plain;
+use crate::solver::working::{Block, Derivation, Line, Prose, link, prose};
 use crate::solver::{Lemma, Prover, Search};
 
 /// The sums met under one set of hypotheses.
@@ -25,6 +27,8 @@ struct Telescope {
     series: Series,
     n: Name,
     found: Antidifference,
+    /// The difference of the antidifference is the term, at each index in the range.
+    step: Lemma,
 }
 
 impl Elimination {
@@ -115,7 +119,7 @@ impl Elimination {
         let mut inner = Self::new(inside, detail);
         let mut body = inner.rewrite(prover, &series.body)?;
         if let Some(choice) = piecewise::lift(&body, |condition| !condition.mentions(index))
-            && !inner.derivation.is_empty()
+            && !inner.closed_forms.is_empty()
             && let Formula::Compare(Term::Variable(variable), Relation::Eq, value) = choice.condition
             && !value.mentions(&variable)
         {
@@ -123,12 +127,12 @@ impl Elimination {
             self.lemmas.push(lemma);
             return Ok(closed);
         }
-        if !inner.derivation.is_empty() {
+        if !inner.closed_forms.is_empty() {
             body = Self::simplify(prover, &inner.given, &body)?;
             let lemmas = [&inner.lemmas[..], &self.lemmas].concat();
             inner.lemmas = vec![prover.establish(&inner.given, &series.body.equals(&body), &lemmas)?];
             if !matches!(series.body, Term::Series(_)) {
-                inner.derivation.push(Block::Aim(series.body.equals(&body)));
+                inner.derivation.push(prover.display(&inner.given, &series.body.equals(&body), &inner.lemmas));
             }
             let has_product = series.body.contains(|part| matches!(part, Term::Series(s) if s.fold == Fold::Product));
             let title =
@@ -154,7 +158,7 @@ impl Elimination {
             _ => prover.unused(&["n", "m", "x", "t"]),
         };
         let found = match series.fold {
-            Fold::Sum => Antidifference::find(prover, &body, index, &n, self.detail)?,
+            Fold::Sum => Antidifference::find(prover, &inner.given, &body, index, &n, self.detail)?,
             Fold::Product => None,
         };
         let Some(found) = found else {
@@ -169,10 +173,10 @@ impl Elimination {
         let integers =
             if body.contains(|part| matches!(part, Term::If(_))) { &inner.given } else { &Formula::Truth(true) };
         let step = prover.establish(integers, &(&function - function.replace(index, &i - 1)).equals(&body), &[])?;
-        let lemmas = [&inner.lemmas[..], &self.lemmas, &[step]].concat();
+        let lemmas = [&inner.lemmas[..], &self.lemmas, std::slice::from_ref(&step)].concat();
         let telescoped = prover.telescope(&self.given, &series, &function, &lemmas)?;
 
-        let telescope = Telescope { series: Series { body, low, high, ..series }, n, found };
+        let telescope = Telescope { series: Series { body, low, high, ..series }, n, found, step };
         let (closed, lemma) = self.conclude(prover, &written.clone().into(), telescope, telescoped)?;
         self.lemmas.push(lemma);
         Ok(closed)
@@ -208,7 +212,7 @@ impl Elimination {
         telescope: Telescope,
         proof: Lemma,
     ) -> Search<(Term, Lemma)> {
-        let Telescope { series, n, found } = &telescope;
+        let Telescope { series, n, found, .. } = &telescope;
         let before = prover.poly(&(&series.low - 1))?;
         let length = prover.poly(&series.high)? - &before;
         let before = prover.term(&before);
@@ -232,22 +236,20 @@ impl Elimination {
         lemmas.extend(never_empty.clone());
         self.derivation.extend(found.working.iter().cloned());
         if is_plain {
-            self.derivation.push(telescope.by_induction(prover, sum)?);
+            self.derivation.extend(prover.working(|prover| telescope.by_induction(prover, &scope, sum, &lemmas)));
         } else {
-            prover.establish(&scope, &sum.equals(&ends), &lemmas)?;
-            let mut links = vec![link(ends)];
-            if !found.working.is_empty() && !value.contains(|part| matches!(part, Term::If(_))) {
-                let poly = prover.poly(&value)?;
-                links.extend((poly.terms().len() <= 12).then(|| link(prover.term(&poly))));
-            }
-            links.push(link(value.clone()));
-            links.dedup_by(|later, earlier| later.term == earlier.term);
-            for pair in links.windows(2) {
-                lemmas.push(prover.establish(&scope, &pair[0].term.equals(&pair[1].term), &[])?);
-            }
-            let proviso = if never_empty.is_some() { prose![] } else { prose![" where ", &is_proper] };
-            let opening = prose![telescope.premise(), ", the sum telescopes", proviso, "."];
-            self.derivation.extend([Block::Paragraph(opening), Block::Chain { first: sum.clone(), links }]);
+            lemmas.push(prover.establish(&scope, &ends.equals(&value), &[])?);
+            self.derivation.extend(prover.working(|prover| {
+                let mut links = vec![link(ends)];
+                if !found.working.is_empty() && !value.contains(|part| matches!(part, Term::If(_))) {
+                    let poly = prover.poly(&value)?;
+                    links.extend((poly.terms().len() <= 12).then(|| link(prover.term(&poly))));
+                }
+                links.push(link(value.clone()));
+                let proviso = if never_empty.is_some() { prose![] } else { prose![" where ", &is_proper] };
+                let opening = prose![telescope.premise(prover, &scope)?, ", the sum telescopes", proviso, "."];
+                Ok(vec![Block::Paragraph(opening), prover.chain_under(&scope, sum.clone(), links, &lemmas)?])
+            }));
         }
         let lemma = prover.establish(&scope, &sum.equals(&value), &lemmas)?;
         if never_empty.is_some() {
@@ -273,29 +275,32 @@ impl Telescope {
         Ok(prover.poly(&self.found.function.replace(&self.n, 0))?.is_zero())
     }
 
-    /// The step that was checked, with `n` for the index.
-    fn step(&self) -> Formula {
-        let call = &self.found.call;
-        (call - call.replace(&self.n, Term::from(&self.n) - 1)).equals(self.series.at(&self.n))
+    /// The step, with `n` for the index.
+    fn step(&self, prover: &mut Prover, given: &Formula) -> Search<Line> {
+        let (Series { index, .. }, call, n) = (&self.series, &self.found.call, Term::from(&self.n));
+        let step = (call - call.replace(&self.n, &n - 1)).equals(plain(&self.series.at(&n)));
+        let lemma = prover.at(&self.step, index, &n)?;
+        prover.line(&within(given, &self.series, 0).replace(index, &n), &step, &[lemma])
     }
 
-    fn premise(&self) -> Prose {
-        let Antidifference { call, function, working } = &self.found;
-        match working.is_empty() {
-            true => prose!["Since ", call.equals(function), " has ", self.step()],
-            false => prose!["Since ", self.step()],
-        }
+    fn premise(&self, prover: &mut Prover, given: &Formula) -> Search<Prose> {
+        let (Antidifference { call, function, working }, step) = (&self.found, self.step(prover, given)?);
+        Ok(match working.is_empty() {
+            true => prose!["Since ", call.equals(function), " has ", step],
+            false => prose!["Since ", step],
+        })
     }
 
-    fn by_induction(&self, prover: &mut Prover, sum: &Term) -> Search<Block> {
-        let Antidifference { call, function, working } = &self.found;
-        let base = prover.identity(&call.replace(&self.n, 0), 0)?;
+    fn by_induction(&self, prover: &mut Prover, given: &Formula, sum: &Term, lemmas: &[Lemma]) -> Search<Derivation> {
+        let (Antidifference { call, function, working }, step) = (&self.found, self.step(prover, given)?);
+        let base = prover.line(given, &call.replace(&self.n, 0).equals(0), &[])?;
         if working.is_empty() {
-            let reason = prose!["The right side, ", call, ", has ", base, " and ", self.step(), "."];
-            return Ok(Block::section(prose![sum.equals(function)], vec![Block::Paragraph(reason)]));
+            let reason = prose!["The right side, ", call, ", has ", base, " and ", step, "."];
+            let closed = prover.line(given, &sum.equals(function), lemmas)?;
+            return Ok(vec![Block::section(prose![closed], vec![Block::Paragraph(reason)])]);
         }
         let base = Block::titled("Base.", prose![base, ", the empty sum."]);
-        Ok(outline(&self.n, base, Block::titled("Step.", prose![self.step(), ", the next term."])))
+        Ok(vec![outline(&self.n, base, Block::titled("Step.", prose![step, ", the next term."]))])
     }
 
     /// Lemmas to show that `value` is 0 on an empty range too, as when the first terms are 0.

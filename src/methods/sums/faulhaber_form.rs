@@ -3,7 +3,7 @@
 use super::polynomial::Summand;
 use crate::algebra::{Dense, Poly};
 use crate::logic::Term;
-use crate::solver::working::{Block, Section, prose};
+use crate::solver::working::{Section, prose};
 use crate::solver::{GaveUp, Prover, Search};
 
 /// For k >= 2. `call` is the name of `sum` in the working.
@@ -21,7 +21,8 @@ pub(super) fn describe(prover: &mut Prover, summand: &Summand, call: &Term, sum:
     };
     let triangular = &n * (&n + 1) / 2;
     // N or N^2 is a factor of the form, so this one identity also proves the fixed factors.
-    prover.show_identity(prover.spell_out(call), form.replace(&letter, &triangular));
+    prover.define_constant(&letter, triangular.clone());
+    let line = prover.multiplied_out(&call.equals(form))?;
 
     let (parity, factor) = match is_even {
         true => ("even power", &n * (&n + 1) * &odd_factor),
@@ -34,5 +35,5 @@ pub(super) fn describe(prover: &mut Prover, summand: &Summand, call: &Term, sum:
         Term::from(&letter).equals(triangular),
         ", is:"
     ];
-    Ok(Section { title, body: vec![Block::Aim(call.equals(form))] })
+    Ok(Section { title, body: vec![line.into()] })
 }

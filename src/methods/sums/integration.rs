@@ -20,17 +20,22 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     let body = prover.rows(sums.len(), |prover, k| {
         let name = summand.power_sum(prover, k);
         if k == 0 {
-            return Ok(Block::Paragraph(prose![prover.identity(&name, &n)?, ", a sum of ones."]));
+            return Ok(Block::Paragraph(prose![summand.identity(prover, &name, &n)?, ", a sum of ones."]));
         }
         let integral = integral(&sums[k - 1], k, var);
         let value = prover.term(&(Poly::one() - value_at_one(&integral)));
         let c = prover.define_constant(&format!("{letter}_{k}"), value.clone());
         let lower = numeral(k) * summand.power_sum(prover, k - 1);
-        let integrand = prover.identity(&lower, prover.term(&sums[k - 1].scale(&whole(k).into())))?;
-        let integrated = prover.identity(&name, prover.term(&integral) + &c * &n)?;
-        let at_one = prover.identity(&(prover.term(&value_at_one(&integral)) + &c), 1)?;
+        let [scaled, integral, at_one] =
+            [&sums[k - 1].scale(&whole(k).into()), &integral, &value_at_one(&integral)].map(|x| prover.term(x));
+        let integrand = summand.identity(prover, &lower, scaled)?;
+        let integrated = summand.identity(prover, &name, integral + &c * &n)?;
+        let at_one = summand.identity(prover, &(at_one + &c), 1)?;
         let fitted = prose!["At ", n.equals(1), " this gives ", at_one, ", so ", c.equals(value), "."];
-        Ok(Block::section(prose!["Integrate ", integrand, "."], vec![Block::Aim(integrated), Block::Paragraph(fitted)]))
+        Ok(Block::section(
+            prose!["Integrate ", integrand, "."],
+            vec![Block::Line(integrated), Block::Paragraph(fitted)],
+        ))
     })?;
     let (k, name) = (&summand.k, summand.general_sum());
     let sum_to = |end: Term| Term::apply(&name, end);

@@ -64,7 +64,8 @@ pub(crate) fn compute(context: Context, term: &Term) -> Search<Solution> {
         // A huge power or its remainder, which evaluation finds and algebra does not.
         let Elimination { mut lemmas, mut derivation, .. } = sums;
         lemmas = vec![prover.establish(&Formula::Truth(true), &written.equals(&rewritten), &lemmas)?, evaluated];
-        derivation.push(Block::Chain { first: written, links: vec![link(rewritten), link(value.clone())] });
+        let links = vec![link(rewritten), link(value.clone())];
+        derivation.push(prover.calculation(&Formula::Truth(true), written, links, &lemmas));
         return answer(context, prover, Closed { term: value, lemmas, derivation });
     }
     let closed = assemble(&mut prover, term, rewritten, sums)?;
@@ -98,19 +99,18 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         for (side, closed) in [(left, closed_left), (right, closed_right)] {
             sides.push(prover.establish(&given, &side.equals(&common), &lemmas)?);
             if *side != common {
-                prover.establish(&given, &side.equals(closed), &lemmas)?;
-                let mut links = vec![link(closed.clone()), link(common.clone())];
-                links.retain(|link| link.term != *side);
-                links.dedup_by(|later, earlier| later.term == earlier.term);
-                derivation.push(Block::Chain { first: side.clone(), links });
+                let links = vec![link(closed.clone()), link(common.clone())];
+                derivation.push(prover.calculation(&given, side.clone(), links, &[&lemmas[..], &sides].concat()));
             }
         }
-        let chains = derivation.len() - [left, right].iter().filter(|side| ***side != common).count();
-        derivation.insert(chains, Block::Paragraph(prose!["So the two sides agree."]));
+        derivation.push(Block::Paragraph(prose!["So the two sides agree."]));
         lemmas = sides;
     } else {
         lemmas.push(prover.establish(&given, &rest, &[])?);
-        derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Aim(rest)]);
+        derivation.extend([
+            Block::Paragraph(prose!["So the claim comes to this, which holds:"]),
+            prover.display(&given, &rest, &lemmas[lemmas.len() - 1..]),
+        ]);
     }
     derivation.insert(0, Block::Paragraph(prose!["Put each sum in closed form."]));
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &lemmas)?, derivation })
@@ -140,8 +140,14 @@ fn assemble(prover: &mut Prover, written: &Term, rewritten: Term, sums: Eliminat
         return Err(GaveUp::Stuck(format!("no closed form was found for {written}")));
     }
     if term != *written {
-        prover.identity(written, &term)?;
-        derivation.insert(0, Block::Paragraph(prose!["By definition, ", written.equals(&term), "."]));
+        let opening = prover.working(|prover| {
+            Ok(vec![Block::Paragraph(prose![
+                "By definition, ",
+                prover.line(&given, &written.equals(&term), &[])?,
+                "."
+            ])])
+        });
+        derivation.splice(..0, opening);
     }
     if !is_one_sum {
         if !derivation.is_empty() {
@@ -152,7 +158,7 @@ fn assemble(prover: &mut Prover, written: &Term, rewritten: Term, sums: Eliminat
         links.dedup_by(|later, earlier| later.term == earlier.term);
         let proved = links.iter().map(|link| prover.establish(&given, &term.equals(&link.term), &lemmas));
         lemmas = proved.collect::<Search<_>>()?;
-        derivation.extend((!links.is_empty()).then_some(Block::Chain { first: term, links }));
+        derivation.push(prover.calculation(&given, term, links, &lemmas));
     }
     Ok(Closed { term: closed, lemmas, derivation })
 }

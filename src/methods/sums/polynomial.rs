@@ -4,8 +4,9 @@ use super::antidifference::{Antidifference, Detail};
 use super::{bernoulli, differences, faulhaber_form, integration, recurrence, rising};
 use crate::algebra::{Poly, Rational, Var};
 use crate::kernel::Limit;
+use crate::logic::Formula;
 use crate::logic::{Builtin, Method, Name, Term};
-use crate::solver::working::{Block, Prose, Section, link, prose};
+use crate::solver::working::{Block, Line, Link, Prose, Section, link, prose};
 use crate::solver::{GaveUp, Prover, Search};
 
 /// The greatest degree that is summed. The size of the answer grows as the square of the degree.
@@ -26,6 +27,8 @@ pub(super) struct Summand {
     /// The letters of `P_k`, a power sum with a general exponent.
     pub family: Name,
     pub k: Term,
+    /// The hypotheses of the working: the index is in its range, and `n` is a natural number.
+    scope: Formula,
 }
 
 /// What a method finds, and how.
@@ -49,7 +52,28 @@ impl Summand {
             return Err(GaveUp::Limit(Limit::Summand(MAX_DEGREE)));
         }
         let (family, k) = (prover.unused(&["P", "Q", "R"]), Term::from(&prover.unused(&["k", "p", "r"])));
-        Ok(Some(Self { term: term.clone(), index: index.clone(), coefficients, n: n.clone(), var, family, k }))
+        Ok(Some(Self {
+            term: term.clone(),
+            index: index.clone(),
+            coefficients,
+            n: n.clone(),
+            var,
+            family,
+            k,
+            scope: Term::from(n).natural(),
+        }))
+    }
+
+    pub fn within(self, inside: &Formula) -> Self {
+        Self { scope: inside.and(self.scope), ..self }
+    }
+
+    pub fn identity(&self, prover: &mut Prover, left: &Term, right: impl Into<Term>) -> Search<Line> {
+        prover.line(&self.scope, &left.equals(right), &[])
+    }
+
+    pub fn chain(&self, prover: &mut Prover, first: Term, links: Vec<Link>) -> Search<Block> {
+        prover.chain_under(&self.scope, first, links, &[])
     }
 
     pub fn degree(&self) -> usize {
@@ -95,7 +119,7 @@ impl Summand {
         if self.is_pure_power() || expanded == self.term || self.degree() <= 1 {
             return Ok(None);
         }
-        let body = vec![Block::Aim(prover.identity(&self.term, expanded)?)];
+        let body = vec![self.identity(prover, &self.term, expanded)?.into()];
         Ok(Some(Section { title: prose!["Expand the term in powers of ", Term::from(&self.index), "."], body }))
     }
 
@@ -135,10 +159,17 @@ impl Summand {
                 return Err(GaveUp::Limit(Limit::Summand(limit)));
             }
         }
-        let Detail::Worked(method) = detail else {
-            let function = prover.factored(&bernoulli::sum(self));
-            return Ok(Antidifference::named(prover, &self.n, function));
-        };
+        if let Detail::Worked(method) = detail
+            && prover.context.wants_working()
+            && let Ok(found) = prover.aside(|prover| self.worked(prover, method))
+        {
+            return Ok(found);
+        }
+        let function = prover.factored(&bernoulli::sum(self));
+        Ok(Antidifference::named(prover, &self.n, function))
+    }
+
+    fn worked(&self, prover: &mut Prover, method: Option<Method>) -> Search<Antidifference> {
         let Working { idea, mut steps, assembled, sum } = match method.unwrap_or_else(|| self.best_method()) {
             Method::Differences => differences::work(prover, self),
             Method::Rising => rising::work(prover, self),
@@ -150,7 +181,7 @@ impl Summand {
         let mut found = Antidifference::named(prover, &self.n, prover.factored(&sum));
         let title = prose![if assembled.is_some() { "Add up, collect and factor." } else { "Collect and factor." }];
         let forms = assembled.into_iter().chain([prover.term(&sum), found.function.clone()]);
-        steps.push(Section { title, body: vec![prover.chain(found.call.clone(), forms.map(link).collect())?] });
+        steps.push(Section { title, body: vec![self.chain(prover, found.call.clone(), forms.map(link).collect())?] });
         if self.is_pure_power() && self.degree() >= 2 {
             steps.push(faulhaber_form::describe(prover, self, &found.call, &sum)?);
         }

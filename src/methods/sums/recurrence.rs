@@ -15,10 +15,10 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     let body = prover.rows(summand.degree() + 1, |prover, k| {
         let row = binomials(k + 1);
         let lower: Vec<_> = (0..=k).rev().map(|j| (&row[j], summand.power_sum(prover, j))).collect();
-        let telescoped =
-            prover.identity(&bracketed([(&n + 1).pow(numeral(k + 1)), (-1).into()]), prover.combination(lower))?;
+        let (lower, value) = (prover.combination(lower), prover.factored(&sum(k)));
+        let telescoped = summand.identity(prover, &bracketed([(&n + 1).pow(numeral(k + 1)), (-1).into()]), lower)?;
         let name = summand.power_sum(prover, k);
-        let solved = prover.identity(&name, prover.factored(&sum(k)))?;
+        let solved = summand.identity(prover, &name, value)?;
         Ok(Block::Paragraph(prose![telescoped, ", so ", solved]))
     })?;
     let next = &summand.k + 1;

@@ -15,14 +15,14 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     let mut steps = Vec::new();
     let expanded = prover.combination(expansion.iter().enumerate().rev().map(|(k, c)| (c, rising(&i, k))));
     if expanded != summand.term {
-        let body = vec![Block::Aim(prover.identity(&summand.term, expanded)?)];
+        let body = vec![Block::Line(summand.identity(prover, &summand.term, expanded)?)];
         steps.push(Section { title: prose!["Expand the term in rising factorials."], body });
     }
     let used: Vec<_> = (0..expansion.len()).rev().filter(|&k| !expansion[k].is_zero()).collect();
     let body = prover.rows(used.len(), |prover, place| {
         let k = used[place];
         let difference = (rising(&i, k + 1) - rising(&(&i - 1), k + 1)) / numeral(k + 1);
-        Ok(Block::Aim(prover.identity(&rising(&i, k), difference)?))
+        Ok(Block::Line(summand.identity(prover, &rising(&i, k), difference)?))
     })?;
     steps.push(Section { title: prose!["Write each as a difference, so that its sum telescopes."], body });
 

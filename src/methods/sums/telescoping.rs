@@ -10,6 +10,7 @@ use crate::algebra::{Factor, Poly, Quotient, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Formula, Name, Property, Relation, Series, Term};
 use crate::methods::sums::zeilberger::is_definite;
+use crate::solver::Lemma;
 use crate::solver::series::within;
 use crate::solver::shifts::{Reader, pointwise};
 use crate::solver::working::{Block, Derivation, Prose, Section, bracketed, link, prose};
@@ -79,8 +80,28 @@ impl Telescoping {
         Ok(Self { function, stages })
     }
 
-    /// How T was found, with each equation proved.
-    pub fn working(&self, prover: &mut Prover, given: &Formula, series: &Series) -> Search<Derivation> {
+    pub fn is_in_one_stage(&self) -> bool {
+        self.stages.len() == 1
+    }
+
+    /// Whether there is nothing to say of how T was found, but the name of the algorithm.
+    pub fn is_by_gosper(&self, prover: &mut Prover, index: &Name) -> bool {
+        let k = prover.variable(index);
+        match &self.stages[..] {
+            [Stage { kind: Kind::Rational, part, .. }] => fractions::partial(prover, part, k).is_none(),
+            [Stage { kind, .. }] => matches!(kind, Kind::Hypergeometric),
+            _ => false,
+        }
+    }
+
+    /// How T was found. The lemmas show that the whole term is its difference.
+    pub fn working(
+        &self,
+        prover: &mut Prover,
+        given: &Formula,
+        series: &Series,
+        lemmas: &[Lemma],
+    ) -> Search<Derivation> {
         let (index, inside, reach) = (&series.index, within(given, series, 0), within(given, series, 1));
         let (k, mut steps) = (prover.variable(index), Vec::new());
         for Stage { kind, part, antidifference, remainder } in &self.stages {
@@ -98,16 +119,17 @@ impl Telescoping {
             let title = kind.idea(index, !forms.is_empty());
             let remainder = collected::write(prover, &inside, &raw(prover, remainder), None)?;
             forms.push(difference(next(prover, &function, index), function) + remainder);
-            let mut links = Vec::new();
+            let (mut links, mut lemmas) = (Vec::new(), lemmas.to_vec());
             for form in forms.into_iter().dedup_by(|a, b| a.to_string() == b.to_string()) {
                 if form.to_string() != term.to_string() {
                     let equation = term.equals(&form);
-                    let direct = is_definite(series).then(|| pointwise::prove(prover, &inside, &equation).ok());
-                    prover.establish(&inside, &equation, direct.flatten().as_slice())?;
+                    if self.stages.len() > 1 && is_definite(series) {
+                        lemmas.extend(pointwise::prove(prover, &inside, &equation));
+                    }
                     links.push(link(form));
                 }
             }
-            let body = Vec::from_iter((!links.is_empty()).then_some(Block::Chain { first: term, links }));
+            let body = vec![prover.calculation(&inside, term, links, &lemmas)];
             steps.push(Section { title, body });
         }
         Ok(match steps.len() {
@@ -130,6 +152,14 @@ pub(super) fn difference(later: Term, earlier: Term) -> Term {
     }
 }
 
+pub(super) fn gosper_remark(index: &Name) -> Prose {
+    prose![
+        "The ratio of consecutive terms is a rational function of ",
+        Term::from(index),
+        ", so Gosper's algorithm writes the term as a difference."
+    ]
+}
+
 impl Kind {
     fn idea(&self, index: &Name, has_partial_fractions: bool) -> Prose {
         let k = Term::from(index);
@@ -149,11 +179,7 @@ impl Kind {
                 prose!["Split into partial fractions. Those that do not pair off are steps of harmonic numbers."]
             }
             Self::Harmonic => prose!["A reciprocal is the step from one harmonic number to the next."],
-            Self::Rational | Self::Hypergeometric => prose![
-                "The ratio of consecutive terms is a rational function of ",
-                k,
-                ", so Gosper's algorithm applies. It writes the term as a difference."
-            ],
+            Self::Rational | Self::Hypergeometric => prose!["This part is a difference, as multiplying out confirms."],
             Self::Fibonacci => prose![
                 "Try the difference of a term of the same kind with unknown coefficients. \
                  The Fibonacci recurrence fixes them."

@@ -4,7 +4,7 @@ use super::unfold::{order, unfold};
 use super::{Scheme, solution};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Relation, Term};
-use crate::solver::working::{Block, Derivation, Link, prose};
+use crate::solver::working::{Derivation, Link, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 /// A recurrence's general clause may start this much later than its order demands.
@@ -62,16 +62,19 @@ fn step(prover: &mut Prover, scheme: &Scheme, open: &Term, formula: &Term) -> Se
     let Some(algebra) = prover.attempt(&scope, &assumed.equals(&target), &[])? else { return Ok(None) };
     let Some(definition) = prover.attempt(&scope, &first.equals(&unfolded.term), &[])? else { return Ok(None) };
     let hypothesis = prover.establish(&scheme.given(), &unfolded.term.equals(&assumed), &[])?;
-    let step = prover.prove(&scheme.given().implies(scheme.wanted()), &[definition, hypothesis, algebra])?;
+    let lemmas = [definition, hypothesis, algebra];
+    let step = prover.prove(&scheme.given().implies(scheme.wanted()), &lemmas)?;
 
-    let mut links = vec![
-        Link::equal(unfolded.term, unfolded.reason),
-        Link::equal(assumed.clone(), prose!["by the induction hypothesis"]),
-    ];
-    links.extend(working(prover, &scope, &assumed, &target)?);
-    links.push(Link::equal(target, prose!["the formula at ", scheme.variable() + scheme.reach]));
-    links.dedup_by(|later, earlier| later.term == earlier.term);
-    Ok(Some((step, vec![Block::Chain { first, links }])))
+    let chain = prover.working(|prover| {
+        let mut links = vec![
+            Link::equal(unfolded.term, unfolded.reason),
+            Link::equal(assumed.clone(), prose!["by the induction hypothesis"]),
+        ];
+        links.extend(working(prover, &scope, &assumed, &target)?);
+        links.push(Link::equal(target, prose!["the formula at ", scheme.variable() + scheme.reach]));
+        Ok(vec![prover.calculation(&scheme.given(), first, links, &lemmas)])
+    });
+    Ok(Some((step, chain)))
 }
 
 /// Puts `new` for each part of `term` that equals `old` once multiplied out.
@@ -120,8 +123,5 @@ fn working(prover: &mut Prover, scope: &Formula, from: &Term, to: &Term) -> Sear
         return Ok(None);
     }
     let proved = prover.attempt(scope, &from.equals(&line), &[])?;
-    Ok(proved.map(|lemma| {
-        prover.show(&lemma);
-        Link::equal(line, prose![reason])
-    }))
+    Ok(proved.map(|_| Link::equal(line, prose![reason])))
 }

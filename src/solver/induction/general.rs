@@ -72,8 +72,7 @@ fn working(prover: &mut Prover, scheme: &Scheme) -> Search<Derivation> {
         let Some(unfolded) = unfold(prover, scheme, &atom) else { continue };
         let equation = scheme.shifted(prover, &atom, scheme.reach).equals(unfolded.term);
         if let Some(lemma) = prover.attempt(&scheme.scope(), &equation, &[])? {
-            prover.show(&lemma);
-            definitions.push(Block::Aim(equation));
+            definitions.push(prover.display(&scheme.scope(), &equation, &[lemma]));
         }
     }
     let wanted = Block::Aim(scheme.claim_at(prover, scheme.reach));

@@ -188,7 +188,10 @@ fn written_out(context: Context, goal: &Goal) -> Search<Solution> {
     let Solution { proof, derivation, .. } = written_out(context, &plain).or_else(|_| context.prove(&plain))?;
     let lemmas = [prover.import(&plain, proof)?, equation, prover.rewrite(&sum, &terms, with)?];
     let lemma = prover.prove(&context.theory.duties(goal)?.hypothesis.implies(claim), &lemmas)?;
-    let opening = vec![Block::Paragraph(prose!["Write out the terms:"]), Block::Aim(sum.equals(terms))];
+    let opening = vec![
+        Block::Paragraph(prose!["Write out the terms:"]),
+        prover.display(&goal.range.formula(), &sum.equals(terms), &lemmas[1..2]),
+    ];
     Ok(Solution {
         answer: Answer::Holds,
         proof: prover.finish(goal, &[lemma])?,

@@ -70,7 +70,8 @@ pub(crate) fn unfold(context: Context, goal: &Goal) -> Search<Solution> {
             if body != written
                 && let Some(lemma) = prover.attempt(&given, &atom.equals(&body), &steps)?
             {
-                equations.push(Block::Aim(atom.equals(prover.collect_brackets(&body))));
+                let equation = atom.equals(prover.collect_brackets(&body));
+                equations.push(prover.display(&given, &equation, std::slice::from_ref(&lemma)));
                 lemmas.push(lemma);
             }
         }

@@ -7,7 +7,7 @@ use super::{apart, within};
 use crate::algebra::Order;
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Fold, Formula, Property, Relation, Series, Term};
-use crate::solver::matching::{atoms, cited};
+use crate::solver::matching::atoms;
 use crate::solver::samples::Samples;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, Effort, GaveUp, Lemma, Multiple, Phase, Prover, Search, Solution};
@@ -73,14 +73,8 @@ fn with_terms(claim: &Formula) -> Formula {
 /// The tactic as a method, with earlier statements as pointwise lemmas.
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let mut prover = Prover::new(context);
-    let (lemma, mut derivation) =
-        term_by_term(&mut prover, &context.theory.duties(goal)?.hypothesis, &goal.claim, &[])?;
-    let proof = prover.finish(goal, &[lemma])?;
-    let earlier = cited(&proof).into_iter().filter_map(|place| context.theory.goal(place, &Answer::Holds).ok());
-    let earlier = earlier.map(|goal| Block::Aim(goal.claim)).collect_vec();
-    derivation.extend((!earlier.is_empty()).then(|| Block::Paragraph(prose!["This uses what was proved before:"])));
-    derivation.extend(earlier);
-    Ok(Solution { answer: Answer::Holds, proof, derivation })
+    let (lemma, derivation) = term_by_term(&mut prover, &context.theory.duties(goal)?.hypothesis, &goal.claim, &[])?;
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
 fn has_series(formula: &Formula) -> bool {
@@ -123,9 +117,9 @@ fn pointwise(
             Some(lemma) => (lemma, Vec::new()),
             None => compare(prover, &inside, claim, lemmas)?,
         };
-    prover.show(&lemma);
-    let opening = prose!["For each ", Term::from(&range.index), " from ", &range.low, " to ", &range.high, ","];
-    let mut derivation = vec![Block::Paragraph(opening), Block::Aim(claim.clone())];
+    let (ends, cited) = (prose![&range.low, " to ", &range.high], prover.citations(&lemma).after(", by "));
+    let opening = prose!["For each ", Term::from(&range.index), " from ", ends, cited, ","];
+    let mut derivation = vec![Block::Paragraph(opening), prover.display(&inside, claim, std::slice::from_ref(&lemma))];
     derivation.extend((!working.is_empty()).then_some(Block::Routine(working)));
     Ok((lemma, derivation))
 }
@@ -229,11 +223,11 @@ impl Plan {
             let with = |x: &Term| &total + &rewrite.coefficient * (x - &from);
             steps.extend([prover.rewrite(&from, &rewrite.to, |x| shape.of(&with(x)))?, equation.clone()]);
             total = with(&rewrite.to);
-            prover.show(&equation);
+
             if std::mem::replace(&mut idea, rewrite.idea()) != idea {
                 derivation.push(Block::Paragraph(prose![idea]));
             }
-            derivation.push(Block::Aim(rewrite.equation()));
+            derivation.push(prover.display(given, &rewrite.equation(), &[equation]));
         }
         let lemma = prover.prove(&given.implies(claim), &steps)?;
         let cancels = prover.poly(term)?.is_zero();
@@ -242,10 +236,13 @@ impl Plan {
             false => [closing, vec![Block::Paragraph(prose!["Add these up."])]].concat(),
         });
         if rest.degree() > 0 {
-            let tidy = shape.of(&prover.tidy(&self.rest)?);
-            let left_over = if prover.establish(given, &tidy, &steps[..1]).is_ok() { tidy } else { left_over };
-            prover.show(&steps[0]);
-            derivation.extend([Block::Paragraph(prose!["What is left is true as well:"]), Block::Aim(left_over)]);
+            derivation.extend(prover.working(|prover| {
+                let tidy = shape.of(&prover.tidy(&self.rest)?);
+                let line =
+                    prover.line(given, &tidy, &steps[..1]).or_else(|_| prover.line(given, &left_over, &steps[..1]))?;
+                let cited = prover.citations(&steps[0]).after(", by ");
+                Ok(vec![Block::Paragraph(prose!["What is left is true as well", cited, ":"]), line.into()])
+            }));
         }
         Ok((lemma, derivation))
     }

@@ -25,7 +25,8 @@ use scenes::{Explainer, Scene};
 
 /// Why the strategy's condition holds exactly at the losing positions, and how to win.
 pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
-    let Some(rules) = prover.context.theory.rules(&solved.strategy.game) else { return Vec::new() };
+    let rules = prover.context.theory.rules(&solved.strategy.game).filter(|_| prover.context.wants_working());
+    let Some(rules) = rules else { return Vec::new() };
     let theory = prover.context.theory;
     let earlier = theory.theorems().find(|theorem| {
         let is_same_game =
@@ -34,10 +35,8 @@ pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
             && theory.problem.statements[theorem.statement()].content.as_ref().is_ok_and(is_same_game)
     });
     if let Some(theorem) = earlier {
-        let line = theory.problem.statements[theorem.statement()].line;
-        return vec![Block::Paragraph(prose![format!(
-            "The losing positions were found, with a proof, for line {line}."
-        )])];
+        let cited = prover.citation(theorem.statement());
+        return vec![Block::Paragraph(prose!["The losing positions were found, with a proof, for ", cited, "."])];
     }
     let mut explainer = Explainer::new(prover, rules, solved);
     let everywhere = explainer.everywhere();

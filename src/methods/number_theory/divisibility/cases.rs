@@ -123,7 +123,7 @@ fn by_one_table(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
         let mut cases = Cases { hypothesis, claim, modulus, sequence_modulus, asked, table, count: 0 };
         let known = Remainders(variables.iter().map(|variable| (variable.var, Residue::ANY)).collect());
         if let Ok(lemma) = cases.split(prover, &variables, &Formula::Truth(true), &known, &[]) {
-            return Ok((lemma, cases.table.write(prover, &variables)));
+            return Ok((lemma, prover.working(|prover| Ok(cases.table.write(prover, &variables)))));
         }
     }
     Err(stuck())

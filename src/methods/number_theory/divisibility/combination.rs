@@ -80,7 +80,7 @@ pub(super) fn by_scaling(
             ", so it divides each part on the right of"
         ];
         let lemma = prover.prove(&given.implies(wanted.formula()), &lemmas)?;
-        return Ok((lemma, vec![Block::Paragraph(opening), Block::Aim(equation)]));
+        return Ok((lemma, vec![Block::Paragraph(opening), prover.display(given, &equation, &lemmas[..1])]));
     }
     Err(stuck())
 }

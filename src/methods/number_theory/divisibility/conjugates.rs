@@ -66,7 +66,7 @@ fn induct(prover: &mut Prover, scheme: &Scheme, Multiple { divisor, dividend }: 
     let [first, second, third] = [0, 1, 2].map(|offset| scheme.shifted(prover, &g, offset));
     let working = vec![
         Block::Paragraph(prose!["Write ", &g, " for ", dividend / divisor, ". Multiplying out shows that"]),
-        Block::Aim(third.equals(regroup([(&sum, &second), (&product, &first)]))),
+        prover.display(&scope, &third.equals(regroup([(&sum, &second), (&product, &first)])), &lemmas[..1]),
         Block::Paragraph(prose![
             "By the induction hypothesis ",
             second,

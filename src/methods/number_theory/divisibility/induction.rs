@@ -9,6 +9,7 @@ use super::witness::{self, Witness};
 use super::{Argument, Multiple, has_integer_coefficients, is_polynomial, is_tractable, quotient, stuck};
 use crate::algebra::{Number, Ordered, Poly, Var};
 use crate::kernel::{Atom, Axiom, Goal};
+use crate::logic::{Formula, Property};
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, Link, Prose, prose};
 use crate::solver::{Lemma, Prover, Search};
@@ -22,7 +23,13 @@ const MAX_STRIDE: i64 = 4;
 
 pub(super) fn prove(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
     let multiple = Multiple::of(&goal.claim).ok_or_else(stuck)?;
-    let Some(unique) = prover.remainder(&goal.claim)? else { return of_multiple(prover, goal, &multiple) };
+    let Some(unique) = prover.remainder(&goal.claim)? else {
+        let (lemma, mut derivation) = of_multiple(prover, goal, &multiple)?;
+        if matches!(goal.claim, Formula::Is(_, Property::Odd | Property::Integer) | Formula::Congruent { .. }) {
+            derivation.insert(0, Block::Paragraph(prose!["The claim is that ", multiple.formula(), "."]));
+        }
+        return Ok((lemma, derivation));
+    };
     let divides = Goal { claim: multiple.formula(), range: goal.range.clone() };
     let (lemma, mut derivation) = of_multiple(prover, &divides, &multiple)?;
 
@@ -118,12 +125,17 @@ fn induct(prover: &mut Prover, scheme: &Scheme, multiple: &Multiple, nesting: u3
     let step = prover.prove(&scheme.given().implies(scheme.wanted()), &lemmas)?;
     let background = bases(prover, scheme, multiple)?;
     let mut links = vec![Link::equal(expanded, prose![]), Link::equal(regrouped, prose![])];
+    // A product that is about to be factored again is not multiplied out.
+    links.drain(..usize::from(rest.is_zero() && now.terms().len() == 1));
     links.retain(|link| link.term != later);
     links.dedup_by(|a, b| a.term == b.term);
     if let Some(link) = links.first_mut().filter(|_| now.variables().iter().any(|&atom| is_sequence(prover, atom))) {
         link.reason = prose!["by the recurrence"];
     }
-    let working = vec![Block::Chain { first: later, links }, Block::Paragraph(conclusion(multiple, &c, &rest, reason))];
+    let working = vec![
+        prover.calculation(&scope, later, links, &equations),
+        Block::Paragraph(conclusion(multiple, &c, &rest, reason)),
+    ];
     let (lemma, proof) = scheme.conclude(prover, &step, working, &background)?;
     derivation.extend(proof);
     Ok((lemma, derivation))

@@ -20,7 +20,7 @@ pub(super) fn prove(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
     }
     let q = f.divide(&d).filter(|q| !has_integer_coefficients(q) || !has_integer_coefficients(&d)).ok_or_else(stuck)?;
     let (given, whole) = (hypothesis(prover, goal)?, prover.factored(&q));
-    let mut derivation = vec![Block::Aim(prover.identity(dividend, divisor * &whole)?)];
+    let mut derivation = vec![prover.display(&given, &dividend.equals(divisor * &whole), &[])];
     let mut integers = Vec::new();
     for (poly, term) in [(&q, &whole), (&d, divisor)] {
         let mut facts = Vec::new();
@@ -33,7 +33,7 @@ pub(super) fn prove(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
             let reason = prose![
                 "The quotient is an integer, because its differences at 0 give it as a sum of binomial coefficients:"
             ];
-            derivation.extend([Block::Paragraph(reason), Block::Aim(prover.identity(term, form)?)]);
+            derivation.extend([Block::Paragraph(reason), prover.display(&given, &term.equals(form), &[])]);
         }
     }
     let known = Formula::all([whole.integer(), divisor.integer()]);

@@ -5,6 +5,7 @@ use crate::algebra::{Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Application, Builtin, Formula, Name, Term};
 use crate::solver::shifts::gaps;
+use crate::solver::working::Block;
 use crate::solver::{Lemma, Prover, Search};
 
 const MAX_ATOMS: usize = 32;
@@ -23,15 +24,17 @@ pub(super) struct Successor {
     /// The atom at the next n.
     pub later: Term,
     pub next: Poly,
+    pub scope: Formula,
     /// Within the scope, the atom at the next n equals `next`.
     pub lemma: Lemma,
 }
 
 impl Successor {
     /// What the lemma says, unless that is only that a term equals itself.
-    pub fn equation(&self, prover: &Prover) -> Option<Formula> {
+    pub fn equation(&self, prover: &mut Prover) -> Option<Block> {
         let next = prover.term(&self.next);
-        (next != self.later).then(|| self.later.equals(next))
+        (next != self.later)
+            .then(|| prover.display(&self.scope, &self.later.equals(next), std::slice::from_ref(&self.lemma)))
     }
 }
 
@@ -54,7 +57,13 @@ pub(super) fn successors(
     let definitions = state.definitions;
     let proved = equations.into_iter().map(|(atom, next, later)| {
         let equation = later.equals(prover.term(&next));
-        Ok(Successor { atom, later, next, lemma: prover.prove(&scope.implies(equation), &definitions)? })
+        Ok(Successor {
+            atom,
+            later,
+            next,
+            scope: scope.clone(),
+            lemma: prover.prove(&scope.implies(equation), &definitions)?,
+        })
     });
     proved.collect()
 }

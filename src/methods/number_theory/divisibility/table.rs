@@ -92,7 +92,7 @@ impl Table {
         Ok(())
     }
 
-    pub fn write(&self, prover: &Prover, variables: &[Variable]) -> Derivation {
+    pub fn write(&self, prover: &mut Prover, variables: &[Variable]) -> Derivation {
         let modulus = self.modulus;
         let allowed = self.rows.iter().filter(|row| !row.is_excluded).count();
         if allowed == 0 {
@@ -151,12 +151,12 @@ impl Table {
     }
 
     /// Why a sequence's remainders repeat.
-    fn repetition(&self, prover: &Prover, variable: &Variable, cycles: &[Cycle]) -> Derivation {
+    fn repetition(&self, prover: &mut Prover, variable: &Variable, cycles: &[Cycle]) -> Derivation {
         let n = Term::from(&variable.name);
         let successors = variable.sequence.iter().flat_map(|sequence| &sequence.successors);
         let equations = successors.filter_map(|successor| successor.equation(prover));
         let mut blocks = vec![Block::Paragraph(prose!["The remainders at ", &n, " fix those at ", &n + 1, ", since"])];
-        blocks.extend(equations.map(Block::Aim));
+        blocks.extend(equations);
         blocks.push(Block::Paragraph(match cycles {
             [Cycle { from, period: 1 }] => prose![
                 "They are the same at ",

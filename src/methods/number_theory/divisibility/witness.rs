@@ -97,6 +97,7 @@ impl Witness<'_> {
         let combination =
             Combination { divisor, times: 0.into(), known: &0.into(), whole: whole.clone(), part: 0.into() };
         let lemmas = combination.lemmas(prover, &context, dividend, &equations)?;
+        equations.push(lemmas[0].clone());
         let general = prover.prove(&context.implies(self.wanted.formula()), &lemmas)?;
         let quotients = letters.iter().map(|(letter, known)| (letter.clone(), &known.dividend / &known.divisor));
         let mut lemmas = vec![prover.instance(&general, &quotients.collect::<Substitution>())?];
@@ -108,12 +109,11 @@ impl Witness<'_> {
 
         let mut links = [expanded, product].map(|term| Link::equal(term, prose![])).to_vec();
         links.drain(..usize::from(named.is_empty()));
-        links.retain(|link| link.term != *dividend);
-        links.dedup_by(|a, b| a.term == b.term);
+
         let kind = if named.len() == 1 { " for an integer " } else { " for integers " };
         let naming = prose!["Write ", Prose::list(products, "and"), kind, Prose::list(named.iter(), "and"), ". Then"];
         let mut derivation = Vec::from_iter((!named.is_empty()).then_some(Block::Paragraph(naming)));
-        derivation.extend((!links.is_empty()).then(|| Block::Chain { first: dividend.clone(), links }));
+        derivation.push(prover.calculation(&context, dividend.clone(), links, &equations));
         derivation.push(Block::Paragraph(prose!["As ", whole, " is an integer, this is a multiple of ", divisor, "."]));
         Ok((lemma, derivation))
     }

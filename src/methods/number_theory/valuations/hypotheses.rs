@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::algebra::{Number, Poly};
 use crate::kernel::{Point, Prop};
 use crate::logic::{Formula, Term, read_formula};
-use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::working::{Block, Derivation, Prose};
 use crate::solver::{Effort, Lemma, Prover};
 
 pub(super) const SIDE_CONDITION: Effort = Effort::TRANSPARENT.within(16, 150_000);
@@ -54,6 +54,19 @@ pub(super) fn parts(formula: &Formula) -> (Vec<Formula>, Formula) {
         Formula::Implies(given, conclusion) => (given.conjuncts(), (**conclusion).clone()),
         _ => (Vec::new(), formula.clone()),
     }
+}
+
+/// `formula`, under the hypotheses of the lemma that concludes it.
+fn line(prover: &mut Prover, formula: &Formula, lemma: &Lemma) -> Block {
+    let (mut given, mut rest) = (Formula::Truth(true), &lemma.formula);
+    while rest != formula
+        && let Formula::Implies(premise, conclusion) = rest
+    {
+        (given, rest) = (given.and((**premise).clone()), conclusion);
+    }
+    let duties = prover.context.theory.obligations(formula, &given.free_variables()).ok();
+    let defined = duties.and_then(|duties| Hypotheses::new(prover, &given)?.defined(&duties, formula));
+    prover.display(&given, formula, &Vec::from_iter(defined.into_iter().chain([lemma.clone()])))
 }
 
 impl<'p, 't> Hypotheses<'p, 't> {
@@ -111,14 +124,17 @@ impl<'p, 't> Hypotheses<'p, 't> {
         self.notes.push((lemma.clone(), vec![Block::Paragraph(text)]));
     }
 
-    /// The working that `last` rests on.
-    pub fn derivation(&self, last: &Lemma) -> Derivation {
-        let is_used = self.prover.ancestry(last);
-        let blocks = self.notes.iter().filter(|(lemma, _)| is_used(lemma)).map(|(_, blocks)| blocks);
-        let mut seen = FxHashSet::default();
-        let blocks: Derivation =
-            blocks.filter(|blocks| seen.insert(format!("{blocks:?}"))).flatten().cloned().collect();
-        if blocks.is_empty() { vec![Block::Paragraph(prose!["This follows from the definitions."])] } else { blocks }
+    /// The working that `last` rests on. Only now are the formulas of its notes made lines, as most go unused.
+    pub fn derivation(&mut self, last: &Lemma) -> Derivation {
+        let (is_used, mut seen) = (self.prover.ancestry(last), FxHashSet::default());
+        let notes = self.notes.iter().filter(|(lemma, blocks)| is_used(lemma) && seen.insert(format!("{blocks:?}")));
+        self.prover.working(|prover| {
+            let blocks = notes.flat_map(|(lemma, blocks)| blocks.iter().map(move |block| (lemma, block)));
+            Ok(Vec::from_iter(blocks.map(|(lemma, block)| match block {
+                Block::Aim(formula) => line(prover, formula, lemma),
+                block => block.clone(),
+            })))
+        })
     }
 
     pub fn prop(&mut self, formula: &Formula) -> Option<Prop> {

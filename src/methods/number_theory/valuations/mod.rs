@@ -72,7 +72,8 @@ fn conclude(mut hypotheses: Hypotheses, goal: &Goal) -> Option<(Proof, Derivatio
         [&duties.claim, &duties.defined].map(|x| x.map_terms(&mut |term| hypotheses.prover.inline(term)));
     let lemmas = [hypotheses.settle(&claim)?, hypotheses.defined(&defined, &claim)?];
     let last = hypotheses.prover.conjoin(&duties.formula(), &lemmas).ok()?;
-    Some((hypotheses.prover.write_up(&last), hypotheses.derivation(&lemmas[0])))
+    let derivation = hypotheses.derivation(&lemmas[0]);
+    Some((hypotheses.prover.write_up(&last), derivation))
 }
 
 /// For a claim modulo a number, a prime is only something that smaller primes do not divide.

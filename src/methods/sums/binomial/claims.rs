@@ -27,15 +27,18 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     }
     lemmas.push(pointwise::prove(&mut prover, &given, &rest)?);
     if matches!(&rest, Formula::Compare(left, _, right) if left.to_string() != right.to_string()) {
-        derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Aim(rest)]);
+        derivation.extend([
+            Block::Paragraph(prose!["So the claim comes to this, which holds:"]),
+            prover.display(&given, &rest, &lemmas[lemmas.len() - 1..]),
+        ]);
     }
-    let derivation = the_theorem_itself(&mut prover, &claim)?.unwrap_or(derivation);
+    let derivation = the_theorem_itself(&mut prover, &given, &claim)?.unwrap_or(derivation);
     let lemma = prover.with(Effort::OPAQUE, |prover| prover.prove(&given.implies(claim), &lemmas))?;
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
 /// To cite the binomial theorem for letters x and y would beg the question, so the library's proof is written out.
-fn the_theorem_itself(prover: &mut Prover, claim: &Formula) -> Search<Option<Derivation>> {
+fn the_theorem_itself(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Option<Derivation>> {
     let (Formula::Compare(Term::Series(series), _, Term::Pow(base, n))
     | Formula::Compare(Term::Pow(base, n), _, Term::Series(series))) = claim
     else {
@@ -52,7 +55,8 @@ fn the_theorem_itself(prover: &mut Prover, claim: &Formula) -> Search<Option<Der
     for (x, y) in [(&parts[0], &parts[1]), (&parts[1], &parts[0])] {
         let term = choose(&**n, &k) * raised(x, &**n - &k) * raised(y, k.clone());
         if prover.poly(&(term - &series.body))?.is_zero() {
-            return Ok(BINOMIAL_THEOREM.working(&with([("n", (**n).clone()), ("x", x.clone()), ("y", y.clone())])));
+            let letters = with([("n", (**n).clone()), ("x", x.clone()), ("y", y.clone())]);
+            return Ok(Some(prover.working(|prover| BINOMIAL_THEOREM.working(prover, [given, claim], &letters))));
         }
     }
     Ok(None)

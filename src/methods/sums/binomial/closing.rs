@@ -11,7 +11,7 @@ use crate::logic::{Fold, Formula, Name, Series, Term};
 use crate::methods::sums;
 use crate::solver::series::apart;
 use crate::solver::shifts::pointwise;
-use crate::solver::working::{Block, Derivation, Prose, link, prose};
+use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 
 /// A sum of at most this many terms is left to be written out.
@@ -157,15 +157,22 @@ impl Closed {
         let lemmas = [self.lemma.clone(), same];
         self.lemma =
             prover.with(Effort::OPAQUE, |prover| prover.prove(&scope.implies(sum.equals(&simpler)), &lemmas))?;
-        match self.working.pop() {
-            Some(Block::Aim(Formula::Compare(first, _, value))) => {
-                self.working.push(Block::Chain { first, links: vec![link(value), link(simpler.clone())] });
-            }
-            Some(Block::Chain { first, mut links }) => {
-                links.push(link(simpler.clone()));
-                self.working.push(Block::Chain { first, links });
-            }
-            other => self.working.extend(other),
+        // The last line of the working becomes a chain, or grows by a link.
+        let mut steps = self
+            .working
+            .last_mut()
+            .map(Block::lines)
+            .unwrap_or_default()
+            .into_iter()
+            .map(|line| (line, prose![]))
+            .collect_vec();
+        if let Some(Formula::Compare(_, _, last)) = steps.last().map(|(line, _)| line.formula())
+            && *last != simpler
+            && let Ok(line) = prover.line(scope, &last.equals(&simpler), &lemmas)
+        {
+            steps.push((line, prose![]));
+            self.working.pop();
+            self.working.extend(Block::chain(steps));
         }
         self.value = simpler;
         Ok(())

@@ -102,7 +102,7 @@ impl Route for Diagonal {
                 self.value.replace(&"n".into(), &m),
                 " satisfies the same recurrence, and both are 1 at 0 and at 1. So by induction they agree, and"
             ]),
-            Block::Aim(sum.equals(&value)),
+            prover.display(scope, &sum.equals(&value), std::slice::from_ref(&lemma)),
         ];
         Ok(Closed { value, lemma, working })
     }

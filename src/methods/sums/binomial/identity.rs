@@ -17,7 +17,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         return Err(GaveUp::stuck("the claim is not an identity between binomials"));
     }
     let lemma = prove_link(&mut prover, &given, &claim)?;
-    let derivation = explain(&mut prover, &given, &claim)?;
+    let derivation = prover.working(|prover| explain(prover, &given, &claim));
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
@@ -77,8 +77,7 @@ fn explain(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Deri
     })];
     for relation in relations {
         if let Ok(lemma) = pointwise::prove(prover, &scope, &relation) {
-            prover.show(&lemma);
-            derivation.push(Block::Aim(relation));
+            derivation.extend(prover.line(&scope, &relation, &[lemma]).map(Block::Line));
         }
     }
     derivation.push(Block::Paragraph(prose![

@@ -125,19 +125,24 @@ impl Route for Differences<'_> {
             lemmas.push(prover.telescope(scope, series, &function, &steps)?);
             prover.prove(&scope.implies(sum.equals(&value)), &lemmas)
         })?;
-        let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), &series.index, function.clone());
-        let at = |index: &Term| call.replace(&series.index, index);
-        let step = series.body.equals(&call - at(&(&k - 1)));
-        let working = vec![
-            Block::Paragraph(prose![
-                "With ",
-                call.equals(function),
-                ", Pascal's rule gives ",
-                step,
-                ". So the sum telescopes."
-            ]),
-            Block::Chain { first: sum, links: vec![link(at(&series.high) - at(&before)), link(value.clone())] },
-        ];
+        lemmas.push(lemma.clone());
+        let working = prover.working(|prover| {
+            let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), &series.index, function.clone());
+            let at = |index: &Term| call.replace(&series.index, index);
+            let step =
+                prover.line(&within(scope, series, 0), &series.body.equals(&call - at(&(&k - 1))), &steps[..1])?;
+            let links = vec![link(at(&series.high) - at(&before)), link(value.clone())];
+            Ok(vec![
+                Block::Paragraph(prose![
+                    "With ",
+                    call.equals(function),
+                    ", Pascal's rule gives ",
+                    step,
+                    ". So the sum telescopes."
+                ]),
+                prover.calculation(scope, sum, links, &lemmas),
+            ])
+        });
         Ok(Closed { value, lemma, working })
     }
 }

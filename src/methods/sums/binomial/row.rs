@@ -11,8 +11,9 @@ use crate::logic::{Builtin, Formula, Series, Term};
 use crate::solver::library::BINOMIAL_THEOREM;
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
+use crate::solver::tidy::plain;
 use crate::solver::tidy::times;
-use crate::solver::working::{Block, Derivation, Link, prose};
+use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Effort, Lemma, Prover, Search};
 
 /// The highest degree of a weight, above and below the line.
@@ -243,7 +244,7 @@ impl Route for Row {
             let key = format!("{} {} {:?}", instance.x, instance.y, (instance.lower.slope, instance.omitted == [0, 0]));
             working.extend((std::mem::replace(&mut reason, key) != reason).then(|| instance.reason()));
             let shown = if is_plain { sum.clone() } else { own.clone().into() };
-            working.push(Block::Aim(shown.equals(&value)));
+            working.push(prover.display(scope, &shown.equals(plain(&value)), std::slice::from_ref(&lemma)));
             lemmas.push(lemma);
             values.push(value);
         }
@@ -255,7 +256,7 @@ impl Route for Row {
             true => "Absorb the weight into the binomial. Each term of the sum is",
             false => "Each term of the sum is",
         };
-        let chain = Block::Chain { first: series.body.clone(), links: vec![Link::equal(terms, prose![])] };
+        let chain = prover.display(&within(scope, series, 0), &series.body.equals(terms), std::slice::from_ref(&each));
         working.splice(0..0, [Block::Paragraph(prose![idea]), chain]);
         parts.insert(0, ((-1).into(), series.clone()));
         let value = combination(values);
@@ -263,7 +264,8 @@ impl Route for Row {
             lemmas.push(prover.linear(scope, &parts, &|total| total.equals(0), &[each])?);
             prover.prove(&scope.implies(sum.equals(&value)), &lemmas)
         })?;
-        working.extend([Block::Paragraph(prose!["Put these together."]), Block::Aim(sum.equals(&value))]);
+        let total = prover.display(scope, &sum.equals(plain(&value)), std::slice::from_ref(&lemma));
+        working.extend([Block::Paragraph(prose!["Put these together."]), total]);
         Ok(Closed { value, lemma, working })
     }
 }

@@ -3,8 +3,10 @@
 use super::axis::Axis;
 use super::boundary::{reduce, vanishes};
 use super::recurrence::Recurrence;
-use crate::logic::{Application, Formula, Name, Term};
+use crate::logic::{Formula, Name, Term};
 use crate::methods::sums::clean_up;
+use crate::solver::Lemma;
+use crate::solver::series::within;
 use crate::solver::working::{Block, Derivation, Section, bracketed, link, prose};
 use crate::solver::{GaveUp, Prover, Search};
 
@@ -19,7 +21,7 @@ pub(super) fn applied(prover: &mut Prover, axis: &Axis, found: &Recurrence, term
 }
 
 /// A boundary term with its edge values filled in, proved equal.
-fn evaluated(prover: &mut Prover, scope: &Formula, term: &Term) -> Search<Term> {
+fn evaluated(prover: &mut Prover, scope: &Formula, term: &Term, lemmas: &mut Vec<Lemma>) -> Search<Term> {
     let raw = prover.poly(term)?;
     let (reduced, _) = reduce(prover, scope, &raw)?;
     let reduced = prover.term(&reduced);
@@ -28,24 +30,23 @@ fn evaluated(prover: &mut Prover, scope: &Formula, term: &Term) -> Search<Term> 
     let zero = raw - prover.poly(&value)?;
     match vanishes(prover, scope, &zero) {
         Err(GaveUp::Stuck(_)) => return Ok(prover.collect_brackets(term)),
-        lemma => prover.show(&lemma?),
+        lemma => lemmas.push(lemma?),
     }
     Ok(value)
 }
 
 /// A function of the arguments, under the first of the letters that is free.
-fn named(prover: &mut Prover, letters: &[&str], arguments: &[&Name]) -> Term {
-    let arguments = arguments.iter().map(|&name| name.into()).collect();
-    let term = Term::Apply(Application { name: prover.unused(letters), arguments, parameters: Vec::new() }.into());
-    prover.reserve(&term);
-    term
+fn named(prover: &mut Prover, letters: &[&str], arguments: &[&Name], body: Term) -> Term {
+    prover.define(&prover.unused(letters), arguments.iter().copied().cloned().collect(), body)
 }
 
 /// How one sum comes to its recurrence.
 fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Section>> {
     let (n, index, k) = (&axis.n, &found.core.index, Term::from(&found.core.index));
-    let sum = named(prover, &["S", "T", "U", "V"], &[n]);
-    let [term, mate] = [["F", "H", "P", "A"], ["G", "K", "Q", "B"]].map(|letters| named(prover, &letters, &[n, index]));
+    let sum = named(prover, &["S", "T", "U", "V"], &[n], found.side.product());
+    let term = named(prover, &["F", "H", "P", "A"], &[n, index], found.side.body());
+    let mate = named(prover, &["G", "K", "Q", "B"], &[n, index], found.mate.clone());
+    let scope = axis.scope(prover, found.order(), 0).and(Term::from(n).at_least(prover.term(&found.first)));
     let identity = applied(prover, axis, found, &term).equals(mate.replace(index, &k + 1) - &mate);
     let range = prose![&k, " from ", &found.core.low, " to ", &found.core.high];
     let from = Term::from(n).at_least(prover.term(&found.first));
@@ -54,13 +55,12 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
         Block::Aim(term.equals(found.side.body())),
         Block::Aim(mate.equals(&found.mate)),
         Block::Paragraph(prose!["For ", from, " and ", range, ", the mate has no pole, and"]),
-        Block::Aim(identity),
+        prover.display(&within(&scope, &found.core, 0), &identity, &found.steps[..1]),
     ];
     let [upper, lower, outside] = &found.boundary;
-    let scope = axis.scope(prover, found.order(), 0).and(Term::from(n).at_least(prover.term(&found.first)));
-    let mut values = Vec::new();
+    let (mut values, mut lemmas) = (Vec::new(), vec![found.lemma.clone(), found.steps[1].clone()]);
     for part in [upper, &-lower.clone(), outside] {
-        values.push(evaluated(prover, &scope, part)?);
+        values.push(evaluated(prover, &scope, part, &mut lemmas)?);
     }
     values.retain(|value| !value.is_zero());
     let outside = prover.collect_brackets(outside);
@@ -74,12 +74,13 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
     links.extend((values.len() > 1).then(|| link(bracketed(values))));
     links.push(link(found.forcing.clone()));
     links.dedup_by_key(|link| link.term.to_string());
+    let first = applied(prover, axis, found, &sum);
     Ok(vec![
         Section {
             title: prose!["Name the sum and its term. Zeilberger's algorithm gives the term a mate."],
             body: mates,
         },
-        Section { title, body: vec![Block::Chain { first: applied(prover, axis, found, &sum), links }] },
+        Section { title, body: vec![prover.calculation(&scope, first, links, &lemmas)] },
     ])
 }
 
@@ -89,29 +90,38 @@ pub(super) fn relation(prover: &mut Prover, axis: &Axis, found: &Recurrence, sta
     Ok(vec![Block::Steps(steps)])
 }
 
+/// The other side of an identity.
+pub(super) enum Other<'a> {
+    Sum(&'a Recurrence),
+    /// With the lemma that it obeys the recurrence.
+    Formula(&'a Term, Lemma),
+}
+
 pub(super) fn identity(
     prover: &mut Prover,
     axis: &Axis,
     own: &Recurrence,
-    other: Option<&Recurrence>,
-    right: &Term,
+    other: Other,
     delay: usize,
     starts: Derivation,
 ) -> Search<Derivation> {
     let mut steps = summed(prover, axis, own)?;
     let from = Term::from(&axis.n).at_least(axis.point(prover, delay));
     match other {
-        Some(other) => {
+        Other::Sum(other) => {
             steps.extend(summed(prover, axis, other)?);
             steps.push(Section {
                 title: prose!["So the two sides satisfy one recurrence for ", &from, "."],
                 body: Vec::new(),
             });
         }
-        None => {
-            let closed = named(prover, &["R", "C", "D", "E"], &[&axis.n]);
+        Other::Formula(right, lemma) => {
+            let closed = named(prover, &["R", "C", "D", "E"], &[&axis.n], right - &own.side.rest);
             let obeyed: Formula = applied(prover, axis, own, &closed).equals(&own.forcing);
-            let body = vec![Block::Aim(closed.equals(right - &own.side.rest)), Block::Aim(obeyed)];
+            let body = vec![
+                Block::Aim(closed.equals(right - &own.side.rest)),
+                prover.display(&axis.scope(prover, own.order(), delay), &obeyed, &[lemma]),
+            ];
             steps.push(Section {
                 title: prose!["The closed form satisfies the same recurrence for ", &from, "."],
                 body,

@@ -112,7 +112,8 @@ pub(super) fn compare(
     });
     let obeyed = obeyed.find_or_last(|outcome| !matches!(outcome, Err(GaveUp::Stuck(_))));
     let (delay, scope, lemma) = obeyed.ok_or(GaveUp::Budget)??;
-    addends.push(Addend { times: one.clone(), zero: rest, lemma: Some(lemma) });
+    addends.push(Addend { times: one.clone(), zero: rest, lemma: Some(lemma.clone()) });
+    let obeyed = lemma;
     let lemma = add_up(prover, &scope, [&one, &whole], &addends)?;
 
     let (mut addends, mut known) = (vec![Addend { times: one, zero: whole, lemma: Some(lemma) }], scope.clone());
@@ -132,7 +133,11 @@ pub(super) fn compare(
         starts.extend(derivation);
     }
     let lemma = axis.climb(prover, &left.equals(right), &bases, order, step)?;
-    Ok(Proved { lemma, derivation: explain::identity(prover, axis, own, other.as_ref(), right, delay, starts)? })
+    let other = other.as_ref().map_or(explain::Other::Formula(right, obeyed), explain::Other::Sum);
+    Ok(Proved {
+        lemma,
+        derivation: prover.working(|prover| explain::identity(prover, axis, own, other, delay, starts)),
+    })
 }
 
 /// Proves `left = right` at one of the first values.
@@ -144,7 +149,7 @@ pub(super) fn base(prover: &mut Prover, axis: &Axis, place: usize, sides: [&Term
     if depth > 0 && prover.term(&rest).contains(|part| matches!(part, Term::Series(_))) {
         let [left, right] = [left, right].map(|side| prover.collect_brackets(&side));
         let Proved { lemma, mut derivation } = prove(prover, &given, [&left, &right], depth - 1)?;
-        derivation.insert(0, Block::Aim(left.equals(right)));
+        derivation.insert(0, prover.display(&given, &left.equals(right), std::slice::from_ref(&lemma)));
         let title = prose!["At ", at, " the claim is an identity of its own."];
         return Ok(Proved { lemma, derivation: vec![Block::section(title, derivation)] });
     }

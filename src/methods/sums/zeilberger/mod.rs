@@ -218,17 +218,17 @@ pub(crate) fn is_definite(series: &Series) -> bool {
 }
 
 /// Proves that a sum equals each of the `values`, where its term is T(k + 1) - T(k) and `given` makes its range proper.
-/// The lemma is that of the last value.
+/// The lemmas are those of the last value, of the first, and of one term.
 pub(crate) fn telescope(
     prover: &mut Prover,
     given: &Formula,
     series: &Series,
     function: &Term,
     values: [&Term; 2],
-) -> Search<Lemma> {
+) -> Search<[Lemma; 3]> {
     let (sum, one) = (Term::from(series.clone()), Poly::one());
     prover.with(Effort::OPAQUE, |prover| {
-        let total = recurrence::telescope(prover, given, &[(one.clone(), series.clone())], function)?;
+        let (total, each) = recurrence::telescope(prover, given, &[(one.clone(), series.clone())], function)?;
         let [first, last] = values.map(|value| {
             let zero = prover.poly(&(&sum - value))?;
             let ends = &zero - &total.zero;
@@ -236,9 +236,7 @@ pub(crate) fn telescope(
             let addends = [total.clone(), Addend { times: one.clone(), zero: ends, lemma: Some(lemma) }];
             addend::add_up(prover, given, [&one, &zero], &addends)
         });
-        let [first, last] = [first?, last?];
-        [&first, &last].into_iter().for_each(|lemma| prover.show(lemma));
-        Ok(last)
+        Ok([last?, first?, each])
     })
 }
 
@@ -255,8 +253,8 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         let equation = work.close(sum, true)?.equals(*other);
         let statement = work.given.implies(equation.clone());
         work.lemmas.push(work.prover.with(Effort::TRANSPARENT, |prover| prover.prove(&statement, &[]))?);
-        work.derivation
-            .extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), Block::Aim(equation)]);
+        let line = work.prover.display(&work.given, &equation, &work.lemmas[work.lemmas.len() - 1..]);
+        work.derivation.extend([Block::Paragraph(prose!["So the claim comes to this, which holds:"]), line]);
         Ok(())
     })?;
     work.finish(goal, Answer::Holds)

@@ -53,6 +53,8 @@ pub(super) struct Recurrence {
     pub core: Series,
     /// G at the upper and at the lower end, then the terms outside the core.
     pub boundary: [Term; 3],
+    /// The terms telescope within the core, and the boundary comes to the forcing.
+    pub steps: [Lemma; 2],
 }
 
 /// c0 term(n) + ... + cd term(n + d)
@@ -128,7 +130,8 @@ impl Recurrence {
             let series = Series { body: axis.shift(&core.body, i), ..core.clone() };
             parts.push((c * prover.poly(&axis.shift(&side.weight, i))?, series));
         }
-        let mut addends = vec![telescope(prover, &scope, &parts, &mate)?];
+        let (telescoped, each) = telescope(prover, &scope, &parts, &mate)?;
+        let mut addends = vec![telescoped];
         let mut outside = Vec::new();
         for (i, (times, part)) in parts.iter().enumerate().rev() {
             let [low, high] = [&side.series.low, &side.series.high].map(|bound| axis.shift(bound, i));
@@ -144,11 +147,12 @@ impl Recurrence {
         let (delay, forcing) = simplify(prover, axis, order, delay, &raw)?;
         let (scope, value) = (axis.scope(prover, order, delay), prover.poly(&forcing)?);
         let zero = raw - &value;
-        addends.push(Addend { times: Poly::one(), lemma: Some(vanishes(prover, &scope, &zero)?), zero });
+        let steps = [each, vanishes(prover, &scope, &zero)?];
+        addends.push(Addend { times: Poly::one(), lemma: Some(steps[1].clone()), zero });
         let zero = apply(prover, axis, &coefficients, &side.product())? - value;
         let lemma = add_up(prover, &scope, [&Poly::one(), &zero], &addends)?;
         let first = &axis.start + Poly::from(delay as i64);
-        Ok(Self { side: side.clone(), coefficients, delay, first, forcing, lemma, mate, core, boundary })
+        Ok(Self { side: side.clone(), coefficients, delay, first, forcing, lemma, mate, core, boundary, steps })
     }
 }
 
@@ -164,7 +168,13 @@ fn core(prover: &mut Prover, axis: &Axis, series: &Series, order: usize, margins
 }
 
 /// Proves that the multiples of the sums, which have one range, add up to G(high + 1) - G(low).
-pub(super) fn telescope(prover: &mut Prover, scope: &Formula, parts: &[(Poly, Series)], mate: &Term) -> Search<Addend> {
+/// The lemma is the step at one index.
+pub(super) fn telescope(
+    prover: &mut Prover,
+    scope: &Formula,
+    parts: &[(Poly, Series)],
+    mate: &Term,
+) -> Search<(Addend, Lemma)> {
     let (range, one) = (&parts[0].1, Poly::one());
     let (index, k) = (&range.index, Term::from(&range.index));
     let excess = |prover: &mut Prover, last: &Term| {
@@ -177,7 +187,8 @@ pub(super) fn telescope(prover: &mut Prover, scope: &Formula, parts: &[(Poly, Se
     for (c, part) in parts {
         pointwise = pointwise + c * prover.poly(&part.body)?;
     }
-    step.push(Addend { times: one.clone(), lemma: Some(vanishes(prover, &inside, &pointwise)?), zero: pointwise });
+    let each = vanishes(prover, &inside, &pointwise)?;
+    step.push(Addend { times: one.clone(), lemma: Some(each.clone()), zero: pointwise });
     for (c, part) in parts {
         let partial = Series { high: k.clone(), ..part.clone() };
         for (addends, given, whole, value) in [
@@ -200,7 +211,7 @@ pub(super) fn telescope(prover: &mut Prover, scope: &Formula, parts: &[(Poly, Se
     let general = axis.climb(prover, &claim, &[base], 1, step)?;
     let (last, zero) = (prover.at(&general, index, &range.high)?, excess(prover, &range.high)?);
     let lemma = prover.prove(&scope.implies(prover.term(&zero).equals(0)), &[last])?;
-    Ok(Addend { times: one, zero, lemma: Some(lemma) })
+    Ok((Addend { times: one, zero, lemma: Some(lemma) }, each))
 }
 
 /// The terms of `series` that lie outside `core`. The equations that take them off join the addends.

@@ -82,5 +82,5 @@ fn along(prover: &mut Prover, axis: &Axis, side: &Side, shifts: &[Var], sides: [
         starts.extend(first.derivation);
     }
     let lemma = prover.prove(&statement, &lemmas)?;
-    Ok(Proved { lemma, derivation: explain::relation(prover, axis, &found, starts)? })
+    Ok(Proved { lemma, derivation: prover.working(|prover| explain::relation(prover, axis, &found, starts)) })
 }
