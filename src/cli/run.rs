@@ -63,6 +63,8 @@ struct Printer<'a> {
     options: &'a Options,
     format: Format,
     has_headings: bool,
+    /// Whether the JSON of several problem files goes into one file, which must then be one document.
+    is_array: bool,
     output: Destination,
     certificate: Option<Destination>,
     /// The text for a file, which is replaced whole when the run is over.
@@ -81,7 +83,8 @@ impl<'a> Printer<'a> {
         spacing.has_colour =
             matches!(output, Destination::Standard) && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         let has_headings = inputs.len() > 1 && format == Format::Text;
-        Ok(Self { options, format, has_headings, output, certificate, unsaved, outcome, spacing, handout })
+        let is_array = inputs.len() > 1 && format == Format::Json && matches!(output, Destination::File(_));
+        Ok(Self { options, format, has_headings, is_array, output, certificate, unsaved, outcome, spacing, handout })
     }
 
     fn write(&mut self, text: &str) -> Result<(), Stop> {
@@ -166,6 +169,9 @@ impl<'a> Printer<'a> {
             Format::Html => html::document(&self.handout),
             Format::Json => String::new(),
         })?;
+        if self.is_array {
+            self.unsaved = json::array(&self.unsaved);
+        }
         self.output.save(&self.unsaved, self.outcome)?;
         Ok(self.spacing.summary.gravest().exit_status())
     }

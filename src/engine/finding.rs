@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -9,8 +10,8 @@ use super::Review;
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::logic::{
-    Content, Diagnostic, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term, prove_text,
-    sequences_text, statement_text,
+    Content, Diagnostic, Exercise, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term,
+    prove_text, sequences_text, statement_text, written_name,
 };
 use crate::methods::games::position_range;
 use crate::solver::matching::cited;
@@ -206,13 +207,16 @@ pub struct Finding {
     pub(super) positions: Range,
     /// The sequences and the assumptions that a `prove` rests on.
     pub(crate) given: Vec<String>,
+    pub(crate) exercise: Option<Arc<Exercise>>,
+    /// The title of the file, with its first statement.
+    pub(crate) title: Option<Arc<str>>,
 }
 
 impl Finding {
     /// The finding on a statement that nothing has settled yet.
     pub(crate) fn open(source: &str, theory: &Theory, place: usize) -> Self {
         let problem = theory.problem;
-        let Statement { span, line, content, row, .. } = problem.statements[place].clone();
+        let Statement { span, line, content, row, exercise, .. } = problem.statements[place].clone();
         let conclusion = match &content {
             Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. }) => {
                 Conclusion::Defined
@@ -240,6 +244,8 @@ impl Finding {
             own_names,
             positions,
             given: given(theory, place),
+            exercise,
+            title: problem.title.clone().filter(|_| place == 0),
         }
     }
 
@@ -254,8 +260,8 @@ impl Finding {
     /// A fault of a whole file, met at the given line or, with 0, before any.
     pub(crate) fn of_file(line: usize, message: String) -> Self {
         let conclusion = Conclusion::Error(Diagnostic::new(message));
-        let (span, restated, content, row, own_names, positions, given) = Default::default();
-        Self { line, span, restated, content, conclusion, row, own_names, positions, given }
+        let (span, restated, content, row, own_names, positions, given, exercise, title) = Default::default();
+        Self { line, span, restated, content, conclusion, row, own_names, positions, given, exercise, title }
     }
 
     /// The line on which the statement starts, counted from 1.
@@ -289,6 +295,16 @@ impl Finding {
     /// ```
     pub fn row(&self) -> Option<BTreeMap<String, String>> {
         Some(self.row.as_ref()?.point().map(|(name, value)| (name.to_string(), value.to_string())).collect())
+    }
+
+    /// The name of the exercise that the statement stands in.
+    ///
+    /// ```
+    /// let report = gnomon::run("exercise 2b { compute 5! }", &gnomon::Options::default());
+    /// assert_eq!(report.findings().next().unwrap().exercise(), Some("2b"));
+    /// ```
+    pub fn exercise(&self) -> Option<&str> {
+        Some(&self.exercise.as_ref()?.name)
     }
 
     /// How the statement fared.
@@ -356,7 +372,7 @@ impl Finding {
         let Some(Proof::Example(example)) = self.settlement().map(|settled| &settled.entry.proof) else {
             return BTreeMap::new();
         };
-        example.terms.iter().map(|(name, term)| (name.to_string(), term.to_string())).collect()
+        example.terms.iter().map(|(name, term)| (written_name(name).to_owned(), term.to_string())).collect()
     }
 
     /// Corrections to a refuted claim, as `prove` statements that the kernel has accepted.

@@ -30,7 +30,7 @@ pub(crate) use review::{Quotation, Review};
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
 use crate::language::parse;
-use crate::logic::{Content, Diagnostic, Problem, content_text};
+use crate::logic::{Content, Diagnostic, Problem, content_text, with_distinct_names, with_written_names};
 use crate::solver::{Context, GaveUp, Solution, Solver, Stop};
 
 /// The time allowed for each statement, unless the user says otherwise.
@@ -42,6 +42,16 @@ pub(crate) const OUT_OF_TIME: &str = "the time ran out; `--timeout` allows more"
 /// The finding for each statement, made when it is asked for. `problem` is `source`, parsed.
 pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) -> impl Iterator<Item = Finding> + 'p {
     resume(source, Theory::new(problem), 0, true, move |_| after(timeout))
+}
+
+/// The finding for each statement before any search: only what cannot be read or defined is an error.
+pub(crate) fn unworked(source: &str, problem: &Problem) -> Vec<Finding> {
+    let theory = Theory::new(problem);
+    let open = |place| {
+        let finding = Finding::open(source, &theory, place);
+        Finding { conclusion: theory.fault(place).map_or(finding.conclusion, Conclusion::Error), ..finding }
+    };
+    (0..problem.statements.len()).map(open).collect()
 }
 
 /// Says to stop once this much time has passed. The engine has no other clock.
@@ -94,6 +104,9 @@ pub(crate) fn resume<'p>(
                 conclusion
             }
         };
+        if let Conclusion::Unknown(reason) = &mut finding.conclusion {
+            *reason = with_written_names(std::mem::take(reason));
+        }
         finding
     })
 }
@@ -112,7 +125,7 @@ pub(crate) fn as_settled<'a>(mut problem: Problem, findings: impl IntoIterator<I
 pub(crate) fn certificate(source: &str, findings: &[Finding]) -> String {
     let proofs = findings.iter().filter_map(Finding::settlement).map(|settled| settled.entry().clone()).collect();
     let certificate = Certificate { format: FORMAT, source: as_settled(parse(source), findings).to_exact(), proofs };
-    serde_json::to_string(&certificate).expect("a certificate's keys are strings") + "\n"
+    with_distinct_names(&serde_json::to_string(&certificate).expect("a certificate's keys are strings")) + "\n"
 }
 
 /// The work on one statement.

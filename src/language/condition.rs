@@ -176,7 +176,7 @@ impl<'a> Resolver<'a> {
         };
         check_arity(game.text, self.scope.game(game)?.coordinates.len(), position.len(), subject.span)?;
         let position = self.nested(1, subject.span, |this| this.terms(position))?;
-        Ok(Formula::Outcome { game: game.text.into(), position: position.into(), outcome })
+        Ok(Formula::Outcome { game: self.scope.locals.current(game.text), position: position.into(), outcome })
     }
 
     /// Brings the declared variables into scope, which must precede reading the text before `for`.

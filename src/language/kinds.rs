@@ -239,7 +239,7 @@ impl Kinds<'_> {
         if self.mention(name, |mention| matches!(mention, Mention::Declared(_) | Mention::Quantified)).is_some() {
             return Ok(());
         }
-        let fault = match self.scope.entries.get(name) {
+        let fault = match self.scope.find(name).map(|(_, entry)| entry) {
             Some(later) if later.kind == Kind::Constant => {
                 Diagnostic::new(format!("`{name}` is a variable in `{owner}`, and is given a value only after it"))
                     .label(usage, format!("which `{name}` is meant?"))
@@ -260,9 +260,9 @@ impl Kinds<'_> {
 
     /// A variable may hide a constant only where the statement does not use both.
     fn check_distinct(&self, variables: &Names) -> Resolved<()> {
-        for (name, entry) in variables.iter().filter_map(|name| self.scope.entries.get_key_value(name)) {
+        for (name, (key, entry)) in variables.iter().filter_map(|name| Some((name, self.scope.find(name)?))) {
             let is_used = match entry.kind {
-                Kind::Constant => self.scope.reached(&self.mentions.definitions).any(|used| used.name == name),
+                Kind::Constant => self.scope.reached(&self.mentions.definitions).any(|used| used.name == key),
                 Kind::Parameter => self.scope.sequence_among(self.mentions).is_some(),
                 _ => false,
             };
@@ -297,7 +297,8 @@ impl Kinds<'_> {
                 .label(self.place(name), "fixed, but arbitrary")
                 .help("move the definition above this assumption, or pick another letter"));
         }
-        *claim = claim.substitute(&fixed.iter().map(|name| (name.clone(), Term::constant(name))).collect());
+        *claim = claim
+            .substitute(&fixed.iter().map(|name| (name.clone(), Term::constant(&self.scope.own_name(name)))).collect());
         let domain = |name: &Name| if whole.contains(name) { Domain::Natural } else { Domain::Real };
         Ok(fixed.into_iter().map(|name| Variable { domain: domain(&name), name }).collect())
     }

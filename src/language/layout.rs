@@ -2,13 +2,14 @@
 
 use std::iter::repeat;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::for_clause;
+use super::parse::parse_sheet;
 use super::scope::OWN;
 use super::{
-    Content, Domain, Formula, Name, Names, Problem, Reading, Span, Statement, Term, Variable, content_text, parse,
-    parse_as,
+    Content, Division, Domain, Formula, Name, Names, Problem, Reading, Span, Statement, Term, Variable, content_text,
+    parse, written_name,
 };
 
 /// The words that open a line of a game.
@@ -30,7 +31,7 @@ pub(crate) fn formatted(source: &str, problem: &Problem) -> Option<String> {
 
 /// `source` with the statements that start at `starts` written out as the first release read them, and those texts.
 pub(crate) fn upgraded(source: &str, starts: &[usize]) -> (String, Vec<(usize, String)>) {
-    let mut problem = parse_as(source, Reading::FirstRelease);
+    let mut problem = parse_sheet(source, Reading::FirstRelease);
     for range in problem.statements.iter_mut().filter_map(|statement| statement.content.as_mut().ok()?.range_mut()) {
         // A condition on constants alone chose no point.
         range
@@ -61,22 +62,39 @@ pub(crate) fn upgraded(source: &str, starts: &[usize]) -> (String, Vec<(usize, S
 /// `source` with the statements for which there is a `core` text replaced by it.
 fn rewritten(source: &str, problem: &Problem, core: &dyn Fn(usize) -> Option<String>) -> String {
     let (mut lines, mut copied) = (Vec::<String>::new(), 0);
-    let mut is_unchanged = true;
-    for (index, statement) in problem.statements.iter().enumerate() {
-        let written = statement.span.text(source);
-        if written.is_empty() || statement.row.as_ref().is_some_and(|row| row.place > 0) {
+    let (mut is_unchanged, mut indent) = (true, "");
+    let statements =
+        problem.statements.iter().enumerate().filter(|(_, x)| x.row.as_ref().is_none_or(|row| row.place == 0));
+    let statements = statements.map(|(index, statement)| (statement.span, Either::Right(index)));
+    let dividers = problem.dividers.iter().map(|divider| (divider.span, Either::Left(&divider.kind)));
+    for (span, part) in dividers.merge_by(statements, |a, b| a.0.start <= b.0.start) {
+        if matches!(part, Either::Left(Division::Closing)) {
+            indent = "";
+        }
+        let written = span.text(source);
+        // A faulty heading is a statement too.
+        if written.is_empty() || span.start < copied {
             continue;
         }
-        add_gap(&mut lines, &source[copied..statement.span.start], is_unchanged, true);
+        add_gap(&mut lines, &source[copied..span.start], is_unchanged, true);
+        let index = part.right();
         // A proof keeps its own layout, since its links are known by their lines.
-        let claim_length = statement.proof.as_ref().map(|proof| proof.heading.span.start - statement.span.start);
-        let (claim, proof) = written.split_at(claim_length.unwrap_or(written.len()));
-        match core(index) {
-            Some(core) => lines.extend(with_comments(&core, claim).into_iter().chain(proof.lines().map(String::from))),
-            None => lines.extend(written.lines().map(String::from)),
+        let proof = index.and_then(|index| problem.statements[index].proof.as_ref());
+        let (claim, proof) =
+            written.split_at(proof.map_or(written.len(), |proof| proof.heading.span.start - span.start));
+        let kept = match index.and_then(core) {
+            Some(core) => {
+                lines.extend(with_comments(&core, claim).iter().map(|line| format!("{indent}{line}")));
+                proof
+            }
+            None => written,
+        };
+        lines.extend(kept.lines().enumerate().map(|(at, line)| format!("{}{line}", if at == 0 { indent } else { "" })));
+        is_unchanged = lines.last().map(|line| line.trim_start()) == written.lines().last().map(str::trim_start);
+        copied = span.end;
+        if matches!(part, Either::Left(Division::Opening(_))) {
+            indent = "  ";
         }
-        is_unchanged = lines.last().map(String::as_str) == written.lines().last();
-        copied = statement.span.end;
     }
     add_gap(&mut lines, &source[copied..], is_unchanged, false);
     let newline = if source.contains("\r\n") { "\r\n" } else { "\n" };
@@ -102,7 +120,7 @@ fn core_text(source: &str, problem: &Problem, index: usize) -> Option<String> {
         (Content::Solve { game, position }, _)
             if problem.games.get(game)?.coordinates.iter().map(Term::from).eq(position.iter().cloned()) =>
         {
-            format!("solve {game}")
+            format!("solve {}", written_name(game))
         }
         _ => content_text(problem, index, &content)? + &induction.iter().map(|demand| format!(" {demand}")).join(""),
     };

@@ -8,14 +8,15 @@ use super::argument::Cursor;
 use super::doubts::{check_supported, check_tilde};
 use super::kinds::{Kinds, Letters};
 use super::parameters::Parameters;
-use super::read::{Chunk, read};
+use super::read::{Chunk, Cut, cuts, read};
 use super::resolve::{Mentions, Resolved, Resolver};
 use super::scope::{Kind, Scope, Use, defined_by, uses_faulty};
 use super::statement::{Meaning, not_an_unknown};
+use super::surface::Form;
 use super::table::Family;
 use super::{
-    Arbitrary, Content, Definition, Diagnostic, Domain, Induction, Name, Plan, Problem, Range, Row, Span, Statement,
-    Variable, WrittenProof,
+    Arbitrary, Clause, Content, Definition, Diagnostic, Divider, Division, Domain, Elision, Exercise, Induction, Name,
+    Names, Plan, Problem, Range, Row, Span, Statement, Variable, WrittenProof,
 };
 
 /// The longest source that is read, in bytes.
@@ -32,22 +33,65 @@ pub(crate) enum Reading {
 
 /// Never fails as a whole: a statement that cannot be read holds its own error.
 pub(crate) fn parse(source: &str) -> Problem {
-    parse_as(source, Reading::Current)
+    parse_sheet(source, Reading::Current)
 }
 
 pub(crate) fn parse_as(source: &str, reading: Reading) -> Problem {
+    parse_cut(source, reading, |source| if reading == Reading::Current { cuts(source) } else { Vec::new() })
+}
+
+/// With its title and exercises, though the first release had none.
+pub(super) fn parse_sheet(source: &str, reading: Reading) -> Problem {
+    parse_cut(source, reading, cuts)
+}
+
+fn parse_cut(source: &str, reading: Reading, cuts: impl Fn(&str) -> Vec<Cut>) -> Problem {
     if source.len() > SIZE_LIMIT {
         let error =
             Diagnostic::new("the problem is longer than the limit of 10 MB").help("split it into several files");
         return Problem { statements: vec![Statement::new(Span::default(), 1, Err(error))], ..Problem::default() };
     }
-    let chunks = read(source, reading);
-    let scope = Scope::new(&chunks, reading);
-    let mut file = File { source, scope, statements: Vec::new(), mentions: Vec::new(), size: source.len() };
-    chunks.into_iter().for_each(|chunk| file.add(chunk));
+    let cuts = cuts(source);
+    let stretches = read(source, &cuts, reading);
+    // Only a faulty title divides an exercise.
+    let (mut outer, mut inner, mut is_inside) = (Vec::from_iter(&stretches[0]), Vec::new(), false);
+    for (cut, chunks) in cuts.iter().zip(&stretches[1..]) {
+        match cut.divider.kind {
+            Division::Opening(_) => {
+                is_inside = true;
+                inner.push(Vec::new());
+            }
+            Division::Closing => is_inside = false,
+            Division::Title(_) => {}
+        }
+        inner.last_mut().filter(|_| is_inside).unwrap_or(&mut outer).extend(chunks);
+    }
+    let mut file =
+        File { source, scope: Scope::new(outer.into_iter(), reading), size: source.len(), ..File::default() };
+    stretches[0].iter().for_each(|chunk| file.add(chunk));
+    let mut inner = inner.into_iter();
+    for (Cut { divider, fault }, chunks) in cuts.into_iter().zip(&stretches[1..]) {
+        match &divider.kind {
+            Division::Title(title) if fault.is_none() && !title.is_empty() => file.title = Some(title.clone()),
+            Division::Title(_) => {}
+            Division::Opening(exercise) => file.open(exercise, &inner.next().unwrap_or_default()),
+            Division::Closing => {
+                file.scope.close_exercise();
+                (file.exercise, file.lost_assumption) = (None, None);
+            }
+        }
+        fault.into_iter().for_each(|fault| file.push(divider.span, Err(fault), Mentions::default()));
+        file.dividers.push(divider);
+        chunks.iter().for_each(|chunk| file.add(chunk));
+    }
     file.finish()
 }
 
+fn is_assumption(text: &str) -> bool {
+    text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("assume"))
+}
+
+#[derive(Default)]
 struct File<'a> {
     source: &'a str,
     scope: Scope<'a>,
@@ -56,32 +100,101 @@ struct File<'a> {
     mentions: Vec<Mentions>,
     /// The length of the source with the rows of its tables written out.
     size: usize,
+    title: Option<Arc<str>>,
+    dividers: Vec<Divider>,
+    exercise: Option<Arc<Exercise>>,
+    /// An `assume` of the open exercise that cannot be read.
+    lost_assumption: Option<Span>,
 }
 
 impl<'a> File<'a> {
-    fn add(&mut self, chunk: Chunk<'a>) {
-        let (defined, span) = (defined_by(&chunk), chunk.span);
+    fn line_of(&self, span: Span) -> usize {
         let (start, line) = self.statements.last().map_or((0, 1), |last| (last.span.start, last.line));
-        let line = line + self.source[start..span.start].matches('\n').count();
+        line + self.source[start..span.start].matches('\n').count()
+    }
+
+    fn push(&mut self, span: Span, content: Resolved<Content>, mentions: Mentions) {
+        let statement = Statement::new(span, self.line_of(span), content);
+        self.statements.push(Statement { exercise: self.exercise.clone(), ..statement });
+        self.mentions.push(mentions);
+    }
+
+    fn open(&mut self, exercise: &Arc<Exercise>, chunks: &[&Chunk<'a>]) {
+        self.exercise = Some(exercise.clone());
+        self.scope.open_exercise(exercise.span, Scope::new(chunks.iter().copied(), self.scope.reading));
+        if chunks.iter().any(|chunk| is_assumption(chunk.span.text(self.source))) {
+            self.restate_arbitrary(Span { end: exercise.span.start, ..exercise.span });
+        }
+    }
+
+    /// An assumption holds of its sequence for good, so an exercise makes its own about copies of those outside it.
+    fn restate_arbitrary(&mut self, span: Span) {
+        let outer = self.scope.entries.clone();
+        let names = self.scope.copy_arbitrary();
+        let renamed = |name: &Name| names.get(name).unwrap_or(name).clone();
+        for place in (0..self.statements.len()).take_while(|_| !names.is_empty()) {
+            let (Statement { content: Ok(content), exercise: None, span: written, .. }, mentions) =
+                (&self.statements[place], &self.mentions[place])
+            else {
+                continue;
+            };
+            let content = match content {
+                Content::Sequences(own, kind) => Content::Sequences(own.iter().map(renamed).collect(), *kind),
+                Content::Assume { claim, range } => {
+                    Content::Assume { claim: claim.renamed(&names), range: range.renamed(&names) }
+                }
+                Content::Let(name) if let Some(copy) = names.get(name) => {
+                    let clauses = outer[name].clauses.iter().filter(|clause| clause.statement == place);
+                    let copies = clauses.map(|Clause { patterns, guard, body, .. }| Clause {
+                        statement: self.statements.len(),
+                        patterns: patterns.clone(),
+                        guard: guard.renamed(&names),
+                        body: body.renamed(&names),
+                    });
+                    self.scope.entries.entry(copy.clone()).and_modify(|entry| entry.clauses.extend(copies));
+                    Content::Let(copy.clone())
+                }
+                _ => continue,
+            };
+            let definitions = mentions.definitions.iter().map(|(name, span)| (renamed(name), *span)).collect();
+            let subscripted = mentions.subscripted.iter().map(renamed).collect();
+            let mentions = Mentions { definitions, subscripted, ..mentions.clone() };
+            self.size += written.end - written.start;
+            if self.size > SIZE_LIMIT {
+                self.lost_assumption = Some(span);
+                return self.push(
+                    span,
+                    Err(too_long(span, "the assumptions above repeated for this exercise")),
+                    mentions,
+                );
+            }
+            self.push(span, Ok(content), mentions);
+        }
+    }
+
+    /// Hides what the statement defines anew from outside its exercise.
+    fn make_room(&mut self, chunk: &Chunk<'a>) -> Resolved<()> {
+        let names = match chunk.surface.as_ref().map(|surface| &surface.form) {
+            Ok(Form::Sequences { names, .. }) => names.iter().map(|name| name.text).collect(),
+            _ => Vec::from_iter(defined_by(chunk).map(|(name, _)| name)),
+        };
+        names
+            .into_iter()
+            .try_for_each(|name| self.scope.make_room(name))
+            .map_err(|fault| fault.label(chunk.span, "defined again"))
+    }
+
+    fn add(&mut self, chunk: &Chunk<'a>) {
+        let (defined, span, line) = (defined_by(chunk), chunk.span, self.line_of(chunk.span));
+        let room = self.make_room(chunk);
         let (mut mentions, mut proof, mut induction) = (Mentions::default(), None, None);
         let is_current = self.scope.reading == Reading::Current;
         let supported = if is_current { check_supported(self.source, span, &self.scope) } else { Ok(()) };
-        let meaning = supported.and(chunk.surface).and_then(|surface| {
+        let meaning = supported.and(room).and(chunk.surface.as_ref().map_err(Clone::clone)).and_then(|surface| {
             if is_current {
                 check_tilde(self.source, span, surface.is_latex)?;
             }
-            let mut resolver = Resolver {
-                source: self.source,
-                scope: &self.scope,
-                alone: &surface.alone,
-                defining: None,
-                bound: Vec::new(),
-                depth: 0,
-                mentions: Mentions::default(),
-                is_latex: surface.is_latex,
-                sees_parameters: false,
-                is_in_claim: false,
-            };
+            let mut resolver = Resolver::new(self.source, &self.scope, surface);
             let meaning = resolver.statement(&surface.form, self.statements.len())?;
             if let Some(argument) = &surface.proof {
                 proof = Some(Arc::new(resolver.proof(argument, Cursor { offset: span.start, line })?));
@@ -110,9 +223,11 @@ impl<'a> File<'a> {
         let Letters { undeclared, doubtful, parameters } = letters;
         for Variable { name, domain } in parameters {
             self.scope.enter(&name, Kind::Parameter, span);
-            let content = Content::Sequences(vec![name], Arbitrary { domain, is_indexed: false });
-            self.statements.push(Statement::new(Span { end: span.start, ..span }, line, Ok(content)));
-            self.mentions.push(Mentions::default());
+            let content = Content::Sequences(vec![self.scope.own_name(&name)], Arbitrary { domain, is_indexed: false });
+            self.push(Span { end: span.start, ..span }, Ok(content), Mentions::default());
+        }
+        if parts.is_err() && self.exercise.is_some() && is_assumption(span.text(self.source)) {
+            self.lost_assumption.get_or_insert(span);
         }
         let parts = match parts {
             Ok(parts) => parts.into_iter().map(|(content, row)| (Ok(content), row)).collect(),
@@ -130,6 +245,8 @@ impl<'a> File<'a> {
                 row,
                 proof: proof.take(),
                 induction: induction.take(),
+                exercise: self.exercise.clone(),
+                elisions: Vec::new(),
             }
         }));
     }
@@ -160,9 +277,7 @@ impl<'a> File<'a> {
         let table = family.rows(&self.scope, mentions, span)?;
         let size = self.size + (table.points.len() - 1) * (span.end - span.start);
         if size > SIZE_LIMIT {
-            return Err(Diagnostic::new("with these rows written out, the problem is longer than the limit of 10 MB")
-                .label(span, "too much to add")
-                .help("split it into several files"));
+            return Err(too_long(span, "these rows written out"));
         }
         self.size = size;
         let rows = (0..table.points.len()).map(|place| Row { table: table.clone(), place });
@@ -179,6 +294,12 @@ impl<'a> File<'a> {
             return Err(Diagnostic::new(format!("this needs values, but `{name}` is arbitrary"))
                 .label(usage, format!("`{name}` has no values"))
                 .help("state a claim about it with `prove`, or define a particular sequence with `let`"));
+        }
+        if let (Some(lost), Meaning::Question(Content::Prove { .. })) = (self.lost_assumption, &meaning)
+            && self.scope.sequence_among(mentions).is_some()
+        {
+            let fault = Diagnostic::new("this may rest on an assumption that has an error").label(span, "needed here");
+            return Err(fault.label(lost, "the faulty assumption").help("correct that first"));
         }
         let content = match meaning {
             Meaning::Question(Content::Sequences(names, kind)) => {
@@ -215,6 +336,7 @@ impl<'a> File<'a> {
     }
 
     fn finish(mut self) -> Problem {
+        self.scope.entries.append(&mut self.scope.locals.closed);
         let mut users = BTreeMap::<Name, Vec<Name>>::new();
         for (name, entry) in &self.scope.entries {
             entry.uses.iter().for_each(|used| users.entry(used.clone()).or_default().push(name.clone()));
@@ -227,6 +349,9 @@ impl<'a> File<'a> {
 
         for (statement, mentions) in self.statements.iter_mut().zip(&self.mentions) {
             let Ok(content) = &mut statement.content else { continue };
+            let completed =
+                |x: &Elision| Elision { meaning: parameters.term(&x.meaning), written: parameters.term(&x.written) };
+            statement.elisions = mentions.elisions.iter().map(completed).collect();
             if let Err(error) = complete(content, mentions, &parameters, &faults) {
                 statement.content = Err(error);
             } else if self.scope.reading == Reading::FirstRelease && content.has_lookalikes() {
@@ -243,9 +368,11 @@ impl<'a> File<'a> {
                 statement.content = Err(error);
             }
         }
-        let is_assumption = |text: &str| text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("assume"));
-        let lost_assumption =
-            self.statements.iter().position(|x| x.content.is_err() && is_assumption(x.span.text(self.source)));
+        let is_lost =
+            |x: &Statement| x.content.is_err() && x.exercise.is_none() && is_assumption(x.span.text(self.source));
+        let lost_assumption = self.statements.iter().position(is_lost);
+        let subscripted: Names =
+            self.mentions.iter().flat_map(|mentions| mentions.subscripted.iter().cloned()).collect();
         let definitions = entries.into_iter().map(|(name, entry)| {
             let clauses = entry.clauses.into_iter().map(|clause| parameters.clause(&name, clause)).collect();
             let definition = Definition { parameters: parameters.get(&name).cloned().collect(), clauses };
@@ -263,6 +390,9 @@ impl<'a> File<'a> {
             lost_assumption,
             games: self.scope.games,
             sequences,
+            title: self.title,
+            dividers: self.dividers,
+            subscripted,
         }
     }
 
@@ -279,6 +409,12 @@ impl<'a> File<'a> {
         }
         faults
     }
+}
+
+fn too_long(span: Span, addition: &str) -> Diagnostic {
+    Diagnostic::new(format!("with {addition}, the problem is longer than the limit of 10 MB"))
+        .label(span, "too much to add")
+        .help("split it into several files")
 }
 
 fn no_counter(name: &str, range: &Range, span: Span) -> Diagnostic {

@@ -7,8 +7,8 @@ use super::mistakes::{self, STATEMENTS, excerpt};
 use super::read::NESTING_LIMIT;
 use super::scope::{Kind, Scope};
 use super::series::Bounds;
-use super::surface::{Expr, Mention, Shape, Summand, Word};
-use super::{Application, Builtin, Diagnostic, Fold, Name, Reading, Span, Term, is_variable};
+use super::surface::{Expr, Mention, Shape, Summand, Surface, Word};
+use super::{Application, Builtin, Diagnostic, Elision, Fold, Name, Names, Reading, Span, Term, is_variable};
 
 pub(super) type Resolved<T> = Result<T, Diagnostic>;
 
@@ -54,6 +54,9 @@ pub(super) struct Mentions {
     pub variables: BTreeMap<Name, Span>,
     /// What its `for` clause says of its letters.
     pub listed: Vec<(Name, Span, Mention)>,
+    /// The functions that it writes with a subscript.
+    pub subscripted: Names,
+    pub elisions: Vec<Elision>,
 }
 
 /// Its applications carry no parameters yet: those are known only when every clause has been read.
@@ -75,6 +78,12 @@ pub(super) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
+    pub fn new(source: &'a str, scope: &'a Scope<'a>, surface: &'a Surface<'a>) -> Self {
+        let (defining, bound, depth, mentions, sees_parameters, is_in_claim) = Default::default();
+        let (alone, is_latex) = (&surface.alone, surface.is_latex);
+        Self { source, scope, alone, defining, bound, depth, mentions, is_latex, sees_parameters, is_in_claim }
+    }
+
     pub fn is_current(&self) -> bool {
         self.scope.reading == Reading::Current
     }
@@ -283,7 +292,10 @@ impl<'a> Resolver<'a> {
                         "define it first, with `let {name}_n = ...`; numbered variables are `{name}1`, `{name}2`"
                     )));
             }
-            _ => return self.call(word, subscripts, span),
+            _ => {
+                self.mentions.subscripted.insert(self.scope.own_name(word.text));
+                return self.call(word, subscripts, span);
+            }
         };
         self.nested(1, span, |this| Ok(Term::call(usual, this.terms(subscripts)?)))
     }

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound::{Excluded, Included, Unbounded};
 
+use super::locals::Locals;
 use super::mistakes::{excerpt, nearest};
 use super::read::{Chunk, Heading};
 use super::resolve::{Mentions, Resolved, builtin, counted};
 use super::surface::{Form, Surface, Word};
-use super::{Clause, Diagnostic, Game, Name, Names, Reading, Span, Term, fresh_name};
+use super::{Clause, Diagnostic, Game, Name, Names, Reading, Span, Term, fresh_name, written_name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -22,6 +23,7 @@ pub(super) enum Kind {
     Unreadable,
 }
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub kind: Kind,
     /// Its first statement.
@@ -48,12 +50,14 @@ pub(super) const OWN: &str = "my_";
 
 #[derive(Default)]
 pub(super) struct Scope<'a> {
+    /// Those that can be seen from here.
     pub entries: BTreeMap<Name, Entry>,
+    pub locals: Locals<'a>,
     pub games: BTreeMap<Name, Game>,
     has_sequences: bool,
-    /// Every function of the file, wherever it is defined.
+    /// Every function of the file and of the open exercise, wherever it is defined.
     pub functions: BTreeMap<&'a str, Kind>,
-    /// Every name that the file defines, as it is written.
+    /// Every name that they define, as it is written.
     pub written: BTreeSet<&'a str>,
     pub reading: Reading,
 }
@@ -88,9 +92,12 @@ pub(super) fn uses_faulty(name: &str, usage: Span, fault: Span) -> Diagnostic {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(chunks: &[Chunk<'a>], reading: Reading) -> Self {
+    pub fn new<'c>(chunks: impl Iterator<Item = &'c Chunk<'a>>, reading: Reading) -> Self
+    where
+        'a: 'c,
+    {
         let mut functions = BTreeMap::new();
-        for (name, kind) in chunks.iter().filter_map(defined_by) {
+        for (name, kind) in chunks.filter_map(defined_by) {
             functions.entry(name).or_insert(kind);
         }
         let written = functions.keys().copied().collect();
@@ -98,17 +105,27 @@ impl<'a> Scope<'a> {
         Self { functions, written, reading, ..Self::default() }
     }
 
-    /// What the user's definition is called in the output, where it must not pass for the built-in that it hides.
+    /// What the user's definition is called in the problem.
     pub fn own_name(&self, name: &str) -> Name {
+        self.locals.current(&self.printed_name(name))
+    }
+
+    /// It must not pass for the built-in that it hides.
+    fn printed_name(&self, name: &str) -> Name {
         if self.reading == Reading::FirstRelease || builtin(name).is_none_or(|function| function.name() != name) {
             return name.into();
         }
         fresh_name(&format!("{OWN}{name}"), &self.written.iter().map(|&name| name.into()).collect())
     }
 
-    fn entry(&self, name: &str) -> Option<&Entry> {
-        self.entries
-            .get(name)
+    /// The entry that a name stands for here, with its key.
+    pub fn find(&self, name: &str) -> Option<(&Name, &Entry)> {
+        self.entries.get_key_value(&self.locals.current(name))
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        self.find(name)
+            .map(|(_, entry)| entry)
             .or_else(|| self.entries.get(&self.own_name(builtin(name)?.name())).filter(|_| self.written.contains(name)))
     }
 
@@ -117,24 +134,27 @@ impl<'a> Scope<'a> {
     }
 
     pub fn names_near(&self, name: &str) -> impl Iterator<Item = &str> {
-        neighbours(&self.entries, name)
+        neighbours(&self.entries, name).map(written_name)
     }
 
     /// The entry for a name that the statement at `span` defines.
     pub fn enter(&mut self, name: &str, kind: Kind, span: Span) -> &mut Entry {
         self.has_sequences |= matches!(kind, Kind::Sequence | Kind::Parameter);
         let (clauses, parameters, uses, used_at, fault) = Default::default();
-        let name = if kind == Kind::Game { name.into() } else { self.own_name(name) };
+        let name = if kind == Kind::Game { self.locals.current(name) } else { self.own_name(name) };
         self.entries.entry(name).or_insert(Entry { kind, span, clauses, parameters, uses, used_at, fault })
     }
 
     pub fn game(&self, word: Word) -> Resolved<&Game> {
-        if let Some(fault) = self.entries.get(word.text).and_then(|entry| entry.fault) {
+        if let Some(fault) = self.find(word.text).map(|(_, entry)| entry).and_then(|entry| entry.fault) {
             return Err(uses_faulty(word.text, word.span, fault));
         }
-        self.games.get(word.text).ok_or_else(|| {
+        self.games.get(&self.locals.current(word.text)).ok_or_else(|| {
             let name = excerpt(word.text);
-            let help = match nearest(word.text, neighbours(&self.games, word.text)) {
+            let help = match nearest(
+                word.text,
+                neighbours(&self.games, word.text).filter(|name| self.entries.contains_key(*name)),
+            ) {
                 Some(known) => format!("did you mean `{known}`?"),
                 None => format!("give its rules first, as in `game {name}(n) {{ move n - 1 }}`"),
             };
@@ -219,7 +239,7 @@ impl<'a> Scope<'a> {
                 used.insert(call.name.clone(), Span::default());
             }
         });
-        self.reached(&used).any(|Use { entry, .. }| entry.uses.contains(constant))
+        self.reached(&used).any(|Use { entry, .. }| entry.uses.contains(&self.locals.current(constant)))
     }
 
     /// Checks that no definition brings a free parameter into `place`. Call it after `rely_on`.

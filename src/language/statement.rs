@@ -36,6 +36,11 @@ impl<'a> Resolver<'a> {
                 self.check_name(*name)?;
                 self.scope.admit_clause(*name, patterns.len())?;
                 self.defining = Some(name.text);
+                if !patterns.is_empty()
+                    && !self.source[name.span.end..].trim_start().starts_with(['(', '[', '（', '\\'])
+                {
+                    self.mentions.subscripted.insert(self.scope.own_name(name.text));
+                }
                 let patterns = patterns.iter().map(|pattern| self.pattern(pattern)).try_collect()?;
                 let (body, guard) = self.term_over(body, range)?;
                 return Ok(Meaning::Clause(
@@ -46,7 +51,10 @@ impl<'a> Resolver<'a> {
             Form::Game { name, coordinates, rules } => {
                 self.check_name(*name)?;
                 self.scope.admit_new(*name)?;
-                return Ok(Meaning::Game(name.text.into(), self.game(*name, coordinates, rules, statement)?));
+                return Ok(Meaning::Game(
+                    self.scope.locals.current(name.text),
+                    self.game(*name, coordinates, rules, statement)?,
+                ));
             }
             Form::Derive { term, range, method } => {
                 let (term, range) = self.term_over(term, range)?;
@@ -156,7 +164,10 @@ impl<'a> Resolver<'a> {
     fn solution(&mut self, game: Word<'a>, position: &[Expr<'a>]) -> Resolved<Content> {
         let coordinates = &self.scope.game(game)?.coordinates;
         let Some(last) = position.last() else {
-            return Ok(Content::Solve { game: game.text.into(), position: coordinates.iter().map_into().collect() });
+            return Ok(Content::Solve {
+                game: self.scope.locals.current(game.text),
+                position: coordinates.iter().map_into().collect(),
+            });
         };
         check_arity(game.text, coordinates.len(), position.len(), game.span.to(last.span))?;
         let terms = self.terms(position)?;
@@ -168,7 +179,7 @@ impl<'a> Resolver<'a> {
                     .help(format!("for such positions, state a claim: `prove {}(...) is losing`", game.text)));
             }
         }
-        Ok(Content::Solve { game: game.text.into(), position: terms })
+        Ok(Content::Solve { game: self.scope.locals.current(game.text), position: terms })
     }
 
     fn game(

@@ -1,6 +1,6 @@
 //! What went wrong, where, and what to try.
 
-use super::Span;
+use super::{Span, with_written_names};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Diagnostic {
@@ -20,11 +20,11 @@ pub(crate) struct Label {
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), labels: Vec::new(), help: Vec::new(), is_upgradable: false }
+        Self { message: with_written_names(message.into()), labels: Vec::new(), help: Vec::new(), is_upgradable: false }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.labels.push(Label { span, text: text.into() });
+        self.labels.push(Label { span, text: with_written_names(text.into()) });
         self
     }
 
@@ -33,7 +33,7 @@ impl Diagnostic {
     }
 
     pub fn help(mut self, text: impl Into<String>) -> Self {
-        self.help.push(text.into());
+        self.help.push(with_written_names(text.into()));
         self
     }
 }

@@ -10,6 +10,7 @@ mod notation;
 mod print;
 mod problem;
 mod proof;
+mod sheet;
 mod substitute;
 mod term;
 
@@ -22,5 +23,6 @@ pub(crate) use print::{
 };
 pub(crate) use problem::*;
 pub(crate) use proof::*;
+pub(crate) use sheet::*;
 pub(crate) use substitute::*;
 pub(crate) use term::*;

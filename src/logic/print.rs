@@ -6,8 +6,8 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{
-    Arbitrary, Builtin, Clause, Content, Domain, Fold, Formula, Game, Induction, Names, Pattern, Problem, Range,
-    Relation, Term, Variable,
+    Arbitrary, Builtin, Clause, Content, DOTS, Domain, Fold, Formula, Game, Induction, Names, Pattern, Problem, Range,
+    Relation, SUBSCRIPT, Term, Variable, with_written_names, written_name,
 };
 use crate::algebra::Rational;
 
@@ -54,7 +54,7 @@ pub(crate) fn statement_text(problem: &Problem, index: usize) -> Option<String> 
 
 /// The same, with `content` in place of the statement's own.
 pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -> Option<String> {
-    Some(match content {
+    Some(with_written_names(match content {
         Content::Let(name) => {
             let clauses = &problem.definitions.get(name)?.clauses;
             clause_text(name, &clauses[clauses.binary_search_by_key(&index, |clause| clause.statement).ok()?])
@@ -74,13 +74,13 @@ pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -
             format!("find {unknowns}: {claim}{}", for_clause(range))
         }
         Content::Solve { game, position } => format!("solve {game}({})", position.iter().format(", ")),
-    })
+    }))
 }
 
 pub(crate) fn sequences_text(names: &[super::Name], kind: Arbitrary) -> String {
     let (noun, plural) =
         (if kind.is_indexed { "sequence" } else { "parameter" }, if names.len() > 1 { "s" } else { "" });
-    format!("{} {noun}{plural} {}", kind.domain.name(), names.join(", "))
+    format!("{} {noun}{plural} {}", kind.domain.name(), names.iter().map(|name| written_name(name)).format(", "))
 }
 
 pub(crate) fn for_clause(range: &Range) -> String {
@@ -202,7 +202,7 @@ struct Printer<'a, 'f> {
 impl Printer<'_, '_> {
     fn note(&mut self, term: &Term) {
         if let Term::Apply(call) = term {
-            self.functions.insert(call.name.clone());
+            self.functions.insert(written_name(&call.name).into());
         }
     }
 
@@ -290,7 +290,13 @@ impl Printer<'_, '_> {
     }
 
     fn call(&mut self, name: &str, arguments: &[Term]) -> fmt::Result {
-        self.text(name)?;
+        self.text(written_name(name))?;
+        match arguments {
+            [index @ (Term::Number(_) | Term::Variable(_))] if name.ends_with(SUBSCRIPT) => {
+                return self.term(index, Tightness::Atom);
+            }
+            _ => {}
+        }
         for (place, argument) in arguments.iter().enumerate() {
             self.after(if place == 0 { "(" } else { ", " }, argument, Tightness::Remainder)?;
         }
@@ -304,8 +310,8 @@ impl Printer<'_, '_> {
             None if self.may_touch_bracket(left, right) => "",
             None | Some(Term::Number(_)) => "*",
             Some(_) if !coefficient => "*",
-            Some(Term::Variable(name)) if !looks_like_exponent(name) => "",
-            Some(Term::Apply(call)) if call.name.len() == 1 => "",
+            Some(Term::Variable(name)) if !looks_like_exponent(name) && **name != *DOTS => "",
+            Some(Term::Apply(call)) if written_name(&call.name).trim_end_matches(SUBSCRIPT).len() == 1 => "",
             Some(Term::Apply(call)) if looks_like_exponent(&call.name) => "*",
             Some(Term::Variable(_)) => "*",
             Some(_) => " ",

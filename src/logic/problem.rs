@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Formula, Name, Names, Outcome, Term, WrittenProof};
+use super::{Diagnostic, Divider, Elision, Exercise, Formula, Name, Names, Outcome, Term, WrittenProof};
 
 /// A range of bytes in the source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,10 +22,14 @@ pub(crate) struct Problem {
     /// Every definition whose clauses could all be read.
     pub definitions: BTreeMap<Name, Definition>,
     pub games: BTreeMap<Name, Game>,
-    /// The place of the first `assume` that cannot be read. It may be about any sequence.
+    /// The place of the first `assume` outside the exercises that cannot be read. It may be about any sequence.
     pub lost_assumption: Option<usize>,
     /// The arbitrary sequences and parameters.
     pub sequences: BTreeMap<Name, Arbitrary>,
+    pub title: Option<Arc<str>>,
+    pub dividers: Vec<Divider>,
+    /// The functions and sequences that are written with a subscript, as `a_n` is.
+    pub subscripted: Names,
 }
 
 impl Problem {
@@ -69,6 +73,9 @@ pub(crate) struct Statement {
     /// The user's own proof of a `prove`. The kernel never reads it.
     pub proof: Option<Arc<WrittenProof>>,
     pub induction: Option<Induction>,
+    pub exercise: Option<Arc<Exercise>>,
+    /// Inner ones first.
+    pub elisions: Vec<Elision>,
 }
 
 /// The demand that a claim be proved by induction.
@@ -160,6 +167,8 @@ impl Statement {
             row: None,
             proof: None,
             induction: None,
+            exercise: None,
+            elisions: Vec::new(),
         }
     }
 }

@@ -19,6 +19,11 @@ pub(crate) fn file<'a>(name: &str, findings: impl IntoIterator<Item = &'a Findin
     super::printable_lines(&json) + "\n"
 }
 
+/// The lines of several files as one document.
+pub(crate) fn array(lines: &str) -> String {
+    format!("[\n{}\n]\n", lines.trim_end().replace('\n', ",\n"))
+}
+
 /// The JSON Schema of what is written for `T`.
 pub(crate) fn schema<T: JsonSchema>() -> String {
     let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>();
@@ -36,6 +41,9 @@ pub(crate) struct File<'a> {
 #[derive(Serialize, JsonSchema)]
 struct Outcome<'a> {
     line: usize,
+    /// The name of the exercise that the statement stands in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exercise: Option<&'a str>,
     statement: &'a str,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     given: &'a [String],
@@ -69,6 +77,7 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
         let counterexample = finding.counterexample();
         Self {
             line: finding.line(),
+            exercise: finding.exercise(),
             statement: finding.statement(),
             verdict: finding.verdict().to_string(),
             given: &finding.given,

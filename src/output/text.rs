@@ -1,6 +1,7 @@
 //! Plain text for a terminal: the answer first, then the working.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -9,7 +10,7 @@ use super::headline::{Headline, sources};
 use super::summary::Summary;
 use super::{colour, elide, printable, sketch};
 use crate::engine::{Assertion, Audit, Conclusion, Finding, Quotation, Review, Ruling};
-use crate::logic::{Content, Formula, Row, Term};
+use crate::logic::{Content, Exercise, Formula, Row, Term};
 use crate::solver::working::{Block, Inline, Link, Prose, Section, prose};
 
 /// Prose is wrapped to this many columns; a formula is never broken.
@@ -34,12 +35,15 @@ pub(crate) enum Detail {
 pub(crate) struct Spacing {
     /// Whether the last thing printed was long; `None` at the start of a file.
     after_long: Option<bool>,
+    /// The exercise of the last statement.
+    exercise: Option<Arc<Exercise>>,
     pub summary: Summary,
     pub has_colour: bool,
 }
 
 impl Spacing {
     pub fn heading(&mut self, file: &str) -> String {
+        self.exercise = None;
         format!("{}==> {file} <==\n", if self.after_long.take().is_some() { "\n" } else { "" })
     }
 
@@ -48,6 +52,28 @@ impl Spacing {
     }
 
     pub fn next(&mut self, next: &Finding, detail: Detail) -> String {
+        let last = std::mem::replace(&mut self.exercise, next.exercise.clone());
+        if detail == Detail::Quiet {
+            let text = self.spaced(next, detail);
+            let name = next.exercise().filter(|_| next.is_result()).map(|name| format!("{}{GAP}", printable(name)));
+            let (gap, line) = text.split_at(usize::from(text.starts_with('\n')));
+            return format!("{gap}{}{line}", name.unwrap_or_default());
+        }
+        let mut text = String::new();
+        let exercise = next.exercise.as_ref().filter(|_| last != next.exercise).map(ToString::to_string);
+        for (heading, rule) in [(next.title.as_deref(), "="), (exercise.as_deref(), "-")] {
+            if let Some(heading) = heading {
+                text.extend(self.after_long.replace(true).map(|_| "\n"));
+                text += &underlined(&printable(heading), rule);
+            }
+        }
+        if last.is_some() && next.exercise.is_none() {
+            self.after_long = Some(true);
+        }
+        text + &self.spaced(next, detail)
+    }
+
+    fn spaced(&mut self, next: &Finding, detail: Detail) -> String {
         self.summary.count(next);
         let verdict = if self.has_colour { colour::verdict(next.verdict()) } else { next.verdict().to_string() };
         let text = finding(next, &verdict, detail);
@@ -62,6 +88,10 @@ impl Spacing {
         let gap = self.after_long.replace(is_long).is_some_and(|was_long| was_long || is_long);
         if gap { format!("\n{text}") } else { text }
     }
+}
+
+pub(super) fn underlined(heading: &str, rule: &str) -> String {
+    format!("{heading}\n{}\n", rule.repeat(heading.chars().count().min(WIDTH)))
 }
 
 /// The text of a finding. An error has none, except when quiet: it is shown as a diagnostic.

@@ -194,7 +194,7 @@ macro_rules! prose_from {
 
 prose_from! {
     Inline => std::convert::identity,
-    String => Inline::Text,
+    String => |text| Inline::Text(crate::logic::with_written_names(text)),
     &str => |text: &str| Inline::Text(text.to_owned()),
     Term => Inline::Term,
     &Term => |term: &Term| Inline::Term(term.clone()),

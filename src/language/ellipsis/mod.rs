@@ -15,7 +15,7 @@ use self::samples::Samples;
 use super::mistakes::{ambiguous, excerpt};
 use super::resolve::{Resolved, Resolver};
 use super::surface::{Expr, Joint, Shape, Summand};
-use super::{Builtin, Diagnostic, Fold, Name, Names, Problem, Span, Term, fresh_name};
+use super::{Builtin, DOTS, Diagnostic, Elision, Fold, Name, Names, Problem, Span, Term, fresh_name};
 use crate::kernel::Theory;
 
 /// The most numbers, names and operations in a term that stands near an ellipsis.
@@ -72,10 +72,14 @@ impl<'a> Resolver<'a> {
                 .help("show the signs in the written terms, as in `1 - 2 + 3 - ... + (2n - 1)`"));
         }
         let literal = self.filled(Fold::Sum, &members);
+        let is_minus = |span: Span| summands.iter().any(|x| x.subtracted && x.value.span == span);
+        self.note(&literal, Term::Add(as_written(&members, is_minus)));
         // People leave the brackets off the last term, as in `1 + 3 + ... + 2n - 1`.
         let Some(joined) = with_last_term_joined(&members) else { return literal };
         let whole = members[0].span.to(members[members.len() - 1].span);
-        match (literal, self.filled(Fold::Sum, &joined)) {
+        let together = self.filled(Fold::Sum, &joined);
+        self.note(&together, Term::Add(as_written(&joined, is_minus)));
+        match (literal, together) {
             (Ok(apart), Ok(together)) => Err(two_ways(self.source, whole, [together, apart])),
             (Err(_), Ok(together)) => Ok(together),
             (literal, Err(_)) => literal,
@@ -129,12 +133,17 @@ impl<'a> Resolver<'a> {
         }
         let rest = factors.map(|(joint, factor)| Ok((joint, factor.term.ok_or_else(|| open_ended(factor.span))?)));
         let rest = rest.collect::<Resolved<Vec<_>>>()?;
-        let run = self.chained(rest.len(), span, |this| this.filled(Fold::Product, &members))?;
-        Ok(rest.into_iter().fold(run, |product, (joint, term)| match joint {
+        let run = self.chained(rest.len(), span, |this| this.filled(Fold::Product, &members));
+        self.note(&run, Term::Mul(as_written(&members, |_| false)));
+        Ok(rest.into_iter().fold(run?, |product, (joint, term)| match joint {
             Joint::Over => product / term,
             Joint::Mod => Term::call(Builtin::Mod, [product, term]),
             _ => product * term,
         }))
+    }
+
+    fn note(&mut self, meaning: &Resolved<Term>, written: Term) {
+        self.mentions.elisions.extend(meaning.clone().map(|meaning| Elision { meaning, written }));
     }
 
     /// The sum or product of the members, with a series for each ellipsis and the terms around it.
@@ -211,6 +220,12 @@ impl<'a> Resolver<'a> {
 }
 
 const WRITE_IT_OUT: &str = "you can always write `sum(TERM, i = 1..n)` or `prod(TERM, i = 1..n)`";
+
+/// `is_minus` says whether the dots at a place are subtracted.
+fn as_written(members: &[Member], is_minus: impl Fn(Span) -> bool) -> std::sync::Arc<[Term]> {
+    let dots = |span| if is_minus(span) { Term::Neg(Term::variable(DOTS).into()) } else { Term::variable(DOTS) };
+    members.iter().map(|member| member.term.clone().unwrap_or_else(|| dots(member.span))).collect()
+}
 
 /// The members with `2n - 1` as one, if that is what follows the only ellipsis.
 fn with_last_term_joined(members: &[Member]) -> Option<Vec<Member>> {

@@ -20,10 +20,10 @@ fn pair_of(bracket: Word) -> [&'static str; 2] {
     }
 }
 
-pub(super) fn check(chunks: Vec<Pair<Rule>>) -> Result<(), Diagnostic> {
+pub(super) fn check(chunks: Vec<Pair<Rule>>, offset: usize) -> Result<(), Diagnostic> {
     let mut open = Vec::new();
     for bracket in chunks.into_iter().flat_map(Pair::into_inner) {
-        let word = Word { text: bracket.as_str(), span: span_of(&bracket, 0) };
+        let word = Word { text: bracket.as_str(), span: span_of(&bracket, offset) };
         if bracket.as_rule() == Rule::opener {
             open.push(word);
             if open.len() > NESTING_LIMIT {

@@ -6,6 +6,7 @@ mod notation;
 mod product;
 mod proof;
 mod range;
+mod sheet;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -15,6 +16,7 @@ use std::collections::BTreeSet;
 use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
+pub(super) use self::sheet::{Cut, cuts};
 use super::surface::{Connective, Expr, Form, GameRule, Item, Shape, Surface, Word};
 use super::{Arbitrary, Diagnostic, Domain, Reading, Span, mistakes};
 
@@ -41,16 +43,24 @@ pub(super) enum Heading<'a> {
     Parameter(&'a str),
 }
 
-pub(super) fn read(source: &str, reading: Reading) -> Vec<Chunk<'_>> {
+/// The statements before the first cut, and those after each.
+pub(super) fn read<'a>(source: &'a str, cuts: &[Cut], reading: Reading) -> Vec<Vec<Chunk<'a>>> {
     let marked = mistakes::with_starts_marked(source);
-    let mut outline = Grammar::parse(Rule::outline, &marked).expect("every text has an outline");
+    let starts = [0].into_iter().chain(cuts.iter().map(|cut| cut.divider.span.end));
+    let ends = cuts.iter().map(|cut| cut.divider.span.start).chain([source.len()]);
+    starts.zip(ends).map(|(start, end)| stretch(source, &marked[start..end], start, reading)).collect()
+}
+
+/// `marked` stands for the part of the source that begins at `start`.
+fn stretch<'a>(source: &'a str, marked: &str, start: usize, reading: Reading) -> Vec<Chunk<'a>> {
+    let mut outline = Grammar::parse(Rule::outline, marked).expect("every text has an outline");
     let chunks = next(&mut outline).into_inner().filter(|pair| pair.as_rule() == Rule::chunk);
     proof::statements(chunks)
         .into_iter()
         .map(|chunks| {
-            let span = span_of(&chunks[0], 0).to(span_of(&chunks[chunks.len() - 1], 0));
+            let span = span_of(&chunks[0], start).to(span_of(&chunks[chunks.len() - 1], start));
             let text = span.text(source);
-            let surface = brackets::check(chunks).and_then(|()| {
+            let surface = brackets::check(chunks, start).and_then(|()| {
                 let mut pairs = Grammar::parse(Rule::statement, text).map_err(|error| {
                     token::unknown_command(source, span, &error)
                         .unwrap_or_else(|| mistakes::unreadable(source, span, &error))

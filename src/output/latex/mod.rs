@@ -17,7 +17,7 @@ pub(crate) mod web;
 use itertools::Itertools;
 
 use super::cases::{Case, cases};
-use crate::logic::{Builtin, Fold, Formula, Property, Relation, Series, Term, chains};
+use crate::logic::{Builtin, DOTS, Fold, Formula, Property, Relation, SUBSCRIPT, Series, Term, chains, written_name};
 pub(crate) use document::document;
 pub(crate) use math::Math;
 use math::{Height, math};
@@ -77,6 +77,7 @@ impl From<&Term> for Math {
     fn from(term: &Term) -> Self {
         match term {
             Term::Number(_) => Math::numeral(&term.to_string()),
+            Term::Variable(text) if **text == *DOTS => Math::symbol(r"\cdots", 3),
             Term::Variable(text) => name(text, "mathit"),
             Term::Add(terms) => {
                 let summand = |(place, term): (usize, &Term)| {
@@ -98,6 +99,10 @@ impl From<&Term> for Math {
             Term::Div(numerator, denominator) => quotient(numerator, denominator),
             Term::Pow(base, exponent) => operand(base, Tightness::Atom).raised(&script(exponent)),
             Term::Call(function, arguments) => builtin(*function, arguments),
+            Term::Apply(call) if let Some(stem) = call.name.strip_suffix(SUBSCRIPT) => {
+                let indices = Itertools::intersperse(call.arguments.iter().map(script), ",".into());
+                name(stem, "mathit").lowered(&indices.collect())
+            }
             Term::Apply(call) if call.arguments.is_empty() => name(&call.name, "mathit"),
             Term::Apply(call) => applied(name(&call.name, "operatorname"), &call.arguments),
             Term::Series(series) => large_operator(series),
@@ -135,6 +140,7 @@ fn product(factors: &[Term]) -> Math {
         // Side by side, 2 and 3 would be 23, and 2 and a half a mixed number.
         let needs_dot = set.starts_with(char::is_numeric) || matches!(factor, Term::Div(..));
         match place.checked_sub(1).map(|before| &factors[before]) {
+            Some(Term::Variable(dots)) if **dots == *DOTS => set,
             Some(_) if needs_dot => math![Math::sign(r"\cdot"), set],
             // `kk!` would look like a word.
             Some(letter @ Term::Variable(_)) if letter == base(factor) => math![Math::sign(r"\cdot"), set],
@@ -243,6 +249,7 @@ fn applied(function: Math, arguments: &[Term]) -> Math {
 
 /// `x1` and `B_j` get a subscript. A word is set with the command `font`.
 fn name(text: &str, font: &str) -> Math {
+    let text = written_name(text);
     // Derivations speak of `P_k'` and `P_(k-1)`, which no user can name.
     if let Some(function) = text.strip_suffix('\'') {
         return math![name(function, font), "'"];

@@ -26,6 +26,7 @@ impl Identifiers {
 
     /// A name for a variable, which hides no declaration.
     pub fn variable(&self, name: &str) -> String {
+        let name = crate::logic::written_name(name);
         let is_reserved = KEYWORDS.split_whitespace().chain(VOCABULARY.split_whitespace()).any(|word| word == name)
             || Builtin::ALL.iter().any(|&function| [function.name(), builtin_name(function)].contains(&name))
             || Property::ALL.into_iter().any(|property| property_name(property) == name);

@@ -1,0 +1,107 @@
+//! How a file is divided into exercises, and the names that are local to one.
+
+use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
+
+use super::{Application, Formula, Name, Range, Span, Term};
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Exercise {
+    pub name: String,
+    pub title: Option<String>,
+    /// From its heading to its closing brace.
+    pub span: Span,
+}
+
+impl Display for Exercise {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "Exercise {}", self.name)?;
+        self.title.iter().try_for_each(|title| write!(out, " ({title})"))
+    }
+}
+
+/// What stands between statements, other than comments.
+#[derive(Clone, Debug)]
+pub(crate) struct Divider {
+    pub span: Span,
+    pub kind: Division,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Division {
+    Title(Arc<str>),
+    Opening(Arc<Exercise>),
+    Closing,
+}
+
+/// Where exercises define one name in several ways, the later definitions have this and a number after it.
+/// It is never printed, and no certificate can hold it.
+const APART: &str = "_`";
+
+pub(crate) fn set_apart(name: &str, number: usize) -> Name {
+    format!("{name}{APART}{number}").into()
+}
+
+/// The name as its author wrote it.
+pub(crate) fn written_name(name: &str) -> &str {
+    name.split_once(APART).map_or(name, |(written, _)| written)
+}
+
+/// The text, with each name in it as its author wrote it.
+pub(crate) fn with_written_names(text: String) -> String {
+    if !text.contains(APART) {
+        return text;
+    }
+    let mut parts = text.split(APART);
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, part| match part.trim_start_matches(|c: char| c.is_ascii_digit()) {
+        rest if rest.len() < part.len() => text + rest,
+        _ => text + APART + part,
+    })
+}
+
+/// A certificate shows that two names differ, as `a` and `a__2`. No user's name has two underscores, and the
+/// alphabetical order stays the same.
+pub(crate) fn with_distinct_names(certificate: &str) -> String {
+    certificate.replace(APART, "__")
+}
+
+/// New names for some of the user's constants, functions and sequences.
+pub(crate) type Renaming = super::ByName<Name>;
+
+impl Term {
+    pub fn renamed(&self, names: &Renaming) -> Term {
+        match self.map_children(&mut |child| child.renamed(names)) {
+            Term::Apply(call) if let Some(name) = names.get(&call.name) => {
+                Term::Apply(Application { name: name.clone(), ..(*call).clone() }.into())
+            }
+            other => other,
+        }
+    }
+}
+
+impl Formula {
+    pub fn renamed(&self, names: &Renaming) -> Formula {
+        self.map_terms(&mut |term| term.renamed(names))
+    }
+}
+
+impl Range {
+    pub fn renamed(&self, names: &Renaming) -> Range {
+        let conditions = self.conditions.iter().map(|condition| condition.renamed(names)).collect();
+        Range { variables: self.variables.clone(), conditions }
+    }
+}
+
+/// A sum or product that was written with dots.
+#[derive(Clone, Debug)]
+pub(crate) struct Elision {
+    pub meaning: Term,
+    /// Only for printing: it has a variable called [`DOTS`].
+    pub written: Term,
+}
+
+pub(crate) const DOTS: &str = "...";
+
+/// What ends the name of a function whose arguments are printed as a subscript.
+pub(crate) const SUBSCRIPT: char = '_';
