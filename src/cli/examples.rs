@@ -24,6 +24,7 @@ const EXAMPLES: &[Example] = examples![
     "games",
     "gcd-game",
     "gcd-game-written",
+    "induction-sheet",
     "inequalities",
     "olympiad-power-sums",
     "olympiad-valuations",

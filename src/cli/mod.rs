@@ -55,6 +55,7 @@ const HELP: &str = "Examples:
 const RUN_HELP: &str = "Examples:
   gnomon run sheet.gnomon --output solutions.tex
   gnomon run sheet.gnomon --output solutions.html --watch
+  gnomon run sheet.gnomon --worksheet --output questions.tex
   gnomon run exercises/ --quiet
 
 Exit status: 0 proved, 1 refuted or flawed, 2 error, 3 unknown.";
@@ -184,6 +185,9 @@ struct Options {
     /// Leave out the title and preamble, for pasting into a document
     #[arg(long)]
     fragment: bool,
+    /// Print the questions alone, and work none of them
+    #[arg(long, conflicts_with = "certificate")]
+    worksheet: bool,
     /// Save a certificate for `gnomon check`
     #[arg(long, value_name = "OUT")]
     certificate: Option<PathBuf>,

@@ -29,6 +29,9 @@ impl Format {
         if options.fragment && matches!(format, Self::Text | Self::Json) {
             return Err(Stop::Failed("--fragment needs the format latex, markdown or html".to_owned()));
         }
+        if options.worksheet && format == Self::Json {
+            return Err(Stop::Failed("--worksheet needs the format text, latex, markdown or html".to_owned()));
+        }
         Ok(format)
     }
 }

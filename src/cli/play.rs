@@ -33,10 +33,17 @@ pub(super) fn play(path: &Path, game: &str, start: &[i64], goes_second: bool) ->
     let input = Input::File(path.to_owned());
     let source = input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?;
     let game = Name::from(game);
-    let rules = rules_text(&language::parse(&source), &game, start.len());
+    let file = language::parse(&source);
+    let rules = rules_text(&file, &game, start.len());
     let rules = rules.map_err(|fault| Stop::Failed(format!("{}: {fault}", input.name())))?;
     // The kernel checks statements, so the question of who wins is put as one.
-    let problem = language::parse(&format!("{source}\nsolve {game}({})", start.iter().join(", ")));
+    let question = format!("solve {game}({})", start.iter().join(", "));
+    let problem = language::parse(&match &file.statements[file.games[&game].statement].exercise {
+        Some(exercise) => {
+            format!("{}\n{question}\n}}", source[..exercise.span.end].strip_suffix('}').unwrap_or(&source))
+        }
+        None => format!("{source}\n{question}"),
+    });
     let (mut theory, statement) = (Theory::new(&problem), problem.statements.len() - 1);
     if !matches!(problem.statements[statement].content, Ok(Content::Solve { .. })) || theory.fault(statement).is_some()
     {

@@ -52,6 +52,10 @@ fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<(
         Err(fault) => return report(Finding::of_file(fault.line, fault.message)),
     };
     sender.send(Progress::Read(source.clone())).ok()?;
+    if options.worksheet {
+        engine::unworked(&source, &parse(input, &source)).into_iter().try_for_each(report)?;
+        return sender.send(Progress::Done).ok();
+    }
     let working = options.detail() != Detail::Quiet || matches!(Format::of(options), Ok(Format::Json));
     let options =
         crate::Options { timeout: options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT), working, ..Default::default() };
@@ -62,6 +66,8 @@ fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<(
 struct Printer<'a> {
     options: &'a Options,
     format: Format,
+    /// Whether each statement is printed as soon as it is settled.
+    is_streamed: bool,
     has_headings: bool,
     /// Whether the JSON of several problem files goes into one file, which must then be one document.
     is_array: bool,
@@ -78,13 +84,27 @@ impl<'a> Printer<'a> {
     fn new(inputs: &[Input], options: &'a Options) -> Result<Self, Stop> {
         let (output, certificate) =
             Destination::pair(options.output.as_deref(), options.certificate.as_deref(), inputs)?;
-        let (format, handout) = (Format::of(options)?, Handout::new(options.detail(), options.fragment));
+        let format = Format::of(options)?;
+        let handout = Handout { is_worksheet: options.worksheet, ..Handout::new(options.detail(), options.fragment) };
         let (mut spacing, unsaved, outcome): (text::Spacing, _, _) = Default::default();
         spacing.has_colour =
             matches!(output, Destination::Standard) && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        let has_headings = inputs.len() > 1 && format == Format::Text;
+        let is_streamed = format == Format::Text && !options.worksheet;
+        let has_headings = inputs.len() > 1 && is_streamed;
         let is_array = inputs.len() > 1 && format == Format::Json && matches!(output, Destination::File(_));
-        Ok(Self { options, format, has_headings, is_array, output, certificate, unsaved, outcome, spacing, handout })
+        Ok(Self {
+            options,
+            format,
+            is_streamed,
+            has_headings,
+            is_array,
+            output,
+            certificate,
+            unsaved,
+            outcome,
+            spacing,
+            handout,
+        })
     }
 
     fn write(&mut self, text: &str) -> Result<(), Stop> {
@@ -114,7 +134,7 @@ impl<'a> Printer<'a> {
                     self.outcome.count(&finding);
                     shown = shown.and_then(|()| self.show(name, &source, &finding));
                     // A certificate is still wanted when the reader of the output has gone.
-                    if self.certificate.is_some() || self.format != Format::Text {
+                    if self.certificate.is_some() || !self.is_streamed {
                         kept.push(*finding);
                     } else if shown.is_err() {
                         break;
@@ -130,7 +150,7 @@ impl<'a> Printer<'a> {
             kept.push(notice);
         }
         match self.format {
-            Format::Text => {}
+            _ if self.is_streamed => {}
             Format::Json => shown = shown.and_then(|()| self.write(&json::file(name, &kept))),
             _ => self.handout.add(name, &source, &kept),
         }
@@ -142,11 +162,11 @@ impl<'a> Printer<'a> {
 
     /// Text goes out at once, and so do the diagnostics, unless the output is sure to show them.
     fn show(&mut self, name: &str, source: &str, finding: &Finding) -> Result<(), Stop> {
-        let (detail, is_text) = (self.options.detail(), self.format == Format::Text);
+        let (detail, is_text) = (self.options.detail(), self.is_streamed);
         if is_text {
             let text = self.spacing.next(finding, detail);
             self.write(&text)?;
-        } else {
+        } else if !self.options.worksheet || finding.verdict() == Verdict::Error {
             self.spacing.summary.count(finding);
         }
         let is_standard = matches!(self.output, Destination::Standard);
@@ -163,6 +183,7 @@ impl<'a> Printer<'a> {
 
     fn finish(mut self) -> Result<u8, Stop> {
         self.write(&match self.format {
+            Format::Text if self.options.worksheet => text::worksheet(&self.handout),
             Format::Text => self.spacing.ending(),
             Format::Markdown => markdown::document(&self.handout),
             Format::Latex => latex::document(&self.handout),

@@ -1,13 +1,14 @@
 //! A run as a document to hand out. LaTeX, Markdown and HTML all set this, so they cannot disagree.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use itertools::Itertools;
 
 use super::headline::Headline;
 use super::summary::Summary;
 use super::text::Detail;
-use super::{diagnostic, printable};
+use super::{layout, printable};
 use crate::engine::picture::Picture;
 use crate::engine::{Assertion, Conclusion, Finding, Quotation, Verdict};
 use crate::logic::Row;
@@ -19,27 +20,39 @@ pub(crate) struct Handout {
     pub detail: Detail,
     /// To be pasted into another document, so with no title or preamble.
     pub is_fragment: bool,
+    /// The questions alone.
+    pub is_worksheet: bool,
 }
 
 /// One problem file. No string in it has a control character other than a line break.
 pub(crate) struct Sheet {
-    pub file: String,
+    title: Option<String>,
+    /// The name of its file, without the folder and the extension.
+    stem: String,
     pub items: Vec<Item>,
 }
 
 pub(crate) enum Item {
     /// A paragraph of the file's comments.
-    Comment(String),
-    /// Neighbouring definitions, in the problem language.
-    Definitions(String),
+    Comment(Prose),
+    /// Neighbouring definitions that no problem uses.
+    Definitions(Prose),
     Problem(Box<Problem>),
 }
 
+#[derive(Default)]
 pub(crate) struct Problem {
     /// Counted from 1 through the whole handout.
     pub number: usize,
+    /// What a link calls it: `3` or `2b`.
+    pub name: String,
+    /// `Problem 3 (label)` or `Exercise 2b (title)`, without the verdict.
+    pub heading: String,
+    /// The paragraphs before the claim: the comments of its exercise, and its definitions and assumptions.
+    pub preamble: Vec<Prose>,
     pub headline: Headline,
-    pub verdict: Verdict,
+    /// A worksheet has none, and nor has an exercise without a question.
+    pub verdict: Option<Verdict>,
     /// Errors as a terminal shows them, to be set in a fixed width; often empty.
     pub diagnostics: String,
     pub objections: Vec<Objection>,
@@ -54,12 +67,25 @@ pub(crate) struct Objection {
     pub explanation: Derivation,
 }
 
-/// The numbers of the problems that start on each line of a file.
-type Numbers = BTreeMap<usize, Vec<usize>>;
+/// What the problems that start on each line of a file are called.
+pub(super) type Numbers = BTreeMap<usize, Vec<String>>;
 
 impl Handout {
     pub fn new(detail: Detail, is_fragment: bool) -> Self {
-        Self { sheets: Vec::new(), summary: Summary::default(), detail, is_fragment }
+        Self { sheets: Vec::new(), summary: Summary::default(), detail, is_fragment, is_worksheet: false }
+    }
+
+    pub fn title(&self) -> &str {
+        match &self.sheets[..] {
+            [Sheet { title: Some(title), .. }] => title,
+            _ if self.is_worksheet => "Exercises",
+            _ => "Solutions",
+        }
+    }
+
+    /// Only where there are several sheets does one without a title go by its file.
+    pub fn heading<'a>(&'a self, sheet: &'a Sheet) -> &'a str {
+        if self.sheets.len() == 1 { self.title() } else { sheet.title.as_ref().unwrap_or(&sheet.stem) }
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
@@ -69,48 +95,27 @@ impl Handout {
 
     /// Adds a file, with a finding for each of its statements.
     pub fn add(&mut self, file: &str, source: &str, findings: &[Finding]) {
-        let (mut items, mut number, mut end) = (Vec::new(), self.problems().count(), 0);
-        let mut numbers = Numbers::new();
-        findings.iter().for_each(|finding| self.summary.count(finding));
-        // The rows of a table come from one statement.
-        for rows in findings.chunk_by(|_, next| next.row.as_ref().is_some_and(|row| row.place > 0)) {
-            let first = &rows[0];
-            items.extend(comments(source.get(end..first.span.start).unwrap_or_default()));
-            end = first.span.end;
-            if first.is_result() {
-                number += 1;
-                let diagnostics = rows.iter().map(|row| diagnostic::all(file, source, row)).collect();
-                let mut problem = Problem::new(number, rows, diagnostics, &numbers);
-                numbers.entry(first.line()).or_default().push(number);
-                if self.detail == Detail::Quiet && first.row.is_none() {
-                    problem.working.clear();
-                    problem.picture = None;
-                }
-                items.push(Item::Problem(problem.into()));
-                continue;
-            }
-            let definition = first.statement().lines().map(printable).join("\n");
-            match items.last_mut() {
-                Some(Item::Definitions(earlier)) => earlier.extend(["\n", &definition]),
-                _ => items.push(Item::Definitions(definition)),
-            }
-        }
-        items.extend(comments(source.get(end..).unwrap_or_default()));
-        self.sheets.push(Sheet { file: printable(file), items });
+        let problem = crate::language::parse(source);
+        let (items, title) =
+            (layout::items(self, file, source, &problem, findings), problem.title.as_deref().map(printable));
+        let stem = printable(&Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
+        findings.iter().filter(|_| !self.is_worksheet).for_each(|finding| self.summary.count(finding));
+        self.sheets.push(Sheet { title, stem, items });
+    }
+
+    /// Whether the statement is set as a problem. A worksheet leaves its errors to the terminal.
+    pub(super) fn shows(&self, finding: &Finding) -> bool {
+        finding.is_result() && !(self.is_worksheet && finding.verdict() == Verdict::Error)
     }
 }
 
-/// The paragraphs in the space between two statements.
-fn comments(gap: &str) -> Vec<Item> {
-    let lines =
-        gap.lines().map(|line| line.split_once('#').map_or("", |(_, text)| text.trim_start_matches('#').trim()));
-    let lines = lines.collect_vec();
-    let paragraphs = lines.split(|line| line.is_empty()).filter(|paragraph| !paragraph.is_empty());
-    paragraphs.map(|paragraph| Item::Comment(printable(&paragraph.join(" ").replace('\t', " ")))).collect()
-}
-
 impl Problem {
-    fn new(number: usize, rows: &[Finding], diagnostics: String, numbers: &Numbers) -> Self {
+    /// The heading with the verdict.
+    pub fn caption(&self) -> String {
+        self.verdict.map_or_else(|| self.heading.clone(), |verdict| format!("{}: {verdict}", self.heading))
+    }
+
+    pub(super) fn new(rows: &[Finding], diagnostics: String, numbers: &Numbers) -> Self {
         let first = &rows[0];
         let verdict = rows.iter().map(Finding::verdict).fold(Verdict::Proved, Verdict::graver);
         let (headline, working) = match &first.row {
@@ -124,7 +129,15 @@ impl Problem {
             explanation: objection.explanation.clone(),
         });
         let picture = first.settlement().and_then(|settled| settled.picture.clone());
-        Self { number, headline, verdict, diagnostics, objections: objections.collect(), working, picture }
+        Self {
+            headline,
+            verdict: Some(verdict),
+            diagnostics,
+            objections: objections.collect(),
+            working,
+            picture,
+            ..Self::default()
+        }
     }
 }
 
@@ -145,7 +158,7 @@ fn working(finding: &Finding, numbers: &Numbers) -> Derivation {
         blocks.push(Block::Paragraph(prose!["This is true, and proved: ", claim, gap, range, "."]));
     }
     let place = |line| match numbers.get(&line).map(Vec::as_slice) {
-        Some([number]) => format!("Problem {number}"),
+        Some([name]) => name.clone(),
         _ => format!("line {line}"),
     };
     for block in &mut blocks {

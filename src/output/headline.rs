@@ -7,12 +7,13 @@ use crate::engine::{Assertion, Finding, Settlement};
 use crate::logic::{Content, Domain, Fold, Formula, Name, Range, Relation, Row, Term, Variable, chains};
 use crate::solver::working::{Inline, Prose, prose};
 
+#[derive(Default)]
 pub(crate) struct Headline {
     pub label: Option<Name>,
     pub claim: Prose,
     /// Empty if there is no variable.
     pub range: Prose,
-    /// The sequences and assumptions.
+    /// The sequences and assumptions, in the problem language.
     pub given: Option<Prose>,
 }
 
@@ -61,25 +62,22 @@ pub(super) fn range_in_words(range: &Range) -> Prose {
     let mut conditions: Vec<_> = range.conditions.iter().flat_map(Formula::conjuncts).collect();
     let mut variables: Vec<_> = range.variables.iter().collect();
     variables.order_by(|variable| variable.domain as u8);
-    let (mut unbounded, mut is_first) = (None, true);
+    range.variables.iter().for_each(|variable| join_bounds(&mut conditions, &Term::from(&variable.name)));
+    let signed = not_negative(&conditions);
+    let mut previous = None;
     let describe = |variable: &Variable| {
         let name = Term::from(&variable.name);
-        // The second half of `0 < x < 1` stays with the first.
-        let is_linked = |at: usize| at > 0 && chains(&conditions[at - 1..=at]).len() == 1;
+        // The halves of `0 < x < 1` stay together.
+        let are_linked = |at: usize| conditions.get(at..at + 2).is_some_and(|pair| chains(pair).len() == 1);
+        let is_linked = |at: usize| at > 0 && are_linked(at - 1);
         let bound = (0..conditions.len()).find(|&at| bounds(&conditions[at], variable) && !is_linked(at));
-        let bound = bound.map(|at| conditions.remove(at));
-        let previous = std::mem::replace(&mut unbounded, bound.is_none().then_some(variable.domain));
-        match variable.domain {
-            Domain::Integer | Domain::Real if bound.is_none() && previous == unbounded => prose![name],
-            Domain::Natural => {
-                prose![
-                    if std::mem::take(&mut is_first) { "integers " } else { "" },
-                    bound.unwrap_or_else(|| name.at_least(0))
-                ]
-            }
-            Domain::Integer => prose!["integers ", bound.map_or_else(|| prose![name], Prose::from)],
-            Domain::Real => prose!["real ", bound.map_or_else(|| prose![name], Prose::from)],
-        }
+        let unsaid = variable.domain == Domain::Natural && !signed.contains(&name);
+        let bound = bound.map(|at| conditions.remove(at)).or(unsaid.then(|| name.at_least(0)));
+        let noun = if variable.domain == Domain::Real { "real " } else { "integers " };
+        // In "integers m and n >= 1" the bound would seem to hold of both.
+        let kind = (noun, bound.is_some());
+        let noun = if previous.replace(kind) == Some(kind) { "" } else { noun };
+        prose![noun, bound.map_or_else(|| prose![name], Prose::from)]
     };
     let variables = Prose::list(variables.into_iter().map(describe), "and");
     match (range.variables.is_empty(), conditions.is_empty()) {
@@ -92,6 +90,42 @@ pub(super) fn range_in_words(range: &Range) -> Prose {
             prose!["for all ", variables, joint, conditions]
         }
     }
+}
+
+/// The lesser side, the relation and the greater side of an inequality.
+fn rising(condition: &Formula) -> Option<(&Term, Relation, &Term)> {
+    match condition {
+        Formula::Compare(low, relation @ (Relation::Lt | Relation::Le), high) => Some((low, *relation, high)),
+        Formula::Compare(high, Relation::Gt, low) => Some((low, Relation::Lt, high)),
+        Formula::Compare(high, Relation::Ge, low) => Some((low, Relation::Le, high)),
+        _ => None,
+    }
+}
+
+/// Makes `-2 <= x <= 10` of a number below `x` and one above it, however they were written.
+fn join_bounds(conditions: &mut Vec<Formula>, x: &Term) {
+    let find = |is_lower: bool| {
+        conditions.iter().enumerate().find_map(|(at, condition)| {
+            let (low, relation, high) = rising(condition)?;
+            let (own, bound) = if is_lower { (high, low) } else { (low, high) };
+            (own == x && bound.as_rational().is_some()).then(|| (at, low.compare(relation, high.clone())))
+        })
+    };
+    if let (Some((first, lower)), Some((second, upper))) = (find(true), find(false)) {
+        conditions.remove(first.max(second));
+        conditions.splice(first.min(second)..=first.min(second), [lower, upper]);
+    }
+}
+
+/// The terms that the conditions show to be at least 0, as `1 <= k <= n` does of k and n.
+fn not_negative(conditions: &[Formula]) -> Vec<Term> {
+    let mut known = Vec::new();
+    for (low, _, high) in conditions.iter().filter_map(rising) {
+        if known.contains(low) || low.as_rational().is_some_and(|bound| bound.sign().is_ge()) {
+            known.push(high.clone());
+        }
+    }
+    known
 }
 
 /// Whether the condition can stand for the variable. For a natural one it must imply `>= 0`.

@@ -15,11 +15,10 @@ const WIDTH: usize = 84;
 pub(crate) fn document(handout: &Handout) -> String {
     let mut parts = Vec::new();
     for sheet in &handout.sheets {
-        parts.extend((!handout.is_fragment).then(|| format!("# {}", escaped(&sheet.file))));
+        parts.extend((!handout.is_fragment).then(|| format!("# {}", escaped(handout.heading(sheet)))));
         for item in &sheet.items {
             match item {
-                Item::Comment(text) => parts.push(paragraph(&escaped(text))),
-                Item::Definitions(code) => parts.push(fenced(code)),
+                Item::Comment(words) | Item::Definitions(words) => parts.extend(passage(words)),
                 Item::Problem(solved) => parts.extend(problem(solved, handout.detail)),
             }
         }
@@ -29,11 +28,10 @@ pub(crate) fn document(handout: &Handout) -> String {
 }
 
 fn problem(problem: &Problem, detail: Detail) -> Vec<String> {
-    let Problem { number, headline, verdict, diagnostics, objections, working, .. } = problem;
-    let label = headline.label.as_ref().map(|label| format!(" ({})", escaped(label))).unwrap_or_default();
-    let mut parts = vec![format!("## Problem {number}{label}: {verdict}")];
+    let Problem { preamble, headline, diagnostics, objections, working, .. } = problem;
+    let mut parts = vec![format!("## {}", escaped(&problem.caption()))];
+    parts.extend(preamble.iter().flat_map(passage));
     parts.extend(passage(&prose![headline.claim.clone(), " ", headline.range.clone()]));
-    parts.extend(headline.given.as_ref().map(|given| line(&prose!["Given: ", given.clone()])));
     parts.extend((!diagnostics.is_empty()).then(|| fenced(diagnostics.trim_end())));
     for Objection { title, lines, explanation } in objections {
         let quoted = lines.iter().flat_map(|quotation| quotation.underlined(0)).join("\n");

@@ -5,18 +5,22 @@ pub(crate) mod colour;
 pub(crate) mod diagnostic;
 mod drawing;
 mod elide;
+mod givens;
 pub(crate) mod handout;
 mod headline;
 pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod latex;
+mod layout;
 pub(crate) mod lean;
 pub(crate) mod markdown;
+mod notation;
 mod sketch;
 pub(crate) mod summary;
 #[cfg(feature = "cli")]
 pub(crate) mod table;
 pub(crate) mod text;
+mod wording;
 
 /// The user's text with its control characters escaped, so that it cannot drive a terminal.
 pub(crate) fn printable(text: &str) -> String {

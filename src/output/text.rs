@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::cases::{Case, cases};
+use super::handout::{Handout, Item};
 use super::headline::{Headline, sources};
 use super::summary::Summary;
 use super::{colour, elide, printable, sketch};
@@ -90,7 +91,7 @@ impl Spacing {
     }
 }
 
-pub(super) fn underlined(heading: &str, rule: &str) -> String {
+fn underlined(heading: &str, rule: &str) -> String {
     format!("{heading}\n{}\n", rule.repeat(heading.chars().count().min(WIDTH)))
 }
 
@@ -149,6 +150,23 @@ pub(crate) fn audit(audit: &Audit, detail: Detail) -> String {
     let (accepted, rejected) = (audit.accepted().count(), audit.rejections().count());
     page.blank();
     page.line(0, &format!("{accepted} accepted, {rejected} rejected, {} not settled", audit.unsettled().count()));
+    page.text
+}
+
+/// The questions of a worksheet.
+pub(crate) fn worksheet(handout: &Handout) -> String {
+    let mut page = Page::new(Detail::Verbose);
+    for sheet in &handout.sheets {
+        page.blank();
+        page.text += &underlined(handout.heading(sheet), "=");
+        for item in &sheet.items {
+            let Item::Problem(problem) = item else { continue };
+            page.blank();
+            page.line(0, &problem.heading);
+            let paragraphs = problem.preamble.iter().chain([&problem.headline.claim]);
+            paragraphs.filter(|words| !words.0.is_empty()).for_each(|words| page.paragraph(2, "", words));
+        }
+    }
     page.text
 }
 

@@ -116,7 +116,8 @@ pub(crate) enum Citation {
 impl Citation {
     pub fn of(statement: &Statement) -> Self {
         match &statement.content {
-            Ok(Content::Prove { label: Some(label), .. }) => Self::Label(label.clone()),
+            // A label means nothing outside its exercise.
+            Ok(Content::Prove { label: Some(label), .. }) if statement.exercise.is_none() => Self::Label(label.clone()),
             _ => Self::Line(statement.line),
         }
     }

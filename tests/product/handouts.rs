@@ -59,7 +59,7 @@ fn the_users_text_stays_text() {
         _ => "\n".to_owned(),
     };
     let read: String = events(&markdown).map(text).collect();
-    for comment in AWKWARD.lines().filter_map(|line| line.strip_prefix("# ")).chain([file]) {
+    for comment in AWKWARD.lines().filter_map(|line| line.strip_prefix("# ")) {
         assert!(read.lines().any(|line| line == comment), "{comment}");
     }
     let latex = report.to_latex(file);

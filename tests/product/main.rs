@@ -22,6 +22,7 @@ mod readings;
 mod reports;
 mod saved_files;
 mod series;
+mod sheets;
 mod strategies;
 mod streaming;
 mod tables;

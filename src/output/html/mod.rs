@@ -23,10 +23,7 @@ pub(crate) fn document(handout: &Handout) -> String {
     if handout.is_fragment {
         return html! { div.gnomon { style { (PreEscaped(STYLE)) } "\n" (sheets) } "\n" }.into_string();
     }
-    let title = match &handout.sheets[..] {
-        [only] => &only.file,
-        _ => "Solutions",
-    };
+    let title = handout.title();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -48,9 +45,9 @@ fn summary(handout: &Handout) -> Markup {
     let links = |sheet: &Sheet| {
         html! {
             @for item in &sheet.items {
-                @if let Item::Problem(problem) = item {
-                    a class={ "verdict " (problem.verdict) } href={ "#problem-" (problem.number) } {
-                        (problem.number) " " (problem.verdict)
+                @if let Item::Problem(problem) = item && let Some(verdict) = problem.verdict {
+                    a class={ "verdict " (verdict) } href={ "#problem-" (problem.number) } {
+                        (problem.name) " " (verdict)
                     }
                     " "
                 }
@@ -62,7 +59,7 @@ fn summary(handout: &Handout) -> Markup {
             nav aria-label="Verdicts" {
                 p { strong { (counts) } }
                 @for sheet in &handout.sheets {
-                    p { @if handout.sheets.len() > 1 { span.file { (sheet.file) } } (links(sheet)) }
+                    p { @if handout.sheets.len() > 1 { span.file { (handout.heading(sheet)) } } (links(sheet)) }
                 }
             }
             "\n"
@@ -72,11 +69,11 @@ fn summary(handout: &Handout) -> Markup {
 
 fn sheet(sheet: &Sheet, handout: &Handout) -> Markup {
     html! {
-        @if handout.sheets.len() > 1 && !handout.is_fragment { h2.sheet { (sheet.file) } "\n" }
+        @if handout.sheets.len() > 1 && !handout.is_fragment { h2.sheet { (handout.heading(sheet)) } "\n" }
         @for item in &sheet.items {
             @match item {
-                Item::Comment(text) => { p.comment { (text) } }
-                Item::Definitions(code) => { pre { (code) } }
+                Item::Comment(words) => { p.comment { (line(words)) } }
+                Item::Definitions(words) => { p { (line(words)) } }
                 Item::Problem(solved) => { (problem(solved, handout.detail)) }
             }
             "\n"
@@ -85,21 +82,21 @@ fn sheet(sheet: &Sheet, handout: &Handout) -> Markup {
 }
 
 fn problem(problem: &Problem, detail: Detail) -> Markup {
-    let Problem { number, headline, verdict, diagnostics, objections, working, picture } = problem;
+    let Problem { number, heading, preamble, headline, verdict, diagnostics, objections, working, picture, .. } =
+        problem;
     html! {
-        article id={ "problem-" (number) } class=(verdict) {
+        article id={ "problem-" (number) } class=[verdict] {
             header {
                 h2 {
-                    "Problem " (number)
-                    @if let Some(label) = &headline.label { " (" (label) ")" }
-                    " " span class={ "verdict " (verdict) } { (verdict) }
+                    (heading)
+                    @if let Some(verdict) = verdict { " " span class={ "verdict " (verdict) } { (verdict) } }
                 }
                 "\n"
+                @for words in preamble { p { (line(words)) } "\n" }
                 p.claim {
                     (mathml::prose(&headline.claim, Style::Display))
                     @if !headline.range.0.is_empty() { " " span.range { (line(&headline.range)) } }
                 }
-                @if let Some(given) = &headline.given { p { "Given: " (line(given)) } }
             }
             "\n"
             @if !diagnostics.is_empty() { pre.diagnostic { (diagnostics.trim_end()) } "\n" }

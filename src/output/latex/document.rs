@@ -11,7 +11,7 @@ use super::text::{in_ascii, roman, typed};
 use crate::engine::Quotation;
 use crate::output::handout::{Handout, Item, Objection, Problem};
 use crate::output::text::Detail;
-use crate::solver::working::{Block, Prose, Section, prose};
+use crate::solver::working::{Block, Prose, Section};
 
 /// The margins suit both A4 and letter paper.
 const PREAMBLE: &str = r"\documentclass[fleqn]{article}
@@ -50,10 +50,10 @@ pub(crate) fn document(handout: &Handout) -> String {
     let page = Page { detail: handout.detail, width: if is_whole { PAGE_WIDTH } else { FRAGMENT_WIDTH }, depth: 0 };
     let mut parts = vec![format!("{}\n{SETTINGS}", if is_whole { PREAMBLE } else { r"\par\begingroup" })];
     for sheet in &handout.sheets {
-        parts.extend(is_whole.then(|| format!(r"\section*{{\raggedright {}}}", roman(&sheet.file))));
+        parts.extend(is_whole.then(|| format!(r"\section*{{\raggedright {}}}", roman(handout.heading(sheet)))));
         parts.extend(sheet.items.iter().map(|item| match item {
-            Item::Comment(text) => format!(r"\bigskip{{\slshape {}\par}}", roman(text)),
-            Item::Definitions(code) => listing(code.lines().map(typed)),
+            Item::Comment(words) => format!(r"\bigskip{{\slshape {}\par}}", line(words, page.width)),
+            Item::Definitions(words) => format!(r"\bigskip {}", line(words, page.width)),
             Item::Problem(problem) => page.problem(problem),
         }));
     }
@@ -72,14 +72,13 @@ struct Page {
 
 impl Page {
     fn problem(self, problem: &Problem) -> String {
-        let Problem { number, headline, verdict, diagnostics, objections, working, .. } = problem;
-        let label = headline.label.as_ref().map(|label| format!(" ({})", roman(label))).unwrap_or_default();
-        let mut parts = vec![format!(r"\subsection*{{\raggedright Problem {number}{label}: {verdict}}}")];
+        let Problem { preamble, headline, diagnostics, objections, working, .. } = problem;
+        let mut parts = vec![format!(r"\subsection*{{\raggedright {}}}", roman(&problem.caption()))];
+        parts.extend(preamble.iter().map(|words| large_line(words, self.width) + KEEP));
         let claim = large_line(&headline.claim, self.width);
         let gap = if headline.range.0.is_empty() { "" } else { r"\quad " };
         let keep = if working.is_empty() { "" } else { KEEP };
         parts.push(format!(r"\hangindent=2em {claim}{gap}{}{keep}", line(&headline.range, self.width)));
-        parts.extend(headline.given.as_ref().map(|given| line(&prose!["Given: ", given.clone()], self.width)));
         parts.extend((!diagnostics.is_empty()).then(|| listing(diagnostics.trim_end().lines().map(typed))));
         for Objection { title, lines, explanation } in objections {
             parts.extend([self.title(title), listing(lines.iter().map(quoted)), self.blocks("", explanation)]);
