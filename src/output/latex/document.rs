@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::display::{broken, chain};
 use super::math::Math;
 use super::picture::picture;
-use super::runs::{Run, runs, width_of};
+use super::runs::{Run, is_tall, runs, width_of};
 use super::tabular::table;
 use super::text::{in_ascii, roman, typed};
 use crate::engine::Quotation;
@@ -23,21 +23,23 @@ const PREAMBLE: &str = r"\documentclass[fleqn]{article}
 \begin{document}";
 
 /// Lines are ragged because formulas leave too few places to break a justified one.
-/// No page ends just before a list or a table, or one line into a paragraph.
+/// No page ends just before a list, a table or a heading unless it is told that it may, nor one line into a paragraph.
 const SETTINGS: &str = r"\raggedright\allowdisplaybreaks
 \setlength{\parskip}{0.5em}\setlength{\topsep}{0pt}\setlength{\lineskip}{3pt}\setlength{\lineskiplimit}{2pt}
 \renewcommand{\arraystretch}{1.25}
-\clubpenalty=10000 \widowpenalty=10000 \csname @beginparpenalty\endcsname=10000";
+\clubpenalty=10000 \widowpenalty=10000 \csname @beginparpenalty\endcsname=10000 \csname @secpenalty\endcsname=10000";
 
 /// A list of one item, whose first line stands out to the left.
 const SECTION: &str = r"\begin{list}{}{\leftmargin=1.5em \itemindent=-1.5em \topsep=0pt \partopsep=0pt \parsep=0.4em}";
 /// Keeps a paragraph on the page of the next.
 const KEEP: &str = r"\par\nopagebreak";
+/// A listing or an alignment of no more lines than this stays on one page.
+const LONGEST_UNBROKEN: usize = 6;
 
 /// Widths in digits, of 5 pt each. Those of formulas are estimates, so the lines have some to spare.
-const PAGE_WIDTH: usize = 82;
+const PAGE_WIDTH: usize = 88;
 /// For the 345 pt of a plain `article`.
-const FRAGMENT_WIDTH: usize = 62;
+const FRAGMENT_WIDTH: usize = 66;
 const INDENT: usize = 5;
 const SECTION_INDENT: usize = 3;
 /// A longer title is a sentence, which would shout in bold.
@@ -76,7 +78,8 @@ impl Page {
         let mut parts = vec![format!(r"\subsection*{{\raggedright {}}}", roman(&problem.caption()))];
         parts.extend(preamble.iter().map(|words| large_line(words, self.width) + KEEP));
         let claim = large_line(&headline.claim, self.width);
-        let gap = if headline.range.0.is_empty() { "" } else { r"\quad " };
+        // If the line must break, it is best broken before the range.
+        let gap = if headline.range.0.is_empty() { "" } else { r"\penalty-5\quad " };
         let keep = if working.is_empty() { "" } else { KEEP };
         parts.push(format!(r"\hangindent=2em {claim}{gap}{}{keep}", line(&headline.range, self.width)));
         parts.extend((!diagnostics.is_empty()).then(|| listing(diagnostics.trim_end().lines().map(typed))));
@@ -85,7 +88,7 @@ impl Page {
         }
         parts.push(self.blocks("", working));
         parts.extend(problem.picture.as_ref().map(picture));
-        parts.iter().filter(|part| !part.is_empty()).join("\n\n")
+        parts.iter().filter(|part| !part.is_empty()).join("\n\n") + "\n\\goodbreak"
     }
 
     fn title(self, title: &Prose) -> String {
@@ -94,7 +97,9 @@ impl Page {
             return large_line(title, self.width);
         }
         let words = line(title, self.width);
-        if width_of(title) > LONGEST_HEADING { words } else { format!(r"{{\bfseries\boldmath {words}}}") }
+        // Large operators have no bold form.
+        let formulas = if is_tall(title) { "" } else { r"\boldmath" };
+        if width_of(title) > LONGEST_HEADING { words } else { format!(r"{{\bfseries{formulas} {words}}}") }
     }
 
     fn shown(self, blocks: &[Block]) -> Vec<&Block> {
@@ -176,11 +181,17 @@ impl Page {
     }
 }
 
+/// Whether the line at this place stays on the page of the one before, so that neither end is left alone.
+fn is_kept(place: usize, lines: usize) -> bool {
+    lines <= LONGEST_UNBROKEN || place == 1 || place + 1 == lines
+}
+
 /// `align` would spread a column of reasons to the far margin.
 fn aligned(rows: Vec<String>) -> String {
     let (name, columns) = if rows.iter().any(|row| row.contains("&&")) { ("alignat*", "{2}") } else { ("align*", "") };
-    // A page breaks neither after the first row nor before the last.
-    let end = |place: usize| if place == 1 || place + 1 == rows.len() { " \\\\*\n" } else { " \\\\\n" };
+    // A reason stays with its link.
+    let is_kept = |place: usize| is_kept(place, rows.len()) || rows[place].starts_with(r"&\qquad \text");
+    let end = |place: usize| if is_kept(place) { " \\\\*\n" } else { " \\\\\n" };
     let body = rows.iter().enumerate().map(|(place, row)| [if place == 0 { "" } else { end(place) }, row].concat());
     format!("\\begin{{{name}}}{columns}\n{}\n\\end{{{name}}}", body.format(""))
 }
@@ -209,12 +220,15 @@ fn set(prose: &Prose, width: usize, is_large: fn(&Math) -> bool) -> String {
     runs(prose).into_iter().map(run).collect()
 }
 
-/// Lines in a fixed width, which wrap with a hanging indent.
+/// Lines in a fixed width, which wrap with a hanging indent, and stay with what follows them.
 fn listing(lines: impl Iterator<Item = String>) -> String {
-    let lines = lines.map(|line| format!("\\hangindent=4em\\mbox{{}}{line}\\par\n")).join("");
-    format!(
-        "\\medskip\\begin{{flushleft}}\\small\\ttfamily\\frenchspacing\\setlength{{\\parskip}}{{0pt}}\n{lines}\\end{{flushleft}}"
-    )
+    let lines = lines.collect_vec();
+    let line = |(line, next): (&String, usize)| {
+        let end = if next < lines.len() && is_kept(next, lines.len()) { KEEP } else { r"\par" };
+        format!("\\hangindent=4em\\mbox{{}}{line}{end}\n")
+    };
+    let settings = r"\small\ttfamily\frenchspacing\setlength{\parskip}{0pt}\csname @endparpenalty\endcsname=10000";
+    format!("\\medskip\\begin{{flushleft}}{settings}\n{}\\end{{flushleft}}", lines.iter().zip(1..).map(line).join(""))
 }
 
 /// Carets would part from a line that wraps, so the marked part is underlined, a word at a time.

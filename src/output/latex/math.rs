@@ -110,7 +110,7 @@ impl Math {
     }
 
     pub(super) fn stacked(name: &str, top: &Self, bottom: &Self) -> Self {
-        let width = top.width().max(bottom.width()) + 1;
+        let width = top.width().max(bottom.width()) + if name == "binom" { 3 } else { 1 };
         let height = if top.height.max(bottom.height) >= Height::Display { Height::Tower } else { Height::Display };
         Self::symbol(&Self::within_text(&format!(r"\{name}{{{top}}}{{{bottom}}}")), width).at_least(height)
     }

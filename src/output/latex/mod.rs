@@ -175,7 +175,8 @@ fn quotient(numerator: &Term, denominator: &Term) -> Math {
 fn large_operator(series: &Series) -> Math {
     let sign = if series.fold == Fold::Sum { r"\sum" } else { r"\prod" };
     let (low, high) = (math![name(&series.index, "mathit"), "=", script(&series.low)], script(&series.high));
-    let operator = Math::symbol(&format!("{sign}_{{{low}}}^{{{high}}} "), 1 + low.width().max(high.width()));
+    let operator =
+        Math::symbol(&format!("{sign}_{{{low}}}^{{{high}}} "), (3 * low.width().max(high.width()) / 4).max(3) + 1);
     // After a product sign, a further operator could be a factor of the term or of the whole.
     let is_open = series.fold == Fold::Product && matches!(series.body, Term::Mul(_));
     math![

@@ -23,7 +23,7 @@ pub(super) fn picture(picture: &Picture) -> String {
     let Drawing { shapes, height } = Drawing::of(picture);
     let shapes = shapes.iter().flat_map(shape).join("\n");
     format!(
-        "\\begin{{center}}\\footnotesize\\setlength{{\\unitlength}}{{{UNIT}pt}}\n\
+        "\\pagebreak[0]\\begin{{center}}\\footnotesize\\setlength{{\\unitlength}}{{{UNIT}pt}}\n\
          \\begin{{picture}}({WIDTH},{height})(0,-{height})\n{shapes}\n\\end{{picture}}\n\\end{{center}}"
     )
 }
@@ -54,7 +54,7 @@ fn shape(shape: &Shape) -> Vec<String> {
             [-1.0, 0.0, 1.0].map(column).into()
         }
         Shape::Tile { centre: [x, y], size: [width, height], is_marked, text } => {
-            let (frame, font) = if *is_marked { (1.8, r"\bfseries ") } else { (0.2, "") };
+            let (frame, font) = if *is_marked { (2.2, r"\bfseries ") } else { (0.2, "") };
             let tile = format!(r"\framebox({},{}){{{font}{}}}", width - 4.0, height - 4.0, roman(text));
             vec![thickness(frame), put([x + 2.0 - width / 2.0, y - 2.0 + height / 2.0], &tile)]
         }

@@ -55,6 +55,10 @@ pub(super) fn width_of(prose: &Prose) -> usize {
     runs(prose).iter().map(|run| run.in_math().width()).sum()
 }
 
+pub(super) fn is_tall(prose: &Prose) -> bool {
+    runs(prose).iter().any(|run| run.in_math().is_tall())
+}
+
 pub(super) fn has_cases(prose: &Prose) -> bool {
     runs(prose).iter().any(|run| run.in_math().has_cases())
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::document::{large_line, line};
-use super::runs::{runs, width_of};
+use super::runs::{is_tall, width_of};
 use crate::solver::working::{Prose, prose};
 
 /// The space around a column, in digits.
@@ -37,9 +37,8 @@ pub(super) fn table(header: &[Prose], rows: &[Vec<Prose>], width: usize) -> Stri
         };
         let code = cells.iter().enumerate().map(cell).join(" & ");
         let lines = cells.get(wide).map_or(1, |cell| width_of(cell).div_ceil(room.max(1)).max(1));
-        let is_tall = cells.iter().flat_map(runs).any(|run| run.in_math().is_tall());
         // Either start keeps a bracket or a star from the end of the row before.
-        let (start, more) = if is_tall { (r"\rule[-2.5ex]{0pt}{6.5ex}", 1) } else { ("{}", 0) };
+        let (start, more) = if cells.iter().any(is_tall) { (r"\rule[-2.5ex]{0pt}{6.5ex}", 1) } else { ("{}", 0) };
         (format!("{start}{code} \\tabularnewline\n"), lines + more)
     };
     let head = if header.is_empty() { String::new() } else { row(header).0 + "\\hline\n" };
