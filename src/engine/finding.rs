@@ -423,15 +423,16 @@ impl Finding {
                 &self.positions,
             ),
             (Some(Content::Solve { game, position }), Some(Answer::Position { outcome, .. })) => {
-                let advice = self.winning_move().map(|target| format!(": move to {game}({})", target.join(", ")));
+                let target = self.settlement().and_then(|settled| settled.target.clone());
+                let advice = target.map(|target| prose![": move to ", Term::called(game, target)]);
                 Assertion::Sentence(prose![is(game, position, *outcome), advice.unwrap_or_default()], &self.positions)
             }
             (Some(Content::Find { claim, range }), Some(Answer::Solutions(solutions))) => {
-                let names = range.variables.iter().map(|variable| &variable.name).join(", ");
-                let unknowns = if range.variables.len() == 1 { names } else { format!("({names})") };
-                let outcome = match self.result() {
-                    Some(listed) if !solutions.is_empty() => format!(" exactly when {unknowns} = {listed}"),
-                    _ => " never holds".to_owned(),
+                let unknowns = Prose::tuple(range.variables.iter().map(|variable| Term::from(&variable.name)));
+                let listed = Prose::joined(solutions.iter().map(|values| Prose::tuple(values.iter().cloned())), ", ");
+                let outcome = match solutions.is_empty() {
+                    true => prose![" never holds"],
+                    false => prose![" exactly when ", unknowns, " = ", listed],
                 };
                 Assertion::Sentence(prose![claim, outcome], range)
             }

@@ -70,6 +70,12 @@ pub(crate) fn with_distinct_names(certificate: &str) -> String {
 pub(crate) type Renaming = super::ByName<Name>;
 
 impl Term {
+    /// Only for printing: the head of a clause, or a position of a game.
+    pub fn called(name: &Name, arguments: impl IntoIterator<Item = Term>) -> Term {
+        let arguments = arguments.into_iter().collect();
+        Term::Apply(Application { name: name.clone(), arguments, parameters: Vec::new() }.into())
+    }
+
     pub fn renamed(&self, names: &Renaming) -> Term {
         match self.map_children(&mut |child| child.renamed(names)) {
             Term::Apply(call) if let Some(name) = names.get(&call.name) => {

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use itertools::Itertools;
-
 use super::headline::Headline;
 use super::summary::Summary;
 use super::text::Detail;

@@ -36,7 +36,7 @@ impl Notation {
                 Block::Aim(formula) => *formula = formula.renamed(&self.0),
                 Block::Chain { first, links } => {
                     *first = first.renamed(&self.0);
-                    links.iter_mut().for_each(|link| link.term = link.term.renamed(&self.0));
+                    links.rename(&self.0);
                 }
                 _ => {}
             });

@@ -3,26 +3,12 @@
 use super::headline::{Headline, range_in_words};
 use crate::engine::Finding;
 use crate::logic::{
-    Application, Clause, Content, Domain, Formula, Game, Induction, Name, Names, Pattern, Problem, Range, Term,
-    written_name,
+    Clause, Content, Domain, Formula, Game, Induction, Name, Names, Pattern, Problem, Range, Term, written_name,
 };
 use crate::solver::working::{Prose, prose};
 
-fn call(name: &Name, arguments: impl IntoIterator<Item = Term>) -> Term {
-    Term::Apply(
-        Application { name: name.clone(), arguments: arguments.into_iter().collect(), parameters: Vec::new() }.into(),
-    )
-}
-
 fn spaced(words: Prose) -> Prose {
     if words.0.is_empty() { words } else { prose![" ", words] }
-}
-
-fn tuple(terms: impl IntoIterator<Item = Term>) -> Prose {
-    match Vec::from_iter(terms) {
-        terms if terms.len() == 1 => Prose::joined(terms, ""),
-        terms => prose!["(", Prose::joined(terms, ", "), ")"],
-    }
 }
 
 /// " for 1 <= k <= 3", with the kinds of the variables that are not natural.
@@ -39,7 +25,7 @@ fn clause(name: &Name, Clause { patterns, guard: range, body, .. }: &Clause) -> 
         Pattern::Numeral(value) => i64::from(*value).into(),
         Pattern::Variable { name, offset } => Term::from(name) + i64::from(*offset),
     });
-    prose![call(name, arguments).equals(body.clone()), guard(range)]
+    prose![Term::called(name, arguments).equals(body.clone()), guard(range)]
 }
 
 fn game(name: &Name, game: &Game) -> Prose {
@@ -47,12 +33,12 @@ fn game(name: &Name, game: &Game) -> Prose {
     let kind = if game.coordinates.len() == 1 { " is a natural number" } else { " are natural numbers" };
     let positions =
         (!game.positions.is_empty()).then(|| prose![" with ", Formula::all(game.positions.iter().cloned())]);
-    let moves = game.moves.iter().map(|x| prose!["to ", tuple(x.target.iter().cloned()), guard(&x.choices)]);
+    let moves = game.moves.iter().map(|x| prose!["to ", Prose::tuple(x.target.iter().cloned()), guard(&x.choices)]);
     let moves = if game.moves.is_empty() { prose!["nowhere"] } else { Prose::joined(moves, ", or ") };
     let over = (game.over != Formula::Truth(false)).then(|| prose![" There is no move when ", &game.over, "."]);
     prose![
         "In the game ",
-        call(name, here()),
+        Term::called(name, here()),
         ", ",
         Prose::list(here(), "and"),
         kind,
@@ -125,7 +111,7 @@ pub(super) fn question(problem: &Problem, place: usize, finding: &Finding) -> Op
             let rows = table.range.conditions.iter().flat_map(Formula::conjuncts);
             let rows = match Formula::all(rows.filter(|x| !table.conditions.contains(x))) {
                 list @ Formula::In { .. } => prose![list],
-                other => prose![tuple(table.variables.iter().map(Term::from)), " with ", other],
+                other => prose![Prose::tuple(table.variables.iter().map(Term::from)), " with ", other],
             };
             let holds = if range.0.is_empty() { range } else { prose![" that holds ", range] };
             prose!["For each ", rows, ", find a closed form for ", &table.term, holds, "."]
@@ -149,7 +135,7 @@ pub(super) fn question(problem: &Problem, place: usize, finding: &Finding) -> Op
             prose!["Find all ", unknowns, " such that ", claim, "."]
         }
         (Content::Solve { game, position }, _) => {
-            let start = call(game, position.iter().cloned());
+            let start = Term::called(game, position.iter().cloned());
             match Vec::from_iter(position.iter().flat_map(Term::free_variables).map(|name| Term::from(&name))) {
                 free if free.is_empty() => prose!["Who wins ", start, ", and how?"],
                 free => prose!["For which ", Prose::list(free, "and"), " does the player to move lose ", start, "?"],

@@ -58,6 +58,11 @@ impl Deref for Links {
 }
 
 impl Links {
+    /// Changes only how the user's functions are written.
+    pub fn rename(&mut self, names: &crate::logic::Renaming) {
+        self.links.iter_mut().for_each(|link| link.term = link.term.renamed(names));
+    }
+
     pub fn reasons(&mut self) -> impl Iterator<Item = &mut Prose> {
         self.links.iter_mut().map(|link| &mut link.reason)
     }

@@ -171,6 +171,14 @@ impl Prose {
         if self.0.is_empty() { self } else { prose![words, self] }
     }
 
+    /// "(a, b)", or just "a".
+    pub fn tuple(terms: impl IntoIterator<Item = Term>) -> Self {
+        match Vec::from_iter(terms) {
+            terms if terms.len() == 1 => Self::joined(terms, ""),
+            terms => prose!["(", Self::joined(terms, ", "), ")"],
+        }
+    }
+
     /// "a, b and c", with the given last word.
     pub fn list<T: Into<Prose>>(items: impl IntoIterator<Item = T>, last: &str) -> Self {
         let items: Vec<Prose> = items.into_iter().map(Into::into).collect();
