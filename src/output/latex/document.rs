@@ -52,7 +52,8 @@ pub(crate) fn document(handout: &Handout) -> String {
     let page = Page { detail: handout.detail, width: if is_whole { PAGE_WIDTH } else { FRAGMENT_WIDTH }, depth: 0 };
     let mut parts = vec![format!("{}\n{SETTINGS}", if is_whole { PREAMBLE } else { r"\par\begingroup" })];
     for sheet in &handout.sheets {
-        parts.extend(is_whole.then(|| format!(r"\section*{{\raggedright {}}}", roman(handout.heading(sheet)))));
+        parts
+            .extend(is_whole.then(|| format!(r"\section*{{\raggedright\boldmath {}}}", roman(handout.heading(sheet)))));
         parts.extend(sheet.items.iter().map(|item| match item {
             Item::Comment(words) => format!(r"\bigskip{{\slshape {}\par}}", line(words, page.width)),
             Item::Definitions(words) => format!(r"\bigskip {}", line(words, page.width)),
@@ -75,7 +76,7 @@ struct Page {
 impl Page {
     fn problem(self, problem: &Problem) -> String {
         let Problem { preamble, headline, diagnostics, objections, working, .. } = problem;
-        let mut parts = vec![format!(r"\subsection*{{\raggedright {}}}", roman(&problem.caption()))];
+        let mut parts = vec![format!(r"\subsection*{{\raggedright\boldmath {}}}", roman(&problem.caption()))];
         parts.extend(preamble.iter().map(|words| large_line(words, self.width) + KEEP));
         let claim = large_line(&headline.claim, self.width);
         // If the line must break, it is best broken before the range.
@@ -171,7 +172,10 @@ impl Page {
     }
 
     fn section(self, Section { title, body }: &Section) -> String {
-        match self.indented(SECTION_INDENT) {
+        // A sentence that only leads to displays is an ordinary paragraph.
+        let is_display = |block: &&Block| matches!(block, Block::Line(_) | Block::Aim(_) | Block::Chain { .. });
+        let is_plain = width_of(title) > LONGEST_HEADING && self.shown(body).iter().all(is_display);
+        match self.indented(SECTION_INDENT).filter(|_| !is_plain) {
             Some(page) => {
                 let item = page.blocks(&format!(r"\item\relax {}", page.title(title)), body);
                 format!("{SECTION}\n{item}\n\\end{{list}}")

@@ -29,6 +29,10 @@ const WIDEST_NUMERATOR: usize = 48;
 /// A fraction or root wider than this is written along the line, for the same reason.
 const WIDEST_STACK: usize = 56;
 
+/// The columns of a piecewise term are broken to these widths.
+const WIDEST_VALUE: usize = 44;
+const WIDEST_CONDITION: usize = 30;
+
 /// `\nmid` would need amssymb.
 const DOES_NOT_DIVIDE: &str = r"\mathrel{\mkern-3mu\not\mkern3mu\mid}";
 
@@ -185,19 +189,28 @@ fn large_operator(series: &Series) -> Math {
     ]
 }
 
+/// A long value or condition takes several rows, since no line can break within the brace.
 fn brace(term: &Term) -> Math {
-    let row = |Case { value, words, condition }| {
-        (Math::from(value), math![Math::words(words), condition.as_ref().map(Math::from).unwrap_or_default()])
-    };
-    let rows = cases(term).into_iter().map(row).collect_vec();
-    let width = rows.iter().map(|(value, condition)| value.width() + condition.width() + 4).max().unwrap_or(0);
-    // Cases are set at the size of text, unless they ask for more.
-    let (style, end) =
-        if rows.iter().any(|(value, _)| value.is_tall()) { (r"\displaystyle ", TALL_ROW_END) } else { ("", r" \\ ") };
-    let row =
-        |(value, condition): &(Math, Math)| format!("{style}{value} & {}", Math::within_text(&condition.to_string()));
-    let rows = rows.iter().map(row).join(end);
-    Math::symbol(&format!(r"\begin{{cases}} {rows} \end{{cases}}"), width).at_least(Height::Display)
+    let (mut code, mut widths, mut after_tall) = (String::new(), [0, 0], None);
+    for Case { value, words, condition } in cases(term) {
+        let value = Math::from(value);
+        let condition = math![Math::words(words), condition.as_ref().map(Math::from).unwrap_or_default()];
+        widths =
+            [widths[0].max(value.width().min(WIDEST_VALUE)), widths[1].max(condition.width().min(WIDEST_CONDITION))];
+        // Cases are set at the size of text, unless they ask for more.
+        let style = if value.is_tall() { r"\displaystyle " } else { "" };
+        let values = value.lines(WIDEST_VALUE);
+        let conditions = std::iter::repeat_n(String::new(), values.len() - 1).chain(condition.lines(WIDEST_CONDITION));
+        for (place, condition) in conditions.enumerate() {
+            if let Some(was_tall) = after_tall.replace(value.is_tall()) {
+                code += if was_tall || value.is_tall() { TALL_ROW_END } else { r" \\ " };
+            }
+            let indent = if place == 0 { "" } else { r"\quad " };
+            let line = values.get(place).map_or("", String::as_str);
+            code += &format!("{style}{indent}{line} & {}", Math::within_text(&condition));
+        }
+    }
+    Math::symbol(&format!(r"\begin{{cases}} {code} \end{{cases}}"), widths[0] + widths[1] + 4).at_least(Height::Display)
 }
 
 fn builtin(function: Builtin, arguments: &[Term]) -> Math {

@@ -28,12 +28,14 @@ const SPELLINGS: [(&str, &str); 15] = [
 const MARKDOWN_SPELLINGS: [(&str, &str); 3] = [(r"\,", r"\ "), (r"\_", r"}\underline{\ }\text{"), ("*", "∗")];
 
 /// Only a display can hold `\\`, so elsewhere cases run along the line.
-const CASES_IN_LINE: [(&str, &str); 5] = [
+const CASES_IN_LINE: [(&str, &str); 7] = [
+    (r"\displaystyle ", ""),
+    (r" &  \\ \quad ", " "),
+    (r" \\ \quad  & ", " "),
     (r"\begin{cases} ", r"\bigl("),
     (" & ", r"\ "),
     (r" \\ ", r";\ "),
     (r" \end{cases}", r"\bigr)"),
-    (r"\displaystyle ", ""),
 ];
 
 fn respelt(code: &str, spellings: &[(&str, &str)]) -> String {
