@@ -31,6 +31,7 @@ const EXAMPLES: &[Example] = examples![
     "power-sums",
     "race-to-100",
     "recurrences",
+    "school-algebra",
     "sequences",
     "spot-the-mistake",
     "sums-and-products",

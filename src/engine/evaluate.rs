@@ -1,13 +1,21 @@
 //! The methods that need no idea: exact evaluation of a term, or of a claim at every point.
 
+use itertools::Itertools;
+
 use super::remainder;
+use crate::kernel::Evaluator;
 use crate::kernel::{Answer, Budget, Failure, Goal, Point, Proof};
 use crate::logic::{Formula, Substitution, Term};
+use crate::logic::{Range, Relation};
+use crate::solver::matching::atoms;
+use crate::solver::working::Prose;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
 
 /// Past this many steps, a closed form is likely to be quicker than adding up.
 const SHORT: u64 = 200_000;
+/// The most values that are listed.
+const MAX_ROWS: usize = 16;
 const LONG: u64 = Budget::KERNEL;
 
 pub(super) fn evaluated(answer: Answer, derivation: Derivation) -> Solution {
@@ -46,27 +54,73 @@ pub(super) fn closed_claim(context: Context, goal: &Goal) -> Search<Solution> {
     if !goal.range.variables.is_empty() || !matches!(evaluator.truth(&goal.claim, &point), Ok(true)) {
         return Err(GaveUp::Stuck("the claim is not true on sight".to_owned()));
     }
-    let mut value = |side: &Term| evaluator.value(side, &point).map_or_else(|_| side.clone(), |x| (&x).into());
-    let working = match goal.claim.map_terms(&mut value) {
-        Formula::Compare(left, _, right) if left == right => prose!["Both sides are ", left, "."],
-        values => prose!["Evaluated exactly, it says that ", values, "."],
-    };
-    Ok(evaluated(Answer::Holds, vec![Block::Paragraph(working)]))
+    Ok(evaluated(Answer::Holds, worked_out(context, &mut evaluator, &goal.claim)))
+}
+
+/// The values of the sums, calls and remainders in a true claim with no variable, and then of its sides.
+fn worked_out(context: Context, evaluator: &mut Evaluator, claim: &Formula) -> Derivation {
+    if !context.wants_working() {
+        return Vec::new();
+    }
+    let mut value = |term: &Term| evaluator.value(term, &Point::new()).map_or_else(|_| term.clone(), |x| (&x).into());
+    let (mut working, mut sides) = (Vec::new(), Vec::new());
+    claim.for_terms(&mut |side| sides.push(side.clone()));
+    working.extend(sides.iter().flat_map(|side| remainder::working(context, side)));
+    let parts = atoms(claim).into_iter().rev().filter(|atom| !sides.contains(atom) && working.is_empty());
+    let parts = parts.map(|atom| (value(&atom), atom)).filter(|(value, atom)| value != atom && is_short(value));
+    let parts = Prose::list(parts.map(|(value, atom)| atom.equals(value)).take(MAX_ROWS), "and");
+    working.extend((!parts.0.is_empty()).then(|| Block::Paragraph(prose!["Here ", parts, "."])));
+    working.push(Block::Paragraph(match (claim, claim.map_terms(&mut value)) {
+        (Formula::Compare(side, Relation::Eq, other), Formula::Compare(value, ..)) if *other == value => {
+            prose!["Working out ", side, " gives ", value, "."]
+        }
+        (_, Formula::Compare(left, _, right)) if left == right => prose!["Both sides are ", left, "."],
+        (_, Formula::Divides(d, n)) if is_short(&n) && !d.is_zero() => {
+            prose!["Indeed ", n.equals(Term::Mul([d.clone(), value(&(&n / &d))].into())), "."]
+        }
+        (_, values) => prose!["In numbers, the claim is that ", values, ", which is true."],
+    }));
+    working
+}
+
+fn is_short(value: &Term) -> bool {
+    value.as_rational().is_none_or(|x| x.bits() < 100)
+}
+
+/// The value of each term of a formula at some points, if these are few and the values short.
+pub(super) fn table(context: Context, formula: &Formula, range: &Range, points: &[Point]) -> Option<Block> {
+    let mut terms = range.variables.iter().map(|variable| Term::from(&variable.name)).collect_vec();
+    formula.for_terms(&mut |term| terms.extend((!term.free_variables().is_empty()).then(|| term.clone())));
+    let (terms, mut evaluator) = (terms.into_iter().unique().collect_vec(), context.evaluator(SHORT));
+    let mut cell =
+        |term, point| Some(Term::from(&evaluator.value(term, point).ok()?)).filter(is_short).map(Prose::from);
+    let is_apt =
+        (1..=MAX_ROWS).contains(&points.len()) && terms.len() > range.variables.len() && context.wants_working();
+    let rows = points.iter().map(|point| terms.iter().map(|term| cell(term, point)).collect());
+    Some(Block::Table {
+        rows: is_apt.then(|| rows.collect::<Option<_>>())??,
+        header: terms.into_iter().map_into().collect(),
+    })
 }
 
 /// A claim that is true at each of finitely many points.
 pub(super) fn finite_range(context: Context, goal: &Goal) -> Search<Solution> {
-    let mut count = 0u64;
-    let holds = context.evaluator(LONG).enumerate(&goal.range, &Point::new(), &mut |evaluator, point| {
+    let (mut count, mut first, mut evaluator) = (0u64, Vec::new(), context.evaluator(LONG));
+    let holds = evaluator.enumerate(&goal.range, &Point::new(), &mut |evaluator, point| {
         count += 1;
+        first.extend((first.len() <= MAX_ROWS).then(|| point.clone()));
         evaluator.holds(&goal.claim, point)
     });
-    let working = match (holds, count) {
+    let opening = match (holds, count) {
         (Ok(true), 0) => prose!["The range has no point."],
-        (Ok(true), 1) => prose!["The claim was evaluated exactly."],
-        (Ok(true), _) => prose![format!("The claim was evaluated exactly at each of the {count} points of the range.")],
+        (Ok(true), _) if goal.range.variables.is_empty() => {
+            return Ok(evaluated(Answer::Holds, worked_out(context, &mut evaluator, &goal.claim)));
+        }
+        (Ok(true), 1) => prose!["The range has one point, and the claim holds there."],
+        (Ok(true), _) => prose![format!("The range has {count} points. Work out the claim at each: it holds at all.")],
         (Err(failure), _) if goal.range.variables.is_empty() => return Err(gave_up(failure)),
         _ => return Err(GaveUp::Stuck("the claim cannot be evaluated at every point".to_owned())),
     };
-    Ok(evaluated(Answer::Holds, vec![Block::Paragraph(working)]))
+    let table = table(context, &goal.claim, &goal.range, &first);
+    Ok(evaluated(Answer::Holds, [Block::Paragraph(opening)].into_iter().chain(table).collect()))
 }

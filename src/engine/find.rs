@@ -46,16 +46,19 @@ pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Sea
     };
     let working = match (tried, undefined) {
         (0, _) => prose!["The range has no point."],
-        (1, _) => prose!["The condition was evaluated exactly at the one point of the range."],
+        (1, _) => prose![format!("The range has one point, and the condition holds at {outcome}.")],
         _ => prose![
-            format!("The condition was evaluated exactly at each of the {tried} points of the range. "),
+            format!("The range has {tried} points. Work out the condition at each. "),
             format!("It holds at {outcome}"),
             if undefined == 0 { Prose::default() } else { prose![format!(", and is undefined at {undefined}")] },
             "."
         ],
     };
     let listed = found.iter().map(|values| values.iter().map(Term::from).collect()).collect();
-    Ok(evaluated(Answer::Solutions(listed), vec![Block::Paragraph(working)]))
+    let names = range.variables.iter().map(|variable| variable.name.clone());
+    let points = found.into_iter().map(|values| names.clone().zip(values).collect()).collect_vec();
+    let table = super::evaluate::table(context, claim, range, &points);
+    Ok(evaluated(Answer::Solutions(listed), [Block::Paragraph(working)].into_iter().chain(table).collect()))
 }
 
 /// Names the first unknown that stays unbounded once those before it have values.

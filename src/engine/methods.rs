@@ -15,6 +15,7 @@ use crate::methods::sums::zeilberger;
 use crate::solver::Phase::{Decide, Exhaust, Induct, Routine, Safe};
 use crate::solver::induction;
 use crate::solver::rules::{cases, connectives, normal_form, stronger, terms};
+use crate::solver::working::{Block, prose};
 use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, refute, series};
 
 const NUMBERS: &[Subject] = &[Subject::Numbers];
@@ -41,6 +42,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a glance", Safe, NUMBERS, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, NUMBERS, evaluate::closed_claim),
+        rule("solving", Routine, NUMBERS, solver::solving::by_solving),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
         rule("cancelling", Safe, NUMBERS, normal_form::cancel),
@@ -66,24 +68,25 @@ pub(super) static METHODS: Methods = Methods {
         rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
         rule("a premise", Safe, NOT_GAMES, connectives::implication),
         rule("both parts", Safe, NOT_GAMES, connectives::conjunction),
+        rule("a little algebra", Routine, NUMBERS, solver::by_little_algebra),
+        rule("definedness", Safe, NUMBERS, stronger::definedness),
         rule("a shift", Safe, NUMBERS, normal_form::shift),
         rule("rearranging", Safe, NOT_GAMES, normal_form::rearrange),
         rule("fewer conditions", Safe, NUMBERS, stronger::fewer_conditions),
         rule("a sharper bound", Safe, NUMBERS, stronger::sharper_bound),
         rule("short sums", Safe, NUMBERS, cases::of_sums),
         rule("values beyond a bound", Decide, NUMBERS, cases::beyond_a_bound),
-        explaining(rule("algebra", Routine, NUMBERS, solver::by_algebra)),
+        rule("algebra", Routine, NUMBERS, solver::by_algebra),
         rule("algebra with unknowns", Routine, &[Subject::Sequences, Subject::Games], solver::by_algebra),
         rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
         rule("earlier statements", Routine, NUMBERS, induction::corollary),
         rule("term by term", Routine, NOT_GAMES, series::prove),
-        rule("definedness", Safe, NUMBERS, stronger::definedness),
         rule("a closed form", Safe, NUMBERS, terms::closed_form),
         rule("a definition", Routine, NUMBERS, terms::unfold),
         rule("a square", Safe, NUMBERS, terms::square),
         rule("the sign of each term", Safe, NUMBERS, stronger::termwise_sign),
         rule("an order", Safe, NUMBERS, stronger::order),
-        explaining(rule("induction", Induct, NUMBERS, induction::prove)),
+        rule("induction", Induct, NUMBERS, induction::prove),
         rule("induction with earlier statements", Induct, NUMBERS, induction::from_earlier),
         rule("both directions", Safe, NOT_GAMES, connectives::equivalence),
         rule("one alternative", Safe, NOT_GAMES, connectives::disjunction),
@@ -96,6 +99,18 @@ pub(super) static METHODS: Methods = Methods {
     ],
     closed_forms: &[recurrences::closed_form, sums::closed_form, zeilberger::closed_form],
 };
+
+/// What is tried first where the exercise asks for an induction.
+static INDUCTIONS: &[Rule] = &[
+    rule("a glance", Safe, NUMBERS, refute::at_a_glance),
+    rule("induction on an equation", Induct, NUMBERS, induction::equation::prove),
+    rule("induction on a multiple", Induct, NUMBERS, divisibility::by_induction),
+    rule("estimates", Induct, NUMBERS, inequalities::by_induction),
+    rule("assumptions", Induct, SEQUENCES, sequences::prove),
+    rule("creative telescoping", Decide, NUMBERS, zeilberger::prove),
+    rule("induction", Induct, NUMBERS, induction::prove),
+    rule("induction with any step", Induct, NOT_GAMES, induction::on_demand::prove),
+];
 
 /// One way to settle a whole statement.
 pub(super) struct Method<'a> {
@@ -119,12 +134,24 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
     match content {
         Content::Prove { claim, range, .. } => {
             let goal = Goal { claim: claim.clone(), range: range.clone() };
-            let each = |rule: &'static Rule| {
+            let subject = context.subject(&goal);
+            let each = |rule: &'static Rule, is_second_best: bool| {
                 let goal = goal.clone();
-                Method { explains: rule.explains, ..method(rule.name, move |context| (rule.run)(context, &goal)) }
+                let search = move |context: Context| {
+                    let mut solution = (rule.run)(if is_second_best { context.as_subgoal() } else { context }, &goal)?;
+                    if is_second_best && solution.answer.point().is_none() {
+                        let remark = prose!["No proof by a single induction was found. Here is another."];
+                        solution.derivation.insert(0, Block::Paragraph(remark));
+                    }
+                    Ok(solution)
+                };
+                Method { explains: rule.explains, ..method(rule.name, search) }
             };
             context.open(&goal);
-            context.rules(&goal).map(each).collect()
+            let demanded =
+                INDUCTIONS.iter().filter(|rule| context.demands_induction() && rule.subjects.contains(&subject));
+            let others = context.rules(&goal).map(|rule| each(rule, context.demands_induction()));
+            demanded.map(|rule| each(rule, false)).chain(others).collect()
         }
         Content::Derive { term, range, method: by } => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };

@@ -4,6 +4,7 @@ mod audit;
 mod evaluate;
 mod find;
 mod finding;
+mod impasse;
 mod meaning;
 mod methods;
 mod overlaps;
@@ -22,7 +23,7 @@ use itertools::Itertools;
 
 pub use audit::Audit;
 pub(crate) use audit::{Ruling, audit};
-pub(crate) use finding::{Assertion, Citation, Conclusion, Settlement};
+pub(crate) use finding::{Assertion, Conclusion, Settlement};
 pub use finding::{Finding, Verdict};
 pub(crate) use meaning::unclear;
 pub(crate) use review::{Quotation, Review};
@@ -169,6 +170,12 @@ impl Task<'_, '_> {
                 Err(reason @ GaveUp::Limit(..)) => limit = limit.or(Some(reason.to_string())),
                 Err(reason) => reasons.extend(method.explains.then(|| reason.to_string())),
             }
+        }
+        if let (Content::Prove { claim, range, .. }, None) = (content, &limit)
+            && claim.outcomes().is_empty()
+            && let Ok(impasse) = self.impasse(&Goal { claim: claim.clone(), range: range.clone() })
+        {
+            reasons = impasse.around(reasons);
         }
         match limit {
             Some(limit) => Conclusion::Error(self.diagnostic(limit, "this is past a limit")),

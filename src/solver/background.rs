@@ -104,20 +104,24 @@ impl Prover<'_> {
         calls
     }
 
+    /// The values that the variables among the arguments of `call` have in those calls.
+    pub fn recursive_instances(&self, call: &Application) -> Vec<Substitution> {
+        let instance = |inner: &Application| {
+            let pairs = call.arguments.iter().zip(&inner.arguments);
+            Substitution::from_iter(pairs.filter_map(|(outer, inner)| match outer {
+                Term::Variable(name) => Some((name.clone(), inner.clone())),
+                _ => None,
+            }))
+        };
+        self.inner_calls(call).iter().map(instance).unique().collect()
+    }
+
     /// Proves `statement` by assuming it at each call that the definition of `call` makes to itself.
     /// The arguments of `call` are variables.
     pub fn follow_recursion(&mut self, statement: &Formula, call: &Application) -> Search<Lemma> {
         let stuck = || super::GaveUp::Stuck(format!("the claim does not follow the recursion of {}", call.name));
         let (function, _) = self.context.theory.instantiate(call).ok_or_else(stuck)?;
-        let instance = |inner: &Application| {
-            Substitution::from_iter(call.arguments.iter().zip(&inner.arguments).filter_map(
-                |(outer, inner)| match outer {
-                    Term::Variable(name) => Some((name.clone(), inner.clone())),
-                    _ => None,
-                },
-            ))
-        };
-        let instances = self.inner_calls(call).iter().map(instance).unique().collect_vec();
+        let instances = self.recursive_instances(call);
         let unfolded = self.axiom(Axiom::Unfold(Term::Apply(call.clone().into())))?;
         self.descend(statement, &call.arguments[function.index.ok_or_else(stuck)?], &instances, &[unfolded])
     }

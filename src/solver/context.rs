@@ -201,6 +201,19 @@ impl<'t> Context<'t> {
         Self { last_phase: self.last_phase.min(phase), ..self }
     }
 
+    /// The induction that the exercise asks for, unless this is a subgoal.
+    pub fn demand(self) -> Option<&'t crate::logic::Induction> {
+        self.theory.problem.statements.get(self.statement)?.induction.as_ref().filter(|_| self.depth == 0)
+    }
+
+    pub fn as_subgoal(self) -> Self {
+        Self { depth: self.depth + 1, ..self }
+    }
+
+    pub fn demands_induction(self) -> bool {
+        self.demand().is_some()
+    }
+
     /// Whether the budget or the time has run out.
     pub fn has_stopped(self) -> bool {
         self.solver.is_some_and(|solver| solver.account.charge(0).is_err())
@@ -257,7 +270,7 @@ impl<'t> Context<'t> {
             _ => {
                 memo.borrow_mut().insert(goal.clone(), Memo::Open(self.last_phase, self.depth));
                 // The memo may hand this solution to a caller that wants its working.
-                let inner = Self { depth: self.depth + 1, is_silent: false, ..self };
+                let inner = Self { is_silent: false, ..self.as_subgoal() };
                 let rules = self.rules(goal).filter(|rule| rule.phase <= self.last_phase);
                 let found = rules.take_while(|_| !self.has_stopped()).find_map(|rule| (rule.run)(inner, goal).ok());
                 if found.is_none() && self.has_stopped() {

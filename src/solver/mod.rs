@@ -1,6 +1,8 @@
 //! General proof search. Nothing here is trusted: it only writes proofs for the kernel.
 
 mod abbreviations;
+pub(crate) mod argument;
+mod arrange;
 mod background;
 
 mod by_algebra;
@@ -20,6 +22,7 @@ pub(crate) mod rules;
 pub(crate) mod samples;
 pub(crate) mod series;
 pub(crate) mod shifts;
+pub(crate) mod solving;
 pub(crate) mod squares;
 mod tableau;
 mod terms;
@@ -30,7 +33,7 @@ pub(crate) mod working;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use by_algebra::{by_algebra, ring_identity};
+pub(crate) use by_algebra::{by_algebra, by_little_algebra, ring_identity};
 pub(crate) use context::{Context, Methods, Phase, Rule, Solver, Stop, Subject};
 pub(crate) use deduction::{Deduction, letter};
 pub(crate) use effort::{Effort, unless_stuck};
@@ -186,7 +189,7 @@ impl<'t> Prover<'t> {
         premise: &Lemma,
         build: impl Fn(usize) -> Step + 'static,
     ) -> Search<Lemma> {
-        let line = self.record(Inference::From(premise.line, Box::new(build)));
+        let line = self.record(Inference::From(premise.line, formula.clone(), Box::new(build)));
         Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
     }
 
@@ -256,6 +259,8 @@ impl<'t> Prover<'t> {
         let formula = self.context.theory.duties(goal)?.formula();
         let Proof::Deduction { formulas, steps } = proof else { return self.axiom(Axiom::Evaluate(formula)) };
         let line = self.record(Inference::Import { formulas, steps });
+        // Its working may be shown even where its conclusion turns out not to be needed.
+        self.shown.extend(self.context.wants_working().then_some(line));
         let line = self.record(Inference::Conclude(formula.clone(), vec![line]));
         Ok(Lemma { prop: self.normaliser.prop(&formula)?, formula, line })
     }

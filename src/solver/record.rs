@@ -1,8 +1,9 @@
 //! Inferences as the search makes them, and the writing out of those that a proof needs.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Lemma, Prover};
+use super::{Lemma, Prover, Search};
 use crate::algebra::Poly;
 use crate::kernel::{Axiom, Literal, Node, Proof, Prop, Step, Summand};
 use crate::logic::Formula;
@@ -33,14 +34,14 @@ pub(super) enum Inference {
         formulas: Vec<Formula>,
         steps: Vec<Step>,
     },
-    From(LineId, Box<dyn Fn(usize) -> Step>),
+    From(LineId, Formula, Box<dyn Fn(usize) -> Step>),
 }
 
 impl Inference {
-    fn premises(&self) -> &[LineId] {
+    pub fn premises(&self) -> &[LineId] {
         match self {
             Self::Logic { from, .. } | Self::Conclude(_, from) => from,
-            Self::From(premise, _) => std::slice::from_ref(premise),
+            Self::From(premise, ..) => std::slice::from_ref(premise),
             Self::Combine(_) | Self::Integer(_) | Self::Axiom(_) | Self::Import { .. } => &[],
         }
     }
@@ -103,6 +104,22 @@ impl Prover<'_> {
         move |lemma| needed.get(lemma.line.0) == Some(&true)
     }
 
+    /// What a line states. A clause is left unwritten.
+    pub(super) fn lemma_at(&mut self, line: LineId) -> Search<Lemma> {
+        let formula = match &self.lines[line.0] {
+            Inference::Logic { one_of, .. } => Err(one_of.clone()),
+            Inference::Combine(multiples) => Err(multiples.iter().flat_map(|x| &x.of).map(|&x| !x).unique().collect()),
+            Inference::Conclude(formula, _) | Inference::From(_, formula, _) => Ok(formula.clone()),
+            Inference::Integer(poly) => Ok(self.axiom(Axiom::Integer(self.term(poly)))?.formula),
+            Inference::Axiom(axiom) => Ok(self.axioms[axiom].formula.clone()),
+            Inference::Import { .. } => Ok(Formula::Truth(true)),
+        };
+        Ok(match formula {
+            Ok(formula) => Lemma { prop: self.normaliser.prop(&formula)?, formula, line },
+            Err(clause) => Lemma { prop: self.normaliser.any(clause), formula: Formula::Truth(true), line },
+        })
+    }
+
     fn needed(&self, last: LineId, others: &[LineId]) -> Vec<bool> {
         let end = others.iter().fold(last, |end, &line| end.max(line));
         let mut needed = vec![false; end.0 + 1];
@@ -152,7 +169,7 @@ impl Prover<'_> {
                     Step::Axiom(Axiom::Integer(self.term(poly)))
                 }
                 Inference::Axiom(axiom) => Step::Axiom(axiom.clone()),
-                Inference::From(_, build) => build(from[0]),
+                Inference::From(.., build) => build(from[0]),
             };
             steps.push(step);
         }

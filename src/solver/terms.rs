@@ -1,6 +1,9 @@
 //! From normal forms back to terms.
 
+use crate::kernel::{Node, Prop, Sign, Signed};
+use crate::logic::Formula;
 use std::cmp::Reverse;
+use std::mem::discriminant;
 
 use itertools::Itertools;
 
@@ -69,6 +72,28 @@ impl Prover<'_> {
             terms.swap(0, 1);
         }
         Term::add_all(terms.into_iter().map(|(monomial, c)| self.monomial_term(monomial, c)))
+    }
+
+    /// What a comparison says, in the form that the kernel combines.
+    pub fn signed(&self, prop: Prop) -> Option<Signed> {
+        Some(match (self.normaliser.node(prop), prop.is_negated()) {
+            (Node::NonNegative(poly), false) => Signed { poly: poly.clone(), sign: Sign::NonNegative },
+            (Node::NonNegative(poly), true) => Signed { poly: -poly, sign: Sign::Positive },
+            (Node::Zero(poly), false) => Signed { poly: poly.clone(), sign: Sign::Zero },
+            (Node::Zero(poly), true) => Signed { poly: poly.clone(), sign: Sign::NonZero },
+            _ => return None,
+        })
+    }
+
+    /// The parts of a formula that equal `term` once multiplied out.
+    pub fn spellings(&mut self, formula: &Formula, term: &Term) -> Search<Vec<Term>> {
+        let (wanted, mut parts) = (self.poly(term)?, Vec::new());
+        formula.walk(&mut |part| parts.extend((discriminant(part) == discriminant(term)).then(|| part.clone())));
+        Ok(parts.into_iter().unique().filter(|part| self.poly(part).is_ok_and(|poly| poly == wanted)).collect())
+    }
+
+    pub fn has_fraction(&self, poly: &Poly) -> bool {
+        poly.variables().into_iter().any(|var| matches!(self.atom(var), Atom::Inverse(_)))
     }
 
     /// The term multiplied out.

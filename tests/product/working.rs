@@ -81,3 +81,38 @@ fn a_finite_list_has_an_end() {
     says("game G(n) { move n - 1 } solve G", "n = 0, 2, 4, 6, 8, 10, 12, 14, ... Every");
     says("game G(n) { over when n >= 10 move n + 1 move n + 2 } solve G(0)", "aim for 4, 7, 10.");
 }
+
+#[test]
+fn the_general_prover_names_its_multipliers_squares_and_cases() {
+    says("prove y = 3 for real x, y, 2x + y = 7, x + y = 5", "Subtract 2x + y = 7 from twice x + y = 5.");
+    says("prove y >= 1 for real x, y, y = x^2 - 4x + 5", "(x - 2)^2 >= 0");
+    says("prove abs(x) >= x for real x", "Case x < 0. Then abs(x) = -x.");
+    says("prove floor(x) <= y for real x, y, x <= y", "floor(x) <= x");
+}
+
+#[test]
+fn a_hypothesis_that_is_not_needed_is_not_mentioned() {
+    let text = working("prove x > 1 for real x, y, z, z > 7, x > y, y > 1");
+    let argument = text.split("proved").nth(1).unwrap();
+    assert!(argument.contains("x > y") && !argument.contains('z'), "{argument}");
+}
+
+#[test]
+fn an_induction_is_given_where_it_is_asked_for() {
+    for claim in ["n^2 + 1 > n", "2 | n^2 + n", "(n + 1)^2 - n^2 = 2n + 1", "30 | n^5 - n", "abs(n - 3) <= n + 3"] {
+        says(&format!("prove {claim} by induction"), "Proof by induction on n.");
+    }
+    says("prove 2 | m*n*(m + n) by induction on n", "Proof by induction on n.");
+    assert!(!working("prove n^2 + 1 > n").contains("induction"));
+}
+
+#[test]
+fn an_unknown_says_what_was_proved_and_where_it_stopped() {
+    let finding = crate::last_finding("prove 2^n > n and digitsum(10, 2^n) <= 3n + 1");
+    let message = finding.message().unwrap();
+    assert!(
+        message.starts_with("it is proved that 2^n > n, and that digitsum(10, 2^n) <= 3n + 1 at n = 0;"),
+        "{message}"
+    );
+    assert!(message.contains("stopped at the step from n to n + 1") && message.contains("proof by induction on n"));
+}

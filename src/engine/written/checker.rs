@@ -51,11 +51,14 @@ impl<'t> Checker<'t> {
         let (branch, mut derivation) = self.block(scope, place, steps)?;
         let lemma = self.conclude(&branch, &[], &target, title)?;
         let shown = target.map_terms(&mut |term| self.prover.collect_brackets(term));
-        derivation.push(Block::Paragraph(match (steps.is_empty(), branch.cases.is_empty()) {
-            (true, _) => prose!["Algebra and arithmetic show that ", shown, "."],
-            (_, true) => prose!["So ", shown, "."],
-            _ => prose!["So ", shown, " in each case, and by routine in any other."],
-        }));
+        if steps.is_empty()
+            && self.context().wants_working()
+            && let Ok((_, working)) = self.prover.aside(|prover| prover.explain(&branch.scope.given, &shown, &[]))
+        {
+            return Ok((lemma, working));
+        }
+        let each = if branch.cases.is_empty() { "" } else { " in every case" };
+        derivation.push(Block::Paragraph(prose!["So ", shown, each, "."]));
         Ok((lemma, derivation))
     }
 
@@ -75,7 +78,7 @@ impl<'t> Checker<'t> {
                     }
                     cases.push(Branch { condition, ..case });
                     let title = prose!["Case ", written, "."];
-                    let routine = || vec![Block::Paragraph(prose!["This is routine."])];
+                    let routine = || vec![Block::Paragraph(prose!["Here the claim needs no further step."])];
                     derivation.push(Block::section(title, if working.is_empty() { routine() } else { working }));
                 }
                 ProofStep::Base(..) => {}

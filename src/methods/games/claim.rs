@@ -95,16 +95,8 @@ fn by_strategy(oracle: &mut Oracle, goal: &Goal, mentions: &[Mention]) -> Search
         let losing = losing_at(oracle, game, position);
         conditions.extend(losing.map(|losing| prose![named(game, position), " is losing exactly when ", losing]));
     }
-    let proof = oracle.sparingly(|prover| {
-        prover.cases = CASES;
-        prover.finish(goal, &lemmas)
-    });
     let mut derivation = strategies(oracle);
     let conditions = Prose::list(conditions, "and");
-    if let Ok(proof) = proof {
-        derivation.push(Block::Paragraph(prose!["So ", conditions, ". The claim follows by algebra and arithmetic."]));
-        return Ok(Solution { answer: Answer::Holds, proof, derivation });
-    }
     let mut without_outcomes = |formula: &Formula| {
         formula.map_literals(&mut |literal| match literal {
             Formula::Outcome { game, position, outcome } if let Some(losing) = losing_at(oracle, game, position) => {
@@ -119,7 +111,12 @@ fn by_strategy(oracle: &mut Oracle, goal: &Goal, mentions: &[Mention]) -> Search
     };
     let mut rest = goal.with_claim(without_outcomes(&goal.claim));
     rest.range.conditions = goal.range.conditions.iter().map(&mut without_outcomes).collect();
-    let (lemma, working) = oracle.prover.subgoal(&rest)?;
+    let given = oracle.context().theory.duties(&rest)?.hypothesis;
+    let by_algebra = oracle.sparingly(|prover| {
+        prover.cases = CASES;
+        prover.argue(&given, &rest.claim, &[]).map(|argument| (argument.lemma, argument.working))
+    });
+    let (lemma, working) = by_algebra.or_else(|_| oracle.prover.subgoal(&rest))?;
     lemmas.push(lemma);
     derivation.push(Block::Paragraph(prose!["So ", conditions, ", and the claim comes to this:"]));
     derivation.extend([Block::Aim(rest.claim)].into_iter().chain(working));

@@ -112,6 +112,9 @@ pub(crate) fn by_algebra(context: Context, goal: &Goal) -> Search<Solution> {
 pub(crate) fn by_induction(context: Context, goal: &Goal) -> Search<Solution> {
     settle(context, goal, |prover, parts, hypothesis, schemes| {
         let growing = parts.iter().flat_map(|part| growing_parts(&part.gap())).collect_vec();
+        if prover.context.demands_induction() {
+            return schemes.iter().find_map(|scheme| induct(prover, scheme).ok()).ok_or_else(stuck);
+        }
         let mut schemes = schemes.iter().filter(|scheme| growing.iter().any(|part| part.mentions(&scheme.n)));
         let proved = schemes.find_map(|scheme| {
             let has_moving_base = |part: &Term| matches!(part, Term::Pow(base, _) if base.mentions(&scheme.n));

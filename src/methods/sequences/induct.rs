@@ -23,10 +23,12 @@ impl Assumptions<'_> {
     pub fn prove(&mut self, goal: &Goal) -> Search<Proved> {
         let given = self.prover.context.theory.duties(goal)?.hypothesis;
         let claim = goal.claim.map_terms(&mut |term| self.prover.write_out(term));
-        if let Some(proved) = self.directly(&given, &claim)? {
+        let is_free = !self.prover.context.demands_induction();
+        if is_free && let Some(proved) = self.directly(&given, &claim)? {
             return Ok(Some(proved));
         }
-        if matches!(claim, Formula::Compare(_, Relation::Eq, _))
+        if is_free
+            && matches!(claim, Formula::Compare(_, Relation::Eq, _))
             && let Some(proved) = self.by_linearity(&given, &claim)?
         {
             return Ok(Some(proved));

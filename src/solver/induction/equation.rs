@@ -79,15 +79,7 @@ fn step(prover: &mut Prover, scheme: &Scheme, open: &Term, formula: &Term) -> Se
 
 /// Puts `new` for each part of `term` that equals `old` once multiplied out.
 fn swap(prover: &mut Prover, term: &Term, old: &Term, new: &Term) -> Search<Term> {
-    let (wanted, mut parts) = (prover.poly(old)?, Vec::new());
-    term.walk(&mut |part| parts.extend((std::mem::discriminant(part) == std::mem::discriminant(old)).then_some(part)));
-    let mut swapped = term.clone();
-    for part in parts {
-        if prover.poly(part)? == wanted {
-            swapped = swapped.swap(part, new);
-        }
-    }
-    Ok(swapped)
+    Ok(prover.spellings(&term.integer(), old)?.iter().fold(term.clone(), |term, part| term.swap(part, new)))
 }
 
 /// The line that lets a reader check the algebra: the common factor taken out, or all collected.

@@ -2,12 +2,15 @@
 
 use itertools::Itertools;
 
-use super::unfold::{order, unfold};
+use super::unfold::order;
 use super::{Scheme, solution};
-use crate::kernel::{Answer, Goal};
-use crate::logic::{Builtin, Term};
-use crate::solver::matching::{atoms, cited};
-use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::kernel::Goal;
+use crate::kernel::{Axiom, induction_hypothesis};
+use crate::logic::{Builtin, Formula, Term};
+use crate::solver::Lemma;
+use crate::solver::argument::Argument;
+use crate::solver::matching::atoms;
+use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Context, GaveUp, Prover, Search, Solution};
 
 /// A step that needs more cases than this is rarely found at all.
@@ -27,17 +30,13 @@ pub(crate) fn from_earlier(context: Context, goal: &Goal) -> Search<Solution> {
 pub(crate) fn corollary(context: Context, goal: &Goal) -> Search<Solution> {
     let mut prover = Prover::new(context);
     prover.cases = CASES;
-    let proof = prover.recalling(&goal.claim, |prover| prover.finish(goal, &[]))?;
-    let mut derivation = vec![Block::Paragraph(prose!["This follows by algebra from what was proved before:"])];
-    for place in cited(&proof) {
-        let theorem = context.theory.theorem(place);
-        derivation.extend(
-            theorem
-                .and_then(|theorem| context.theory.goal(place, theorem.answer()).ok())
-                .map(|goal| Block::Aim(goal.claim)),
-        );
-    }
-    Ok(Solution { answer: Answer::Holds, proof, derivation })
+    prover.recalling(&goal.claim, |prover| directly(prover, goal, &[]))
+}
+
+fn directly(prover: &mut Prover, goal: &Goal, lemmas: &[Lemma]) -> Search<Solution> {
+    let Argument { lemma, working, .. } =
+        prover.argue(&prover.context.theory.duties(goal)?.hypothesis, &goal.claim, lemmas)?;
+    solution(prover, goal, &lemma, working)
 }
 
 fn search(prover: &mut Prover, goal: &Goal) -> Search<Solution> {
@@ -48,41 +47,30 @@ fn search(prover: &mut Prover, goal: &Goal) -> Search<Solution> {
         let deepest = order(prover, &simple)?.max(if has_fibonacci { 2 } else { 1 });
         for (delay, order) in DELAYS.into_iter().cartesian_product([1, deepest].into_iter().dedup().collect_vec()) {
             let scheme = simple.of_order(order, delay);
-            let Some(step) = prover.attempt(&scheme.given(), &scheme.wanted(), &[])? else { continue };
-            let working = working(prover, &scheme)?;
-            if let Ok((lemma, derivation)) = scheme.conclude(prover, &step, working, &[]) {
+            let wanted = scheme.claim_at(prover, scheme.reach);
+            prover.check_time()?;
+            let Ok(step) = prover.argue(&scheme.given(), &wanted, &[]) else { continue };
+            if let Ok((lemma, derivation)) = scheme.conclude(prover, &step.lemma, step.working, &[]) {
+                // Where the hypothesis did nothing, it only brought the terms at n - 1 into view.
+                let earlier = scheme.claim_at(prover, -1);
+                let view = prover.prove(&earlier.implies(earlier.clone()), &[])?;
+                if !prover.context.demands_induction()
+                    && prover.holds(&scheme.scope(), &scheme.wanted())
+                    && let Ok(direct) = directly(prover, goal, &[view])
+                {
+                    return Ok(direct);
+                }
                 return solution(prover, goal, &lemma, derivation);
             }
         }
     }
     if prover.has_rules()
-        && let Ok(proof) = prover.finish(goal, &[])
+        && !prover.context.demands_induction()
+        && let Ok(direct) = directly(prover, goal, &[])
     {
-        let reason =
-            prose!["This follows from the signs of its terms, and their being integers, which induction shows."];
-        return Ok(Solution { answer: Answer::Holds, proof, derivation: vec![Block::Paragraph(reason)] });
+        return Ok(direct);
     }
     along_recursion(prover, goal)
-}
-
-/// The definitions that the step uses, and what it shows.
-fn working(prover: &mut Prover, scheme: &Scheme) -> Search<Derivation> {
-    let mut definitions = Vec::new();
-    for atom in atoms(&scheme.claim) {
-        let Some(unfolded) = unfold(prover, scheme, &atom) else { continue };
-        let equation = scheme.shifted(prover, &atom, scheme.reach).equals(unfolded.term);
-        if let Some(lemma) = prover.attempt(&scheme.scope(), &equation, &[])? {
-            definitions.push(prover.display(&scheme.scope(), &equation, &[lemma]));
-        }
-    }
-    let wanted = Block::Aim(scheme.claim_at(prover, scheme.reach));
-    let next = scheme.variable() + scheme.reach;
-    Ok(if definitions.is_empty() {
-        vec![Block::Paragraph(prose!["Algebra then gives the claim at ", next, ":"]), wanted]
-    } else {
-        let then = Block::Paragraph(prose!["With the hypothesis, algebra then gives the claim at ", next, ":"]);
-        [vec![Block::Paragraph(prose!["By definition,"])], definitions, vec![then, wanted]].concat()
-    })
 }
 
 /// Strong induction that assumes the claim wherever a recurrence calls itself, its other arguments included.
@@ -96,15 +84,15 @@ fn along_recursion(prover: &mut Prover, goal: &Goal) -> Search<Solution> {
         let Ok(lemma) = prover.follow_recursion(&statement, call) else { continue };
         let inner = prover.inner_calls(call).into_iter().map(|call| Term::Apply(call.into()));
         let inner = inner.map(|call| prover.collect_brackets(&call)).unique().collect_vec();
-        let body = prose![
-            "Assume the claim for ",
-            Prose::list(inner, "and"),
-            ". In each clause of the definition of ",
-            &atom,
-            ", the claim then follows by algebra."
-        ];
+        let assumed = prover.recursive_instances(call).into_iter().map(|at| induction_hypothesis(&statement, n, &at));
+        let given = theory.duties(goal)?.hypothesis.and(Formula::all(assumed));
+        let unfolded = prover.axiom(Axiom::Unfold(atom.clone()))?;
+        let mut body = vec![Block::Paragraph(prose!["Assume the claim for ", Prose::list(inner, "and"), "."])];
+        body.extend(
+            prover.aside(|prover| prover.argue(&given, &goal.claim, &[unfolded])).map_or(Vec::new(), |x| x.working),
+        );
         let title = prose!["Proof by strong induction on ", n, "."];
-        return solution(prover, goal, &lemma, vec![Block::section(title, vec![Block::Paragraph(body)])]);
+        return solution(prover, goal, &lemma, vec![Block::section(title, body)]);
     }
     Err(GaveUp::Stuck("no induction step was found".to_owned()))
 }

@@ -3,6 +3,7 @@
 mod descent;
 pub(crate) mod equation;
 mod general;
+pub(crate) mod on_demand;
 mod scheme;
 pub(crate) mod unfold;
 

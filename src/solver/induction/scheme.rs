@@ -32,7 +32,9 @@ impl Scheme {
         let hypothesis = prover.context.theory.duties(goal)?.hypothesis;
         let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
         let mut schemes = Vec::new();
-        for variable in goal.range.variables.iter().filter(|v| v.domain != Domain::Real && claim.mentions(&v.name)) {
+        let demanded = prover.context.demand().and_then(|induction| induction.on.as_ref());
+        let variables = goal.range.variables.iter().filter(|v| demanded.is_none_or(|name| *name == v.name));
+        for variable in variables.filter(|v| v.domain != Domain::Real && claim.mentions(&v.name)) {
             let Some(first) = prover.least_value(&goal.range.formula(), &variable.name)? else { continue };
             schemes.push(Self::simple(hypothesis.clone(), &variable.name, first, claim.clone()));
         }

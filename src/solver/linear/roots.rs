@@ -36,6 +36,11 @@ pub(crate) fn roots(polynomial: &Poly) -> Result<Vec<Root>, Unsolved> {
     Ok(roots)
 }
 
+/// The roots of a squarefree polynomial in `var` alone, if all are real and need at most square roots.
+pub(crate) fn simple_roots_in(factor: &Poly, var: Var) -> Result<Vec<Poly>, Unsolved> {
+    simple_roots(&factor.substitute(var, &X.into()))
+}
+
 fn simple_roots(factor: &Poly) -> Result<Vec<Poly>, Unsolved> {
     let coefficients = factor.coefficients_in(X);
     let leading = coefficients.last().and_then(Poly::as_constant).ok_or(Unsolved::HardRoots)?;

@@ -168,7 +168,7 @@ pub(crate) fn rearrange(context: Context, goal: &Goal) -> Search<Solution> {
     if claim.to_string() == goal.claim.to_string() {
         return Err(inapplicable());
     }
-    by_way_of(context, goal, &goal.with_claim(claim.clone()), prose!["The claim says that ", claim, "."])
+    by_way_of(context, goal, &goal.with_claim(claim.clone()), prose!["Rearranged, the claim is that ", claim, "."])
 }
 
 fn size(formula: &Formula) -> usize {

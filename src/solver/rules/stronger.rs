@@ -100,7 +100,10 @@ pub(crate) fn definedness(context: Context, goal: &Goal) -> Search<Solution> {
     let mut open = Vec::new();
     for part in duties.defined.conjuncts().into_iter().unique() {
         let is_own = part.free_variables().iter().all(|name| goal.range.domain(name).is_some());
-        if is_own && prover.briefly(&duties.hypothesis.implies(part.clone()), &[])?.is_none() {
+        if is_own
+            && prover.truth(&part).is_none()
+            && prover.briefly(&duties.hypothesis.implies(part.clone()), &[])?.is_none()
+        {
             // The first way of being defined is the plain one, such as being whole where a fraction would do.
             let plain = if let Formula::Or(ways) = &part { ways.first().cloned() } else { None };
             open.push(plain.filter(|way| refute::survives(context, &goal.with_claim(way.clone()))).unwrap_or(part));

@@ -7,7 +7,7 @@ use crate::algebra::{Number, Poly};
 use crate::kernel::{Axiom, Goal};
 use crate::logic::{Builtin, Formula, Property, Term};
 use crate::solver::matching::atoms;
-use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, Lemma, Prover, Search, Solution};
 
 /// The goal from `claim` with `new` in place of `old`, given a lemma that the two are equal.
@@ -70,8 +70,8 @@ pub(crate) fn unfold(context: Context, goal: &Goal) -> Search<Solution> {
             if body != written
                 && let Some(lemma) = prover.attempt(&given, &atom.equals(&body), &steps)?
             {
-                let equation = atom.equals(prover.collect_brackets(&body));
-                equations.push(prover.display(&given, &equation, std::slice::from_ref(&lemma)));
+                let plain = atom.equals(prover.collect_brackets(&body));
+                equations.push(prover.line(&given, &plain, std::slice::from_ref(&lemma))?);
                 lemmas.push(lemma);
             }
         }
@@ -79,10 +79,12 @@ pub(crate) fn unfold(context: Context, goal: &Goal) -> Search<Solution> {
     if lemmas.is_empty() {
         return Err(inapplicable());
     }
-    let lemma = prover.prove(&given.implies(claim), &lemmas)?;
-    let [opening, ending] =
-        ["By definition,", "The claim follows by algebra."].map(|x| vec![Block::Paragraph(prose![x])]);
-    conclude(prover, goal, &[lemma], [opening, equations, ending].concat())
+    let (lemma, working) =
+        prover.explain(&given.and(Formula::all(equations.iter().map(|x| x.formula().clone()))), &claim, &[])?;
+    lemmas.push(lemma);
+    let is_claim = equations.iter().any(|equation| *equation.formula() == goal.claim);
+    let opening = Block::Paragraph(prose!["By definition, ", Prose::list(equations, "and"), "."]);
+    conclude(prover, goal, &lemmas, [opening].into_iter().chain(working.into_iter().filter(|_| !is_claim)).collect())
 }
 
 /// A polynomial is a square if it is the square of one that is always an integer.

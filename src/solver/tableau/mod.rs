@@ -284,15 +284,8 @@ impl<'p, 't> Tableau<'p, 't> {
         Cause { lines: lines.into_iter().collect(), from }
     }
 
-    /// What a comparison says, in the form that the kernel combines.
     pub fn signed(&self, prop: Prop) -> Option<Signed> {
-        Some(match (self.prover.normaliser.node(prop), prop.is_negated()) {
-            (Node::NonNegative(poly), false) => Signed { poly: poly.clone(), sign: Sign::NonNegative },
-            (Node::NonNegative(poly), true) => Signed { poly: -poly, sign: Sign::Positive },
-            (Node::Zero(poly), false) => Signed { poly: poly.clone(), sign: Sign::Zero },
-            (Node::Zero(poly), true) => Signed { poly: poly.clone(), sign: Sign::NonZero },
-            _ => return None,
-        })
+        self.prover.signed(prop)
     }
 
     pub fn comparison(&mut self, poly: Poly, sign: Sign) -> Prop {

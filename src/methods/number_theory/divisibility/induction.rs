@@ -51,7 +51,7 @@ fn of_multiple(prover: &mut Prover, goal: &Goal, multiple: &Multiple) -> Search<
                 continue;
             }
             // A polynomial that needs many inductions is quicker by its remainders.
-            let nesting = if is_polynomial { 1 } else { MAX_NESTING };
+            let nesting = if is_polynomial && !prover.context.demands_induction() { 1 } else { MAX_NESTING };
             match induct(prover, &Scheme { reach, ..simple.clone() }, multiple, nesting) {
                 Ok(argument) => return Ok(argument),
                 Err(_) => break,

@@ -41,6 +41,13 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
+pub(crate) fn by_induction(context: Context, goal: &Goal) -> Search<Solution> {
+    let mut prover = Prover::new(context);
+    let written_out = goal.with_claim(goal.claim.map_terms(&mut |term| prover.write_out(term)));
+    let (lemma, derivation) = induction::prove(&mut prover, &written_out)?;
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
+}
+
 /// With no induction: by a quotient, by the multiples that the range gives, or by the remainders of a polynomial.
 pub(crate) fn routinely(context: Context, goal: &Goal) -> Search<Solution> {
     speaks_of_remainders(&goal.claim).then_some(()).ok_or_else(stuck)?;
