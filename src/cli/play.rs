@@ -40,7 +40,10 @@ pub(super) fn play(path: &Path, game: &str, start: &[i64], goes_second: bool) ->
     let question = format!("solve {game}({})", start.iter().join(", "));
     let problem = language::parse(&match &file.statements[file.games[&game].statement].exercise {
         Some(exercise) => {
-            format!("{}\n{question}\n}}", source[..exercise.span.end].strip_suffix('}').unwrap_or(&source))
+            format!(
+                "{}\n{question}\n}}",
+                source[..exercise.span.end].trim_end_matches(';').strip_suffix('}').unwrap_or(&source)
+            )
         }
         None => format!("{source}\n{question}"),
     });

@@ -84,6 +84,11 @@ fn title_and_exercise_may_be_the_users_own_names() {
 }
 
 #[test]
+fn a_semicolon_may_follow_a_title_or_an_exercise() {
+    assert_verdicts("title \"T\"; exercise 1 { compute 1; }; compute 2", &[Proved, Proved]);
+}
+
+#[test]
 fn titles_hold_any_text() {
     let source = "title “Prove \"#1\" {é}” # so\nexercise 2b \"let <b> } \" { compute 1 }";
     assert_has(&run(source).to_text(""), &["Prove \"#1\" {é}\n===", "Exercise 2b (let <b> })\n---"]);

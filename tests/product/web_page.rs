@@ -49,11 +49,12 @@ fn a_small_page_in_full() {
 
 #[test]
 fn the_users_text_stays_text() {
-    let source = "# <script>alert(1)</script> &amp;\nprove n<n^2 for n >= 1\nprove </pre><script>";
+    let source =
+        "title \"</title><script>\"\n# <script>alert(1)</script> &amp;\nprove n<n^2 for n >= 1\nprove </pre><script>";
     let page = run(source).to_html("</title><script>.gnomon");
     assert!(!page.contains("<script") && !page.contains("<merror"), "{page}");
     assert!(page.contains("&lt;script&gt;alert(1)&lt;/script&gt; &amp;amp;"));
-    assert!(page.contains("<title>&lt;/title&gt;&lt;script&gt;.gnomon</title>"));
+    assert!(page.contains("<title>&lt;/title&gt;&lt;script&gt;</title>"));
     assert!(page.contains("<mo>&lt;</mo>"), "{page}");
 }
 

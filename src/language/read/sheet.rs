@@ -28,7 +28,7 @@ pub(in crate::language) fn cuts(source: &str) -> Vec<Cut> {
     let is_own = |word: &str| {
         let uses = parts.iter().filter(|x| x.as_rule() == Rule::heading_word && x.as_str().eq_ignore_ascii_case(word));
         uses.map(|x| span_of(x, 0))
-            .any(|span| !opens_line(source, span) || rest_of_line(source, span).starts_with(['=', '(', ':']))
+            .any(|span| !opens_line(source, span) || text_after(source, span).starts_with(['=', '(', ':']))
     };
     let own = ["title", "exercise"].into_iter().filter(|word| is_own(word)).collect::<Vec<_>>();
     let mut scan = Scan { source, ..Scan::default() };
@@ -59,8 +59,8 @@ fn opens_line(source: &str, span: Span) -> bool {
     source[..span.start].trim_end_matches([' ', '\t', '\u{feff}']).chars().next_back().is_none_or(|c| c == '\n')
 }
 
-/// It may go on to later lines.
-fn rest_of_line(source: &str, span: Span) -> &str {
+/// All the text after `span`, but for the spaces that it starts with.
+fn text_after(source: &str, span: Span) -> &str {
     source[span.end..].trim_start_matches([' ', '\t'])
 }
 
@@ -169,7 +169,8 @@ impl Scan<'_> {
 
     /// A brace that closes nothing of its statement. In the middle of one, it is that statement's own fault.
     fn brace(&mut self, span: Span) {
-        let rest = rest_of_line(self.source, span);
+        let span = Span { end: span.end + usize::from(self.source[span.end..].starts_with(';')), ..span };
+        let rest = text_after(self.source, span);
         let starts_anew = || rest.starts_with(['\n', '\r', '#', '}']) || Grammar::parse(Rule::sequel, rest).is_ok();
         if !opens_line(self.source, span) && !starts_anew() {
             return;
