@@ -14,6 +14,8 @@ mod repair;
 mod review;
 #[cfg(test)]
 pub(crate) mod testing;
+#[cfg(test)]
+mod working_tests;
 mod written;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -226,6 +226,20 @@ impl Prover<'_> {
         self.chain_under(given, plain(&first), links, lemmas).unwrap_or_else(|_| Block::withheld())
     }
 
+    /// Takes the line or chain that ends `derivation` on to an equal term.
+    pub fn continue_chain(&mut self, derivation: &mut Derivation, given: &Formula, term: &Term, lemmas: &[Lemma]) {
+        let Some(block @ (Block::Line(_) | Block::Chain { .. })) = derivation.last_mut() else { return };
+        let reasons = Vec::from_iter(block.proses().into_iter().map(|reason| reason.clone()));
+        let mut steps = Vec::from_iter(block.lines().into_iter().zip(reasons.into_iter().chain([prose![]])));
+        if let Some(Formula::Compare(_, _, last)) = steps.last().map(|(line, _)| line.formula())
+            && last != term
+            && let Ok(line) = self.line(given, &last.equals(term), lemmas)
+        {
+            steps.push((line, prose![]));
+            *block = Block::chain(steps).unwrap_or_else(|| block.clone());
+        }
+    }
+
     /// The name of the statement at `place`.
     pub fn citation(&self, place: usize) -> Prose {
         Citation::of(&self.context.theory.problem.statements[place]).into()

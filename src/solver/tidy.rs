@@ -114,6 +114,36 @@ impl Prover<'_> {
         Term::add_all(parts.map(|(coefficient, term)| times(self.factored(coefficient), term)))
     }
 
+    /// A product with its sign in a leading power of -1, and a numerical divisor in a power of that number:
+    /// `(-1)^(n + 1) n/2` and `2^(n - 1)`. The caller must prove it equal.
+    pub fn with_powers_absorbing(&mut self, term: &Term) -> Term {
+        let (is_negative, size) = if let Term::Neg(size) = term { (true, &**size) } else { (false, term) };
+        let (above, below) = if let Term::Div(a, b) = size { (&**a, (**b).clone()) } else { (size, 1.into()) };
+        let mut factors = if let Term::Mul(factors) = above { factors.to_vec() } else { vec![above.clone()] };
+        let power_of = |base: &Term| {
+            factors.iter().enumerate().find_map(|(place, factor)| match factor {
+                Term::Pow(own, exponent) if **own == *base && exponent.as_rational().is_none() => {
+                    Some((place, (**exponent).clone()))
+                }
+                _ => None,
+            })
+        };
+        if is_negative && let Some((place, exponent)) = power_of(&(-1).into()) {
+            let shifted = [-1, 1].map(|by| self.collect_brackets(&(&exponent + by)));
+            let exponent = shifted.into_iter().rev().min_by_key(|x| x.to_string().len()).unwrap_or(exponent);
+            factors.remove(place);
+            factors.insert(0, Term::from(-1).pow(exponent));
+            Term::mul_all(factors) / below
+        } else if matches!(below, Term::Number(_))
+            && let Some((place, exponent)) = power_of(&below)
+        {
+            factors[place] = below.pow(self.collect_brackets(&(exponent - 1)));
+            if is_negative { -Term::mul_all(factors) } else { Term::mul_all(factors) }
+        } else {
+            term.clone()
+        }
+    }
+
     /// Letters come first, then brackets from the simplest up, then other atoms.
     fn place(&self, base: &Poly) -> impl Ord + use<> {
         let atoms = base.variables().into_iter().map(|var| self.atom_term(var)).collect_vec();

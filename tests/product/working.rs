@@ -116,3 +116,18 @@ fn an_unknown_says_what_was_proved_and_where_it_stopped() {
     );
     assert!(message.contains("stopped at the step from n to n + 1") && message.contains("proof by induction on n"));
 }
+
+#[test]
+fn the_working_gives_the_reason_that_a_person_would() {
+    says("prove m^2 != 2n^2 for n >= 1", "which is odd. These cannot be equal.");
+    says("prove m^3 != 4n^3 for n >= 1", "which leaves the remainder 2 on division by 3.");
+    says("prove gcd(n + 7, 2n + 1) <= 13", "so it divides 2(n + 7) - (2n + 1) = 13.");
+    says("game D(n) { move n - d for d >= 1, d < n, d | n } solve D", "an odd number has only odd divisors");
+    says("derive sum(k*k!, k = 1..n)", "proved Since k*k! = (k + 1)! - k!, the sum telescopes");
+}
+
+#[test]
+fn a_power_takes_in_a_sign_or_a_divisor() {
+    says("derive sum((-1)^(k + 1)*k^2, k = 1..n)", "= (-1)^(n + 1)*n(n + 1)/2 for all");
+    says("derive sum(binomial(n, 2k), k = 0..n) for n >= 1", "= 2^(n - 1) for all");
+}

@@ -315,6 +315,7 @@ impl<'a, 't> Bounding<'a, 't> {
                 signs.implies((q * f + r).compare(wanted.relation, 0))
             })?;
             steps.extend(lemmas.iter().cloned());
+            let for_factor = lemmas.get(1).map(|lemma| prover.citations(lemma).after(" by ")).unwrap_or_default();
             if prover.context.wants_working() {
                 let product = |[q, f]: [Term; 2]| {
                     let signs = of_quotient.map(|relation| q.compare(relation, 0)).into_iter();
@@ -331,7 +332,7 @@ impl<'a, 't> Bounding<'a, 't> {
                 fact.reading.as_ref().map_or(prose!["by ", self.given_name], |fact| prose!["since ", fact, cited]);
             if let Some(factor) = factor.filter(|_| quotient.as_constant().is_none()) {
                 let joint = if fact.reading.is_some() { " and " } else { ", since " };
-                reason = prose![reason, joint, prover.factored(&quotient).compare(factor.relation, 0)];
+                reason = prose![reason, joint, prover.factored(&quotient).compare(factor.relation, 0), for_factor];
             }
             links.insert(0, Link { relation: of_quotient.unwrap_or(Eq), term: prover.factored(&rest.poly), reason });
             return Ok(Some(Shown { lemma, links, steps, remarks }));

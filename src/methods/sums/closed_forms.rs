@@ -14,6 +14,9 @@ use crate::solver::tidy::plain;
 use crate::solver::working::{Block, Derivation, Prose, link, prose};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
 
+/// A longer antidifference is given a name.
+const LONGEST_UNNAMED: usize = 30;
+
 /// A series as it was written, and with its inner series in closed form.
 pub(super) struct Prepared {
     pub written: Term,
@@ -212,22 +215,31 @@ impl Elimination {
                 Detail::Brief => Vec::new(),
             };
             let is_derived = working.iter().any(|block| !matches!(block, Block::Routine(_)));
-            working.push(Block::Paragraph(if is_derived && !found.is_in_one_stage() {
-                let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), index, function.clone());
-                let difference = next(prover, &call, index) - &call;
-                let step = prover.line(&inside, &reduced.body.equals(difference), &step)?;
-                links.insert(0, link(call.replace(index, &past) - call.replace(index, &reduced.low)));
-                prose!["So with ", call.equals(function), " we have ", step, ", and the sum telescopes."]
-            } else {
-                let opening = match is_derived {
-                    true => prose!["So"],
-                    false => {
-                        let equation = plain(&reduced.body).equals(telescoping::difference(later, function.clone()));
-                        prose!["Since ", prover.line(&inside, &equation, &step)?, ","]
-                    }
-                };
-                prose![opening, " the sum telescopes", written_out(prover, reduced, function), "."]
-            }));
+            working.push(Block::Paragraph(
+                if (is_derived && !found.is_in_one_stage()) || function.to_string().len() > LONGEST_UNNAMED {
+                    let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), index, function.clone());
+                    let difference = next(prover, &call, index) - &call;
+                    let step = prover.line(&inside, &reduced.body.equals(difference), &step)?;
+                    links.insert(0, link(call.replace(index, &past) - call.replace(index, &reduced.low)));
+                    prose![
+                        if is_derived { "So with " } else { "With " },
+                        call.equals(function),
+                        " we have ",
+                        step,
+                        ", and the sum telescopes."
+                    ]
+                } else {
+                    let opening = match is_derived {
+                        true => prose!["So"],
+                        false => {
+                            let equation =
+                                plain(&reduced.body).equals(telescoping::difference(later, function.clone()));
+                            prose!["Since ", prover.line(&inside, &equation, &step)?, ","]
+                        }
+                    };
+                    prose![opening, " the sum telescopes", written_out(prover, reduced, function), "."]
+                },
+            ));
             working.push(prover.calculation(scope, written.clone(), links, &[at_ends, lemma.clone()]));
             Ok(working)
         });
@@ -290,7 +302,7 @@ impl Elimination {
     }
 }
 
-/// ": in (T(2) - T(1)) + ... all but two terms cancel", where that is short enough to take in.
+/// ": it is (2! - 1!) + (3! - 2!) + ...", where that is short enough to take in.
 fn written_out(prover: &mut Prover, series: &Series, function: &Term) -> Prose {
     if series.low.as_rational().is_none() || series.high.as_rational().is_some() || function.to_string().len() > 12 {
         return prose![];
@@ -302,7 +314,7 @@ fn written_out(prover: &mut Prover, series: &Series, function: &Term) -> Prose {
         });
         prose!["(", telescoping::difference(later, earlier), ")"]
     });
-    prose![": in ", first, " + ", second, " + ... + ", last, " the inner terms cancel"]
+    prose![": it is ", first, " + ", second, " + ... + ", last]
 }
 
 /// A value of a parameter, allowed by `given`, at which `function` divides by zero whatever the index.

@@ -47,7 +47,16 @@ pub(crate) fn derive(context: Context, term: &Term, range: &Range, method: Optio
         let (value, derivation) = bernoulli::number(&mut prover, m as usize)?;
         return answer(context, prover, Closed { term: value.into(), lemmas: Vec::new(), derivation });
     }
-    let closed = close(&mut prover, term, range, Detail::Worked(method))?;
+    let mut closed = close(&mut prover, term, range, Detail::Worked(method))?;
+    let (given, neater) = (range.formula(), prover.with_powers_absorbing(&closed.term));
+    if neater != closed.term
+        && is_defined(&mut prover, &given, &neater)?
+        && let Some(same) = prover.attempt(&given, &closed.term.equals(&neater), &[])?
+    {
+        closed.lemmas.push(same);
+        prover.continue_chain(&mut closed.derivation, &given, &neater, &closed.lemmas);
+        closed.term = neater;
+    }
     answer(context, prover, closed)
 }
 

@@ -88,8 +88,7 @@ impl Explainer<'_, '_> {
         let chosen = Move { family, choices: forced.clone().unwrap_or(open.choices) };
         let target = self.play(&self.here, &chosen).target;
         let place = self.position(&target);
-        let reasons = self.failures(scene, &target).and_then(|failures| self.with_working(scene, &failures, case));
-        let reasons = reasons.unwrap_or_else(|| prose!["the condition fails"]);
+        let reasons = self.why_winning(scene, family, &target, case).unwrap_or_else(|| prose!["the condition fails"]);
         let choices = self.choices_in_words(&chosen);
         let opening = match (forced, is_alone) {
             (Some(values), false) if !values.is_empty() => {
@@ -104,6 +103,29 @@ impl Explainer<'_, '_> {
             }
         };
         sentences([opening, prose!["There ", reasons, ", so that position is winning."]])
+    }
+
+    /// How `target` fails the condition: by algebra, by what a divisor cannot be, or by an earlier statement.
+    fn why_winning(&mut self, scene: &Scene, family: usize, target: &[Term], case: &[Formula]) -> Option<Prose> {
+        let failures = self.failures(scene, target)?;
+        if failures.iter().all(|failure| self.shows(scene, failure)) {
+            return self.with_working(scene, &failures, case);
+        }
+        let words = self.conditions(&failures)?;
+        let moduli = remainders(&self.losing).into_iter().map(|(_, modulus)| modulus).chain([2.into()]).unique();
+        for (limit, m) in self.limits(family).into_iter().cartesian_product(moduli.collect_vec()) {
+            let Formula::Divides(d, x) = limit else { continue };
+            let narrower = self.assuming(scene, &!Formula::Divides(m.clone(), d));
+            if self.shows(scene, &!Formula::Divides(m.clone(), x.clone()))
+                && failures.iter().all(|x| self.shows(&narrower, x))
+            {
+                return Some(match m == 2.into() {
+                    true => prose![words, ", as an odd number has only odd divisors"],
+                    false => prose![words, ", as ", m, " divides neither ", x, " nor any divisor of it"],
+                });
+            }
+        }
+        Some(prose![words, " by ", self.recalled(scene, &Formula::all(failures))?])
     }
 
     /// The facts in words, with the working of any that follows from `known` by substitution.
@@ -123,7 +145,7 @@ impl Explainer<'_, '_> {
         parts.or_else(|| (!worked.is_empty()).then(|| Prose::list(worked, "and")))
     }
 
-    /// Facts about `target` that rule out every part of the condition.
+    /// Facts about `target`, yet to be proved, that rule out every part of the condition.
     fn failures(&mut self, scene: &Scene, target: &[Term]) -> Option<Vec<Formula>> {
         let there = self.rules.at(target);
         let parts = self.losing.disjuncts();
@@ -141,7 +163,6 @@ impl Explainer<'_, '_> {
             if moved { failures.push(failure) } else { obvious.push(failure) }
         }
         let failures = if failures.is_empty() { obvious } else { failures }.into_iter().unique().collect_vec();
-        (failures.len() <= MOST_REASONS && failures.iter().all(|failure| self.shows(scene, failure)))
-            .then_some(failures)
+        (failures.len() <= MOST_REASONS).then_some(failures)
     }
 }

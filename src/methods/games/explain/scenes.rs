@@ -11,6 +11,8 @@ use crate::kernel::{Budget, Evaluator, Move, Point, Rules, Transition};
 use crate::logic::{Formula, Name, Relation, Substitution, Term};
 use crate::methods::games::strategy::Solved;
 use crate::methods::games::table::parameters;
+use crate::solver::GaveUp;
+use crate::solver::working::Prose;
 use crate::solver::{Effort, Lemma, Prover};
 
 /// What one claim, and all of them together, may cost. An explanation must stay cheaper than the search.
@@ -104,6 +106,20 @@ impl<'a, 't> Explainer<'a, 't> {
             facts: scene.facts.iter().cloned().chain(fact.conjuncts()).collect(),
             samples: scene.samples.iter().filter(|sample| self.is_true(fact, sample)).cloned().collect(),
         }
+    }
+
+    /// The earlier statements from which `fact` follows.
+    pub fn recalled(&mut self, scene: &Scene, fact: &Formula) -> Option<Prose> {
+        let claim = Formula::all(scene.facts.clone()).implies(fact.clone());
+        let lemma = self
+            .prover
+            .aside(|prover| {
+                prover.recalling(fact, |prover| {
+                    prover.briefly(&claim, &[])?.ok_or_else(|| GaveUp::stuck("it does not follow"))
+                })
+            })
+            .ok()?;
+        Some(self.prover.citations(&lemma)).filter(|cited| !cited.0.is_empty())
     }
 
     pub fn choices(&self, family: usize) -> Vec<Name> {

@@ -18,9 +18,9 @@ pub(crate) fn compute(context: Context, term: &Term) -> Search<Solution> {
         let mut hypotheses = Hypotheses::new(&mut prover, &Formula::Truth(true))?;
         hypotheses.constant(term).is_none().then_some(())?;
         let value = Term::from(&hypotheses.value(&written_out)?);
-        let answer = Answer::Equals(value.clone());
-        let (proof, mut derivation) = conclude(hypotheses, &context.theory.goal(context.statement, &answer).ok()?)?;
-        derivation.push(Block::Paragraph(prose!["So ", term.equals(value), "."]));
+        let answer = Answer::Equals(value);
+        let (proof, derivation) = conclude(hypotheses, &context.theory.goal(context.statement, &answer).ok()?)?;
+
         Some(Solution { answer, proof, derivation })
     };
     search().ok_or_else(stuck)

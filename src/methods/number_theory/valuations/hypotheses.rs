@@ -56,19 +56,6 @@ pub(super) fn parts(formula: &Formula) -> (Vec<Formula>, Formula) {
     }
 }
 
-/// `formula`, under the hypotheses of the lemma that concludes it.
-fn line(prover: &mut Prover, formula: &Formula, lemma: &Lemma) -> Block {
-    let (mut given, mut rest) = (Formula::Truth(true), &lemma.formula);
-    while rest != formula
-        && let Formula::Implies(premise, conclusion) = rest
-    {
-        (given, rest) = (given.and((**premise).clone()), conclusion);
-    }
-    let duties = prover.context.theory.obligations(formula, &given.free_variables()).ok();
-    let defined = duties.and_then(|duties| Hypotheses::new(prover, &given)?.defined(&duties, formula));
-    prover.display(&given, formula, &Vec::from_iter(defined.into_iter().chain([lemma.clone()])))
-}
-
 impl<'p, 't> Hypotheses<'p, 't> {
     pub fn new(prover: &'p mut Prover<'t>, given: &Formula) -> Option<Self> {
         let (assumed, decided, relations, expanded, read, tied) = Default::default();
@@ -122,19 +109,6 @@ impl<'p, 't> Hypotheses<'p, 't> {
 
     pub fn note(&mut self, lemma: &Lemma, text: Prose) {
         self.notes.push((lemma.clone(), vec![Block::Paragraph(text)]));
-    }
-
-    /// The working that `last` rests on. Only now are the formulas of its notes made lines, as most go unused.
-    pub fn derivation(&mut self, last: &Lemma) -> Derivation {
-        let (is_used, mut seen) = (self.prover.ancestry(last), FxHashSet::default());
-        let notes = self.notes.iter().filter(|(lemma, blocks)| is_used(lemma) && seen.insert(format!("{blocks:?}")));
-        self.prover.working(|prover| {
-            let blocks = notes.flat_map(|(lemma, blocks)| blocks.iter().map(move |block| (lemma, block)));
-            Ok(Vec::from_iter(blocks.map(|(lemma, block)| match block {
-                Block::Aim(formula) => line(prover, formula, lemma),
-                block => block.clone(),
-            })))
-        })
     }
 
     pub fn prop(&mut self, formula: &Formula) -> Option<Prop> {

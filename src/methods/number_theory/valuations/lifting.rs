@@ -164,7 +164,10 @@ impl Hypotheses<'_, '_> {
             working.push(Block::Paragraph(prose!["Write ", old.equals(&new), "."]));
         }
         let equation = valuation(p, &old).equals(inner.lifted(p, form));
-        let checked = Prose::list(checks(&fact).iter().map(|check| worded(check, true)), "and");
+        // That 4 - 1 is not 0 goes without saying.
+        let is_plain = |check: &Formula| matches!(check, Formula::Compare(..)) && check.free_variables().is_empty();
+        let checked =
+            Prose::list(checks(&fact).iter().filter(|x| !is_plain(x)).map(|check| worded(check, true)), "and");
         let opening = prose!["The hypotheses for lifting the exponent hold: ", checked, ". So"];
         working.extend([Block::Paragraph(opening), Block::Aim(equation.clone())]);
         self.remember(&old.differs_from(0), std::slice::from_ref(&lemma))?;

@@ -4,6 +4,7 @@ mod claims;
 mod compute;
 mod conditions;
 mod expand;
+mod explain;
 mod factorials;
 mod hypotheses;
 mod lifting;
@@ -72,7 +73,7 @@ fn conclude(mut hypotheses: Hypotheses, goal: &Goal) -> Option<(Proof, Derivatio
         [&duties.claim, &duties.defined].map(|x| x.map_terms(&mut |term| hypotheses.prover.inline(term)));
     let lemmas = [hypotheses.settle(&claim)?, hypotheses.defined(&defined, &claim)?];
     let last = hypotheses.prover.conjoin(&duties.formula(), &lemmas).ok()?;
-    let derivation = hypotheses.derivation(&lemmas[0]);
+    let derivation = hypotheses.derivation(&goal.claim, &lemmas);
     Some((hypotheses.prover.write_up(&last), derivation))
 }
 

@@ -167,7 +167,7 @@ impl Hypotheses<'_, '_> {
                     && let Ok(lemma) = self.prover.axiom(Axiom::Earlier(theorem.statement()))
                     && let Ok(instance) = self.prover.instance(&lemma, &with)
                 {
-                    self.whole_rule(p, instance, Some(prose!["By an earlier statement"]));
+                    self.whole_rule(p, instance, Some(prose!["By ", self.prover.citation(theorem.statement())]));
                 }
             }
         }

@@ -157,23 +157,7 @@ impl Closed {
         let lemmas = [self.lemma.clone(), same];
         self.lemma =
             prover.with(Effort::OPAQUE, |prover| prover.prove(&scope.implies(sum.equals(&simpler)), &lemmas))?;
-        // The last line of the working becomes a chain, or grows by a link.
-        let mut steps = self
-            .working
-            .last_mut()
-            .map(Block::lines)
-            .unwrap_or_default()
-            .into_iter()
-            .map(|line| (line, prose![]))
-            .collect_vec();
-        if let Some(Formula::Compare(_, _, last)) = steps.last().map(|(line, _)| line.formula())
-            && *last != simpler
-            && let Ok(line) = prover.line(scope, &last.equals(&simpler), &lemmas)
-        {
-            steps.push((line, prose![]));
-            self.working.pop();
-            self.working.extend(Block::chain(steps));
-        }
+        prover.continue_chain(&mut self.working, scope, &simpler, &lemmas);
         self.value = simpler;
         Ok(())
     }

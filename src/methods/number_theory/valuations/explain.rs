@@ -1,0 +1,146 @@
+//! The working of an argument by valuations: the notes that its proof used, and its conclusion.
+
+use itertools::Itertools;
+
+use super::hypotheses::{Hypotheses, Known, parts};
+use super::{valuation, valuations_in};
+use crate::algebra::{Number, Ordered, Poly};
+use crate::logic::{Builtin, Formula, Relation, Term};
+use crate::solver::matching::atoms;
+use crate::solver::working::{Block, Derivation, Inline, Prose, bracketed, prose};
+use crate::solver::{GaveUp, Lemma, Prover, Search};
+
+/// How many valuations of one side may be taken apart.
+const MAX_REWRITES: usize = 12;
+
+impl Hypotheses<'_, '_> {
+    /// The lemmas are the claim and its definedness. Only now do notes become lines, as most go unused.
+    pub fn derivation(&mut self, claim: &Formula, lemmas: &[Lemma; 2]) -> Derivation {
+        let (Self { notes, state, .. }, is_used) = (&*self, self.prover.ancestry(&lemmas[0]));
+        let notes = notes.iter().filter(|(lemma, _)| is_used(lemma)).unique_by(|(_, blocks)| format!("{blocks:?}"));
+        let (notes, given) = (notes.cloned().collect_vec(), state.given.clone());
+        let relations = state.relations.iter().filter(|known| is_used(&known.lemma)).cloned().collect_vec();
+        self.prover.working(|prover| {
+            if let Ok(counted) = by_counting(prover, &given, claim, &relations) {
+                return Ok(counted);
+            }
+            let mut derivation = Vec::new();
+            for (lemma, blocks) in &notes {
+                for block in blocks {
+                    match block {
+                        Block::Aim(formula) => derivation.extend(lines(prover, formula, lemma)),
+                        block => derivation.push(block.clone()),
+                    }
+                }
+            }
+            let opening = match notes.last().and_then(|(_, blocks)| blocks.last()) {
+                Some(block) if ends_with(block, claim) => return Ok(derivation),
+                Some(_) if notes.len() > 2 => prose!["Together these give "],
+                Some(_) => prose!["So "],
+                None if claim.free_variables().is_empty() => prose!["A direct check shows that "],
+                None => common_divisor(prover, &given, claim)?,
+            };
+            derivation.push(Block::Paragraph(prose![opening, prover.line(&given, claim, lemmas)?, "."]));
+            Ok(derivation)
+        })
+    }
+}
+
+fn ends_with(block: &Block, claim: &Formula) -> bool {
+    match block {
+        Block::Aim(formula) => formula == claim,
+        Block::Paragraph(prose) => prose.0.iter().any(|inline| matches!(inline, Inline::Formula(x) if x == claim)),
+        _ => false,
+    }
+}
+
+/// The parts of `formula`, under the hypotheses of the lemma that concludes it.
+fn lines(prover: &mut Prover, formula: &Formula, lemma: &Lemma) -> Derivation {
+    let (mut given, mut rest) = (Formula::Truth(true), &lemma.formula);
+    while rest != formula
+        && let Formula::Implies(premise, conclusion) = rest
+    {
+        (given, rest) = (given.and((**premise).clone()), conclusion);
+    }
+    let mut blocks = Vec::new();
+    for part in formula.conjuncts() {
+        let (conditions, part) = parts(&part);
+        let given = given.and(Formula::all(conditions.clone()));
+        if !conditions.is_empty() {
+            let opening = if blocks.is_empty() { "if " } else { "and if " };
+            blocks.push(Block::Paragraph(prose![opening, Prose::list(conditions, "and"), ","]));
+        }
+        let lemmas = Vec::from_iter(definedness(prover, &given, &part).into_iter().chain([lemma.clone()]));
+        blocks.push(prover.display(&given, &part, &lemmas));
+    }
+    blocks
+}
+
+fn definedness(prover: &mut Prover, given: &Formula, formula: &Formula) -> Option<Lemma> {
+    let duties = prover.context.theory.obligations(formula, &given.free_variables()).ok()?;
+    Hypotheses::new(prover, given)?.defined(&duties, formula)
+}
+
+/// Two sides differ if their numbers of factors p leave different remainders.
+fn by_counting(prover: &mut Prover, given: &Formula, claim: &Formula, relations: &[Known]) -> Search<Derivation> {
+    let stuck = || GaveUp::stuck("the sides do not differ by a count of factors");
+    let Formula::Compare(a, Relation::Ne, b) = claim else { return Err(stuck()) };
+    let (p, _) = relations.iter().flat_map(|known| valuations_in(&known.formula)).next().ok_or_else(stuck)?;
+    let sides = [a, b].map(|side| valuation(&p, side));
+    let mut counts = sides.clone();
+    for count in &mut counts {
+        for _ in 0..MAX_REWRITES {
+            let rewritten = relations.iter().find_map(|known| match parts(&known.formula).1 {
+                Formula::Compare(old, Relation::Eq, new) if !sides.contains(&new) => {
+                    Some(count.swap(&old, &new)).filter(|next| next != count)
+                }
+                _ => None,
+            });
+            let Some(rewritten) = rewritten else { break };
+            *count = rewritten;
+        }
+    }
+    let counts = [prover.poly(&counts[0])?, prover.poly(&counts[1])?];
+    let varying = counts.iter().map(|count| (count - Poly::from(count.constant_term())).content());
+    let modulus = varying.reduce(|x, y| x.gcd(&y)).and_then(|x| x.to_i64()).filter(|&x| x > 1).ok_or_else(stuck)?;
+    let remainders = counts.iter().filter_map(|count| Some(count.constant_term().to_i64()?.rem_euclid(modulus)));
+    let [first, second] = remainders.collect_array().filter(|[x, y]| x != y).ok_or_else(stuck)?;
+
+    let non_zero = [b, a].into_iter().find_map(|side| prover.line(given, &side.differs_from(0), &[]).ok());
+    let opening = prose!["Suppose that ", a.equals(b), ". As ", non_zero.ok_or_else(stuck)?, ", neither side is 0. "];
+    let mut derivation = vec![Block::Paragraph(prose![opening, "Count the factors ", &p, " on each side."])];
+    let (given, mut lemmas) = (given.and(a.differs_from(0).and(b.differs_from(0))), Vec::new());
+    lemmas.extend(relations.iter().map(|known| known.lemma.clone()));
+    for ((side, count), remainder) in sides.iter().zip(&counts).zip([first, second]) {
+        let equation = side.equals(prover.term(count));
+        lemmas.extend(definedness(prover, &given, &equation));
+        let kind = match (modulus, remainder) {
+            (2, _) => if remainder == 0 { "is even" } else { "is odd" }.to_owned(),
+            (_, 0) => format!("is a multiple of {modulus}"),
+            _ => format!("leaves the remainder {remainder} on division by {modulus}"),
+        };
+        derivation.push(Block::Paragraph(prose![prover.line(&given, &equation, &lemmas)?, ", which ", kind, "."]));
+    }
+    derivation.push(Block::Paragraph(prose!["These cannot be equal."]));
+    Ok(derivation)
+}
+
+/// The words before a claim that took no valuation. A gcd of linear terms divides a number that they combine to.
+fn common_divisor(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Prose> {
+    for atom in atoms(claim) {
+        let Term::Call(Builtin::Gcd, arguments) = &atom else { continue };
+        let [a, b] = [prover.poly(&arguments[0])?, prover.poly(&arguments[1])?];
+        let [x, y] = [&b, &a].map(|poly| Poly::from(poly.leading_coefficient()));
+        let Some(number) = (&x * &a - &y * &b).as_constant().filter(|x| x.is_integer() && !x.is_zero()) else {
+            continue;
+        };
+        let sign = Poly::from(Number::from(number.sign() as i64));
+        let terms = [(x * &sign, &arguments[0]), (-y * &sign, &arguments[1])];
+        let terms = terms.map(|(times, term)| prover.combination([(&times, term.clone())]));
+        let equation = bracketed(terms.into_iter().ordered_by(|term| matches!(term, Term::Neg(_))))
+            .equals(Term::from(&number.abs()));
+        let equation = prover.line(given, &equation, &[])?;
+        return Ok(prose![&atom, " divides both its arguments, so it divides ", equation, ". Hence "]);
+    }
+    Ok(prose!["From the definitions of the functions in it, "])
+}
