@@ -107,17 +107,15 @@ impl Explainer<'_, '_> {
 
     /// How `target` fails the condition: by algebra, by what a divisor cannot be, or by an earlier statement.
     fn why_winning(&mut self, scene: &Scene, family: usize, target: &[Term], case: &[Formula]) -> Option<Prose> {
-        let failures = self.failures(scene, target)?;
-        if failures.iter().all(|failure| self.shows(scene, failure)) {
+        if let Some(failures) = self.failures(scene, target) {
             return self.with_working(scene, &failures, case);
         }
-        let words = self.conditions(&failures)?;
         let moduli = remainders(&self.losing).into_iter().map(|(_, modulus)| modulus).chain([2.into()]).unique();
         for (limit, m) in self.limits(family).into_iter().cartesian_product(moduli.collect_vec()) {
             let Formula::Divides(d, x) = limit else { continue };
             let narrower = self.assuming(scene, &!Formula::Divides(m.clone(), d));
             if self.shows(scene, &!Formula::Divides(m.clone(), x.clone()))
-                && failures.iter().all(|x| self.shows(&narrower, x))
+                && let Some(words) = self.failures(&narrower, target).and_then(|failures| self.conditions(&failures))
             {
                 return Some(match m == 2.into() {
                     true => prose![words, ", as an odd number has only odd divisors"],
@@ -125,7 +123,9 @@ impl Explainer<'_, '_> {
                 });
             }
         }
-        Some(prose![words, " by ", self.recalled(scene, &Formula::all(failures))?])
+        let failures =
+            self.losing.disjuncts().iter().map(|part| denied(part).substitute(&self.rules.at(target))).collect_vec();
+        Some(prose![self.conditions(&failures)?, " by ", self.recalled(scene, &Formula::all(failures))?])
     }
 
     /// The facts in words, with the working of any that follows from `known` by substitution.
@@ -145,7 +145,7 @@ impl Explainer<'_, '_> {
         parts.or_else(|| (!worked.is_empty()).then(|| Prose::list(worked, "and")))
     }
 
-    /// Facts about `target`, yet to be proved, that rule out every part of the condition.
+    /// Facts about `target` that rule out every part of the condition.
     fn failures(&mut self, scene: &Scene, target: &[Term]) -> Option<Vec<Formula>> {
         let there = self.rules.at(target);
         let parts = self.losing.disjuncts();
@@ -163,6 +163,7 @@ impl Explainer<'_, '_> {
             if moved { failures.push(failure) } else { obvious.push(failure) }
         }
         let failures = if failures.is_empty() { obvious } else { failures }.into_iter().unique().collect_vec();
-        (failures.len() <= MOST_REASONS).then_some(failures)
+        (failures.len() <= MOST_REASONS && failures.iter().all(|failure| self.shows(scene, failure)))
+            .then_some(failures)
     }
 }

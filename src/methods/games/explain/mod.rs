@@ -25,8 +25,11 @@ use scenes::{Explainer, Scene};
 
 /// Why the strategy's condition holds exactly at the losing positions, and how to win.
 pub(crate) fn strategy(prover: &mut Prover, solved: &Solved) -> Derivation {
-    let rules = prover.context.theory.rules(&solved.strategy.game).filter(|_| prover.context.wants_working());
-    let Some(rules) = rules else { return Vec::new() };
+    prover.working(|prover| Ok(explain(prover, solved)))
+}
+
+fn explain(prover: &mut Prover, solved: &Solved) -> Derivation {
+    let Some(rules) = prover.context.theory.rules(&solved.strategy.game) else { return Vec::new() };
     let theory = prover.context.theory;
     let earlier = theory.theorems().find(|theorem| {
         let is_same_game =

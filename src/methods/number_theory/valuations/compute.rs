@@ -5,7 +5,6 @@ use super::{conclude, stuck, valuations_in};
 use crate::algebra::Number;
 use crate::kernel::Answer;
 use crate::logic::{Builtin, Formula, Relation, Term};
-use crate::solver::working::{Block, prose};
 use crate::solver::{Context, Prover, Search, Solution};
 
 pub(crate) fn compute(context: Context, term: &Term) -> Search<Solution> {

@@ -165,7 +165,9 @@ impl Hypotheses<'_, '_> {
         }
         let equation = valuation(p, &old).equals(inner.lifted(p, form));
         // That 4 - 1 is not 0 goes without saying.
-        let is_plain = |check: &Formula| matches!(check, Formula::Compare(..)) && check.free_variables().is_empty();
+        let is_plain = |check: &Formula| {
+            matches!(check, Formula::Compare(_, _, x) if x.is_zero() || x.is_one()) && check.free_variables().is_empty()
+        };
         let checked =
             Prose::list(checks(&fact).iter().filter(|x| !is_plain(x)).map(|check| worded(check, true)), "and");
         let opening = prose!["The hypotheses for lifting the exponent hold: ", checked, ". So"];

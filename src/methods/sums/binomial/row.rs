@@ -13,7 +13,7 @@ use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
 use crate::solver::tidy::plain;
 use crate::solver::tidy::times;
-use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::working::{Block, Derivation, bracketed, prose};
 use crate::solver::{Effort, Lemma, Prover, Search};
 
 /// The highest degree of a weight, above and below the line.
@@ -192,15 +192,16 @@ impl Instance {
         Ok((value, prover.with(Effort::OPAQUE, |prover| prover.prove(&scope.implies(equation), &lemmas))?))
     }
 
-    fn reason(&self) -> Block {
-        let (x, y) = (&self.x, &self.y);
+    fn reason(&self, prover: &Prover) -> Block {
+        let [sum, difference] =
+            [self.y.clone(), -self.y.clone()].map(|y| bracketed([self.x.clone(), y]).pow(prover.term(&self.top)));
         let theorem = match self.lower.slope {
-            1 => prose!["By ", BINOMIAL_THEOREM.name, " for the sum of ", x, " and ", y],
+            1 => prose!["By ", BINOMIAL_THEOREM.name, " for ", sum],
             _ => prose![
-                "Expand the powers of the sum and of the difference of ",
-                x,
+                "Expand ",
+                sum,
                 " and ",
-                y,
+                difference,
                 " by ",
                 BINOMIAL_THEOREM.name,
                 ", and add or subtract them so that every second term cancels"
@@ -238,11 +239,10 @@ impl Route for Row {
         let (sum, terms) =
             (Term::from(series.clone()), combination(parts.iter().map(|(_, x)| x.body.clone()).collect()));
         let is_plain = parts.len() == 1 && prover.poly(&series.body)? == prover.poly(&parts[0].1.body)?;
-        let mut reason = String::new();
+
         for (instance, (_, own)) in self.instances.iter().zip(&parts) {
             let (value, lemma) = instance.close(prover, scope, own, &self.bounds)?;
-            let key = format!("{} {} {:?}", instance.x, instance.y, (instance.lower.slope, instance.omitted == [0, 0]));
-            working.extend((std::mem::replace(&mut reason, key) != reason).then(|| instance.reason()));
+            working.push(instance.reason(prover));
             let shown = if is_plain { sum.clone() } else { own.clone().into() };
             working.push(prover.display(scope, &shown.equals(plain(&value)), std::slice::from_ref(&lemma)));
             lemmas.push(lemma);
