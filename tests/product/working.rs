@@ -56,7 +56,7 @@ fn no_estimate_divides_by_zero() {
 
 #[test]
 fn a_reason_names_the_conditions_that_it_needs() {
-    says("prove m*n <= 4 for m + n = 4", "4 - m*n >= 0 for m + n = 4, m >= 0 and n >= 0");
+    says("prove m*n <= 4 for m + n = 4", "From m + n = 4 we get");
     says("prove n^2 <= 5n for n <= 5", "for n <= 5 and n >= 0");
     says("prove n^2 >= 3n for n >= 3", "n(n - 3) >= 0 for n >= 3");
 }

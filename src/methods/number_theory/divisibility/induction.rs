@@ -50,8 +50,8 @@ fn of_multiple(prover: &mut Prover, goal: &Goal, multiple: &Multiple) -> Search<
             if prover.attempt(&later, &simple.hypothesis, &[])?.is_none() {
                 continue;
             }
-            // A polynomial that needs many inductions is quicker by its remainders.
-            let nesting = if is_polynomial && !prover.context.demands_induction() { 1 } else { MAX_NESTING };
+            // A polynomial that needs a second induction is quicker by its remainders.
+            let nesting = if is_polynomial && !prover.context.demands_induction() { 0 } else { MAX_NESTING };
             match induct(prover, &Scheme { reach, ..simple.clone() }, multiple, nesting) {
                 Ok(argument) => return Ok(argument),
                 Err(_) => break,
