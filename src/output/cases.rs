@@ -14,7 +14,7 @@ pub(super) struct Case<'a> {
 /// A term that is not piecewise has one case.
 pub(super) fn cases(term: &Term) -> Vec<Case<'_>> {
     let branches = branches(term);
-    let case = |(place, (value, conditions)): (usize, &(_, Vec<&Formula>))| {
+    let case = |(place, &(value, ref conditions)): (usize, &(_, Vec<&Formula>))| {
         let excludes = |(_, earlier): &(_, Vec<&Formula>)| {
             earlier.iter().cartesian_product(conditions).any(|(one, other)| are_exclusive(one, other))
         };
@@ -25,7 +25,7 @@ pub(super) fn cases(term: &Term) -> Vec<Case<'_>> {
             _ => "else if ",
         };
         let parts = conditions.iter().flat_map(|condition| condition.conjuncts()).collect_vec();
-        Case { value: *value, words, condition: (!conditions.is_empty()).then(|| Formula::all(parts)) }
+        Case { value, words, condition: (!conditions.is_empty()).then(|| Formula::all(parts)) }
     };
     branches.iter().enumerate().map(case).collect()
 }
