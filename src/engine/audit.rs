@@ -60,7 +60,9 @@ fn read(json: &str) -> Result<Certificate, String> {
         format: u32,
     }
     let unreadable = |error: serde_json::Error| {
-        format!("the certificate is {}: {error}", if error.is_eof() { "cut short" } else { "malformed" })
+        // A number that ends after its sign is not reported as an early end.
+        let is_cut = error.is_eof() || json.ends_with('-');
+        format!("the certificate is {}: {error}", if is_cut { "cut short" } else { "malformed" })
     };
     match serde_json::from_str(json).map_err(unreadable)? {
         Header { format: 1..=FORMAT } => serde_json::from_str(json).map_err(unreadable),
