@@ -319,6 +319,7 @@ impl Finding {
             Answer::Holds | Answer::Fails { .. } => None,
             Answer::Equals(term) => Some(term.to_string()),
             Answer::LosingWhen(condition) => Some(condition.substitute(&self.own_names).to_string()),
+            Answer::Where(condition) => Some(condition.to_string()),
             Answer::Position { outcome, .. } => Some(outcome.name().to_owned()),
             Answer::Solutions(solutions) => {
                 let tuple = |values: &Vec<Term>| match &values[..] {
@@ -435,6 +436,9 @@ impl Finding {
                     false => prose![" exactly when ", unknowns, " = ", listed],
                 };
                 Assertion::Sentence(prose![claim, outcome], range)
+            }
+            (Some(Content::Find { claim, range }), Some(Answer::Where(condition))) => {
+                Assertion::Sentence(prose![claim, " exactly when ", condition], range)
             }
             (Some(Content::Prove { claim, range, .. }), _) => Assertion::Claim(claim, range),
             (Some(Content::Derive { term, range, .. }), Some(Answer::Equals(form))) => {

@@ -35,7 +35,10 @@ impl Theory<'_> {
                 let within = Formula::In { value: after.clone(), low: low - 1, high: high.clone() };
                 Formula::all([low.integer(), high.integer(), within]).implies(whole.equals(parts))
             }
-            Axiom::Split { .. } => return Err(Reason::WrongShape),
+            Axiom::Witness { formula: Formula::Quantified(bound), value } => {
+                self.witness(bound, value)?.implies(bound.witnessed())
+            }
+            Axiom::Split { .. } | Axiom::Witness { .. } => return Err(Reason::WrongShape),
             Axiom::Congruence { formula, variable, left, right } => {
                 left.equals(right).implies(formula.replace(variable, left).iff(formula.replace(variable, right)))
             }

@@ -72,6 +72,7 @@ impl Budget {
         let mut result = self.spend(4);
         match formula {
             Formula::Not(inner) => self.weigh_formula(inner, room)?,
+            Formula::Quantified(bound) => self.weigh_formula(&bound.body, room)?,
             Formula::And(parts) | Formula::Or(parts) => parts.iter().try_for_each(|x| self.weigh_formula(x, room))?,
             Formula::Implies(a, b) | Formula::Iff(a, b) => {
                 [a, b].iter().try_for_each(|x| self.weigh_formula(x, room))?

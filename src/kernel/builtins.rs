@@ -6,7 +6,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Budget, Limit, MAX_BITS};
 use crate::algebra::{self, Number, Rational, Var};
-use crate::logic::{Builtin, Name};
+use crate::logic::{Builtin, Name, Term};
 
 /// Why there is no value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +28,8 @@ pub(crate) enum Undefined {
     FractionalBound,
     #[error("`{}` needs {needs}", .function.name())]
     Argument { function: Builtin, needs: &'static str },
+    #[error("a number must be at least {} there", Term::from(.0))]
+    Bound(Number),
     #[error("`{0}` is used outside its definition")]
     OutsideDefinition(Name),
 }
@@ -130,6 +132,26 @@ pub(crate) fn is_prime(x: &Number, budget: &mut Budget) -> Result<bool, Failure>
     if n.bits() <= 81 { Ok(true) } else { Err(Failure::Unsupported("a probable prime is too large to certify")) }
 }
 
+/// Exact where it is rational, or the square root of a rational.
+fn root(order: u32, x: &Number, budget: &mut Budget) -> Result<Number, Failure> {
+    budget.spend((x.bits() / 64).pow(2))?;
+    let exact = |order: u32| {
+        let x = x.as_rational()?;
+        Some(Rational::new(x.numerator().nth_root(order), x.denominator().nth_root(order)))
+            .filter(|r| r.pow(order) == *x)
+    };
+    match exact(order) {
+        Some(root) => Ok(root.into()),
+        None if order.is_multiple_of(2)
+            && let Some(square) = exact(order / 2) =>
+        {
+            builtin(Builtin::Sqrt, &[square.into()], budget)
+        }
+        None if order == 1 => Ok(x.clone()),
+        None => Err(Failure::Unsupported("a root cannot be held exactly")),
+    }
+}
+
 /// By trial division. `n` is at least 2.
 fn least_prime_factor(n: BigInt, budget: &mut Budget) -> Result<BigInt, Limit> {
     let (root, mut divisor) = (algebra::square_root(&n), BigInt::from(2));
@@ -200,6 +222,30 @@ pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budg
         Builtin::Gcd => {
             budget.spend(words(0).min(words(1)).pow(2))?;
             algebra::gcd(&integer(0)?, &integer(1)?).into()
+        }
+        Builtin::Lcm => {
+            budget.spend(words(0) * words(1))?;
+            integer(0)?.lcm(&integer(1)?).into()
+        }
+        Builtin::Bounded if arguments[0] < arguments[1] => return Err(Undefined::Bound(arguments[1].clone()).into()),
+        Builtin::Bounded => arguments[0].clone(),
+        Builtin::Root | Builtin::Totient | Builtin::Mobius if arguments[0] < Number::one() => {
+            return Err(needs("an integer of at least 1"));
+        }
+        Builtin::Root if arguments[1].sign().is_lt() && integer(0)?.is_even() => {
+            return Err(needs("a number that is not negative, or an odd order"));
+        }
+        Builtin::Root => root(count(0)?, &arguments[1], budget)?,
+        Builtin::Totient | Builtin::Mobius => {
+            let (mut rest, mut totient, mut mobius) = (integer(0)?, BigInt::one(), 1i64);
+            while !rest.is_one() {
+                let p = least_prime_factor(rest.clone(), budget)?;
+                let (exponent, others) = remove_factor(rest.clone(), &p);
+                (totient, mobius) =
+                    (totient * (rest / &others / &p) * (p - 1), if exponent == 1 { -mobius } else { 0 });
+                rest = others;
+            }
+            if function == Builtin::Totient { totient.into() } else { mobius.into() }
         }
         Builtin::Xor => (natural(0)? ^ natural(1)?).into(),
         Builtin::Numerator => rational(0)?.numerator().into(),

@@ -40,6 +40,8 @@ pub(crate) enum Answer {
     Equals(Term),
     /// Every solution of a `find`, ascending.
     Solutions(Vec<Vec<Term>>),
+    /// A condition with no quantifier that holds exactly at the solutions of a `find`.
+    Where(Formula),
     /// The condition, on the variables of a `solve`, that holds exactly at the losing positions.
     LosingWhen(Formula),
     /// Who wins from the one position of a `solve`, and by which move.
@@ -106,6 +108,8 @@ pub(crate) enum Step {
     Instance { of: usize, with: Substitution },
     /// The claim holds, because step `from` derives it from instances of smaller measure.
     Induction { claim: Formula, measure: Term, instances: Vec<Substitution>, from: usize },
+    /// A witness of the quantified `formula` gives the conclusion, because step `from` shows that for one called `name`.
+    Obtain { formula: Formula, name: Name, conclusion: Formula, from: usize },
     /// Who wins a game, because step `from` proves the strategy's obligations.
     Strategy { strategy: Strategy, from: usize },
     /// Who wins from one position, by exhaustive play. Step `from` proves that no legal
@@ -139,6 +143,8 @@ pub(crate) enum Axiom {
     Split { series: Term, after: Term },
     /// Equals may replace equals for `variable` in `formula`.
     Congruence { formula: Formula, variable: Name, left: Term, right: Term },
+    /// If `value` is a witness of the quantified `formula`, it has one.
+    Witness { formula: Formula, value: Term },
     /// An earlier statement of the source that has been proved.
     Earlier(usize),
     /// An `assume` that the statement rests on.

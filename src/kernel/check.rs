@@ -136,8 +136,7 @@ impl Theory<'_> {
                     self.establish(*statement, &goal, &suggestion.proof)?;
                 }
             }
-            (Answer::Solutions(listed), Content::Find { claim, range }) => {
-                require(matches!(proof, Proof::Evaluation), Reason::WrongShape)?;
+            (Answer::Solutions(listed), Content::Find { claim, range }) if matches!(proof, Proof::Evaluation) => {
                 self.find(claim, range, listed)?;
             }
             _ => {
@@ -333,6 +332,14 @@ impl Deduction<'_> {
                 instances.iter().try_for_each(|_| self.normaliser.budget.weigh(&copied))?;
                 self.premise(*from, Some(induction_step(claim, measure, instances)))?;
                 self.line(claim.clone())
+            }
+            Step::Obtain { formula, name, conclusion, from } => {
+                let Formula::Quantified(bound) = formula else { return Err(Reason::WrongShape) };
+                let whole = bound.witnessed().implies(conclusion.clone());
+                self.normaliser.budget.weigh(&whole)?;
+                require(!whole.mentions(name) && !formula.mentions(name), Reason::WrongShape)?;
+                self.premise(*from, Some(theory.witness(bound, &name.into())?.implies(conclusion.clone())))?;
+                self.line(whole)
             }
             Step::Strategy { strategy, from } => {
                 let rules = theory.rules(&strategy.game).ok_or(Reason::WrongShape)?;

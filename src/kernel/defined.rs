@@ -27,19 +27,19 @@ impl Theory<'_> {
     /// The extra variables stand for the indices of sums and recurrences, and avoid `taken`.
     pub fn obligations(&self, formula: &Formula, taken: &Names) -> Result<Formula, Limit> {
         let taken = taken.union(&formula.free_variables()).cloned().collect();
-        Definedness { taken: Some(taken), ..Definedness::new(self, true) }.formula(formula)
+        Definedness { taken: Some(taken), ..Definedness::new(self, Exponents::Whole) }.formula(formula)
     }
 
     /// Like `obligations`, but with exponents that need not be integers.
     pub fn lax_obligations(&self, formula: &Formula, taken: &Names) -> Result<Formula, Limit> {
         let taken = taken.union(&formula.free_variables()).cloned().collect();
-        Definedness { taken: Some(taken), ..Definedness::new(self, false) }.formula(formula)
+        Definedness { taken: Some(taken), ..Definedness::new(self, Exponents::Any) }.formula(formula)
     }
 
     /// `formula` with its definedness, and no extra variable. This is exact unless a recurrence
     /// divides by zero or the like: that is not seen, and the result is then weaker.
     pub fn guarded(&self, formula: &Formula) -> Result<Formula, Limit> {
-        Ok(Definedness::new(self, false).formula(formula)?.and(formula.clone()))
+        Ok(Definedness::new(self, Exponents::Any).formula(formula)?.and(formula.clone()))
     }
 
     /// Like `guarded`, but false wherever a fractional power leaves it in doubt.
@@ -47,10 +47,24 @@ impl Theory<'_> {
         Ok(self.domain(formula)?.and(formula.clone()))
     }
 
+    /// Like `guarded`, and exact for powers too, since a quantifier may stand under a negation.
+    pub(super) fn exactly(&self, formula: &Formula) -> Result<Formula, Limit> {
+        Ok(Definedness::new(self, Exponents::Real).formula(formula)?.and(formula.clone()))
+    }
+
     /// The definedness alone of `surely`.
     pub fn domain(&self, formula: &Formula) -> Result<Formula, Limit> {
-        Definedness::new(self, true).formula(formula)
+        Definedness::new(self, Exponents::Whole).formula(formula)
     }
+}
+
+/// Which exponents count as giving a power a value.
+#[derive(Clone, Copy)]
+enum Exponents {
+    Whole,
+    /// Any for a base that is not negative.
+    Real,
+    Any,
 }
 
 struct Definedness<'t> {
@@ -59,14 +73,14 @@ struct Definedness<'t> {
     taken: Option<Names>,
     /// Recurrences that are being shown total, by induction on their descent.
     inside: Vec<Name>,
-    needs_whole_exponents: bool,
+    exponents: Exponents,
     visits: u32,
     depth: usize,
 }
 
 impl<'t> Definedness<'t> {
-    fn new(theory: &'t Theory<'t>, needs_whole_exponents: bool) -> Self {
-        Self { theory, taken: None, inside: Vec::new(), needs_whole_exponents, visits: 0, depth: 0 }
+    fn new(theory: &'t Theory<'t>, exponents: Exponents) -> Self {
+        Self { theory, taken: None, inside: Vec::new(), exponents, visits: 0, depth: 0 }
     }
 
     fn terms<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) -> Result<Formula, Limit> {
@@ -116,7 +130,11 @@ impl<'t> Definedness<'t> {
             Term::Pow(a, b) if matches!(&**b, Term::Number(k) if k.is_integer()) => self.term(a)?,
             Term::Pow(a, b) => {
                 // A fractional power may have a value, so it excuses no point from a range.
-                let whole = if self.needs_whole_exponents { b.integer() } else { Formula::Truth(true) };
+                let whole = match self.exponents {
+                    Exponents::Whole => b.integer(),
+                    Exponents::Real => b.integer().or(a.at_least(0)),
+                    Exponents::Any => Formula::Truth(true),
+                };
                 Formula::all([self.terms([&**a, b])?, whole, b.at_least(0).or(non_zero(a))])
             }
             Term::Call(function, arguments) => self.terms(arguments.iter())?.and(domain(*function, arguments)),
@@ -203,6 +221,14 @@ impl<'t> Definedness<'t> {
             Formula::Or(parts) => self.in_order(parts, |part| !part),
             Formula::Implies(a, b) => Ok(self.formula(a)?.and(a.implies(self.formula(b)?))),
             Formula::Iff(a, b) => Ok(self.formula(a)?.and(self.formula(b)?)),
+            // It always has a value, but `exactly` tells that only of recurrences that are total.
+            Formula::Quantified(bound) if self.taken.is_some() && self.theory.uses_recurrence(&bound.body) => self
+                .with_fresh(std::slice::from_ref(&bound.variable.name), |this, fresh| {
+                    let value = &fresh[&bound.variable.name];
+                    let seeming = Definedness::new(this.theory, Exponents::Real).formula(&bound.at(value))?;
+                    Ok(bound.variable.domain.contains(value).and(seeming).implies(this.formula(&bound.at(value))?))
+                }),
+            Formula::Quantified(_) => Ok(Formula::Truth(true)),
             Formula::Outcome { game, position, .. } => {
                 let rules = self.theory.games.get(game).filter(|rules| rules.game.coordinates.len() == position.len());
                 Ok(self
@@ -244,7 +270,14 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
         Builtin::Binomial => x[1].integer(),
         Builtin::Rising | Builtin::Falling => x[1].natural(),
         Builtin::Fib | Builtin::Lucas => x[0].integer(),
-        Builtin::Gcd => x[0].integer().and(x[1].integer()),
+        Builtin::Root => Formula::all([
+            x[0].integer(),
+            x[0].at_least(1),
+            x[1].at_least(0).or(Formula::Is(x[0].clone(), Property::Odd)),
+        ]),
+        Builtin::Totient | Builtin::Mobius => x[0].integer().and(x[0].at_least(1)),
+        Builtin::Bounded => x[0].at_least(&x[1]),
+        Builtin::Gcd | Builtin::Lcm => x[0].integer().and(x[1].integer()),
         Builtin::Xor => x[0].natural().and(x[1].natural()),
         Builtin::Numerator | Builtin::Denominator => rational(&x[0]),
         Builtin::Valuation => {

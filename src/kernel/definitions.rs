@@ -110,6 +110,10 @@ impl Theory<'_> {
             if !guard.and(clause.body.integer()).outcomes().is_empty() {
                 return Err(fault(clause, "a `let` cannot use the outcome of a game".into()));
             }
+            // A bound variable could pass for the index, and no formula says where a recurrence is undefined.
+            let body = clause.body.integer();
+            let quantified = body.all_literals().into_iter().filter(|x| matches!(x, Formula::Quantified(_)));
+            let guard = guard.and(Formula::all(quantified.cloned()));
             if self.uses_recurrence(&guard) || applied(&guard).iter().any(|name| group.contains(name)) {
                 return Err(fault(clause, "the conditions of a `let` cannot use a recurrence".into()));
             }

@@ -199,6 +199,7 @@ impl<'t> Evaluator<'t> {
                 Ok(x.to_integer().is_some_and(|n| !n.is_negative() && square_root(&n).pow(2) == n))
             }
             Formula::Outcome { .. } => Err(Failure::Unsupported("the outcome of a game needs a proof")),
+            Formula::Quantified(bound) => self.quantified(bound, point),
             Formula::Not(inner) => Ok(!self.truth(inner, point)?),
             Formula::And(parts) => parts.iter().try_fold(true, |all, part| Ok(all && self.truth(part, point)?)),
             Formula::Or(parts) => parts.iter().try_fold(false, |any, part| Ok(any || self.truth(part, point)?)),

@@ -45,7 +45,12 @@ impl Duties {
 impl Theory<'_> {
     pub fn duties(&self, goal: &Goal) -> Result<Duties, Limit> {
         let hypothesis = self.guarded(&goal.range.formula())?;
-        Ok(Duties { hypothesis, defined: self.obligations(&goal.claim, &goal.variables())?, claim: goal.claim.clone() })
+        let mut defined = self.obligations(&goal.claim, &goal.variables())?;
+        // A quantifier in a condition must mean what it says, too.
+        for literal in hypothesis.all_literals().into_iter().filter(|x| matches!(x, Formula::Quantified(_))) {
+            defined = defined.and(self.obligations(literal, &goal.variables())?);
+        }
+        Ok(Duties { hypothesis, defined, claim: goal.claim.clone() })
     }
 
     pub(super) fn content(&self, statement: usize) -> Result<&Content, Reason> {
@@ -67,8 +72,9 @@ impl Theory<'_> {
             is_variable(name) && !["phi", "pi", "e"].contains(&&**name) && !self.is_defined(name, statement)
         };
         let is_free = |name: &str| own.contains(name) || declared.contains(name);
+        let captures = |name: &Name, x: &Term| matches!(x, Term::Apply(call) if call.parameters.contains(&name.into()));
         let is_misread = |term: &Term| match term {
-            Term::Call(Builtin::Factorial | Builtin::Mod, _) => false,
+            Term::Call(Builtin::Factorial | Builtin::Mod | Builtin::Bounded, _) => false,
             Term::Call(function, _) => is_free(function.name()) || self.is_defined(function.name(), statement),
             Term::Apply(call) => {
                 let passes = |own: &Definition| own.parameters.iter().map(Term::from).eq(call.parameters.clone());
@@ -76,14 +82,17 @@ impl Theory<'_> {
                     || !self.is_defined(&call.name, statement)
                     || !self.problem.definitions.get(&call.name).is_some_and(passes)
             }
-            Term::Series(series) => {
-                let captures = |inner: &Term| matches!(inner, Term::Apply(call) if call.parameters.contains(&(&series.index).into()));
-                !is_spare(&series.index) || series.body.contains(captures)
-            }
+            Term::Series(series) => !is_spare(&series.index) || series.body.contains(|x| captures(&series.index, x)),
             _ => false,
         };
         declared.difference(own).all(is_spare)
             && !shown.contains(is_misread)
+            && shown.all_literals().into_iter().all(|literal| match literal {
+                Formula::Quantified(bound) => {
+                    is_spare(&bound.variable.name) && !bound.body.contains(|x| captures(&bound.variable.name, x))
+                }
+                _ => true,
+            })
             && shown.outcomes().iter().all(|outcome| !is_free(outcome.game) && self.is_defined(outcome.game, statement))
     }
 
@@ -104,16 +113,26 @@ impl Theory<'_> {
                 Goal::closed(term.equals(value))
             }
             (Content::Find { claim, range }, Answer::Solutions(solutions)) => {
-                let mut listed = Vec::new();
-                for solution in solutions {
-                    let numerals = solution.iter().all(|value| value.as_rational().is_some());
-                    if solution.len() != range.variables.len() || !numerals {
-                        return Err(Reason::WrongAnswer.into());
-                    }
-                    let values = range.variables.iter().zip(solution);
-                    listed.push(Formula::all(values.map(|(variable, value)| Term::from(&variable.name).equals(value))));
+                let is_fit = |values: &Vec<Term>| {
+                    values.len() == range.variables.len()
+                        && values.iter().all(|value| is_closed_form(value) && value.free_variables().is_empty())
+                };
+                if !solutions.iter().all(is_fit) {
+                    return Err(Reason::WrongAnswer.into());
                 }
-                Goal { claim: claim.iff(Formula::any(listed)), range: range.clone() }
+                let is_at = |values: &Vec<Term>| {
+                    Formula::all(range.variables.iter().zip(values).map(|(x, value)| Term::from(&x.name).equals(value)))
+                };
+                let ascending = solutions.windows(2).map(|pair| precedes(&pair[0], &pair[1]));
+                let solves = self.guarded(&range.formula().and(claim.clone()))?;
+                let variables =
+                    range.variables.iter().map(|x| Variable { domain: Domain::Real, ..x.clone() }).collect();
+                let claim = solves.iff(Formula::any(solutions.iter().map(is_at))).and(Formula::all(ascending));
+                Goal { claim, range: Range { variables, conditions: Vec::new() } }
+            }
+            (Content::Find { claim, range }, Answer::Where(condition)) if is_plain(condition) => {
+                let solves = self.guarded(&Formula::all(range.conditions.iter().cloned()).and(claim.clone()))?;
+                Goal { claim: solves.iff(condition.clone()), range: Range { conditions: Vec::new(), ..range.clone() } }
             }
             (Content::Solve { game, position }, _) => {
                 self.game_goal(game, position, answer).ok_or(Reason::WrongAnswer)?
@@ -124,6 +143,8 @@ impl Theory<'_> {
         let shown = match (answer, self.content(statement)?) {
             (Answer::Equals(form), _) => form.integer(),
             (Answer::Fails { at, .. }, _) => Formula::all(at.values().map(Term::integer)),
+            (Answer::Solutions(all), _) => Formula::all(all.iter().flatten().map(Term::integer)),
+            (Answer::Where(condition), _) => condition.clone(),
             (Answer::LosingWhen(condition), Content::Solve { game, .. }) => {
                 // It is also given in the game's own coordinates.
                 own.extend(self.problem.games[game].coordinates.iter().cloned());
@@ -163,6 +184,17 @@ impl Theory<'_> {
             _ => None,
         }
     }
+}
+
+/// In the order of a dictionary.
+fn precedes(first: &[Term], second: &[Term]) -> Formula {
+    let pairs = first.iter().zip(second).rev();
+    pairs.fold(Formula::Truth(false), |later, (a, b)| a.below(b).or(a.equals(b).and(later)))
+}
+
+fn is_plain(condition: &Formula) -> bool {
+    let is_open = |literal: &&Formula| matches!(literal, Formula::Quantified(_) | Formula::Outcome { .. });
+    !condition.all_literals().iter().any(is_open) && !condition.contains(|part| !is_closed_form(part))
 }
 
 /// No sum, product, power sum or function of the user's.

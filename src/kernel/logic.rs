@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Limit, Normaliser};
 use crate::algebra::Poly;
-use crate::logic::{Formula, Name, Outcome, Property, Relation, Term};
+use crate::logic::{Formula, Name, Outcome, Property, Quantifier, Relation, Term};
 
 /// A numbered [`Node`] or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -42,6 +42,8 @@ pub(crate) enum Node {
     Prime(Poly),
     Square(Poly),
     Outcome(Name, Vec<Poly>, Outcome),
+    /// That some value of the index of this depth makes the proposition true.
+    Exists(usize, Prop),
 }
 
 impl Normaliser<'_> {
@@ -100,7 +102,8 @@ impl Normaliser<'_> {
 
     pub fn prop(&mut self, formula: &Formula) -> Result<Prop, Limit> {
         // A proof states the same few comparisons many times over.
-        let is_kept = self.indices.is_empty() && matches!(formula, Formula::Compare(..) | Formula::Is(..));
+        let is_kept = self.indices.is_empty()
+            && matches!(formula, Formula::Compare(..) | Formula::Is(..) | Formula::Quantified(_));
         if is_kept && let Some(&prop) = self.literals.get(formula) {
             return self.budget.spend(16).map(|()| prop);
         }
@@ -129,6 +132,16 @@ impl Normaliser<'_> {
             Formula::Is(x, Property::Square) => Node::Square(self.poly(x)?),
             Formula::Outcome { game, position, outcome } => {
                 Node::Outcome(game.clone(), position.iter().map(|x| self.poly(x)).try_collect()?, *outcome)
+            }
+            Formula::Quantified(bound) => {
+                let witness = self.theory.witness(bound, &(&bound.variable.name).into())?;
+                self.budget.weigh(&witness)?;
+                self.indices.push(bound.variable.name.clone());
+                let body = self.prop(&witness);
+                self.indices.pop();
+                let exists = self.intern(Node::Exists(self.indices.len(), body?));
+                self.quantified.entry(exists).or_insert_with(|| bound.witnessed());
+                return Ok(if bound.quantifier == Quantifier::Exists { exists } else { !exists });
             }
             Formula::Not(inner) => return Ok(!self.prop(inner)?),
             Formula::And(parts) => return self.all(parts),

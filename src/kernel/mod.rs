@@ -17,6 +17,7 @@ mod goal;
 mod logic;
 mod modular;
 mod normal;
+mod quantifiers;
 mod sequences;
 #[cfg(test)]
 mod tests;

@@ -78,7 +78,9 @@ pub(crate) struct Normaliser<'t> {
     pub nodes: Interner<Node>,
     /// The term that first gave each series or `if`.
     pub origins: FxHashMap<Var, Term>,
-    /// The indices of the series around the current term, outermost first.
+    /// The formula that first gave each `Node::Exists`.
+    pub quantified: FxHashMap<Prop, Formula>,
+    /// The indices of the series and quantifiers around the current term, outermost first.
     pub indices: Vec<Name>,
     depth: usize,
     /// Those terms already done that are slow to do again, and the comparisons.
@@ -133,7 +135,7 @@ impl<'t> Normaliser<'t> {
     pub fn new(theory: &'t Theory<'t>, budget: Budget) -> Self {
         let mut nodes = Interner::new();
         nodes.intern(Node::And(Vec::new()));
-        let (origins, terms, literals, bernoulli) = Default::default();
+        let (origins, quantified, terms, literals, bernoulli) = Default::default();
         let budget = budget.metered(&theory.meter);
         Self {
             theory,
@@ -141,6 +143,7 @@ impl<'t> Normaliser<'t> {
             atoms: Interner::new(),
             nodes,
             origins,
+            quantified,
             indices: Vec::new(),
             depth: 0,
             terms,
@@ -379,6 +382,7 @@ impl<'t> Normaliser<'t> {
         }
         let count = |poly: &Poly| poly.to_i64().and_then(|k| u32::try_from(k).ok()).filter(|&k| k <= MAX_DEGREE);
         match (function, &values[..]) {
+            (Builtin::Bounded, [x, _]) => return Ok(x.clone()),
             (Builtin::Ceil, [x]) => return Ok(-self.apply_builtin(Builtin::Floor, vec![-x], &[])?),
             (Builtin::Mod, [a, b]) => {
                 let quotient = self.inverse(&terms[1]).and_then(|inverse| self.multiply(a, &inverse))?;

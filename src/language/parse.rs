@@ -237,6 +237,7 @@ impl<'a> File<'a> {
         self.statements.extend(parts.into_iter().map(|(content, row)| {
             let (undeclared, doubtful) = (undeclared.clone(), doubtful.clone());
             Statement {
+                extreme: None,
                 span,
                 line,
                 content,

@@ -40,7 +40,7 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         "GoldenRatio" => "phi",
         _ => name,
     };
-    Builtin::ALL.iter().copied().find(|function| function.name() == name)
+    Builtin::ALL.iter().copied().find(|&function| function.name() == name && function != Builtin::Bounded)
 }
 
 pub(super) fn counted(count: usize, noun: &str) -> String {

@@ -196,6 +196,7 @@ impl Grid<'_> {
         let mut value = |term: &Term| self.value(term, point);
         Some(match formula {
             Formula::Truth(truth) => *truth,
+            Formula::Quantified(_) => return None,
             Formula::Compare(left, relation, right) => relation.holds(value(left)?.cmp(&value(right)?)),
             Formula::Divides(divisor, multiple) => divides(value(divisor)?, value(multiple)?),
             Formula::Congruent { left, right, modulus } => {

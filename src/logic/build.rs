@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::{Application, Builtin, Conditional, Fold, Formula, Name, Property, Relation, Series, Term};
+use super::{
+    Application, Builtin, Conditional, Fold, Formula, Name, Property, Quantified, Quantifier, Relation, Series, Term,
+};
 use crate::algebra::{Number, Rational, Surd};
 
 impl From<Rational> for Term {
@@ -287,6 +289,23 @@ impl Formula {
 
     pub fn iff(&self, other: Formula) -> Self {
         Self::Iff(self.clone().into(), other.into())
+    }
+}
+
+impl Quantifier {
+    pub fn bind(self, variable: super::Variable, body: Formula) -> Formula {
+        Formula::Quantified(Quantified { quantifier: self, variable, body }.into())
+    }
+}
+
+impl Quantified {
+    /// The same quantifier over another body.
+    pub fn over(&self, body: Formula) -> Formula {
+        self.quantifier.bind(self.variable.clone(), body)
+    }
+
+    pub fn at(&self, value: impl Into<Term>) -> Formula {
+        self.body.replace(&self.variable.name, value)
     }
 }
 

@@ -62,19 +62,22 @@ impl Problem {
 
     /// Parameters are not printed, so each must be passed under its own name.
     fn has_sound_calls(&self, formula: &Formula) -> bool {
-        !formula.contains(|term| match term {
-            Term::Apply(call) => match self.definitions.get(&call.name) {
-                Some(definition) => {
-                    definition.clauses[0].patterns.len() != call.arguments.len()
-                        || !definition.parameters.iter().map(Term::from).eq(call.parameters.iter().cloned())
-                }
-                None => self.arbitrary(call).is_none() || !call.parameters.is_empty(),
-            },
-            Term::Series(series) => series.body.contains(|inner| {
-                matches!(inner, Term::Apply(call) if call.parameters.contains(&(&series.index).into())
-                    || (call.arguments.is_empty() && call.name == series.index))
-            }),
-            _ => false,
-        })
+        let hides = |name: &Name, inner: &Term| {
+            matches!(inner, Term::Apply(call) if call.parameters.contains(&name.into())
+                || (call.arguments.is_empty() && call.name == *name))
+        };
+        let is_captured = |literal: &Formula| matches!(literal, Formula::Quantified(bound) if bound.body.contains(|x| hides(&bound.variable.name, x)));
+        !formula.all_literals().into_iter().any(is_captured)
+            && !formula.contains(|term| match term {
+                Term::Apply(call) => match self.definitions.get(&call.name) {
+                    Some(definition) => {
+                        definition.clauses[0].patterns.len() != call.arguments.len()
+                            || !definition.parameters.iter().map(Term::from).eq(call.parameters.iter().cloned())
+                    }
+                    None => self.arbitrary(call).is_none() || !call.parameters.is_empty(),
+                },
+                Term::Series(series) => series.body.contains(|inner| hides(&series.index, inner)),
+                _ => false,
+            })
     }
 }

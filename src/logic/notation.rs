@@ -10,7 +10,9 @@ use pest::iterators::{Pair, Pairs};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Application, Builtin, Fold, Formula, Outcome, Property, Relation, Series, Term};
+use super::{
+    Application, Builtin, Domain, Fold, Formula, Outcome, Property, Quantifier, Relation, Series, Term, Variable,
+};
 use crate::algebra::Rational;
 
 /// Substitution nests a problem's terms in one another, so this is above the problem's own limit.
@@ -117,6 +119,11 @@ pub(super) fn formula(pair: Pair<Rule>) -> Read<Formula> {
     Ok(match rule {
         Rule::truth => Formula::Truth(text == "true"),
         Rule::negation => Formula::Not(formula(next(&mut parts)?)?.into()),
+        Rule::quantified => {
+            let quantifier = named(&Quantifier::ALL, Quantifier::name, &next(&mut parts)?)?;
+            let domain = named(&Domain::ALL, Domain::name, &next(&mut parts)?)?;
+            quantifier.bind(Variable { name: next(&mut parts)?.as_str().into(), domain }, formula(next(&mut parts)?)?)
+        }
         Rule::outcome => Formula::Outcome {
             game: next(&mut parts)?.as_str().into(),
             position: terms(next(&mut parts)?)?.into(),
@@ -222,6 +229,10 @@ impl Display for Claim<'_> {
                 write!(f, "@@{game}({}) is {}", list(position), outcome.name())
             }
             Formula::Not(inner) => write!(f, "not[{}]", Claim(inner, false)),
+            Formula::Quantified(bound) => {
+                let Variable { name, domain } = &bound.variable;
+                write!(f, "{}[{} {name}: {}]", bound.quantifier.name(), domain.name(), Claim(&bound.body, false))
+            }
             compound if self.1 => write!(f, "[{}]", Claim(compound, false)),
             Formula::And(parts) => write!(f, "{}", parts.iter().map(operand).format(" and ")),
             Formula::Or(parts) => write!(f, "{}", parts.iter().map(operand).format(" or ")),

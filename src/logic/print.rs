@@ -356,6 +356,22 @@ impl Printer<'_, '_> {
                 self.call(game, position)?;
                 write!(self.out, " is {}", outcome.name())
             }
+            Formula::Quantified(bound) => {
+                let (mut body, mut kind) = (formula, None);
+                self.text(bound.quantifier.name())?;
+                while let Formula::Quantified(next) = body
+                    && next.quantifier == bound.quantifier
+                {
+                    let Variable { name, domain } = &next.variable;
+                    match kind.replace(domain) {
+                        Some(previous) if previous == domain => write!(self.out, ", {name}")?,
+                        Some(_) => write!(self.out, ", {} {name}", domain.name())?,
+                        None => write!(self.out, " {} {name}", domain.name())?,
+                    }
+                    body = &next.body;
+                }
+                self.part(": ", body, false)
+            }
             Formula::Not(inner) => match &**inner {
                 Formula::Congruent { left, right, modulus } => self.congruence(left, " != ", right, modulus),
                 _ => self.part("not ", inner, true),
@@ -412,7 +428,7 @@ impl Printer<'_, '_> {
 }
 
 fn is_arrow(formula: &Formula) -> bool {
-    matches!(formula, Formula::Implies(..) | Formula::Iff(..))
+    matches!(formula, Formula::Implies(..) | Formula::Iff(..) | Formula::Quantified(_))
 }
 
 fn is_compound(formula: &Formula) -> bool {

@@ -73,6 +73,8 @@ pub(crate) struct Statement {
     /// The user's own proof of a `prove`. The kernel never reads it.
     pub proof: Option<Arc<WrittenProof>>,
     pub induction: Option<Induction>,
+    /// For `find least` or `find greatest`. Its claim is then `And[condition, not exists a better solution]`.
+    pub extreme: Option<Extreme>,
     pub exercise: Option<Arc<Exercise>>,
     /// Inner ones first.
     pub elisions: Vec<Elision>,
@@ -83,6 +85,12 @@ pub(crate) struct Statement {
 pub(crate) struct Induction {
     /// A whole-number variable of the claim.
     pub on: Option<Name>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extreme {
+    Least,
+    Greatest,
 }
 
 /// Where a `derive` stands in the `table` statement that it came from.
@@ -167,6 +175,7 @@ impl Statement {
             row: None,
             proof: None,
             induction: None,
+            extreme: None,
             exercise: None,
             elisions: Vec::new(),
         }

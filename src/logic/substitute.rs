@@ -19,6 +19,17 @@ pub(crate) fn fresh_name(hint: &str, taken: &Names) -> Name {
     name
 }
 
+/// A bound name that captures nothing, and the substitution for a body whose free variables are `taken`.
+fn beneath(bound: &Name, mut taken: Names, substitution: &Substitution) -> (Name, Substitution) {
+    taken.remove(bound);
+    let mut inner = substitution.clone();
+    inner.retain(|name, _| taken.contains(name));
+    inner.values().for_each(|value| value.collect_free(&mut taken));
+    let fresh = fresh_name(bound, &taken);
+    inner.insert(bound.clone(), (&fresh).into());
+    (fresh, inner)
+}
+
 impl Term {
     /// Calls `f` on each direct subterm, the body of a series included.
     pub fn for_children<'a>(&'a self, f: &mut dyn FnMut(&'a Term)) {
@@ -88,6 +99,7 @@ impl Term {
             Self::Series(series) if *series.index == *name => {
                 found = series.low.mentions(name) || series.high.mentions(name)
             }
+            Self::If(choice) if choice.condition.has_quantifier() => found = self.free_variables().contains(name),
             _ => self.for_children(&mut |child| found = found || child.mentions(name)),
         }
         found
@@ -101,6 +113,11 @@ impl Term {
                 series.low.collect_free(names);
                 series.high.collect_free(names);
             }
+            Self::If(choice) => {
+                choice.condition.collect_free(names);
+                choice.then.collect_free(names);
+                choice.otherwise.collect_free(names);
+            }
             _ => self.for_children(&mut |child| child.collect_free(names)),
         }
     }
@@ -110,15 +127,13 @@ impl Term {
             Self::Number(_) => self.clone(),
             Self::Variable(name) => substitution.get(name).unwrap_or(self).clone(),
             Self::Series(series) => {
-                let mut taken = series.body.free_variables();
-                taken.remove(&series.index);
-                let mut inner = substitution.clone();
-                inner.retain(|name, _| taken.contains(name));
-                inner.values().for_each(|value| value.collect_free(&mut taken));
-                let index = fresh_name(&series.index, &taken);
-                inner.insert(series.index.clone(), (&index).into());
+                let (index, inner) = beneath(&series.index, series.body.free_variables(), substitution);
                 let (low, high) = (series.low.substitute(substitution), series.high.substitute(substitution));
                 Series { fold: series.fold, body: series.body.substitute(&inner), index, low, high }.into()
+            }
+            Self::If(choice) => {
+                let [then, otherwise] = [&choice.then, &choice.otherwise].map(|x| x.substitute(substitution));
+                Self::conditional(choice.condition.substitute(substitution), then, otherwise)
             }
             _ => self.map_children(&mut |child| child.substitute(substitution)),
         }
@@ -146,12 +161,13 @@ impl Formula {
             Self::Is(x, _) => f(x),
             Self::Outcome { position, .. } => position.iter().for_each(f),
             Self::Not(inner) => inner.for_terms(f),
+            Self::Quantified(bound) => bound.body.for_terms(f),
             Self::And(parts) | Self::Or(parts) => parts.iter().for_each(|part| part.for_terms(f)),
             Self::Implies(a, b) | Self::Iff(a, b) => [a, b].into_iter().for_each(|part| part.for_terms(f)),
         }
     }
 
-    /// Rebuilds the formula from the images of its outermost terms.
+    /// Rebuilds the formula from the images of its outermost terms, with no care for binding.
     pub fn map_terms(&self, f: &mut dyn FnMut(&Term) -> Term) -> Formula {
         match self {
             Self::Truth(_) => self.clone(),
@@ -166,6 +182,7 @@ impl Formula {
                 Self::Outcome { game: game.clone(), position: position.iter().map(f).collect(), outcome: *outcome }
             }
             Self::Not(inner) => Self::Not(inner.map_terms(f).into()),
+            Self::Quantified(bound) => bound.over(bound.body.map_terms(f)),
             Self::And(parts) => Self::And(parts.iter().map(|part| part.map_terms(f)).collect()),
             Self::Or(parts) => Self::Or(parts.iter().map(|part| part.map_terms(f)).collect()),
             Self::Implies(a, b) => Self::Implies(a.map_terms(f).into(), b.map_terms(f).into()),
@@ -186,8 +203,24 @@ impl Formula {
 
     pub fn free_variables(&self) -> Names {
         let mut names = Names::new();
-        self.for_terms(&mut |term| term.collect_free(&mut names));
+        self.collect_free(&mut names);
         names
+    }
+
+    fn collect_free(&self, names: &mut Names) {
+        self.for_literals(&mut |literal| match literal {
+            Self::Quantified(bound) => {
+                names.extend(bound.body.free_variables().into_iter().filter(|name| *name != bound.variable.name));
+            }
+            _ => literal.for_terms(&mut |term| term.collect_free(names)),
+        });
+    }
+
+    /// Whether its connectives join a quantified formula.
+    pub fn has_quantifier(&self) -> bool {
+        let mut found = false;
+        self.for_literals(&mut |literal| found |= matches!(literal, Self::Quantified(_)));
+        found
     }
 
     pub fn mentions(&self, name: &str) -> bool {
@@ -195,7 +228,13 @@ impl Formula {
     }
 
     pub fn substitute(&self, substitution: &Substitution) -> Formula {
-        self.map_terms(&mut |term| term.substitute(substitution))
+        self.map_literals(&mut |literal| match literal {
+            Self::Quantified(bound) => {
+                let (name, inner) = beneath(&bound.variable.name, bound.body.free_variables(), substitution);
+                bound.quantifier.bind(super::Variable { name, ..bound.variable }, bound.body.substitute(&inner))
+            }
+            _ => literal.map_terms(&mut |term| term.substitute(substitution)),
+        })
     }
 
     pub fn replace(&self, name: &Name, value: impl Into<Term>) -> Formula {
@@ -212,12 +251,34 @@ pub(crate) struct OutcomeUse<'a> {
 impl Formula {
     /// The formulas that its connectives join.
     pub fn literals(&self) -> Vec<&Formula> {
+        let mut literals = Vec::new();
+        self.for_literals(&mut |literal| literals.push(literal));
+        literals
+    }
+
+    fn for_literals<'a>(&'a self, f: &mut dyn FnMut(&'a Formula)) {
         match self {
-            Self::Not(inner) => inner.literals(),
-            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::literals).collect(),
-            Self::Implies(a, b) | Self::Iff(a, b) => [a.literals(), b.literals()].concat(),
-            _ => vec![self],
+            Self::Not(inner) => inner.for_literals(f),
+            Self::And(parts) | Self::Or(parts) => parts.iter().for_each(|part| part.for_literals(f)),
+            Self::Implies(a, b) | Self::Iff(a, b) => [a, b].into_iter().for_each(|part| part.for_literals(f)),
+            _ => f(self),
         }
+    }
+
+    /// Its literals, with those in the bodies of its quantifiers and in the conditions of its terms.
+    pub fn all_literals(&self) -> Vec<&Formula> {
+        let mut literals = self.literals();
+        self.walk(&mut |term| {
+            if let Term::If(choice) = term {
+                literals.extend(choice.condition.literals());
+            }
+        });
+        let mut place = 0;
+        while let Some(&literal) = literals.get(place) {
+            literals.extend(if let Self::Quantified(bound) = literal { bound.body.literals() } else { Vec::new() });
+            place += 1;
+        }
+        literals
     }
 
     pub fn premise(&self) -> Option<Formula> {
@@ -245,15 +306,8 @@ impl Formula {
         }
     }
 
-    /// Those in the conditions of an `if` are included.
     pub fn outcomes(&self) -> Vec<OutcomeUse<'_>> {
-        let mut literals = self.literals();
-        self.walk(&mut |term| {
-            if let Term::If(choice) = term {
-                literals.extend(choice.condition.literals());
-            }
-        });
-        let uses = literals.into_iter().filter_map(|literal| match literal {
+        let uses = self.all_literals().into_iter().filter_map(|literal| match literal {
             Self::Outcome { game, position, .. } => Some(OutcomeUse { game, position }),
             _ => None,
         });

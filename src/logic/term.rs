@@ -123,6 +123,12 @@ builtins! {
     Valuation "valuation" 2,
     Digitsum "digitsum" 2,
     Primefactor "primefactor" 1,
+    Root "root" 2,
+    Lcm "lcm" 2,
+    Totient "totient" 1,
+    Mobius "mobius" 1,
+    // `bounded(x, c)` is x, and is defined where x >= c. No user writes it: it holds the domain of x^(1/3) or of `d | n`.
+    Bounded "bounded" 2,
 }
 
 /// An expression that is true or false.
@@ -154,6 +160,32 @@ pub(crate) enum Formula {
     Or(Arc<[Formula]>),
     Implies(Arc<Formula>, Arc<Formula>),
     Iff(Arc<Formula>, Arc<Formula>),
+    Quantified(Arc<Quantified>),
+}
+
+/// That the body is defined and true at some value of the variable, or at each.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Quantified {
+    pub quantifier: Quantifier,
+    pub variable: super::Variable,
+    pub body: Formula,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Quantifier {
+    Exists,
+    Forall,
+}
+
+impl Quantifier {
+    pub const ALL: [Self; 2] = [Self::Exists, Self::Forall];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Exists => "exists",
+            Self::Forall => "forall",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -29,6 +29,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tidy;
+mod witness;
 pub(crate) mod working;
 
 use rustc_hash::{FxHashMap, FxHashSet};

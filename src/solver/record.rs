@@ -58,6 +58,7 @@ fn moved(mut step: Step, formulas: i32, steps: usize) -> Step {
         Step::Combine(summands) => summands.iter_mut().flat_map(|summand| &mut summand.of).for_each(shift),
         Step::Instance { of: from, .. }
         | Step::Induction { from, .. }
+        | Step::Obtain { from, .. }
         | Step::Strategy { from, .. }
         | Step::Play { from, .. } => *from += steps,
         Step::Axiom(_) => {}
@@ -200,6 +201,7 @@ impl Prover<'_> {
             Node::Integer(p) => Formula::Is(self.term(p), Integer),
             Node::Prime(p) => Formula::Is(self.term(p), Prime),
             Node::Square(p) => Formula::Is(self.term(p), Square),
+            Node::Exists(..) => self.normaliser.quantified[&if prop.is_negated() { !prop } else { prop }].clone(),
             Node::Outcome(game, position, outcome) => {
                 let position = position.iter().map(|x| self.term(x)).collect();
                 Formula::Outcome { game: game.clone(), position, outcome: *outcome }

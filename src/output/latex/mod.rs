@@ -250,9 +250,14 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
         Builtin::Min | Builtin::Max | Builtin::Gcd => {
             applied(Math::symbol(&format!(r"\{}", function.name()), 3), arguments)
         }
-        Builtin::Numerator | Builtin::Denominator | Builtin::Primefactor => {
-            applied(operator(function.name()), arguments)
-        }
+        Builtin::Bounded => (&arguments[0]).into(),
+        Builtin::Root
+        | Builtin::Lcm
+        | Builtin::Totient
+        | Builtin::Mobius
+        | Builtin::Numerator
+        | Builtin::Denominator
+        | Builtin::Primefactor => applied(operator(function.name()), arguments),
     }
 }
 
@@ -290,6 +295,7 @@ fn name(text: &str, font: &str) -> Math {
 impl From<&Formula> for Math {
     fn from(formula: &Formula) -> Self {
         match formula {
+            Formula::Quantified(_) => Math::words(&formula.to_string()),
             Formula::Truth(value) => Math::words(&value.to_string()),
             Formula::Compare(..) => chain(std::slice::from_ref(formula)),
             Formula::Divides(..) | Formula::Congruent { .. } | Formula::In { .. } | Formula::Is(..) => {

@@ -45,6 +45,7 @@ impl Replay<'_> {
             Axiom::Evaluate(formula) => {
                 return self.evaluated(formula).and_then(|proof| self.given(formula.clone(), proof));
             }
+            Axiom::Witness { .. } => return Err(super::Obstacle::Quantifier),
             Axiom::Integer(term) => {
                 let mut leaves = Vec::new();
                 let proof = apply!("integer", whole(term, &mut leaves), self.reflector.values(&leaves)?);

@@ -197,6 +197,7 @@ impl Replay<'_> {
                     _ => exact,
                 }
             }
+            Formula::Quantified(_) => return Err(super::Obstacle::Quantifier),
             Formula::Outcome { game, position, outcome } => {
                 let played = self.calculator.played.get(game).ok_or(Obstacle::Unmatched)?.clone();
                 let decider = apply!(&outcome_name(*outcome).to_lowercase()).applied_to(played);

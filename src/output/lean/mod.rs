@@ -66,6 +66,8 @@ pub(crate) enum Obstacle {
     Flawed,
     #[error("its calculation is too long for Lean's kernel")]
     TooLong,
+    #[error("it has a quantifier")]
+    Quantifier,
     #[error("it rests on where a recurrence is undefined, which no formula says")]
     Undefined,
     #[error("an exponent in its range may be a fraction, and the prelude has no such powers")]

@@ -178,6 +178,7 @@ impl Printer<'_> {
             Formula::Congruent { .. } => self.of_formula(&plain_formula(formula).expect("it is notation")),
             Formula::In { value, low, high } => self.of_prelude("Between", [value, low, high]),
             Formula::Is(x, property) => self.of_prelude(property_name(*property), [x]),
+            Formula::Quantified(bound) => Piece::new(Atom, bound.quantifier.name().to_owned()),
             Formula::Outcome { game, position, outcome } => {
                 let game = &self.glossary.games[game].name;
                 Piece::new(Application, format!("{} {game} {}", outcome_name(*outcome), self.list(position)))

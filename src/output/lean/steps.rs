@@ -95,6 +95,7 @@ impl<'t> Replay<'t> {
 
     fn step(&mut self, step: &Step, formulas: &[Formula], proved: &[Done]) -> Exported<Done> {
         let (line, stated) = match step {
+            Step::Obtain { .. } => return Err(super::Obstacle::Quantifier),
             Step::Logic { one_of, from } => {
                 let clause = any(one_of.iter().map(|&number| literal(formulas, number)));
                 (self.logic(&clause, &from.iter().map(|&place| &proved[place].line).collect_vec())?, None)

@@ -41,6 +41,7 @@ impl Tableau<'_, '_> {
             Node::NonNegative(p) | Node::Zero(p) | Node::Integer(p) | Node::Prime(p) | Node::Square(p) => {
                 self.sight(&p, generation)
             }
+            Node::Exists(..) => {}
             Node::Outcome(_, position, _) => position.iter().for_each(|p| self.sight(p, generation)),
         }
     }

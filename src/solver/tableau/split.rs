@@ -112,7 +112,7 @@ impl Tableau<'_, '_> {
     fn is_modelled(&self, prop: Prop) -> bool {
         match self.prover.normaliser.node(prop) {
             Node::And(parts) => parts.iter().all(|&part| self.is_modelled(part) || self.is_decided(part)),
-            Node::Prime(_) | Node::Square(_) | Node::Outcome(..) => false,
+            Node::Prime(_) | Node::Square(_) | Node::Outcome(..) | Node::Exists(..) => false,
             Node::NonNegative(_) | Node::Zero(_) | Node::Integer(_) => true,
         }
     }
