@@ -14,14 +14,16 @@ use crate::methods::sums::binomial;
 use crate::methods::sums::zeilberger;
 use crate::solver::Phase::{Decide, Exhaust, Induct, Routine, Safe};
 use crate::solver::induction;
-use crate::solver::rules::{cases, connectives, normal_form, stronger, terms};
+use crate::solver::rules::{cases, connectives, normal_form, quantifiers, stronger, terms, witnesses};
 use crate::solver::working::{Block, prose};
 use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, refute, series};
 
 const NUMBERS: &[Subject] = &[Subject::Numbers];
 const SEQUENCES: &[Subject] = &[Subject::Sequences];
 const GAMES: &[Subject] = &[Subject::Games];
-const NOT_GAMES: &[Subject] = &[Subject::Numbers, Subject::Sequences];
+const QUANTIFIERS: &[Subject] = &[Subject::Quantifiers];
+const EVALUABLE: &[Subject] = &[Subject::Numbers, Subject::Quantifiers];
+const NOT_GAMES: &[Subject] = &[Subject::Numbers, Subject::Sequences, Subject::Quantifiers];
 const NOT_SEQUENCES: &[Subject] = &[Subject::Numbers, Subject::Games];
 
 const fn rule(
@@ -39,9 +41,13 @@ const fn explaining(rule: Rule) -> Rule {
 
 pub(super) static METHODS: Methods = Methods {
     rules: &[
-        rule("a glance", Safe, NUMBERS, refute::at_a_glance),
+        rule("a glance", Safe, EVALUABLE, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
-        rule("evaluation", Routine, NUMBERS, evaluate::closed_claim),
+        rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
+        rule("a name for a witness", Safe, QUANTIFIERS, quantifiers::name_witnesses),
+        rule("a premise", Safe, QUANTIFIERS, connectives::implication),
+        rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
+        rule("a witness", Decide, QUANTIFIERS, witnesses::find),
         rule("solving", Routine, NUMBERS, solver::solving::by_solving),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
@@ -66,10 +72,12 @@ pub(super) static METHODS: Methods = Methods {
         rule("creative telescoping", Decide, NUMBERS, zeilberger::prove),
         // The rest can spend seconds on a false claim, so more points come first.
         rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
-        rule("a premise", Safe, NOT_GAMES, connectives::implication),
+        rule("a premise", Safe, &[Subject::Numbers, Subject::Sequences], connectives::implication),
         rule("both parts", Safe, NOT_GAMES, connectives::conjunction),
         rule("a little algebra", Routine, NUMBERS, solver::by_little_algebra),
         rule("definedness", Safe, NUMBERS, stronger::definedness),
+        rule("finitely many cases", Decide, NUMBERS, solver::solving::by_finite_cases),
+        rule("a closed form in a condition", Safe, NUMBERS, terms::closed_condition),
         rule("a shift", Safe, NUMBERS, normal_form::shift),
         rule("rearranging", Safe, NOT_GAMES, normal_form::rearrange),
         rule("fewer conditions", Safe, NUMBERS, stronger::fewer_conditions),
@@ -77,7 +85,12 @@ pub(super) static METHODS: Methods = Methods {
         rule("short sums", Safe, NUMBERS, cases::of_sums),
         rule("values beyond a bound", Decide, NUMBERS, cases::beyond_a_bound),
         rule("algebra", Routine, NUMBERS, solver::by_algebra),
-        rule("algebra with unknowns", Routine, &[Subject::Sequences, Subject::Games], solver::by_algebra),
+        rule(
+            "algebra with unknowns",
+            Routine,
+            &[Subject::Sequences, Subject::Games, Subject::Quantifiers],
+            solver::by_algebra,
+        ),
         rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
         rule("earlier statements", Routine, NUMBERS, induction::corollary),
         rule("term by term", Routine, NOT_GAMES, series::prove),
@@ -91,11 +104,12 @@ pub(super) static METHODS: Methods = Methods {
         rule("both directions", Safe, NOT_GAMES, connectives::equivalence),
         rule("one alternative", Safe, NOT_GAMES, connectives::disjunction),
         rule("a small range", Safe, NUMBERS, cases::prove),
+        rule("a point with no witness", Exhaust, QUANTIFIERS, quantifiers::refute),
         explaining(rule("many points", Exhaust, NUMBERS, refute::thoroughly)),
         explaining(rule("many examples", Exhaust, SEQUENCES, |context, goal| {
             sequences::refute(context, goal, Breadth::Thorough)
         })),
-        rule("every point", Exhaust, NUMBERS, evaluate::finite_range),
+        rule("every point", Exhaust, EVALUABLE, evaluate::finite_range),
     ],
     closed_forms: &[recurrences::closed_form, sums::closed_form, zeilberger::closed_form],
 };
@@ -120,12 +134,12 @@ pub(super) struct Method<'a> {
     pub explains: bool,
 }
 
-fn method<'a>(name: &'static str, search: impl Fn(Context) -> Search<Solution> + 'a) -> Method<'a> {
+pub(super) fn method<'a>(name: &'static str, search: impl Fn(Context) -> Search<Solution> + 'a) -> Method<'a> {
     Method { name, search: Box::new(search), explains: true }
 }
 
 impl Method<'_> {
-    fn silent(self) -> Self {
+    pub fn silent(self) -> Self {
         Self { explains: false, ..self }
     }
 }
@@ -174,7 +188,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
             method("closed forms", |context| sums::compute(context, term)).silent(),
             method("evaluation", |context| evaluate::long_term(context, term)),
         ],
-        Content::Find { claim, range } => vec![method("evaluation", |context| find::solutions(context, claim, range))],
+        Content::Find { claim, range } => find::methods(context, claim, range),
         Content::Solve { game, position } => {
             vec![method("strategies", |context| games::solve(context, game, position))]
         }

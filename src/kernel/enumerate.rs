@@ -4,7 +4,7 @@ use super::{Evaluator, Failure, Point};
 use crate::algebra::Number;
 use crate::logic::{Domain, Formula, Range, Relation, Term, Variable};
 
-pub(crate) const UNBOUNDED: Failure = Failure::Unsupported("the range is not a finite set of integers");
+const UNBOUNDED: Failure = Failure::Unsupported("the range is not a finite set of integers");
 
 /// Returns whether to go on.
 pub(crate) type Visitor<'v, 't> = dyn FnMut(&mut Evaluator<'t>, &Point) -> Result<bool, Failure> + 'v;

@@ -30,7 +30,6 @@ pub(crate) use certificate::*;
 pub(crate) use check::*;
 pub(crate) use combine::*;
 pub(crate) use definitions::*;
-pub(crate) use enumerate::UNBOUNDED;
 pub(crate) use evaluate::*;
 pub(crate) use facts::*;
 pub(crate) use game::*;

@@ -39,6 +39,8 @@ pub(crate) enum Subject {
     /// Arbitrary sequences, which cannot be evaluated.
     Sequences,
     Games,
+    /// A goal with `exists` or `forall` in it, whatever else it speaks of.
+    Quantifiers,
 }
 
 pub(crate) struct Rule {
@@ -225,6 +227,11 @@ impl<'t> Context<'t> {
         work(self.with_steps(steps))
     }
 
+    /// For a search whose working will be thrown away.
+    pub fn silent(self) -> Self {
+        Self { is_silent: true, ..self }
+    }
+
     /// Whether the working will be shown. No verdict or result may depend on this.
     pub fn wants_working(self) -> bool {
         !self.is_silent && self.solver.is_none_or(|solver| solver.wants_working)
@@ -244,6 +251,7 @@ impl<'t> Context<'t> {
         let whole = goal.claim.and(goal.range.formula());
         let is_arbitrary = || !applied(&whole).is_empty() && !self.theory.setting(self.statement).sequences.is_empty();
         match whole.outcomes().is_empty() {
+            _ if whole.has_quantifier() => Subject::Quantifiers,
             _ if is_arbitrary() => Subject::Sequences,
             true => Subject::Numbers,
             false => Subject::Games,
@@ -297,9 +305,7 @@ impl<'t> Context<'t> {
     pub fn simplify(self, term: &Term, range: &Range) -> Search<Term> {
         let methods = self.solver.map_or(&[][..], |solver| solver.methods.closed_forms);
         let first = Err(GaveUp::Stuck(format!("no closed form was found for {term}")));
-        methods
-            .iter()
-            .fold(first, |found, method| found.or_else(|_| method(Self { is_silent: true, ..self }, term, range)))
+        methods.iter().fold(first, |found, method| found.or_else(|_| method(self.silent(), term, range)))
     }
 }
 

@@ -3,8 +3,10 @@
 pub(crate) mod cases;
 pub(crate) mod connectives;
 pub(crate) mod normal_form;
+pub(crate) mod quantifiers;
 pub(crate) mod stronger;
 pub(crate) mod terms;
+pub(crate) mod witnesses;
 
 use super::working::{Block, Derivation, Prose, prose};
 use super::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};

@@ -40,6 +40,28 @@ pub(crate) fn closed_form(context: Context, goal: &Goal) -> Search<Solution> {
     Err(inapplicable())
 }
 
+/// The same in a condition.
+pub(crate) fn closed_condition(context: Context, goal: &Goal) -> Search<Solution> {
+    let (mut prover, conditions) = (Prover::new(context), Formula::all(goal.range.conditions.iter().cloned()));
+    let conditions = conditions.map_terms(&mut |term| prover.write_out(term));
+    let is_open = |part: &Term| matches!(part, Term::Series(_) | Term::Apply(_));
+    let mut plain = goal.range.clone();
+    plain.conditions = conditions.conjuncts().into_iter().filter(|condition| !condition.contains(is_open)).collect();
+    for atom in atoms(&conditions).iter().filter(|atom| is_open(atom)) {
+        let Ok(form) = context.simplify(atom, &plain) else { continue };
+        let equation = Goal { claim: atom.equals(&form), range: plain.clone() };
+        let Ok((equal, working)) = prover.subgoal(&equation) else { continue };
+        let with = |value: &Term| conditions.map_terms(&mut |term| term.swap(atom, value));
+        let mut rest = goal.clone();
+        rest.range.conditions = with(&form).conjuncts();
+        let (lemma, then) = prover.subgoal(&rest)?;
+        let lemmas = [equal, lemma, prover.rewrite(atom, &form, with)?];
+        let opening = vec![Block::Paragraph(prose!["In closed form, ", equation.claim, "."]), Block::Routine(working)];
+        return conclude(prover, goal, &lemmas, [opening, then].concat());
+    }
+    Err(inapplicable())
+}
+
 /// A call, by the clause that defines it, with the floors and ceilings in that worked out.
 pub(crate) fn unfold(context: Context, goal: &Goal) -> Search<Solution> {
     let (mut prover, given) = (Prover::new(context), goal.range.formula());

@@ -2,15 +2,18 @@
 
 use itertools::Itertools;
 
-use super::{Desk, Move, Value};
+use super::{Desk, Move, Outcome, Value};
 use crate::algebra::{Poly, linear};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::argument::{Argument, sum_of};
 use crate::solver::working::{Link, Prose, link, prose};
-use crate::solver::{Search, unless_stuck};
+use crate::solver::{Effort, Phase};
+use crate::solver::{Prover, Search, unless_stuck};
 
-impl Desk<'_, '_> {
+const ARGUMENT: Effort = Effort::TRANSPARENT.within(100, 4_000_000);
+
+impl Desk<'_, '_, '_> {
     /// Drops the facts that have become plainly true, and closes the case if one is false.
     pub(super) fn contradiction(&mut self) -> Search<Option<Move>> {
         for place in (0..self.case.facts.len()).rev() {
@@ -20,13 +23,24 @@ impl Desk<'_, '_> {
                 Some(false) => {
                     self.lemmas.extend(self.prover.axiom(Axiom::Evaluate(!fact.now.clone())));
                     let values = self.unseen_values(&fact.seen)?;
-                    self.say(prose![values, "This contradicts ", fact.seen, "."]);
+                    self.say(prose![values, "This contradicts the condition ", &fact.seen, "."]);
+                    self.outcome = Outcome::Absurd(fact.seen);
                     return Ok(Some(Move::Closed));
                 }
                 None => {}
             }
         }
         Ok(None)
+    }
+
+    /// In a search for solutions, notes the values once every unknown has a number.
+    pub(super) fn record(&mut self) -> Search<Option<Move>> {
+        let value = |name: &crate::logic::Name| {
+            self.case.values.iter().find(|x| x.name == *name && x.term.free_variables().is_empty())
+        };
+        let values = self.task.unknowns.iter().map(|name| Some(value(name)?.term.clone())).collect::<Option<Vec<_>>>();
+        let values = values.filter(|values| !values.is_empty());
+        Ok(values.map(|values| self.task.found.push(values)).map(|()| Move::Closed))
     }
 
     /// "Then x = 1 and y = 2. ", for the values in a formula that have changed since they were shown.
@@ -63,7 +77,7 @@ impl Desk<'_, '_> {
         let values = self.case.values.iter().map(|value| (value.name.clone(), value.term.clone())).collect();
         let claim = self.case.claim.clone();
         if self.case.facts.iter().any(|fact| fact.seen == claim) {
-            if self.case.known.conjuncts().len() == self.case.facts.len() && self.working.is_empty() {
+            if self.task.moves == 0 {
                 self.say(prose!["Here ", claim, " holds by assumption."]);
             }
             return Ok(Some(Move::Closed));
@@ -76,14 +90,17 @@ impl Desk<'_, '_> {
         if !self.derive(&[], &there, &evaluated)? {
             return Ok(None);
         }
+        let own =
+            self.case.values.iter().filter(|value| claim.mentions(&value.name)).sorted_by_key(|value| &value.name);
+        self.outcome = Outcome::Values(own.map(|value| Term::from(&value.name).equals(&value.term)).collect());
         let opening = self.unseen_values(&claim)?;
         self.working.extend((!opening.0.is_empty()).then_some(crate::solver::working::Block::Paragraph(opening)));
-        if there == *self.claim && !there.free_variables().is_empty() && self.working.is_empty() {
+        if there == *self.task.claim && !there.free_variables().is_empty() && self.working.is_empty() {
             let is_fraction = |x: &Term| matches!(x, Term::Div(..) | Term::Neg(_)) && x.as_rational().is_none();
             let is_identity = self.truth(&there) == Some(true) || !there.contains(is_fraction);
             self.say(prose![if is_identity { "Multiply out." } else { "Put each side over one denominator." }]);
         }
-        self.check([self.claim, &claim, &there])?;
+        self.check([self.task.claim, &claim, &there])?;
         Ok(Some(Move::Closed))
     }
 
@@ -168,8 +185,8 @@ impl Desk<'_, '_> {
             ),
             _ => sum_of(self.prover, &formulas)?,
         };
-        let is_same = self.prover.normaliser.prop(self.claim)? == self.prover.normaliser.prop(&claim)?;
-        let claim = if is_same { self.claim.clone() } else { claim };
+        let is_same = self.prover.normaliser.prop(self.task.claim)? == self.prover.normaliser.prop(&claim)?;
+        let claim = if is_same { self.task.claim.clone() } else { claim };
         let (sum, end) = (self.prover.collected(&total, Relation::Eq), self.line(&claim)?);
         let middle = match sum.to_string() == claim.to_string() || formulas.iter().any(|(_, given)| *given == sum) {
             true => prose![],
@@ -182,21 +199,37 @@ impl Desk<'_, '_> {
         Ok(Some(Move::Closed))
     }
 
-    /// The general prover, on the facts as they now stand.
+    pub(super) fn argue_briefly(&mut self) -> Search<Option<Move>> {
+        self.hand_over(|prover, facts, claim| prover.with(Effort::cases(2), |prover| prover.argue(facts, claim, &[])))
+    }
+
     pub(super) fn argue(&mut self) -> Search<Option<Move>> {
+        self.hand_over(|prover, facts, claim| prover.with(ARGUMENT, |prover| prover.argue(facts, claim, &[])))
+    }
+
+    pub(super) fn appeal(&mut self) -> Search<Option<Move>> {
+        self.hand_over(|prover, facts, claim| {
+            let (lemma, working) = prover.solve(facts, claim, Phase::Induct)?;
+            Ok(Argument { lemma, working, used: facts.conjuncts() })
+        })
+    }
+
+    /// Leaves the facts as they now stand to another prover, unless they stand as they were set.
+    fn hand_over(&mut self, other: fn(&mut Prover, &Formula, &Formula) -> Search<Argument>) -> Search<Option<Move>> {
+        if self.task.moves == 0 && self.task.unknowns.is_empty() {
+            return Ok(None);
+        }
         let claim = self.case.claim.clone();
         let there = self.with_values(&claim)?.map_terms(&mut |term| self.prover.collect_brackets(term));
         let facts = Formula::all(self.case.facts.iter().map(|fact| fact.now.clone()));
-        let Some(Argument { lemma, working, used }) = unless_stuck(self.prover.argue(&facts, &there, &[]))? else {
-            return Ok(None);
-        };
+        let Argument { lemma, working, used } = other(self.prover, &facts, &there)?;
         self.lemmas.push(lemma);
         for place in 0..self.case.facts.len() {
             if used.contains(&self.case.facts[place].now) && !matches!(self.case.facts[place].now, Formula::Is(..)) {
                 self.name(place)?;
             }
         }
-        if there != *self.claim {
+        if there != *self.task.claim {
             let values = self.unseen_values(&claim)?;
             self.say(prose![values, "It remains to show that ", there, "."]);
         }

@@ -20,7 +20,7 @@ pub(super) struct Equation {
     pub poly: Poly,
 }
 
-impl Desk<'_, '_> {
+impl Desk<'_, '_, '_> {
     /// The simplest first.
     pub(super) fn equations(&mut self) -> Search<Vec<Equation>> {
         let mut found = Vec::new();
@@ -45,7 +45,7 @@ impl Desk<'_, '_> {
             parts.iter().all(|part| !self.prover.term(part).mentions(name)).then(|| (name.clone(), parts))
         });
         let is_unit = |slope: &Poly| slope.as_constant().is_some_and(|slope| slope.abs().is_one());
-        linear.ordered_by(|(name, [_, slope])| (!is_unit(slope), self.claim.mentions(name))).collect()
+        linear.ordered_by(|(name, [_, slope])| (!is_unit(slope), self.task.claim.mentions(name))).collect()
     }
 
     /// Solves an equation for a variable whose coefficient is a number.
@@ -77,7 +77,9 @@ impl Desk<'_, '_> {
     /// Solves for a variable whose coefficient is not 0, or takes that as a case.
     pub(super) fn divide(&mut self) -> Search<Option<Move>> {
         let (equations, mut doubtful) = (self.equations()?, None);
-        if equations.len() < 2 && !self.is_equation() {
+        if let [only] = &equations[..]
+            && (!self.is_equation() || self.is_whole(&only.poly)?)
+        {
             return Ok(None);
         }
         for Equation { place, poly } in &equations {
@@ -96,7 +98,8 @@ impl Desk<'_, '_> {
     }
 
     fn is_equation(&self) -> bool {
-        self.claim.literals().iter().any(|part| matches!(part, Formula::Compare(_, Relation::Eq, _)))
+        !self.task.unknowns.is_empty()
+            || self.task.claim.literals().iter().any(|part| matches!(part, Formula::Compare(_, Relation::Eq, _)))
     }
 
     /// Gives a variable its value from the equation at `place`, and puts that in everywhere.
@@ -210,7 +213,7 @@ impl Desk<'_, '_> {
     }
 
     /// That a factor is 0, solved for its unknown if it has just one.
-    fn vanishing(&mut self, factor: &Poly) -> Formula {
+    pub(super) fn vanishing(&mut self, factor: &Poly) -> Formula {
         match factor.variables()[..] {
             [var] if let Some(root) = factor.root_in(var) => self.prover.atom_term(var).equals(self.prover.term(&root)),
             _ => self.prover.arranged(factor, Relation::Eq),

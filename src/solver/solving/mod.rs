@@ -1,22 +1,25 @@
 //! Works the hypotheses as a student does: solve for a variable and substitute, factor, and take cases.
 //! Each move is proved from the few facts that it uses. What is left at the end goes to the general prover.
 
+mod cases;
 mod ending;
 mod equations;
+mod integers;
 mod pieces;
+mod start;
+mod systems;
 
 use itertools::Itertools;
 
-use super::matching::atoms;
+pub(crate) use start::{by_finite_cases, by_solving, prove, solutions};
+
 use super::working::{Block, Derivation, Prose, prose};
-use super::{Context, Solution};
 use super::{Effort, GaveUp, Lemma, Prover, Search};
-use crate::kernel::{Answer, Goal, Prop};
+use crate::kernel::Prop;
 use crate::logic::{Formula, Name, Relation, Term};
 
 /// How many moves may be made in all the cases together.
-const MAX_MOVES: u32 = 400;
-const STEPS: u64 = 30_000_000;
+const MAX_MOVES: u32 = 1500;
 /// A move is a small step, and needs few cases of the general prover.
 const SMALL: Effort = Effort::TRANSPARENT.within(12, 2_000_000);
 
@@ -55,18 +58,45 @@ enum Move {
     Made,
     /// It has shown that one of these holds.
     Cases(Vec<Formula>),
+    /// It gives a name to a term, and knows the formula of that name.
+    Name(Name, Term, Formula),
     Closed,
 }
 
-/// The work on one case.
-struct Desk<'a, 't> {
-    prover: &'a mut Prover<'t>,
-    case: Case,
+/// How a case came out, for a table of many.
+#[derive(Clone)]
+enum Outcome {
+    /// This condition fails.
+    Absurd(Formula),
+    Values(Vec<Formula>),
+    Argued,
+}
+
+/// That what is known in a case implies its claim.
+struct Worked {
+    lemma: Lemma,
+    working: Derivation,
+    outcome: Outcome,
+}
+
+/// What all the cases share.
+struct Task<'a> {
     /// The claim as it was set.
     claim: &'a Formula,
+    moves: u32,
+    /// In a search for solutions, the unknowns, and the values found so far. Then nothing is proved.
+    unknowns: &'a [Name],
+    found: Vec<Vec<Term>>,
+}
+
+/// The work on one case.
+struct Desk<'a, 'b, 't> {
+    prover: &'a mut Prover<'t>,
+    case: Case,
+    task: &'a mut Task<'b>,
+    outcome: Outcome,
     lemmas: Vec<Lemma>,
     working: Derivation,
-    moves_left: &'a mut u32,
 }
 
 fn stuck() -> GaveUp {
@@ -97,121 +127,60 @@ fn collected(prover: &mut Prover, formula: &Formula) -> Search<Formula> {
     Ok(formula.map_terms(&mut |term| prover.collect_brackets(term)))
 }
 
-/// The rule, for a goal of school algebra that has an equation to solve or cases to take.
-pub(crate) fn by_solving(context: Context, goal: &Goal) -> Search<Solution> {
-    let (mut prover, given) = (Prover::new(context), context.theory.duties(goal)?.hypothesis);
-    let whole = given.and(goal.claim.clone()).map_terms(&mut |term| prover.inline(term));
-    let is_equation = |part: &&Formula| matches!(part, Formula::Compare(_, Relation::Eq, _));
-    let has_fraction = |x: &Term| matches!(x, Term::Div(_, below) if !below.free_variables().is_empty());
-    let has_work = given.literals().iter().any(is_equation)
-        || whole.contains(pieces::is_piece)
-        || (is_equation(&&goal.claim) && goal.claim.contains(has_fraction) && atoms(&whole).is_empty());
-    if !has_work || whole.contains(|x| matches!(x, Term::Series(_) | Term::Apply(_))) || goal.claim.premise().is_some()
-    {
-        return Err(stuck());
+impl<'a, 'b, 't> Desk<'a, 'b, 't> {
+    fn new(prover: &'a mut Prover<'t>, task: &'a mut Task<'b>, case: Case) -> Self {
+        Self { prover, case, task, outcome: Outcome::Argued, lemmas: Vec::new(), working: Vec::new() }
     }
-    let (lemma, derivation) = context.lend(STEPS, |_| prove(&mut prover, &given, &goal.claim))?;
-    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
-}
 
-/// That `given` implies `claim`.
-pub(crate) fn prove(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<(Lemma, Derivation)> {
-    let mut case = Case {
-        known: Formula::Truth(true),
-        facts: Vec::new(),
-        values: Vec::new(),
-        claim: claim.clone(),
-        heading: None,
-    };
-    case.suppose(given);
-    // A parameter of a definition is not printed, so a value cannot be put in for it.
-    let mut written_out = |formula: &Formula| formula.map_terms(&mut |term| prover.write_out(term));
-    case.claim = written_out(claim);
-    let is_hidden = |x: &Term| matches!(x, Term::Apply(call) if !call.parameters.is_empty());
-    // Values in the base of a power that has a variable exponent only make it longer.
-    let is_power = |x: &Term| matches!(x, Term::Pow(a, b) if [a, b].iter().all(|x| !x.free_variables().is_empty()));
-    if written_out(&given.and(claim.clone())).contains(is_hidden) || case.claim.contains(is_power) {
-        return Err(stuck());
+    /// The first move that applies. Those that lose nothing and take no cases come first.
+    fn next_move(&mut self) -> Search<Move> {
+        let moves = [
+            Self::contradiction,
+            Self::record,
+            Self::confirm,
+            Self::combine,
+            Self::substitute,
+            Self::clear_denominators,
+            Self::factor,
+            Self::resolve_piece,
+            Self::alternatives,
+            Self::square,
+            Self::squares,
+            Self::prime_product,
+            Self::name_root,
+            Self::factor_number,
+            Self::remainder,
+            Self::small_prime,
+            Self::discriminant,
+            Self::few_values,
+            Self::eliminate,
+            Self::divide,
+            Self::resolve_claim,
+            Self::argue_briefly,
+            Self::many_values,
+            Self::argue,
+            Self::appeal,
+        ];
+        let mut found = moves.into_iter().map(|next| Ok(super::unless_stuck(next(self))?.flatten()));
+        found.find_map(Result::transpose).ok_or_else(stuck)?
     }
-    for fact in &mut case.facts {
-        let plain = fact.now.map_terms(&mut |term| prover.inline(term));
-        fact.now = if plain == fact.now { plain } else { collected(prover, &plain)? };
-    }
-    Desk { prover, case, claim, lemmas: Vec::new(), working: Vec::new(), moves_left: &mut { MAX_MOVES } }.work()
-}
 
-impl Desk<'_, '_> {
-    fn work(mut self) -> Search<(Lemma, Derivation)> {
+    fn work(mut self) -> Search<Worked> {
         let statement = self.case.known.implies(self.case.claim.clone());
         loop {
-            *self.moves_left = self.moves_left.checked_sub(1).ok_or_else(stuck)?;
-            let moves = [
-                Self::contradiction,
-                Self::confirm,
-                Self::combine,
-                Self::substitute,
-                Self::clear_denominators,
-                Self::factor,
-                Self::resolve_piece,
-                Self::alternatives,
-                Self::square,
-                Self::divide,
-                Self::resolve_claim,
-                Self::argue,
-            ];
-            match moves.into_iter().find_map(|next| next(&mut self).transpose()).ok_or_else(stuck)?? {
+            let next = self.next_move().ok().filter(|_| self.task.moves < MAX_MOVES);
+            self.prover.check_time()?;
+            self.task.moves += 1;
+            match next.ok_or_else(stuck)? {
                 Move::Made => continue,
                 Move::Cases(conditions) => self.cases(&conditions)?,
+                Move::Name(name, term, formula) => self.naming(&name, &term, &formula)?,
                 Move::Closed => {}
             }
+            let statement = if self.task.unknowns.is_empty() { statement } else { Formula::Truth(true) };
             let lemma = self.prover.with(Effort::OPAQUE, |prover| prover.prove(&statement, &self.lemmas))?;
-            return Ok((lemma, self.working));
+            return Ok(Worked { lemma, working: self.working, outcome: self.outcome });
         }
-    }
-
-    /// The cases that fail at once are dismissed in a sentence. If one is left, it needs no heading.
-    fn cases(&mut self, conditions: &[Formula]) -> Search<()> {
-        let (mut dismissed, mut sections) = (Vec::new(), Vec::new());
-        for condition in conditions {
-            let (mut case, lemmas, working) = (self.case.clone(), Vec::new(), Vec::new());
-            case.suppose(condition);
-            case.heading = Some(condition.clone());
-            let fault = self.fault_of(condition);
-            let desk =
-                Desk { prover: self.prover, case, claim: self.claim, lemmas, working, moves_left: self.moves_left };
-            let (lemma, body) = desk.work()?;
-            self.lemmas.push(lemma);
-            match fault {
-                Some(fault) => dismissed.push((fault, condition)),
-                None => sections.push((condition, body)),
-            }
-        }
-        for (fault, conditions) in &dismissed.into_iter().chunk_by(|(fault, _)| fault.clone()) {
-            let conditions = Prose::list(conditions.map(|(_, condition)| condition), "and");
-            self.say(prose!["The condition ", fault, " rules out ", conditions, "."]);
-        }
-        match <[_; 1]>::try_from(sections) {
-            Ok([(condition, body)]) => {
-                self.say(prose!["That leaves ", condition, "."]);
-                self.working.extend(body);
-            }
-            Err(sections) => self.working.extend(sections.into_iter().map(|(condition, mut body)| {
-                body.extend(body.is_empty().then(|| Block::Paragraph(prose!["Then the claim holds."])));
-                Block::section(prose!["Case ", condition, "."], body)
-            })),
-        }
-        Ok(())
-    }
-
-    /// The fact that is false at the values which a condition gives.
-    fn fault_of(&mut self, condition: &Formula) -> Option<Formula> {
-        let value = |part: Formula| match part {
-            Formula::Compare(Term::Variable(name), Relation::Eq, value) => Some((name, value)),
-            _ => None,
-        };
-        let values = condition.conjuncts().into_iter().map(value).collect::<Option<_>>()?;
-        let facts = self.case.facts.clone();
-        facts.into_iter().find(|fact| self.truth(&fact.now.substitute(&values)) == Some(false)).map(|fact| fact.seen)
     }
 
     fn say(&mut self, words: Prose) {

@@ -18,7 +18,7 @@ pub(super) fn is_piece(term: &Term) -> bool {
         && !term.free_variables().is_empty()
 }
 
-impl Desk<'_, '_> {
+impl Desk<'_, '_, '_> {
     /// The innermost piece of a formula, outside its sums.
     fn piece(&mut self, formula: &Formula) -> Search<Option<Piece>> {
         fn innermost(term: &Term) -> Option<&Term> {

@@ -1,20 +1,31 @@
-//! Every solution of a condition in a finite range.
+//! Every solution of a condition in a finite range, by trying each point.
 
 use itertools::Itertools;
 
-use super::evaluate::{evaluated, gave_up};
-use crate::kernel::{Answer, Budget, Evaluator, Failure, Limit, Point, UNBOUNDED};
-use crate::logic::{Domain, Formula, Range, Term};
+use crate::engine::evaluate::{evaluated, gave_up};
+use crate::kernel::{Answer, Budget, Failure, Goal, Limit, Point};
+use crate::logic::Term;
 use crate::solver::samples::Grid;
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
 
-pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Search<Solution> {
+/// Past this many steps, solving the condition may well be quicker.
+const BRIEF: u64 = 4_000_000;
+
+pub(super) fn briefly(context: Context, question: &Goal) -> Search<Solution> {
+    solutions(context, question, BRIEF).map_err(|_| GaveUp::Budget)
+}
+
+pub(super) fn at_length(context: Context, question: &Goal) -> Search<Solution> {
+    solutions(context, question, Budget::KERNEL)
+}
+
+fn solutions(context: Context, Goal { claim, range }: &Goal, steps: u64) -> Search<Solution> {
     let (mut tried, mut undefined, mut found) = (0u64, 0u64, Vec::new());
-    let mut evaluator = context.evaluator(Budget::KERNEL);
+    let mut evaluator = context.evaluator(steps);
     // Each point costs steps, so a range may be hopeless on its face.
     let size = Grid::new(range, &mut evaluator).size();
-    if range.variables.len() == 1 && (Budget::KERNEL as usize / 4..usize::MAX).contains(&size) {
+    if range.variables.len() == 1 && (steps as usize / 4..usize::MAX).contains(&size) {
         return Err(GaveUp::Invalid("`find` tries every point, and so many would pass the limit on work".to_owned()));
     }
     let finished = evaluator.enumerate(range, &Point::new(), &mut |evaluator, point| {
@@ -31,7 +42,6 @@ pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Sea
         Ok(true)
     });
     match finished {
-        Err(failure) if failure == UNBOUNDED => return Err(GaveUp::Invalid(unbounded(&mut evaluator, range))),
         Err(Failure::Limit(Limit::Work)) => {
             let advice = format!("`find` tries every point, and passed the limit on work after {tried} of them");
             return Err(GaveUp::Invalid(advice + "; narrow the range"));
@@ -57,20 +67,6 @@ pub(super) fn solutions(context: Context, claim: &Formula, range: &Range) -> Sea
     let listed = found.iter().map(|values| values.iter().map(Term::from).collect()).collect();
     let names = range.variables.iter().map(|variable| variable.name.clone());
     let points = found.into_iter().map(|values| names.clone().zip(values).collect()).collect_vec();
-    let table = super::evaluate::table(context, claim, range, &points);
+    let table = crate::engine::evaluate::table(context, claim, range, &points);
     Ok(evaluated(Answer::Solutions(listed), [Block::Paragraph(working)].into_iter().chain(table).collect()))
-}
-
-/// Names the first unknown that stays unbounded once those before it have values.
-fn unbounded(evaluator: &mut Evaluator, range: &Range) -> String {
-    let mut is_bounded = |count: usize| {
-        let variables = range.variables[..count].to_vec();
-        let is_own = |part: &Formula| part.free_variables().iter().all(|x| variables.iter().any(|v| v.name == *x));
-        let conditions = range.conditions.iter().flat_map(Formula::conjuncts).filter(is_own).collect();
-        evaluator.enumerate(&Range { variables, conditions }, &Point::new(), &mut |_, _| Ok(false)) != Err(UNBOUNDED)
-    };
-    let last = range.variables.len();
-    let variable = &range.variables[(1..last).find(|&count| !is_bounded(count)).unwrap_or(last) - 1];
-    let (name, fault) = (&variable.name, if variable.domain == Domain::Real { "is real" } else { "is unbounded" });
-    format!("`find` needs a finite range of integers, and {name} {fault}; give one, as in `for {name} in 0..1000`")
 }

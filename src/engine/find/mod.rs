@@ -1,0 +1,30 @@
+//! Every solution of a condition. A finite range is tried point by point. Otherwise an answer is guessed,
+//! and the solver shows that it is met by the solutions and by nothing else.
+
+mod exactly;
+mod extreme;
+mod finite;
+mod guess;
+
+use super::methods::{Method, method};
+use crate::kernel::Goal;
+use crate::logic::{Formula, Range};
+use crate::solver::Context;
+
+pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> Vec<Method<'a>> {
+    let question = Goal { claim: claim.clone(), range: range.clone() };
+    let each = |name, search: fn(Context, &Goal) -> _| {
+        let question = question.clone();
+        method(name, move |context| search(context, &question))
+    };
+    if let Some(extreme) = context.theory.problem.statements[context.statement].extreme {
+        return vec![method("the extreme solution", move |context| extreme::solution(context, &question, extreme))];
+    }
+    vec![
+        each("evaluation", finite::briefly).silent(),
+        each("solving", |context, question| exactly::prove(context, question, guess::by_solving(context, question)?))
+            .silent(),
+        each("evaluation", finite::at_length).silent(),
+        each("samples", |context, question| exactly::prove(context, question, guess::by_samples(context, question)?)),
+    ]
+}

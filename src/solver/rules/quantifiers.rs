@@ -1,0 +1,307 @@
+//! Takes quantifiers away: a witness that is known to exist gets a name, and what holds for all values is used at some.
+
+use itertools::Itertools;
+
+use super::{conclude, inapplicable};
+use crate::kernel::{Answer, Goal, Point, Theory};
+use crate::logic::{Formula, Name, Names, Quantified, Quantifier, Range, Substitution, Term, Variable, fresh_name};
+use crate::solver::matching::atoms;
+use crate::solver::samples::{Sampler, Trial};
+use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::{Context, Effort, Lemma, Prover, Search, Solution};
+
+/// How many points are looked at for values that meet the premise of a `forall`, and how many of those are used.
+const POINTS: usize = 400;
+const MAX_INSTANCES: usize = 6;
+const SAMPLE_STEPS: u64 = 3_000_000;
+/// How far a variable without bounds is followed, to see whether a claim is likely to fail.
+const REACH: i64 = 24;
+
+/// A quantified formula, as the assertion that it has a witness or that it has none.
+enum Reading<'a> {
+    Some(&'a Quantified),
+    None(&'a Quantified),
+}
+
+fn read(formula: &Formula) -> Option<Reading<'_>> {
+    match formula {
+        Formula::Quantified(bound) if bound.quantifier == Quantifier::Exists => Some(Reading::Some(bound)),
+        Formula::Quantified(bound) => Some(Reading::None(bound)),
+        Formula::Not(inner) => Some(match read(inner)? {
+            Reading::Some(bound) => Reading::None(bound),
+            Reading::None(bound) => Reading::Some(bound),
+        }),
+        _ => None,
+    }
+}
+
+/// The denial of a formula, with an implication taken apart.
+pub(super) fn denial(formula: &Formula) -> Formula {
+    match formula {
+        Formula::Implies(premise, conclusion) => premise.and(denial(conclusion)),
+        _ => !formula.clone(),
+    }
+}
+
+/// What a witness does, apart from having a value.
+pub(super) fn property(bound: &Quantified, value: &Term) -> Formula {
+    if bound.quantifier == Quantifier::Exists { bound.at(value) } else { denial(&bound.at(value)) }
+}
+
+fn conditions(goal: &Goal) -> Vec<Formula> {
+    goal.range.conditions.iter().flat_map(Formula::conjuncts).collect()
+}
+
+fn names(goal: &Goal) -> Names {
+    goal.range.variables.iter().map(|variable| variable.name.clone()).collect()
+}
+
+/// The goal with one witness named, and the words that introduce it.
+fn named(theory: &Theory, goal: &Goal) -> Option<(Quantified, Name, Goal, Prose)> {
+    let (mut inner, mut conditions) = (goal.clone(), conditions(goal));
+    let place = conditions.iter().position(|condition| matches!(read(condition), Some(Reading::Some(_))));
+    let source = place.map_or_else(|| !goal.claim.clone(), |place| conditions.remove(place));
+    let Some(Reading::Some(bound)) = read(&source) else { return None };
+    let name = fresh_name(&bound.variable.name, &names(goal));
+    let (letter, kind) = (Term::from(&name), bound.variable.domain.name());
+    let (mut holds, some) = (property(bound, &letter).conjuncts(), prose![format!(" for some {kind} "), &letter, "."]);
+    inner.range.variables.push(Variable { name: name.clone(), domain: bound.variable.domain });
+    let words = match (place, bound.quantifier) {
+        (Some(_), _) => prose!["We know that ", Formula::all(holds.clone()), some],
+        (None, Quantifier::Forall) => {
+            (inner.claim, holds) = (bound.at(&letter), Vec::new());
+            prose![format!("Take any {kind} "), &letter, "."]
+        }
+        (None, Quantifier::Exists) => {
+            // The other rules look for a claim, so the last property is denied, if it always has a value.
+            let last = holds.pop_if(|last| theory.domain(last) == Ok(Formula::Truth(true)));
+            inner.claim = last.map_or(Formula::Truth(false), |last| !last);
+            match (&holds[..], &inner.claim) {
+                ([], _) => prose![format!("Take any {kind} "), &letter, "."],
+                (_, Formula::Truth(_)) => prose!["Suppose that ", Formula::all(holds.clone()), some],
+                _ => prose![format!("Take any {kind} "), &letter, " with ", Formula::all(holds.clone()), "."],
+            }
+        }
+    };
+    inner.range.conditions = [conditions, holds].concat();
+    Some((bound.clone(), name, inner, words))
+}
+
+/// Names the witnesses that the conditions give, and those that the claim denies.
+pub(crate) fn name_witnesses(context: Context, goal: &Goal) -> Search<Solution> {
+    fn descend(prover: &mut Prover, goal: &Goal, lead: &mut Vec<Prose>) -> Search<(Lemma, Derivation)> {
+        let theory = prover.context.theory;
+        let Some((bound, name, inner, words)) = named(theory, goal) else {
+            lead.push(prose!["We show that ", &goal.claim, "."]);
+            lead.pop_if(|_| goal.claim == Formula::Truth(false));
+            return prover.subgoal(goal);
+        };
+        lead.push(words);
+        let (lemma, working) = descend(prover, &inner, lead)?;
+        let whole = theory.duties(goal)?.formula();
+        let supposed = theory.witness(&bound, &(&name).into())?;
+        let premise = prover.by_logic(&supposed.implies(whole.clone()), &[lemma])?;
+        let obtained = prover.obtain(&bound, &name, &whole, &premise)?;
+        Ok((prover.by_logic(&whole, &[obtained])?, working))
+    }
+    named(context.theory, goal).ok_or_else(inapplicable)?;
+    let (mut prover, mut lead) = (Prover::new(context), Vec::new());
+    let (lemma, working) = descend(&mut prover, goal, &mut lead)?;
+    conclude(prover, goal, &[lemma], [vec![Block::Paragraph(Prose::joined(lead, " "))], working].concat())
+}
+
+/// The variables of a run of like quantifiers, and the body within them.
+pub(super) fn unrolled(bound: &Quantified, taken: &Names) -> (Vec<Variable>, Formula) {
+    let name = fresh_name(&bound.variable.name, taken);
+    let (variable, body) = (Variable { name: name.clone(), ..bound.variable }, bound.at(&name));
+    let (guards, rest) = match (&body, bound.quantifier) {
+        (Formula::Implies(guard, rest), Quantifier::Forall) => ((**guard).clone(), (**rest).clone()),
+        (Formula::And(parts), Quantifier::Exists) if let [guards @ .., last] = &parts[..] => {
+            (Formula::all(guards.to_vec()), last.clone())
+        }
+        _ => (Formula::Truth(true), body.clone()),
+    };
+    match &rest {
+        Formula::Quantified(inner) if inner.quantifier == bound.quantifier => {
+            let (others, core) = unrolled(inner, &(taken | &Names::from([name])));
+            let whole = if bound.quantifier == Quantifier::Forall { guards.implies(core) } else { guards.and(core) };
+            ([vec![variable], others].concat(), whole)
+        }
+        _ => (vec![variable], body),
+    }
+}
+
+impl Prover<'_> {
+    /// From lemmas that leave little but logic to do.
+    pub fn by_logic(&mut self, formula: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
+        match self.with(Effort::OPAQUE, |prover| prover.briefly(formula, lemmas))? {
+            Some(lemma) => Ok(lemma),
+            None => self.prove(formula, lemmas),
+        }
+    }
+
+    /// The witness axioms for a run of like quantifiers, at these values.
+    pub fn witnesses(&mut self, bound: &Quantified, values: &[Term]) -> Search<Vec<Lemma>> {
+        let Some((first, others)) = values.split_first() else { return Ok(Vec::new()) };
+        let (body, mut lemmas) = (bound.at(first), vec![self.witness(bound, first)?]);
+        if let Some(Formula::Quantified(inner)) = body.literals().last() {
+            lemmas.extend(self.witnesses(inner, others)?);
+        }
+        Ok(lemmas)
+    }
+}
+
+/// The first values at which a body says something: those that meet its premise, as far as that has no other letter.
+fn first_values(context: Context, variables: &[Variable], denied: &Formula) -> Vec<Vec<Term>> {
+    let own: Names = variables.iter().map(|variable| variable.name.clone()).collect();
+    let conditions = denied.conjuncts().into_iter().filter(|part| part.free_variables().is_subset(&own));
+    let range = Range { variables: variables.to_vec(), conditions: conditions.collect() };
+    let mut sampler = Sampler::new(context.theory, &range, SAMPLE_STEPS);
+    let points = sampler.sweep(&Formula::Truth(true), POINTS).filter(|(_, trial)| *trial == Trial::Holds);
+    let values = |(point, _): (Point, _)| variables.iter().map(|variable| Term::from(&point[&variable.name])).collect();
+    points.take(MAX_INSTANCES).map(values).collect()
+}
+
+/// Values for the variables that occur in the rest of the goal: its own variables, and the arguments of its atoms.
+fn own_values(prover: &mut Prover, goal: &Goal, variables: &[Variable], body: &Formula) -> Search<Vec<Vec<Term>>> {
+    let rest = Formula::all(conditions(goal).into_iter().chain([goal.claim.clone()]).filter(|x| !x.has_quantifier()));
+    let own: Names = variables.iter().map(|variable| variable.name.clone()).collect();
+    let complete =
+        |with: Substitution| variables.iter().map(|x| with.get(&x.name).cloned()).collect::<Option<Vec<_>>>();
+    let matched = prover.instances_at(body, own, &atoms(&rest))?.into_iter().filter_map(complete);
+    let letters = variables.iter().map(|_| names(goal).into_iter().map(Term::Variable).collect_vec());
+    Ok(matched.chain(letters.multi_cartesian_product()).unique().take(2 * MAX_INSTANCES).collect())
+}
+
+/// Instances of the conditions that hold for all values, with the goal that has them in place of those conditions.
+struct Instances {
+    goal: Goal,
+    lemmas: Vec<Lemma>,
+    working: Derivation,
+}
+
+/// At the first `count` values, or with no count at the goal's own terms.
+fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<Instances> {
+    let (mut kept, mut lemmas, mut working) = (Vec::new(), Vec::new(), Vec::new());
+    for condition in conditions(goal) {
+        let Some(Reading::None(bound)) = read(&condition) else {
+            kept.push(condition);
+            continue;
+        };
+        let (variables, body) = unrolled(bound, &names(goal));
+        let is_forall = bound.quantifier == Quantifier::Forall;
+        let all = match count {
+            Some(count) => {
+                let denied = if is_forall { denial(&body) } else { body.clone() };
+                first_values(prover.context, &variables, &denied).into_iter().take(count).collect()
+            }
+            None => own_values(prover, goal, &variables, &body)?,
+        };
+        for values in all {
+            let with: Substitution = variables.iter().map(|x| x.name.clone()).zip(values.iter().cloned()).collect();
+            let kinds = Formula::all(variables.iter().map(Variable::formula));
+            let (premises, claim) = match &body {
+                Formula::Implies(premise, claim) if is_forall => (kinds.and((**premise).clone()), (**claim).clone()),
+                _ if is_forall => (kinds, body.clone()),
+                _ => (kinds, !prover.context.theory.guarded(&body)?),
+            };
+            let mut open = Vec::new();
+            for premise in premises.substitute(&with).conjuncts() {
+                match prover.briefly(&goal.range.formula().implies(premise.clone()), &[])? {
+                    Some(lemma) => lemmas.push(lemma),
+                    None => open.push(premise),
+                }
+            }
+            let instance = Formula::all(open).implies(claim.substitute(&with));
+            let shown = instance.map_terms(&mut |term| crate::solver::tidy::plain(&prover.collect_brackets(term)));
+            let at =
+                Prose::list(variables.iter().zip(&values).map(|(x, value)| Term::from(&x.name).equals(value)), "and");
+            lemmas.extend(prover.witnesses(bound, &values)?);
+            if prover.truth(&shown) != Some(true) && !kept.contains(&instance) {
+                working.push(Block::Paragraph(prose!["At ", at, " the hypothesis says that ", shown, "."]));
+                kept.push(instance);
+            }
+        }
+    }
+    let range = Range { conditions: kept, ..goal.range.clone() };
+    Ok(Instances { goal: Goal { claim: goal.claim.clone(), range }, lemmas, working })
+}
+
+/// Uses the conditions that hold for all values at ever more of them.
+pub(crate) fn instantiate(context: Context, goal: &Goal) -> Search<Solution> {
+    let is_general = |condition: &Formula| matches!(read(condition), Some(Reading::None(_)));
+    conditions(goal).iter().find(|condition| is_general(condition)).ok_or_else(inapplicable)?;
+    let attempt = |count| {
+        let mut prover = Prover::new(context);
+        let Instances { goal: plain, mut lemmas, working } = instances(&mut prover, goal, count)?;
+        let (lemma, rest) = prover.subgoal(&plain)?;
+        lemmas.push(lemma);
+        conclude(prover, goal, &lemmas, [working, rest].concat())
+    };
+    let counts = [Some(1), Some(2), Some(3), None, Some(4), Some(MAX_INSTANCES)];
+    counts
+        .into_iter()
+        .find_map(|count| context.lend(context.steps / 4, |_| attempt(count)).ok())
+        .ok_or_else(inapplicable)
+}
+
+/// The formula with each quantifier over whole numbers held within `REACH` of the free variables, which can be evaluated.
+pub(crate) fn within_reach(formula: &Formula) -> Formula {
+    let sizes =
+        formula.free_variables().into_iter().map(|x| Term::call(crate::logic::Builtin::Abs, [Term::Variable(x)]));
+    bounded(formula, &(Term::add_all(sizes) + REACH))
+}
+
+fn bounded(formula: &Formula, reach: &Term) -> Formula {
+    formula.map_literals(&mut |literal| match literal {
+        Formula::Quantified(bound) if !reach.mentions(&bound.variable.name) => {
+            let within = Formula::In { value: (&bound.variable.name).into(), low: -reach.clone(), high: reach.clone() };
+            let body = bounded(&bound.body, reach);
+            bound.over(if bound.quantifier == Quantifier::Exists { within.and(body) } else { within.implies(body) })
+        }
+        _ => literal.clone(),
+    })
+}
+
+/// A point where the claim seems to fail, with a proof that it does.
+pub(crate) fn refute(context: Context, goal: &Goal) -> Search<Solution> {
+    let range = Range { conditions: goal.range.conditions.iter().map(within_reach).collect(), ..goal.range.clone() };
+    let (mut sampler, likely) = (Sampler::new(context.theory, &range, 4 * SAMPLE_STEPS), within_reach(&goal.claim));
+    let mut points = sampler.sweep(&likely, POINTS).filter(|(_, trial)| *trial == Trial::Fails).map(|(point, _)| point);
+    let points = match range.variables.is_empty() {
+        true => vec![Point::new()],
+        false => points.by_ref().take(MAX_INSTANCES).collect(),
+    };
+    for point in points {
+        let at: Substitution = point.iter().map(|(name, value)| (name.clone(), value.into())).collect();
+        let (negation, mut prover) = (Theory::negation(goal, &at), Prover::new(context));
+        let parts = negation.claim.conjuncts().into_iter().filter(Formula::has_quantifier).collect_vec();
+        let proved = parts.iter().map(|part| prover.subgoal(&negation.with_claim(part.clone())));
+        let Ok(proved) = context.lend(context.steps / 8, |_| proved.collect::<Search<Vec<_>>>()) else { continue };
+        let (lemmas, working): (Vec<_>, Vec<_>) = proved.into_iter().unzip();
+        let place = Prose::list(at.iter().map(|(name, value)| Term::from(name).equals(value)), "and");
+        let lead =
+            if at.is_empty() { prose!["The claim is false."] } else { prose!["The claim fails at ", place, "."] };
+        let derivation = [vec![Block::Paragraph(lead)], working.concat()].concat();
+        if let Ok(solution) = conclude(prover, &negation, &lemmas, derivation) {
+            return Ok(Solution { answer: Answer::Fails { at, suggestions: Vec::new() }, ..solution });
+        }
+    }
+    Err(inapplicable())
+}
+
+/// The formula that a claim asserts to have a witness.
+pub(super) fn wanted(claim: &Formula) -> Option<&Quantified> {
+    if let Some(Reading::Some(bound)) = read(claim) { Some(bound) } else { None }
+}
+
+/// The goal with what its conditions say in place of their quantifiers: names for witnesses, and some instances.
+pub(crate) fn relaxed(context: Context, goal: &Goal) -> Search<Goal> {
+    let mut goal = goal.clone();
+    while let Some((_, _, inner, _)) = named(context.theory, &goal) {
+        goal = inner;
+    }
+    let mut goal = instances(&mut Prover::new(context), &goal, Some(MAX_INSTANCES))?.goal;
+    goal.range.conditions.retain(|condition| !condition.has_quantifier());
+    Ok(goal)
+}

@@ -1,0 +1,528 @@
+//! The moves that leave an integer finitely many values: it divides a number, or is bounded.
+
+use itertools::Itertools;
+
+use super::equations::Equation;
+use super::{Desk, Fact, Move};
+use crate::algebra::{Factor, Number, Order, Poly, Var, linear};
+use crate::kernel::{Atom, Axiom, Goal, Point};
+use crate::logic::{Builtin, Domain, Formula, Name, Property, Quantifier, Relation, Term, Variable, fresh_name};
+use crate::solver::argument::Argument;
+use crate::solver::working::{Prose, prose};
+use crate::solver::{Effort, Lemma, Multiple, Phase, Prover, Search, refute, unless_stuck};
+
+/// How many integers may be tried for one unknown, and how many of them may be left as cases.
+const MAX_SPAN: i64 = 300_000;
+const MAX_CASES: usize = 130;
+/// So few cases read better than an argument by inequalities.
+const FEW: usize = 3;
+/// A bound is sought up to this size.
+const MAX_BOUND: i64 = 1000;
+const EVALUATION_STEPS: u64 = 20_000_000;
+const BOUND: Effort = Effort::TRANSPARENT.within(6, 600_000);
+
+/// Two integers whose product is a number other than 0.
+struct Product {
+    factors: [Term; 2],
+    value: i64,
+}
+
+/// The values that are left to an unknown between its bounds.
+struct Sifted {
+    x: Name,
+    bounds: [Formula; 2],
+    values: Vec<Term>,
+    lemmas: Vec<Lemma>,
+    words: Prose,
+}
+
+impl Prover<'_> {
+    /// The integers from `low` to `high` at which `condition` holds of `k`, if they are few,
+    /// and the lemma that `term` is one of them if it is such an integer.
+    pub fn sift(
+        &mut self,
+        term: &Term,
+        k: &Name,
+        [low, high]: [i64; 2],
+        condition: &Formula,
+    ) -> Search<Option<(Vec<Term>, Lemma)>> {
+        let (mut evaluator, mut values) = (self.context.evaluator(EVALUATION_STEPS), Vec::new());
+        for value in low..=high {
+            match evaluator.holds(condition, &Point::from([(k.clone(), value.into())])) {
+                Ok(false) => {}
+                Ok(true) if values.len() < MAX_CASES => values.push(Term::from(value)),
+                _ => return Ok(None),
+            }
+        }
+        let (letter, variable) = (Term::from(k), Variable { name: k.clone(), domain: Domain::Integer });
+        let within = Formula::In { value: letter.clone(), low: low.into(), high: high.into() }.and(condition.clone());
+        let other =
+            Quantifier::Exists.bind(variable, within.and(Formula::all(values.iter().map(|x| letter.differs_from(x)))));
+        let Formula::Quantified(bound) = &other else { return Ok(None) };
+        let lemmas = [self.witness(bound, term)?, self.axiom(Axiom::Evaluate(!other.clone()))?];
+        let given = self.context.theory.guarded(&within.replace(k, term))?;
+        let lemma = self.by_logic(&given.implies(Formula::any(values.iter().map(|x| term.equals(x)))), &lemmas)?;
+        Ok(Some((values, lemma)))
+    }
+
+    /// An integer leaves one of the remainders.
+    pub fn some_remainder(&mut self, n: &Term, modulus: i64) -> Search<Lemma> {
+        let [x, q] = ["x", "q"].map(Term::variable);
+        let class = |x: &Term, r: i64| Formula::Congruent { left: x.clone(), right: r.into(), modulus: modulus.into() };
+        let (rest, quotient) = (&x - &q * modulus, Term::call(Builtin::Floor, [&x / modulus]));
+        let (_, values) =
+            self.sift(&rest, &"k".into(), [0, modulus - 1], &Formula::Truth(true))?.ok_or_else(super::stuck)?;
+        let mut lemmas = vec![values];
+        for r in 0..modulus {
+            lemmas.push(self.prove(&q.integer().and(rest.equals(r)).implies(class(&x, r)), &[])?);
+        }
+        let given = q.integer().and(Formula::In { value: rest, low: 0.into(), high: (modulus - 1).into() });
+        let any = Formula::any((0..modulus).map(|r| class(&x, r)));
+        let general = self.by_logic(&given.implies(any.clone()), &lemmas)?;
+        let divided = self.prove(&x.integer().implies(given.replace(&"q".into(), &quotient)), &[])?;
+        let lemmas = [self.at(&general, &"q".into(), quotient)?, divided];
+        let general = self.by_logic(&x.integer().implies(any), &lemmas)?;
+        self.at(&general, &"x".into(), n)
+    }
+}
+
+/// The number c for which `poly + c` may factor: at the centre of a conic it must vanish.
+fn shifts(poly: &Poly) -> Vec<Number> {
+    let (variables, mut found) = (poly.variables(), vec![-poly.constant_term()]);
+    let row = |&var: &Var| {
+        let slope = poly.derivative(var);
+        variables.iter().map(|&other| slope.derivative(other)).chain([(-slope.constant_term()).into()]).collect()
+    };
+    if poly.degree() == 2
+        && let Some(centre) = linear::solve(variables.iter().map(row).collect())
+    {
+        let at = centre.iter().map(|x| x.numerator.scale(&x.denominator.leading_coefficient().inverse()));
+        found.push(
+            -variables.iter().zip(at).fold(poly.clone(), |poly, (&var, x)| poly.substitute(var, &x)).constant_term(),
+        );
+    }
+    // With a linear coefficient, y(x + a) + f(x) leaves the remainder f(-a).
+    for (&y, &x) in variables.iter().cartesian_product(&variables) {
+        if let [rest, slope] = &poly.coefficients_in(y)[..]
+            && let Some(remainder) = slope.root_in(x).and_then(|root| rest.substitute(x, &root).as_constant())
+        {
+            found.push(-remainder);
+        }
+    }
+    found.into_iter().filter(|shift| !shift.is_zero()).unique().collect()
+}
+
+impl Desk<'_, '_, '_> {
+    /// Whether the atoms of a polynomial are integers.
+    pub(super) fn is_whole(&mut self, poly: &Poly) -> Search<bool> {
+        let whole = Formula::all(poly.variables().into_iter().map(|var| self.prover.atom_term(var).integer()));
+        let facts = self.case.facts.iter().map(|fact| &fact.now).collect_vec();
+        let is_variable = |part: &Formula| matches!(part, Formula::Is(Term::Variable(_), _));
+        let (plain, others): (Vec<_>, Vec<_>) = whole.conjuncts().into_iter().partition(is_variable);
+        let is_declared = plain.iter().all(|part| facts.contains(&part));
+        Ok(is_declared && !self.prover.has_fraction(poly) && (others.is_empty() || self.sees(&Formula::all(others))?))
+    }
+
+    /// An equation between integers, written as a product that equals a number.
+    pub(super) fn factor_number(&mut self) -> Search<Option<Move>> {
+        for Equation { place, poly } in self.equations()? {
+            if poly.degree() < 2 || poly.variables().len() < 2 || !self.is_whole(&poly)? {
+                continue;
+            }
+            for shift in shifts(&poly) {
+                let factored = (&poly + Poly::from(shift.clone())).factor();
+                let mut factors = factored
+                    .factors
+                    .into_iter()
+                    .flat_map(|Factor { base, exponent }| vec![base; exponent as usize])
+                    .collect_vec();
+                let has_minus = |factor: &Poly| {
+                    factor.terms().iter().any(|(monomial, c)| monomial.degree() > 0 && c.sign().is_lt())
+                };
+                factors.order_by(|factor| {
+                    (factor.variables().len(), factor.degree(), has_minus(factor), factor.variables())
+                });
+                let Some((first, others @ [_, ..])) = factors.split_first() else { continue };
+                let value = shift / factored.constant;
+                let Some(value) = value.as_rational() else { continue };
+                let sign = if value.sign().is_lt() && others.iter().any(has_minus) { -1 } else { 1 };
+                let scale = Poly::from(Number::from(value.denominator() * sign));
+                let other = others.iter().fold(scale, |product, factor| product * factor);
+                let Ok(value) = i64::try_from(value.numerator() * sign) else { continue };
+                let product = Product {
+                    factors: [
+                        self.prover.term(first),
+                        if others.len() == 1 { self.prover.term(&other) } else { self.prover.factored(&other) },
+                    ],
+                    value,
+                };
+                let old = self.case.facts[place].now.clone();
+                let new = (&product.factors[0] * &product.factors[1]).equals(value);
+                if value.abs() <= MAX_SPAN / 2 && self.derive(&[&old], &new, &[])? {
+                    let (name, line) = (self.name(place)?, self.line(&new)?);
+                    let lead = if old.to_string() == new.to_string() {
+                        prose!["As ", name]
+                    } else {
+                        prose!["Write ", name, " as ", line, ". Thus"]
+                    };
+                    return self.divisors(product, lead);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// What divides a polynomial divides its remainder.
+    pub(super) fn remainder(&mut self) -> Search<Option<Move>> {
+        for (place, fact) in self.case.facts.clone().into_iter().enumerate().filter(|(_, fact)| !fact.is_spent) {
+            let Some(Multiple { divisor, dividend }) = Multiple::proper(&fact.now) else { continue };
+            let (d, n) = (self.prover.poly(&divisor)?, self.prover.poly(&dividend)?);
+            let rest = d.variables().into_iter().find_map(|x| n.substitute(x, &d.root_in(x)?).as_constant());
+            let Some(rest) = rest.or(n.as_constant()).filter(|rest| !rest.is_zero() && d.degree() > 0) else {
+                continue;
+            };
+            let Some(quotient) = (&n - Poly::from(rest.clone())).divide(&d) else { continue };
+            let scale = Number::from(
+                (&quotient * Poly::from(Var(u32::MAX)) + Poly::from(rest.clone())).content().denominator(),
+            );
+            let Some(value) = (&rest * &scale).to_i64().filter(|value| value.abs() <= MAX_SPAN / 2) else { continue };
+            let (times, quotient) = (Term::from(&scale), self.prover.term(&quotient.scale(&scale)));
+            let ratio = Term::Div((&dividend / &divisor).into(), Term::from(1).into());
+            let other = &times * ratio - &quotient;
+            let lemmas = [self.prover.axiom(Axiom::Integer(other.clone()))?];
+            let new = other.integer().and((&divisor * &other).equals(value));
+            if self.is_whole(&(&d * &n))? && self.derive(&[&fact.now], &new, &lemmas)? {
+                self.case.facts[place].is_spent = true;
+                let division = (&times * &dividend).equals(&divisor * &quotient + value);
+                let lead = match quotient.is_zero() {
+                    true => prose!["As ", self.name(place)?],
+                    false => prose!["Divide: ", self.line(&division)?, ". As ", self.name(place)?],
+                };
+                return self.divisors(Product { factors: [divisor, other], value }, lead);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first factor is one of the divisors.
+    fn divisors(&mut self, Product { factors: [a, b], value }: Product, lead: Prose) -> Search<Option<Move>> {
+        let size = value.abs();
+        let within = |a: &Term| Formula::In { value: a.clone(), low: (-size).into(), high: size.into() };
+        let law = self.prover.law([&a, &b], |[a, b]| {
+            let given = Formula::all([a.integer(), b.integer(), (&a * &b).equals(value)]);
+            given.implies(within(&a).and(Formula::Divides(a, value.into())))
+        })?;
+        let divides = Formula::Divides(a.clone(), value.into());
+        if !self.derive(&[], &a.integer().and(b.integer()), &[])?
+            || !self.derive(&[], &within(&a).and(divides), &[law])?
+        {
+            return Ok(None);
+        }
+        let k = fresh_name("k", &self.case.known.free_variables());
+        let sign = [Relation::Gt, Relation::Lt].into_iter().find(|&sign| self.sees(&a.compare(sign, 0)) == Ok(true));
+        let condition = Formula::all(sign.map(|sign| Term::from(&k).compare(sign, 0)))
+            .and(Formula::Divides((&k).into(), value.into()));
+        let Some((values, lemma)) = self.prover.sift(&a, &k, [-size, size], &condition)? else { return Ok(None) };
+        self.lemmas.push(lemma);
+        let kind = match sign {
+            Some(Relation::Gt) => " is a positive divisor of ",
+            Some(_) => " is a negative divisor of ",
+            None => " is a divisor of ",
+        };
+        let joint = if matches!(lead.0.last(), Some(crate::solver::working::Inline::Text(_))) { " " } else { ", " };
+        self.say(prose![lead, joint, &a, kind, Term::from(size), ": it is ", Prose::list(&values, "or"), "."]);
+        self.equal_cases(values.into_iter().map(|value| [a.clone(), value]).collect())
+    }
+
+    /// The move to cases of equality, each solved if it has one unknown.
+    fn equal_cases(&mut self, pairs: Vec<[Term; 2]>) -> Search<Option<Move>> {
+        let mut cases = Vec::new();
+        for [term, value] in pairs {
+            let (poly, written) = (self.prover.poly(&(&term - &value))?, term.equals(value));
+            let case = if poly.variables().len() == 1 { self.vanishing(&poly) } else { written.clone() };
+            self.lemmas.push(self.prover.prove(&written.implies(case.clone()), &[])?);
+            cases.push(case);
+        }
+        Ok(Some(Move::Cases(cases.into_iter().unique().collect())))
+    }
+
+    /// A square is the square of an integer, which then takes part in the equations.
+    pub(super) fn name_root(&mut self) -> Search<Option<Move>> {
+        let facts = self.case.facts.iter().enumerate().filter(|(_, fact)| !fact.is_spent);
+        let squares = facts.filter_map(|(place, fact)| match &fact.now {
+            Formula::Is(x, Property::Square) => Some((place, x.clone())),
+            _ => None,
+        });
+        for (place, x) in squares.collect_vec() {
+            self.case.facts[place].is_spent = true;
+            let (old, root) = (self.case.facts[place].now.clone(), Term::call(Builtin::Sqrt, [x.clone()]));
+            let m = fresh_name("m", &self.case.known.and(self.task.claim.clone()).free_variables());
+            let has = |m: &Term| m.natural().and(x.equals(m.pow(2)));
+            if self.derive(&[&old], &has(&root), &[])? {
+                return Ok(Some(Move::Name(m.clone(), root, has(&(&m).into()))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The facts that can bound something. Remainders are left to trial.
+    fn comparisons(&self) -> Formula {
+        Formula::all(
+            self.case.facts.iter().map(|fact| fact.now.clone()).filter(|fact| Multiple::proper(fact).is_none()),
+        )
+    }
+
+    /// Says why a bound holds, unless it takes just one step from one fact.
+    fn justify(&mut self, given: &Formula, bound: &Formula) {
+        let argued = self.prover.aside(|prover| prover.with(BOUND, |prover| prover.argue(given, bound, &[])));
+        if let Ok(Argument { working, used, .. }) = argued
+            && (working.len() > 1 || used.iter().filter(|fact| !matches!(fact, Formula::Is(..))).count() > 1)
+        {
+            for place in 0..self.case.facts.len() {
+                if used.contains(&self.case.facts[place].now) && !matches!(self.case.facts[place].now, Formula::Is(..))
+                {
+                    drop(self.name(place));
+                }
+            }
+            self.working.extend(working);
+        }
+    }
+
+    /// The least number, up to `MAX_BOUND`, that `term` is seen not to exceed where `also` holds.
+    fn bound(&mut self, term: &Term, also: &Formula) -> Search<Option<(i64, Lemma)>> {
+        let given = self.comparisons().and(also.clone());
+        let mut attempt = |bound: i64| {
+            unless_stuck(self.prover.with(BOUND, |prover| prover.prove(&given.implies(term.at_most(bound)), &[])))
+        };
+        let Some(mut best) = attempt(MAX_BOUND)?.map(|lemma| (MAX_BOUND, lemma)) else { return Ok(None) };
+        let mut low = -MAX_BOUND;
+        while low < best.0 {
+            // Most bounds are small.
+            let middle =
+                [0, 8, -1, -9].into_iter().find(|x| (low..best.0).contains(x)).unwrap_or((low + best.0).div_euclid(2));
+            match attempt(middle)? {
+                Some(lemma) => best = (middle, lemma),
+                None => low = middle + 1,
+            }
+        }
+        Ok(Some(best))
+    }
+
+    /// A bound from a fact that fails for all large values, by any rule of the solver.
+    fn growth(&mut self, x: &Name, own: &Formula) -> Search<Option<(i64, Lemma)>> {
+        const FAR: i64 = 200;
+        let (letter, context) = (Term::from(x), self.prover.context);
+        let mut evaluator = context.evaluator(EVALUATION_STEPS / 20);
+        for fact in own.conjuncts() {
+            let Formula::Compare(left, relation, right) = &fact else { continue };
+            let mut order =
+                |n: i64| evaluator.value(&(left - right), &Point::from([(x.clone(), n.into())])).ok().map(|x| x.sign());
+            let Some(far) = order(FAR).filter(|&far| !relation.holds(far) && far.is_ne()) else { continue };
+            let last = (0..FAR).rev().find(|&n| order(n) != Some(far)).unwrap_or(0);
+            let claim = match relation {
+                Relation::Eq => left.compare(if far.is_gt() { Relation::Gt } else { Relation::Lt }, right),
+                _ => !fact.clone(),
+            };
+            let given = letter.natural().and(letter.at_least(last + 1));
+            if last < FAR / 2
+                && refute::survives(context, &Goal::under(&given, &claim))
+                && let Ok((lemma, working)) = self.prover.solve(&given, &claim, Phase::Induct)
+            {
+                let title = prose!["First, ", &claim, " for ", letter.at_least(last + 1), "."];
+                self.working.push(crate::solver::working::Block::section(title, working));
+                let given = letter.integer().and(fact.clone());
+                return Ok(Some((last, self.prover.prove(&given.implies(letter.at_most(last)), &[lemma])?)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn few_values(&mut self) -> Search<Option<Move>> {
+        self.values_of_one(FEW)
+    }
+
+    pub(super) fn many_values(&mut self) -> Search<Option<Move>> {
+        self.values_of_one(MAX_CASES)
+    }
+
+    /// Bounds an integer, and keeps the values at which its own conditions hold, if at most `most` are left.
+    fn values_of_one(&mut self, most: usize) -> Search<Option<Move>> {
+        let facts = self.case.facts.iter().map(|fact| fact.now.clone()).collect_vec();
+        let wholes = facts.iter().filter_map(|fact| match fact {
+            Formula::Is(Term::Variable(name), Property::Integer) => Some(name.clone()),
+            _ => None,
+        });
+        let (claim, mut best) = (self.with_values(&self.case.claim.clone())?, None::<Sifted>);
+        for x in wholes.unique().collect_vec() {
+            let (letter, is_own) = (Term::from(&x), |part: &Formula| part.free_variables().iter().eq([&x]));
+            let own = Formula::all(facts.iter().filter(|fact| is_own(fact)).cloned());
+            // Values at which the claim is true need no case.
+            let denial = if most > FEW && is_own(&claim) && !claim.has_quantifier() {
+                !claim.clone()
+            } else {
+                Formula::Truth(true)
+            };
+            let mut ends = Vec::new();
+            for side in [letter.clone(), -letter.clone()] {
+                let mut bound = self.bound(&side, &Formula::Truth(true))?;
+                if bound.is_none() && denial != Formula::Truth(true) {
+                    bound = self.bound(&side, &denial)?;
+                }
+                if bound.is_none() && most > FEW && side == letter {
+                    bound = self.growth(&x, &own.and(denial.clone()))?;
+                }
+                let Some(bound) = bound else { break };
+                ends.push(bound);
+            }
+            let [(high, above), (low, below)] = &ends[..] else { continue };
+            let Some((values, lemma)) = self.prover.sift(&letter, &x, [-low, *high], &own.and(denial.clone()))? else {
+                continue;
+            };
+            if values.len() <= most && best.as_ref().is_none_or(|best| values.len() < best.values.len()) {
+                let words = self.sifting(&letter, [-low, *high], (&own, &denial), &values);
+                let bounds = [letter.at_least(-low), letter.at_most(*high)];
+                best = Some(Sifted { x, bounds, values, lemmas: vec![above.clone(), below.clone(), lemma], words });
+            }
+        }
+        let Some(Sifted { x, bounds, values, lemmas, words }) = best else { return Ok(None) };
+        if self.prover.context.wants_working() {
+            bounds.iter().for_each(|bound| self.justify(&self.comparisons(), bound));
+        }
+        for place in 0..facts.len() {
+            let is_kind = |fact: &Formula| {
+                matches!(fact, Formula::Is(Term::Variable(_), Property::Integer))
+                    || fact.comparisons().iter().any(|(_, _, x)| x.is_zero())
+            };
+            if facts[place].free_variables().iter().eq([&x]) && !is_kind(&self.case.facts[place].seen) {
+                self.name(place)?;
+            }
+        }
+        self.lemmas.extend(lemmas);
+        self.say(words);
+        Ok(Some(match &values[..] {
+            [] => Move::Closed,
+            _ => Move::Cases(values.into_iter().map(|value| Term::from(&x).equals(value)).collect()),
+        }))
+    }
+
+    fn sifting(&self, x: &Term, [low, high]: [i64; 2], (own, denial): (&Formula, &Formula), values: &[Term]) -> Prose {
+        let range = if low == high { x.equals(low) } else { Term::from(low).at_most(x).and(x.at_most(high)) };
+        let is_bound = |part: &Formula| {
+            matches!(part, Formula::Is(_, Property::Integer))
+                || part.comparisons().iter().any(|(side, relation, _)| side == x && *relation != Relation::Ne)
+        };
+        let tests = Prose::list(own.conjuncts().into_iter().filter(|part| !is_bound(part)), "and");
+        let is_denied = *denial != Formula::Truth(true);
+        let lead = if is_denied {
+            prose!["The claim could fail only where ", range, "."]
+        } else {
+            prose!["The conditions give ", range, "."]
+        };
+        let tests = if tests.0.is_empty() { prose!["the conditions"] } else { tests };
+        match values.len() as i64 {
+            0 if is_denied => prose![lead, " Try each of these integers: it holds at all that meet ", tests, "."],
+            0 => prose![lead, " None of these integers meets ", tests, "."],
+            count if count > high - low => lead,
+            _ => prose![
+                lead,
+                " Trying each of these integers in ",
+                tests,
+                " leaves ",
+                x,
+                " = ",
+                Prose::joined(values, ", "),
+                "."
+            ],
+        }
+    }
+
+    /// Some primes of which one is always a multiple of a small prime, and so equal to it.
+    pub(super) fn small_prime(&mut self) -> Search<Option<Move>> {
+        let facts = self.case.facts.iter().filter(|fact| !fact.is_spent).map(|fact| fact.now.clone());
+        let primes = facts
+            .filter_map(|fact| if let Formula::Is(x, Property::Prime) = fact { Some(x) } else { None })
+            .collect_vec();
+        let kinds = self.case.facts.iter().map(|fact| fact.now.clone());
+        let kinds =
+            Formula::all(kinds.filter(|fact| matches!(fact, Formula::Is(Term::Variable(_), Property::Integer))));
+        for (q, count) in [2, 3, 5].into_iter().cartesian_product(1..=primes.len().min(5)) {
+            for chosen in primes.iter().combinations(count) {
+                let one = Formula::any(chosen.iter().map(|&x| Formula::Divides(q.into(), x.clone())));
+                if !refute::survives(self.prover.context, &Goal::under(&kinds, &one)) {
+                    continue;
+                }
+                let Ok((lemma, _)) = self.prover.solve(&kinds, &one, Phase::Induct) else { continue };
+                self.lemmas.push(lemma);
+                for &x in &chosen {
+                    let lemma = self.prover.fact("prime-divisor", [("p", x.clone()), ("d", q.into())])?;
+                    self.lemmas.push(lemma);
+                }
+                let (which, q) = (if count > 1 { "One of " } else { "The prime " }, Term::from(q));
+                self.say(prose![
+                    which,
+                    Prose::list(chosen.iter().copied(), "and"),
+                    " is a multiple of ",
+                    &q,
+                    ", whatever the remainders, and so equals ",
+                    &q,
+                    "."
+                ]);
+                return self.equal_cases(chosen.into_iter().map(|x| [x.clone(), q.clone()]).collect());
+            }
+        }
+        Ok(None)
+    }
+
+    /// Where a prime is a product of integers, the first factor is 1 or -1, or else the second is.
+    pub(super) fn prime_product(&mut self) -> Search<Option<Move>> {
+        for (place, Fact { now, .. }) in
+            self.case.facts.clone().into_iter().enumerate().filter(|(_, fact)| !fact.is_spent)
+        {
+            let Formula::Is(x, Property::Prime) = &now else { continue };
+            let poly = self.prover.poly(x)?;
+            let Some(first) = poly.factor().factors.into_iter().next().map(|factor| factor.base) else { continue };
+            let Some(second) = poly.divide(&first).filter(|rest| rest.to_i64().is_none_or(|c| c.abs() > 1)) else {
+                continue;
+            };
+            if !second.content().is_integer()
+                || !self.is_whole(&poly)?
+                || poly.variables().iter().any(|&var| !matches!(self.prover.atom(var), Atom::Variable(_)))
+            {
+                continue;
+            }
+            let [a, b] = [&first, &second].map(|factor| self.prover.term(factor));
+            let units = |a: &Term, b: &Term| {
+                [a, b].into_iter().cartesian_product([1, -1]).map(|(x, unit)| x.equals(unit)).collect_vec()
+            };
+            let general = self.prover.once("a prime product", |prover| {
+                let [a, b] = ["a", "b"].map(Term::variable);
+                let (p, mut lemmas) = (&a * &b, Vec::new());
+                for d in [a.clone(), -a.clone()] {
+                    lemmas.push(prover.fact("prime-divisor", [("p", p.clone()), ("d", d.clone())])?);
+                    let given = Formula::all([a.integer(), b.integer(), a.differs_from(0)]);
+                    lemmas.push(prover.prove(&given.implies(Formula::Divides(d, p.clone())), &[])?);
+                }
+                let given = Formula::all([a.integer(), b.integer(), Formula::Is(p, Property::Prime)]);
+                prover.prove(&given.implies(Formula::any(units(&a, &b))), &lemmas)
+            })?;
+            let law = self.prover.instance(&general, &[("a".into(), a.clone()), ("b".into(), b.clone())].into())?;
+            let cases = units(&a, &b).into_iter().filter(|case| !case.free_variables().is_empty()).collect_vec();
+            if self.derive(&[&now], &Formula::any(cases.clone()), &[law])? {
+                self.case.facts[place].is_spent = true;
+                let product = self.line(&x.equals(&a * &b))?;
+                self.say(prose![
+                    "Since ",
+                    product,
+                    " is prime, one of its factors is ",
+                    Term::from(1),
+                    " or ",
+                    Term::from(-1),
+                    "."
+                ]);
+                let pairs = [a, b].into_iter().filter(|x| x.as_rational().is_none()).cartesian_product([1, -1]);
+                return self.equal_cases(pairs.map(|(x, unit)| [x, unit.into()]).collect());
+            }
+        }
+        Ok(None)
+    }
+}
