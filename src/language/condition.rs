@@ -41,8 +41,17 @@ impl<'a> Resolver<'a> {
                 Ok((0..*count).fold(inner, |formula, _| Formula::Not(formula.into())))
             }
             Shape::Logic(parts, connectives) => self.logic(parts, connectives),
+            Shape::Quantified(binder, body) => self.quantified(binder, body, expr.span),
             _ => Err(self.term(expr).err().unwrap_or_else(|| self.number_as_condition(expr.span))),
         }
+    }
+
+    /// One that stands inside a term.
+    pub fn inner_condition(&mut self, expr: &Expr<'a>) -> Resolved<Formula> {
+        let was_in_claim = std::mem::take(&mut self.is_in_claim);
+        let condition = self.formula(expr);
+        self.is_in_claim = was_in_claim;
+        condition
     }
 
     fn number_as_condition(&self, span: Span) -> Diagnostic {

@@ -19,15 +19,13 @@ pub(super) enum Place {
 }
 
 /// What gnomon does not know, with the words and signs for it.
-const UNSUPPORTED: [(&str, &str); 8] = [
+const UNSUPPORTED: [(&str, &str); 6] = [
     ("trigonometric functions are", "sin cos tan cot sec csc sinh cosh tanh asin acos atan arcsin arccos arctan"),
     ("exponential functions and logarithms are", "exp ln log lg log2 log10"),
     ("infinite sums and limits are", "inf infty infinity oo ∞ lim limit converges diverges"),
     ("integrals are", "int integral integrate ∫"),
     ("derivatives are", "diff derivative"),
     ("complex numbers are", "complex ℂ conjugate"),
-    ("claims that something exists are", "exists exist some ∃"),
-    ("this function of number theory is", "lcm totient mobius"),
 ];
 
 /// The words and signs of a statement, with their places, but not its comments.
@@ -90,7 +88,10 @@ fn may_be_fraction(term: &Term) -> bool {
     term.contains(|part| match part {
         Term::Number(x) => !x.is_integer(),
         Term::Pow(_, exponent) => matches!(**exponent, Term::Neg(_)),
-        _ => matches!(part, Term::Div(..) | Term::Call(Builtin::Sqrt | Builtin::Phi | Builtin::Harmonic, _)),
+        _ => matches!(
+            part,
+            Term::Div(..) | Term::Call(Builtin::Sqrt | Builtin::Root | Builtin::Phi | Builtin::Harmonic, _)
+        ),
     })
 }
 

@@ -32,6 +32,12 @@ impl<'s> Roles<'s> {
 
     fn formula(&mut self, formula: &Formula, whole: &mut Names) {
         for literal in formula.literals() {
+            if let Formula::Quantified(bound) = literal {
+                let mut inner = Names::new();
+                self.formula(&bound.body, &mut inner);
+                whole.extend(inner.into_iter().filter(|name| *name != bound.variable.name));
+                continue;
+            }
             let is_whole = !matches!(literal, Formula::Compare(..) | Formula::Is(_, Property::Integer));
             literal.for_terms(&mut |term| self.term(term, is_whole, whole));
         }
@@ -43,9 +49,9 @@ impl<'s> Roles<'s> {
         let places = match term {
             Term::Variable(name) => return whole.extend(is_whole.then(|| name.clone())),
             Term::Pow(..) | Term::Call(Binomial | Rising | Falling, _) => vec![is_whole, true],
-            Term::Call(Faulhaber, _) => vec![true, is_whole],
+            Term::Call(Faulhaber | Builtin::Root, _) => vec![true, is_whole],
             Term::Call(Floor | Ceil | Numerator | Denominator, _) => vec![false],
-            Term::Call(Sqrt | Abs | Min | Max, _) => Vec::new(),
+            Term::Call(Sqrt | Abs | Min | Max | Builtin::Bounded, _) => Vec::new(),
             Term::Call(..) => vec![true; 2],
             Term::Apply(call) => self.places(&call.name),
             Term::Series(series) => {
@@ -93,6 +99,10 @@ impl<'s> Roles<'s> {
         self.places.insert(function.clone(), places.clone());
         places
     }
+}
+
+pub(super) fn has_whole_role(name: &Name, formula: &Formula, scope: &Scope) -> bool {
+    Roles::of(formula, scope).contains(name)
 }
 
 /// Whether a variable inside the term must be whole for the term to be.

@@ -4,13 +4,13 @@ use std::iter::repeat;
 
 use itertools::{Either, Itertools};
 
-use super::for_clause;
 use super::parse::parse_sheet;
 use super::scope::OWN;
 use super::{
     Content, Division, Domain, Formula, Name, Names, Problem, Reading, Span, Statement, Term, Variable, content_text,
     parse, written_name,
 };
+use super::{find_text, for_clause};
 
 /// The words that open a line of a game.
 const RULES: [&str; 5] = ["game", "positions", "over", "move", "misere"];
@@ -103,7 +103,7 @@ fn rewritten(source: &str, problem: &Problem, core: &dyn Fn(usize) -> Option<Str
 
 /// It declares only what the statement did.
 fn core_text(source: &str, problem: &Problem, index: usize) -> Option<String> {
-    let Statement { content, row, undeclared, span, induction, .. } = &problem.statements[index];
+    let Statement { content, row, undeclared, span, induction, extreme, .. } = &problem.statements[index];
     let mut content = content.clone().ok()?;
     let unknowns = content.range_mut().map(|range| range.variables.iter().map(|variable| &variable.name).join(", "));
     content.range_mut().into_iter().for_each(|range| range.variables.retain(|v| !undeclared.contains(&v.name)));
@@ -116,7 +116,7 @@ fn core_text(source: &str, problem: &Problem, index: usize) -> Option<String> {
                 .extend(range.variables.iter().filter(|v| row.table.range.domain(&v.name).is_none()).cloned());
             format!("table {}{}{method}", row.table.term, for_clause(&whole))
         }
-        (Content::Find { claim, range }, _) => format!("find {}: {claim}{}", unknowns?, for_clause(range)),
+        (Content::Find { claim, range }, _) => find_text(*extreme, &unknowns?, claim, range),
         (Content::Solve { game, position }, _)
             if problem.games.get(game)?.coordinates.iter().map(Term::from).eq(position.iter().cloned()) =>
         {

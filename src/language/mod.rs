@@ -12,6 +12,7 @@ mod mistakes;
 mod parameters;
 mod parse;
 mod product;
+mod quantifiers;
 mod quoted;
 mod read;
 mod resolve;

@@ -30,7 +30,7 @@ impl Range {
     pub(super) fn list_variables<'t>(&mut self, body: impl IntoIterator<Item = &'t Term>) {
         let mut order = Order::default();
         body.into_iter().for_each(|term| order.visit(term));
-        self.conditions.iter().for_each(|condition| condition.for_terms(&mut |term| order.visit(term)));
+        self.conditions.iter().for_each(|condition| order.formula(condition));
         self.variables.iter().for_each(|variable| order.note(&variable.name));
         let domain = |name: &Name| self.domain(name).unwrap_or(Domain::Natural);
         self.variables = order.names.into_iter().map(|name| Variable { domain: domain(&name), name }).collect();
@@ -61,7 +61,24 @@ impl Order {
                 self.visit(&series.low);
                 self.visit(&series.high);
             }
+            Term::If(choice) => {
+                self.formula(&choice.condition);
+                self.visit(&choice.then);
+                self.visit(&choice.otherwise);
+            }
             _ => term.for_children(&mut |child| self.visit(child)),
+        }
+    }
+
+    fn formula(&mut self, formula: &Formula) {
+        for literal in formula.literals() {
+            if let Formula::Quantified(bound) = literal {
+                self.indices.push(bound.variable.name.clone());
+                self.formula(&bound.body);
+                self.indices.pop();
+            } else {
+                literal.for_terms(&mut |term| self.visit(term));
+            }
         }
     }
 }
@@ -97,11 +114,7 @@ impl Parameters {
             }
             Term::Series(series) => {
                 let mut taken = Names::new();
-                series.body.walk(&mut |inner| {
-                    if let Term::Apply(call) = inner {
-                        taken.extend(self.get(&call.name).cloned());
-                    }
-                });
+                series.body.walk(&mut |inner| self.note(inner, &mut taken));
                 let mut series = Series::clone(series);
                 if taken.contains(&series.index) {
                     taken.extend(series.body.free_variables());
@@ -110,12 +123,31 @@ impl Parameters {
                 }
                 Term::from(series).map_children(&mut |child| self.term(child))
             }
+            Term::If(choice) => Term::conditional(
+                self.formula(&choice.condition),
+                self.term(&choice.then),
+                self.term(&choice.otherwise),
+            ),
             _ => term.map_children(&mut |child| self.term(child)),
         }
     }
 
     pub fn formula(&self, formula: &Formula) -> Formula {
-        formula.map_terms(&mut |term| self.term(term))
+        formula.map_literals(&mut |literal| {
+            let Formula::Quantified(bound) = literal else { return literal.map_terms(&mut |term| self.term(term)) };
+            let mut taken = literal.free_variables();
+            bound.body.walk(&mut |inner| self.note(inner, &mut taken));
+            let name = fresh_name(&bound.variable.name, &taken);
+            let body = self.formula(&bound.at(&name));
+            bound.quantifier.bind(Variable { name, ..bound.variable }, body)
+        })
+    }
+
+    /// Adds the parameters that the term needs, if it is an application.
+    fn note(&self, term: &Term, names: &mut Names) {
+        if let Term::Apply(call) = term {
+            names.extend(self.get(&call.name).cloned());
+        }
     }
 
     pub fn conditions(&self, range: &mut Range) {

@@ -8,6 +8,7 @@ use super::argument::Cursor;
 use super::doubts::{check_supported, check_tilde};
 use super::kinds::{Kinds, Letters};
 use super::parameters::Parameters;
+use super::quantifiers::extremal;
 use super::read::{Chunk, Cut, cuts, read};
 use super::resolve::{Mentions, Resolved, Resolver};
 use super::scope::{Kind, Scope, Use, defined_by, uses_faulty};
@@ -16,7 +17,7 @@ use super::surface::Form;
 use super::table::Family;
 use super::{
     Arbitrary, Clause, Content, Definition, Diagnostic, Divider, Division, Domain, Elision, Exercise, Induction, Name,
-    Names, Plan, Problem, Range, Row, Span, Statement, Variable, WrittenProof,
+    Names, Plan, Problem, Range, Row, Span, Statement, Variable, WrittenProof, written_name,
 };
 
 /// The longest source that is read, in bytes.
@@ -237,7 +238,7 @@ impl<'a> File<'a> {
         self.statements.extend(parts.into_iter().map(|(content, row)| {
             let (undeclared, doubtful) = (undeclared.clone(), doubtful.clone());
             Statement {
-                extreme: None,
+                extreme: chunk.surface.as_ref().ok().and_then(|surface| surface.extreme),
                 span,
                 line,
                 content,
@@ -358,6 +359,9 @@ impl<'a> File<'a> {
             } else if self.scope.reading == Reading::FirstRelease && content.has_lookalikes() {
                 statement.content =
                     Err(Diagnostic::new("one letter is both a variable and a constant").label(statement.span, "here"));
+            } else if let (Content::Find { claim, range }, Some(extreme)) = (&mut *content, statement.extreme) {
+                let taken = entries.keys().map(|name| written_name(name).into()).collect();
+                *claim = extremal(extreme, claim, range, &taken);
             } else if let (Content::Prove { range, .. }, Some(Induction { on: Some(name) })) =
                 (&*content, &statement.induction)
                 && range.domain(name).is_none_or(|domain| domain == Domain::Real)
@@ -451,9 +455,7 @@ fn complete(content: &mut Content, mentions: &Mentions, parameters: &Parameters,
         Content::Prove { claim, range, .. } | Content::Assume { claim, range } => {
             *claim = parameters.formula(claim);
             parameters.conditions(range);
-            let mut terms = Vec::new();
-            claim.for_terms(&mut |term| terms.push(term));
-            range.list_variables(terms);
+            range.list_variables([&claim.indicator()]);
         }
         Content::Derive { term, range, .. } => {
             *term = parameters.term(term);

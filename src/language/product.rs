@@ -124,9 +124,11 @@ impl<'a> Resolver<'a> {
         })?;
         let (top, signs) = terms.remove(tower.len() - 1);
         Ok(terms.into_iter().rfold(negated(top, signs), |exponent, (base, signs)| {
-            let is_half = exponent.as_rational() == Some(Rational::from(2).inverse());
-            let power =
-                if is_half { Term::call(Builtin::Sqrt, [base]) } else { Term::Pow(base.into(), exponent.into()) };
+            let fraction = exponent.as_rational().filter(|x| !x.is_integer());
+            let power = match fraction.filter(|x| self.is_current() || *x == Rational::from(2).inverse()) {
+                Some(fraction) => base.to_fraction(&fraction),
+                None => Term::Pow(base.into(), exponent.into()),
+            };
             negated(power, signs)
         }))
     }

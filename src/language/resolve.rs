@@ -15,6 +15,9 @@ pub(super) type Resolved<T> = Result<T, Diagnostic>;
 /// Built-in forms whose arguments are not all numbers.
 pub(super) const SPECIAL_FORMS: [&str; 3] = ["sum", "prod", "if"];
 
+/// Built-ins that a function defined further down still hides, as files that are older than they are expect.
+const YIELDING: [Builtin; 4] = [Builtin::Root, Builtin::Lcm, Builtin::Totient, Builtin::Mobius];
+
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     // The names that SymPy, Maxima and Wolfram give to the same functions.
     let name = match name {
@@ -33,6 +36,9 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         "Min" => "min",
         "Max" => "max",
         "GCD" => "gcd",
+        "LCM" => "lcm",
+        "EulerPhi" => "totient",
+        "MoebiusMu" | "moebius" => "mobius",
         "Mod" => "mod",
         "BitXor" => "xor",
         "Numerator" => "numerator",
@@ -126,7 +132,8 @@ impl<'a> Resolver<'a> {
             Shape::Fraction(parts) => self
                 .nested(1, expr.span, |this| Ok(Term::Div(this.term(&parts[0])?.into(), this.term(&parts[1])?.into()))),
             Shape::Series(fold, index, parts) => self.nested(1, expr.span, |this| {
-                this.folded(*fold, &parts[0], &[Bounds { index: *index, low: Some(&parts[1]), high: &parts[2] }])
+                let bounds = Bounds { index: *index, low: Some(&parts[1]), high: &parts[2] };
+                this.folded(*fold, Some(&parts[0]), &[bounds], &[])
             }),
             Shape::Product(operands) => self.product(operands, expr.span),
             Shape::Sum(summands) => {
@@ -168,7 +175,8 @@ impl<'a> Resolver<'a> {
     /// letter that it uses as a variable comes first.
     fn definition(&self, name: &str) -> Option<Kind> {
         let below = || {
-            let is_taken = builtin(name).is_some() || self.alone.contains(name);
+            let is_taken =
+                builtin(name).is_some_and(|function| !YIELDING.contains(&function)) || self.alone.contains(name);
             let is_visible = self.defining.is_some_and(|own| own == name || !is_taken);
             self.scope.functions.get(name).copied().filter(|_| is_visible)
         };
@@ -241,6 +249,9 @@ impl<'a> Resolver<'a> {
         let expect = |arity| check_arity(word.text, arity, arguments.len(), span);
         self.nested(1, span, |this| match (this.definition(word.text), builtin(word.text), word.text) {
             (Some(Kind::Game), ..) => Err(game_as_number(word)),
+            (own, _, "count") if own.is_none() || Bounds::of(&arguments[0], false).is_some() => {
+                this.count(arguments, span)
+            }
             (Some(kind), ..) => {
                 match kind {
                     Kind::Function(arity) => expect(arity)?,
@@ -251,7 +262,9 @@ impl<'a> Resolver<'a> {
                 let arguments = this.terms(arguments)?;
                 Ok(this.apply(word, arguments))
             }
-            (_, Some(function @ (Builtin::Min | Builtin::Max | Builtin::Gcd)), _) if arguments.len() > 2 => {
+            (_, Some(function @ (Builtin::Min | Builtin::Max | Builtin::Gcd | Builtin::Lcm)), _)
+                if arguments.len() > 2 =>
+            {
                 let terms = this.chained(arguments.len() - 2, span, |this| this.terms(arguments))?;
                 Ok(terms[1..].iter().fold(terms[0].clone(), |left, right| Term::call(function, [left, right.clone()])))
             }
@@ -270,9 +283,7 @@ impl<'a> Resolver<'a> {
             }
             (.., "if" | "If") => {
                 expect(3)?;
-                let was_in_claim = std::mem::take(&mut this.is_in_claim);
-                let condition = this.formula(&arguments[0])?;
-                this.is_in_claim = was_in_claim;
+                let condition = this.inner_condition(&arguments[0])?;
                 Ok(Term::conditional(condition, this.term(&arguments[1])?, this.term(&arguments[2])?))
             }
             _ => Err(this.unknown_function(word, arguments, span)),
@@ -301,14 +312,19 @@ impl<'a> Resolver<'a> {
     }
 
     fn suggestion(&self, name: &str) -> Option<String> {
-        let builtins = Builtin::ALL.iter().map(|function| function.name());
-        let known = builtins.chain(SPECIAL_FORMS).chain(STATEMENTS).chain(mistakes::KEYWORDS);
+        let builtins = Builtin::ALL.iter().map(|function| function.name()).filter(|name| builtin(name).is_some());
+        let known = builtins.chain(SPECIAL_FORMS).chain(["count"]).chain(STATEMENTS).chain(mistakes::KEYWORDS);
         let known = known.map(|name| name as &str).chain(self.scope.names_near(name));
         mistakes::nearest(name, known).map(|known| format!("did you mean `{known}`?"))
     }
 
     fn unknown_name(&self, word: Word) -> Diagnostic {
         let name = excerpt(word.text);
+        if ["exists", "exist", "there", "some"].iter().any(|opening| opening.eq_ignore_ascii_case(&name)) {
+            return Diagnostic::new("a quantifier needs its variables, and then a colon and a condition")
+                .label(word.span, "not complete")
+                .help("write it like `exists k: n = 2k` or `n = 2k for some integer k`");
+        }
         let help = self.suggestion(word.text).unwrap_or_else(|| match name.as_bytes() {
             [a, b] if b.is_ascii_alphabetic() => {
                 format!("a variable is one letter; for a product write `{}*{}`", char::from(*a), char::from(*b))

@@ -3,12 +3,13 @@
 use super::mistakes::ambiguous;
 use super::resolve::{Resolved, Resolver};
 use super::surface::{Expr, Shape, Summand, Word};
-use super::{Diagnostic, Fold, Relation, Series, Span, Term, fresh_name};
+use super::{Diagnostic, Fold, Formula, Name, Relation, Series, Span, Term, fresh_name};
 
 pub(super) struct Bounds<'e, 'a> {
     pub index: Word<'a>,
     /// Wolfram's `{k, n}` starts at 1 without saying so.
     pub low: Option<&'e Expr<'a>>,
+    /// Or the whole of `d | n`.
     pub high: &'e Expr<'a>,
 }
 
@@ -19,14 +20,15 @@ impl<'e, 'a> Bounds<'e, 'a> {
         Some(Self { index: index.as_word()?, low: Some(low), high })
     }
 
-    /// `k = 1..n`, `k in 1..n`, SymPy's `(k, 1, n)` or Wolfram's `{k, 1, n}`.
-    fn of(expr: &'e Expr<'a>, is_wolfram: bool) -> Option<Self> {
+    /// `k = 1..n`, `k in 1..n`, `d | n`, SymPy's `(k, 1, n)` or Wolfram's `{k, 1, n}`.
+    pub fn of(expr: &'e Expr<'a>, is_wolfram: bool) -> Option<Self> {
         match &expr.shape {
             Shape::Dots(ends) => {
                 let Shape::Chain(start) = &ends[0].shape else { return None };
                 let ([(Relation::Eq, _)], None) = (&start.relations[..], &start.modulus) else { return None };
                 Some(Self { index: start.sides[0].as_word()?, low: Some(&start.sides[1]), high: &ends[1] })
             }
+            Shape::Divides(sides) => Some(Self { index: sides[0].as_word()?, low: None, high: expr }),
             Shape::In(parts) => Self::listed(&parts[..]),
             Shape::Group(parts) => match &parts[..] {
                 [index, high] if is_wolfram => Some(Self { index: index.as_word()?, low: None, high }),
@@ -37,9 +39,33 @@ impl<'e, 'a> Bounds<'e, 'a> {
     }
 }
 
+/// One index with its bounds, and the conditions after them.
+fn filtered<'e, 'a>(arguments: &'e [Expr<'a>]) -> Option<(Bounds<'e, 'a>, Vec<&'e Expr<'a>>)> {
+    let mut parts = arguments.first()?.conjuncts().iter().chain(&arguments[1..]);
+    let bounds = Bounds::of(parts.next().filter(|first| !matches!(first.shape, Shape::Group(_)))?, false)?;
+    // The bounds of a second index are no condition.
+    let is_filter = |part: &Expr| match &part.shape {
+        Shape::In(parts) => parts[0].as_word().is_none_or(|word| word.text == bounds.index.text),
+        shape => !matches!(shape, Shape::Dots(_)),
+    };
+    parts.clone().all(is_filter).then(|| (bounds, parts.collect()))
+}
+
 impl<'a> Resolver<'a> {
+    pub fn count(&mut self, arguments: &[Expr<'a>], span: Span) -> Resolved<Term> {
+        let Some((bounds, filters)) = filtered(arguments) else {
+            return Err(Diagnostic::new("`count` takes an index with its bounds, and then a condition")
+                .label(span, "not in that form")
+                .help("write it like `count(k = 1..n, k is odd)` or `count(d | n)`"));
+        };
+        self.folded(Fold::Sum, None, &[bounds], &filters)
+    }
+
     pub fn series(&mut self, fold: Fold, word: Word, arguments: &[Expr<'a>], span: Span) -> Resolved<Term> {
         let (body, rest) = (&arguments[0], &arguments[1..]);
+        if let Some((bounds, filters)) = filtered(rest) {
+            return self.folded(fold, Some(body), &[bounds], &filters);
+        }
         let is_wolfram = rest.iter().all(|bounds| self.text(bounds.span).ends_with('}'));
         let is_sympy = !is_wolfram && rest.iter().all(|bounds| matches!(bounds.shape, Shape::Group(_)));
         let bounds = match Bounds::listed(rest) {
@@ -52,7 +78,7 @@ impl<'a> Resolver<'a> {
                 if is_sympy {
                     bounds.reverse();
                 }
-                self.chained(bounds.len(), span, |this| this.folded(fold, body, &bounds))
+                self.chained(bounds.len(), span, |this| this.folded(fold, Some(body), &bounds, &[]))
             }
             _ => Err(Diagnostic::new(format!("`{}` takes a term, and then an index with its bounds", word.text))
                 .label(span, "not in that form")
@@ -85,20 +111,60 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    /// The outermost index comes first.
-    pub fn folded(&mut self, fold: Fold, body: &Expr<'a>, bounds: &[Bounds<'_, 'a>]) -> Resolved<Term> {
-        let [Bounds { index, low, high }, inner @ ..] = bounds else { return self.term(body) };
+    /// The outermost index comes first, and the filters are on it. A count has no body.
+    pub fn folded(
+        &mut self,
+        fold: Fold,
+        body: Option<&Expr<'a>>,
+        bounds: &[Bounds<'_, 'a>],
+        filters: &[&Expr<'a>],
+    ) -> Resolved<Term> {
+        let [Bounds { index, low, high }, inner @ ..] = bounds else {
+            return body.map_or(Ok(1.into()), |body| self.term(body));
+        };
         let mut name = self.binder(*index)?;
         self.bound.push(index.text);
-        let mut body = self.folded(fold, body, inner)?;
+        let mut body = self.folded(fold, body, inner, &[])?;
+        let mut conditions = filters.iter().map(|filter| self.filter(&name, filter)).collect::<Resolved<Vec<_>>>()?;
         self.bound.pop();
-        // The working may write out a definition that uses the constant which the index hides.
-        if self.is_current() && self.scope.kind(&name).is_some() && self.scope.is_used_by(&name, &body) {
-            let taken = self.scope.written.iter().copied().chain(self.alone.iter().copied()).map(Into::into).collect();
-            let fresh = fresh_name(&name, &taken);
+        let low = low.map_or(Ok(1.into()), |low| self.term(low))?;
+        let high = match &high.shape {
+            Shape::Divides(sides) if sides[0].as_word().is_some_and(|word| word.text == index.text) => {
+                let multiple = self.term(&sides[1])?;
+                if multiple.mentions(&name) {
+                    return Err(Diagnostic::new(format!("`{name}` is both the divisor and a part of the number"))
+                        .label(high.span, format!("`{name}` is on both sides"))
+                        .help("pick another letter for the divisor"));
+                }
+                conditions.insert(0, Formula::Divides((&name).into(), multiple.clone()));
+                multiple.bounded_below(1)
+            }
+            _ => self.term(high)?,
+        };
+        if !conditions.is_empty() {
+            let condition = if conditions.len() == 1 { conditions.remove(0) } else { Formula::all(conditions) };
+            body = Term::conditional(condition, body, fold.unit());
+        }
+        if let Some(fresh) = self.apart_from_constant(&name, &body) {
             (body, name) = (body.replace(&name, &fresh), fresh);
         }
-        let (low, high) = (low.map_or(Ok(1.into()), |low| self.term(low))?, self.term(high)?);
         Ok(Series { fold, body, index: name, low, high }.into())
+    }
+
+    fn filter(&mut self, index: &str, filter: &Expr<'a>) -> Resolved<Formula> {
+        let condition = self.inner_condition(filter)?;
+        if condition.mentions(index) {
+            return Ok(condition);
+        }
+        Err(Diagnostic::new(format!("this condition says nothing of the index `{index}`"))
+            .label(filter.span, format!("no `{index}` here"))
+            .help("a second index needs a sum of its own, and a condition on other variables goes after `for`"))
+    }
+
+    /// A new name for a bound variable, if the working may write out a definition that uses the constant which it hides.
+    pub fn apart_from_constant(&self, name: &Name, body: &Term) -> Option<Name> {
+        let is_needed = self.is_current() && self.scope.kind(name).is_some() && self.scope.is_used_by(name, body);
+        let taken = self.scope.written.iter().copied().chain(self.alone.iter().copied());
+        is_needed.then(|| fresh_name(name, &taken.map(Into::into).collect()))
     }
 }

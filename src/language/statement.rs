@@ -119,7 +119,9 @@ impl<'a> Resolver<'a> {
         let declared = self.declare(items)?;
         self.check_constants(items)?;
         let claim = self.formula(claim)?;
-        Ok((claim, self.range(declared, items)?))
+        let range = self.range(declared, items)?;
+        self.check_reach_of_binders(&claim, &range)?;
+        Ok((claim, range))
     }
 
     /// Brings one of a list of distinct variables into scope.
@@ -309,7 +311,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn listed_twice(word: Word) -> Diagnostic {
+pub(super) fn listed_twice(word: Word) -> Diagnostic {
     Diagnostic::new(format!("`{}` is listed twice", word.text))
         .label(word.span, "listed again")
         .help("give each variable its own letter")

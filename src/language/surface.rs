@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Arbitrary, Builtin, Domain, Fold, Relation, Span};
+use super::{Arbitrary, Builtin, Domain, Extreme, Fold, Quantifier, Relation, Span};
 use crate::algebra::Rational;
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub(super) enum Shape<'a> {
     Notation(Builtin, Vec<Expr<'a>>),
     /// A numerator above its denominator.
     Fraction(Box<[Expr<'a>; 2]>),
-    /// A large sign with its index, and then its term and its two bounds.
+    /// A large sign with its index, and then its term and its two bounds. The upper one may be `d | n`.
     Series(Fold, Word<'a>, Box<[Expr<'a>; 3]>),
     Product(Vec<Operand<'a>>),
     Sum(Vec<Summand<'a>>),
@@ -44,6 +44,27 @@ pub(super) enum Shape<'a> {
     Not(usize, Box<Expr<'a>>),
     /// One connective between each two conditions.
     Logic(Vec<Expr<'a>>, Vec<Connective>),
+    /// A binder and its body.
+    Quantified(Binder<'a>, Box<Expr<'a>>),
+}
+
+pub(super) struct Binder<'a> {
+    pub quantifier: Quantifier,
+    pub variables: Vec<Bound<'a>>,
+    /// As `for some k` does.
+    pub follows_body: bool,
+}
+
+/// A variable of a binder.
+pub(super) struct Bound<'a> {
+    pub word: Word<'a>,
+    pub domain: Option<Domain>,
+    /// What words such as `positive` say of it.
+    pub qualities: Vec<Expr<'a>>,
+    /// The whole of `k in 1..n` or `x > 0`.
+    pub limit: Option<Expr<'a>>,
+    /// How many bare names come just before it in the same list.
+    pub sharers: usize,
 }
 
 /// A number, name or bracket, with the signs around it.
@@ -159,6 +180,7 @@ pub(super) struct Surface<'a> {
     pub proof: Option<Argument<'a>>,
     /// Present after `by induction`, with the name after `on`.
     pub induction: Option<Option<Word<'a>>>,
+    pub extreme: Option<Extreme>,
     pub is_latex: bool,
     /// The names that occur somewhere without a bracket after them.
     pub alone: BTreeSet<&'a str>,

@@ -4,6 +4,7 @@ mod build;
 mod by_name;
 mod diagnostic;
 mod exact;
+mod forms;
 mod letters;
 mod names;
 mod notation;
@@ -16,10 +17,11 @@ mod term;
 
 pub(crate) use by_name::{ByName, Names};
 pub(crate) use diagnostic::*;
+pub(crate) use forms::{Binding, Filtered};
 pub(crate) use letters::*;
 pub(crate) use notation::read_formula;
 pub(crate) use print::{
-    chains, content_text, for_clause, looks_like_exponent, prove_text, sequences_text, statement_text,
+    chains, content_text, find_text, for_clause, looks_like_exponent, prove_text, sequences_text, statement_text,
 };
 pub(crate) use problem::*;
 pub(crate) use proof::*;

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{
-    Arbitrary, Builtin, Clause, Content, DOTS, Domain, Fold, Formula, Game, Induction, Names, Pattern, Problem, Range,
-    Relation, SUBSCRIPT, Term, Variable, with_written_names, written_name,
+    Arbitrary, Binding, Builtin, Clause, Content, DOTS, Domain, Extreme, Filtered, Fold, Formula, Game, Induction,
+    Names, Pattern, Problem, Quantifier, Range, Relation, SUBSCRIPT, Term, Variable, with_written_names, written_name,
 };
 use crate::algebra::Rational;
 
@@ -44,7 +44,26 @@ impl Display for Induction {
 
 /// The statement `prove CLAIM for RANGE`.
 pub(crate) fn prove_text(claim: &Formula, range: &Range) -> String {
-    format!("prove {claim}{}", for_clause(range))
+    format!("prove {}", claim_text(claim, range))
+}
+
+/// A `forall` that opens a statement would be read as its range.
+fn claim_text(claim: &Formula, range: &Range) -> String {
+    match claim {
+        Formula::Quantified(bound) if bound.quantifier == Quantifier::Forall => {
+            format!("({claim}){}", for_clause(range))
+        }
+        _ => format!("{claim}{}", for_clause(range)),
+    }
+}
+
+pub(crate) fn find_text(extreme: Option<Extreme>, unknowns: &str, claim: &Formula, range: &Range) -> String {
+    match extreme {
+        Some(extreme) => {
+            format!("find {} {unknowns}: {}{}", extreme.name(), Extreme::condition(claim), for_clause(range))
+        }
+        None => format!("find {unknowns}: {claim}{}", for_clause(range)),
+    }
 }
 
 /// The statement at `index` as it was read, unless it or the definition it belongs to is faulty.
@@ -61,17 +80,17 @@ pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -
         }
         Content::Game(name) => game_text(name, problem.games.get(name)?),
         Content::Prove { label: None, claim, range } => prove_text(claim, range),
-        Content::Prove { label: Some(label), claim, range } => format!("prove {label}: {claim}{}", for_clause(range)),
+        Content::Prove { label: Some(label), claim, range } => format!("prove {label}: {}", claim_text(claim, range)),
         Content::Derive { term, range, method } => {
             let method = method.map(|method| format!(" by {}", method.name())).unwrap_or_default();
             format!("derive {term}{}{method}", for_clause(range))
         }
         Content::Sequences(names, kind) => sequences_text(names, *kind),
-        Content::Assume { claim, range } => format!("assume {claim}{}", for_clause(range)),
+        Content::Assume { claim, range } => format!("assume {}", claim_text(claim, range)),
         Content::Compute(term) => format!("compute {term}"),
         Content::Find { claim, range } => {
             let unknowns = range.variables.iter().map(|variable| &variable.name).format(", ");
-            format!("find {unknowns}: {claim}{}", for_clause(range))
+            find_text(problem.statements[index].extreme, &unknowns.to_string(), claim, range)
         }
         Content::Solve { game, position } => format!("solve {game}({})", position.iter().format(", ")),
     }))
@@ -136,7 +155,8 @@ enum Tightness {
 }
 
 fn tightness(term: &Term) -> Tightness {
-    match term {
+    match term.unbounded() {
+        root @ Term::Call(Builtin::Root, _) if root.as_fractional_power().is_some() => Tightness::Power,
         Term::Call(Builtin::Mod, _) => Tightness::Remainder,
         Term::Add(_) | Term::Neg(_) => Tightness::Sum,
         Term::Div(..) => Tightness::Quotient,
@@ -148,7 +168,9 @@ fn tightness(term: &Term) -> Tightness {
 
 /// The atom with which a factor's text starts, or `None` for a bracket.
 fn opening(factor: &Term) -> Option<&Term> {
+    let factor = factor.unbounded();
     let first = match factor {
+        _ if let Some((base, _)) = factor.as_fractional_power() => base,
         Term::Pow(base, _) => base,
         Term::Call(Builtin::Factorial, arguments) => &arguments[0],
         _ => factor,
@@ -224,6 +246,11 @@ impl Printer<'_, '_> {
             return self.text(")");
         }
         match term {
+            _ if let Some((base, exponent)) = term.as_fractional_power() => {
+                self.term(base, Atom)?;
+                self.after("^", &exponent, Atom)
+            }
+            Term::Call(Builtin::Bounded, arguments) => self.term(&arguments[0], least),
             Term::Number(x) => self.numeral(x),
             Term::Variable(name) => self.text(name),
             Term::Add(terms) => terms.iter().enumerate().try_for_each(|(place, term)| match (place, term) {
@@ -256,10 +283,21 @@ impl Printer<'_, '_> {
             Term::Call(function, arguments) => self.call(function.name(), arguments),
             Term::Apply(call) => self.call(&call.name, &call.arguments),
             Term::Series(series) => {
-                self.after(if series.fold == Fold::Sum { "sum(" } else { "prod(" }, &series.body, Remainder)?;
-                write!(self.out, ", {} = ", series.index)?;
-                self.term(&series.low, Sum)?;
-                self.after("..", &series.high, Sum)?;
+                let Filtered { term, multiple, condition } = series.filtered();
+                if series.fold == Fold::Sum && term.is_one() && *term != series.body {
+                    self.text("count(")?;
+                } else {
+                    self.after(if series.fold == Fold::Sum { "sum(" } else { "prod(" }, term, Remainder)?;
+                    self.text(", ")?;
+                }
+                self.text(&series.index)?;
+                if let Some(multiple) = multiple {
+                    self.after(" | ", multiple, Sum)?;
+                } else {
+                    self.after(" = ", &series.low, Sum)?;
+                    self.after("..", &series.high, Sum)?;
+                }
+                condition.iter().try_for_each(|condition| self.part(", ", condition, false))?;
                 self.text(")")
             }
             Term::If(choice) => {
@@ -357,23 +395,25 @@ impl Printer<'_, '_> {
                 write!(self.out, " is {}", outcome.name())
             }
             Formula::Quantified(bound) => {
-                let (mut body, mut kind) = (formula, None);
+                let (binding, body) = bound.binding();
                 self.text(bound.quantifier.name())?;
-                while let Formula::Quantified(next) = body
-                    && next.quantifier == bound.quantifier
-                {
-                    let Variable { name, domain } = &next.variable;
-                    match kind.replace(domain) {
-                        Some(previous) if previous == domain => write!(self.out, ", {name}")?,
-                        Some(_) => write!(self.out, ", {} {name}", domain.name())?,
-                        None => write!(self.out, " {} {name}", domain.name())?,
+                match binding {
+                    Binding::Between(variable, low, high) => {
+                        self.after(&format!(" {} in ", variable.name), low, Sum)?;
+                        self.after("..", high, Sum)?;
                     }
-                    body = &next.body;
+                    Binding::Kinds(variables) => {
+                        let kinds = variables.chunk_by(|a, b| a.domain == b.domain).map(|run| {
+                            format!("{} {}", run[0].domain.name(), run.iter().map(|x| &x.name).format(", "))
+                        });
+                        write!(self.out, " {}", kinds.format(", "))?;
+                    }
                 }
-                self.part(": ", body, false)
+                self.part(": ", &body, false)
             }
             Formula::Not(inner) => match &**inner {
                 Formula::Congruent { left, right, modulus } => self.congruence(left, " != ", right, modulus),
+                Formula::Quantified(_) => self.part("not ", inner, false),
                 _ => self.part("not ", inner, true),
             },
             Formula::And(parts) => chains(parts).into_iter().enumerate().try_for_each(|(place, run)| {
@@ -428,7 +468,10 @@ impl Printer<'_, '_> {
 }
 
 fn is_arrow(formula: &Formula) -> bool {
-    matches!(formula, Formula::Implies(..) | Formula::Iff(..) | Formula::Quantified(_))
+    match formula {
+        Formula::Not(inner) => matches!(**inner, Formula::Quantified(_)),
+        _ => matches!(formula, Formula::Implies(..) | Formula::Iff(..) | Formula::Quantified(_)),
+    }
 }
 
 fn is_compound(formula: &Formula) -> bool {

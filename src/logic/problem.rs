@@ -93,6 +93,20 @@ pub(crate) enum Extreme {
     Greatest,
 }
 
+impl Extreme {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Least => "least",
+            Self::Greatest => "greatest",
+        }
+    }
+
+    /// The part of the claim that the user wrote.
+    pub fn condition(claim: &Formula) -> &Formula {
+        if let Formula::And(parts) = claim { &parts[0] } else { claim }
+    }
+}
+
 /// Where a `derive` stands in the `table` statement that it came from.
 #[derive(Clone, Debug)]
 pub(crate) struct Row {

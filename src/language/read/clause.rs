@@ -1,10 +1,13 @@
 //! Reads comparisons, properties and the connectives between them.
 
+use std::mem::take;
+
 use pest::iterators::Pair;
 
-use super::{Reader, Rule, child, children, meaning, next, required};
+use super::{NESTING_LIMIT, Reader, Rule, child, children, meaning, next, required};
+use crate::language::mistakes::too_deep;
 use crate::language::surface::{Chain, Connective, Expr, Joint, Shape, Word};
-use crate::logic::{Builtin, Diagnostic, Relation};
+use crate::logic::{Builtin, Diagnostic, Relation, Span};
 
 /// Takes the `mod m` off the end of `a ≡ b mod m`.
 fn split_modulus<'a>(side: &mut Expr<'a>) -> Option<Expr<'a>> {
@@ -19,50 +22,91 @@ fn split_modulus<'a>(side: &mut Expr<'a>) -> Option<Expr<'a>> {
     }
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn expression(&mut self, pair: Pair<'a, Rule>) -> Expr<'a> {
-        let mut rest = pair.into_inner();
-        let (mut parts, mut connectives) = (vec![self.clause(next(&mut rest))], Vec::new());
-        while let Some(sign) = rest.next() {
-            if sign.as_rule() == Rule::stacker {
-                let (top, bottom) = (parts.remove(0), self.sum(next(&mut rest)));
-                let span = top.span.to(bottom.span);
-                return match meaning(&sign) {
-                    Some(_) => Expr { span, shape: Shape::Notation(Builtin::Binomial, vec![top, bottom]) },
-                    None => Expr { span, shape: Shape::Fraction([top, bottom].into()) },
-                };
-            }
-            connectives.push(match meaning(&sign) {
-                Some(Rule::conjunction) => Connective::And,
-                Some(Rule::disjunction) => Connective::Or,
-                Some(Rule::implies) => Connective::Implies,
-                _ => Connective::Iff,
-            });
-            parts.push(self.clause(next(&mut rest)));
-        }
+/// Conditions with their connectives, and each `not` that waits for the next one.
+#[derive(Default)]
+struct Run<'a> {
+    parts: Vec<Expr<'a>>,
+    connectives: Vec<Connective>,
+    negations: Vec<Span>,
+}
+
+impl<'a> Run<'a> {
+    fn push(&mut self, part: Expr<'a>) {
+        let negations = take(&mut self.negations);
+        self.parts.push(match negations.first() {
+            Some(first) => Expr { span: first.to(part.span), shape: Shape::Not(negations.len(), part.into()) },
+            None => part,
+        });
+    }
+
+    fn finish(self) -> Expr<'a> {
+        let Self { mut parts, connectives, .. } = self;
         if connectives.is_empty() {
             return parts.remove(0);
         }
         Expr { span: parts[0].span.to(parts[connectives.len()].span), shape: Shape::Logic(parts, connectives) }
     }
+}
 
-    fn clause(&mut self, pair: Pair<'a, Rule>) -> Expr<'a> {
-        let start = self.span(&pair);
+impl<'a> Reader<'a> {
+    pub(super) fn expression(&mut self, pair: Pair<'a, Rule>) -> Expr<'a> {
+        let (mut run, mut outer, mut witnesses) = (Run::default(), Vec::new(), None);
         let mut parts = pair.into_inner();
-        let mut negations = 0;
-        let mut first = next(&mut parts);
-        while first.as_rule() == Rule::NOT {
-            negations += 1;
-            first = next(&mut parts);
+        while let Some(part) = parts.next() {
+            match part.as_rule() {
+                Rule::stacker => {
+                    let (top, bottom) = (run.parts.remove(0), self.sum(next(&mut parts)));
+                    let span = top.span.to(bottom.span);
+                    run.parts.push(match meaning(&part) {
+                        Some(_) => Expr { span, shape: Shape::Notation(Builtin::Binomial, vec![top, bottom]) },
+                        None => Expr { span, shape: Shape::Fraction([top, bottom].into()) },
+                    });
+                }
+                Rule::witnesses => witnesses = Some(part),
+                Rule::clause => self.clause(part, &mut run, &mut outer),
+                _ => run.connectives.push(match meaning(&part) {
+                    Some(Rule::conjunction) => Connective::And,
+                    Some(Rule::disjunction) => Connective::Or,
+                    Some(Rule::implies) => Connective::Implies,
+                    _ => Connective::Iff,
+                }),
+            }
         }
-        let mut clause = self.sum(first);
-        if let Some(predicate) = parts.next() {
-            clause = self.predicate(clause, predicate);
+        let mut body = run.finish();
+        if let Some(witnesses) = witnesses {
+            body = self.quantified(witnesses, body);
         }
-        if negations == 0 {
-            return clause;
+        while let Some((mut before, binder)) = outer.pop() {
+            before.push(self.quantified(binder, body));
+            self.series -= 1;
+            body = before.finish();
         }
-        Expr { span: start.to(clause.span), shape: Shape::Not(negations, clause.into()) }
+        body
+    }
+
+    /// A binder sets the run aside in `outer`, and starts another for its body.
+    fn clause(&mut self, pair: Pair<'a, Rule>, run: &mut Run<'a>, outer: &mut Vec<(Run<'a>, Pair<'a, Rule>)>) {
+        let mut parts = pair.into_inner();
+        while let Some(part) = parts.next() {
+            let span = self.span(&part);
+            match part.as_rule() {
+                Rule::NOT => run.negations.push(span),
+                Rule::binder if self.series == NESTING_LIMIT => self.reject(|_| too_deep(span)),
+                Rule::binder => {
+                    self.series += 1;
+                    outer.push((take(run), part));
+                }
+                _ => run.push(self.predicated(part, parts.next())),
+            }
+        }
+    }
+
+    pub(super) fn predicated(&mut self, sum: Pair<'a, Rule>, predicate: Option<Pair<'a, Rule>>) -> Expr<'a> {
+        let subject = self.sum(sum);
+        match predicate {
+            Some(predicate) => self.predicate(subject, predicate),
+            None => subject,
+        }
     }
 
     pub(super) fn predicate(&mut self, subject: Expr<'a>, pair: Pair<'a, Rule>) -> Expr<'a> {

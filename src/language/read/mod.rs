@@ -1,5 +1,6 @@
 //! From text to the surface tree, by way of the grammar.
 
+mod binder;
 mod brackets;
 mod clause;
 mod notation;
@@ -18,7 +19,7 @@ use pest::iterators::{Pair, Pairs};
 
 pub(super) use self::sheet::{Cut, cuts};
 use super::surface::{Connective, Expr, Form, GameRule, Item, Shape, Surface, Word};
-use super::{Arbitrary, Diagnostic, Domain, Reading, Span, mistakes};
+use super::{Arbitrary, Diagnostic, Domain, Extreme, Reading, Span, mistakes};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/gnomon.pest"]
@@ -71,9 +72,10 @@ fn stretch<'a>(source: &'a str, marked: &str, start: usize, reading: Reading) ->
                 let statement = next(&mut pairs);
                 let induction = children(&statement, Rule::induction).last();
                 let induction = induction.map(|words| child(&words, Rule::name).map(|name| reader.word(name)));
+                let extreme = reader.extreme(&statement);
                 let form = reader.statement(statement);
                 let proof = pairs.find(|pair| pair.as_rule() == Rule::proof).map(|proof| reader.proof(proof));
-                reader.fault.map_or(Ok(Surface { form, proof, induction, is_latex, alone: reader.alone }), Err)
+                reader.fault.map_or(Ok(Surface { form, proof, induction, extreme, is_latex, alone: reader.alone }), Err)
             });
             Chunk { span, surface, heading: heading(text) }
         })
@@ -133,7 +135,7 @@ struct Reader<'a> {
     offset: usize,
     is_latex: bool,
     alone: BTreeSet<&'a str>,
-    /// How many large signs of a sum or product are open. They nest without brackets.
+    /// How many large signs and binders are open. They nest without brackets.
     series: usize,
     /// The first thing that fits the grammar but has no clear meaning.
     fault: Option<Diagnostic>,
@@ -199,6 +201,9 @@ impl<'a> Reader<'a> {
             (Rule::search, _, Some(claim)) => {
                 let unknowns: Vec<_> = children(&pair, Rule::name).map(|name| self.word(name)).collect();
                 self.alone.extend(unknowns.iter().map(|unknown| unknown.text));
+                if [Rule::quality, Rule::domain].into_iter().any(|rule| child(&pair, rule).is_some()) {
+                    range.splice(..0, self.items(pair.into_inner().take_while(|x| x.as_rule() != Rule::expression)));
+                }
                 Form::Find { unknowns, claim, range }
             }
             (Rule::solution, Some(game), _) => Form::Solve { game, position: brackets },
@@ -208,6 +213,18 @@ impl<'a> Reader<'a> {
             }
             _ => unreachable!("the grammar has no other statement"),
         }
+    }
+
+    fn extreme(&mut self, statement: &Pair<Rule>) -> Option<Extreme> {
+        let word = child(statement, Rule::extreme)?;
+        if let Some(second) = children(statement, Rule::name).nth(1).map(|name| self.span(&name)) {
+            self.reject(|_| {
+                Diagnostic::new(format!("`find {}` takes one unknown", word.as_str().trim_end()))
+                    .label(second, "a second unknown")
+                    .help("bind the others, as in `find least n: exists k: n^2 = 2k^2 + 1 and k >= 1`")
+            });
+        }
+        Some(if meaning(&word) == Some(Rule::least) { Extreme::Least } else { Extreme::Greatest })
     }
 
     fn kind_of_terms(&mut self, words: &Pair<Rule>) -> Arbitrary {

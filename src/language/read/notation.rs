@@ -23,8 +23,11 @@ fn inclusive(bound: Expr, relation: Relation, is_upper: bool) -> Option<Expr> {
     }
 }
 
-/// The index and bounds in `i = 1` with a bound above, or in `1 <= i <= n` without.
+/// The index and bounds in `i = 1` with a bound above, or in `1 <= i <= n` or `d | n` without.
 fn index_and_bounds<'a>(below: Expr<'a>, above: Option<Expr<'a>>) -> Option<(Word<'a>, Expr<'a>, Expr<'a>)> {
+    if let (Shape::Divides(sides), None) = (&below.shape, &above) {
+        return Some((sides[0].as_word()?, number(1, below.span), below));
+    }
     let Shape::Chain(chain) = below.shape else { return None };
     let Chain { mut sides, relations, modulus: None } = *chain else { return None };
     match (&relations[..], above) {
@@ -55,7 +58,14 @@ impl<'a> Reader<'a> {
             Rule::binomial => {
                 Shape::Notation(Builtin::Binomial, [1, 0].map(|place| self.part_from_end(&pair, place)).into())
             }
-            Rule::root => Shape::Notation(Builtin::Sqrt, vec![self.part_from_end(&pair, 0)]),
+            Rule::root => {
+                let order = match child(&pair, Rule::radical) {
+                    Some(sign) => Some(number(if sign.as_str() == "∛" { 3 } else { 4 }, span)),
+                    None => child(&pair, Rule::sum).map(|order| self.sum(order)),
+                };
+                let function = if order.is_some() { Builtin::Root } else { Builtin::Sqrt };
+                Shape::Notation(function, order.into_iter().chain([self.part_from_end(&pair, 0)]).collect())
+            }
             Rule::floor => Shape::Notation(Builtin::Floor, vec![self.part_from_end(&pair, 1)]),
             Rule::ceiling => Shape::Notation(Builtin::Ceil, vec![self.part_from_end(&pair, 1)]),
             Rule::absolute | Rule::bars | Rule::inner_bars => {

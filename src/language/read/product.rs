@@ -175,11 +175,12 @@ impl<'a> Reader<'a> {
                 let order = order.strip_suffix(")}").or(order.strip_suffix('⁾'))?;
                 (this.span.to(next.span), [format!("{own}^{order}"), format!("sum(1/i^{order}, i = 1..n)")])
             }
-            (Shape::Notation(Builtin::Sqrt, parts), ..) if is_bare => {
+            (Shape::Notation(Builtin::Sqrt | Builtin::Root, parts), ..) if is_bare => {
                 let reaches = |next: &&Operand| next.joint == Joint::Power || letter.is_some();
                 let end = if this.factorials > 0 { this.span } else { next.filter(reaches)?.span };
-                let (root, rest) = (text(parts[0].span), text(Span { start: this.value.span.end, end: end.end }));
-                (this.span.to(end), [format!("sqrt({root}{rest})"), format!("sqrt({root}){rest}")])
+                let (root, rest) = (text(parts.last()?.span), text(Span { start: this.value.span.end, end: end.end }));
+                let sign = if parts.len() == 1 { "sqrt" } else { own.trim_end_matches(root) };
+                (this.span.to(end), [format!("{sign}({root}{rest})"), format!("{sign}({root}){rest}")])
             }
             _ => return None,
         };

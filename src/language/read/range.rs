@@ -16,18 +16,18 @@ const SHARING_LIMIT: usize = 26;
 
 /// What words such as `all positive integers` say of the variables after them.
 #[derive(Clone, Default)]
-struct Kind {
+pub(super) struct Kind {
     is_stated: bool,
     domain: Option<Domain>,
     /// Against zero.
     sign: Option<Relation>,
     properties: Vec<&'static str>,
     /// In `integers m, n >= 1` both are integers and both are at least 1.
-    is_plural: bool,
+    pub is_plural: bool,
 }
 
 impl Kind {
-    fn add(&mut self, word: &Pair<Rule>) {
+    pub fn add(&mut self, word: &Pair<Rule>) {
         self.is_stated = true;
         match word.as_rule() {
             Rule::integers | Rule::integer_set => self.domain = Some(Domain::Integer),
@@ -47,7 +47,7 @@ impl Kind {
         self.properties.dedup();
     }
 
-    fn declare<'a>(&self, names: Vec<Word<'a>>, reading: Reading, items: &mut Vec<Item<'a>>) {
+    pub fn declare<'a>(&self, names: Vec<Word<'a>>, reading: Reading, items: &mut Vec<Item<'a>>) {
         for name @ Word { span, .. } in names {
             let is_whole = match self.domain {
                 Some(domain) => domain != Domain::Real,
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
         let last = parts.pop().expect("a range has an item");
         let is_apart =
             parts.last().is_some_and(|part| matches!(part.as_rule(), Rule::comma | Rule::conclusion | Rule::premise));
-        if last.as_rule() == Rule::expression && is_apart {
+        if matches!(last.as_rule(), Rule::expression | Rule::proviso) && is_apart {
             return self.expression(last);
         }
         let span = self.span(&last);
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
                     list.close();
                     list.is_fresh = false;
                 }
-                Rule::expression => {
+                Rule::expression | Rule::proviso => {
                     let value = self.expression(part.clone());
                     match value.as_word().filter(|word| !["true", "false"].contains(&word.text)) {
                         Some(name) => list.push(name),
