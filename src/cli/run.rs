@@ -186,7 +186,14 @@ impl<'a> Printer<'a> {
             Format::Text if self.options.worksheet => text::worksheet(&self.handout),
             Format::Text => self.spacing.ending(),
             Format::Markdown => markdown::document(&self.handout),
-            Format::Latex => latex::document(&self.handout),
+            Format::Latex => {
+                let document = latex::document(&self.handout);
+                if let missing @ [_, ..] = &latex::unprintable(&document)[..] {
+                    let shown = printable(&String::from_iter(missing.iter().take(20)));
+                    super::warn(&format!("LaTeX's standard fonts lack `{shown}`, so codes are printed instead; HTML and Markdown keep them"));
+                }
+                document
+            }
             Format::Html => html::document(&self.handout),
             Format::Json => String::new(),
         })?;

@@ -2,18 +2,19 @@
 
 use itertools::Itertools;
 
-use super::remainder;
-use crate::kernel::Evaluator;
+use super::arithmetic::{self, is_short};
+use super::far_terms;
 use crate::kernel::{Answer, Budget, Failure, Goal, Point, Proof};
+use crate::logic::Range;
 use crate::logic::{Formula, Substitution, Term};
-use crate::logic::{Range, Relation};
-use crate::solver::matching::atoms;
 use crate::solver::working::Prose;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
 
 /// Past this many steps, a closed form is likely to be quicker than adding up.
 const SHORT: u64 = 200_000;
+/// Enough for some thousands of terms of a recurrence, which may have no closed form.
+const RECURRENCE: u64 = 2_000_000;
 /// The most values that are listed.
 const MAX_ROWS: usize = 16;
 const LONG: u64 = Budget::KERNEL;
@@ -24,7 +25,7 @@ pub(super) fn evaluated(answer: Answer, derivation: Derivation) -> Solution {
 
 fn term(context: Context, term: &Term, steps: u64) -> Result<Solution, Failure> {
     match context.evaluator(steps).value(term, &Point::new()) {
-        Ok(value) => Ok(evaluated(Answer::Equals((&value).into()), remainder::working(context, term))),
+        Ok(value) => Ok(evaluated(Answer::Equals((&value).into()), arithmetic::of_term(context, term))),
         Err(failure @ Failure::Undefined(..)) => {
             let answer = Answer::Fails { at: Substitution::new(), suggestions: Vec::new() };
             Ok(evaluated(answer, vec![Block::Paragraph(prose![format!("It is undefined: {failure}.")])]))
@@ -41,7 +42,9 @@ pub(super) fn gave_up(failure: Failure) -> GaveUp {
 }
 
 pub(super) fn short_term(context: Context, closed: &Term) -> Search<Solution> {
-    term(context, closed, SHORT).map_err(|_| GaveUp::Budget)
+    let solution = term(context, closed, SHORT).map_err(|_| GaveUp::Budget)?;
+    Ok(far_terms::for_working(context, &closed.integer(), |parts| far_terms::compute(context, closed, parts))
+        .unwrap_or(solution))
 }
 
 pub(super) fn long_term(context: Context, closed: &Term) -> Search<Solution> {
@@ -50,41 +53,13 @@ pub(super) fn long_term(context: Context, closed: &Term) -> Search<Solution> {
 
 /// A true claim with no variable, if it is quick to evaluate.
 pub(super) fn closed_claim(context: Context, goal: &Goal) -> Search<Solution> {
-    let (mut evaluator, point) = (context.evaluator(SHORT), Point::new());
+    let steps = if context.theory.uses_recurrence(&goal.claim) { RECURRENCE } else { SHORT };
+    let (mut evaluator, point) = (context.evaluator(steps), Point::new());
     if !goal.range.variables.is_empty() || !matches!(evaluator.truth(&goal.claim, &point), Ok(true)) {
         return Err(GaveUp::Stuck("the claim is not true on sight".to_owned()));
     }
-    Ok(evaluated(Answer::Holds, worked_out(context, &mut evaluator, &goal.claim)))
-}
-
-/// The values of the sums, calls and remainders in a true claim with no variable, and then of its sides.
-fn worked_out(context: Context, evaluator: &mut Evaluator, claim: &Formula) -> Derivation {
-    if !context.wants_working() {
-        return Vec::new();
-    }
-    let mut value = |term: &Term| evaluator.value(term, &Point::new()).map_or_else(|_| term.clone(), |x| (&x).into());
-    let (mut working, mut sides) = (Vec::new(), Vec::new());
-    claim.for_terms(&mut |side| sides.push(side.clone()));
-    working.extend(sides.iter().flat_map(|side| remainder::working(context, side)));
-    let parts = atoms(claim).into_iter().rev().filter(|atom| !sides.contains(atom) && working.is_empty());
-    let parts = parts.map(|atom| (value(&atom), atom)).filter(|(value, atom)| value != atom && is_short(value));
-    let parts = Prose::list(parts.map(|(value, atom)| atom.equals(value)).take(MAX_ROWS), "and");
-    working.extend((!parts.0.is_empty()).then(|| Block::Paragraph(prose!["Here ", parts, "."])));
-    working.push(Block::Paragraph(match (claim, claim.map_terms(&mut value)) {
-        (Formula::Compare(side, Relation::Eq, other), Formula::Compare(value, ..)) if *other == value => {
-            prose!["Working out ", side, " gives ", value, "."]
-        }
-        (_, Formula::Compare(left, _, right)) if left == right => prose!["Both sides are ", left, "."],
-        (_, Formula::Divides(d, n)) if is_short(&n) && !d.is_zero() => {
-            prose!["Indeed ", n.equals(Term::Mul([d.clone(), value(&(&n / &d))].into())), "."]
-        }
-        (_, values) => prose!["In numbers, the claim is that ", values, ", which is true."],
-    }));
-    working
-}
-
-fn is_short(value: &Term) -> bool {
-    value.as_rational().is_none_or(|x| x.bits() < 100)
+    let by_formula = far_terms::for_working(context, &goal.claim, |parts| far_terms::prove(context, goal, parts));
+    Ok(by_formula.unwrap_or_else(|| evaluated(Answer::Holds, arithmetic::of_claim(context, evaluator, &goal.claim))))
 }
 
 /// The value of each term of a formula at some points, if these are few and the values short.
@@ -114,7 +89,7 @@ pub(super) fn finite_range(context: Context, goal: &Goal) -> Search<Solution> {
     let opening = match (holds, count) {
         (Ok(true), 0) => prose!["The range has no point."],
         (Ok(true), _) if goal.range.variables.is_empty() => {
-            return Ok(evaluated(Answer::Holds, worked_out(context, &mut evaluator, &goal.claim)));
+            return Ok(evaluated(Answer::Holds, arithmetic::of_claim(context, evaluator, &goal.claim)));
         }
         (Ok(true), 1) => prose!["The range has one point, and the claim holds there."],
         (Ok(true), _) => prose![format!("The range has {count} points. Work out the claim at each: it holds at all.")],

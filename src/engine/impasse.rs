@@ -18,10 +18,13 @@ pub(super) struct Impasse {
 
 impl Impasse {
     /// The clauses of the message, with the `reasons` that the rules gave before the advice.
-    pub fn around(self, reasons: Vec<String>) -> Vec<String> {
+    pub fn around(self, claim: &Formula, reasons: Vec<String>) -> Vec<String> {
         let proved =
             (!self.proved.is_empty()).then(|| format!("it is proved that {}", self.proved.join(", and that ")));
-        let open = format!("the search stopped at {}", self.open);
+        let open = match self.open == claim.to_string() {
+            true => "no method proves the claim, or reduces it to a simpler one".to_owned(),
+            false => format!("the search stopped at {}", self.open),
+        };
         proved.into_iter().chain([open]).chain(reasons).chain([self.advice]).collect()
     }
 }

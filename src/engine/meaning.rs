@@ -155,9 +155,12 @@ impl Task<'_, '_> {
             && refute::seems_empty(self.context(), &absurd.range)
             && self.proves(&absurd);
         is_empty.then(|| {
-            self.diagnostic(format!("the range `{}` is empty", absurd.range), "its conditions contradict each other")
-                .help("if a variable may be a fraction, declare it `real`")
-                .help("every claim is true of an empty range; to show that it has no point, use `prove not (...)`")
+            let mut fault = self
+                .diagnostic(format!("the range `{}` is empty", absurd.range), "its conditions contradict each other");
+            if absurd.range.variables.iter().any(|variable| variable.domain != Domain::Real) {
+                fault = fault.help("if a variable may be a fraction, declare it `real`");
+            }
+            fault.help("every claim is true of an empty range; to show that it has no point, use `prove not (...)`")
         })
     }
 

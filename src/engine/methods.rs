@@ -1,6 +1,6 @@
 //! Which methods are tried on each kind of statement, and in what order.
 
-use super::{evaluate, find, remainder};
+use super::{evaluate, far_terms, find};
 use crate::kernel::Goal;
 use crate::logic::Content;
 use crate::methods::games;
@@ -48,6 +48,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a premise", Safe, QUANTIFIERS, connectives::implication),
         rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
         rule("a witness", Decide, QUANTIFIERS, witnesses::find),
+        rule("given remainders", Routine, NUMBERS, divisibility::from_remainders),
         rule("solving", Routine, NUMBERS, solver::solving::by_solving),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
@@ -184,7 +185,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         Content::Compute(term) => vec![
             method("valuations", |context| valuations::compute(context, term)).silent(),
             method("evaluation", |context| evaluate::short_term(context, term)).silent(),
-            method("remainders", |context| remainder::by_closed_forms(context, term)).silent(),
+            method("remainders", |context| far_terms::by_closed_forms(context, term)).silent(),
             method("closed forms", |context| sums::compute(context, term)).silent(),
             method("evaluation", |context| evaluate::long_term(context, term)),
         ],

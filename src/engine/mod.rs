@@ -1,7 +1,9 @@
 //! Runs a problem: tries the methods on each statement, and lets the kernel give the verdict.
 
+mod arithmetic;
 mod audit;
 mod evaluate;
+mod far_terms;
 mod find;
 mod finding;
 mod impasse;
@@ -177,7 +179,7 @@ impl Task<'_, '_> {
             && claim.outcomes().is_empty()
             && let Ok(impasse) = self.impasse(&Goal { claim: claim.clone(), range: range.clone() })
         {
-            reasons = impasse.around(reasons);
+            reasons = impasse.around(claim, reasons);
         }
         match limit {
             Some(limit) => Conclusion::Error(self.diagnostic(limit, "this is past a limit")),

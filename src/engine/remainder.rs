@@ -1,19 +1,18 @@
-//! Remainders of huge numbers: the working for a power or a Fibonacci number, and closed forms for long sums.
+//! The working for a remainder, such as that of a huge power or Fibonacci number.
 
-use itertools::Itertools;
-
-use super::evaluate::gave_up;
-use crate::kernel::{Answer, Axiom, Budget, Evaluator, Goal, Point};
-use crate::logic::{Application, Builtin, Domain, Formula, Names, Range, Term, Variable, fresh_name};
+use crate::kernel::{Evaluator, Point};
+use crate::logic::{Builtin, Formula, Term};
+use crate::solver::Context;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 /// A number of more bits than this is not written out in the working.
 const READABLE: u64 = 100;
+/// Nor is a power of more bits than this, as its cycle is the quicker way.
+const LOW_POWER: u64 = 40;
 /// A longer cycle of remainders is not looked for.
 const LONGEST_CYCLE: i64 = 2000;
 /// A part that takes more steps than this is worth a closed form.
-const QUICK: u64 = 100_000;
+pub(super) const QUICK: u64 = 100_000;
 const WORKING_STEPS: u64 = 5_000_000;
 
 fn modulo(term: &Term, modulus: impl Into<Term>) -> Term {
@@ -39,8 +38,9 @@ impl Working<'_> {
     }
 
     fn readable(&self, term: &Term) -> Option<Term> {
-        let value = self.context.evaluator(QUICK).value(term, &Point::new()).ok()?;
-        (value.bits() <= READABLE).then(|| (&value).into())
+        let value = |term: &Term| self.context.evaluator(QUICK).value(term, &Point::new()).ok();
+        let is_high = |part: &Term| matches!(part, Term::Pow(..)) && value(part).is_some_and(|x| x.bits() > LOW_POWER);
+        value(term).filter(|x| x.bits() <= READABLE && !term.contains(is_high)).map(|x| (&x).into())
     }
 
     fn congruence(&mut self, left: &Term, right: &Term, modulus: &Term) -> Option<Formula> {
@@ -117,6 +117,9 @@ impl Working<'_> {
         let rest = self.small(&modulo(&(exponent - start), &period))? + start;
         let earlier = if start == 0 { 1.into() } else { base.pow(start) };
         let cycle = self.congruence(&base.pow(end), &earlier, self.modulus)?;
+        if period.is_one() {
+            return Some(prose!["Since ", cycle, ", every higher power leaves the same remainder: "]);
+        }
         let place = match self.congruence(exponent, &rest.into(), &period)? {
             place if rest < end - start => prose![place],
             _ => prose![exponent, format!(" and {rest} differ by a multiple of "), &period],
@@ -141,78 +144,4 @@ impl Working<'_> {
         let repeat = prose!["Since ", zero?, " and ", one?, format!(", the remainders repeat with period {period}")];
         Some(prose![repeat, ". Now ", place, ", so the remainder is that of ", at(&rest), ": "])
     }
-}
-
-/// Far terms of a recurrence, or a remainder of long sums, through their closed forms.
-pub(super) fn by_closed_forms(context: Context, term: &Term) -> Search<Solution> {
-    let mut parts = Vec::new();
-    slow_parts(context, term, &mut parts);
-    if parts.is_empty() || !term.contains(|part| matches!(part, Term::Call(Builtin::Mod, _) | Term::Apply(_))) {
-        return Err(GaveUp::Stuck("it is no remainder of a long sum".to_owned()));
-    }
-    let (mut prover, mut derivation, mut forms) = (Prover::new(context), Vec::new(), Vec::new());
-    for part in parts.into_iter().unique() {
-        let (form, lemma) = close(&mut prover, part, &mut derivation)?;
-        forms.push((part, form, lemma));
-    }
-    let closed = forms.iter().fold(term.clone(), |term, (part, form, _)| term.swap(part, form));
-    let value = context.evaluator(Budget::KERNEL).value(&closed, &Point::new()).map_err(gave_up)?;
-    let answer = Answer::Equals((&value).into());
-    let duties = context.theory.duties(&context.theory.goal(context.statement, &answer)?)?;
-    let (whole, mut lemmas) = (duties.formula(), Vec::new());
-
-    for duty in whole.conjuncts() {
-        if !duty.free_variables().is_empty() {
-            lemmas.push(prover.prove(&duty, &[])?);
-            continue;
-        }
-        let (mut formula, mut steps) = (duty.clone(), Vec::new());
-        for (part, form, equal) in &forms {
-            let with = |value: &Term| formula.map_terms(&mut |term| term.swap(part, value));
-            steps.extend([prover.rewrite(part, form, with)?, equal.clone()]);
-            formula = with(form);
-        }
-        steps.push(prover.axiom(Axiom::Evaluate(formula))?);
-        lemmas.push(prover.conjoin(&duty, &steps)?);
-    }
-    let last = prover.conjoin(&whole, &lemmas)?;
-    derivation.push(Block::Paragraph(prose!["So we need ", &closed, "."]));
-    derivation.extend(working(context, &closed));
-    Ok(Solution { answer, proof: prover.write_up(&last), derivation })
-}
-
-/// The outermost sums and calls whose remainders do not come quickly.
-fn slow_parts<'t>(context: Context, term: &'t Term, parts: &mut Vec<&'t Term>) {
-    if !matches!(term, Term::Series(_) | Term::Apply(_)) {
-        term.for_children(&mut |child| slow_parts(context, child, parts));
-    } else if context.evaluator(QUICK).truth(&term.integer(), &Point::new()).is_err() {
-        parts.push(term);
-    }
-}
-
-/// Proves a formula for the sum up to n, or for the nth term, and puts the far value in it.
-fn close(prover: &mut Prover, part: &Term, derivation: &mut Derivation) -> Search<(Term, Lemma)> {
-    let mut taken: Names = prover.context.theory.problem.definitions.keys().cloned().collect();
-    part.walk(&mut |inner| taken.extend(inner.free_variables()));
-    let (context, name) = (prover.context, fresh_name("n", &taken));
-    let n = Term::from(&name);
-    let (general, far, first) = match part {
-        Term::Series(series) => (series.over(&series.low, &n), &series.high, series.low.clone()),
-        Term::Apply(call) if let [far] = &call.arguments[..] => {
-            let at = |index: Term| Term::Apply(Application { arguments: vec![index], ..(**call).clone() }.into());
-            let is_defined = |index: &i64| context.evaluator(QUICK).value(&at((*index).into()), &Point::new()).is_ok();
-            (at(n.clone()), far, (0..8).find(is_defined).unwrap_or(0).into())
-        }
-        _ => return Err(GaveUp::Stuck(format!("no closed form was found for {part}"))),
-    };
-    let variables = vec![Variable { name: name.clone(), domain: Domain::Natural }];
-    let range = Range { variables, conditions: vec![n.at_least(&first)] };
-    let form = context.simplify(&general, &range)?;
-    let goal = Goal { claim: general.equals(&form), range };
-    let Solution { proof, derivation: working, .. } = context.prove(&goal)?;
-    let everywhere = prover.import(&goal, proof)?;
-    let line = prover.display(&goal.range.formula(), &goal.claim, std::slice::from_ref(&everywhere));
-    derivation.extend([Block::Paragraph(prose!["For every ", n.at_least(first), ","]), line, Block::Routine(working)]);
-    let (there, form) = (prover.at(&everywhere, &name, far)?, form.replace(&name, far));
-    Ok((form.clone(), prover.prove(&part.equals(&form), &[there])?))
 }

@@ -25,6 +25,8 @@ pub(crate) struct Handout {
 /// One problem file. No string in it has a control character other than a line break.
 pub(crate) struct Sheet {
     title: Option<String>,
+    /// The same with its `$...$` as mathematics.
+    typeset: Option<Prose>,
     /// The name of its file, without the folder and the extension.
     stem: String,
     pub items: Vec<Item>,
@@ -46,6 +48,8 @@ pub(crate) struct Problem {
     pub name: String,
     /// `Problem 3 (label)` or `Exercise 2b (title)`, without the verdict.
     pub heading: String,
+    /// The same with its `$...$` as mathematics.
+    pub typeset: Prose,
     /// The paragraphs before the claim: the comments of its exercise, and its definitions and assumptions.
     pub preamble: Vec<Prose>,
     pub headline: Headline,
@@ -86,6 +90,10 @@ impl Handout {
         if self.sheets.len() == 1 { self.title() } else { sheet.title.as_ref().unwrap_or(&sheet.stem) }
     }
 
+    pub fn typeset_heading(&self, sheet: &Sheet) -> Prose {
+        sheet.typeset.clone().unwrap_or_else(|| prose![self.heading(sheet)])
+    }
+
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         let items = self.sheets.iter().flat_map(|sheet| &sheet.items);
         items.filter_map(|item| if let Item::Problem(problem) = item { Some(&**problem) } else { None })
@@ -98,7 +106,8 @@ impl Handout {
             (layout::items(self, file, source, &problem, findings), problem.title.as_deref().map(printable));
         let stem = printable(&Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
         findings.iter().filter(|_| !self.is_worksheet).for_each(|finding| self.summary.count(finding));
-        self.sheets.push(Sheet { title, stem, items });
+        let typeset = title.as_deref().map(|title| super::notation::comment(title, &problem));
+        self.sheets.push(Sheet { title, typeset, stem, items });
     }
 
     /// Whether the statement is set as a problem. A worksheet leaves its errors to the terminal.
@@ -109,8 +118,8 @@ impl Handout {
 
 impl Problem {
     /// The heading with the verdict.
-    pub fn caption(&self) -> String {
-        self.verdict.map_or_else(|| self.heading.clone(), |verdict| format!("{}: {verdict}", self.heading))
+    pub fn caption(&self) -> Prose {
+        prose![self.typeset.clone(), self.verdict.map(|verdict| format!(": {verdict}")).unwrap_or_default()]
     }
 
     pub(super) fn new(rows: &[Finding], diagnostics: String, numbers: &Numbers) -> Self {

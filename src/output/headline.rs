@@ -62,7 +62,16 @@ pub(super) fn range_in_words(range: &Range) -> Prose {
     let mut conditions: Vec<_> = range.conditions.iter().flat_map(Formula::conjuncts).collect();
     let mut variables: Vec<_> = range.variables.iter().collect();
     variables.order_by(|variable| variable.domain as u8);
-    range.variables.iter().for_each(|variable| join_bounds(&mut conditions, &Term::from(&variable.name)));
+    for variable in &range.variables {
+        let x = Term::from(&variable.name);
+        let is_capped =
+            conditions.iter().filter_map(rising).any(|(low, _, high)| *low == x && high.as_rational().is_some());
+        if variable.domain == Domain::Natural && is_capped && !not_negative(&conditions).contains(&x) {
+            conditions.retain(|condition| *condition != x.at_least(0));
+            conditions.push(x.at_least(0));
+        }
+        join_bounds(&mut conditions, &x);
+    }
     let signed = not_negative(&conditions);
     let mut previous = None;
     let describe = |variable: &Variable| {
@@ -85,9 +94,18 @@ pub(super) fn range_in_words(range: &Range) -> Prose {
         (true, false) => prose!["if ", Formula::all(conditions)],
         (false, true) => prose!["for all ", variables],
         (false, false) => {
-            let conditions = Formula::all(conditions);
-            let joint = if conditions.to_string().contains(" is ") { " where " } else { " with " };
-            prose!["for all ", variables, joint, conditions]
+            let whole = Formula::all(conditions.clone());
+            let joint = if whole.to_string().contains(" is ") { " where " } else { " with " };
+            // An alternative among them needs the brackets of one formula.
+            let are_simple =
+                conditions.iter().all(|condition| condition.literals().len() == 1 && !condition.has_quantifier());
+            let listed = Vec::from_iter(chains(&conditions).into_iter().map(|chain| Formula::all(chain.to_vec())));
+            prose![
+                "for all ",
+                variables,
+                joint,
+                if are_simple && listed.len() > 2 { Prose::list(listed, "and") } else { prose![whole] }
+            ]
         }
     }
 }
@@ -131,6 +149,7 @@ fn not_negative(conditions: &[Formula]) -> Vec<Term> {
 /// Whether the condition can stand for the variable. For a natural one it must imply `>= 0`.
 fn bounds(condition: &Formula, variable: &Variable) -> bool {
     let (subject, bound, is_lower) = match condition {
+        Formula::Compare(_, Relation::Eq, _) => return false,
         Formula::Compare(left, relation, right) => (left, right, matches!(relation, Relation::Ge | Relation::Gt)),
         Formula::In { value, low, .. } => (value, low, true),
         _ => return false,

@@ -131,8 +131,10 @@ impl Layout<'_> {
                     self.count += 1;
                     let (number, name, heading) =
                         (self.count, printable(&exercise.name), printable(&exercise.to_string()));
-                    self.items
-                        .push(Item::Problem(Problem { number, name, heading, preamble, ..Problem::default() }.into()));
+                    let typeset = comment(&heading, self.problem);
+                    self.items.push(Item::Problem(
+                        Problem { number, name, heading, typeset, preamble, ..Problem::default() }.into(),
+                    ));
                 } else {
                     self.items.extend(preamble.into_iter().map(Item::Comment));
                 }
@@ -197,7 +199,7 @@ impl Layout<'_> {
                 *part += 1;
                 let is_whole = self.parts.get(&exercise.span.start).is_none_or(|&parts| parts == 1);
                 let name = if is_whole { exercise.name.clone() } else { format!("{}, part {part}", exercise.name) };
-                ("Exercise", printable(&name), exercise.title.as_deref().filter(|_| *part == 1))
+                ("Exercise", printable(&name), exercise.title.as_deref())
             }
             None => {
                 self.numbered += 1;
@@ -207,6 +209,7 @@ impl Layout<'_> {
         let title = title.or(problem.headline.label.as_deref()).map(|title| format!(" ({})", printable(title)));
         self.numbers.entry(line).or_default().push(format!("{kind} {name}"));
         problem.heading = format!("{kind} {name}{}", title.unwrap_or_default());
+        problem.typeset = comment(&problem.heading, self.problem);
         (problem.number, problem.name) = (self.count, name);
     }
 }

@@ -15,7 +15,7 @@ const WIDTH: usize = 84;
 pub(crate) fn document(handout: &Handout) -> String {
     let mut parts = Vec::new();
     for sheet in &handout.sheets {
-        parts.extend((!handout.is_fragment).then(|| format!("# {}", escaped(handout.heading(sheet)))));
+        parts.extend((!handout.is_fragment).then(|| format!("# {}", line(&handout.typeset_heading(sheet)))));
         for item in &sheet.items {
             match item {
                 Item::Comment(words) | Item::Definitions(words) => parts.extend(passage(words)),
@@ -29,7 +29,7 @@ pub(crate) fn document(handout: &Handout) -> String {
 
 fn problem(problem: &Problem, detail: Detail) -> Vec<String> {
     let Problem { preamble, headline, diagnostics, objections, working, .. } = problem;
-    let mut parts = vec![format!("## {}", escaped(&problem.caption()))];
+    let mut parts = vec![format!("## {}", line(&problem.caption()))];
     parts.extend(preamble.iter().flat_map(passage));
     parts.extend(passage(&prose![headline.claim.clone(), " ", headline.range.clone()]));
     parts.extend((!diagnostics.is_empty()).then(|| fenced(diagnostics.trim_end())));

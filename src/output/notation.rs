@@ -73,18 +73,36 @@ pub(super) fn comment(text: &str, problem: &Problem) -> Prose {
                 && !words.ends_with('\\')
                 && !after.starts_with(|c: char| c.is_ascii_digit())
         });
-        match formula.and_then(|(inside, after)| Some((quoted(inside.trim(), problem)?, after))) {
-            Some((Quoted { value, elisions, subscripted }, after)) => {
-                let value = match value {
-                    Either::Left(formula) => prose![formula],
-                    Either::Right(term) => prose![term],
-                };
-                parts.push(prose![&*printable(&std::mem::take(&mut words))]);
-                parts.push(Notation::new(&subscripted).prose(with_dots(value, &elisions)));
+        match formula.and_then(|(inside, after)| Some((mathematics(inside.trim(), problem)?, after))) {
+            Some((mathematics, after)) => {
+                parts.extend([prose![&*printable(&std::mem::take(&mut words))], mathematics]);
                 rest = after;
             }
             None => words += sign,
         }
     }
     prose![Prose::concat(parts), &*printable(&(words + rest))]
+}
+
+/// A formula, a term, a list of them, or such a list in a set of numbers.
+fn mathematics(text: &str, problem: &Problem) -> Option<Prose> {
+    let one = |text: &str| {
+        let Quoted { value, elisions, subscripted } = quoted(text.trim(), problem)?;
+        let value = match value {
+            Either::Left(formula) => prose![formula],
+            Either::Right(term) => prose![term],
+        };
+        Some(Notation::new(&subscripted).prose(with_dots(value, &elisions)))
+    };
+    let list = |text: &str| {
+        one(text).or_else(|| Some(Prose::joined(text.split(',').map(one).collect::<Option<Vec<_>>>()?, ", ")))
+    };
+    let membership = || {
+        let (members, set) = text.split_once(r"\in")?;
+        let letter = set.trim().strip_prefix(r"\mathbb")?.trim_matches([' ', '{', '}']);
+        let (_, sign) =
+            ["N", "Z", "Q", "R", "C"].into_iter().zip(["ℕ", "ℤ", "ℚ", "ℝ", "ℂ"]).find(|set| set.0 == letter)?;
+        Some(prose![list(members)?, "\u{a0}∈\u{a0}", sign])
+    };
+    membership().or_else(|| list(text))
 }

@@ -82,6 +82,29 @@ impl Block {
         Some(Self::Chain { first, links: Links { links, lines } })
     }
 
+    /// Changes how its terms are written, as when one is given a name. What each line means stays as it was proved.
+    pub fn respell(&mut self, spell: &mut dyn FnMut(&Term) -> Term) {
+        let respelt = |line: &Line, spell: &mut dyn FnMut(&Term) -> Term| {
+            Line::new(&line.formula().map_terms(spell), line.theorem().cloned())
+        };
+        self.for_inlines(&mut |inline| match inline {
+            Inline::Term(term) => *term = spell(term),
+            Inline::Formula(formula) => *formula = formula.map_terms(spell),
+            Inline::Line(line) => *line = respelt(line, spell),
+            _ => {}
+        });
+        self.walk(&mut |block| match block {
+            Self::Line(line) => *line = respelt(line, spell),
+            Self::Aim(formula) => *formula = formula.map_terms(spell),
+            Self::Chain { first, links } => {
+                *first = spell(first);
+                links.links.iter_mut().for_each(|link| link.term = spell(&link.term));
+                links.lines.iter_mut().for_each(|line| *line = respelt(line, spell));
+            }
+            _ => {}
+        });
+    }
+
     /// What stands in place of working that could not be proved.
     fn withheld() -> Self {
         Self::Paragraph(prose!["(A line is left out here, as it could not be checked.)"])

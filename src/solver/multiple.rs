@@ -41,6 +41,19 @@ impl Multiple {
         Self { divisor: self.divisor.replace(name, value), dividend: self.dividend.replace(name, value) }
     }
 
+    /// `b = 10q + 5`, for the multiple `b - 5` of 10.
+    pub fn with_quotient(&self, q: Term) -> Formula {
+        match &self.dividend {
+            Term::Add(parts)
+                if let [rest @ .., Term::Neg(r)] = &parts[..]
+                    && matches!(**r, Term::Number(_)) =>
+            {
+                Term::add_all(rest.to_vec()).equals(&self.divisor * q + &**r)
+            }
+            dividend => dividend.equals(&self.divisor * q),
+        }
+    }
+
     pub fn formula(&self) -> Formula {
         Formula::Divides(self.divisor.clone(), self.dividend.clone())
     }

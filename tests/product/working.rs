@@ -31,7 +31,7 @@ fn a_new_letter_is_none_of_the_users() {
         ("derive sum(k^2, k = 1..n) by recurrence", "Sum (k + 1)^(p + 1) - k^(p + 1) in two ways"),
         ("derive sum(P*i^2, i = 1..k) by integration", "Q_p' is p Q_(p-1) plus a constant"),
         ("derive sum(B*i^8, i = 1..n)", "b_0 = 1"),
-        ("derive sum(c1*i^3, i = 1..n) by differences", "v(n) = a_4*n^4"),
+        ("derive sum(c1*i^3, i = 1..n) by differences", "S(n) = a_4*n^4"),
         ("derive sum(i^3, i = 1..n) for n <= N", "in M = n(n + 1)/2"),
         (
             "integer sequence x assume x(n) >= 1 prove sum(binomial(x(n), 2), n = 1..j) <= binomial(sum(x(n), n = 1..j), 2)",
@@ -130,4 +130,35 @@ fn the_working_gives_the_reason_that_a_person_would() {
 fn a_power_takes_in_a_sign_or_a_divisor() {
     says("derive sum((-1)^(k + 1)*k^2, k = 1..n)", "= (-1)^(n + 1)*n(n + 1)/2 for all");
     says("derive sum(binomial(n, 2k), k = 0..n) for n >= 1", "= 2^(n - 1) for all");
+}
+
+#[test]
+fn numbers_come_with_their_working() {
+    let by_parity =
+        "let f(1) = 2 let f(n) = f(n - 1) + 1 for n > 1, n is even let f(n) = f(n - 2) + 2 for n > 1, n is odd";
+    says(&format!("{by_parity} prove f(2017) = 2018"), "Case n + 2 is odd. f(n + 2) = f(n) + 2 by the recurrence");
+    says("let t(1) = 2 let t(n + 1) = 1/(1 - t(n)) for n >= 1 compute t(101)", "period 3, and t(101) = t(2) = -1");
+    says("compute sum(k^2, k = 1..4)", "= 1 + 4 + 9 + 16 = 30");
+    says("compute sum(k, k = 1..100)", "= 100(100 + 1)/2 = 5050");
+}
+
+#[test]
+fn a_given_remainder_is_written_with_its_quotient() {
+    says("prove 5n mod 7 = 4 for n mod 7 = 5", "Write n = 7q + 5 for an integer q. Then 5n = 5(7q + 5)");
+    says("prove n^2 mod 3 = if(n mod 3 = 0, 0, 1)", "value by cases 0 0 0 1 1 1 2 1 1");
+    assert!(!working("prove binomial(n, k) is even for n is even, k is odd").contains("floor(n/2)"));
+}
+
+#[test]
+fn a_contradiction_names_the_product_that_gives_it() {
+    let text = working("prove x <= 2 or x >= 3 for real x, x^2 - 5x + 6 >= 0");
+    assert!(text.contains("(x - 2)(3 - x) > 0 as x > 2 and x < 3 This contradicts x^2 - 5x + 6 >= 0."), "{text}");
+}
+
+#[test]
+fn mathematics_in_a_title_needs_no_definitions() {
+    let source = r#"title "On $2ab$, $a_{n+1} = f(a_n)$ and $5 or $6 中" compute 1"#;
+    let ran = Desk::new().run(&["eval", source, "--format", "latex"]);
+    assert!(ran.out.contains(r"On $2a b$, $a_{n + 1} = f(a_{n})$ and \symbol{36}5 or"), "{}", ran.out);
+    assert!(ran.err.contains("fonts lack `中`"), "{}", ran.err);
 }

@@ -26,8 +26,16 @@ pub(super) struct Antidifference {
 }
 
 impl Antidifference {
+    pub fn letter(prover: &Prover) -> Name {
+        prover.unused(&["S", "T", "U", "V", "W"])
+    }
+
     pub fn named(prover: &mut Prover, n: &Name, function: Term) -> Self {
-        let call = prover.define_function(&prover.unused(&["S", "T", "U", "V", "W"]), n, function.clone());
+        Self::called(prover, &Self::letter(prover), n, function)
+    }
+
+    pub fn called(prover: &mut Prover, name: &str, n: &Name, function: Term) -> Self {
+        let call = prover.define_function(name, n, function.clone());
         Self { call, function, working: Vec::new() }
     }
 

@@ -304,15 +304,22 @@ impl Elimination {
 
 /// ": it is (2! - 1!) + (3! - 2!) + ...", where that is short enough to take in.
 fn written_out(prover: &mut Prover, series: &Series, function: &Term) -> Prose {
-    if series.low.as_rational().is_none() || series.high.as_rational().is_some() || function.to_string().len() > 12 {
+    if series.low.as_rational().is_none() || series.high.as_rational().is_some() || function.to_string().len() > 18 {
         return prose![];
     }
     let [first, second, last] = [series.low.clone(), &series.low + 1, series.high.clone()].map(|index| {
         let [later, earlier] = [&index + 1, index].map(|at| {
             let at = prover.collect_brackets(&at);
-            plain(&prover.collect_brackets(&function.replace(&series.index, at)))
+            let term = plain(&prover.collect_brackets(&function.replace(&series.index, at)));
+            // A product with a negative factor reads better as its value.
+            let is_awkward = matches!(term, Term::Mul(_)) && term.contains(|part| matches!(part, Term::Neg(_)));
+            is_awkward.then(|| prover.value(&term)).flatten().unwrap_or(term)
         });
-        prose!["(", telescoping::difference(later, earlier), ")"]
+        // A negative number keeps its sign, so that it is seen to cancel.
+        match matches!(earlier, Term::Neg(_)) && !matches!(later, Term::Neg(_)) {
+            true => prose!["(", Term::Add([later, Term::Neg(earlier.into())].into()), ")"],
+            false => prose!["(", telescoping::difference(later, earlier), ")"],
+        }
     });
     prose![": it is ", first, " + ", second, " + ... + ", last]
 }

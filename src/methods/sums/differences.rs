@@ -1,4 +1,4 @@
-//! Undetermined coefficients: solve v(n) - v(n - 1) = f(n) for a polynomial v.
+//! Undetermined coefficients: solve S(n) - S(n - 1) = f(n) for a polynomial S.
 
 use super::polynomial::{Summand, Working, binomials, power, whole};
 use crate::algebra::Poly;
@@ -10,7 +10,7 @@ use crate::solver::{Prover, Search};
 /// Above this degree the difference, with its d(d + 1)/2 terms, is not written out.
 const WRITTEN_DEGREE: usize = 8;
 
-pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
+pub(super) fn work(prover: &mut Prover, summand: &Summand, function: &str) -> Search<Working> {
     let (n, top) = (&summand.n, summand.degree() + 1);
     let solution = solve(prover, &summand.coefficients)?;
 
@@ -21,16 +21,16 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
         let variable = prover.unused(&[&format!("c{j}")]);
         prover.define_constant(&name(j), (&variable).into());
     }
-    // The coefficient of n^m in v(n) - v(n - 1).
+    // The coefficient of n^m in S(n) - S(n - 1).
     let coefficient = |prover: &Prover, m: usize| {
         let entries: Vec<_> =
             (m + 1..=top).rev().map(|j| (difference_of_power(j).swap_remove(m), unknown(j))).collect();
         prover.combination(entries.iter().map(|(entry, unknown)| (entry, unknown.clone())))
     };
     let general = Term::add_all((1..=top).rev().map(|j| unknown(j) * power(n, j)));
-    let v = prover.define_function(&prover.unused(&["v", "w", "u"]), n, general.clone());
-    let difference = &v - v.replace(n, Term::from(n) - 1);
-    let mut body = vec![Block::Aim(v.equals(general))];
+    let call = prover.define_function(function, n, general.clone());
+    let difference = &call - call.replace(n, Term::from(n) - 1);
+    let mut body = vec![Block::Aim(call.equals(general))];
     if summand.degree() <= WRITTEN_DEGREE {
         let collected = Term::add_all((0..top).rev().map(|m| coefficient(prover, m) * power(n, m)));
         body.push(Block::Line(summand.identity(prover, &difference, collected)?));
@@ -49,18 +49,20 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
         let solved = summand.identity(prover, &unknown(m + 1), &values[m + 1])?;
         let label = if m == 0 { prose!["constant"] } else { prose![power(n, m)] };
         Ok(Block::Paragraph(match equation.formula() == solved.formula() {
+            _ if top == 1 => prose!["This gives ", solved, "."],
             true => prose![label, ": ", solved],
             false => prose![label, ": ", equation, ", so ", solved],
         }))
     })?;
-    steps.push(Section { title: prose!["Compare coefficients. Each equation brings in one new unknown."], body });
+    let remark = if top == 1 { "" } else { " Each equation brings in one new unknown." };
+    steps.push(Section { title: prose!["Compare coefficients.", remark], body });
 
     let wanted = difference.equals(plain(&summand.term.replace(&summand.index, n)));
-    let idea = prose!["Look for a polynomial with ", wanted, ": then the sum telescopes."];
+    let idea = prose!["We need ", wanted, ", for then the sum telescopes."];
     Ok(Working { idea, steps, assembled: None, sum: Poly::from_coefficients(summand.var, &solution) })
 }
 
-/// The coefficients of v, by back substitution from the highest power down.
+/// The coefficients of S, by back substitution from the highest power down.
 fn solve(prover: &Prover, coefficients: &[Poly]) -> Search<Vec<Poly>> {
     let mut rest = coefficients.to_vec();
     let mut solution = vec![Poly::zero(); rest.len() + 1];

@@ -107,7 +107,8 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         let mut sides = Vec::new();
         for (side, closed) in [(left, closed_left), (right, closed_right)] {
             sides.push(prover.establish(&given, &side.equals(&common), &lemmas)?);
-            if *side != common {
+            // A lone sum has just been given its closed form.
+            if *side != common && !(matches!(side, Term::Series(_)) && *closed == common) {
                 let links = vec![link(closed.clone()), link(common.clone())];
                 derivation.push(prover.calculation(&given, side.clone(), links, &[&lemmas[..], &sides].concat()));
             }

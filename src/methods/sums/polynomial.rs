@@ -170,15 +170,16 @@ impl Summand {
     }
 
     fn worked(&self, prover: &mut Prover, method: Option<Method>) -> Search<Antidifference> {
+        let name = Antidifference::letter(prover);
         let Working { idea, mut steps, assembled, sum } = match method.unwrap_or_else(|| self.best_method()) {
-            Method::Differences => differences::work(prover, self),
+            Method::Differences => differences::work(prover, self, &name),
             Method::Rising => rising::work(prover, self),
             Method::Recurrence => recurrence::work(prover, self),
             Method::Integration => integration::work(prover, self),
             Method::Bernoulli if method.is_none() => bernoulli::quote(prover, self),
             Method::Bernoulli => bernoulli::work(prover, self),
         }?;
-        let mut found = Antidifference::named(prover, &self.n, prover.factored(&sum));
+        let mut found = Antidifference::called(prover, &name, &self.n, prover.factored(&sum));
         let title = prose![if assembled.is_some() { "Add up, collect and factor." } else { "Collect and factor." }];
         let forms = assembled.into_iter().chain([prover.term(&sum), found.function.clone()]);
         steps.push(Section { title, body: vec![self.chain(prover, found.call.clone(), forms.map(link).collect())?] });

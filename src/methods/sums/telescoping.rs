@@ -133,7 +133,9 @@ impl Telescoping {
             steps.push(Section { title, body });
         }
         Ok(match steps.len() {
-            0 | 1 => steps.into_iter().map(Block::Section).collect(),
+            0 | 1 => {
+                steps.into_iter().flat_map(|step| [vec![Block::Paragraph(step.title)], step.body].concat()).collect()
+            }
             _ => vec![Block::Paragraph(prose!["Write each part of the term as a difference."]), Block::Steps(steps)],
         })
     }
@@ -148,6 +150,7 @@ pub(super) fn difference(later: Term, earlier: Term) -> Term {
     };
     match opposite(&later).zip(opposite(&earlier)) {
         Some((later, earlier)) => bracketed([earlier, -later]),
+        None if earlier.is_zero() => bracketed([later, Term::Neg(earlier.into())]),
         None => bracketed([later, -earlier]),
     }
 }
@@ -163,6 +166,7 @@ pub(super) fn gosper_remark(index: &Name) -> Prose {
 impl Kind {
     fn idea(&self, index: &Name, has_partial_fractions: bool) -> Prose {
         let k = Term::from(index);
+        let fib = |shift: i64| Term::call(Builtin::Fib, [if shift < 0 { &k - -shift } else { &k + shift }]);
         match self {
             Self::Polynomial => prose!["A polynomial in ", k, " is the difference of one of the next degree."],
             Self::Geometric(ratio) => {
@@ -181,8 +185,9 @@ impl Kind {
             Self::Harmonic => prose!["A reciprocal is the step from one harmonic number to the next."],
             Self::Rational | Self::Hypergeometric => prose!["This part is a difference, as multiplying out confirms."],
             Self::Fibonacci => prose![
-                "Try the difference of a term of the same kind with unknown coefficients. \
-                 The Fibonacci recurrence fixes them."
+                "The term is a difference. To check this, put ",
+                fib(1).equals(fib(0) + fib(-1)),
+                " and its like into the right side, and multiply out."
             ],
             Self::ByParts => {
                 prose![

@@ -24,6 +24,11 @@ pub(crate) fn document(handout: &Handout) -> String {
         return html! { div.gnomon { style { (PreEscaped(STYLE)) } "\n" (sheets) } "\n" }.into_string();
     }
     let title = handout.title();
+    let heading = if let [only] = &handout.sheets[..] {
+        line(&handout.typeset_heading(only))
+    } else {
+        html! { (title) }
+    };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -34,7 +39,7 @@ pub(crate) fn document(handout: &Handout) -> String {
                 style { (PreEscaped(PAGE_STYLE)) (PreEscaped(STYLE)) }
             }
             "\n"
-            body { main.gnomon { h1 { (title) } "\n" (summary(handout)) (sheets) } }
+            body { main.gnomon { h1 { (heading) } "\n" (summary(handout)) (sheets) } }
         }
         "\n"
     };
@@ -69,7 +74,7 @@ fn summary(handout: &Handout) -> Markup {
 
 fn sheet(sheet: &Sheet, handout: &Handout) -> Markup {
     html! {
-        @if handout.sheets.len() > 1 && !handout.is_fragment { h2.sheet { (handout.heading(sheet)) } "\n" }
+        @if handout.sheets.len() > 1 && !handout.is_fragment { h2.sheet { (line(&handout.typeset_heading(sheet))) } "\n" }
         @for item in &sheet.items {
             @match item {
                 Item::Comment(words) => { p.comment { (line(words)) } }
@@ -82,13 +87,13 @@ fn sheet(sheet: &Sheet, handout: &Handout) -> Markup {
 }
 
 fn problem(problem: &Problem, detail: Detail) -> Markup {
-    let Problem { number, heading, preamble, headline, verdict, diagnostics, objections, working, picture, .. } =
+    let Problem { number, typeset, preamble, headline, verdict, diagnostics, objections, working, picture, .. } =
         problem;
     html! {
         article id={ "problem-" (number) } class=[verdict] {
             header {
                 h2 {
-                    (heading)
+                    (line(typeset))
                     @if let Some(verdict) = verdict { " " span class={ "verdict " (verdict) } { (verdict) } }
                 }
                 "\n"

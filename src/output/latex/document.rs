@@ -52,8 +52,9 @@ pub(crate) fn document(handout: &Handout) -> String {
     let page = Page { detail: handout.detail, width: if is_whole { PAGE_WIDTH } else { FRAGMENT_WIDTH }, depth: 0 };
     let mut parts = vec![format!("{}\n{SETTINGS}", if is_whole { PREAMBLE } else { r"\par\begingroup" })];
     for sheet in &handout.sheets {
-        parts
-            .extend(is_whole.then(|| format!(r"\section*{{\raggedright\boldmath {}}}", roman(handout.heading(sheet)))));
+        parts.extend(is_whole.then(|| {
+            format!(r"\section*{{\raggedright\boldmath {}}}", line(&handout.typeset_heading(sheet), page.width))
+        }));
         parts.extend(sheet.items.iter().map(|item| match item {
             Item::Comment(words) => format!(r"\bigskip{{\slshape {}\par}}", line(words, page.width)),
             Item::Definitions(words) => format!(r"\bigskip {}", line(words, page.width)),
@@ -63,6 +64,12 @@ pub(crate) fn document(handout: &Handout) -> String {
     parts.extend(handout.summary.line().filter(|_| is_whole).map(|line| format!(r"\bigskip\textbf{{{line}}}")));
     parts.push(if is_whole { r"\end{document}" } else { r"\endgroup" }.to_owned());
     in_ascii(&parts.join("\n\n")) + "\n"
+}
+
+/// The characters for which a document has only a code such as `[U+4E2D]`.
+pub(crate) fn unprintable(document: &str) -> Vec<char> {
+    let character = |rest: &str| char::from_u32(u32::from_str_radix(rest.split_once(']')?.0, 16).ok()?);
+    document.split("[U+").skip(1).filter_map(character).unique().collect()
 }
 
 /// Where blocks are being set.
@@ -76,7 +83,8 @@ struct Page {
 impl Page {
     fn problem(self, problem: &Problem) -> String {
         let Problem { preamble, headline, diagnostics, objections, working, .. } = problem;
-        let mut parts = vec![format!(r"\subsection*{{\raggedright\boldmath {}}}", roman(&problem.caption()))];
+        let mut parts =
+            vec![format!(r"\subsection*{{\raggedright\boldmath {}}}", line(&problem.caption(), self.width))];
         parts.extend(preamble.iter().map(|words| large_line(words, self.width) + KEEP));
         let claim = large_line(&headline.claim, self.width);
         // If the line must break, it is best broken before the range.

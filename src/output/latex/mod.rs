@@ -18,7 +18,7 @@ use itertools::Itertools;
 
 use super::cases::{Case, cases};
 use crate::logic::{Builtin, DOTS, Fold, Formula, Property, Relation, SUBSCRIPT, Series, Term, chains, written_name};
-pub(crate) use document::document;
+pub(crate) use document::{document, unprintable};
 pub(crate) use math::Math;
 use math::{Height, math};
 pub(crate) use runs::{Run, runs};

@@ -2,6 +2,7 @@
 //! and otherwise by contradiction.
 
 mod pace;
+mod quotients;
 mod sentences;
 mod trail;
 
@@ -29,6 +30,15 @@ pub(super) fn length(working: &mut Derivation) -> usize {
     let mut count = 0;
     working.iter_mut().for_each(|block| block.walk(&mut |_| count += 1));
     count
+}
+
+/// "Not A and not B", for "A or B".
+fn denial(claim: Formula) -> Formula {
+    match claim {
+        Formula::Or(parts) => Formula::all(parts.iter().cloned().map(denial)),
+        Formula::And(parts) => Formula::any(parts.iter().cloned().map(denial)),
+        claim => !claim,
+    }
 }
 
 /// That some hypotheses imply a claim, and why.
@@ -93,6 +103,10 @@ impl Prover<'_> {
             return Ok((vec![Block::Paragraph(prose![remark])], hypotheses));
         }
         let known: Vec<_> = hypotheses.iter().map(|part| self.normaliser.prop(part)).try_collect()?;
+        if let Some(place) = known.iter().position(|&prop| prop == Prop::FALSE) {
+            let remark = prose!["As ", &hypotheses[place], " is false, there is nothing to prove."];
+            return Ok((vec![Block::Paragraph(remark)], hypotheses));
+        }
         let target = self.normaliser.prop(claim)?;
         let mut teller = Teller { prover: self, written: FxHashMap::default(), lines, used: Vec::new() };
         teller.note(claim)?;
@@ -110,6 +124,7 @@ impl Prover<'_> {
         if working.is_empty() {
             working.push(Block::Paragraph(teller.plainly(target, &known)));
         }
+        teller.prover.name_quotients(given, claim, &mut working)?;
         let used = hypotheses.into_iter().zip(known).filter(|(_, prop)| teller.used.contains(prop));
         let used = used.map(|(formula, _)| formula).collect_vec();
         if length(&mut working) > MAX_BLOCKS {
@@ -172,7 +187,7 @@ impl Teller<'_, '_> {
         if let Some((step, line)) = supposed.iter().find_map(|step| Some((step, self.case_of(step)?))) {
             working.extend(self.cases(&scope, (step.prop, line), claim, lines)?);
         } else if !supposed.is_empty() {
-            working.push(Block::Paragraph(prose!["Suppose instead that ", !self.formula(claim), "."]));
+            working.push(Block::Paragraph(prose!["Suppose instead that ", denial(self.formula(claim)), "."]));
             scope.add(self, !claim);
             working.extend(self.in_turn(&mut scope, &supposed, Prop::FALSE, lines)?);
         } else if end == claim && direct.last().is_some_and(|last| last.prop != claim) {
@@ -219,6 +234,11 @@ impl Teller<'_, '_> {
     fn in_turn(&mut self, scope: &mut Scope, steps: &[Step], claim: Prop, lines: &[Lemma]) -> Search<Derivation> {
         let mut working = Vec::new();
         for (step, telling) in steps.iter().zip(self.pace(steps)) {
+            if claim == Prop::FALSE
+                && let Some(ending) = self.by_a_square(&scope.given, step)?
+            {
+                return Ok([working, ending].concat());
+            }
             match (self.case_of(step), telling) {
                 (Some(case), _) => {
                     let body = self.show(scope.clone(), step.prop, &self.before(&case, lines))?;

@@ -9,7 +9,7 @@ use crate::algebra::{Number, Poly};
 use crate::kernel::{Axiom, Node, Prop, Sign, Signed};
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::record::{Inference, LineId, Multiple};
-use crate::solver::tidy::{sum_from_plus, times};
+use crate::solver::tidy::{minus_last, sum_from_plus, times};
 use crate::solver::working::{Block, Derivation, Link, Prose, prose};
 use crate::solver::{Deduction, Lemma, Prover, Search, unless_stuck};
 
@@ -125,7 +125,7 @@ impl Teller<'_, '_> {
         let because = Prose::list(premises.iter().map(|&premise| self.formula(premise)), "and");
         let among = if rounds { " for integers" } else { "" };
         if step.prop == Prop::FALSE {
-            let identity = if let Basis::Sum(sum) = &basis { self.absurdity(given, sum)? } else { None };
+            let identity = if let Basis::Sum(sum) = &basis { self.absurdity(given, sum, "Then")? } else { None };
             return Ok(identity.unwrap_or_else(|| {
                 vec![Block::Paragraph(match &premises[..] {
                     &[a, b] if a == !b => prose!["This contradicts ", self.formula(b), "."],
@@ -144,6 +144,13 @@ impl Teller<'_, '_> {
             && let Some(working) = self.combination(given, step.prop, sum, prose![line.clone()])?
         {
             return Ok(working);
+        }
+        if let Basis::Sum(sum) = &basis
+            && let denied = !self.formula(step.prop)
+            && let Some(working) =
+                self.absurdity(&given.and(denied.clone()), sum, prose!["If we had ", denied, ", then"])?
+        {
+            return Ok([working, vec![Block::Paragraph(prose!["So ", line, "."])]].concat());
         }
         let words = match (basis, premises.is_empty()) {
             (Basis::Sum(_) | Basis::Whole, false) if rounds => {
@@ -193,14 +200,13 @@ impl Teller<'_, '_> {
         let (Some(weight), [_]) = (times.as_constant(), &of[..]) else { return Ok(None) };
         let others = others.into_iter().filter(|part| !part.of.iter().any(|&x| self.is_tacit(x))).collect_vec();
         let is_complete = others.len() + 1 == sum.len();
-        let is_product = |x: &Multiple| x.of.len() > 1 || self.is_instance(x.of[0], "square-is-not-negative");
         let (claim, parts) = (self.formula(prop), others.iter().map(|part| part.of[0]).unique().collect_vec());
         let (equations, rest): (Vec<_>, Vec<_>) = parts.iter().partition(|&&part| self.is_equation(part));
         let list = |props: &[Prop]| Prose::list(props.iter().map(|&prop| self.formula(prop)), "and");
         let is_numeric = others.iter().all(|part| part.times.degree() == 0);
         let words = match &rest[..] {
             _ if !is_complete || others.is_empty() => return Ok(None),
-            _ if others.iter().any(is_product) => {
+            _ if others.iter().any(|part| self.is_product(part)) => {
                 let Formula::Compare(_, relation, _) = &claim else { return Ok(None) };
                 let (scale, first) = (weight.abs().inverse(), gap(&claim));
                 let scaled = others.iter().map(|x| Multiple { times: x.times.scale(&scale), of: x.of.clone() });
@@ -211,8 +217,9 @@ impl Teller<'_, '_> {
                 };
                 let is_sign = matches!(&claim, Formula::Compare(a, _, b) if a.is_zero() || b.is_zero());
                 let ending = (!is_sign).then(|| Block::Paragraph(prose!["So ", line, "."]));
-                let chain = self.products(given, first, &scaled.collect_vec(), Some(relation))?;
-                return Ok(chain.map(|chain| chain.into_iter().chain(ending).collect()));
+                let chain = self.products(given, first, &scaled.collect_vec(), relation)?;
+                let opening = Block::Paragraph(prose!["We have"]);
+                return Ok(chain.map(|chain| [opening, chain].into_iter().chain(ending).collect()));
             }
             _ if parts.len() == 1 && is_numeric => prose!["From ", list(&parts), " we get ", line],
             [_] if !is_numeric || equations.len() == 1 => {
@@ -230,16 +237,58 @@ impl Teller<'_, '_> {
         Ok(Some(vec![Block::Paragraph(prose![words, "."])]))
     }
 
-    /// Products of comparisons that add up to a number of the wrong sign.
-    fn absurdity(&mut self, given: &Formula, sum: &[Multiple]) -> Search<Option<Derivation>> {
-        let signed = sum.iter().filter(|part| !part.of.iter().any(|&prop| self.is_equation(prop))).collect_vec();
-        let is_ordered = |&prop: &Prop| self.prover.signed(prop).is_some_and(|x| x.sign != Sign::NonZero);
-        let is_product = |x: &&Multiple| x.of.len() > 1 || self.is_instance(x.of[0], "square-is-not-negative");
-        if !signed.iter().any(is_product) || !signed.iter().flat_map(|part| &part.of).all(is_ordered) {
+    fn is_product(&self, part: &Multiple) -> bool {
+        part.of.len() > 1 || part.of.iter().any(|&prop| self.is_instance(prop, "square-is-not-negative"))
+    }
+
+    fn is_strict(&self, part: &Multiple) -> bool {
+        part.of.iter().all(|&prop| self.prover.signed(prop).is_some_and(|x| x.sign == Sign::Positive))
+    }
+
+    fn total<'m>(&self, parts: impl IntoIterator<Item = &'m Multiple>) -> Poly {
+        let factor = |&prop: &Prop| self.prover.signed(prop).map_or_else(Poly::one, |signed| signed.poly);
+        parts.into_iter().map(|part| part.of.iter().map(factor).fold(part.times.clone(), |a, b| a * b)).sum()
+    }
+
+    /// Whether the sum is absurd only because a product in it is more than 0.
+    fn needs_strict_product(&self, sum: &[Multiple]) -> bool {
+        self.total(sum).is_zero() && !sum.iter().any(|part| !self.is_product(part) && self.is_strict(part))
+    }
+
+    /// The search learns the sign of a term before it squares it. The square alone ends the argument.
+    pub(super) fn by_a_square(&mut self, given: &Formula, step: &Step) -> Search<Option<Derivation>> {
+        let (Basis::Sum(sum), denied) = (self.basis_of(step), !step.prop) else { return Ok(None) };
+        let own = sum.iter().filter(|part| part.of.contains(&denied)).collect_vec();
+        if own.is_empty() || own.iter().any(|part| part.of != [denied; 2]) || self.needs_strict_product(&sum) {
             return Ok(None);
         }
-        let ending = Block::Paragraph(prose!["The signs of its terms make that impossible."]);
-        Ok(self.products(given, 0.into(), sum, None)?.map(|chain| chain.into_iter().chain([ending]).collect()))
+        self.absurdity(given, &sum, "Then")
+    }
+
+    /// Products of comparisons that multiply out to the opposite of the other comparisons.
+    fn absurdity(
+        &mut self,
+        given: &Formula,
+        sum: &[Multiple],
+        opening: impl Into<Prose>,
+    ) -> Search<Option<Derivation>> {
+        let is_zero = |part: &Multiple| part.of.iter().any(|&prop| self.is_equation(prop));
+        let signed = sum.iter().filter(|part| !is_zero(part)).collect_vec();
+        let is_ordered = |&prop: &Prop| self.prover.signed(prop).is_some_and(|x| x.sign != Sign::NonZero);
+        if !signed.iter().any(|part| self.is_product(part)) || !signed.iter().flat_map(|part| &part.of).all(is_ordered)
+        {
+            return Ok(None);
+        }
+        let (used, denied): (Vec<_>, Vec<_>) = sum.iter().cloned().partition(|x| is_zero(x) || self.is_product(x));
+        let denied = denied.iter().flat_map(|part| &part.of).unique().map(|&prop| self.formula(prop)).collect_vec();
+        let ending = match denied.len() {
+            0 => prose!["That is absurd."],
+            1 => prose!["This contradicts ", &denied[0], "."],
+            _ => prose!["That cannot be, as ", Prose::list(denied, "and"), "."],
+        };
+        let relation = if self.needs_strict_product(sum) { Relation::Gt } else { Relation::Ge };
+        let chain = self.products(given, minus_last(self.prover.term(&self.total(&used))), &used, relation)?;
+        Ok(chain.map(|chain| vec![Block::Paragraph(opening.into()), chain, Block::Paragraph(ending)]))
     }
 
     /// `first` as a sum of products of known sign, once the equations among them are used.
@@ -248,13 +297,16 @@ impl Teller<'_, '_> {
         given: &Formula,
         first: Term,
         sum: &[Multiple],
-        sign: Option<Relation>,
-    ) -> Search<Option<Derivation>> {
+        relation: Relation,
+    ) -> Search<Option<Block>> {
         let (mut terms, mut zeros, mut left) = (Vec::new(), Vec::new(), self.prover.poly(&first)?);
         let (mut equations, mut signs) = (Vec::new(), Vec::new());
         for part in sum {
             let (weight, formulas) = self.as_written(part)?;
-            let gaps = formulas.iter().map(|x| self.prover.collect_brackets(&gap(x))).collect_vec();
+            let mut gaps = formulas.iter().map(|x| self.prover.collect_brackets(&gap(x))).collect_vec();
+            for gap in gaps.iter_mut().filter(|gap| matches!(gap, Term::Neg(_))) {
+                *gap = minus_last(self.prover.expanded(gap)?);
+            }
             let product = self.prover.poly(&Term::mul_all(gaps.clone()))? * &weight;
             match part.of.iter().position(|&prop| self.is_equation(prop)) {
                 Some(place) => {
@@ -265,7 +317,11 @@ impl Teller<'_, '_> {
                 None => {
                     let powers = gaps.into_iter().dedup_with_count().map(|(count, gap)| gap.pow(count as i64));
                     terms.push(times(self.prover.factored(&weight), Term::mul_all(powers)));
-                    signs.extend(part.of.iter().filter(|&&prop| !self.is_instance(prop, "square-is-not-negative")));
+                    let matters = |&(count, &prop): &(usize, &Prop)| {
+                        (count % 2 == 1 || relation == Relation::Gt)
+                            && !self.is_instance(prop, "square-is-not-negative")
+                    };
+                    signs.extend(part.of.iter().dedup_with_count().filter(matters).map(|(_, &prop)| prop));
                 }
             }
             left = left - product;
@@ -285,8 +341,7 @@ impl Teller<'_, '_> {
         let signs = Prose::list(signs.into_iter().unique().map(|prop| self.formula(prop)), "and");
         let why = if signs.0.is_empty() { prose!["as no square is negative"] } else { prose!["as ", signs] };
         let mut links = Vec::from_iter((total != first).then(|| Link::equal(total, by)));
-        links.extend(sign.map(|relation| Link { relation, term: 0.into(), reason: why }));
-        let chain = unless_stuck(self.prover.chain_under(given, first, links, &lemmas))?;
-        Ok(chain.map(|chain| vec![Block::Paragraph(prose![if sign.is_some() { "We have" } else { "Then" }]), chain]))
+        links.push(Link { relation, term: 0.into(), reason: why });
+        unless_stuck(self.prover.chain_under(given, first, links, &lemmas))
     }
 }

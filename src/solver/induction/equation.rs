@@ -1,9 +1,11 @@
 //! The induction that a student writes for "this sum, product or sequence equals that formula".
 
+use super::unfold::Unfolded;
 use super::unfold::{order, unfold};
 use super::{Scheme, solution};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Relation, Term};
+use crate::solver::working::Block;
 use crate::solver::working::{Derivation, Link, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
@@ -46,9 +48,52 @@ fn has_series(term: &Term) -> bool {
     term.contains(|part| matches!(part, Term::Series(_)))
 }
 
-/// `open` at the next value is unfolded, the hypothesis put in, and the result brought to the formula's shape.
 fn step(prover: &mut Prover, scheme: &Scheme, open: &Term, formula: &Term) -> Search<Option<(Lemma, Derivation)>> {
-    let Some(unfolded) = unfold(prover, scheme, open) else { return Ok(None) };
+    match unfold(prover, scheme, open) {
+        Some(unfolded) => step_where(prover, scheme, [open, formula], unfolded, &Formula::Truth(true)),
+        None => clause_by_clause(prover, scheme, open, formula),
+    }
+}
+
+/// The step for a sequence whose clauses take turns, as for even and odd n.
+fn clause_by_clause(
+    prover: &mut Prover,
+    scheme: &Scheme,
+    open: &Term,
+    formula: &Term,
+) -> Search<Option<(Lemma, Derivation)>> {
+    let Term::Apply(call) = scheme.shifted(prover, open, scheme.reach) else { return Ok(None) };
+    let Some((function, values)) = prover.context.theory.instantiate(&call) else { return Ok(None) };
+    let (scope, mut lemmas, mut sections) = (scheme.scope(), Vec::new(), Vec::new());
+    for case in &function.cases {
+        let applies = case.applies().substitute(&values);
+        if prover.holds(&scope, &!applies.clone()) {
+            continue;
+        }
+        let term = prover.write_out(&case.body.substitute(&values));
+        let unfolded = Unfolded { term: prover.collect_brackets(&term), reason: prose!["by the recurrence"] };
+        let guard = case.matches.substitute(&values).conjuncts().into_iter().filter(|x| !prover.holds(&scope, x));
+        let guard = Formula::all(guard);
+        let Some((lemma, working)) = step_where(prover, scheme, [open, formula], unfolded, &guard)? else {
+            return Ok(None);
+        };
+        lemmas.push(lemma);
+        sections.push(Block::section(prose!["Case ", guard, "."], working));
+    }
+    Ok(prover
+        .attempt(&scheme.given(), &scheme.wanted(), &lemmas)?
+        .filter(|_| sections.len() > 1)
+        .map(|step| (step, sections)))
+}
+
+/// The hypothesis is put into `open` unfolded at the next value, and the result brought to the formula's shape.
+fn step_where(
+    prover: &mut Prover,
+    scheme: &Scheme,
+    [open, formula]: [&Term; 2],
+    unfolded: Unfolded,
+    case: &Formula,
+) -> Search<Option<(Lemma, Derivation)>> {
     let mut assumed = unfolded.term.clone();
     for offset in 0..scheme.order {
         let (old, new) = (scheme.shifted(prover, open, offset), scheme.shifted(prover, formula, offset));
@@ -58,12 +103,16 @@ fn step(prover: &mut Prover, scheme: &Scheme, open: &Term, formula: &Term) -> Se
         return Ok(None);
     }
     let (first, target) = (scheme.shifted(prover, open, scheme.reach), scheme.shifted(prover, formula, scheme.reach));
-    let scope = scheme.scope();
+    let (scope, given) = (scheme.scope().and(case.clone()), scheme.given().and(case.clone()));
     let Some(algebra) = prover.attempt(&scope, &assumed.equals(&target), &[])? else { return Ok(None) };
-    let Some(definition) = prover.attempt(&scope, &first.equals(&unfolded.term), &[])? else { return Ok(None) };
-    let hypothesis = prover.establish(&scheme.given(), &unfolded.term.equals(&assumed), &[])?;
+    // The search unfolds a call by itself only where it sees at once which clause applies.
+    let clauses = if *case == Formula::Truth(true) { None } else { prover.step_down(&first)? };
+    let Some(definition) = prover.attempt(&scope, &first.equals(&unfolded.term), clauses.as_slice())? else {
+        return Ok(None);
+    };
+    let hypothesis = prover.establish(&given, &unfolded.term.equals(&assumed), &[])?;
     let lemmas = [definition, hypothesis, algebra];
-    let step = prover.prove(&scheme.given().implies(scheme.wanted()), &lemmas)?;
+    let step = prover.prove(&given.implies(scheme.wanted()), &lemmas)?;
 
     let chain = prover.working(|prover| {
         let mut links = vec![
@@ -72,7 +121,7 @@ fn step(prover: &mut Prover, scheme: &Scheme, open: &Term, formula: &Term) -> Se
         ];
         links.extend(working(prover, &scope, &assumed, &target)?);
         links.push(Link::equal(target, prose!["the formula at ", scheme.variable() + scheme.reach]));
-        Ok(vec![prover.calculation(&scheme.given(), first, links, &lemmas)])
+        Ok(vec![prover.calculation(&given, first, links, &lemmas)])
     });
     Ok(Some((step, chain)))
 }

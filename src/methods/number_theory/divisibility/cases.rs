@@ -232,7 +232,7 @@ impl Cases<'_> {
         };
         if let Some(sequence) = &variable.sequence {
             let orbit = sequence.orbit(variable.var, known, self.sequence_modulus, period).ok_or_else(stuck)?;
-            let cycle = Cycle { from: sequence.first + orbit.lead as i64, period: orbit.period() };
+            let cycle = Cycle { from: sequence.first + orbit.lead as i64, period: orbit.period(), step: period };
             for place in 0..orbit.rows.len() {
                 let row = orbit.row(prover, place);
                 branch(self, prover, row, &orbit.known(place), Label::Index(sequence.first + place as i64, cycle))?;

@@ -152,7 +152,7 @@ fn bases(prover: &mut Prover, scheme: &Scheme, multiple: &Multiple) -> Search<Ve
         let there = multiple.replace(&scheme.n, &base);
         if !there.divisor.free_variables().is_empty() {
             let given = scheme.hypothesis.replace(&scheme.n, &base);
-            lemmas.extend(witness::outright(prover, &given, &there).map(|(lemma, _)| lemma));
+            lemmas.extend(witness::outright(prover, &given, &there, None).map(|(lemma, _)| lemma));
         }
     }
     Ok(lemmas)
@@ -183,6 +183,7 @@ fn with_growing_divisor(prover: &mut Prover, scheme: &Scheme, multiple: &Multipl
     let problem = Witness {
         known: vec![(multiple.clone(), d.clone())],
         wanted: &wanted,
+        division: None,
         divisor: advance(&d, &atoms, n, scheme.reach),
         dividend: advance(&f, &atoms, n, scheme.reach),
         equations: atoms.into_iter().map(|atom| atom.lemma).collect(),

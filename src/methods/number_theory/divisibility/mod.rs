@@ -22,6 +22,9 @@ use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, Effort, GaveUp, Lemma, Multiple, Prover, Search, Solution};
 
+/// What may be spent on showing that sides differ because one is the greater.
+const ORDER_STEPS: u64 = 5_000_000;
+
 /// That the goal's hypothesis implies its claim, and why.
 type Argument = (Lemma, Derivation);
 type Method = fn(&mut Prover, &Goal) -> Search<Argument>;
@@ -36,6 +39,12 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
         Goal { claim: goal.claim.map_terms(&mut |term| prover.write_out(term)), range: goal.range.clone() };
     if has_ordered_sides(&mut prover, &written_out) {
         return Err(stuck());
+    }
+    let by_order = || context.lend(ORDER_STEPS, |context| crate::solver::rules::stronger::order(context, goal));
+    if !is_polynomial(&written_out.claim)
+        && let Ok(solution) = by_order()
+    {
+        return Ok(solution);
     }
     let (lemma, derivation) = argue(&mut prover, &written_out)?;
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
@@ -57,6 +66,20 @@ pub(crate) fn routinely(context: Context, goal: &Goal) -> Search<Solution> {
     let (lemma, derivation) = directly(&mut prover, goal)
         .or_else(|_| by_table(&mut prover))
         .or_else(|_| quotients::from_multiples(&mut prover, goal))?;
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
+}
+
+/// A remainder that is to follow from given ones, or that is given by cases. Algebra would speak of floors.
+pub(crate) fn from_remainders(context: Context, goal: &Goal) -> Search<Solution> {
+    let mut prover = Prover::new(context);
+    let inlined = goal.with_claim(goal.claim.map_terms(&mut |term| prover.write_out(term)));
+    let is_mod = |term: &Term| matches!(term, Term::Call(Builtin::Mod, _));
+    let is_piecewise = inlined.claim.contains(|term| matches!(term, Term::If(_)) && term.contains(is_mod));
+    let is_given = goal.range.formula().contains(is_mod) && is_polynomial(&inlined.claim);
+    if !speaks_of_remainders(&inlined.claim) || !(is_given || is_piecewise) {
+        return Err(stuck());
+    }
+    let (lemma, derivation) = directly(&mut prover, &inlined).or_else(|_| cases::prove(&mut prover, &inlined))?;
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
@@ -89,7 +112,7 @@ fn argue(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
                 if prefers_table { [cases::prove, induction::prove] } else { [induction::prove, cases::prove] };
             // Only these say how they read `x mod m = r`.
             let methods: &[Method] = match claim {
-                Formula::Compare(..) => &[first, second],
+                Formula::Compare(..) => &[directly, first, second],
                 _ => &[newton::prove, directly, first, second, conjugates::prove, generalise::prove],
             };
             methods.iter().find_map(|method| method(prover, goal).ok()).ok_or_else(stuck)
@@ -133,8 +156,18 @@ fn directly(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
     let wanted = Multiple::proper(&goal.claim).ok_or_else(stuck)?;
     let given = hypothesis(prover, goal)?;
     let known = Multiple::among(&given);
+    if let Formula::Compare(Term::Call(_, parts), _, remainder) = &goal.claim {
+        let division = witness::outright(prover, &given, &wanted, Some([&parts[0], remainder]));
+        let (lemma, derivation) = division.or_else(|_| {
+            let (lemma, mut derivation) = combination::by_scaling(prover, &given, &known, &wanted)?;
+            derivation.push(Block::Paragraph(prose!["So ", &parts[0], " leaves the remainder ", remainder, "."]));
+            Search::Ok((lemma, derivation))
+        })?;
+        let lemmas = Vec::from_iter(prover.remainder(&goal.claim)?.into_iter().chain([lemma]));
+        return Ok((prover.conjoin(&given.implies(goal.claim.clone()), &lemmas)?, derivation));
+    }
     let (lemma, derivation) = combination::by_scaling(prover, &given, &known, &wanted)
-        .or_else(|_| witness::outright(prover, &given, &wanted))?;
+        .or_else(|_| witness::outright(prover, &given, &wanted, None))?;
     Ok((conclude(prover, goal, &[lemma])?, derivation))
 }
 

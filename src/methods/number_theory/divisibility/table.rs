@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::cases::Variable;
-use super::remainders::{Remainders, Residue, mod_terms, modulo};
+use super::remainders::{Remainders, Residue, evaluate, mod_terms, modulo};
 use super::{Multiple, denies_equation};
 use crate::kernel::Goal;
 use crate::logic::{Builtin, Formula, Property, Relation, Term};
@@ -17,6 +17,8 @@ const MAX_ROWS: usize = 32;
 pub(super) struct Cycle {
     pub from: i64,
     pub period: i64,
+    /// The modulus to which the variable counts outside the sequences. It divides the period.
+    pub step: i64,
 }
 
 /// What a case says of one variable.
@@ -30,6 +32,7 @@ pub(super) enum Label {
 struct Row {
     labels: Vec<Label>,
     values: Vec<Option<i64>>,
+    sides: Vec<Option<Term>>,
     is_excluded: bool,
 }
 
@@ -39,6 +42,8 @@ pub(super) struct Table {
     columns: Vec<(Term, i64)>,
     /// How many of the columns the claim needs; the rest are for the conditions.
     claimed: usize,
+    /// The sides of the claim that are built from remainders.
+    sides: Vec<Term>,
     rows: Vec<Row>,
     shows_excluded: bool,
     has_excluded: bool,
@@ -59,7 +64,10 @@ impl Table {
         let shows_excluded = !conditions.is_empty();
         columns.extend(conditions);
         let is_equation = denies_equation(&goal.claim);
-        Self { modulus, columns, claimed, rows: Vec::new(), has_excluded: false, shows_excluded, is_equation }
+        let is_mod = |term: &Term| matches!(term, Term::Call(Builtin::Mod, _));
+        let mut sides = Vec::new();
+        goal.claim.for_terms(&mut |side| sides.extend((side.contains(is_mod) && !is_mod(side)).then(|| side.clone())));
+        Self { modulus, columns, claimed, sides, rows: Vec::new(), has_excluded: false, shows_excluded, is_equation }
     }
 
     /// Whether the remainders give each of the claim's columns a value.
@@ -87,7 +95,12 @@ impl Table {
                 let poly = prover.poly(term)?;
                 values.push(known.reduce(prover, &poly, *modulus, lemmas)?);
             }
-            self.rows.push(Row { labels: labels.to_vec(), values, is_excluded });
+            let mut sides = Vec::new();
+            for side in &self.sides {
+                let filled = evaluate(prover, known, &side.equals(0), &mut Vec::new())?;
+                sides.push(if let Formula::Compare(side, ..) = filled { prover.value(&side) } else { None });
+            }
+            self.rows.push(Row { labels: labels.to_vec(), values, sides, is_excluded });
         }
         Ok(())
     }
@@ -125,8 +138,13 @@ impl Table {
             let cell = |row: &Row| row.values[place].map_or(prose!["varies"], |value| prose![Term::from(value)]);
             columns.push((modulo(term, *modulus), self.rows.iter().map(cell).collect()));
         }
+        for (place, side) in self.sides.iter().enumerate() {
+            let cells = self.rows.iter().map(|row| row.sides[place].as_ref().map(Prose::from)).collect::<Option<_>>();
+            columns.extend(cells.map(|cells| (side.clone(), cells)));
+        }
         let columns = columns.into_iter().unique_by(|(header, _)| header.clone());
-        let mut columns = columns.map(|(header, cells)| (prose![header], cells)).collect_vec();
+        let heading = |term| if matches!(term, Term::If(_)) { prose!["value by cases"] } else { prose![term] };
+        let mut columns = columns.map(|(header, cells)| (heading(header), cells)).collect_vec();
         if allowed < self.rows.len() {
             let cells = self.rows.iter().map(|row| prose![if row.is_excluded { "no" } else { "yes" }]);
             columns.push((prose!["allowed"], cells.collect()));
@@ -157,16 +175,20 @@ impl Table {
         let equations = successors.filter_map(|successor| successor.equation(prover));
         let mut blocks = vec![Block::Paragraph(prose!["The remainders at ", &n, " fix those at ", &n + 1, ", since"])];
         blocks.extend(equations);
+        if let Some(&Cycle { step: step @ 2.., .. }) = cycles.first() {
+            let elsewhere = prose!["Where ", &n, " stands by itself, only ", modulo(&n, step), " matters: putting "];
+            blocks.push(Block::Paragraph(prose![elsewhere, &n + step, " for it there changes no remainder."]));
+        }
         blocks.push(Block::Paragraph(match cycles {
-            [Cycle { from, period: 1 }] => prose![
+            [Cycle { from, period: 1, .. }] => prose![
                 "They are the same at ",
                 n.equals(from + 1),
                 " as at ",
                 n.equals(*from),
                 ", so by induction they never change again."
             ],
-            [Cycle { from, period }] => prose![
-                "They are the same at ",
+            [Cycle { from, period, step }] => prose![
+                if *step > 1 { "All these remainders are the same at " } else { "They are the same at " },
                 n.equals(from + period),
                 " as at ",
                 n.equals(*from),

@@ -12,11 +12,17 @@ use crate::solver::working::{Block, Link, Prose, prose};
 use crate::solver::{Lemma, Prover, Search};
 
 const LETTERS: [&str; 6] = ["q", "r", "s", "t", "u", "v"];
+/// A longer expansion is shown only with its factor taken out.
+const MAX_SHOWN_TERMS: usize = 8;
+/// A longer quotient is not said twice.
+const LONGEST_REPEATED: usize = 50;
 
 pub(super) struct Witness<'a> {
     /// Each with the polynomial that stands for its divisor.
     pub known: Vec<(Multiple, Poly)>,
     pub wanted: &'a Multiple,
+    /// The term and its remainder, where the claim was put so.
+    pub division: Option<[&'a Term; 2]>,
     /// What the wanted divisor and dividend come to, by `equations` and algebra.
     pub divisor: Poly,
     pub dividend: Poly,
@@ -24,7 +30,12 @@ pub(super) struct Witness<'a> {
 }
 
 /// From the multiples that `given` names. A factorial or a power shows its last factor if that helps.
-pub(super) fn outright(prover: &mut Prover, given: &Formula, wanted: &Multiple) -> Search<Argument> {
+pub(super) fn outright(
+    prover: &mut Prover,
+    given: &Formula,
+    wanted: &Multiple,
+    division: Option<[&Term; 2]>,
+) -> Search<Argument> {
     let (divisor, plain) = (prover.poly(&wanted.divisor)?, prover.poly(&wanted.dividend)?);
     let (mut known, mut peeled) = (Vec::new(), plain.clone());
     for multiple in Multiple::among(given) {
@@ -42,7 +53,7 @@ pub(super) fn outright(prover: &mut Prover, given: &Formula, wanted: &Multiple) 
     let attempts = [(Vec::new(), plain.clone()), (known, plain), (Vec::new(), peeled)];
     let mut attempts = attempts.into_iter().unique_by(|(known, dividend)| (known.len(), dividend.clone()));
     let found = attempts.find_map(|(known, dividend)| {
-        let witness = Witness { known, wanted, divisor: divisor.clone(), dividend, equations: Vec::new() };
+        let witness = Witness { known, wanted, division, divisor: divisor.clone(), dividend, equations: Vec::new() };
         witness.prove(prover, given).ok()
     });
     let (lemma, derivation) = found.ok_or_else(stuck)?;
@@ -74,10 +85,14 @@ impl Witness<'_> {
             let Some(solution) = solve(prover, &zero, &x.variables()) else { continue };
             prover.reserve(&q);
             solved.push(solution);
-            products.push(multiple.dividend.equals(&multiple.divisor * q));
+            products.push(multiple.with_quotient(q));
             letters.push((letter, multiple));
         }
         let (d, f) = (put(&solved, &self.divisor), put(&solved, &self.dividend));
+        // Nobody multiplies out a long product to find its remainder.
+        if self.division.is_some() && f.terms().len() > MAX_SHOWN_TERMS {
+            return Err(stuck());
+        }
         // Any polynomial is a rational multiple of a number, so that is worth nothing.
         let is_promising = |whole: &Poly| d.degree() > 0 || has_integer_coefficients(whole);
         let whole = (!d.is_zero()).then(|| f.divide(&d)).flatten().filter(is_promising).ok_or_else(stuck)?;
@@ -107,14 +122,33 @@ impl Witness<'_> {
         let known = Formula::all(letters.iter().map(|(_, known)| known.formula()));
         let lemma = prover.prove(&given.and(known).implies(self.wanted.formula()), &lemmas)?;
 
-        let mut links = [expanded, product].map(|term| Link::equal(term, prose![])).to_vec();
-        links.drain(..usize::from(named.is_empty()));
+        let (first, remainder) = self.division.map_or((dividend.clone(), 0.into()), |[x, r]| (x.clone(), r.clone()));
+        let mut forms = Vec::new();
+        if !named.is_empty() {
+            let start = if self.equations.is_empty() { first.clone() } else { prover.term(&self.dividend) };
+            let values = solved.iter().map(|(atom, value)| (prover.atom_term(*atom), put(&solved, value)));
+            let filled = values.fold(start.clone(), |term, (atom, value)| term.swap(&atom, &prover.term(&value)));
+            let total = &f + prover.poly(&remainder)?;
+            forms.extend([start, filled]);
+            forms.extend((total.terms().len() <= MAX_SHOWN_TERMS).then(|| prover.term(&total)));
+        }
+        forms.push(product + &remainder);
+        let links = forms.into_iter().unique_by(Term::to_string).map(|term| Link::equal(term, prose![])).collect();
+        equations.extend(self.equations);
 
         let kind = if named.len() == 1 { " for an integer " } else { " for integers " };
         let naming = prose!["Write ", Prose::list(products, "and"), kind, Prose::list(named.iter(), "and"), ". Then"];
         let mut derivation = Vec::from_iter((!named.is_empty()).then_some(Block::Paragraph(naming)));
-        derivation.push(prover.calculation(&context, dividend.clone(), links, &equations));
-        derivation.push(Block::Paragraph(prose!["As ", whole, " is an integer, this is a multiple of ", divisor, "."]));
+        derivation.push(prover.calculation(&context, first, links, &equations));
+        let outcome = match self.division {
+            Some(_) => prose!["the remainder on division by ", divisor, " is ", remainder],
+            None => prose!["this is a multiple of ", divisor],
+        };
+        let opening = match whole.as_rational().is_some() || whole.to_string().len() > LONGEST_REPEATED {
+            true => prose!["So "],
+            false => prose!["As ", whole, " is an integer, "],
+        };
+        derivation.push(Block::Paragraph(prose![opening, outcome, "."]));
         Ok((lemma, derivation))
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::hypotheses::{Hypotheses, Known, parts};
 use super::{valuation, valuations_in};
 use crate::algebra::{Number, Ordered, Poly};
-use crate::logic::{Builtin, Formula, Relation, Term};
+use crate::logic::{Builtin, Formula, Relation, Term, fresh_name};
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, Inline, Prose, bracketed, prose};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
@@ -34,7 +34,10 @@ impl Hypotheses<'_, '_> {
                 }
             }
             let opening = match notes.last().and_then(|(_, blocks)| blocks.last()) {
-                Some(block) if ends_with(block, claim) => return Ok(derivation),
+                Some(block) if ends_with(block, claim) => {
+                    derivation.extend(theorem_itself(claim).filter(|_| notes.len() == 1).map(Block::Paragraph));
+                    return Ok(derivation);
+                }
                 Some(_) if notes.len() > 2 => prose!["Together these give "],
                 Some(_) => prose!["So "],
                 None if claim.free_variables().is_empty() => prose!["A direct check shows that "],
@@ -43,6 +46,35 @@ impl Hypotheses<'_, '_> {
             derivation.push(Block::Paragraph(prose![opening, prover.line(&given, claim, lemmas)?, "."]));
             Ok(derivation)
         })
+    }
+}
+
+/// For a claim that is just the theorem which was cited, its name and the idea of its proof.
+fn theorem_itself(claim: &Formula) -> Option<Prose> {
+    let Formula::Compare(Term::Call(Builtin::Valuation, arguments), Relation::Eq, _) = claim else { return None };
+    let p @ Term::Variable(_) = &arguments[0] else { return None };
+    match &arguments[1] {
+        Term::Call(Builtin::Factorial, n) => {
+            let [j, d] = ["j", "d"].map(|letter| Term::from(&fresh_name(letter, &claim.free_variables())));
+            let (power, count) = (p.pow(&j), Term::call(Builtin::Floor, [&n[0] / p.pow(&j)]));
+            let counting = prose!["Of the numbers up to ", &n[0], ", just ", count, " are multiples of ", &power];
+            let total = prose![", so the valuation is the sum of these counts over ", j.at_least(1), ". "];
+            let digit = prose!["In base ", p, ", a digit ", &d, " in the place of ", &power, " adds "];
+            let share = prose![&d * (&power - 1) / (p - 1), " to that sum. Now add over the digits."];
+            Some(prose!["The claim is that theorem itself, and this is its idea. ", counting, total, digit, share])
+        }
+        Term::Add(_) => Some(prose![
+            "The claim is that lemma itself, and this is its idea. An exponent that is prime to ",
+            p,
+            " adds no factor ",
+            p,
+            ", and by the binomial theorem raising to the power ",
+            p,
+            " adds exactly one. Induction on the number of factors ",
+            p,
+            " in the exponent does the rest."
+        ]),
+        _ => None,
     }
 }
 
@@ -142,5 +174,14 @@ fn common_divisor(prover: &mut Prover, given: &Formula, claim: &Formula) -> Sear
         let equation = prover.line(given, &equation, &[])?;
         return Ok(prose![&atom, " divides both its arguments, so it divides ", equation, ". Hence "]);
     }
-    Ok(prose!["From the definitions of the functions in it, "])
+    let meanings = atoms(claim).into_iter().filter_map(|atom| match &atom {
+        Term::Call(Builtin::Gcd, x) => Some(prose![&atom, " is the greatest divisor of both ", &x[0], " and ", &x[1]]),
+        Term::Call(Builtin::Valuation, x) => Some(prose![&atom, " counts the factors ", &x[0], " in ", &x[1]]),
+        Term::Call(Builtin::Digitsum, x) => Some(prose![&atom, " adds up the digits of ", &x[1], " in base ", &x[0]]),
+        _ => None,
+    });
+    Ok(match Prose::list(meanings, "and") {
+        meanings if meanings.0.is_empty() => prose!["A prime is at least 2, and has no divisor but 1 and itself. So "],
+        meanings => prose!["Since ", meanings, ", we have "],
+    })
 }

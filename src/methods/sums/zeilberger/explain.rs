@@ -54,7 +54,14 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
         Block::Aim(sum.equals(found.side.product())),
         Block::Aim(term.equals(found.side.body())),
         Block::Aim(mate.equals(&found.mate)),
-        Block::Paragraph(prose!["For ", from, " and ", range, ", the mate has no pole, and"]),
+        Block::Routine(vec![Block::Paragraph(prose!["Zeilberger's algorithm finds ", &mate, "."])]),
+        Block::Paragraph(prose![
+            "For ",
+            from,
+            " and ",
+            range,
+            ", taking out the common factors and simplifying confirms that"
+        ]),
         prover.display(&within(&scope, &found.core, 0), &identity, &found.steps[..1]),
     ];
     let [upper, lower, outside] = &found.boundary;
@@ -76,10 +83,7 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
     links.dedup_by_key(|link| link.term.to_string());
     let first = applied(prover, axis, found, &sum);
     Ok(vec![
-        Section {
-            title: prose!["Name the sum and its term. Zeilberger's algorithm gives the term a mate."],
-            body: mates,
-        },
+        Section { title: prose!["Name the sum, its term, and a second term that will telescope."], body: mates },
         Section { title, body: vec![prover.calculation(&scope, first, links, &lemmas)] },
     ])
 }
@@ -115,6 +119,11 @@ pub(super) fn identity(
                 body: Vec::new(),
             });
         }
+        Other::Formula(right, _)
+            if own.order() == 0 && right.to_string() == own.forcing.to_string() && starts.is_empty() =>
+        {
+            return Ok(vec![Block::Steps(steps)]);
+        }
         Other::Formula(right, lemma) => {
             let closed = named(prover, &["R", "C", "D", "E"], &[&axis.n], right - &own.side.rest);
             let obeyed: Formula = applied(prover, axis, own, &closed).equals(&own.forcing);
@@ -129,18 +138,19 @@ pub(super) fn identity(
         }
     }
     if !starts.is_empty() {
-        steps.push(Section { title: prose!["Compare the initial values."], body: starts });
+        steps.push(Section { title: prose!["Check the base."], body: starts });
     }
     let leading = prover.factored(&own.coefficients[own.order()]);
-    let end = match leading.is_one() {
-        true => prose!["The recurrence fixes each later value, so the two sides are equal."],
-        false => prose![
-            "The leading coefficient ",
-            leading,
-            " is not 0 for ",
-            from,
-            ". So the recurrence fixes each later value, and the two sides are equal."
-        ],
+    let n = Term::from(&axis.n);
+    let reason = match leading.is_one() {
+        true => prose!["The recurrence"],
+        false => prose!["As ", leading, " is not 0 for ", from, ", the recurrence"],
     };
-    Ok(vec![Block::Steps(steps), Block::Paragraph(end)])
+    if own.order() == 0 {
+        let end = prose![reason, " fixes each value, so the two sides are equal."];
+        return Ok(vec![Block::Steps(steps), Block::Paragraph(end)]);
+    }
+    let plan = prose!["We use induction on ", &n, ": the two sides obey the same recurrence, and start alike."];
+    let end = prose![reason, " gives each value from those before it. So by induction the two sides are equal."];
+    Ok(vec![Block::Paragraph(plan), Block::Steps(steps), Block::Paragraph(end)])
 }

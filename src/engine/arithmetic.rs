@@ -1,0 +1,204 @@
+//! The working for a term or a claim with no variable. Each number in it has been evaluated.
+
+use itertools::Itertools;
+
+use super::remainder::{self, QUICK};
+use crate::kernel::{Evaluator, Point};
+use crate::logic::{Application, Fold, Formula, Name, Relation, Term};
+use crate::solver::Context;
+use crate::solver::working::{Block, Derivation, Prose, prose};
+
+/// So many terms of a sum or a sequence are all written out.
+pub(super) const FEW_TERMS: i64 = 12;
+/// A longer period of a sequence is not looked for.
+const LONGEST_PERIOD: i64 = 30;
+/// Nor is any period, where more terms than this would have to be compared.
+const MOST_COMPARED: i64 = 10_000;
+/// The most parts whose values are given.
+const MAX_PARTS: usize = 8;
+const WORKING_STEPS: u64 = 5_000_000;
+
+pub(super) fn is_short(value: &Term) -> bool {
+    value.as_rational().is_none_or(|x| x.bits() < 100)
+}
+
+fn at(call: &Application, index: i64) -> Term {
+    Term::Apply(Application { arguments: vec![index.into()], ..call.clone() }.into())
+}
+
+/// The first and last index of a sum, or of the terms that lead up to a term of a recurrence.
+pub(super) fn reach(context: Context, part: &Term) -> Option<(i64, i64)> {
+    let value = |term: &Term| context.evaluator(QUICK).value(term, &Point::new()).ok();
+    let index = |term: &Term| value(term)?.to_i64().filter(|index| index.unsigned_abs() < 1 << 60);
+    match part {
+        Term::Series(series) => index(&series.low).zip(index(&series.high)),
+        Term::Apply(call)
+            if let [last] = &call.arguments[..]
+                && context.theory.plain_body(call).is_none() =>
+        {
+            context.theory.function(&call.name)?.index?;
+            (0..8).find(|&first| value(&at(call, first)).is_some()).zip(index(last))
+        }
+        _ => None,
+    }
+}
+
+/// The period with which the terms of a recurrence repeat, all the way up to `part`.
+pub(super) fn period(context: Context, part: &Term) -> Option<i64> {
+    let (Term::Apply(call), (first, last)) = (part, reach(context, part)?) else { return None };
+    let mut evaluator = context.evaluator(WORKING_STEPS);
+    let mut value = |index| evaluator.value(&at(call, index), &Point::new()).ok();
+    let mut periods = (1..=LONGEST_PERIOD.min((last - first) / 3)).filter(|_| last - first <= MOST_COMPARED);
+    periods.find(|period| (first..=last - period).all(|k| value(k).is_some_and(|x| Some(x) == value(k + period))))
+}
+
+pub(super) fn of_term(context: Context, term: &Term) -> Derivation {
+    let mut working =
+        Working { context, evaluator: context.evaluator(WORKING_STEPS), blocks: Vec::new(), periodic: Vec::new() };
+    if context.wants_working() {
+        working.side(term);
+    }
+    working.blocks
+}
+
+/// For a true claim, with the evaluator that found it so.
+pub(super) fn of_claim<'a>(context: Context<'a>, evaluator: Evaluator<'a>, claim: &Formula) -> Derivation {
+    if !context.wants_working() {
+        return Vec::new();
+    }
+    let (mut working, mut sides) =
+        (Working { context, evaluator, blocks: Vec::new(), periodic: Vec::new() }, Vec::new());
+    working.evaluator.budget.steps = working.evaluator.budget.steps.max(WORKING_STEPS);
+    claim.for_terms(&mut |side| sides.push(side.clone()));
+    let shown = sides.iter().unique().filter(|side| working.side(side)).cloned().collect_vec();
+    let is_long = sides.iter().any(|side| !is_short(&working.value(side)));
+    let ending = match (claim, claim.map_terms(&mut |side| working.value(side))) {
+        (Formula::Compare(side, Relation::Eq, other), Formula::Compare(value, ..)) if *other == value => {
+            if shown.contains(side) {
+                return working.blocks;
+            }
+            prose!["Working out ", side, " gives ", value, "."]
+        }
+        (_, Formula::Compare(left, _, right)) if left == right && is_long => {
+            prose!["Worked out exactly, both sides are the same number, which is too long to print."]
+        }
+        (_, Formula::Compare(left, _, right)) if left == right => prose!["Both sides are ", left, "."],
+        (Formula::Divides(_, term), Formula::Divides(d, n @ Term::Number(_))) if !is_short(&n) => {
+            let size = format!(" has {} digits, and dividing it by ", n.to_string().len());
+            prose!["Worked out exactly, ", term, size, d, " leaves no remainder."]
+        }
+        _ if is_long => prose!["Exact arithmetic confirms it, with numbers that are too long to print."],
+        (_, Formula::Divides(d, n)) if !d.is_zero() => {
+            prose!["Indeed ", n.equals(Term::Mul([d.clone(), working.value(&(&n / &d))].into())), "."]
+        }
+        (_, values) => prose!["In numbers, the claim is that ", values, ", which is true."],
+    };
+    working.say(ending);
+    working.blocks
+}
+
+struct Working<'a> {
+    context: Context<'a>,
+    evaluator: Evaluator<'a>,
+    blocks: Derivation,
+    /// The sequences whose period has been shown.
+    periodic: Vec<Name>,
+}
+
+impl Working<'_> {
+    fn say(&mut self, words: Prose) {
+        self.blocks.push(Block::Paragraph(words));
+    }
+
+    /// The term itself if it has no value.
+    fn value(&mut self, term: &Term) -> Term {
+        self.evaluator.value(term, &Point::new()).map_or_else(|_| term.clone(), |x| (&x).into())
+    }
+
+    /// Shows how a side comes to its value, and returns whether there was anything to show.
+    fn side(&mut self, side: &Term) -> bool {
+        let division = remainder::working(self.context, side);
+        if !division.is_empty() {
+            let is_plain = division.len() == 1;
+            self.blocks.extend(division);
+            let remainder = self.value(side);
+            self.blocks.extend(is_plain.then(|| Block::Paragraph(prose!["So the remainder is ", remainder, "."])));
+            return true;
+        }
+        let mut parts = Vec::new();
+        side.walk(&mut |part| parts.push(part));
+        let is_named = |part: &&Term| matches!(part, Term::Series(_) | Term::Apply(_));
+        let parts = parts.into_iter().rev().filter(|part| *part != side && part.free_variables().is_empty());
+        for part in parts.filter(is_named).unique().take(MAX_PARTS).collect_vec() {
+            self.one(part);
+        }
+        self.one(side)
+    }
+
+    fn one(&mut self, term: &Term) -> bool {
+        let value = self.value(term);
+        if value == *term || !is_short(&value) {
+            return false;
+        }
+        let words = match (term, reach(self.context, term)) {
+            (Term::Series(series), Some((first, last))) if first < last => {
+                let joint = if series.fold == Fold::Sum { " + " } else { " × " };
+                let terms = self.listed(first, last, |this, index| match this.value(&series.at(index)) {
+                    negative @ Term::Neg(_) => Some(prose!["(", negative, ")"]),
+                    value => is_short(&value).then(|| prose![value]),
+                });
+                terms.map(|terms| prose![term, " = ", Prose::joined(terms, joint), " = ", value])
+            }
+            (Term::Apply(call), Some((first, last))) if first < last => self.recurrence(call, first, last),
+            (Term::Series(_), _) => None,
+            _ => {
+                let filled = term.map_children(&mut |child| self.value(child));
+                let body = if let Term::Apply(call) = &filled { self.context.theory.plain_body(call) } else { None };
+                let forms =
+                    [term.clone(), filled].into_iter().chain(body).filter(|form| !form.contains(|x| !is_short(x)));
+                let forms = forms.chain([value]).unique_by(Term::to_string).collect_vec();
+                (forms.len() > 2 && forms[0] == *term).then(|| Prose::joined(forms, " = "))
+            }
+        };
+        words.map(|words| self.say(prose![words, "."])).is_some()
+    }
+
+    /// Every item, or the first few and the last.
+    fn listed(
+        &mut self,
+        first: i64,
+        last: i64,
+        mut item: impl FnMut(&mut Self, i64) -> Option<Prose>,
+    ) -> Option<Vec<Prose>> {
+        if last - first < FEW_TERMS {
+            return (first..=last).map(|index| item(self, index)).collect();
+        }
+        let mut items = (first..first + 5).map(|index| item(self, index)).collect::<Option<Vec<_>>>()?;
+        items.extend([prose!["..."], item(self, last)?]);
+        Some(items)
+    }
+
+    fn recurrence(&mut self, call: &Application, first: i64, last: i64) -> Option<Prose> {
+        let equation = |this: &mut Self, index| {
+            let value = this.value(&at(call, index));
+            (is_short(&value) && value != at(call, index)).then(|| prose![at(call, index).equals(value)])
+        };
+        let opening = "The definition gives in turn ";
+        let Some(period) = period(self.context, &at(call, last)) else {
+            return Some(prose![opening, Prose::joined(self.listed(first, last, equation)?, ", ")]);
+        };
+        let terms = (first..=first + period + 1).map(|index| equation(self, index)).collect::<Option<Vec<_>>>()?;
+        let same = first + (last - first) % period;
+        let ending = prose![at(call, last), " = ", equation(self, same)?];
+        if self.periodic.contains(&call.name) {
+            return Some(prose!["Likewise ", ending]);
+        }
+        self.periodic.push(call.name.clone());
+        Some(prose![
+            opening,
+            Prose::joined(terms, ", "),
+            format!(". So the terms repeat with period {period}, and "),
+            ending
+        ])
+    }
+}
