@@ -16,6 +16,7 @@ macro_rules! examples {
 }
 
 const EXAMPLES: &[Example] = examples![
+    "all-solutions",
     "as-typed",
     "binomial-sums",
     "computations",

@@ -23,6 +23,7 @@ mod reports;
 mod saved_files;
 mod series;
 mod sheets;
+mod solutions;
 mod strategies;
 mod streaming;
 mod tables;

@@ -66,9 +66,7 @@ fn a_correction_is_never_vacuous() {
 #[test]
 fn find_needs_a_finite_range() {
     let message = |source| last_finding(source).message().unwrap().to_owned();
-    assert!(message("find a, b: a + b = 3 for a <= 5").contains("b is unbounded"));
-    assert!(message("find x: x^2 = 2 for real x, 0 <= x <= 2").contains("x is real"));
-    assert!(message("find n: n^2 = 49 for n in 1..10^15").contains("limit on work"));
+    assert!(message("find n: digitsum(10, n) = 49 for n in 1..10^15").contains("limit on work"));
     assert_eq!(last_finding("find k: 6/k is odd for integer k, -9 <= k <= 9").result().unwrap(), "-6, -2, 2, 6");
 }
 

@@ -1,6 +1,8 @@
 //! What the answer to a `find` may be. Nothing here is proved.
 
+use crate::solver::Multiple;
 use itertools::Itertools;
+use num_integer::Integer;
 
 use crate::algebra::{Number, Ordered};
 use crate::kernel::{Answer, Goal, Point};
@@ -59,20 +61,31 @@ pub(super) fn by_samples(context: Context, question: &Goal) -> Search<Answer> {
         }
         return Ok(listed(found));
     };
-    let low = if n.domain == Domain::Natural { 0 } else { -VALUES };
+    let longest = common_modulus(&question.range.formula().and(question.claim.clone())).max(MAX_PERIOD);
+    let values = VALUES.max(4 * longest as i64);
+    let low = if n.domain == Domain::Natural { 0 } else { -values };
     let mut holds = |value: i64| match sampler.test(&likely, &Point::from([(n.name.clone(), value.into())])) {
         Trial::Spent => Err(GaveUp::stuck("the condition takes too long to try")),
         trial => Ok(trial == Trial::Holds),
     };
-    let pattern: Vec<bool> = (low..=VALUES).map(&mut holds).try_collect()?;
-    describe(&Term::from(&n.name), low, &pattern)
+    let pattern: Vec<bool> = (low..=values).map(&mut holds).try_collect()?;
+    describe(&Term::from(&n.name), low, &pattern, longest)
         .ok_or_else(|| GaveUp::stuck("the small solutions follow no pattern that can be stated"))
 }
 
+/// The least common multiple of the numbers by which a condition divides, unless it is too large to try.
+fn common_modulus(condition: &Formula) -> usize {
+    let moduli =
+        condition.literals().into_iter().filter_map(|x| Multiple::of(x)?.divisor.as_rational()?.abs().to_i64());
+    let larger = |all: i64, modulus: i64| all.lcm(&modulus.clamp(1, POINTS as i64));
+    moduli.fold(1, |all, modulus| Some(larger(all, modulus)).filter(|x| *x <= 5 * POINTS as i64).unwrap_or(all))
+        as usize
+}
+
 /// A list, some intervals, or some remainders from a point on, for the truth of a condition from `low` up.
-fn describe(n: &Term, low: i64, pattern: &[bool]) -> Option<Answer> {
+fn describe(n: &Term, low: i64, pattern: &[bool], longest: usize) -> Option<Answer> {
     let (value, settled) = (|place: usize| low + place as i64, pattern.len() * 3 / 4);
-    let period = (1..=MAX_PERIOD)
+    let period = (1..=longest)
         .find(|period| (settled - 2 * period..pattern.len() - period).all(|x| pattern[x] == pattern[x + period]))?;
     let start =
         (0..settled).rev().find(|&place| pattern[place] != pattern[place + period]).map_or(0, |place| place + 1);

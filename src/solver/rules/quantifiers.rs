@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::{conclude, inapplicable};
 use crate::kernel::{Answer, Goal, Point, Theory};
-use crate::logic::{Formula, Name, Names, Quantified, Quantifier, Range, Substitution, Term, Variable, fresh_name};
+use crate::logic::{
+    Domain, Formula, Name, Names, Quantified, Quantifier, Range, Substitution, Term, Variable, fresh_name,
+};
 use crate::solver::matching::atoms;
 use crate::solver::samples::{Sampler, Trial};
 use crate::solver::working::{Block, Derivation, Prose, prose};
@@ -56,57 +58,77 @@ fn names(goal: &Goal) -> Names {
     goal.range.variables.iter().map(|variable| variable.name.clone()).collect()
 }
 
-/// The goal with one witness named, and the words that introduce it.
-fn named(theory: &Theory, goal: &Goal) -> Option<(Quantified, Name, Goal, Prose)> {
+/// A goal in which a witness has been given a name.
+struct Named {
+    bound: Quantified,
+    name: Name,
+    goal: Goal,
+    /// What is supposed of it.
+    holds: Vec<Formula>,
+    /// Whether a condition promised it. Otherwise the claim is about all values.
+    is_promised: bool,
+}
+
+fn named(theory: &Theory, goal: &Goal) -> Option<Named> {
     let (mut inner, mut conditions) = (goal.clone(), conditions(goal));
     let place = conditions.iter().position(|condition| matches!(read(condition), Some(Reading::Some(_))));
     let source = place.map_or_else(|| !goal.claim.clone(), |place| conditions.remove(place));
     let Some(Reading::Some(bound)) = read(&source) else { return None };
     let name = fresh_name(&bound.variable.name, &names(goal));
-    let (letter, kind) = (Term::from(&name), bound.variable.domain.name());
-    let (mut holds, some) = (property(bound, &letter).conjuncts(), prose![format!(" for some {kind} "), &letter, "."]);
+    let letter = Term::from(&name);
+    let mut holds = property(bound, &letter).conjuncts();
     inner.range.variables.push(Variable { name: name.clone(), domain: bound.variable.domain });
-    let words = match (place, bound.quantifier) {
-        (Some(_), _) => prose!["We know that ", Formula::all(holds.clone()), some],
-        (None, Quantifier::Forall) => {
-            (inner.claim, holds) = (bound.at(&letter), Vec::new());
-            prose![format!("Take any {kind} "), &letter, "."]
-        }
+    match (place, bound.quantifier) {
+        (Some(_), _) => {}
+        (None, Quantifier::Forall) => (inner.claim, holds) = (bound.at(&letter), Vec::new()),
         (None, Quantifier::Exists) => {
             // The other rules look for a claim, so the last property is denied, if it always has a value.
             let last = holds.pop_if(|last| theory.domain(last) == Ok(Formula::Truth(true)));
             inner.claim = last.map_or(Formula::Truth(false), |last| !last);
-            match (&holds[..], &inner.claim) {
-                ([], _) => prose![format!("Take any {kind} "), &letter, "."],
-                (_, Formula::Truth(_)) => prose!["Suppose that ", Formula::all(holds.clone()), some],
-                _ => prose![format!("Take any {kind} "), &letter, " with ", Formula::all(holds.clone()), "."],
-            }
         }
-    };
-    inner.range.conditions = [conditions, holds].concat();
-    Some((bound.clone(), name, inner, words))
+    }
+    inner.range.conditions = [conditions, holds.clone()].concat();
+    Some(Named { bound: bound.clone(), name, goal: inner, holds, is_promised: place.is_some() })
+}
+
+/// "Take any integers x and y with ...", for a run of names.
+fn introduction(run: &[Named]) -> Prose {
+    let kinds = run.chunk_by(|a, b| a.bound.variable.domain == b.bound.variable.domain).map(|same| {
+        let kind = match same[0].bound.variable.domain {
+            Domain::Integer => "integer",
+            Domain::Natural => "natural number",
+            Domain::Real => "real number",
+        };
+        let letters = Prose::list(same.iter().map(|x| Term::from(&x.name)), "and");
+        prose![kind, if same.len() > 1 { "s " } else { " " }, letters]
+    });
+    let holds = run.iter().flat_map(|x| &x.holds).filter(|x| !matches!(read(x), Some(Reading::Some(_))));
+    let (kinds, holds) = (Prose::list(kinds, "and"), Prose::list(holds, "and"));
+    match (run[0].is_promised, holds.0.is_empty()) {
+        (true, _) => prose!["We know that ", holds, " for some ", kinds, "."],
+        (false, true) => prose!["Take any ", kinds, "."],
+        (false, false) => prose!["Take any ", kinds, " with ", holds, "."],
+    }
 }
 
 /// Names the witnesses that the conditions give, and those that the claim denies.
 pub(crate) fn name_witnesses(context: Context, goal: &Goal) -> Search<Solution> {
-    fn descend(prover: &mut Prover, goal: &Goal, lead: &mut Vec<Prose>) -> Search<(Lemma, Derivation)> {
-        let theory = prover.context.theory;
-        let Some((bound, name, inner, words)) = named(theory, goal) else {
-            lead.push(prose!["We show that ", &goal.claim, "."]);
-            lead.pop_if(|_| goal.claim == Formula::Truth(false));
-            return prover.subgoal(goal);
-        };
-        lead.push(words);
-        let (lemma, working) = descend(prover, &inner, lead)?;
-        let whole = theory.duties(goal)?.formula();
-        let supposed = theory.witness(&bound, &(&name).into())?;
-        let premise = prover.by_logic(&supposed.implies(whole.clone()), &[lemma])?;
-        let obtained = prover.obtain(&bound, &name, &whole, &premise)?;
-        Ok((prover.by_logic(&whole, &[obtained])?, working))
+    let all =
+        std::iter::successors(named(context.theory, goal), |last| named(context.theory, &last.goal)).collect_vec();
+    let (plain, mut prover) = (&all.last().ok_or_else(inapplicable)?.goal, Prover::new(context));
+    let (mut lemma, working) = prover.subgoal(plain)?;
+    for (place, Named { bound, name, .. }) in all.iter().enumerate().rev() {
+        let whole = context.theory.duties(place.checked_sub(1).map_or(goal, |outer| &all[outer].goal))?.formula();
+        let premise =
+            prover.by_logic(&context.theory.witness(bound, &name.into())?.implies(whole.clone()), &[lemma])?;
+        let obtained = prover.obtain(bound, name, &whole, &premise)?;
+        lemma = prover.by_logic(&whole, &[obtained])?;
     }
-    named(context.theory, goal).ok_or_else(inapplicable)?;
-    let (mut prover, mut lead) = (Prover::new(context), Vec::new());
-    let (lemma, working) = descend(&mut prover, goal, &mut lead)?;
+    let aim = match &plain.claim {
+        Formula::Truth(_) => Some(prose!["We look for a contradiction."]),
+        claim => (*claim != goal.claim).then(|| prose!["We show that ", claim, "."]),
+    };
+    let lead = all.chunk_by(|a, b| a.is_promised == b.is_promised).map(introduction).chain(aim);
     conclude(prover, goal, &[lemma], [vec![Block::Paragraph(Prose::joined(lead, " "))], working].concat())
 }
 
@@ -180,6 +202,22 @@ struct Instances {
     working: Derivation,
 }
 
+/// The formula with its numbers worked out, and lemmas that it says the same.
+fn worked_out(prover: &mut Prover, mut formula: Formula, lemmas: &mut Vec<Lemma>) -> Search<Formula> {
+    for atom in atoms(&formula).iter().filter(|atom| matches!(atom, Term::Series(_) | Term::Apply(_))) {
+        if let (Some(value), Some(lemma)) = (prover.value(atom), prover.evaluate(atom)?) {
+            let with = |value: &Term| formula.map_terms(&mut |term| term.swap(atom, value));
+            lemmas.extend([lemma, prover.rewrite(atom, &value, with)?]);
+            formula = with(&value);
+        }
+    }
+    let tidy = formula.map_terms(&mut |term| match prover.poly(term).ok().and_then(|poly| poly.as_constant()) {
+        Some(value) if term.free_variables().is_empty() => (&value).into(),
+        _ => crate::solver::tidy::plain(&prover.collect_brackets(term)),
+    });
+    Ok(if prover.normaliser.prop(&tidy)? == prover.normaliser.prop(&formula)? { tidy } else { formula })
+}
+
 /// At the first `count` values, or with no count at the goal's own terms.
 fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<Instances> {
     let (mut kept, mut lemmas, mut working) = (Vec::new(), Vec::new(), Vec::new());
@@ -212,13 +250,12 @@ fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<I
                     None => open.push(premise),
                 }
             }
-            let instance = Formula::all(open).implies(claim.substitute(&with));
-            let shown = instance.map_terms(&mut |term| crate::solver::tidy::plain(&prover.collect_brackets(term)));
+            let instance = worked_out(prover, Formula::all(open).implies(claim.substitute(&with)), &mut lemmas)?;
             let at =
                 Prose::list(variables.iter().zip(&values).map(|(x, value)| Term::from(&x.name).equals(value)), "and");
             lemmas.extend(prover.witnesses(bound, &values)?);
-            if prover.truth(&shown) != Some(true) && !kept.contains(&instance) {
-                working.push(Block::Paragraph(prose!["At ", at, " the hypothesis says that ", shown, "."]));
+            if prover.truth(&instance) != Some(true) && !kept.contains(&instance) {
+                working.push(Block::Paragraph(prose!["At ", at, " the hypothesis says that ", &instance, "."]));
                 kept.push(instance);
             }
         }
@@ -298,8 +335,8 @@ pub(super) fn wanted(claim: &Formula) -> Option<&Quantified> {
 /// The goal with what its conditions say in place of their quantifiers: names for witnesses, and some instances.
 pub(crate) fn relaxed(context: Context, goal: &Goal) -> Search<Goal> {
     let mut goal = goal.clone();
-    while let Some((_, _, inner, _)) = named(context.theory, &goal) {
-        goal = inner;
+    while let Some(next) = named(context.theory, &goal) {
+        goal = next.goal;
     }
     let mut goal = instances(&mut Prover::new(context), &goal, Some(MAX_INSTANCES))?.goal;
     goal.range.conditions.retain(|condition| !condition.has_quantifier());

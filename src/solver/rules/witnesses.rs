@@ -1,16 +1,18 @@
 //! Finds the witnesses of an `exists`. The candidates are small numbers, the terms that a variable is compared with,
-//! and the roots of its equation. Samples show which serve, and for which remainders of a free variable.
+//! the roots of its equation, and polynomials through the first witnesses. Samples show which serve, and for which remainders of a free variable.
 
 use itertools::Itertools;
+use num_integer::Integer;
 
 use super::quantifiers::{denial, unrolled, wanted, within_reach};
 use super::{conclude, inapplicable};
 use crate::algebra::Ordered;
-use crate::kernel::{Goal, Point};
+use crate::algebra::{Number, Poly, linear};
+use crate::kernel::{Goal, Point, Prop};
 use crate::logic::{Builtin, Domain, Formula, Quantified, Quantifier, Range, Relation, Substitution, Term, Variable};
 use crate::solver::samples::{Sampler, Trial};
 use crate::solver::tidy::plain;
-use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::working::{Block, Derivation, Prose, link, prose};
 use crate::solver::{Context, Lemma, Prover, Search, Solution, refute};
 
 /// A variable that is not solved for is given the numbers up to this one.
@@ -18,6 +20,7 @@ const SMALL: i64 = 24;
 const MAX_CANDIDATES: usize = 600;
 /// How many of the candidates that samples allow are put to the solver.
 const MAX_ATTEMPTS: usize = 5;
+const MAX_DEGREE: usize = 4;
 const SAMPLES: usize = 72;
 const STEPS: u64 = 8_000_000;
 
@@ -55,7 +58,15 @@ impl Hunt<'_, '_> {
         let points = sampler.sweep(&Formula::Truth(true), 40 * SAMPLES).filter(|(_, trial)| *trial == Trial::Holds);
         let points = points.map(|(point, _)| point).take(SAMPLES).collect_vec();
         let mut candidates = Vec::new();
-        for values in self.numbers().into_iter().chain(self.candidates()?).unique().take(MAX_CANDIDATES) {
+        for values in self
+            .numbers()
+            .into_iter()
+            .chain(self.bezout())
+            .chain(self.fitted(&points))
+            .chain(self.candidates()?)
+            .unique()
+            .take(MAX_CANDIDATES)
+        {
             let test = within_reach(&self.at(&values));
             let mut evaluator = context.evaluator(STEPS / MAX_CANDIDATES as u64);
             let serves = points.iter().map(|point| evaluator.holds(&test, point) != Ok(false)).collect();
@@ -78,22 +89,36 @@ impl Hunt<'_, '_> {
     fn take(&mut self, goal: &Goal, values: &[Term]) -> Search<(Vec<Lemma>, Derivation)> {
         let (mut lemmas, mut working) = (self.prover.witnesses(self.bound, values)?, Vec::new());
         let (given, mut shown) = (goal.range.formula(), Vec::new());
+        let kinds = self.variables.iter().zip(values).map(|(x, value)| x.domain.contains(value));
+        let kinds = Formula::all(kinds).conjuncts();
         for part in self.at(values).conjuncts() {
-            let is_kind = matches!(&part, Formula::Is(..))
-                || matches!(&part, Formula::Compare(_, Relation::Ge, x) if x.is_zero());
-            let plainly = if is_kind { self.prover.briefly(&given.implies(part.clone()), &[])? } else { None };
+            if let Formula::Compare(left, Relation::Eq, right) = &part
+                && self.prover.normaliser.prop(&part)? == Prop::TRUE
+            {
+                let links = vec![link(self.prover.expanded(left)?), link(right.clone())];
+                working.push(self.prover.calculation(
+                    &given,
+                    left.clone(),
+                    links.into_iter().filter(|x| x.term != *left).collect(),
+                    &[],
+                ));
+                continue;
+            }
+            let is_plain = kinds.contains(&part) || matches!(part, Formula::In { .. });
+            let plainly = if is_plain { self.prover.briefly(&given.implies(part.clone()), &[])? } else { None };
             let (lemma, why) = match plainly {
                 Some(lemma) => (lemma, Vec::new()),
                 None => self.prover.subgoal(&goal.with_claim(part.clone()))?,
             };
-            if is_kind && !part.free_variables().is_empty() && !matches!(&part, Formula::Is(Term::Variable(_), _)) {
+            // It goes without saying that a sum of products is whole.
+            if is_plain && part.contains(|x| matches!(x, Term::Div(..))) {
                 shown.push(self.prover.line(&given, &part, std::slice::from_ref(&lemma))?);
             }
-            working.extend(why.into_iter().filter(|_| !is_kind));
+            working.extend(why);
             lemmas.push(lemma);
         }
         let choice = self.variables.iter().zip(values).map(|(x, value)| Term::from(&x.name).equals(value));
-        let kinds = if shown.is_empty() { prose![] } else { prose![" Then ", Prose::list(shown, "and"), "."] };
+        let kinds = if shown.is_empty() { prose![] } else { prose![" Here ", Prose::list(shown, "and"), "."] };
         working.insert(0, Block::Paragraph(prose!["Take ", Prose::list(choice, "and"), ".", kinds]));
         Ok((lemmas, working))
     }
@@ -107,6 +132,46 @@ impl Hunt<'_, '_> {
             refute::briefly(self.prover.context, &absurd).or_else(|_| refute::thoroughly(self.prover.context, &absurd));
         let answer = found.ok()?.answer;
         self.variables.iter().map(|variable| answer.point()?.get(&variable.name).cloned()).collect()
+    }
+
+    /// For `a x + b y = t` with numbers a and b, the multiples of t that Euclid's algorithm gives.
+    fn bezout(&mut self) -> Option<Vec<Term>> {
+        let ([x, y], Formula::Compare(left, Relation::Eq, right)) = (&self.variables[..], &self.property) else {
+            return None;
+        };
+        let (poly, [x, y]) = (self.prover.poly(&(left - right)).ok()?, [x, y].map(|x| self.prover.variable(&x.name)));
+        let bezout = i64::extended_gcd(&poly.derivative(x).to_i64()?, &poly.derivative(y).to_i64()?);
+        let rest = poly.substitute(x, &Poly::zero()).substitute(y, &Poly::zero());
+        let share =
+            |times: i64| self.prover.over_denominator(&rest.scale(&(Number::from(-times) / Number::from(bezout.gcd))));
+        (bezout.gcd != 0).then(|| vec![share(bezout.x), share(bezout.y)])
+    }
+
+    /// Polynomials in the one free variable, through the first witnesses at the points of one remainder.
+    fn fitted(&mut self, points: &[Point]) -> Vec<Vec<Term>> {
+        let ([n], true) = (&self.goal.range.variables[..], self.variables.len() <= 2) else { return Vec::new() };
+        let mut rows = Vec::new();
+        for point in points.iter().take(2 * (MAX_DEGREE + 2)) {
+            let range = Range { variables: self.variables.clone(), conditions: Vec::new() };
+            let test = within_reach(&self.property.replace(&n.name, &point[&n.name]));
+            let mut sampler = Sampler::new(self.prover.context.theory, &range, STEPS / 40);
+            let found = sampler.sweep(&test, 20 * MAX_CANDIDATES).find(|(_, trial)| *trial == Trial::Holds);
+            rows.extend(found.map(|(witness, _)| (point[&n.name].clone(), witness)));
+        }
+        let var = self.prover.variable(&n.name);
+        let through = |rows: &[&(Number, Point)], x: &Variable| {
+            (0..=MAX_DEGREE.min(rows.len().checked_sub(2)?)).find_map(|degree| {
+                let row = |(at, witness): &&(Number, Point)| {
+                    (0..=degree as u32).map(|k| at.pow(k)).chain([witness[&x.name].clone()]).map_into().collect()
+                };
+                let coefficients = linear::solve(rows.iter().map(row).collect())?.into_iter();
+                let coefficients =
+                    coefficients.map(|c| c.numerator.scale(&c.denominator.leading_coefficient().inverse()));
+                Some(self.prover.over_denominator(&Poly::from_coefficients(var, &coefficients.collect_vec())))
+            })
+        };
+        let classes = [(0, 1), (0, 2), (1, 2)].map(|(first, step)| rows.iter().skip(first).step_by(step).collect_vec());
+        classes.iter().filter_map(|rows| self.variables.iter().map(|x| through(rows, x)).collect()).collect()
     }
 
     /// The values of `x` at which the two sides of a comparison meet.

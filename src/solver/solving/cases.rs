@@ -24,7 +24,7 @@ impl Desk<'_, '_, '_> {
         self.say(prose![
             "Write ",
             formula.conjuncts().pop().unwrap_or(formula.clone()),
-            " with a natural number ",
+            if formula.conjuncts().len() > 2 { " with a natural number " } else { " with an integer " },
             Term::from(name),
             "."
         ]);
@@ -50,6 +50,11 @@ impl Desk<'_, '_, '_> {
         if let ([(condition, worked)], [_, ..]) = (&open[..], &dismissed[..]) {
             self.say(prose!["That leaves ", *condition, "."]);
             self.outcome = worked.outcome.clone();
+        }
+        let is_bare = |(condition, worked): &(&Formula, Worked)| matches!(&worked.outcome, Outcome::Values(values) if values == std::slice::from_ref(*condition));
+        if open.len() > MAX_HEADINGS && open.iter().all(is_bare) {
+            self.say(prose!["That leaves ", Prose::list(open.iter().map(|(condition, _)| *condition), "and"), "."]);
+            return Ok(());
         }
         let rows = open.iter().map(|(condition, worked)| match &worked.outcome {
             Outcome::Absurd(fault) => Some(vec![prose![*condition], prose!["nothing, as ", fault, " fails"]]),

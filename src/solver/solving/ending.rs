@@ -23,7 +23,10 @@ impl Desk<'_, '_, '_> {
                 Some(false) => {
                     self.lemmas.extend(self.prover.axiom(Axiom::Evaluate(!fact.now.clone())));
                     let values = self.unseen_values(&fact.seen)?;
-                    self.say(prose![values, "This contradicts the condition ", &fact.seen, "."]);
+                    self.say(match fact.seen.free_variables().is_empty() {
+                        true => prose!["That is false."],
+                        false => prose![values, "This contradicts the condition ", &fact.seen, "."],
+                    });
                     self.outcome = Outcome::Absurd(fact.seen);
                     return Ok(Some(Move::Closed));
                 }

@@ -1,6 +1,10 @@
 //! The moves that leave an integer finitely many values: it divides a number, or is bounded.
 
 use itertools::Itertools;
+use num_integer::Integer;
+
+use crate::solver::samples::{Sampler, Trial};
+use crate::solver::working::Block;
 
 use super::equations::Equation;
 use super::{Desk, Fact, Move};
@@ -8,6 +12,7 @@ use crate::algebra::{Factor, Number, Order, Poly, Var, linear};
 use crate::kernel::{Atom, Axiom, Goal, Point};
 use crate::logic::{Builtin, Domain, Formula, Name, Property, Quantifier, Relation, Term, Variable, fresh_name};
 use crate::solver::argument::Argument;
+use crate::solver::matching::atoms;
 use crate::solver::working::{Prose, prose};
 use crate::solver::{Effort, Lemma, Multiple, Phase, Prover, Search, refute, unless_stuck};
 
@@ -16,7 +21,7 @@ const MAX_SPAN: i64 = 300_000;
 const MAX_CASES: usize = 130;
 /// So few cases read better than an argument by inequalities.
 const FEW: usize = 3;
-/// A bound is sought up to this size.
+/// A bound is sought up to this size, and up to `MAX_SPAN` among polynomials.
 const MAX_BOUND: i64 = 1000;
 const EVALUATION_STEPS: u64 = 20_000_000;
 const BOUND: Effort = Effort::TRANSPARENT.within(6, 600_000);
@@ -84,6 +89,13 @@ impl Prover<'_> {
         let general = self.by_logic(&x.integer().implies(any), &lemmas)?;
         self.at(&general, &"x".into(), n)
     }
+}
+
+/// Whether a fact only gives the kind of a variable, or compares it with a number.
+fn is_plain(fact: &Formula) -> bool {
+    let is_bound =
+        |(side, _, bound): &(Term, _, Term)| matches!(side, Term::Variable(_)) && bound.as_rational().is_some();
+    matches!(fact, Formula::Is(Term::Variable(_), Property::Integer)) || fact.comparisons().iter().any(is_bound)
 }
 
 /// The number c for which `poly + c` may factor: at the centre of a conic it must vanish.
@@ -288,14 +300,17 @@ impl Desk<'_, '_, '_> {
         }
     }
 
-    /// The least number, up to `MAX_BOUND`, that `term` is seen not to exceed where `also` holds.
-    fn bound(&mut self, term: &Term, also: &Formula) -> Search<Option<(i64, Lemma)>> {
-        let given = self.comparisons().and(also.clone());
+    /// The least number that `term` is seen not to exceed where `given` holds, unless that seems to hold nowhere.
+    fn bound(&mut self, term: &Term, given: &Formula) -> Search<Option<(i64, Lemma)>> {
         let mut attempt = |bound: i64| {
             unless_stuck(self.prover.with(BOUND, |prover| prover.prove(&given.implies(term.at_most(bound)), &[])))
         };
-        let Some(mut best) = attempt(MAX_BOUND)?.map(|lemma| (MAX_BOUND, lemma)) else { return Ok(None) };
-        let mut low = -MAX_BOUND;
+        let mut first = attempt(MAX_BOUND)?.map(|lemma| (MAX_BOUND, lemma));
+        if first.is_none() && atoms(given).is_empty() {
+            first = attempt(MAX_SPAN)?.map(|lemma| (MAX_SPAN, lemma));
+        }
+        let Some(mut best) = first else { return Ok(None) };
+        let (mut low, floor) = (-best.0, -best.0);
         while low < best.0 {
             // Most bounds are small.
             let middle =
@@ -305,48 +320,98 @@ impl Desk<'_, '_, '_> {
                 None => low = middle + 1,
             }
         }
-        Ok(Some(best))
+        Ok((best.0 > floor).then_some(best))
     }
 
-    /// A bound from a fact that fails for all large values, by any rule of the solver.
-    fn growth(&mut self, x: &Name, own: &Formula) -> Search<Option<(i64, Lemma)>> {
-        const FAR: i64 = 200;
+    /// A bound from a fact that seems to fail for all large values, and does by some rule of the solver.
+    fn growth(&mut self, x: &Name, facts: &[Formula]) -> Search<Option<(i64, Lemma)>> {
+        const POINTS: usize = 900;
         let (letter, context) = (Term::from(x), self.prover.context);
-        let mut evaluator = context.evaluator(EVALUATION_STEPS / 20);
-        for fact in own.conjuncts() {
-            let Formula::Compare(left, relation, right) = &fact else { continue };
-            let mut order =
-                |n: i64| evaluator.value(&(left - right), &Point::from([(x.clone(), n.into())])).ok().map(|x| x.sign());
-            let Some(far) = order(FAR).filter(|&far| !relation.holds(far) && far.is_ne()) else { continue };
-            let last = (0..FAR).rev().find(|&n| order(n) != Some(far)).unwrap_or(0);
-            let claim = match relation {
-                Relation::Eq => left.compare(if far.is_gt() { Relation::Gt } else { Relation::Lt }, right),
-                _ => !fact.clone(),
-            };
-            let given = letter.natural().and(letter.at_least(last + 1));
-            if last < FAR / 2
-                && refute::survives(context, &Goal::under(&given, &claim))
+        for fact in facts.iter().filter(|fact| fact.mentions(x) && !is_plain(fact)) {
+            let names = fact.free_variables();
+            let kinds = Formula::all(
+                facts.iter().filter(|part| is_plain(part) && part.free_variables().is_subset(&names)).cloned(),
+            );
+            let range = Goal::under(&kinds, fact).range;
+            let mut sampler = Sampler::new(context.theory, &range, EVALUATION_STEPS / 20);
+            let tried = sampler
+                .sweep(fact, POINTS)
+                .filter_map(|(point, trial)| Some((point[x].to_i64()?, trial)))
+                .collect_vec();
+            let last =
+                tried.iter().filter(|(_, trial)| *trial == Trial::Holds).map(|(value, _)| *value).max().unwrap_or(-1);
+            let given = kinds.and(letter.at_least(last + 1));
+            // That one side outgrows the other is the better reason why they differ.
+            let mut orders = fact
+                .comparisons()
+                .into_iter()
+                .filter(|(_, relation, _)| *relation == Relation::Eq)
+                .map(|(a, _, b)| a.above(b));
+            let claim =
+                orders.find(|order| refute::survives(context, &Goal::under(&given, order))).unwrap_or(!fact.clone());
+            if tried.iter().any(|(value, _)| *value > 2 * last + 4)
                 && let Ok((lemma, working)) = self.prover.solve(&given, &claim, Phase::Induct)
             {
-                let title = prose!["First, ", &claim, " for ", letter.at_least(last + 1), "."];
-                self.working.push(crate::solver::working::Block::section(title, working));
-                let given = letter.integer().and(fact.clone());
-                return Ok(Some((last, self.prover.prove(&given.implies(letter.at_most(last)), &[lemma])?)));
+                self.working
+                    .push(Block::section(prose!["First, ", &claim, " for ", letter.at_least(last + 1), "."], working));
+                let bounded = kinds.and(fact.clone()).implies(letter.at_most(last));
+                return Ok(Some((last, self.prover.by_logic(&bounded, &[lemma])?)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Solves a linear congruence, and writes its unknown as a multiple of the modulus and a remainder.
+    pub(super) fn congruence(&mut self) -> Search<Option<Move>> {
+        for (place, fact) in self.case.facts.clone().into_iter().enumerate().filter(|(_, fact)| !fact.is_spent) {
+            let Some(Multiple { divisor, dividend }) = Multiple::proper(&fact.now) else { continue };
+            let (modulus, poly) = (self.prover.poly(&divisor)?.to_i64(), self.prover.poly(&dividend)?);
+            let (Some(m @ 2..=MAX_SPAN), &[var], 1) = (modulus, &poly.variables()[..], poly.degree()) else { continue };
+            let (x @ Term::Variable(_), Some(a), Some(c)) =
+                (self.prover.atom_term(var), poly.leading_coefficient().to_i64(), poly.constant_term().to_i64())
+            else {
+                continue;
+            };
+            let (bezout, mut lemmas) = (i64::extended_gcd(&a, &m), Vec::from_iter(self.prover.remainder(&fact.now)?));
+            let period = m / bezout.gcd;
+            let root = (0..period).find(|r| (i128::from(a) * i128::from(*r) + i128::from(c)) % i128::from(m) == 0);
+            let Some(r) = root.filter(|_| period > 1 && self.is_whole(&poly) == Ok(true)) else { continue };
+            let ratio = Term::Div((&dividend / &divisor).into(), Term::from(1).into());
+            let shift = self.prover.expanded(&((Term::from(a) * r + c) / m))?;
+            lemmas.push(self.prover.axiom(Axiom::Integer((ratio - shift) * bezout.x + (&x - r) * bezout.y))?);
+            let quotient = (&x - r) / period;
+            if self.derive(&[&fact.now, &x.integer()], &quotient.integer(), &lemmas)? {
+                let (name, q) = (
+                    self.name(place)?,
+                    fresh_name("q", &self.case.known.and(self.task.claim.clone()).free_variables()),
+                );
+                let class = Formula::Congruent { left: x.clone(), right: r.into(), modulus: period.into() };
+                if a != 1 {
+                    let line = self.line(&class)?;
+                    self.say(prose!["From ", name, " we get ", line, "."]);
+                }
+                self.case.facts.remove(place);
+                let letter = Term::from(&q);
+                return Ok(Some(Move::Name(
+                    q,
+                    quotient,
+                    letter.integer().and(x.equals(Term::from(period) * letter + r)),
+                )));
             }
         }
         Ok(None)
     }
 
     pub(super) fn few_values(&mut self) -> Search<Option<Move>> {
-        self.values_of_one(FEW)
+        self.values_of_one(FEW, false)?.map_or_else(|| self.values_of_one(FEW, true), |found| Ok(Some(found)))
     }
 
     pub(super) fn many_values(&mut self) -> Search<Option<Move>> {
-        self.values_of_one(MAX_CASES)
+        self.values_of_one(MAX_CASES, true)
     }
 
     /// Bounds an integer, and keeps the values at which its own conditions hold, if at most `most` are left.
-    fn values_of_one(&mut self, most: usize) -> Search<Option<Move>> {
+    fn values_of_one(&mut self, most: usize, is_sharp: bool) -> Search<Option<Move>> {
         let facts = self.case.facts.iter().map(|fact| fact.now.clone()).collect_vec();
         let wholes = facts.iter().filter_map(|fact| match fact {
             Formula::Is(Term::Variable(name), Property::Integer) => Some(name.clone()),
@@ -362,14 +427,20 @@ impl Desk<'_, '_, '_> {
             } else {
                 Formula::Truth(true)
             };
+            let stated = Formula::all(facts.iter().filter(|fact| is_plain(fact) && is_own(fact)).cloned());
             let mut ends = Vec::new();
             for side in [letter.clone(), -letter.clone()] {
-                let mut bound = self.bound(&side, &Formula::Truth(true))?;
-                if bound.is_none() && denial != Formula::Truth(true) {
-                    bound = self.bound(&side, &denial)?;
-                }
+                // A bound that is stated needs no argument, so it is sharpened only to leave few cases.
+                let mut sources = vec![
+                    stated.clone(),
+                    stated.and(denial.clone()),
+                    self.comparisons(),
+                    self.comparisons().and(denial.clone()),
+                ];
+                sources.rotate_left(if is_sharp && side == letter { 2 } else { 0 });
+                let mut bound = sources.iter().unique().find_map(|given| self.bound(&side, given).ok()?);
                 if bound.is_none() && most > FEW && side == letter {
-                    bound = self.growth(&x, &own.and(denial.clone()))?;
+                    bound = self.growth(&x, &facts)?;
                 }
                 let Some(bound) = bound else { break };
                 ends.push(bound);
@@ -411,7 +482,12 @@ impl Desk<'_, '_, '_> {
             matches!(part, Formula::Is(_, Property::Integer))
                 || part.comparisons().iter().any(|(side, relation, _)| side == x && *relation != Relation::Ne)
         };
-        let tests = Prose::list(own.conjuncts().into_iter().filter(|part| !is_bound(part)), "and");
+        let tests = Prose::list(
+            own.conjuncts().into_iter().filter(|part| {
+                !is_bound(part) && !part.literals().iter().any(|x| matches!(x, Formula::Is(_, Property::Integer)))
+            }),
+            "and",
+        );
         let is_denied = *denial != Formula::Truth(true);
         let lead = if is_denied {
             prose!["The claim could fail only where ", range, "."]

@@ -153,6 +153,7 @@ impl<'a, 'b, 't> Desk<'a, 'b, 't> {
             Self::small_prime,
             Self::discriminant,
             Self::few_values,
+            Self::congruence,
             Self::eliminate,
             Self::divide,
             Self::resolve_claim,

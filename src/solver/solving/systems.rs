@@ -92,7 +92,10 @@ impl Desk<'_, '_, '_> {
                 let (discriminant, old) = (b.pow(2) - a * c * Poly::from(4), self.case.facts[place].now.clone());
                 let new = self.prover.arranged(&discriminant, Relation::Ge);
                 let is_bound = discriminant.degree() % 2 == 0 && discriminant.leading_coefficient().sign().is_lt();
-                if !is_bound || discriminant.degree() == 0 || self.case.known.conjuncts().contains(&new) {
+                if self.case.known.conjuncts().contains(&new) {
+                    break;
+                }
+                if !is_bound || discriminant.degree() == 0 {
                     continue;
                 }
                 let root = self.prover.term(&(a * Poly::from(var) * Poly::from(2) + b));

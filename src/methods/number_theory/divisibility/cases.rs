@@ -12,6 +12,7 @@ use crate::algebra::{Number, Order, Poly, Rational, Var};
 use crate::kernel::{Atom, Axiom, Goal, Node, Prop};
 use crate::logic::{Builtin, Domain, Formula, Name, Term};
 use crate::methods::number_theory::prime_factors;
+use crate::solver::samples::Sampler;
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Lemma, Prover, Search};
 
@@ -103,6 +104,7 @@ fn by_one_table(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
         let sizes = questions.zeros.iter().flat_map(Poly::terms).filter_map(|(_, c)| c.abs().to_i64());
         let own = sizes.filter(|size| (17..=100).contains(size)).sorted();
         moduli.extend(SMALL_MODULI.into_iter().chain(own).map(|modulus| modulus.lcm(&least)));
+        moduli.extend(beyond_a_power(prover, goal, &variables));
     } else if !questions.zeros.is_empty() {
         moduli.extend([2, 3, 4].map(|times| times * least));
     }
@@ -127,6 +129,19 @@ fn by_one_table(prover: &mut Prover, goal: &Goal) -> Search<Argument> {
         }
     }
     Err(stuck())
+}
+
+/// Moduli for an equation in powers that fails from some exponent on: the first such power, times a small prime.
+fn beyond_a_power(prover: &Prover, goal: &Goal, variables: &[Variable]) -> Vec<i64> {
+    const PRIMES: [i64; 12] = [1, 3, 5, 7, 11, 13, 17, 19, 31, 37, 41, 73];
+    let Formula::Compare(left, _, right) = &goal.claim else { return Vec::new() };
+    let starts = variables.iter().flat_map(|variable| &variable.sequence).flat_map(|sequence| &sequence.starts);
+    let powers = starts.filter_map(|(start, _)| start.to_i64()).filter(|power| (2..=1024).contains(power));
+    let seems_to_serve = |modulus: &i64| {
+        let claim = !Formula::Divides((*modulus).into(), left - right);
+        Sampler::new(prover.context.theory, &goal.range, 400_000).counterexample(&claim, 1500).is_none()
+    };
+    powers.cartesian_product(PRIMES).map(|(power, prime)| power * prime).filter(seems_to_serve).take(2).collect()
 }
 
 /// An integer variable, with the atoms that vary with it.
