@@ -18,6 +18,7 @@ inductive Entry
   | zero (p : Poly)
   | nonNegative (p : Poly)
   | all (parts : List Nat)
+  | witnessed (index body : Nat)
 
 inductive Table | leaf (entry : Entry) | branch (pivot : Nat) (left right : Table)
 
@@ -54,6 +55,7 @@ def Entry.meaning (V : Point → Nat → ℝ) (k : Nat) (ρ : Point) : Entry →
   | zero p => choose (p.real (V ρ) = 0) 1 0
   | nonNegative p => choose (0 ≤ p.real (V ρ)) 1 0
   | all parts => choose (∀ l ∈ parts, Asserts (V ρ) l) 1 0
+  | witnessed i l => choose (∃ x, Asserts (V (ρ.set i x)) l) 1 0
 
 def Entry.before (k : Nat) : Entry → Bool
   | unknown => true
@@ -62,6 +64,7 @@ def Entry.before (k : Nat) : Entry → Bool
   | choice l yes no => Nat.blt (l / 2) k && yes.before k && no.before k
   | zero p | nonNegative p => p.before k
   | all parts => every (fun l => Nat.ble (Nat.div l (nat_lit 2)).succ k) parts
+  | witnessed _ l => Nat.blt (l / 2) k
 
 namespace Table
 def get (A : Table) (k : Nat) : Entry := A.rec (fun e => e) fun pivot _ _ left right => (Nat.ble pivot k).rec left right
@@ -85,6 +88,7 @@ theorem value_eq {A : Table} {k e} (h : A.find k = some e) (ρ) : A.value ρ k =
     dsimp only [Entry.meaning]
   case call | property => rw [List.map_congr_left fun p h => poly (before p h) ρ]
   case all => exact congrArg (choose · 1 0) (propext (forall₂_congr fun l h => by rw [literal (before l h)]))
+  case witnessed => simp only [Asserts, if_pos before]
   all_goals simp only [poly, literal, before]
 
 theorem asserts {A : Table} {k e} (h : A.find k = some e) {ρ P} (means : e.meaning A.value k ρ = choose P 1 0) :

@@ -228,7 +228,7 @@ pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budg
             integer(0)?.lcm(&integer(1)?).into()
         }
         Builtin::Bounded if arguments[0] < arguments[1] => return Err(Undefined::Bound(arguments[1].clone()).into()),
-        Builtin::Bounded => arguments[0].clone(),
+        Builtin::Bounded | Builtin::Unchecked => arguments[0].clone(),
         Builtin::Root | Builtin::Totient | Builtin::Mobius if arguments[0] < Number::one() => {
             return Err(needs("an integer of at least 1"));
         }

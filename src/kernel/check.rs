@@ -132,7 +132,7 @@ impl Theory<'_> {
                     let goal = Goal { claim: suggestion.claim.clone(), range: suggestion.range.clone() };
                     let shown = goal.claim.and(goal.range.formula());
                     let is_clear = self.reads_as_printed(*statement, &own, &shown, &goal.variables());
-                    require(goal.is_closed() && is_clear, Reason::WrongAnswer)?;
+                    require(goal.is_closed() && is_clear && !shown.hides_a_domain(), Reason::WrongAnswer)?;
                     self.establish(*statement, &goal, &suggestion.proof)?;
                 }
             }

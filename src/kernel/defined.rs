@@ -1,5 +1,7 @@
 //! The conditions under which a term or formula is defined.
 
+use itertools::Itertools;
+
 use super::{Limit, MAX_DEPTH, Theory};
 use crate::logic::{
     Application, Builtin, Formula, Name, Names, Property, Range, Substitution, Term, Variable, fresh_name,
@@ -48,7 +50,7 @@ impl Theory<'_> {
     }
 
     /// Like `guarded`, and exact for powers too, since a quantifier may stand under a negation.
-    pub(super) fn exactly(&self, formula: &Formula) -> Result<Formula, Limit> {
+    pub fn exactly(&self, formula: &Formula) -> Result<Formula, Limit> {
         Ok(Definedness::new(self, Exponents::Real).formula(formula)?.and(formula.clone()))
     }
 
@@ -137,6 +139,7 @@ impl<'t> Definedness<'t> {
                 };
                 Formula::all([self.terms([&**a, b])?, whole, b.at_least(0).or(non_zero(a))])
             }
+            Term::Call(Builtin::Unchecked, _) => Formula::Truth(true),
             Term::Call(function, arguments) => self.terms(arguments.iter())?.and(domain(*function, arguments)),
             Term::Apply(call) => self.terms(call.arguments.iter().chain(&call.parameters))?.and(self.call(call)?),
             Term::Series(series) => {
@@ -189,6 +192,25 @@ impl<'t> Definedness<'t> {
         Ok(Formula::all(parts))
     }
 
+    /// That each recurrence in the formula is defined wherever it seems to be.
+    fn total(&mut self, formula: &Formula) -> Result<Formula, Limit> {
+        let (theory, mut calls, mut parts) = (self.theory, Vec::new(), Vec::new());
+        formula.walk(&mut |term| match term {
+            Term::Apply(call) if theory.recursive.contains(&call.name) => calls.push(call.clone()),
+            _ => {}
+        });
+        for call in calls.iter().unique_by(|call| (&call.name, &call.parameters)) {
+            let Some((function, _)) = theory.instantiate(call) else { return Ok(Formula::Truth(false)) };
+            let formals = &function.formals[..call.arguments.len()];
+            parts.push(self.with_fresh(formals, |this, fresh| {
+                let arguments = formals.iter().map(|name| fresh[name].clone()).collect();
+                let general = Application { arguments, ..(**call).clone() };
+                Ok(Definedness::new(theory, Exponents::Real).call(&general)?.implies(this.call(&general)?))
+            })?);
+        }
+        Ok(Formula::all(parts))
+    }
+
     /// Whichever clause applies is defined.
     fn cases(&mut self, name: &Name, values: &Substitution) -> Result<Formula, Limit> {
         let mut parts = Vec::new();
@@ -222,12 +244,7 @@ impl<'t> Definedness<'t> {
             Formula::Implies(a, b) => Ok(self.formula(a)?.and(a.implies(self.formula(b)?))),
             Formula::Iff(a, b) => Ok(self.formula(a)?.and(self.formula(b)?)),
             // It always has a value, but `exactly` tells that only of recurrences that are total.
-            Formula::Quantified(bound) if self.taken.is_some() && self.theory.uses_recurrence(&bound.body) => self
-                .with_fresh(std::slice::from_ref(&bound.variable.name), |this, fresh| {
-                    let value = &fresh[&bound.variable.name];
-                    let seeming = Definedness::new(this.theory, Exponents::Real).formula(&bound.at(value))?;
-                    Ok(bound.variable.domain.contains(value).and(seeming).implies(this.formula(&bound.at(value))?))
-                }),
+            Formula::Quantified(bound) if self.taken.is_some() => self.total(&bound.body),
             Formula::Quantified(_) => Ok(Formula::Truth(true)),
             Formula::Outcome { game, position, .. } => {
                 let rules = self.theory.games.get(game).filter(|rules| rules.game.coordinates.len() == position.len());
@@ -261,9 +278,13 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
         x.integer().or(Formula::all([denominator.integer(), denominator.at_least(1), (x * denominator).integer()]))
     };
     match function {
-        Builtin::Phi | Builtin::Floor | Builtin::Ceil | Builtin::Abs | Builtin::Min | Builtin::Max => {
-            Formula::Truth(true)
-        }
+        Builtin::Phi
+        | Builtin::Floor
+        | Builtin::Ceil
+        | Builtin::Abs
+        | Builtin::Min
+        | Builtin::Max
+        | Builtin::Unchecked => Formula::Truth(true),
         Builtin::Sqrt => x[0].at_least(0),
         Builtin::Factorial | Builtin::Harmonic | Builtin::Bernoulli | Builtin::Faulhaber => x[0].natural(),
         Builtin::Mod => Formula::all([x[0].integer(), x[1].integer(), x[1].at_least(1)]),

@@ -1,14 +1,12 @@
 //! The meaning of terms and formulas at a point, worked out exactly.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 use rustc_hash::FxHashMap;
 
-use super::{Budget, Failure, Function, Limit, Theory, Undefined, builtin, divide, is_prime, power};
+use super::{Budget, Failure, Limit, Theory, Undefined, builtin, divide, is_prime, power};
 use crate::algebra::{Number, square_root};
 use crate::logic::{Builtin, Domain, Fold, Formula, Name, Property, Range, Series, Term};
 
@@ -25,7 +23,7 @@ struct Call {
 }
 
 pub(crate) struct Evaluator<'t> {
-    pub(super) functions: &'t BTreeMap<Name, Function>,
+    pub theory: &'t Theory<'t>,
     pub budget: Budget,
     known: FxHashMap<Call, Evaluated<Number>>,
     depth: usize,
@@ -36,7 +34,7 @@ pub(crate) struct Evaluator<'t> {
 impl<'t> Evaluator<'t> {
     pub fn new(theory: &'t Theory, budget: Budget) -> Self {
         let budget = budget.metered(&theory.meter);
-        Self { functions: &theory.functions, budget, known: FxHashMap::default(), depth: 0, deferred: None }
+        Self { theory, budget, known: FxHashMap::default(), depth: 0, deferred: None }
     }
 
     /// The values of a function that have been worked out, each with its arguments.
@@ -55,6 +53,7 @@ impl<'t> Evaluator<'t> {
             Term::Neg(x) => Ok(-self.value(x, point)?),
             Term::Div(a, b) => divide(&self.value(a, point)?, &self.value(b, point)?, &mut self.budget),
             Term::Pow(a, b) => power(&self.value(a, point)?, &self.value(b, point)?, &mut self.budget),
+            Term::Call(Builtin::Unchecked, x) => self.value(&x[0], point).map_err(super::quantifiers::in_doubt),
             Term::Call(function, arguments) => {
                 if *function == Builtin::Mod
                     && let Some(modulus) = self.value(&arguments[1], point)?.to_integer().filter(Signed::is_positive)
@@ -140,7 +139,8 @@ impl<'t> Evaluator<'t> {
             self.deferred = Some(call);
             return Err(Limit::Work.into());
         }
-        let function = self.functions.get(&call.name).filter(|function| function.formals.len() == call.arguments.len());
+        let function =
+            self.theory.function(&call.name).filter(|function| function.formals.len() == call.arguments.len());
         let function = function.ok_or(Failure::Unsupported("a function has no definition"))?;
         let point = function.formals.iter().cloned().zip(call.arguments.iter().cloned()).collect();
         self.depth += 1;

@@ -29,8 +29,10 @@ impl Goal {
     }
 }
 
-/// The two things that a deduction must show.
+/// What a deduction must show.
 pub(crate) struct Duties {
+    /// That the quantifiers in the range mean what they say. The hypothesis is of no use until this is known.
+    pub exact: Formula,
     pub hypothesis: Formula,
     pub defined: Formula,
     pub claim: Formula,
@@ -38,19 +40,28 @@ pub(crate) struct Duties {
 
 impl Duties {
     pub fn formula(&self) -> Formula {
-        self.hypothesis.implies(self.defined.and(self.claim.clone()))
+        let duty = self.hypothesis.implies(self.defined.and(self.claim.clone()));
+        if self.exact == Formula::Truth(true) { duty } else { self.exact.and(duty) }
     }
 }
 
 impl Theory<'_> {
     pub fn duties(&self, goal: &Goal) -> Result<Duties, Limit> {
         let hypothesis = self.guarded(&goal.range.formula())?;
-        let mut defined = self.obligations(&goal.claim, &goal.variables())?;
-        // A quantifier in a condition must mean what it says, too.
-        for literal in hypothesis.all_literals().into_iter().filter(|x| matches!(x, Formula::Quantified(_))) {
-            defined = defined.and(self.obligations(literal, &goal.variables())?);
+        let (mut sure, mut exact) = (Vec::new(), Formula::Truth(true));
+        for condition in goal.range.formula().conjuncts() {
+            let is_doubtful = |x: &&Formula| matches!(x, Formula::Quantified(_)) && self.uses_recurrence(x);
+            let doubtful = Formula::all(condition.all_literals().into_iter().filter(is_doubtful).cloned());
+            for literal in doubtful.conjuncts() {
+                exact = exact.and(self.obligations(&literal, &goal.variables())?);
+            }
+            sure.extend((doubtful == Formula::Truth(true)).then_some(condition));
         }
-        Ok(Duties { hypothesis, defined, claim: goal.claim.clone() })
+        if exact != Formula::Truth(true) {
+            exact = self.guarded(&Formula::all(sure))?.implies(exact);
+        }
+        let defined = self.obligations(&goal.claim, &goal.variables())?;
+        Ok(Duties { exact, hypothesis, defined, claim: goal.claim.clone() })
     }
 
     pub(super) fn content(&self, statement: usize) -> Result<&Content, Reason> {
@@ -75,6 +86,7 @@ impl Theory<'_> {
         let captures = |name: &Name, x: &Term| matches!(x, Term::Apply(call) if call.parameters.contains(&name.into()));
         let is_misread = |term: &Term| match term {
             Term::Call(Builtin::Factorial | Builtin::Mod | Builtin::Bounded, _) => false,
+            Term::Call(Builtin::Unchecked, _) => true,
             Term::Call(function, _) => is_free(function.name()) || self.is_defined(function.name(), statement),
             Term::Apply(call) => {
                 let passes = |own: &Definition| own.parameters.iter().map(Term::from).eq(call.parameters.clone());

@@ -134,10 +134,10 @@ impl Normaliser<'_> {
                 Node::Outcome(game.clone(), position.iter().map(|x| self.poly(x)).try_collect()?, *outcome)
             }
             Formula::Quantified(bound) => {
-                let witness = self.theory.witness(bound, &(&bound.variable.name).into())?;
-                self.budget.weigh(&witness)?;
+                let witness = [bound.variable.formula(), self.theory.property(bound)?];
+                self.budget.weigh(&witness[1])?;
                 self.indices.push(bound.variable.name.clone());
-                let body = self.prop(&witness);
+                let body = self.all(&witness);
                 self.indices.pop();
                 let exists = self.intern(Node::Exists(self.indices.len(), body?));
                 self.quantified.entry(exists).or_insert_with(|| bound.witnessed());

@@ -104,7 +104,9 @@ impl Evaluator<'_> {
 
     /// A far term of a linear recurrence with integer coefficients, by powers of the matrix of one step.
     fn far_term(&mut self, call: &Application, modulus: &BigInt, point: &Point) -> Evaluated<Option<BigInt>> {
-        let (Some(function), [index]) = (self.functions.get(&call.name), &call.arguments[..]) else { return Ok(None) };
+        let (Some(function), [index]) = (self.theory.function(&call.name), &call.arguments[..]) else {
+            return Ok(None);
+        };
         let Some(index) = self.value(index, point)?.to_integer().filter(|n| *n > FAR.into()) else { return Ok(None) };
         let Some(Linear { row, start, guard, n }) = Linear::of(&call.name, function) else { return Ok(None) };
         if !call.parameters.is_empty() || start > FAR || !self.holds(guard, &[(n.clone(), start.into())].into())? {

@@ -382,7 +382,7 @@ impl<'t> Normaliser<'t> {
         }
         let count = |poly: &Poly| poly.to_i64().and_then(|k| u32::try_from(k).ok()).filter(|&k| k <= MAX_DEGREE);
         match (function, &values[..]) {
-            (Builtin::Bounded, [x, _]) => return Ok(x.clone()),
+            (Builtin::Bounded | Builtin::Unchecked, [x, ..]) => return Ok(x.clone()),
             (Builtin::Ceil, [x]) => return Ok(-self.apply_builtin(Builtin::Floor, vec![-x], &[])?),
             (Builtin::Mod, [a, b]) => {
                 let quotient = self.inverse(&terms[1]).and_then(|inverse| self.multiply(a, &inverse))?;

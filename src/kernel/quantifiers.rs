@@ -2,7 +2,7 @@
 //! and at which it is not for the other.
 
 use super::evaluate::Evaluated;
-use super::{Evaluator, Limit, Point, Theory};
+use super::{Evaluator, Failure, Limit, Point, Theory};
 use crate::logic::{Formula, Quantified, Quantifier, Range, Term};
 
 impl Quantified {
@@ -14,14 +14,23 @@ impl Quantified {
 }
 
 impl Theory<'_> {
-    /// That `value` is a witness.
+    /// What a witness does, apart from lying in its domain.
+    pub(super) fn property(&self, bound: &Quantified) -> Result<Formula, Limit> {
+        let holds = if bound.is_guarded { bound.body.clone() } else { self.exactly(&bound.body)? };
+        Ok(if bound.quantifier == Quantifier::Exists { holds } else { !holds })
+    }
+
+    /// That the value of the term is a witness. Whether the term is itself defined makes no difference.
     pub fn witness(&self, bound: &Quantified, value: &Term) -> Result<Formula, Limit> {
-        let holds = self.exactly(&bound.at(value))?;
-        Ok(bound.variable.domain.contains(value).and(if bound.quantifier == Quantifier::Exists {
-            holds
-        } else {
-            !holds
-        }))
+        Ok(bound.variable.domain.contains(value).and(self.property(bound)?.replace(&bound.variable.name, value)))
+    }
+}
+
+/// A deduction gives the term some value, so an evaluation cannot count it as having none.
+pub(super) fn in_doubt(failure: Failure) -> Failure {
+    match failure {
+        Failure::Undefined(_) => Failure::Unsupported("no formula says where the body of a quantifier is undefined"),
+        _ => failure,
     }
 }
 
@@ -40,7 +49,18 @@ impl Evaluator<'_> {
         };
         let conditions = guard.iter().flat_map(Formula::conjuncts).take_while(&mut is_bound).collect();
         let range = Range { variables: vec![bound.variable.clone()], conditions };
-        let has_none = self.enumerate(&range, &outer, &mut |this, at| Ok(this.holds(&bound.body, at)? != is_exists))?;
+        let mut guarded = None;
+        let has_none = self.enumerate(&range, &outer, &mut |this, at| {
+            let holds = match this.truth(&bound.body, at) {
+                // A deduction must see that too, and does not where a recurrence fails at an earlier term.
+                Err(Failure::Undefined(_)) => {
+                    let guarded = guarded.get_or_insert_with(|| this.theory.exactly(&bound.body));
+                    this.truth(guarded.as_ref().map_err(Clone::clone)?, at).map_err(in_doubt)?
+                }
+                truth => truth?,
+            };
+            Ok(holds != is_exists)
+        })?;
         Ok(has_none != is_exists)
     }
 }

@@ -1,7 +1,9 @@
 //! Each rule is given a right use and near misses, written as a certificate would hold them.
 
+mod find;
 mod modular;
 mod near_misses;
+mod quantifiers;
 mod random;
 mod sequences;
 
@@ -18,6 +20,13 @@ fn verdict(source: &str, answer: Value, proof: Value) -> Result<(), Rejection> {
     let problem = parse_as(source, Reading::FirstRelease);
     let entry = json!({ "statement": problem.statements.len() - 1, "answer": answer, "proof": proof });
     Theory::new(&problem).verify(&serde_json::from_value(entry).unwrap()).map(drop)
+}
+
+/// Whether the kernel accepts the answer to the last statement of a source in the exact notation.
+fn accepts_exactly(source: &str, answer: Value, proof: Value) -> bool {
+    let problem = crate::logic::Problem::from_exact(source).unwrap();
+    let entry = json!({ "statement": problem.statements.len() - 1, "answer": answer, "proof": proof });
+    Theory::new(&problem).verify(&serde_json::from_value(entry).unwrap()).is_ok()
 }
 
 /// Why the steps are rejected, or `None` if all are valid. They need not reach the goal.
@@ -315,10 +324,29 @@ fn definedness_and_residues_agree_with_evaluation() {
 }
 
 #[test]
+fn roots_and_arithmetic_functions_have_their_values() {
+    let fault = |formula: &str| fault_in("", &[], json!([{ "axiom": { "evaluate": formula } }]));
+    for holds in [
+        "root(3, -27/8) = -3/2 and root(4, 64) = 2*sqrt(2) and root(1, phi()) = phi() and root(10^9 + 1, -1) = -1",
+        "lcm(-4, 6) = 12 and lcm(0, 5) = 0",
+        "totient(1) = 1 and totient(360) = 96 and mobius(1) = 1 and mobius(30) = -1 and mobius(12) = 0",
+        "bounded(3, 3) = 3",
+    ] {
+        assert_eq!(fault(holds), None, "{holds}");
+    }
+    for undefined in ["root(2, -1)", "root(0, 1)", "root(3/2, 1)", "lcm(1/2, 1)", "totient(0)", "bounded(2, 3)"] {
+        let fault = fault(&format!("{undefined} = {undefined}"));
+        assert!(matches!(fault, Some(Reason::Evaluation(Failure::Undefined(_)))), "{undefined}");
+    }
+    assert!(matches!(fault("root(3, 2) = 1"), Some(Reason::Evaluation(Failure::Unsupported(_)))));
+}
+
+#[test]
 fn the_notation_reads_back_what_it_writes() {
     for text in [
         "-a*b^2 + (-c)^(d/2) - (e - f) != 1/(2*g)",
         "not[x is prime] and [@f(n; r) | 3 or a = b (mod 4)]",
+        "forall[real x: exists[integer k: k > x]] and root(3, bounded(x, 0)) = 1",
         "if(n in 1..k, sum(i, i = 1..n), 0) > 0",
     ] {
         assert_eq!(serde_json::to_value(read_formula(text).unwrap()).unwrap(), text);

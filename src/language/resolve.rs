@@ -46,7 +46,10 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         "GoldenRatio" => "phi",
         _ => name,
     };
-    Builtin::ALL.iter().copied().find(|&function| function.name() == name && function != Builtin::Bounded)
+    Builtin::ALL
+        .iter()
+        .copied()
+        .find(|&function| function.name() == name && ![Builtin::Bounded, Builtin::Unchecked].contains(&function))
 }
 
 pub(super) fn counted(count: usize, noun: &str) -> String {

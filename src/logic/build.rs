@@ -294,14 +294,14 @@ impl Formula {
 
 impl Quantifier {
     pub fn bind(self, variable: super::Variable, body: Formula) -> Formula {
-        Formula::Quantified(Quantified { quantifier: self, variable, body }.into())
+        Formula::Quantified(Quantified { quantifier: self, variable, body, is_guarded: false }.into())
     }
 }
 
 impl Quantified {
     /// The same quantifier over another body.
     pub fn over(&self, body: Formula) -> Formula {
-        self.quantifier.bind(self.variable.clone(), body)
+        Formula::Quantified(Self { body, variable: self.variable.clone(), ..*self }.into())
     }
 
     pub fn at(&self, value: impl Into<Term>) -> Formula {

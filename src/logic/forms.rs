@@ -9,10 +9,10 @@ impl Term {
         Term::call(Builtin::Bounded, [self.clone(), least.into()])
     }
 
-    /// The term without a `bounded` around it.
+    /// The term without a `bounded` or an `unchecked` around it.
     pub fn unbounded(&self) -> &Term {
         match self {
-            Term::Call(Builtin::Bounded, arguments) => arguments[0].unbounded(),
+            Term::Call(Builtin::Bounded | Builtin::Unchecked, arguments) => arguments[0].unbounded(),
             _ => self,
         }
     }
@@ -41,6 +41,19 @@ impl Term {
 }
 
 impl Formula {
+    /// Whether it is defined or undefined for a reason that is not printed: it has an `unchecked`, or a `bounded`
+    /// that is neither the base of a fractional power nor the n of `d | n`.
+    pub fn hides_a_domain(&self) -> bool {
+        let mut hidden = 0;
+        self.walk(&mut |term| match term {
+            Term::Call(Builtin::Bounded | Builtin::Unchecked, _) => hidden += 1,
+            Term::Call(Builtin::Root, _) if term.as_fractional_power().is_some() => hidden -= 1,
+            Term::Series(series) if series.is_over_divisors() => hidden -= 1,
+            _ => {}
+        });
+        hidden > 0
+    }
+
     /// 1 where it holds, and 0 elsewhere.
     pub fn indicator(&self) -> Term {
         Term::conditional(self.clone(), 1.into(), 0.into())
@@ -56,16 +69,21 @@ pub(crate) struct Filtered<'a> {
 }
 
 impl Series {
+    fn is_over_divisors(&self) -> bool {
+        let (Term::If(choice), n) = (&self.body, self.high.unbounded()) else { return false };
+        self.low.is_one()
+            && self.high == n.bounded_below(1)
+            && !n.mentions(&self.index)
+            && choice.condition.conjuncts().first() == Some(&Formula::Divides((&self.index).into(), n.clone()))
+    }
+
     pub fn filtered(&self) -> Filtered<'_> {
         let choice = match &self.body {
             Term::If(choice) if choice.otherwise == self.fold.unit() => choice,
             term => return Filtered { term, multiple: None, condition: None },
         };
         let (parts, n) = (choice.condition.conjuncts(), self.high.unbounded());
-        let is_over_divisors = self.low.is_one()
-            && self.high == n.bounded_below(1)
-            && !n.mentions(&self.index)
-            && parts.first() == Some(&Formula::Divides((&self.index).into(), n.clone()));
+        let is_over_divisors = self.is_over_divisors();
         let condition = match is_over_divisors {
             true => (parts.len() > 1).then(|| Formula::all(parts[1..].iter().cloned())),
             false => Some(choice.condition.clone()),

@@ -58,6 +58,7 @@ impl Problem {
             && formula.free_variables().iter().all(|name| bound.contains(name))
             && formula.outcomes().iter().all(|outcome| fits(outcome.game, outcome.position.len()))
             && self.has_sound_calls(formula)
+            && !formula.hides_a_domain()
     }
 
     /// Parameters are not printed, so each must be passed under its own name.

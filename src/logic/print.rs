@@ -250,7 +250,7 @@ impl Printer<'_, '_> {
                 self.term(base, Atom)?;
                 self.after("^", &exponent, Atom)
             }
-            Term::Call(Builtin::Bounded, arguments) => self.term(&arguments[0], least),
+            Term::Call(Builtin::Bounded | Builtin::Unchecked, arguments) => self.term(&arguments[0], least),
             Term::Number(x) => self.numeral(x),
             Term::Variable(name) => self.text(name),
             Term::Add(terms) => terms.iter().enumerate().try_for_each(|(place, term)| match (place, term) {

@@ -31,6 +31,21 @@ fn beneath(bound: &Name, mut taken: Names, substitution: &Substitution) -> (Name
 }
 
 impl Term {
+    /// The same value, as a term that is defined everywhere.
+    fn unchecked(&self) -> Term {
+        use super::Builtin::{Abs, Ceil, Floor, Max, Min, Phi, Sqrt, Unchecked};
+        let is_partial = |term: &Term| match term {
+            Self::Number(_) | Self::Variable(_) | Self::Add(_) | Self::Mul(_) | Self::Neg(_) => false,
+            Self::Div(_, divisor) => divisor.as_rational().is_none_or(|divisor| divisor.is_zero()),
+            Self::Pow(_, exponent) => !matches!(&**exponent, Self::Number(k) if k.is_integer()),
+            Self::Call(Sqrt, x) => !matches!(x[0], Self::Number(_)),
+            Self::Call(function, _) => ![Abs, Ceil, Floor, Max, Min, Phi].contains(function),
+            _ => true,
+        };
+        let is_total = matches!(self, Self::Call(Unchecked, _)) || !self.contains(is_partial);
+        if is_total { self.clone() } else { Self::call(Unchecked, [self.clone()]) }
+    }
+
     /// Calls `f` on each direct subterm, the body of a series included.
     pub fn for_children<'a>(&'a self, f: &mut dyn FnMut(&'a Term)) {
         match self {
@@ -230,8 +245,11 @@ impl Formula {
     pub fn substitute(&self, substitution: &Substitution) -> Formula {
         self.map_literals(&mut |literal| match literal {
             Self::Quantified(bound) => {
-                let (name, inner) = beneath(&bound.variable.name, bound.body.free_variables(), substitution);
-                bound.quantifier.bind(super::Variable { name, ..bound.variable }, bound.body.substitute(&inner))
+                // A quantifier asks whether its body is defined, and that must not depend on how a value is written.
+                let values = substitution.iter().map(|(name, value)| (name.clone(), value.unchecked())).collect();
+                let (name, inner) = beneath(&bound.variable.name, bound.body.free_variables(), &values);
+                let (variable, body) = (super::Variable { name, ..bound.variable }, bound.body.substitute(&inner));
+                Self::Quantified(super::Quantified { variable, body, ..**bound }.into())
             }
             _ => literal.map_terms(&mut |term| term.substitute(substitution)),
         })

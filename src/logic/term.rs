@@ -129,6 +129,8 @@ builtins! {
     Mobius "mobius" 1,
     // `bounded(x, c)` is x, and is defined where x >= c. No user writes it: it holds the domain of x^(1/3) or of `d | n`.
     Bounded "bounded" 2,
+    // `unchecked(x)` is x, and counts as defined. Substitution puts it round a term that goes beneath a quantifier.
+    Unchecked "unchecked" 1,
 }
 
 /// An expression that is true or false.
@@ -169,6 +171,8 @@ pub(crate) struct Quantified {
     pub quantifier: Quantifier,
     pub variable: super::Variable,
     pub body: Formula,
+    /// The body says already that it is defined. Only the Lean export makes such a formula, and no notation has it.
+    pub is_guarded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

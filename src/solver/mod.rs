@@ -305,7 +305,10 @@ impl<'t> Prover<'t> {
         let duties = self.context.theory.duties(goal)?;
         let [defined, claim] = [&duties.defined, &duties.claim].map(|duty| duties.hypothesis.implies(duty.clone()));
         // Each is proved apart, so that the search for one is not crowded by the other's atoms.
-        let parts = [self.definedness(&duties.hypothesis, &defined, lemmas)?, self.prove(&claim, lemmas)?];
+        let mut parts = vec![self.definedness(&duties.hypothesis, &defined, lemmas)?, self.prove(&claim, lemmas)?];
+        if duties.exact != Formula::Truth(true) {
+            parts.push(self.definedness(&Formula::Truth(true), &duties.exact, lemmas)?);
+        }
         let last = self.prove(&duties.formula(), &parts)?;
         Ok(self.write(last.line))
     }

@@ -105,7 +105,7 @@ impl Prover<'_> {
     pub fn inline(&self, term: &Term) -> Term {
         match term {
             Term::Apply(call) if let Some(body) = self.context.theory.plain_body(call) => self.inline(&body),
-            Term::Call(crate::logic::Builtin::Bounded, x) => self.inline(&x[0]),
+            Term::Call(crate::logic::Builtin::Bounded | crate::logic::Builtin::Unchecked, x) => self.inline(&x[0]),
             _ => term.map_children(&mut |child| self.inline(child)),
         }
     }

@@ -41,6 +41,8 @@ fn a_theorem_is_stated_with_no_further_hypothesis_or_is_left_out() {
     for source in [
         "prove x = x for real x, 2^x > 1",
         "prove n >= 0 for 4^(n/2) > 1",
+        "prove exists real x: 2^x = 1",
+        "prove n >= 0 for exists k: 4^(k/2) = n",
         "let f(x) = 2^x  prove y = y for real y, f(y) > 1",
         "prove n >= 0 for sum(4^(i/2), i = 0..n) > 1",
         "let f(0) = 1  let f(n+1) = f(n) + 4^(n/2)  prove n >= 0 for f(n) > 1",
@@ -54,6 +56,7 @@ fn a_theorem_is_stated_with_no_further_hypothesis_or_is_left_out() {
         "prove n >= 0 for sum(2^i, i = 0..n) > 3",
         "prove n < 3 for n in 0..5, 2^(n(n+1)/2) < 9",
         "prove x > 5 for real x, 2^x > 1",
+        "prove exists k: 2^k = 8",
     ] {
         let ran = export(source);
         assert_eq!(ran.status, 0, "{source}: {}", ran.err);

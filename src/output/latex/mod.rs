@@ -250,7 +250,7 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
         Builtin::Min | Builtin::Max | Builtin::Gcd => {
             applied(Math::symbol(&format!(r"\{}", function.name()), 3), arguments)
         }
-        Builtin::Bounded => (&arguments[0]).into(),
+        Builtin::Bounded | Builtin::Unchecked => (&arguments[0]).into(),
         Builtin::Root
         | Builtin::Lcm
         | Builtin::Totient

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::glossary::Word;
+use super::quantifiers::{guard, guard_term};
 use super::script::{Expr, Local, apply};
 use super::shape::{all, any, implies, minus, not, plus, times};
 use super::steps::{Line, Replay};
@@ -45,7 +46,7 @@ impl Replay<'_> {
             Axiom::Evaluate(formula) => {
                 return self.evaluated(formula).and_then(|proof| self.given(formula.clone(), proof));
             }
-            Axiom::Witness { .. } => return Err(super::Obstacle::Quantifier),
+            Axiom::Witness { formula, value } => return self.witness(formula, value),
             Axiom::Integer(term) => {
                 let mut leaves = Vec::new();
                 let proof = apply!("integer", whole(term, &mut leaves), self.reflector.values(&leaves)?);
@@ -59,7 +60,7 @@ impl Replay<'_> {
                 let lemma = apply!(&format!("fact_{}", name.replace('-', "_")));
                 (general.substitute(with), lemma.applied_to(self.reflector.values(&values)?))
             }
-            Axiom::Unfold(term @ Term::Series(series)) => {
+            Axiom::Unfold(term @ Term::Series(_)) if let Term::Series(series) = &guard_term(self.theory, term)? => {
                 let Series { fold, low, high, .. } = &**series;
                 let empty = implies(high.below(low), term.equals(fold.unit()));
                 let peeled = term.equals(joined(*fold, series.over(low, minus(high, 1)), series.at(high)));
@@ -89,8 +90,8 @@ impl Replay<'_> {
             }
             Axiom::Unfold(_) | Axiom::Split { .. } => return Err(Obstacle::Unmatched),
             Axiom::Congruence { formula, variable, left, right } => {
-                let there = apply!("Point.set", Local::Point, self.reflector.table.variable(variable), Local::Real);
-                let property = Local::Real.to(self.reflector.holds(formula)?.applied_to([there]));
+                let formula = guard(self.theory, formula)?;
+                let property = self.reflector.property(&formula, variable)?;
                 let proof = apply!("congruence", property, self.reflector.value(left)?, self.reflector.value(right)?);
                 (
                     implies(left.equals(right), formula.replace(variable, left).iff(formula.replace(variable, right))),

@@ -99,7 +99,7 @@ impl<'t> Block<'t> {
     }
 
     pub fn finish(mut self, text: &mut Text) {
-        if !self.grounds.is_empty() {
+        if !self.replay.reflector.formulas.is_empty() {
             self.results.insert(0, Named { name: "table", value: self.replay.reflector.table.written() });
         }
         let binders = self.replay.givens.binders(&mut text.printer(self.replay.glossary()));

@@ -154,8 +154,7 @@ impl Replay<'_> {
     fn call(&mut self, call: &Application) -> Exported<Expr> {
         let (glossary, arguments) = (self.glossary(), [&call.arguments[..], &call.parameters].concat());
         if let (Some(function), None) = (glossary.functions.get(&call.name), self.equation(&call.name)) {
-            return self
-                .calculation(&function.body().substitute(&function.formals.iter().cloned().zip(arguments).collect()));
+            return self.calculation(&function.at(call));
         }
         let callee = glossary.function(&call.name).of_list(arguments.len());
         Ok(apply!("Calculation.call", &callee, self.values_so_far(&call.name, &callee), self.calculations(&arguments)?))
@@ -197,7 +196,7 @@ impl Replay<'_> {
                     _ => exact,
                 }
             }
-            Formula::Quantified(_) => return Err(super::Obstacle::Quantifier),
+            Formula::Quantified(_) => self.search(formula)?,
             Formula::Outcome { game, position, outcome } => {
                 let played = self.calculator.played.get(game).ok_or(Obstacle::Unmatched)?.clone();
                 let decider = apply!(&outcome_name(*outcome).to_lowercase()).applied_to(played);

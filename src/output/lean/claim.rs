@@ -63,7 +63,7 @@ impl Reflector<'_> {
                     apply!("property", predicate, vec![x.expr], self.table.node(prop))
                 }
             }
-            Formula::Quantified(_) => return Err(super::Obstacle::Quantifier),
+            Formula::Quantified(_) => return self.quantified(formula, prop),
             Formula::Outcome { game, position, outcome } => {
                 let position = exprs(&self.terms(position.iter())?);
                 apply!("property", self.table.outcome(game, *outcome), position, self.table.node(prop))

@@ -4,11 +4,13 @@
 
 use num_traits::ToPrimitive;
 
+use super::enumerate::Bounds;
 use super::glossary::Glossary;
+use super::quantifiers::{bounds, guarded, matrix};
 use super::{Exported, Obstacle};
 use crate::algebra::Number;
-use crate::kernel::{Evaluator, Point};
-use crate::logic::{Builtin, Formula, Property, Term};
+use crate::kernel::{Budget, Evaluator, Point, builtin};
+use crate::logic::{Builtin, Formula, Property, Quantified, Quantifier, Term};
 
 /// About half a minute, and 3 GB if it all falls in one declaration.
 const MAX_COST: f64 = 250_000.0;
@@ -31,6 +33,15 @@ fn trial_division(x: &Number) -> f64 {
     f64::from((2..=last).find(|&d| &n % d == 0.into()).unwrap_or(last)) / 3.0
 }
 
+/// Each prime factor is found by a trial division of its own.
+fn factoring(x: &Number) -> f64 {
+    let (mut rest, mut cost) = (x.clone(), 0.0);
+    while let Ok(least) = builtin(Builtin::Primefactor, &[rest.clone()], &mut Budget::new(Budget::KERNEL)) {
+        (cost, rest) = (cost + trial_division(&rest), rest / least);
+    }
+    cost
+}
+
 impl<'a> Forecast<'a> {
     pub fn new(glossary: &'a Glossary) -> Self {
         Self { glossary, total: 0.0, modulus: f64::INFINITY }
@@ -50,6 +61,8 @@ impl<'a> Forecast<'a> {
             Builtin::Bernoulli | Builtin::Faulhaber => 5.0 * size(&x[0]).powi(2),
             Builtin::Digitsum => x[1].bits() as f64 / 4.0,
             Builtin::Primefactor | Builtin::Valuation => trial_division(&x[0]),
+            Builtin::Totient | Builtin::Mobius => 8.0 * x[0].bits() as f64 + factoring(&x[0]),
+            Builtin::Root => 2.0 + x[1].bits() as f64,
             _ => 2.0,
         })
     }
@@ -110,8 +123,23 @@ impl<'a> Forecast<'a> {
             Formula::Or(parts) => parts.iter().try_fold(false, |any, part| Exported::Ok(any || truth(part)?))?,
             Formula::Implies(a, b) => !truth(a)? || truth(b)?,
             Formula::Iff(a, b) => truth(a)? == truth(b)?,
+            Formula::Quantified(_) => self.search(evaluator, &guarded(evaluator.theory, formula)?, point)?,
             _ => self.relation(evaluator, formula, point).and_then(|()| Ok(evaluator.truth(formula, point)?))?,
         })
+    }
+
+    fn search(&mut self, evaluator: &mut Evaluator, bound: &Quantified, point: &Point) -> Exported<bool> {
+        let (Bounds { variable, low, high, .. }, matrix) = (bounds(bound)?, matrix(bound));
+        let (mut value, high) = (Number::from(evaluator.value(&low, point)?.floor()), evaluator.value(&high, point)?);
+        let (is_exists, mut inner) = (bound.quantifier == Quantifier::Exists, point.clone());
+        while value <= high {
+            inner.insert(variable.clone(), value.clone());
+            if self.spend(3.0).and_then(|()| self.formula(evaluator, &matrix, &inner))? == is_exists {
+                return Ok(is_exists);
+            }
+            value = value + Number::one();
+        }
+        Ok(!is_exists)
     }
 
     fn relation(&mut self, evaluator: &mut Evaluator, formula: &Formula, point: &Point) -> Exported<()> {

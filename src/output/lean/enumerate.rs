@@ -15,17 +15,17 @@ const STRETCH: u32 = 100;
 const MAX_POINTS: u32 = 50_000;
 
 /// `low` stands in the relation `above` to the variable, and that in the relation `below` to `high`.
-struct Bounds {
-    variable: Name,
-    low: Term,
-    above: Relation,
-    below: Relation,
-    high: Term,
+pub(super) struct Bounds {
+    pub variable: Name,
+    pub low: Term,
+    pub above: Relation,
+    pub below: Relation,
+    pub high: Term,
 }
 
 impl Bounds {
     /// From the conditions that compare the variable with those that are `known`.
-    fn of(variable: &Variable, range: &Range, known: &Names) -> Option<Self> {
+    pub fn of(variable: &Variable, range: &Range, known: &Names) -> Option<Self> {
         let mut limits = range.limits(variable)?;
         limits.extend((variable.domain == Domain::Natural).then(|| (Relation::Ge, 0.into())));
         limits.retain(|(_, limit)| limit.free_variables().is_subset(known));
@@ -44,7 +44,7 @@ impl Bounds {
         Formula::all([variable.integer()].into_iter().chain(above).chain(below))
     }
 
-    fn formula(&self) -> Formula {
+    pub fn formula(&self) -> Formula {
         let variable = Term::from(&self.variable);
         all([variable.integer(), self.low.compare(self.above, &variable), variable.compare(self.below, &self.high)])
     }

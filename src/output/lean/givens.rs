@@ -91,5 +91,5 @@ fn assumption(theory: &Theory, place: usize) -> Exported<Option<Statement>> {
     let mut premises = Premises::new(theory, range)?;
     premises.assume(&theory.surely(&range.formula())?)?;
     premises.assume(&theory.domain(claim)?)?;
-    Ok(Some(premises.give(claim.clone())))
+    Ok(Some(premises.give(claim.clone())?))
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::names::Identifiers;
+use super::quantifiers::{guard, guard_term};
 use super::script::Expr;
 use super::tidy::Tidier;
 use crate::algebra::Order;
 use crate::kernel::{Limit, Theory, Transition, applied};
-use crate::logic::{Formula, Name, Names, Term};
+use crate::logic::{Application, Formula, Name, Names, Term};
 
 #[derive(Clone)]
 pub(super) struct Glossary {
@@ -55,6 +56,12 @@ pub(super) enum Word<'a> {
 }
 
 impl Function {
+    /// The body, with the arguments of the call for the formals.
+    pub fn at(&self, call: &Application) -> Term {
+        let arguments = call.arguments.iter().chain(&call.parameters).cloned();
+        self.body().substitute(&self.formals.iter().cloned().zip(arguments).collect())
+    }
+
     pub fn body(&self) -> Term {
         let choose = |rest, clause: &Clause| Term::conditional(clause.condition.clone(), clause.value.clone(), rest);
         self.clauses.iter().rev().fold(self.last.clone(), choose)
@@ -74,8 +81,10 @@ impl Glossary {
             glossary.define(theory, name, &|name| name.to_string())?;
         }
         for (name, rules) in problem.games.keys().filter_map(|name| Some((name, theory.rules(name)?))) {
-            let tidy =
-                |step: &Transition| Ok(Transition { legal: Tidier::new(theory).tidy(&step.legal)?, ..step.clone() });
+            let tidy = |step: &Transition| {
+                let target = step.target.iter().map(|x| guard_term(theory, x)).collect::<Result<_, _>>()?;
+                Ok(Transition { legal: Tidier::new(theory).tidy(&guard(theory, &step.legal)?)?, target })
+            };
             let moves = rules.moves.iter().map(tidy).collect::<Result<_, Limit>>()?;
             glossary.games.insert(name.clone(), Game { name: glossary.identifiers.declare(name), moves });
         }
@@ -100,11 +109,12 @@ impl Glossary {
         for (name, member) in members() {
             let (mut clauses, mut last) = (Vec::new(), Term::from(0));
             for case in &member.cases {
+                let value = guard_term(theory, &case.body)?;
                 if case.matches == Formula::Truth(true) {
-                    last = case.body.clone();
+                    last = value;
                     break;
                 }
-                clauses.push(Clause { condition: Tidier::new(theory).tidy(&case.matches)?, value: case.body.clone() });
+                clauses.push(Clause { condition: Tidier::new(theory).tidy(&guard(theory, &case.matches)?)?, value });
             }
             let (sequences, formals, index) = (sequences.clone(), member.formals.clone(), member.index);
             let function =

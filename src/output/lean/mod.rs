@@ -16,6 +16,7 @@ mod names;
 mod normal;
 mod prelude;
 mod print;
+mod quantifiers;
 mod refutation;
 mod remainder;
 mod script;
@@ -66,11 +67,9 @@ pub(crate) enum Obstacle {
     Flawed,
     #[error("its calculation is too long for Lean's kernel")]
     TooLong,
-    #[error("it has a quantifier")]
-    Quantifier,
     #[error("it rests on where a recurrence is undefined, which no formula says")]
     Undefined,
-    #[error("an exponent in its range may be a fraction, and the prelude has no such powers")]
+    #[error("an exponent in its range or beneath a quantifier may be a fraction, and the prelude has no such powers")]
     FractionalPower,
     #[error("it rests on line {0}, which is left out")]
     Cites(usize),
@@ -234,9 +233,10 @@ impl<'p> Session<'p> {
         let mut text = Text { theorems: comment(&format!("Line {}: {words}", finding.line())), ..Text::default() };
         let givens = self.givens.of(&self.theory.setting(statement)).ok_or(Obstacle::TooLong);
         let (theory, glossary, lemmas) = (&self.theory, &self.glossary, &self.lemmas);
-        match givens
-            .and_then(|givens| write(Context { theory, glossary, statement, givens: &givens, lemmas }, &mut text))
-        {
+        match givens.and_then(|givens| {
+            let context = Context { theory, glossary, statement, givens: &givens, lemmas };
+            context.require_whole_powers().and_then(|()| write(context, &mut text))
+        }) {
             Ok(lemma) => {
                 text.theorems.push('\n');
                 self.text.append(text);

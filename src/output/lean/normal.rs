@@ -118,7 +118,12 @@ impl<'t> Reflector<'t> {
             return Ok(known.clone());
         }
         let poly = self.table.normaliser.poly(term)?;
-        let inlined = if let Term::Apply(call) = term { self.table.normaliser.theory.plain_body(call) } else { None };
+        let inlined = match term {
+            Term::Apply(call) if self.table.normaliser.theory.plain_body(call).is_some() => {
+                self.table.glossary.functions.get(&call.name).map(|function| function.at(call))
+            }
+            _ => None,
+        };
         let mut normal = match inlined.or_else(|| plain_term(term)) {
             Some(plain) => Some(self.term(&plain)?).filter(|plain| plain.poly == poly).ok_or(Obstacle::TooLong)?,
             None => self.reflect(term, poly)?,

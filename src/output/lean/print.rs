@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::glossary::{Glossary, Word};
 use super::shape::{builtin_name, natural, plain_formula, plain_term, property_name};
-use crate::logic::{Builtin, Fold, Formula, Name, Outcome, Relation, Term};
+use crate::logic::{Builtin, Domain, Fold, Formula, Name, Outcome, Quantifier, Relation, Term};
 
 /// How tightly a form holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +52,7 @@ fn is_numeric(term: &Term) -> bool {
         Term::Add(parts) | Term::Mul(parts) => parts.iter().all(is_numeric),
         Term::Div(a, b) => is_numeric(a) && is_numeric(b),
         Term::Neg(x) | Term::Pow(x, _) => is_numeric(x),
+        Term::Call(Builtin::Bounded | Builtin::Unchecked, parts) => is_numeric(&parts[0]),
         Term::Call(Builtin::Min | Builtin::Max, parts) => parts.iter().all(is_numeric),
         _ => false,
     }
@@ -126,6 +127,7 @@ impl Printer<'_> {
                 self.uses("power");
                 Piece::new(Power, format!("{} ^ {}", self.term(a, Application), self.term(b, Application)))
             }
+            Term::Call(Builtin::Bounded | Builtin::Unchecked, arguments) => self.of_term(&arguments[0]),
             Term::Call(function @ (Builtin::Min | Builtin::Max), arguments) => {
                 self.uses(builtin_name(*function));
                 self.application(function.name(), arguments.iter())
@@ -178,7 +180,17 @@ impl Printer<'_> {
             Formula::Congruent { .. } => self.of_formula(&plain_formula(formula).expect("it is notation")),
             Formula::In { value, low, high } => self.of_prelude("Between", [value, low, high]),
             Formula::Is(x, property) => self.of_prelude(property_name(*property), [x]),
-            Formula::Quantified(bound) => Piece::new(Atom, bound.quantifier.name().to_owned()),
+            Formula::Quantified(bound) => {
+                let (sign, joint, level) = match bound.quantifier {
+                    Quantifier::Exists => ('∃', " ∧ ", Conjunction),
+                    Quantifier::Forall => ('∀', " → ", Implication),
+                };
+                let kind = (bound.variable.domain != Domain::Real).then(|| bound.variable.formula());
+                let level = if kind.is_none() || matches!(bound.body, Formula::Quantified(_)) { Loose } else { level };
+                let kind = kind.map(|kind| self.formula(&kind, Comparison) + joint).unwrap_or_default();
+                let name = self.variables([&bound.variable.name], "");
+                Piece::new(Loose, format!("{sign} {name} : ℝ, {kind}{}", self.formula(&bound.body, level)))
+            }
             Formula::Outcome { game, position, outcome } => {
                 let game = &self.glossary.games[game].name;
                 Piece::new(Application, format!("{} {game} {}", outcome_name(*outcome), self.list(position)))

@@ -103,7 +103,7 @@ impl Context<'_> {
                 claim.clone()
             }
         };
-        Ok(premises.give(claim))
+        Ok(premises.give(claim)?)
     }
 
     fn fails(

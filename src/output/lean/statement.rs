@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::print::{Level, Printer};
+use super::quantifiers::guard;
 use super::shape::implies;
 use super::tidy::Tidier;
 use crate::kernel::{Limit, Theory};
@@ -22,21 +23,22 @@ pub(super) struct Statement {
 /// The hypotheses of a range: its domains and conditions, and then that the conditions are defined.
 pub(super) struct Premises<'t> {
     variables: Vec<Name>,
-    hypotheses: Vec<Formula>,
+    pub hypotheses: Vec<Formula>,
     tidier: Tidier<'t>,
+    theory: &'t Theory<'t>,
 }
 
 impl<'t> Premises<'t> {
     pub fn new(theory: &'t Theory<'t>, range: &Range) -> Result<Self, Limit> {
         let variables = range.variables.iter().map(|variable| variable.name.clone()).collect();
-        let mut premises = Self { variables, hypotheses: Vec::new(), tidier: Tidier::new(theory) };
+        let mut premises = Self { variables, hypotheses: Vec::new(), tidier: Tidier::new(theory), theory };
         premises.assume(&range.formula())?;
         premises.assume(&theory.guarded(&range.formula())?)?;
         Ok(premises)
     }
 
     pub fn assume(&mut self, formula: &Formula) -> Result<(), Limit> {
-        self.hypotheses.extend(self.tidier.assume(formula)?);
+        self.hypotheses.extend(self.tidier.assume(&guard(self.theory, formula)?)?);
         Ok(())
     }
 
@@ -46,9 +48,10 @@ impl<'t> Premises<'t> {
     }
 
     /// Any further variable of the conclusion is the index of a series or of a recurrence.
-    pub fn give(&self, conclusion: Formula) -> Statement {
+    pub fn give(&self, conclusion: Formula) -> Result<Statement, Limit> {
+        let conclusion = guard(self.theory, &conclusion)?;
         let variables = self.variables.iter().cloned().chain(conclusion.free_variables()).unique().collect();
-        Statement { variables, hypotheses: self.hypotheses.clone(), conclusion }
+        Ok(Statement { variables, hypotheses: self.hypotheses.clone(), conclusion })
     }
 }
 

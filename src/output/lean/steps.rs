@@ -11,6 +11,7 @@ use super::givens::Givens;
 use super::glossary::Glossary;
 use super::logic::refutation;
 use super::normal::Reflector;
+use super::quantifiers::{guard, guard_term};
 use super::script::{Expr, Local, apply};
 use super::shape::{all, any, implies};
 use super::{Exported, Obstacle};
@@ -95,7 +96,9 @@ impl<'t> Replay<'t> {
 
     fn step(&mut self, step: &Step, formulas: &[Formula], proved: &[Done]) -> Exported<Done> {
         let (line, stated) = match step {
-            Step::Obtain { .. } => return Err(super::Obstacle::Quantifier),
+            Step::Obtain { formula, name, conclusion, from } => {
+                (self.obtain(formula, name, conclusion, &proved[*from].line)?, None)
+            }
             Step::Logic { one_of, from } => {
                 let clause = any(one_of.iter().map(|&number| literal(formulas, number)));
                 (self.logic(&clause, &from.iter().map(|&place| &proved[place].line).collect_vec())?, None)
@@ -103,10 +106,11 @@ impl<'t> Replay<'t> {
             Step::Combine(summands) => (self.combine(summands, formulas)?, None),
             Step::Instance { of, with } => {
                 let general = self.logic(&proved[*of].stated, &[&proved[*of].line])?;
-                (self.instance(&general, with)?, None)
+                (self.instance(&general, with)?, Some(proved[*of].stated.substitute(with)))
             }
             Step::Induction { claim, measure, instances, from } => {
-                (self.induction(claim, measure, instances, &proved[*from].line)?, None)
+                let (guarded, measure) = (guard(self.theory, claim)?, guard_term(self.theory, measure)?);
+                (self.induction(&guarded, &measure, instances, &proved[*from].line)?, Some(claim.clone()))
             }
             Step::Strategy { strategy, from } => {
                 let rules = self.theory.rules(&strategy.game).ok_or(Obstacle::Unmatched)?;
@@ -128,7 +132,7 @@ impl<'t> Replay<'t> {
 
     pub fn instance(&mut self, general: &Line, with: &Substitution) -> Exported<Line> {
         let proof = apply!("valid", &general.step, self.reflector.moved(with)?);
-        self.at_each_point(general.formula.substitute(with), proof)
+        self.at_each_point(guard(self.theory, &general.formula)?.substitute(with), proof)
     }
 
     fn combine(&mut self, summands: &[Summand], formulas: &[Formula]) -> Exported<Line> {

@@ -124,7 +124,7 @@ impl<'t> Table<'t> {
             Node::Integer(x) => property(this, "Integer", x),
             Node::Prime(x) => property(this, "Prime", x),
             Node::Square(x) => property(this, "Square", x),
-            Node::Exists(..) => apply!("Entry.all", this.literals(Vec::new())),
+            Node::Exists(depth, body) => apply!("Entry.witnessed", this.atom(Atom::Index(depth)), this.literal(body)),
             Node::Outcome(game, position, outcome) => {
                 apply!("Entry.property", this.outcome(&game, outcome), this.polys(&position))
             }

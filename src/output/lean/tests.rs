@@ -12,8 +12,8 @@ use crate::logic::Substitution;
 /// The saved certificate that uses every rule, and the sample of all else.
 fn sample() -> Export {
     let mut export = Export::default();
-    let saved = engine::audit(include_str!("../../../tests/product/format-1/every-rule.json")).unwrap();
-    let problem = language::parse(include_str!("../../../tests/product/format-1/every-rule.gnomon"));
+    let saved = engine::audit(include_str!("../../../tests/product/format-2/every-rule.json")).unwrap();
+    let problem = language::parse(include_str!("../../../tests/product/format-2/every-rule.gnomon"));
     let mut omissions = export.add("every-rule.gnomon", "Rules", &problem, &saved.accepted().cloned().collect_vec());
     let source = include_str!("../../../tests/product/lean/sample.gnomon");
     let problem = language::parse(source);
@@ -49,7 +49,8 @@ fn the_sample_states_its_theorems_and_uses_every_rule() {
     let shown = sections.filter(|section| section.starts_with("Definitions") || section.starts_with("Theorems"));
     insta::assert_snapshot!(shown.flat_map(str::lines).filter(|line| !line.contains("by_kernel")).join("\n"));
     let rules = "logic combine valid induction strategy settle evaluation Check.every tabulate integer unfold_series \
-                 unfold_choice unfold_clauses split_series congruence legal_move";
+                 unfold_choice unfold_clauses split_series congruence legal_move \
+                 existential universal witness specialise obtain generalise Test.existential Test.universal";
     rules.split_whitespace().for_each(|rule| assert!(export.used.contains(rule), "{rule}"));
     assert!(export.body.contains(".cited ") && export.body.contains("given.assumption"));
 

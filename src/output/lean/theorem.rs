@@ -1,12 +1,13 @@
 //! A proved goal as theorems: that it holds, that it is defined, and that its winning move is legal.
 
 use super::block::{Block, Context, Lemma};
+use super::quantifiers::require_whole_exponents;
 use super::shape::all;
 use super::statement::{Premises, Statement};
 use super::text::Text;
 use super::{Exported, Obstacle};
 use crate::kernel::{Answer, Goal, Move, Proof};
-use crate::logic::{Content, Formula, Name, Term};
+use crate::logic::{Content, Domain, Formula, Name, Term, Variable};
 use crate::solver::{self, Prover};
 
 /// A goal with its proof.
@@ -21,16 +22,31 @@ pub(super) struct Proved<'a> {
 impl Context<'_> {
     pub fn proved(self, name: &str, proved: Proved, text: &mut Text) -> Exported<Option<Lemma>> {
         let (theory, Proved { mut goal, answer, proof, is_cited }) = (self.theory, proved);
+        let content = &theory.problem.statements[self.statement].content;
+        // The kernel's goal is about all real values, but its evaluation tries those of the range.
+        if let (Ok(Content::Find { range, .. }), Proof::Evaluation) = (content, proof) {
+            goal.range = range.clone();
+        }
         let (duties, mut premises) = (theory.duties(&goal)?, Premises::new(theory, &goal.range)?);
         // An evaluation has met every exponent, and would have stopped at a fraction.
         if !matches!(proof, Proof::Evaluation) {
             self.require_whole_exponents(&goal, &duties.hypothesis)?;
         }
-        let content = &theory.problem.statements[self.statement].content;
         let defined = match (content, proof) {
-            // A point at which the condition of a `find` is undefined is no solution.
-            (Ok(Content::Find { claim, .. }), _) if let Formula::Iff(_, listed) = &goal.claim => {
-                goal.claim = premises.tidy(&theory.domain(claim)?)?.and(claim.clone()).iff((**listed).clone());
+            (Ok(Content::Find { claim, range }), _) => {
+                let Some(Formula::Iff(_, listed)) = goal.claim.conjuncts().into_iter().next() else {
+                    return Err(Obstacle::Unmatched);
+                };
+                // A point at which the condition of a `find` is undefined is no solution.
+                let mut defined = match proof {
+                    Proof::Evaluation => theory.surely(claim)?.conjuncts(),
+                    _ => theory.guarded(claim)?.conjuncts(),
+                };
+                defined.truncate(defined.len() - claim.conjuncts().len());
+                let mut solves = Premises::new(theory, range)?;
+                let defined = solves.tidy(&Formula::all(defined))?.and(claim.clone());
+                let parts = [solves.hypotheses.split_off(premises.hypotheses.len()), defined.conjuncts()].concat();
+                goal.claim = if parts.len() > 1 { all(parts) } else { Formula::all(parts) }.iff((*listed).clone());
                 Formula::Truth(true)
             }
             // That a recurrence is defined everywhere is more than an evaluation shows.
@@ -41,7 +57,7 @@ impl Context<'_> {
         };
         let mut block = Block::new(self, name);
         block.establish(&goal, &defined, proof)?;
-        let mut statement = premises.give(goal.claim.clone());
+        let mut statement = premises.give(goal.claim.clone())?;
         if let (Ok(Content::Solve { game, position }), Answer::Position { best_move: Some(best), .. }) =
             (content, answer)
         {
@@ -52,12 +68,30 @@ impl Context<'_> {
             block.state(name, "claim", &statement, text)?;
         }
         if defined != Formula::Truth(true) {
-            block.state(&format!("{name}.defined"), "defined", &premises.give(defined), text)?;
+            block.state(&format!("{name}.defined"), "defined", &premises.give(defined)?, text)?;
         }
         let cited = duties.hypothesis.implies(duties.claim);
         let lemma = is_cited.then(|| block.conclude("cited", &statement.variables, cited)).transpose()?;
         block.finish(text);
         Ok(lemma)
+    }
+
+    /// Looks beneath the quantifiers of the statement, and of all that is assumed or defined before it.
+    pub fn require_whole_powers(self) -> Exported<()> {
+        let (problem, context) = (self.theory.problem, solver::Context::alone(self.theory, self.statement));
+        for &place in self.givens.assumptions.keys().chain([&self.statement]) {
+            let Ok(mut content) = problem.statements[place].content.clone() else { continue };
+            let range = content.range_mut().cloned().unwrap_or_default();
+            require_whole_exponents(context, &content.formula(), &range.variables)?;
+        }
+        let functions = problem.definitions.iter().filter(|(_, own)| own.clauses[0].statement < self.statement);
+        for function in functions.filter_map(|(name, _)| self.theory.function(name)) {
+            let reals = function.formals.iter().map(|name| Variable { name: name.clone(), domain: Domain::Real });
+            let cases = function.cases.iter().map(|case| case.matches.and(case.body.integer()));
+            require_whole_exponents(context, &Formula::all(cases), &reals.collect::<Vec<_>>())?;
+        }
+        let mut games = problem.games.values().filter(|game| game.statement < self.statement);
+        games.try_for_each(|game| require_whole_exponents(context, &game.formula(), &[]))
     }
 
     /// Lean's powers mean something else at a fractional exponent, so the range there would not be the user's.
