@@ -312,8 +312,9 @@ fn definedness_and_residues_agree_with_evaluation() {
         for arguments in itertools::repeat_n(&pool, function.arity()).multi_cartesian_product() {
             let call = Term::call(function, arguments.into_iter().cloned());
             let value = evaluator.value(&call, &Point::new());
-            let guarded = theory.guarded(&call.equals(&call)).unwrap();
-            assert_eq!(evaluator.truth(&guarded, &Point::new()), Ok(value.is_ok()), "{call}");
+            let (domain, is_defined) =
+                (theory.domain(&call.integer()).unwrap(), !matches!(value, Err(Failure::Undefined(_))));
+            assert_eq!(evaluator.truth(&domain, &Point::new()), Ok(is_defined), "{call}");
             if let Some(value) = value.ok().and_then(|value| value.to_integer()) {
                 let residue =
                     evaluator.value(&Term::call(crate::logic::Builtin::Mod, [call.clone(), 7.into()]), &Point::new());

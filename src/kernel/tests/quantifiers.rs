@@ -19,7 +19,7 @@ fn truth(source: &str, formula: &str) -> Result<bool, Failure> {
 
 #[test]
 fn normal_forms_identify_only_the_same_quantifier() {
-    let is_same = |a: &str, b: &str| yields("", &[&format!("{a} iff {b}")], vec![]);
+    let is_same = |a: &str, b: &str| yields("", &[&format!("{a} implies {b}")], vec![]);
     assert!(is_same("exists[natural k: n = 2*k]", "exists[natural j: j + j = n]"));
     assert!(is_same("forall[real x: x > y]", "not[exists[real x: x <= y]]"));
     for (a, b) in [
@@ -198,8 +198,8 @@ fn no_definition_game_or_assumption_has_a_recurrence_beneath_a_quantifier() {
         ("let f(0) = 0\nlet f(n + 1) = if(exists n in 0..9: f(n) = 0, 1, 0)", false),
         ("game G(n) { move n - k for k >= 1, (exists j in 1..k: j^2 = k) }", true),
         ("game G(n) { move n - k for k >= 1, (exists j in 1..k: a(j) = k) }", false),
-        ("sequence b\nassume exists k: b(k) = 1", true),
-        ("sequence b\nassume exists k: b(k) = a(k)", false),
+        ("real sequence b\nassume exists k: b(k) = 1", true),
+        ("real sequence b\nassume exists k: b(k) = a(k)", false),
     ] {
         let problem = parse(&format!("{BROKEN}\n{statement}"));
         let theory = Theory::new(&problem);

@@ -5,7 +5,7 @@ use proptest::strategy::Strategy;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::logic::{Builtin, Series, Substitution};
+use crate::logic::{Builtin, Domain, Quantified, Quantifier, Series, Substitution, Variable};
 
 fn terms() -> impl Strategy<Value = Term> {
     let leaves = ["0", "1", "2", "-1", "1/2", "phi", "x", "y", "x", "y"].map(testing::term).to_vec();
@@ -83,5 +83,24 @@ proptest! {
                 prop_assert_eq!(value, &normal, "{}", term);
             }
         }
+    }
+
+    #[test]
+    fn a_quantifier_evaluates_as_its_witnesses_say(term in terms(), x in terms(), is_exists: bool) {
+        let problem = parse("");
+        let theory = Theory::new(&problem);
+        let truth = |formula: &Formula, point: &Point| Evaluator::new(&theory, budget()).truth(formula, point);
+        let (within, body) = (testing::formula("y in -1..2"), term.below(1));
+        let (quantifier, body) =
+            if is_exists { (Quantifier::Exists, within.and(body)) } else { (Quantifier::Forall, within.implies(body)) };
+        let variable = Variable { name: "y".into(), domain: Domain::Integer };
+        let bound = Quantified { quantifier, variable, body, is_guarded: false };
+        let outer: Point = [("x".into(), Number::zero()), ("y".into(), 3.into())].into();
+        let written = truth(&bound.witnessed().replace(&"x".into(), &x), &outer);
+        let Ok(x) = Evaluator::new(&theory, budget()).value(&x, &outer) else { return Ok(()) };
+        let point = Point::from([("x".into(), x)]);
+        let witnesses = Formula::any((-2..4).map(|y| theory.witness(&bound, &y.into()).unwrap()));
+        let values = [written, truth(&bound.witnessed(), &point), truth(&witnesses, &point)];
+        prop_assert!(values.iter().flatten().all_equal(), "{:?} for {}", values, bound.witnessed());
     }
 }
