@@ -53,6 +53,7 @@ mod order;
 mod poly;
 mod quotient;
 mod rational;
+mod real_roots;
 mod special;
 #[cfg(test)]
 mod tests;
@@ -64,4 +65,5 @@ pub(crate) use order::{Order, Ordered};
 pub(crate) use poly::{Monomial, Poly, Var};
 pub(crate) use quotient::Quotient;
 pub(crate) use rational::{Rational, gcd, square_root};
+pub(crate) use real_roots::{RealRoot, Univariate, simplest_between};
 pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_mod, power_sum, product};

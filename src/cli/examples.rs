@@ -31,6 +31,7 @@ const EXAMPLES: &[Example] = examples![
     "olympiad-valuations",
     "power-sums",
     "race-to-100",
+    "real-numbers",
     "recurrences",
     "school-algebra",
     "sequences",

@@ -437,6 +437,9 @@ impl Finding {
                 };
                 Assertion::Sentence(prose![claim, outcome], range)
             }
+            (Some(Content::Find { claim, range }), Some(Answer::Where(Formula::Truth(true)))) => {
+                Assertion::Sentence(prose![claim, " always holds"], range)
+            }
             (Some(Content::Find { claim, range }), Some(Answer::Where(condition))) => {
                 Assertion::Sentence(prose![claim, " exactly when ", condition], range)
             }

@@ -7,6 +7,7 @@ use crate::methods::games;
 use crate::methods::inequalities;
 use crate::methods::number_theory::divisibility;
 use crate::methods::number_theory::valuations;
+use crate::methods::reals;
 use crate::methods::recurrences;
 use crate::methods::sequences::{self, Breadth};
 use crate::methods::sums;
@@ -49,6 +50,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
         rule("a witness", Decide, QUANTIFIERS, witnesses::find),
         rule("given remainders", Routine, NUMBERS, divisibility::from_remainders),
+        rule("roots and ranges", Decide, NUMBERS, reals::prove_first),
         rule("solving", Routine, NUMBERS, solver::solving::by_solving),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
@@ -64,6 +66,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a quotient", Routine, NUMBERS, divisibility::routinely),
         rule("induction on an equation", Induct, NUMBERS, induction::equation::prove),
         rule("binomial sums", Decide, NUMBERS, binomial::prove_sum),
+        rule("powers of the sides", Decide, NUMBERS, reals::raising::prove),
         rule("signs", Routine, NUMBERS, inequalities::by_algebra),
         rule("estimates", Induct, NUMBERS, inequalities::by_induction),
         rule("sums in closed form", Decide, NUMBERS, sums::prove),
@@ -73,6 +76,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("creative telescoping", Decide, NUMBERS, zeilberger::prove),
         // The rest can spend seconds on a false claim, so more points come first.
         rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
+        rule("a table of signs", Decide, NUMBERS, reals::prove_curved),
         rule("a premise", Safe, &[Subject::Numbers, Subject::Sequences], connectives::implication),
         rule("both parts", Safe, NOT_GAMES, connectives::conjunction),
         rule("a little algebra", Routine, NUMBERS, solver::by_little_algebra),
@@ -92,6 +96,7 @@ pub(super) static METHODS: Methods = Methods {
             &[Subject::Sequences, Subject::Games, Subject::Quantifiers],
             solver::by_algebra,
         ),
+        explaining(rule("any table of signs", Decide, NUMBERS, reals::prove)),
         rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
         rule("earlier statements", Routine, NUMBERS, induction::corollary),
         rule("term by term", Routine, NOT_GAMES, series::prove),
@@ -185,6 +190,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         Content::Compute(term) => vec![
             method("valuations", |context| valuations::compute(context, term)).silent(),
             method("evaluation", |context| evaluate::short_term(context, term)).silent(),
+            method("roots", |context| reals::compute(context, term)),
             method("remainders", |context| far_terms::by_closed_forms(context, term)).silent(),
             method("closed forms", |context| sums::compute(context, term)).silent(),
             method("evaluation", |context| evaluate::long_term(context, term)),

@@ -164,6 +164,9 @@ impl Task<'_, '_> {
             });
             match found.map(|solution| self.certify(content, solution)) {
                 Ok(Ok(settlement)) => return Conclusion::Settled(Box::new(settlement)),
+                Err(GaveUp::Invalid(fault)) if matches!(content, Content::Find { .. }) => {
+                    return Conclusion::Error(self.diagnostic(fault, "the solutions cannot be given"));
+                }
                 Err(GaveUp::Invalid(fault)) => return Conclusion::Error(self.diagnostic(fault, "this has no answer")),
                 _ if self.solver.is_out_of_time() => {
                     reasons.push(OUT_OF_TIME.to_owned());
@@ -172,7 +175,7 @@ impl Task<'_, '_> {
                 Ok(Err(rejection)) if rejection.is_limit() => limit = limit.or(Some(rejection.to_string())),
                 Ok(Err(rejection)) => reasons.push(format!("the kernel rejected what the search found: {rejection}")),
                 Err(reason @ GaveUp::Limit(..)) => limit = limit.or(Some(reason.to_string())),
-                Err(reason) => reasons.extend(method.explains.then(|| reason.to_string())),
+                Err(reason) => reasons.extend(Some(reason.to_string()).filter(|x| method.explains && !x.is_empty())),
             }
         }
         if let (Content::Prove { claim, range, .. }, None) = (content, &limit)

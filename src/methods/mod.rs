@@ -3,6 +3,7 @@
 pub(crate) mod games;
 pub(crate) mod inequalities;
 pub(crate) mod number_theory;
+pub(crate) mod reals;
 pub(crate) mod recurrences;
 pub(crate) mod sequences;
 pub(crate) mod sums;

@@ -3,13 +3,61 @@
 use super::record::{Inference, LineId, Multiple};
 use super::{Effort, Lemma, Prover, Search, unless_stuck};
 use crate::algebra::Poly;
+use crate::kernel::Prop;
 use crate::logic::{Formula, Name, Relation, Term};
 
 /// Steps from which a conclusion will follow with no case split. Only the kernel checks that it does.
 #[derive(Default)]
 pub(crate) struct Deduction(Vec<LineId>);
 
+/// A multiple of a product of polynomials, each of which is supposed to stand in some relation to 0.
+#[derive(Clone)]
+pub(crate) struct Product(Multiple);
+
+impl Product {
+    /// The polynomial itself. The relation is `=`, `!=`, `>` or `>=`, and must be true of a constant.
+    pub fn of(prover: &mut Prover, poly: &Poly, relation: Relation) -> Self {
+        if poly.degree() == 0 {
+            return Self(Multiple { times: poly.clone(), of: Vec::new() });
+        }
+        // The normal form of an equation has a positive leading coefficient.
+        let is_turned = matches!(relation, Relation::Eq | Relation::Ne) && poly.leading_coefficient().sign().is_lt();
+        let of = vec![prover.normaliser.compare(poly.clone(), relation)];
+        Self(Multiple { times: Poly::from(if is_turned { -1 } else { 1 }), of })
+    }
+
+    pub fn scaled(self, by: &Poly) -> Self {
+        Self(Multiple { times: self.0.times * by, of: self.0.of })
+    }
+
+    pub fn times(mut self, other: &Self) -> Self {
+        self.0.of.extend(&other.0.of);
+        self.scaled(&other.0.times)
+    }
+
+    pub fn pow(&self, exponent: u32) -> Self {
+        Self(Multiple { times: self.0.times.pow(exponent), of: self.0.of.repeat(exponent as usize) })
+    }
+}
+
 impl Deduction {
+    pub fn include(&mut self, other: &Self) {
+        self.0.extend(&other.0);
+    }
+
+    /// The products add up to a constant that cannot have their sign, so one of their suppositions is false.
+    pub fn absurd(&mut self, prover: &mut Prover, sum: Vec<Product>) {
+        let multiples = sum.into_iter().map(|product| product.0).filter(|multiple| !multiple.times.is_zero());
+        self.0.push(prover.record(Inference::Combine(multiples.collect())));
+    }
+
+    /// One step in place of these, which says that one of the propositions holds.
+    pub fn clause(mut self, prover: &mut Prover, one_of: Vec<Prop>) -> Self {
+        self.0.sort_unstable();
+        self.0.dedup();
+        Self(vec![prover.record(Inference::Logic { one_of, from: self.0 })])
+    }
+
     pub fn cite(&mut self, lemma: &Lemma) {
         self.0.push(lemma.line);
     }
@@ -17,16 +65,11 @@ impl Deduction {
     /// The product of `factors` equals the sum of the products `[multiplier, zero]`.
     /// So if each `zero` is 0, one of the factors is.
     pub fn combine(&mut self, prover: &mut Prover, factors: &[Poly], sum: &[[Poly; 2]]) {
-        // The normal form of an equation has a positive leading coefficient.
-        let sign = |poly: &Poly| Poly::from(if poly.leading_coefficient().sign().is_lt() { -1 } else { 1 });
-        let times = factors.iter().fold(Poly::from(-1), |times, factor| times * sign(factor));
-        let of = factors.iter().map(|factor| prover.normaliser.compare(factor.clone(), Relation::Ne)).collect();
-        let mut multiples = vec![Multiple { times, of }];
-        for [multiplier, zero] in sum.iter().filter(|[_, zero]| !zero.is_zero()) {
-            let of = vec![prover.normaliser.compare(zero.clone(), Relation::Eq)];
-            multiples.push(Multiple { times: multiplier * sign(zero), of });
-        }
-        self.0.push(prover.record(Inference::Combine(multiples)));
+        let start = Product::of(prover, &Poly::from(-1), Relation::Ne);
+        let mut products = vec![factors.iter().fold(start, |all, x| all.times(&Product::of(prover, x, Relation::Ne)))];
+        products
+            .extend(sum.iter().map(|[multiplier, zero]| Product::of(prover, zero, Relation::Eq).scaled(multiplier)));
+        self.absurd(prover, products);
     }
 
     pub fn conclude(mut self, prover: &mut Prover, formula: Formula) -> Search<Lemma> {

@@ -36,7 +36,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use by_algebra::{by_algebra, by_little_algebra, ring_identity};
 pub(crate) use context::{Context, Methods, Phase, Rule, Solver, Stop, Subject};
-pub(crate) use deduction::{Deduction, letter};
+pub(crate) use deduction::{Deduction, Product, letter};
 pub(crate) use effort::{Effort, unless_stuck};
 pub(crate) use multiple::Multiple;
 use record::{Inference, LineId};

@@ -50,6 +50,13 @@ pub(crate) fn briefly(context: Context, goal: &Goal) -> Search<Solution> {
     scan.conclude(found)
 }
 
+/// Tries one point.
+pub(crate) fn at(context: Context, goal: &Goal, point: &Point) -> Search<Solution> {
+    let mut scan = Scan::new(context, goal);
+    let found = (scan.test_at(point) == Trial::Fails).then(|| point.clone());
+    scan.conclude(found)
+}
+
 /// Whether a guess is true at some point, and false at none of the first few or of the landmarks.
 pub(crate) fn survives(context: Context, goal: &Goal) -> bool {
     let mut scan = Scan::new(context, goal);

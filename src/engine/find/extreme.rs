@@ -4,6 +4,7 @@ use super::exactly::{check, finish};
 use super::guess::{by_samples, by_solving, never};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Extreme, Formula, Term, fresh_name};
+use crate::methods::reals;
 use crate::solver::rules::quantifiers::within_reach;
 use crate::solver::samples::{Sampler, Trial};
 use crate::solver::working::{Block, prose};
@@ -24,7 +25,10 @@ fn candidate(context: Context, question: &Goal, extreme: Extreme) -> Search<Opti
     }
     let (mut values, toward) =
         (Vec::new(), if extreme == Extreme::Least { std::cmp::Ordering::Less } else { std::cmp::Ordering::Greater });
-    match by_solving(context, question).or_else(|_| by_samples(context, question))? {
+    match by_solving(context, question)
+        .or_else(|_| reals::guess(context, question))
+        .or_else(|_| by_samples(context, question))?
+    {
         Answer::Solutions(all) => values = all.concat(),
         Answer::Where(condition) => {
             condition.for_terms(&mut |x| values.extend(x.free_variables().is_empty().then(|| x.clone())))

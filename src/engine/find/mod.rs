@@ -9,6 +9,7 @@ mod guess;
 use super::methods::{Method, method};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Range};
+use crate::methods::reals;
 use crate::solver::Context;
 
 pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> Vec<Method<'a>> {
@@ -24,6 +25,7 @@ pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> V
         each("evaluation", finite::briefly).silent(),
         each("solving", |context, question| exactly::prove(context, question, guess::by_solving(context, question)?))
             .silent(),
+        each("a table of signs", reals::find),
         each("evaluation", finite::at_length).silent(),
         each("samples", |context, question| exactly::prove(context, question, guess::by_samples(context, question)?)),
     ]

@@ -72,7 +72,7 @@ fn square_root(square: &Poly) -> Result<Poly, Unsolved> {
 }
 
 /// Kronecker's method: a factor's values at 0, 1 and -1 divide those of the polynomial.
-fn split_off_quadratic(polynomial: &Poly) -> Option<(Poly, Poly)> {
+pub(crate) fn split_off_quadratic(polynomial: &Poly) -> Option<(Poly, Poly)> {
     let whole = polynomial.primitive();
     let divisors = |value: &Poly| {
         let size = value.to_i64()?.checked_abs().filter(|&size| size <= MAX_DIVIDEND)?;

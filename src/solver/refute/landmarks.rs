@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::roots::{common_roots, convergents, real_roots, simplest_between};
-use crate::algebra::{Monomial, Number, Poly, Var};
+use super::roots::{common_roots, convergents, real_roots};
+use crate::algebra::{Monomial, Number, Poly, Var, simplest_between};
 use crate::kernel::{Goal, Point, Signed};
 use crate::logic::{Builtin, Domain, Formula, Name, Property, Relation, Substitution, Term};
 use crate::solver::tableau::simplex::Simplex;

@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::algebra::{Number, Poly, Rational, Var};
+use crate::algebra::{Number, Poly, RealRoot, Univariate, Var};
+use crate::kernel::Budget;
 
 /// Roots are located to within 2 to the minus this.
 const PRECISION: u32 = 40;
-
-fn value(poly: &Poly, x: Var, at: &Number) -> Number {
-    poly.coefficients_in(x).iter().rev().fold(Number::zero(), |value, c| value * at + c.constant_term())
-}
+/// What telling apart the roots of one factor may take.
+const STEPS: u64 = 5_000_000;
 
 /// The real roots, ascending: exact for factors of degree 1 and 2, and otherwise close.
 pub(super) fn real_roots(poly: &Poly, x: Var) -> Vec<Number> {
@@ -24,46 +23,20 @@ pub(super) fn real_roots(poly: &Poly, x: Var) -> Vec<Number> {
             {
                 [-&root, root].map(|root| (root - b) / (a + a)).into()
             }
-            _ => sign_changes(&factor.base, x),
+            _ => approximate_roots(&factor.base),
         }
     });
     roots.sorted().collect()
 }
 
-/// Between two turning points there is at most one, which bisection finds.
-fn sign_changes(poly: &Poly, x: Var) -> Vec<Number> {
-    if poly.degree() == 0 {
-        return Vec::new();
-    }
-    let lead = poly.leading_coefficient();
-    let reach = poly.terms().iter().fold(Number::one(), |sum, (_, c)| sum + Number::from((c / &lead).abs().floor()));
-    let ends = [vec![-&reach], sign_changes(&poly.derivative(x), x), vec![reach]].concat();
-    let (sign, two) = (|at: &Number| value(poly, x, at).sign(), Number::from(2));
-    let width = two.pow(PRECISION).inverse();
-    let crossings = ends.into_iter().tuple_windows().filter(|(low, high)| sign(low) != sign(high));
-    let bisect = |(mut low, mut high): (Number, Number)| {
-        let start = sign(&low);
-        while &high - &low > width {
-            let middle = (&low + &high) / &two;
-            if sign(&middle) == start { low = middle } else { high = middle }
-        }
-        low
+fn approximate_roots(squarefree: &Poly) -> Vec<Number> {
+    let mut budget = Budget::new(STEPS);
+    let roots = Univariate::from(squarefree).real_roots(|steps| budget.spend(steps)).unwrap_or_default();
+    let approximate = |mut root: RealRoot| {
+        root.narrow(PRECISION);
+        root.low
     };
-    crossings.map(bisect).collect()
-}
-
-/// The fraction of least denominator strictly between two numbers, the lesser first.
-pub(super) fn simplest_between(low: &Number, high: &Number) -> Number {
-    let whole = Number::from(low.floor());
-    let next = &whole + Number::one();
-    if next < *high {
-        next
-    } else if whole == *low {
-        let denominator = (high - low).inverse().floor() + Rational::ONE;
-        whole + Number::from(denominator.inverse())
-    } else {
-        &whole + simplest_between(&(high - &whole).inverse(), &(low - &whole).inverse()).inverse()
-    }
+    roots.into_iter().map(approximate).collect()
 }
 
 /// The numerators and denominators of the convergents of a continued fraction.
@@ -94,7 +67,7 @@ pub(super) fn common_roots(f: &Poly, g: &Poly, x: Var) -> Option<Vec<Number>> {
         (a, b) = (b, if a.is_zero() { a } else { a.primitive() });
     }
     let root = (b.degree() == 1).then(|| -(b.constant_term() / b.leading_coefficient()))?;
-    let [f, g] = [f, g].map(|poly| Some(value(poly, x, &root).as_rational()?.numerator()));
+    let [f, g] = [f, g].map(|poly| Some(Univariate::from(poly).at(&root).as_rational()?.numerator()));
     let (mut rest, root) = (crate::algebra::gcd(&f?, &g?), root.as_rational()?);
     let mut moduli = Vec::new();
     for divisor in 2..TRIAL_DIVISORS {

@@ -88,6 +88,9 @@ impl Tableau<'_, '_> {
                 (Atom::Call(f @ (Builtin::Floor | Builtin::Abs | Builtin::Sqrt), _), [x]) => {
                     self.add_fact(f.name(), [("x", x.clone())], next)?;
                 }
+                (Atom::Call(Builtin::Root, _), [n, x]) => {
+                    self.add_fact("root", [("n", n.clone()), ("x", x.clone())], next)?;
+                }
                 (Atom::Power { base, exponent }, _) => self.power(&base.clone(), &exponent.clone(), generation)?,
                 (Atom::Call(f @ (Builtin::Factorial | Builtin::Harmonic | Builtin::Fib | Builtin::Lucas), _), [n]) => {
                     self.add_fact(f.name(), [("n", n.clone())], generation)?;
@@ -165,6 +168,7 @@ impl Tableau<'_, '_> {
             self.relate_families(&active)?;
             self.apply_rules()?;
         }
+        self.relate_roots()?;
         self.peel_series()?;
         if self.branch.len() == before {
             self.substitute_in_atoms()?;

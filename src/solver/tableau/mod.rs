@@ -7,6 +7,7 @@ pub(super) mod instantiate;
 mod lattice;
 mod powers;
 mod products;
+mod roots;
 mod side_conditions;
 pub(super) mod simplex;
 mod split;
