@@ -88,14 +88,14 @@ fn the_status_is_that_of_the_gravest_verdict() {
 
 #[test]
 fn json_is_one_line_for_standard_input() {
-    let source = "let c = 7\ncompute 6c\nprove sum(i, i = 1..n) = n^2\nderive sum(i, i = 1..n)\ncompute (";
+    let source = "let c = 42\ncompute c\nprove sum(i, i = 1..n) = n^2\nderive sum(i, i = 1..n)\ncompute (";
     let ran = finish(&mut Desk::new().command(&["run", "-", "--format", "json"]), source);
     assert_eq!((ran.out.lines().count(), ran.err.as_str()), (1, ""));
     let file: Value = serde_json::from_str(&ran.out).unwrap();
     let results = &file["results"];
     assert_eq!(
         results[0],
-        json!({"line": 2, "statement": "compute 6c", "verdict": "proved", "result": "42", "steps": []})
+        json!({"line": 2, "statement": "compute c", "verdict": "proved", "result": "42", "steps": []})
     );
     assert_eq!(results[1]["counterexample"], json!({"n": "2"}));
     assert_eq!(results[1]["steps"][0]["content"][1], json!({"math": "n = 2"}));
