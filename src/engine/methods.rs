@@ -4,7 +4,7 @@ use super::{evaluate, far_terms, find};
 use crate::kernel::Goal;
 use crate::logic::Content;
 use crate::methods::games;
-use crate::methods::inequalities;
+use crate::methods::inequalities::{self, several};
 use crate::methods::number_theory::divisibility;
 use crate::methods::number_theory::valuations;
 use crate::methods::reals;
@@ -51,6 +51,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a witness", Decide, QUANTIFIERS, witnesses::find),
         rule("given remainders", Routine, NUMBERS, divisibility::from_remainders),
         rule("roots and ranges", Decide, NUMBERS, reals::prove_first),
+        rule("classical inequalities", Decide, NUMBERS, several::briefly),
         rule("solving", Routine, NUMBERS, solver::solving::by_solving),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
@@ -77,6 +78,8 @@ pub(super) static METHODS: Methods = Methods {
         // The rest can spend seconds on a false claim, so more points come first.
         rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
         rule("a table of signs", Decide, NUMBERS, reals::prove_curved),
+        rule("the case of equality", Decide, NUMBERS, several::by_strictness),
+        rule("sums of squares", Decide, NUMBERS, several::thoroughly),
         rule("a premise", Safe, &[Subject::Numbers, Subject::Sequences], connectives::implication),
         rule("both parts", Safe, NOT_GAMES, connectives::conjunction),
         rule("a little algebra", Routine, NUMBERS, solver::by_little_algebra),

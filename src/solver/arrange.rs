@@ -5,6 +5,18 @@ use crate::algebra::{Number, Poly};
 use crate::kernel::{Node, Prop, Sign};
 use crate::logic::{Formula, Relation, Term};
 
+impl Sign {
+    /// How a quantity of this sign compares with 0.
+    pub fn relation(self) -> Relation {
+        match self {
+            Self::Zero => Relation::Eq,
+            Self::Positive => Relation::Gt,
+            Self::NonNegative => Relation::Ge,
+            Self::NonZero | Self::Unknown => Relation::Ne,
+        }
+    }
+}
+
 impl Prover<'_> {
     /// `poly` compared with 0, with its unknowns on the left and its number on the right.
     pub fn collected(&self, poly: &Poly, relation: Relation) -> Formula {
@@ -35,15 +47,7 @@ impl Prover<'_> {
     /// A formula that says the same as `prop`.
     pub fn arranged_prop(&self, prop: Prop) -> Formula {
         let positive = match (self.signed(prop), self.normaliser.node(prop)) {
-            (Some(signed), _) => {
-                let relation = match signed.sign {
-                    Sign::Zero => Relation::Eq,
-                    Sign::Positive => Relation::Gt,
-                    Sign::NonNegative => Relation::Ge,
-                    Sign::NonZero | Sign::Unknown => Relation::Ne,
-                };
-                return self.arranged(&signed.poly, relation);
-            }
+            (Some(signed), _) => return self.arranged(&signed.poly, signed.sign.relation()),
             (_, Node::Integer(poly)) => self.over_denominator(poly).integer(),
             _ => return self.formula(prop),
         };

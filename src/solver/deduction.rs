@@ -1,9 +1,9 @@
 //! A proof that its author spells out, for algebra that needs no search.
 
 use super::record::{Inference, LineId, Multiple};
-use super::{Effort, Lemma, Prover, Search, unless_stuck};
+use super::{Effort, GaveUp, Lemma, Prover, Search, unless_stuck};
 use crate::algebra::Poly;
-use crate::kernel::Prop;
+use crate::kernel::{Prop, Sign, Signed};
 use crate::logic::{Formula, Name, Relation, Term};
 
 /// Steps from which a conclusion will follow with no case split. Only the kernel checks that it does.
@@ -98,9 +98,51 @@ impl Prover<'_> {
 
     /// The same for a law that is written in `letter(0)`, `letter(1)` and so on.
     pub fn law_in_letters(&mut self, law: &Formula, values: &[&Term]) -> Search<Lemma> {
-        let general = self.laws.get(law).cloned().map_or_else(|| self.prove(law, &[]), Ok)?;
+        self.law_from(law, values, |prover| prover.prove(law, &[]))
+    }
+
+    /// The same for a law with a proof of its own.
+    pub fn law_from(
+        &mut self,
+        law: &Formula,
+        values: &[&Term],
+        prove: impl FnOnce(&mut Self) -> Search<Lemma>,
+    ) -> Search<Lemma> {
+        let general = self.laws.get(law).cloned().map_or_else(|| prove(self), Ok)?;
         self.laws.insert(law.clone(), general.clone());
         self.instance(&general, &values.iter().enumerate().map(|(place, &x)| (letter(place), x.clone())).collect())
+    }
+
+    /// That the signs cannot all hold, since the sum of the products, each with its multiplier, would be absurd.
+    pub fn absurd(&mut self, products: Vec<(Poly, Vec<Signed>)>) -> Search<Lemma> {
+        let (mut multiples, mut parts, mut total) = (Vec::new(), Vec::new(), Sign::Zero);
+        for (mut times, factors) in products {
+            let (mut of, mut product, mut sign) = (Vec::new(), times.clone(), Sign::Positive);
+            for factor in factors {
+                product = self.normaliser.multiply(&product, &factor.poly)?;
+                if let Some(constant) = factor.poly.as_constant() {
+                    times = times.scale(&constant);
+                    continue;
+                }
+                // The normal form of an equation has a positive leading coefficient.
+                if matches!(factor.sign, Sign::Zero | Sign::NonZero) && factor.poly.leading_coefficient().sign().is_lt()
+                {
+                    times = -times;
+                }
+                sign = sign.times(factor.sign);
+                of.push(self.normaliser.compare(factor.poly, factor.sign.relation()));
+            }
+            if !times.is_zero() {
+                total = total.plus(sign.times(Signed::multiplier(times.clone()).sign));
+                parts.push(product);
+                multiples.push(Multiple { times, of });
+            }
+        }
+        if !(Signed { poly: parts.into_iter().sum(), sign: total }).is_absurd() {
+            return Err(GaveUp::stuck("the signs do not settle it"));
+        }
+        let line = self.record(Inference::Combine(multiples));
+        self.lemma_at(line)
     }
 
     /// Whether `given` is seen to imply `formula`.

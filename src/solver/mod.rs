@@ -6,6 +6,7 @@ mod arrange;
 mod background;
 
 mod by_algebra;
+pub(crate) mod cone;
 mod context;
 mod deduction;
 mod display;

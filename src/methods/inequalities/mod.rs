@@ -8,6 +8,7 @@ mod lower;
 mod plan;
 mod reindex;
 mod roots;
+pub(crate) mod several;
 mod signs;
 mod step;
 mod strengthen;

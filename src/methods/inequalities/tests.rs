@@ -56,6 +56,38 @@ proptest! {
         prop_assert_eq!(is_proved(&source), b * b <= 4 * a * c);
     }
 
+    /// A symmetric cubic is least, for numbers that are not negative, at (1, 0, 0), (1, 1, 0) or (1, 1, 1).
+    #[test]
+    fn a_symmetric_cubic_is_settled_by_its_values(p in 0..4i64, q in -3..3i64, slack in -1..2i64) {
+        let r = slack - 3 * p - 6 * q;
+        let value = |[a, b, c]: [i64; 3]| {
+            p * (a * a * a + b * b * b + c * c * c) + q * (a * b * (a + b) + b * c * (b + c) + c * a * (c + a)) + r * a * b * c
+        };
+        let holds = (0..125).all(|n| value([n % 5, n / 5 % 5, n / 25]) >= 0);
+        let cubic = format!("{p}(a^3 + b^3 + c^3) + ({q})(a*b*(a + b) + b*c*(b + c) + c*a*(c + a)) + ({r})*a*b*c");
+        prop_assert_eq!(is_proved(&format!("prove {cubic} >= 0 for real a, b, c, a >= 0, b >= 0, c >= 0")), holds);
+    }
+
+    #[test]
+    fn a_weighted_mean_is_sharp(weights in [1..4i64, 1..4i64, 1..3i64]) {
+        let ([i, j, k], n) = (weights, weights.iter().sum::<i64>());
+        let claim = |bound| {
+            format!("prove {i}a^{n} + {j}b^{n} + {k}c^{n} >= {bound}a^{i}*b^{j}*c^{k} for real a, b, c, a > 0, b > 0, c > 0")
+        };
+        prop_assert!(is_proved(&claim(n)));
+        prop_assert!(!is_proved(&claim(n + 1)));
+    }
+
+    /// The squares vanish where both variables are 1.
+    #[test]
+    fn hidden_squares_are_found(rows in proptest::array::uniform3(proptest::array::uniform4(-2..3i64))) {
+        let square = |[p, q, r, s]: [i64; 4]| format!("(({p})(x^2 - 1) + ({q})(x*y - 1) + ({r})(y^2 - x) + ({s})(y - 1))^2");
+        let sum = rows.map(square).join(" + ") + " + (x - 1)^2 + (x^2 - y)^2 + (x*y - y^2)^2";
+        let claim = |relation| format!("prove {sum} {relation} 0 for real x, y");
+        prop_assert!(is_proved(&claim(">=")));
+        prop_assert!(!is_proved(&claim(">")));
+    }
+
     #[test]
     fn a_sum_of_distances_reaches_its_least_value(count in 2..12i64, offset in -5..6i64) {
         let least = (-40..40).map(|x: i64| (1..=count).map(|k| (x - 2 * k + offset).abs()).sum::<i64>()).min().unwrap();

@@ -290,14 +290,7 @@ impl<'p, 't> Tableau<'p, 't> {
     }
 
     pub fn comparison(&mut self, poly: Poly, sign: Sign) -> Prop {
-        use crate::logic::Relation::{Eq, Ge, Gt, Ne};
-        let relation = match sign {
-            Sign::Zero => Eq,
-            Sign::Positive => Gt,
-            Sign::NonNegative => Ge,
-            Sign::NonZero | Sign::Unknown => Ne,
-        };
-        self.prover.normaliser.compare(poly, relation)
+        self.prover.normaliser.compare(poly, sign.relation())
     }
 
     /// Records an absurd combination. Those of its comparisons that are on the branch are its causes.

@@ -1,10 +1,14 @@
 //! Completing the square, in any number of variables.
 
+mod gram;
+mod semidefinite;
+
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
 use crate::algebra::{Monomial, Number, Order, Poly};
+pub(crate) use gram::{Root, sum_of_squares};
 
 const MAX_TERMS: usize = 40;
 const MAX_BASIS: usize = 30;
