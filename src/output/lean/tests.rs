@@ -5,15 +5,16 @@ use std::process::Command;
 use super::block::{Block, Context};
 use super::*;
 use crate::engine::{self, DEFAULT_TIMEOUT};
-use crate::kernel::{Axiom, FACTS};
+use crate::kernel::{Axiom, Certificate, FACTS};
 use crate::language;
 use crate::logic::Substitution;
 
 /// The saved certificate that uses every rule, and the sample of all else.
 fn sample() -> Export {
     let mut export = Export::default();
-    let saved = engine::audit(include_str!("../../../tests/product/format-2/every-rule.json")).unwrap();
-    let problem = language::parse(include_str!("../../../tests/product/format-2/every-rule.gnomon"));
+    let saved = include_str!("../../../tests/product/format-2/every-rule.json");
+    let problem = Problem::from_exact(&serde_json::from_str::<Certificate>(saved).unwrap().source).unwrap();
+    let saved = engine::audit(saved).unwrap();
     let mut omissions = export.add("every-rule.gnomon", "Rules", &problem, &saved.accepted().cloned().collect_vec());
     let source = include_str!("../../../tests/product/lean/sample.gnomon");
     let problem = language::parse(source);
