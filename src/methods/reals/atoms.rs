@@ -86,6 +86,12 @@ impl Radical {
         poly.variables().into_iter().rev().find_map(|var| Self::of(prover, var))
     }
 
+    /// The one to work on: any that is raised to its order, and otherwise the outermost.
+    pub fn next(prover: &Prover, poly: &Poly) -> Option<Self> {
+        let all = poly.variables().into_iter().filter_map(|var| Self::of(prover, var));
+        all.max_by_key(|radical| poly.degree_in(radical.var) >= radical.order)
+    }
+
     pub fn fact(&self, prover: &mut Prover) -> Search<Lemma> {
         let x = ("x", prover.term(&self.radicand));
         match prover.atom(self.var) {

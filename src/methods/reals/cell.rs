@@ -97,7 +97,7 @@ impl<'a, 't> Cell<'a, 't> {
         }
         self.prover.normaliser.budget.spend(200 + 40 * poly.terms().len() as u64)?;
         let is_other = |var: &Var| Some(*var) != self.axis.x && Radical::of(self.prover, *var).is_none();
-        let sign = match (poly.variables().into_iter().rfind(is_other), Radical::outermost(self.prover, poly)) {
+        let sign = match (poly.variables().into_iter().rfind(is_other), Radical::next(self.prover, poly)) {
             _ if !is_algebraic(self.prover, poly, self.axis.x) => None,
             (Some(var), _) => self.without(poly, var)?,
             (None, Some(radical)) => self.without_root(poly, &radical)?,
