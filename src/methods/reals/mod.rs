@@ -24,7 +24,7 @@ use atoms::{Radical, is_algebraic, radicals};
 use axis::{Axis, Finding, decide};
 use simplify::{Simplifier, as_root};
 
-const STEPS: u64 = 40_000_000;
+const STEPS: u64 = 25_000_000;
 /// How many stretches between one integer and the next may be ruled out.
 const MAX_GAPS: usize = 40;
 

@@ -1,5 +1,6 @@
 //! The working: factors and a table of signs for a variable, and powers or decimal bounds for numbers.
 
+mod definite;
 mod numbers;
 mod powers;
 mod signs;

@@ -6,35 +6,27 @@ use itertools::Itertools;
 
 use super::super::atoms::{atoms, is_algebraic, is_closed, radicals, reduced};
 use super::super::axis::{Axis, decide};
-use super::super::cell::size;
-use super::super::definite::{Span, Summand};
 use super::super::forms::runs;
 use super::powers::remove_roots;
 use super::{differences, line};
-use crate::algebra::{Factor, Number, Ordered, Poly, RealRoot, Univariate, Var};
-use crate::kernel::{Goal, Limit};
+use crate::algebra::{Factor, Ordered, Poly, Var};
+use crate::kernel::Goal;
 use crate::logic::{Domain, Formula, Term, Variable};
-use crate::solver::squares::complete_squares;
-use crate::solver::tidy::times;
-use crate::solver::working::{Block, Derivation, Line, Prose, bracketed, prose};
+use crate::solver::working::{Block, Derivation, Line, Prose, prose};
 use crate::solver::{Prover, Search};
 
-/// The most pieces, and the highest degree, for which a polynomial is shown to be a sum of positive terms.
-const MAX_PIECES: usize = 4;
-const MAX_DEGREE: u32 = 12;
-
-struct Account<'a, 't> {
-    prover: &'a mut Prover<'t>,
-    x: Var,
+pub(super) struct Account<'a, 't> {
+    pub prover: &'a mut Prover<'t>,
+    pub x: Var,
     /// The conditions that speak of `x` alone.
     conditions: Formula,
     /// The linear conditions, outside which nothing need be said.
-    scope: Formula,
+    pub scope: Formula,
     /// What the table gives the sign of.
     columns: Vec<Term>,
     /// The signs that have been stated in words.
-    shown: Vec<Formula>,
-    working: Derivation,
+    pub shown: Vec<Formula>,
+    pub working: Derivation,
 }
 
 pub(in super::super) fn claim(prover: &mut Prover, variable: &Variable, x: Var, goal: &Goal) -> Search<Derivation> {
@@ -113,7 +105,7 @@ impl<'a, 't> Account<'a, 't> {
             .is_ok_and(|polys| polys.iter().all(|poly| is_algebraic(self.prover, poly, Some(self.x))))
     }
 
-    fn line(&mut self, given: &Formula, formula: &Formula) -> Search<Line> {
+    pub fn line(&mut self, given: &Formula, formula: &Formula) -> Search<Line> {
         line(self.prover, Some(self.x), given, formula)
     }
 
@@ -186,79 +178,6 @@ impl<'a, 't> Account<'a, 't> {
             }
         }
         Ok(())
-    }
-
-    /// The least interval with rational ends that holds the scope.
-    fn span(&mut self) -> Search<Span> {
-        let mut axis = Axis::new(Some(self.x));
-        let findings = axis.examine(self.prover, &self.scope)?;
-        let cells = findings.iter().positions(|finding| finding.truth == Some(true)).minmax().into_option();
-        let mut end = |place: usize| {
-            let root = (place < axis.roots.len()).then(|| axis.exact(self.prover, place))??;
-            root.as_rational().map(Number::from)
-        };
-        let low = cells.and_then(|(first, _)| end(first.checked_sub(1)? / 2));
-        Ok(Span { high: cells.and_then(|(_, last)| end(last / 2)).filter(|high| Some(high) != low.as_ref()), low })
-    }
-
-    /// Shows why a factor keeps its sign throughout the scope, if it does.
-    fn definite(&mut self, factor: &Poly) -> Search<bool> {
-        let (span, poly) = (self.span()?, Univariate::from(factor));
-        let roots = poly.real_roots::<Limit>(|steps| self.prover.normaliser.budget.spend(steps))?;
-        let is_beyond =
-            |end: &Option<Number>, side, root: &RealRoot| end.as_ref().is_some_and(|end| root.compare(end) == side);
-        if !roots.iter().all(|x| is_beyond(&span.low, Ordering::Less, x) || is_beyond(&span.high, Ordering::Greater, x))
-        {
-            return Ok(false);
-        }
-        let positive =
-            size(factor, poly.at(span.low.as_ref().or(span.high.as_ref()).unwrap_or(&Number::zero())).sign());
-        let (term, always) = (self.prover.term(&positive), Formula::Truth(true));
-        let scope = if roots.is_empty() { always.clone() } else { self.scope.clone() };
-        let conclusion = self.line(&scope, &term.above(0))?;
-        self.shown.push(term.above(0));
-        if let Some(sum) = complete_squares(&positive).filter(|_| roots.is_empty()) {
-            let squares = sum.squares.iter().map(|x| times((&x.weight).into(), self.prover.term(&x.root).pow(2)));
-            let form = Term::add_all(squares.chain([(&sum.constant).into()]).collect_vec());
-            let why = if sum.constant.is_zero() { ", as these squares are never 0 together" } else { "" };
-            let since = if form == term {
-                prose!["Here "]
-            } else {
-                prose!["Since ", self.line(&always, &term.equals(form))?, ", we have "]
-            };
-            self.working.push(Block::Paragraph(prose![since, conclusion, why, "."]));
-            return Ok(true);
-        }
-        let pieces = span.pieces(self.prover, &positive)?;
-        let mut shown = Vec::new();
-        for (piece, summands) in &pieces {
-            let x = self.prover.atom_term(self.x);
-            let [above, below] = piece.distances(self.x).map(|distance| self.prover.term(&distance));
-            let power = |base: &Term, k: u32| if k == 0 { 1.into() } else { base.pow(i64::from(k)) };
-            let product = |s: &Summand| times((&s.weight).into(), power(&above, s.above) * power(&below, s.below));
-            let sum =
-                if let [only] = &summands[..] { product(only) } else { bracketed(summands.iter().rev().map(product)) };
-            let place = match (&piece.low, &piece.high) {
-                (Some(low), None) => x.at_least(low),
-                (low, high) => Formula::all(
-                    low.iter().map(|low| Term::from(low).at_most(&x)).chain(high.iter().map(|high| x.at_most(high))),
-                ),
-            };
-            let form = if sum == term { prose![&term] } else { prose![self.line(&always, &term.equals(sum))?] };
-            shown.push(Block::Paragraph(prose!["For ", place, ", no term of ", form, " is negative."]));
-        }
-        if pieces.len() > MAX_PIECES || factor.degree() > MAX_DEGREE {
-            let count = pieces.len();
-            let summary = prose![
-                format!("On each of {count} intervals, "),
-                &term,
-                " is a sum of products of the distances to the ends."
-            ];
-            shown = vec![Block::Paragraph(summary), Block::Routine(shown)];
-        }
-        self.working.extend(shown);
-        self.working.push(Block::Paragraph(prose!["The terms are never all 0, so ", conclusion, "."]));
-        Ok(true)
     }
 
     fn table(&mut self) -> Search<()> {
