@@ -10,8 +10,8 @@ use super::Review;
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::logic::{
-    Content, Diagnostic, Exercise, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution, Term,
-    prove_text, sequences_text, statement_text, written_name,
+    Content, Diagnostic, Exercise, Extreme, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution,
+    Term, prove_text, sequences_text, statement_text, written_name,
 };
 use crate::methods::games::position_range;
 use crate::solver::matching::cited;
@@ -172,6 +172,11 @@ impl Conclusion {
     }
 }
 
+/// A claim that more words follow. The body of a quantifier would seem to take them in.
+fn enclosed(claim: &Formula) -> Prose {
+    if claim.has_quantifier() { prose!["(", claim, ")"] } else { prose![claim] }
+}
+
 /// What a verdict is about: the statement as it was read, with its answer filled in.
 pub(crate) enum Assertion<'a> {
     Claim(&'a Formula, &'a Range),
@@ -188,6 +193,13 @@ pub(crate) enum Assertion<'a> {
     Term(&'a Term, Option<&'a Range>),
     /// Who wins a game, or what solves a condition.
     Sentence(Prose, &'a Range),
+    /// The least or greatest solution of a condition, if there is one.
+    Extreme {
+        extreme: Extreme,
+        condition: &'a Formula,
+        range: &'a Range,
+        value: Option<&'a Term>,
+    },
     /// A statement that only its own words describe.
     Words(String),
 }
@@ -201,6 +213,7 @@ pub struct Finding {
     pub(crate) content: Option<Content>,
     pub(crate) conclusion: Conclusion,
     pub(crate) row: Option<Row>,
+    pub(super) extreme: Option<Extreme>,
     /// The game's own name for each variable of a `solve`.
     pub(super) own_names: Substitution,
     /// The positions that a `solve` speaks of.
@@ -216,7 +229,7 @@ impl Finding {
     /// The finding on a statement that nothing has settled yet.
     pub(crate) fn open(source: &str, theory: &Theory, place: usize) -> Self {
         let problem = theory.problem;
-        let Statement { span, line, content, row, exercise, .. } = problem.statements[place].clone();
+        let Statement { span, line, content, row, exercise, extreme, .. } = problem.statements[place].clone();
         let conclusion = match &content {
             Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. }) => {
                 Conclusion::Defined
@@ -241,6 +254,7 @@ impl Finding {
             content: content.ok(),
             conclusion,
             row,
+            extreme,
             own_names,
             positions,
             given: given(theory, place),
@@ -261,7 +275,20 @@ impl Finding {
     pub(crate) fn of_file(line: usize, message: String) -> Self {
         let conclusion = Conclusion::Error(Diagnostic::new(message));
         let (span, restated, content, row, own_names, positions, given, exercise, title) = Default::default();
-        Self { line, span, restated, content, conclusion, row, own_names, positions, given, exercise, title }
+        Self {
+            line,
+            span,
+            restated,
+            content,
+            conclusion,
+            row,
+            extreme: None,
+            own_names,
+            positions,
+            given,
+            exercise,
+            title,
+        }
     }
 
     /// The line on which the statement starts, counted from 1.
@@ -428,6 +455,12 @@ impl Finding {
                 let advice = target.map(|target| prose![": move to ", Term::called(game, target)]);
                 Assertion::Sentence(prose![is(game, position, *outcome), advice.unwrap_or_default()], &self.positions)
             }
+            (Some(Content::Find { claim, range }), Some(Answer::Solutions(solutions)))
+                if let Some(extreme) = self.extreme =>
+            {
+                let value = solutions.iter().flatten().next();
+                Assertion::Extreme { extreme, condition: Extreme::condition(claim), range, value }
+            }
             (Some(Content::Find { claim, range }), Some(Answer::Solutions(solutions))) => {
                 let unknowns = Prose::tuple(range.variables.iter().map(|variable| Term::from(&variable.name)));
                 let listed = Prose::joined(solutions.iter().map(|values| Prose::tuple(values.iter().cloned())), ", ");
@@ -435,13 +468,18 @@ impl Finding {
                     true => prose![" never holds"],
                     false => prose![" exactly when ", unknowns, " = ", listed],
                 };
-                Assertion::Sentence(prose![claim, outcome], range)
+                Assertion::Sentence(prose![enclosed(claim), outcome], range)
             }
             (Some(Content::Find { claim, range }), Some(Answer::Where(Formula::Truth(true)))) => {
                 Assertion::Sentence(prose![claim, " always holds"], range)
             }
             (Some(Content::Find { claim, range }), Some(Answer::Where(condition))) => {
-                Assertion::Sentence(prose![claim, " exactly when ", condition], range)
+                let outcome = match condition {
+                    Formula::Truth(true) => prose![" holds"],
+                    Formula::Truth(false) => prose![" never holds"],
+                    _ => prose![" exactly when ", condition],
+                };
+                Assertion::Sentence(prose![enclosed(claim), outcome], range)
             }
             (Some(Content::Prove { claim, range, .. }), _) => Assertion::Claim(claim, range),
             (Some(Content::Derive { term, range, .. }), Some(Answer::Equals(form))) => {

@@ -7,7 +7,10 @@ use super::finding::positions;
 use super::{Conclusion, DEFAULT_TIMEOUT, Task, Verdict, after, evaluate, solver_for};
 use crate::kernel::{Answer, Goal, Theory};
 use crate::language::by_numerator;
-use crate::logic::{Content, Diagnostic, Domain, Formula, Name, Names, Problem, Range, Statement, Substitution, Term};
+use crate::logic::{
+    Content, Diagnostic, Domain, Formula, Name, Names, Problem, Range, Relation, Statement, Substitution, Term,
+    Variable,
+};
 use crate::solver::{Context, refute};
 
 fn with_reals(range: &Range, names: &Names) -> Range {
@@ -40,6 +43,9 @@ impl Task<'_, '_> {
     /// The statement as it is meant, and what became of it.
     pub(super) fn conclude(&mut self, source: &str, written: &Content) -> (Content, Conclusion) {
         let Statement { doubtful, row, .. } = &self.theory.problem.statements[self.statement];
+        if let Some(fault) = self.unknowns_without_kind(written, doubtful) {
+            return (written.clone(), Conclusion::Error(fault));
+        }
         let content = self.with_fractions(written);
         let mut wider = content.clone();
         let Some(range) =
@@ -75,6 +81,26 @@ impl Task<'_, '_> {
                 fault.help(format!("declare `real {names}` or `natural {names}` after `for`")).upgradable(),
             ),
         )
+    }
+
+    /// Only a finite range says that an unknown such as x is whole.
+    fn unknowns_without_kind(&self, content: &Content, doubtful: &Names) -> Option<Diagnostic> {
+        let Content::Find { range, .. } = content else { return None };
+        let mut bounded = Names::new();
+        let is_bounded = |variable: &Variable, bounded: &Names| {
+            range.limits(variable).into_iter().flatten().any(|(relation, limit)| {
+                matches!(relation, Relation::Lt | Relation::Le | Relation::Eq)
+                    && limit.free_variables().is_subset(bounded)
+            })
+        };
+        while let Some(next) = range.variables.iter().find(|x| !bounded.contains(&x.name) && is_bounded(x, &bounded)) {
+            bounded.insert(next.name.clone());
+        }
+        let names = doubtful.difference(&bounded).join(", ");
+        (!names.is_empty()).then(|| {
+            self.diagnostic(format!("it is not said whether {names} may be any real number"), "an unknown has no kind")
+                .help(format!("declare `real {names}`, `integer {names}` or `natural {names}` after `for`"))
+        })
     }
 
     /// Runs `work` with a share of the steps that are left.

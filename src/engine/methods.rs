@@ -60,6 +60,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("unrelated parts", Safe, NUMBERS, connectives::unrelated_parts),
         rule("guarded cases", Safe, NOT_GAMES, connectives::guarded_cases),
         // One class of claims each.
+        rule("unrolling", Decide, SEQUENCES, sequences::unroll),
         explaining(rule("assumptions", Induct, SEQUENCES, sequences::prove)),
         explaining(rule("strategies", Decide, GAMES, games::prove)),
         rule("valuations", Decide, NUMBERS, valuations::prove),

@@ -46,7 +46,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// One that stands inside a term.
+    /// One that stands inside a term or a quantifier.
     pub fn inner_condition(&mut self, expr: &Expr<'a>) -> Resolved<Formula> {
         let was_in_claim = std::mem::take(&mut self.is_in_claim);
         let condition = self.formula(expr);

@@ -99,6 +99,9 @@ pub(super) fn unreadable(source: &str, statement: Span, error: &Error<Rule>) -> 
     if at == 0 {
         return not_among(Word { text: found, span }, "the start of a statement", &STATEMENTS);
     }
+    if let Some(fault) = unfinished_binder(statement, before, found) {
+        return fault;
+    }
     let (wanted, advice) = expectation(expected);
     if found.is_empty() {
         let word = before.bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
@@ -114,6 +117,24 @@ pub(super) fn unreadable(source: &str, statement: Span, error: &Error<Rule>) -> 
     Diagnostic::new(format!("expected {wanted}, but found {shown}"))
         .label(span, "not expected here")
         .help(remedy(before.trim_end(), found).unwrap_or(advice))
+}
+
+pub(super) fn no_body(span: Span) -> Diagnostic {
+    Diagnostic::new("a quantifier needs its variables, and then a colon and a condition")
+        .label(span, "not complete")
+        .help("write it like `exists integer k: n = 2k` or `forall k in 1..n: k <= n`")
+}
+
+/// The error, if reading stopped among the variables of an `exists`, or where the body of a quantifier should start.
+fn unfinished_binder(statement: Span, before: &str, found: &str) -> Option<Diagnostic> {
+    let words = ["exists", "there exist", "∃", "forall", "∀"];
+    let (start, word) = words.into_iter().filter_map(|word| Some((before.rfind(word)?, word))).max()?;
+    let rest = before[start..].trim_end();
+    let is_unfinished = match [":", "such that", " with "].into_iter().find_map(|sign| rest.split_once(sign)) {
+        Some((_, body)) => body.is_empty() && ["", "for", ")", ","].contains(&found),
+        None => words[..3].contains(&word) && !rest.contains(['#', '=']),
+    };
+    is_unfinished.then(|| no_body(Span { start: statement.start + start, end: statement.start + start + rest.len() }))
 }
 
 fn first_token(text: &str) -> &str {

@@ -169,7 +169,7 @@ impl<'a> Resolver<'a> {
             let readings = [format!("({before}{divisor})*{following}"), format!("{before}({divisor}*{following})")];
             return Err(ambiguous(self.source, whole.to(next), readings));
         }
-        // Euler's function and the Fibonacci polynomials are not built in, and must not pass for products.
+        // Euler's function and the Fibonacci polynomials must not pass for products.
         if let ([Factor { core: Core::Plain(head), .. }], Core::Plain(Expr { shape: Shape::Group(inner), .. })) =
             (left, right[0].core)
             && touches
@@ -179,9 +179,11 @@ impl<'a> Resolver<'a> {
                 || (matches!(head.shape, Shape::Name("phi")) && self.text(head.span) != "phi"))
         {
             let head = self.text(head.span);
-            return Err(Diagnostic::new(format!("`{head}` is a number, not a function"))
+            let fault = Diagnostic::new(format!("`{head}` is a number, not a function"))
                 .label(last.span.to(next), "looks like a call")
-                .help(format!("for a product, write `{head}*{following}`")));
+                .help(format!("for a product, write `{head}*{following}`"));
+            let is_phi = matches!(value, Some(Term::Call(Builtin::Phi, _)));
+            return Err(if is_phi { fault.help(format!("Euler's function is `totient{following}`")) } else { fault });
         }
         let has_constant_base =
             || matches!(value, Some(Term::Pow(base, _)) if !base.contains(|term| matches!(term, Term::Variable(_))));

@@ -26,7 +26,7 @@ impl<'a> Resolver<'a> {
                 this.binder(*word)?;
                 this.bound.push(word.text);
             }
-            let (limits, body) = (this.limits(&binder.variables)?, this.formula(body)?);
+            let (limits, body) = (this.limits(&binder.variables)?, this.inner_condition(body)?);
             this.bound.truncate(outer);
             this.bind_all(binder, &limits, body)
         })
@@ -53,10 +53,9 @@ impl<'a> Resolver<'a> {
                         theirs.splice(..0, limit.replace(&name, Term::variable(sharer.word.text)).conjuncts());
                     }
                 }
-                if is_apart && sharers.is_empty() {
-                    let (kinds, text) = (["real", "integer"], self.text(written.span));
-                    let fault = ambiguous(self.source, written.span, kinds.map(|kind| format!("{kind} {text}")));
-                    return Err(fault.help("`a..b` holds only integers; for real bounds write `a <= x <= b`"));
+                if let (Formula::In { low, high, .. }, true) = (&limit, is_apart && sharers.is_empty()) {
+                    let readings = [format!("real {low} <= {name} <= {high}"), format!("integer {limit}")];
+                    return Err(ambiguous(self.source, written.span, readings).help("`a..b` holds only integers"));
                 }
                 own = limit.conjuncts();
             }

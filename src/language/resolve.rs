@@ -324,9 +324,7 @@ impl<'a> Resolver<'a> {
     fn unknown_name(&self, word: Word) -> Diagnostic {
         let name = excerpt(word.text);
         if ["exists", "exist", "there", "some"].iter().any(|opening| opening.eq_ignore_ascii_case(&name)) {
-            return Diagnostic::new("a quantifier needs its variables, and then a colon and a condition")
-                .label(word.span, "not complete")
-                .help("write it like `exists k: n = 2k` or `n = 2k for some integer k`");
+            return mistakes::no_body(word.span);
         }
         let help = self.suggestion(word.text).unwrap_or_else(|| match name.as_bytes() {
             [a, b] if b.is_ascii_alphabetic() => {

@@ -29,10 +29,21 @@ pub(crate) fn terms() -> BoxedStrategy<Term> {
     let terms = leaves.prop_recursive(4, 24, 3, |inner| {
         let pair = (inner.clone(), inner.clone());
         let power = |(base, exponent): (Term, Term)| match exponent.as_rational() {
-            Some(half) if half == Rational::from(2).inverse() => Term::call(Builtin::Sqrt, [base]),
+            Some(fraction) if !fraction.is_integer() => base.to_fraction(&fraction),
             _ => Term::Pow(base.into(), exponent.into()),
         };
-        let call = |function: Builtin, (a, b)| Term::call(function, [a, b].into_iter().take(function.arity()));
+        let call = |function: Builtin, (a, b)| match function {
+            Builtin::Bounded | Builtin::Unchecked => a,
+            _ => Term::call(function, [a, b].into_iter().take(function.arity())),
+        };
+        let filtered = |(fold, term, (a, b), is_over_divisors): (Fold, Term, (Term, Term), bool)| {
+            let (index, d) = (Name::from("d"), Term::variable("d"));
+            let (condition, high) = match is_over_divisors {
+                true => (Formula::Divides(d.clone(), b.clone()).and(d.below(a)), b.bounded_below(1)),
+                false => (d.below(a), b),
+            };
+            Series { fold, body: Term::conditional(condition, term, fold.unit()), index, low: 1.into(), high }.into()
+        };
         let series = (select(&[Fold::Sum, Fold::Product][..]), inner.clone(), names(), pair.clone());
         prop_oneof![
             3 => vec(inner.clone(), 2..4).prop_map(|terms| Term::Add(terms.into())),
@@ -44,6 +55,7 @@ pub(crate) fn terms() -> BoxedStrategy<Term> {
             1 => (select(Builtin::ALL), pair.clone()).prop_map(move |(f, xs)| call(f, xs)),
             1 => vec(inner.clone(), 1..3).prop_map(|xs| apply(if xs.len() == 1 { "f" } else { "tri" }, xs)),
             1 => series.prop_map(|(fold, body, index, (low, high))| Series { fold, body, index, low, high }.into()),
+            1 => (select(&[Fold::Sum, Fold::Product][..]), inner.clone(), pair.clone(), any::<bool>()).prop_map(filtered),
             1 => (pair.clone(), pair).prop_map(|((a, b), (c, d))| Term::conditional(a.equals(b), c, d)),
         ]
     });
@@ -68,8 +80,24 @@ fn formulas() -> impl Strategy<Value = Formula> {
             outcome: Outcome::Losing
         }),
     ];
-    leaves.prop_recursive(3, 8, 3, |inner| {
+    let bind = |(quantifier, domain, is_between, body): (Quantifier, Domain, bool, Formula)| {
+        let (name, k) = (Name::from("k"), Term::variable("k"));
+        // Under a quantifier, a congruence between fractions is read as another formula.
+        let body = body.map_literals(&mut |literal| match literal {
+            Formula::Congruent { left, right, .. } => left.equals(right),
+            _ => literal.clone(),
+        });
+        let (body, limit) = (body.or(k.above(0)), Formula::In { value: k, low: 1.into(), high: Term::variable("n") });
+        let body = match (is_between, quantifier) {
+            (false, _) => body,
+            (true, Quantifier::Exists) => limit.and(body),
+            (true, Quantifier::Forall) => limit.implies(body),
+        };
+        quantifier.bind(Variable { name, domain }, body)
+    };
+    leaves.prop_recursive(3, 8, 3, move |inner| {
         prop_oneof![
+            (select(&Quantifier::ALL[..]), select(&Domain::ALL[..]), any::<bool>(), inner.clone()).prop_map(bind),
             inner.clone().prop_map(|p| Formula::Not(p.into())),
             vec(inner.clone(), 2..4).prop_map(|parts| Formula::And(parts.into())),
             vec(inner.clone(), 2..4).prop_map(|parts| Formula::Or(parts.into())),
@@ -117,8 +145,7 @@ proptest! {
     }
 }
 
-const WORDS: &str =
-    "let prove derive game solve find f x y xy 2 0.5 ( ) ( ) { } , .. ^ - / ! = != | # \n for mod sum é :";
+const WORDS: &str = "let prove derive game solve find f x y xy 2 0.5 ( ) ( ) { } , .. ^ - / ! = != | # \n for mod sum é : exists forall count";
 
 /// Each statement as it was read, or its error's message.
 fn reading(source: &str) -> Vec<String> {
@@ -144,6 +171,10 @@ fn textbook_notation_is_printed_as_it_is_written() {
         "let u(n + 2) = u(n) + t for real t",
         "game Race(t, s) {\n  positions s >= 1\n  over when t = 9\n  move (t + k, s) for 1 <= k <= s\n  misere\n}",
         "solve Race(t, 10)",
+        "prove exists natural a, b: n = 3a + 5b for natural n, n >= 8",
+        "prove (forall k in 1..n: not exists integer x, real y: x*y = k) for natural n",
+        "find least n: n! > 10^n for natural n",
+        "derive count(k = 1..n, 3 | k) + sum(d, d | n, d is odd) + 2n^(2/3) for natural n",
     ];
     assert_eq!(reading(&statements.join("\n")), statements);
 }
@@ -208,6 +239,7 @@ fn nesting_is_limited_but_length_is_not() {
         ("if(1 < 2 or 1 < 2 and 1 < ", ", 1, 2)"),
         ("not ", ""),
         ("true implies ", ""),
+        ("exists k: k < 1 or ", ""),
     ];
     for (before, after) in nests {
         let source = |depth| format!("prove {}1{} = 1", before.repeat(depth), after.repeat(depth));

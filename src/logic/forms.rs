@@ -17,6 +17,11 @@ impl Term {
         }
     }
 
+    /// The term with no `bounded` anywhere in it.
+    pub fn without_bounds(&self) -> Term {
+        self.unbounded().map_children(&mut Term::without_bounds)
+    }
+
     /// The power with an exponent that is not whole.
     pub fn to_fraction(&self, exponent: &Rational) -> Term {
         let root = match Term::from(exponent.denominator()) {

@@ -160,9 +160,7 @@ fn working(finding: &Finding, numbers: &Numbers) -> Derivation {
         Conclusion::Defined | Conclusion::Faulted(_) | Conclusion::Error(_) => Vec::new(),
     };
     for (claim, range) in finding.corrections() {
-        let range = super::headline::range_in_words(range);
-        let gap = if range.0.is_empty() { "" } else { " " };
-        blocks.push(Block::Paragraph(prose!["This is true, and proved: ", claim, gap, range, "."]));
+        blocks.push(Block::Paragraph(prose!["This is true, and proved: ", super::headline::stated(claim, range), "."]));
     }
     let place = |line| match numbers.get(&line).map(Vec::as_slice) {
         Some([name]) => name.clone(),

@@ -20,6 +20,17 @@ pub(crate) struct Headline {
 impl Headline {
     pub(super) fn of(finding: &Finding) -> Self {
         let (claim, range) = match finding.assertion() {
+            Assertion::Claim(claim, range) if claim.has_quantifier() => (stated(claim, range), None),
+            Assertion::Extreme { extreme, condition, range, value } => {
+                let (unknown, name) = (unknown_in_words(range, condition), extreme.name());
+                match value {
+                    Some(value) if condition.has_quantifier() || condition.to_string().contains(" is ") => {
+                        (prose![value, format!(" is the {name} "), unknown], None)
+                    }
+                    Some(value) => (prose![format!("the {name} "), unknown, " is ", value], None),
+                    None => (prose![format!("there is no {name} "), unknown], None),
+                }
+            }
             Assertion::Claim(claim, range) => (prose![claim], Some(range)),
             Assertion::ClosedForm { term, form, range } => {
                 (prose![written_out(term).unwrap_or_else(|| term.into()), " = ", form], Some(range))
@@ -57,8 +68,48 @@ pub(super) fn sources(finding: &Finding) -> Vec<Prose> {
     used.map(|(kind, used)| prose![format!("{kind} used: {used}.")]).collect()
 }
 
+/// The claim with its range. That comes first where there is a quantifier, as what exists may depend on it.
+pub(super) fn stated(claim: &Formula, range: &Range) -> Prose {
+    match range_in_words(range) {
+        range if range.0.is_empty() => prose![claim],
+        range if claim.has_quantifier() => prose![range, ", ", claim],
+        range => prose![claim, " ", range],
+    }
+}
+
+/// "integer n >= 0 such that n! > 10^n", for a range with one variable.
+pub(super) fn unknown_in_words(range: &Range, condition: &Formula) -> Prose {
+    let (variable, mut conditions) = described(range, ["integer ", "real "]);
+    conditions.push(condition.clone());
+    prose![variable, " such that ", Formula::all(conditions)]
+}
+
 /// "for all integers n >= 1 and real x with x != n".
 pub(super) fn range_in_words(range: &Range) -> Prose {
+    let (variables, conditions) = described(range, ["integers ", "real "]);
+    match (range.variables.is_empty(), conditions.is_empty()) {
+        (true, true) => Prose::default(),
+        (true, false) => prose!["if ", Formula::all(conditions)],
+        (false, true) => prose!["for all ", variables],
+        (false, false) => {
+            let whole = Formula::all(conditions.clone());
+            let joint = if whole.to_string().contains(" is ") { " where " } else { " with " };
+            // An alternative among them needs the brackets of one formula.
+            let are_simple =
+                conditions.iter().all(|condition| condition.literals().len() == 1 && !condition.has_quantifier());
+            let listed = Vec::from_iter(chains(&conditions).into_iter().map(|chain| Formula::all(chain.to_vec())));
+            prose![
+                "for all ",
+                variables,
+                joint,
+                if are_simple && listed.len() > 2 { Prose::list(listed, "and") } else { prose![whole] }
+            ]
+        }
+    }
+}
+
+/// The variables with their kinds and first bounds, and the conditions that are left.
+fn described(range: &Range, [whole, real]: [&'static str; 2]) -> (Prose, Vec<Formula>) {
     let mut conditions: Vec<_> = range.conditions.iter().flat_map(Formula::conjuncts).collect();
     let mut variables: Vec<_> = range.variables.iter().collect();
     variables.order_by(|variable| variable.domain as u8);
@@ -82,32 +133,14 @@ pub(super) fn range_in_words(range: &Range) -> Prose {
         let bound = (0..conditions.len()).find(|&at| bounds(&conditions[at], variable) && !is_linked(at));
         let unsaid = variable.domain == Domain::Natural && !signed.contains(&name);
         let bound = bound.map(|at| conditions.remove(at)).or(unsaid.then(|| name.at_least(0)));
-        let noun = if variable.domain == Domain::Real { "real " } else { "integers " };
+        let noun = if variable.domain == Domain::Real { real } else { whole };
         // In "integers m and n >= 1" the bound would seem to hold of both.
         let kind = (noun, bound.is_some());
         let noun = if previous.replace(kind) == Some(kind) { "" } else { noun };
         prose![noun, bound.map_or_else(|| prose![name], Prose::from)]
     };
     let variables = Prose::list(variables.into_iter().map(describe), "and");
-    match (range.variables.is_empty(), conditions.is_empty()) {
-        (true, true) => Prose::default(),
-        (true, false) => prose!["if ", Formula::all(conditions)],
-        (false, true) => prose!["for all ", variables],
-        (false, false) => {
-            let whole = Formula::all(conditions.clone());
-            let joint = if whole.to_string().contains(" is ") { " where " } else { " with " };
-            // An alternative among them needs the brackets of one formula.
-            let are_simple =
-                conditions.iter().all(|condition| condition.literals().len() == 1 && !condition.has_quantifier());
-            let listed = Vec::from_iter(chains(&conditions).into_iter().map(|chain| Formula::all(chain.to_vec())));
-            prose![
-                "for all ",
-                variables,
-                joint,
-                if are_simple && listed.len() > 2 { Prose::list(listed, "and") } else { prose![whole] }
-            ]
-        }
-    }
+    (variables, conditions)
 }
 
 /// The lesser side, the relation and the greater side of an inequality.

@@ -1,9 +1,9 @@
 //! Definitions and questions as a textbook words them.
 
-use super::headline::{Headline, range_in_words};
+use super::headline::{Headline, range_in_words, stated, unknown_in_words};
 use crate::engine::Finding;
 use crate::logic::{
-    Clause, Content, Domain, Formula, Game, Induction, Name, Names, Pattern, Problem, Range, Term, written_name,
+    Clause, Content, Domain, Extreme, Formula, Game, Induction, Name, Pattern, Problem, Range, Term, written_name,
 };
 use crate::solver::working::{Prose, prose};
 
@@ -62,7 +62,7 @@ pub(super) fn definitions(problem: &Problem, places: &[usize], dress: &dyn Fn(us
                     clause(name, problem.definitions.get(name)?.clauses.iter().find(|x| x.statement == place)?)
                 }
                 Content::Game(name) => game(name, problem.games.get(name)?),
-                Content::Assume { claim, range } => prose!["Assume that ", claim, spaced(range_in_words(range)), "."],
+                Content::Assume { claim, range } => prose!["Assume that ", stated(claim, range), "."],
                 Content::Sequences(names, kind) => {
                     let plural = if names.len() > 1 { "s" } else { "" };
                     let numbers = |plural| match kind.domain {
@@ -100,10 +100,10 @@ pub(super) fn definitions(problem: &Problem, places: &[usize], dress: &dyn Fn(us
 /// The statement at `place` as a question. It owes nothing to the answer, so it leaves a doubtful kind unsaid.
 pub(super) fn question(problem: &Problem, place: usize, finding: &Finding) -> Option<Prose> {
     let statement = &problem.statements[place];
-    let words = |range: &Range, unsaid: &Names| {
+    let said = |range: &Range| {
         let mut range = range.clone();
-        range.variables.retain(|variable| !unsaid.contains(&variable.name));
-        spaced(range_in_words(&range))
+        range.variables.retain(|variable| !statement.doubtful.contains(&variable.name));
+        range
     };
     Some(match (statement.content.as_ref().ok()?, &statement.row) {
         (_, Some(row)) => {
@@ -122,13 +122,16 @@ pub(super) fn question(problem: &Problem, place: usize, finding: &Finding) -> Op
                 Some(_) => prose!["by induction "],
                 None => Prose::default(),
             };
-            prose!["Prove ", method, "that ", claim, words(range, &statement.doubtful), "."]
+            prose!["Prove ", method, "that ", stated(claim, &said(range)), "."]
         }
         (Content::Derive { term, range, .. }, _) => {
-            let range = words(range, &statement.doubtful);
+            let range = spaced(range_in_words(&said(range)));
             prose!["Find a closed form for ", term, if range.0.is_empty() { "" } else { " that holds" }, range, "."]
         }
         (Content::Compute(term), _) => prose!["Compute ", term, "."],
+        (Content::Find { claim, range }, _) if let Some(extreme) = statement.extreme => {
+            prose![format!("Find the {} ", extreme.name()), unknown_in_words(range, Extreme::condition(claim)), "."]
+        }
         (Content::Find { claim, range }, _) => {
             let mut unknowns = range_in_words(range);
             unknowns.0.drain(..1);

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Breadth;
+use super::recurrence::{Recurrence, given_values};
 use crate::algebra::{Number, Poly};
 use crate::kernel::{Atom, Goal, INDEX, Theory};
 use crate::logic::{Builtin, Content, Domain, Formula, Name, Problem, Range, Relation, Substitution, Term, Variable};
@@ -151,6 +152,24 @@ impl Hints {
     }
 }
 
+/// The sequences that a recurrence suggests: its closed form, which also serves before the given terms, and those
+/// with a large or a small number wherever it leaves a term free.
+fn by_recurrence(context: Context, name: &Name) -> Vec<Term> {
+    let (mut prover, n, mut terms) = (Prover::new(context), Term::variable(INDEX), Vec::new());
+    for recurrence in Recurrence::all(&mut prover).iter().filter(|recurrence| recurrence.sequence == *name) {
+        let is_particular = |form: &Term| !form.contains(|part| matches!(part, Term::Apply(_)));
+        terms.extend(recurrence.closed_form(&mut prover).map(|(form, _)| form).filter(is_particular));
+        let (values, tail) = (given_values(&mut prover, name), recurrence.at(&mut prover, &n));
+        for filler in [0, 1, 1_000_000, -1_000_000] {
+            let rest = Term::conditional(n.below(recurrence.start + recurrence.order), filler.into(), tail.clone());
+            let early = values.iter().filter(|(at, _)| *at < recurrence.start + recurrence.order);
+            let term = early.rfold(rest, |rest, (at, value)| Term::conditional(n.equals(*at), value.clone(), rest));
+            terms.push(term);
+        }
+    }
+    terms
+}
+
 fn seems_to_meet(problem: &Problem, demands: &[Goal]) -> bool {
     let theory = Theory::new(problem);
     demands.iter().rev().all(|Goal { claim, range }| {
@@ -178,7 +197,11 @@ pub(super) fn meeting(context: Context<'_>, breadth: Breadth) -> impl Iterator<I
         let fixed: Substitution = fixed.map(|(name, value)| (name, (&value).into())).collect();
         let mut terms = fixed.clone();
         for (name, rank) in names.iter().zip(ranks).filter(|(name, _)| kind(name).is_indexed) {
-            let list = || Hints::read(context, name, &fixed).terms(kind(name).domain != Domain::Real);
+            let list = || {
+                let likely = Hints::read(context, name, &fixed).terms(kind(name).domain != Domain::Real);
+                let solved = matches!(breadth, Breadth::Thorough).then(|| by_recurrence(context, name));
+                solved.into_iter().flatten().chain(likely).collect_vec()
+            };
             terms.insert(
                 name.clone(),
                 lists.entry((name.clone(), fixed.clone())).or_insert_with(list).get(rank)?.clone(),

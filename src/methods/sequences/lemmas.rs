@@ -1,12 +1,13 @@
-//! Lemmas that a reader would supply unasked: signs, growth, and what is left over in the step of an induction.
+//! Lemmas that a reader would supply unasked: closed forms, signs, growth, and what is left over in the step of an induction.
 
 use itertools::Itertools;
 
 use super::bound::{Sign, divide, lead};
 use super::examples::Hints;
 use super::known::{Assumptions, Source};
+use super::recurrence::Recurrence;
 use crate::kernel::{Goal, INDEX};
-use crate::logic::{Domain, Formula, Name, Range, Term, Variable, fresh_name};
+use crate::logic::{Domain, Fold, Formula, Name, Range, Relation, Term, Variable, fresh_name};
 use crate::solver::induction::Scheme;
 use crate::solver::matching::atoms;
 use crate::solver::samples::Samples;
@@ -27,12 +28,19 @@ impl Assumptions<'_> {
     /// Returns whether any was proved.
     pub fn find_lemmas(&mut self, goal: &Goal) -> Search<bool> {
         let (context, before) = (self.prover.context, self.known.len());
-        let mut lists = Vec::new();
+        let (n, mut lists) = (Term::variable(INDEX), Vec::new());
+        for recurrence in Recurrence::all(&mut self.prover) {
+            if let Some((form, first)) = recurrence.closed_form(&mut self.prover) {
+                let conditions = Vec::from_iter((first > 0).then(|| n.at_least(first)));
+                lists.push(vec![for_naturals(recurrence.term(&n).equals(form), conditions)]);
+            }
+        }
         let is_indexed = |name: &&Name| context.theory.problem.sequences[*name].is_indexed;
         for name in context.theory.setting(context.statement).sequences.iter().filter(is_indexed).take(MAX_SEQUENCES) {
             lists.extend(about_terms(name, &Hints::read(context, name, &Default::default()), goal));
         }
         lists.extend(self.about_sums(goal));
+        lists.extend(self.summed_bounds(goal).into_iter().map(|goal| vec![goal]));
         lists.extend(self.leftovers(goal)?.into_iter().map(|goal| vec![goal]));
         // Of each list, only the first that can be proved is kept.
         for list in lists {
@@ -62,6 +70,29 @@ impl Assumptions<'_> {
             Some([weak, vec![for_naturals(sum.above(0), from(series.low.clone()))]])
         };
         sums.into_iter().filter_map(signs).flatten().collect()
+    }
+
+    /// An assumed bound on each term, added up over a sum in the conditions.
+    fn summed_bounds(&self, goal: &Goal) -> Vec<Goal> {
+        let (n, mut goals) = (Term::variable(INDEX), Vec::new());
+        let conditions = Formula::all(goal.range.conditions.iter().cloned().chain(goal.claim.premise()));
+        for (atom, known) in atoms(&conditions).iter().cartesian_product(&self.known) {
+            if let (Term::Series(series), Formula::Compare(term, relation, bound)) = (atom, &known.claim)
+                && let Ok(variable) = term.free_variables().into_iter().exactly_one()
+                && series.fold == Fold::Sum
+                && *relation != Relation::Ne
+                && (bound + &series.low).free_variables().is_empty()
+                && term.replace(&variable, &n) == series.at(&n)
+            {
+                let sum = Term::sum(term.replace(&variable, &series.index), &series.index, &series.low, &n);
+                let claim = sum.compare(*relation, bound * (&n - &series.low + 1));
+                goals.push(for_naturals(
+                    claim,
+                    Vec::from_iter((!series.low.is_zero()).then(|| n.at_least(&series.low))),
+                ));
+            }
+        }
+        goals
     }
 
     /// The factors with a sum in them that remain once the step has used the induction hypothesis.

@@ -6,15 +6,18 @@ mod examples;
 mod induct;
 mod known;
 mod lemmas;
+mod recurrence;
 mod refute;
 mod split_sums;
 #[cfg(test)]
 mod tests;
+mod unroll;
 
 use itertools::Itertools;
 
 use known::Assumptions;
 pub(crate) use refute::{Breadth, refute};
+pub(crate) use unroll::unroll;
 
 use crate::kernel::{Answer, Goal, Theory};
 use crate::logic::{Formula, Term};

@@ -1,11 +1,11 @@
 //! From a polynomial f, or one in pieces, to a function S with S(n) - S(n - 1) = f(n).
 
-use super::piecewise;
 use super::polynomial::Summand;
+use super::{periodic, piecewise};
 use crate::logic::Formula;
 use crate::logic::{Method, Name, Term};
 use crate::solver::working::Derivation;
-use crate::solver::{Prover, Search};
+use crate::solver::{Lemma, Prover, Search};
 
 /// How much of the finding is to be written out.
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ pub(super) struct Antidifference {
     pub function: Term,
     /// Empty if none was asked for.
     pub working: Derivation,
+    /// What the check needs, in terms of the index.
+    pub lemmas: Vec<Lemma>,
 }
 
 impl Antidifference {
@@ -36,7 +38,7 @@ impl Antidifference {
 
     pub fn called(prover: &mut Prover, name: &str, n: &Name, function: Term) -> Self {
         let call = prover.define_function(name, n, function.clone());
-        Self { call, function, working: Vec::new() }
+        Self { call, function, working: Vec::new(), lemmas: Vec::new() }
     }
 
     /// The antidifference of `term` in `index`, written in `n`, which `term` does not mention.
@@ -52,6 +54,9 @@ impl Antidifference {
         if let Some(summand) = Summand::read(prover, term, index, n)? {
             return summand.within(inside).antidifference(prover, detail).map(Some);
         }
-        Ok(piecewise::antidifference(prover, term, index, n)?.map(|function| Self::named(prover, n, function)))
+        match piecewise::antidifference(prover, term, index, n)? {
+            Some(function) => Ok(Some(Self::named(prover, n, function))),
+            None => periodic::antidifference(prover, term, index, n),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::antidifference::{Antidifference, Detail};
 use super::closed_forms::{Exception, Prepared};
-use super::{clean_up, collected, piecewise};
+use super::{clean_up, collected, periodic, piecewise};
 use crate::algebra::Poly;
 use crate::logic::{Conditional, Fold, Formula, Name, Relation, Series, Term};
 use crate::solver::induction::outline;
@@ -99,6 +99,9 @@ impl Elimination {
     }
 
     fn close(&mut self, prover: &mut Prover, written: &Series) -> Search<Term> {
+        if let Some(closed) = self.over_divisors(prover, written)? {
+            return Ok(closed);
+        }
         if !matches!(self.detail, Detail::Worked(Some(_)))
             && let Ok(closed) = crate::methods::sums::binomial::close(prover, &self.given, written)
         {
@@ -172,7 +175,8 @@ impl Elimination {
         let function = found.function.replace(&n, &i);
         let integers =
             if body.contains(|part| matches!(part, Term::If(_))) { &inner.given } else { &Formula::Truth(true) };
-        let step = prover.establish(integers, &(&function - function.replace(index, &i - 1)).equals(&body), &[])?;
+        let step =
+            prover.establish(integers, &(&function - function.replace(index, &i - 1)).equals(&body), &found.lemmas)?;
         let lemmas = [&inner.lemmas[..], &self.lemmas, std::slice::from_ref(&step)].concat();
         let telescoped = prover.telescope(&self.given, &series, &function, &lemmas)?;
 
@@ -224,6 +228,11 @@ impl Elimination {
         let is_plain = series.low.is_one() && series.high == n.into() && telescope.starts_at_zero(prover)?;
         let value = match is_plain {
             true => found.function.clone(),
+            false if !found.lemmas.is_empty() => {
+                let last = periodic::at_bound(prover, &found.function.replace(n, &series.high))?;
+                let first = periodic::at_bound(prover, &found.function.replace(n, &before))?;
+                if periodic::has_floor(&(&last - &first)) { last - first } else { prover.tidy(&(last - first))? }
+            }
             false => Self::simplify(prover, &self.given.and(is_proper.clone()), &prover.spell_out(&ends))?,
         };
         if never_empty.is_none() && prover.attempt(&self.given, &!is_proper.clone(), &self.lemmas)?.is_some() {
@@ -241,7 +250,10 @@ impl Elimination {
             lemmas.push(prover.establish(&scope, &ends.equals(&value), &[])?);
             self.derivation.extend(prover.working(|prover| {
                 let mut links = vec![link(ends)];
-                if !found.working.is_empty() && !value.contains(|part| matches!(part, Term::If(_))) {
+                if !found.working.is_empty()
+                    && found.lemmas.is_empty()
+                    && !value.contains(|part| matches!(part, Term::If(_)))
+                {
                     let poly = prover.poly(&value)?;
                     links.extend((poly.terms().len() <= 12).then(|| link(prover.term(&poly))));
                 }
@@ -284,7 +296,7 @@ impl Telescope {
     }
 
     fn premise(&self, prover: &mut Prover, given: &Formula) -> Search<Prose> {
-        let (Antidifference { call, function, working }, step) = (&self.found, self.step(prover, given)?);
+        let (Antidifference { call, function, working, .. }, step) = (&self.found, self.step(prover, given)?);
         Ok(match working.is_empty() {
             true => prose!["Since ", call.equals(function), " has ", step],
             false => prose!["Since ", step],
@@ -292,7 +304,7 @@ impl Telescope {
     }
 
     fn by_induction(&self, prover: &mut Prover, given: &Formula, sum: &Term, lemmas: &[Lemma]) -> Search<Derivation> {
-        let (Antidifference { call, function, working }, step) = (&self.found, self.step(prover, given)?);
+        let (Antidifference { call, function, working, .. }, step) = (&self.found, self.step(prover, given)?);
         let base = prover.line(given, &call.replace(&self.n, 0).equals(0), &[])?;
         if working.is_empty() {
             let reason = prose!["The right side, ", call, ", has ", base, " and ", step, "."];

@@ -9,12 +9,14 @@ pub(crate) mod clean_up;
 mod closed_forms;
 pub(crate) mod collected;
 mod differences;
+mod divisors;
 mod eliminate;
 mod faulhaber_form;
 mod fibonacci;
 mod fractions;
 pub(crate) mod hypergeometric;
 mod integration;
+mod periodic;
 mod piecewise;
 mod polynomial;
 mod product;
@@ -149,7 +151,7 @@ fn assemble(prover: &mut Prover, written: &Term, rewritten: Term, sums: Eliminat
     if !is_closed_form(&closed) {
         return Err(GaveUp::Stuck(format!("no closed form was found for {written}")));
     }
-    if term != *written {
+    if term != written.without_bounds() {
         let opening = prover.working(|prover| {
             Ok(vec![Block::Paragraph(prose![
                 "By definition, ",

@@ -207,3 +207,24 @@ fn a_pole_in_the_range_is_not_summed_over() {
     assert!(obstacle("derive sum(1/((k - 7)(k - 8)), k = 1..n)").contains("may be undefined"));
     assert!(obstacle("derive prod((k - 6)/(k - 7), k = 1..n)").contains("may be undefined"));
 }
+
+#[test]
+fn a_filtered_sum_agrees_with_its_terms() {
+    for sum in [
+        "sum(k^2 + 1, k = 1..n, k mod 4 = 3 or 3 | k)",
+        "count(k = 0..2n + 1, not 2 | k and not 5 | k)",
+        "sum(if(k is odd, k, -k), k = 3..n)",
+        "sum(d + 1/d, d | 2^n)",
+        "prod(d, d | 3^n)",
+    ] {
+        let form = result(&format!("derive {sum}"));
+        for n in [0, 1, 2, 5, 7] {
+            assert_eq!(value_at(&form, n), result(&format!("let n = {n}  compute {sum}")), "{sum} at {n}");
+        }
+    }
+}
+
+#[test]
+fn only_a_power_of_a_prime_has_powers_for_divisors() {
+    assert!(obstacle("derive sum(d, d | 6^n)").contains("no method"));
+}

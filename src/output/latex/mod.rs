@@ -7,6 +7,7 @@ mod document;
 mod letters;
 mod math;
 mod picture;
+mod quantifiers;
 mod runs;
 mod tabular;
 #[cfg(test)]
@@ -17,7 +18,9 @@ pub(crate) mod web;
 use itertools::Itertools;
 
 use super::cases::{Case, cases};
-use crate::logic::{Builtin, DOTS, Fold, Formula, Property, Relation, SUBSCRIPT, Series, Term, chains, written_name};
+use crate::logic::{
+    Builtin, DOTS, Filtered, Fold, Formula, Property, Relation, SUBSCRIPT, Series, Term, chains, written_name,
+};
 pub(crate) use document::{document, unprintable};
 pub(crate) use math::Math;
 use math::{Height, math};
@@ -58,7 +61,9 @@ enum Tightness {
 }
 
 fn tightness(term: &Term) -> Tightness {
-    match term {
+    match term.unbounded() {
+        Term::Series(series) if is_count(series) => Tightness::Atom,
+        Term::Call(Builtin::Root, _) => Tightness::Power,
         Term::Call(Builtin::Mod | Builtin::Xor, _) | Term::If(_) => Tightness::Remainder,
         Term::Add(_) | Term::Neg(_) => Tightness::Sum,
         Term::Series(_) => Tightness::Operator,
@@ -80,6 +85,9 @@ fn operand(term: &Term, least: Tightness) -> Math {
 impl From<&Term> for Math {
     fn from(term: &Term) -> Self {
         match term {
+            _ if let Some((base, exponent)) = term.as_fractional_power() => {
+                operand(base, Tightness::Atom).raised(&script(&exponent))
+            }
             Term::Number(_) => Math::numeral(&term.to_string()),
             Term::Variable(text) if **text == *DOTS => Math::symbol(r"\cdots", 3),
             Term::Variable(text) => name(text, "mathit"),
@@ -117,7 +125,7 @@ impl From<&Term> for Math {
 
 /// An exponent, index or bound, where a stacked fraction would be too small to read.
 fn script(term: &Term) -> Math {
-    match term {
+    match term.unbounded() {
         Term::Div(a, b) => math![operand(a, Tightness::Product), "/", operand(b, Tightness::Power)],
         Term::Call(Builtin::Floor, inner) => script(&inner[0]).between(r"\lfloor", r"\rfloor"),
         Term::Call(Builtin::Ceil, inner) => script(&inner[0]).between(r"\lceil", r"\rceil"),
@@ -176,16 +184,42 @@ fn quotient(numerator: &Term, denominator: &Term) -> Math {
     math![Math::fraction(&"1".into(), &bottom), dot.unwrap_or_default(), top]
 }
 
+/// Whether it is set as the size of a set.
+fn is_count(series: &Series) -> bool {
+    let Filtered { term, condition, .. } = series.filtered();
+    series.fold == Fold::Sum && term.is_one() && condition.is_some()
+}
+
 fn large_operator(series: &Series) -> Math {
+    let (Filtered { term, multiple, condition }, index) = (series.filtered(), name(&series.index, "mathit"));
+    let divides = multiple.map(|n| Math::from(&Formula::Divides((&series.index).into(), n.clone())));
+    if let Some(condition) = condition.as_ref().filter(|_| is_count(series)) {
+        let (value, low, high) = ((&series.index).into(), series.low.clone(), series.high.clone());
+        let members = match divides {
+            Some(divides) => {
+                math![index, Math::from(Relation::Ge), "1", Math::sign(":"), divides, Math::words(" and ")]
+            }
+            None => math![&Formula::In { value, low, high }, Math::sign(":")],
+        };
+        let is_apart = multiple.is_some() && !matches!(condition, Formula::And(_));
+        let set = math![members, if is_apart { part(condition) } else { Math::from(condition) }];
+        return set.between(r"\lbrace", r"\rbrace").between(r"\lvert", r"\rvert");
+    }
     let sign = if series.fold == Fold::Sum { r"\sum" } else { r"\prod" };
-    let (low, high) = (math![name(&series.index, "mathit"), "=", script(&series.low)], script(&series.high));
-    let operator =
-        Math::symbol(&format!("{sign}_{{{low}}}^{{{high}}} "), (3 * low.width().max(high.width()) / 4).max(3) + 1);
+    let (low, high) = match divides {
+        Some(divides) => (divides, None),
+        None => (math![index, "=", script(&series.low)], Some(script(&series.high))),
+    };
+    let condition = condition.as_ref().map(Math::from);
+    let width = [&low].into_iter().chain(&high).chain(&condition).map(Math::width).fold(0, usize::max);
+    let below = condition.map_or(low.to_string(), |condition| format!(r"\substack{{{low} \\ {condition}}}"));
+    let above = high.map(|high| format!("^{{{high}}}")).unwrap_or_default();
+    let operator = Math::symbol(&format!("{sign}_{{{below}}}{above} "), (3 * width / 4).max(3) + 1);
     // After a product sign, a further operator could be a factor of the term or of the whole.
-    let is_open = series.fold == Fold::Product && matches!(series.body, Term::Mul(_));
+    let is_open = series.fold == Fold::Product && matches!(term, Term::Mul(_));
     math![
         operator.at_least(Height::Display),
-        operand(&series.body, if is_open { Tightness::Product } else { Tightness::Operator })
+        operand(term, if is_open { Tightness::Product } else { Tightness::Operator })
     ]
 }
 
@@ -251,13 +285,18 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
             applied(Math::symbol(&format!(r"\{}", function.name()), 3), arguments)
         }
         Builtin::Bounded | Builtin::Unchecked => (&arguments[0]).into(),
-        Builtin::Root
-        | Builtin::Lcm
-        | Builtin::Totient
-        | Builtin::Mobius
-        | Builtin::Numerator
-        | Builtin::Denominator
-        | Builtin::Primefactor => applied(operator(function.name()), arguments),
+        Builtin::Root => match (script(&arguments[0]).to_string(), Math::from(&arguments[1])) {
+            (order, short) if short.width() <= WIDEST_STACK && !order.contains(']') => {
+                Math::command(&format!("sqrt[{order}]"), &short)
+            }
+            _ => applied(operator(function.name()), arguments),
+        },
+        // The other form of the letter is the golden ratio.
+        Builtin::Totient => applied(Math::symbol(r"\phi", 1), arguments),
+        Builtin::Mobius => applied(Math::symbol(r"\mu", 1), arguments),
+        Builtin::Lcm | Builtin::Numerator | Builtin::Denominator | Builtin::Primefactor => {
+            applied(operator(function.name()), arguments)
+        }
     }
 }
 
@@ -295,7 +334,7 @@ fn name(text: &str, font: &str) -> Math {
 impl From<&Formula> for Math {
     fn from(formula: &Formula) -> Self {
         match formula {
-            Formula::Quantified(_) => Math::words(&formula.to_string()),
+            Formula::Quantified(bound) => quantifiers::in_words(bound, true),
             Formula::Truth(value) => Math::words(&value.to_string()),
             Formula::Compare(..) => chain(std::slice::from_ref(formula)),
             Formula::Divides(..) | Formula::Congruent { .. } | Formula::In { .. } | Formula::Is(..) => {
@@ -304,6 +343,7 @@ impl From<&Formula> for Math {
             Formula::Outcome { game, position, outcome } => {
                 math![applied(name(game, "operatorname"), position), Math::words(&format!(" is {}", outcome.name()))]
             }
+            Formula::Not(inner) if let Formula::Quantified(bound) = &**inner => quantifiers::in_words(bound, false),
             Formula::Not(inner) => {
                 predicate(inner, false).unwrap_or_else(|| math![Math::words("not "), Math::from(&**inner).bracketed()])
             }
@@ -376,6 +416,7 @@ fn part(formula: &Formula) -> Math {
     match formula {
         Formula::And(links) if chains(links).len() == 1 => formula.into(),
         Formula::And(_) | Formula::Or(_) | Formula::Implies(..) | Formula::Iff(..) => Math::from(formula).bracketed(),
+        _ if formula.has_quantifier() => Math::from(formula).bracketed(),
         _ => formula.into(),
     }
 }
@@ -383,6 +424,7 @@ fn part(formula: &Formula) -> Math {
 fn arrow(left: &Formula, sign: &str, right: &Formula) -> Math {
     let side = |formula: &Formula| match formula {
         Formula::Implies(..) | Formula::Iff(..) => Math::from(formula).bracketed(),
+        Formula::Quantified(_) | Formula::Not(_) => part(formula),
         _ => formula.into(),
     };
     math![side(left), Math::sign(sign), side(right)]

@@ -23,6 +23,8 @@ const TERMS: &[&str] = &[
     "2 sum(sum(i*j + 1, j = 1..i), i = 1..n) + sum(i, i = 1..n)*x + prod(i, i = 1..n)^2",
     "if(x = 1, n, if(x = 0, 1, (x^n - 1)/(x - 1)))",
     "let c = 2 let f(x) = x let total(x, y) = x let my_sum(x) = x\nc*(n + 1) + f(n) + total(1, 2) + my_sum(n)",
+    "root(3, x)^2 + (x + 1)^(2/3) + lcm(a, b) + totient(n) + mobius(n)",
+    "sum(k, k = 1..n, k is odd) + prod(d, d | n) + 2 count(k = 1..n, 3 | k) + count(d | n, d < 5 or d is odd)",
 ];
 
 const FORMULAS: &[&str] = &[
@@ -32,6 +34,7 @@ const FORMULAS: &[&str] = &[
     "(n in 1..10 or n is prime) and n is not square iff not (x > 0 and x is integer)",
     "(a = 1 implies b = 1) implies a = (b mod 2)",
     "game Nim(a, b) { move (a - 1, b) }\nNim(m, n) is losing",
+    "(exists a, b: n = 3a + 5b) iff not exists k in 1..n: forall real x, integer m: x^2 > k*m",
 ];
 
 #[test]
@@ -59,13 +62,14 @@ fn a_long_numerator_is_broken_before_its_signs() {
 
 /// The term without the notation that is written but not read, such as cases, rising powers and `e_1`.
 fn readable(term: &Term) -> Term {
-    use Builtin::{Bernoulli, Digitsum, Falling, Faulhaber, Gcd, Rising, Valuation, Xor};
+    use Builtin::{Bernoulli, Digitsum, Falling, Faulhaber, Gcd, Mobius, Rising, Totient, Valuation, Xor};
     match term.map_children(&mut readable) {
         Term::Call(Rising | Falling | Faulhaber | Valuation | Digitsum | Xor, arguments) => Term::Call(Gcd, arguments),
-        Term::Call(Bernoulli, index) => Term::Call(Builtin::Fib, index),
+        Term::Call(Bernoulli | Totient | Mobius, index) => Term::Call(Builtin::Fib, index),
         Term::Variable(name) if &*name == "e1" => Term::variable("y"),
         Term::Series(series) if &*series.index == "e1" => Series { index: "y".into(), ..(*series).clone() }.into(),
         Term::If(choice) => choice.then.clone(),
+        Term::Call(Builtin::Bounded, x) if x[1].is_one() => x[0].clone(),
         other => other,
     }
 }
