@@ -30,6 +30,9 @@ theorem seek_sound {f first} {P : Int → Prop} (sound : ∀ i (b : Bool), f i =
       · cases h; have ⟨i, _, _, p⟩ := (ih _ _ _ e).2 rfl
         exact ⟨fun _ => rfl, fun _ => ⟨i, by omega, by omega, p⟩⟩
 
+/-- For a quantifier with no bounds, which an evaluation never reaches. -/
+def Test.untried (P : Point → Prop) : Test := ⟨P, fun _ => none, nofun⟩
+
 /-- Two bounds on an integer, which hold where they are `defined`. -/
 structure Limits where
   defined : Test

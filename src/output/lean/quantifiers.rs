@@ -186,7 +186,9 @@ impl Replay<'_> {
     /// The prelude's `Test`, which tries each integer between the bounds. That no witness lies outside is logic.
     pub fn search(&mut self, formula: &Formula) -> Exported<Expr> {
         let bound = guarded(self.theory, formula)?;
-        let (bounds, matrix) = (bounds(&bound)?, matrix(&bound));
+        // The rehearsal has shown that it is not reached, as in an empty sum.
+        let Ok(bounds) = bounds(&bound) else { return Ok(apply!("Test.untried", self.reflector.holds(formula)?)) };
+        let matrix = matrix(&bound);
         let Bounds { variable, low, above, below, high } = &bounds;
         let defined = defined_and_true(self.theory, &low.equals(low).and(high.equals(high)))?;
         let within = implies(defined.clone(), implies(as_witness(&bound, matrix.clone()), bounds.formula()));
