@@ -119,8 +119,9 @@ pub(crate) fn name_witnesses(context: Context, goal: &Goal) -> Search<Solution> 
     let (mut lemma, working) = prover.subgoal(plain)?;
     for (place, Named { bound, name, .. }) in all.iter().enumerate().rev() {
         let whole = context.theory.duties(place.checked_sub(1).map_or(goal, |outer| &all[outer].goal))?.formula();
-        let premise =
-            prover.by_logic(&context.theory.witness(bound, &name.into())?.implies(whole.clone()), &[lemma])?;
+        let witness = context.theory.witness(bound, &name.into())?;
+        let lemmas = [prover.no_gaps(&all[place].goal.range, &witness), vec![lemma]].concat();
+        let premise = prover.by_logic(&witness.implies(whole.clone()), &lemmas)?;
         let obtained = prover.obtain(bound, name, &whole, &premise)?;
         lemma = prover.by_logic(&whole, &[obtained])?;
     }
@@ -160,6 +161,14 @@ impl Prover<'_> {
             Some(lemma) => Ok(lemma),
             None => self.prove(formula, lemmas),
         }
+    }
+
+    /// Under a quantifier, a sum is defined if it has no gaps, which another sum counts. These lemmas say that it has none.
+    pub fn no_gaps(&mut self, range: &Range, formula: &Formula) -> Vec<Lemma> {
+        let is_gap = |x: &Term| matches!(x, Term::If(choice) if choice.then.is_zero() && choice.otherwise == 1.into());
+        let counts = atoms(formula).into_iter().filter(|x| matches!(x, Term::Series(series) if is_gap(&series.body)));
+        let goals = counts.map(|count| Goal { claim: count.equals(0), range: range.clone() });
+        goals.filter_map(|goal| Some(self.subgoal(&goal).ok()?.0)).collect()
     }
 
     /// The witness axioms for a run of like quantifiers, at these values.

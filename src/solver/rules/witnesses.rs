@@ -88,6 +88,8 @@ impl Hunt<'_, '_> {
 
     fn take(&mut self, goal: &Goal, values: &[Term]) -> Search<(Vec<Lemma>, Derivation)> {
         let (mut lemmas, mut working) = (self.prover.witnesses(self.bound, values)?, Vec::new());
+        let axioms = Formula::all(lemmas.iter().map(|lemma| lemma.formula.clone()));
+        lemmas.extend(self.prover.no_gaps(&goal.range, &axioms));
         let (given, mut shown) = (goal.range.formula(), Vec::new());
         let kinds = self.variables.iter().zip(values).map(|(x, value)| x.domain.contains(value));
         let kinds = Formula::all(kinds).conjuncts();

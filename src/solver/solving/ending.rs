@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Desk, Move, Outcome, Value};
-use crate::algebra::{Poly, linear};
+use crate::algebra::{Ordered, Poly, linear};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::argument::{Argument, sum_of};
@@ -16,10 +16,11 @@ const ARGUMENT: Effort = Effort::TRANSPARENT.within(100, 4_000_000);
 impl Desk<'_, '_, '_> {
     /// Drops the facts that have become plainly true, and closes the case if one is false.
     pub(super) fn contradiction(&mut self) -> Search<Option<Move>> {
-        for place in (0..self.case.facts.len()).rev() {
-            let fact = self.case.facts[place].clone();
+        // That a value is not whole, or not positive, is the plainest fault.
+        let order = self.case.facts.iter().rev().cloned().ordered_by(|fact| !super::integers::is_plain(&fact.seen));
+        for fact in order.collect_vec() {
             match self.truth(&fact.now) {
-                Some(true) => drop(self.case.facts.remove(place)),
+                Some(true) => self.case.facts.retain(|other| other.now != fact.now),
                 Some(false) => {
                     self.lemmas.extend(self.prover.axiom(Axiom::Evaluate(!fact.now.clone())));
                     let values = self.unseen_values(&fact.seen)?;

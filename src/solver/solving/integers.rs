@@ -92,7 +92,7 @@ impl Prover<'_> {
 }
 
 /// Whether a fact only gives the kind of a variable, or compares it with a number.
-fn is_plain(fact: &Formula) -> bool {
+pub(super) fn is_plain(fact: &Formula) -> bool {
     let is_bound =
         |(side, _, bound): &(Term, _, Term)| matches!(side, Term::Variable(_)) && bound.as_rational().is_some();
     matches!(fact, Formula::Is(Term::Variable(_), Property::Integer)) || fact.comparisons().iter().any(is_bound)
@@ -231,13 +231,13 @@ impl Desk<'_, '_, '_> {
             return Ok(None);
         }
         let k = fresh_name("k", &self.case.known.free_variables());
-        let sign = [Relation::Gt, Relation::Lt].into_iter().find(|&sign| self.sees(&a.compare(sign, 0)) == Ok(true));
+        let sign = [Relation::Ge, Relation::Le].into_iter().find(|&sign| self.sees(&a.compare(sign, 0)) == Ok(true));
         let condition = Formula::all(sign.map(|sign| Term::from(&k).compare(sign, 0)))
             .and(Formula::Divides((&k).into(), value.into()));
         let Some((values, lemma)) = self.prover.sift(&a, &k, [-size, size], &condition)? else { return Ok(None) };
         self.lemmas.push(lemma);
         let kind = match sign {
-            Some(Relation::Gt) => " is a positive divisor of ",
+            Some(Relation::Ge) => " is a positive divisor of ",
             Some(_) => " is a negative divisor of ",
             None => " is a divisor of ",
         };
@@ -286,6 +286,9 @@ impl Desk<'_, '_, '_> {
 
     /// Says why a bound holds, unless it takes just one step from one fact.
     fn justify(&mut self, given: &Formula, bound: &Formula) {
+        if given.conjuncts().contains(bound) {
+            return;
+        }
         let argued = self.prover.aside(|prover| prover.with(BOUND, |prover| prover.argue(given, bound, &[])));
         if let Ok(Argument { working, used, .. }) = argued
             && (working.len() > 1 || used.iter().filter(|fact| !matches!(fact, Formula::Is(..))).count() > 1)
@@ -496,7 +499,7 @@ impl Desk<'_, '_, '_> {
         };
         let tests = if tests.0.is_empty() { prose!["the conditions"] } else { tests };
         match values.len() as i64 {
-            0 if is_denied => prose![lead, " Try each of these integers: it holds at all that meet ", tests, "."],
+            0 if is_denied => prose![lead, " Trying each of these integers shows that it does not."],
             0 => prose![lead, " None of these integers meets ", tests, "."],
             count if count > high - low => lead,
             _ => prose![
