@@ -103,7 +103,7 @@ fn only_goal(context: Context, question: &Goal, condition: &Formula) -> Search<G
     let is_total = context.theory.domain(&question.claim)? == Formula::Truth(true);
     Ok(match condition {
         Formula::Truth(false) if is_total => question.with_claim(!question.claim.clone()),
-        _ => Goal { claim: condition.clone(), ..never(context, question)? },
+        _ => Goal { claim: condition.clone(), ..never(question) },
     })
 }
 

@@ -47,7 +47,7 @@ pub(super) fn solution(context: Context, asked: &Goal, extreme: Extreme) -> Sear
     let [condition @ .., Formula::Not(better)] = &parts[..] else { return Err(stuck()) };
     let (question, mut prover) = (asked.with_claim(Formula::all(condition.to_vec())), Prover::new(context));
     let Some(value) = candidate(context, &question, extreme)? else {
-        let (lemma, working) = prover.subgoal(&never(context, &question)?)?;
+        let (lemma, working) = prover.subgoal(&never(&question))?;
         return finish(prover, Answer::Solutions(Vec::new()), &[lemma], working);
     };
     let name = &question.range.variables[0].name;
@@ -59,7 +59,7 @@ pub(super) fn solution(context: Context, asked: &Goal, extreme: Extreme) -> Sear
         if extreme == Extreme::Least { (n.at_least(&value), "smaller") } else { (n.at_most(&value), "greater") };
     let unproved =
         |_| GaveUp::Stuck(format!("{name} = {value} is a solution, but it was not shown that none is {word}"));
-    let (bounded, working) = prover.subgoal(&Goal { claim: bound, ..never(context, &question)? }).map_err(unproved)?;
+    let (bounded, working) = prover.subgoal(&Goal { claim: bound, ..never(&question) }).map_err(unproved)?;
     let m = fresh_name("m", &asked.claim.and(n.integer()).free_variables());
     let instance = prover.at(&bounded, name, &m)?;
     let none_beyond = prover.obtain(beyond, &m, &Formula::Truth(false), &instance)?;

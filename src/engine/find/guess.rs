@@ -17,15 +17,15 @@ const POINTS: usize = 4000;
 const STEPS: u64 = 20_000_000;
 const MAX_PERIOD: usize = 60;
 
-/// The condition that a question asks about, with its definedness, as a goal that it never holds.
-pub(super) fn never(context: Context, question: &Goal) -> Search<Goal> {
-    Ok(question.with_claim(Formula::Truth(false)).supposing(&context.theory.guarded(&question.claim)?))
+/// The condition that a question asks about, as a goal that it never holds.
+pub(super) fn never(question: &Goal) -> Goal {
+    question.with_claim(Formula::Truth(false)).supposing(&question.claim)
 }
 
 /// The values that solving the condition leaves, without those at which it is seen to fail.
 pub(super) fn by_solving(context: Context, question: &Goal) -> Search<Answer> {
     let unknowns = question.range.variables.iter().map(|variable| variable.name.clone()).collect_vec();
-    let relaxed = quantifiers::relaxed(context, &never(context, question)?)?;
+    let relaxed = quantifiers::relaxed(context, &never(question))?;
     let found = solving::solutions(context, &context.theory.duties(&relaxed)?.hypothesis, &unknowns)?;
     let (prover, condition) =
         (Prover::new(context), context.theory.guarded(&question.range.formula().and(question.claim.clone()))?);

@@ -434,7 +434,7 @@ impl Desk<'_, '_, '_> {
             let mut ends = Vec::new();
             for side in [letter.clone(), -letter.clone()] {
                 // A bound that is stated needs no argument, so it is sharpened only to leave few cases.
-                let mut sources = vec![
+                let mut sources = [
                     stated.clone(),
                     stated.and(denial.clone()),
                     self.comparisons(),
@@ -462,12 +462,12 @@ impl Desk<'_, '_, '_> {
         if self.prover.context.wants_working() {
             bounds.iter().for_each(|bound| self.justify(&self.comparisons(), bound));
         }
-        for place in 0..facts.len() {
+        for (place, fact) in facts.iter().enumerate() {
             let is_kind = |fact: &Formula| {
                 matches!(fact, Formula::Is(Term::Variable(_), Property::Integer))
                     || fact.comparisons().iter().any(|(_, _, x)| x.is_zero())
             };
-            if facts[place].free_variables().iter().eq([&x]) && !is_kind(&self.case.facts[place].seen) {
+            if fact.free_variables().iter().eq([&x]) && !is_kind(&self.case.facts[place].seen) {
                 self.name(place)?;
             }
         }

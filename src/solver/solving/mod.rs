@@ -9,8 +9,6 @@ mod pieces;
 mod start;
 mod systems;
 
-use itertools::Itertools;
-
 pub(crate) use start::{by_finite_cases, by_solving, prove, solutions};
 
 use super::working::{Block, Derivation, Prose, prose};
