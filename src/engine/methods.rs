@@ -6,7 +6,7 @@ use crate::logic::Content;
 use crate::methods::games;
 use crate::methods::inequalities::{self, several};
 use crate::methods::number_theory::divisibility;
-use crate::methods::number_theory::valuations;
+use crate::methods::number_theory::{descent, modulo, primes, squares, valuations};
 use crate::methods::reals;
 use crate::methods::recurrences;
 use crate::methods::sequences::{self, Breadth};
@@ -15,7 +15,7 @@ use crate::methods::sums::binomial;
 use crate::methods::sums::zeilberger;
 use crate::solver::Phase::{Decide, Exhaust, Induct, Routine, Safe};
 use crate::solver::induction;
-use crate::solver::rules::{cases, connectives, normal_form, quantifiers, stronger, terms, witnesses};
+use crate::solver::rules::{cases, connectives, normal_form, quantifiers, stronger, terms, theorems, witnesses};
 use crate::solver::working::{Block, prose};
 use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, refute, series};
 
@@ -47,11 +47,15 @@ pub(super) static METHODS: Methods = Methods {
         rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
         rule("a name for a witness", Safe, QUANTIFIERS, quantifiers::name_witnesses),
         rule("a premise", Safe, QUANTIFIERS, connectives::implication),
+        rule("a theorem", Decide, QUANTIFIERS, theorems::cite),
         rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
         rule("a witness", Decide, QUANTIFIERS, witnesses::find),
         rule("given remainders", Routine, NUMBERS, divisibility::from_remainders),
         rule("roots and ranges", Decide, NUMBERS, reals::prove_first),
         rule("classical inequalities", Decide, NUMBERS, several::briefly),
+        rule("descent", Decide, NUMBERS, descent::prove),
+        rule("consecutive squares", Decide, NUMBERS, squares::between),
+        rule("the remainders of a square", Decide, NUMBERS, squares::by_remainders),
         rule("solving", Routine, NUMBERS, solver::solving::by_solving),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
@@ -63,6 +67,9 @@ pub(super) static METHODS: Methods = Methods {
         rule("unrolling", Decide, SEQUENCES, sequences::unroll),
         explaining(rule("assumptions", Induct, SEQUENCES, sequences::prove)),
         explaining(rule("strategies", Decide, GAMES, games::prove)),
+        rule("a remainder as a divisibility", Safe, NUMBERS, modulo::as_divisibility),
+        rule("a theorem", Decide, NUMBERS, theorems::cite),
+        rule("a proper divisor", Decide, NUMBERS, primes::proper_divisor),
         rule("valuations", Decide, NUMBERS, valuations::prove),
         rule("remainders", Induct, NUMBERS, divisibility::prove),
         rule("a quotient", Routine, NUMBERS, divisibility::routinely),
@@ -102,6 +109,9 @@ pub(super) static METHODS: Methods = Methods {
         ),
         explaining(rule("any table of signs", Decide, NUMBERS, reals::prove)),
         rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
+        rule("the root of a square", Safe, NUMBERS, squares::by_any_rule),
+        rule("a product of two factors", Safe, NUMBERS, primes::as_a_product),
+        rule("theorems as lemmas", Induct, NUMBERS, theorems::as_lemmas),
         rule("earlier statements", Routine, NUMBERS, induction::corollary),
         rule("term by term", Routine, NOT_GAMES, series::prove),
         rule("a closed form", Safe, NUMBERS, terms::closed_form),

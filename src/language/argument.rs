@@ -7,6 +7,7 @@ use super::resolve::{Resolved, Resolver};
 use super::surface::{Argument, Expr, Line, Shape};
 use super::{Diagnostic, Formula, Place, Plan, ProofStep, Span, Term, WrittenProof};
 use super::{Names, Range};
+use crate::logic::Witnesses;
 
 /// Counts lines as it moves forward through the source.
 pub(super) struct Cursor {
@@ -55,7 +56,7 @@ impl<'a> Resolver<'a> {
                 Line::Base(span, _) => {
                     return Err(Diagnostic::new("there can be no `base` here")
                         .label(*span, "out of place")
-                        .help("an induction has one `base`, outside any `case`; other first values are cases"));
+                        .help("an induction has one `base`, outside any `case` and before any `obtain` or `take`; other first values are cases"));
                 }
                 Line::Let(span, name, value) => {
                     let step = ProofStep::Let(place(span), self.binder(*name)?, self.term(value)?);
@@ -63,9 +64,20 @@ impl<'a> Resolver<'a> {
                     step
                 }
                 Line::Move(span, target) => ProofStep::Move(place(span), self.terms(target)?),
-                Line::Take(span, choices) => {
-                    let choices = choices.iter().map(|(name, value)| Ok((name.text.into(), self.term(value)?)));
-                    ProofStep::Take(place(span), choices.collect::<Resolved<_>>()?)
+                Line::Take(span, written) => {
+                    let mut choices = Vec::new();
+                    for (name, value) in written {
+                        choices.push((name.text.into(), self.term(value)?));
+                        self.bound.push(name.text);
+                    }
+                    admits_base = false;
+                    ProofStep::Take(place(span), choices)
+                }
+                Line::Obtain(span, domain, words, property) => {
+                    let names = words.iter().map(|word| self.binder(*word)).try_collect()?;
+                    self.bound.extend(words.iter().map(|word| word.text));
+                    admits_base = false;
+                    ProofStep::Obtain(place(span), Witnesses { domain: *domain, names, property: self.formula(property)? })
                 }
             });
         }
@@ -144,17 +156,31 @@ fn complete(steps: &mut [ProofStep], parameters: &Parameters, mut names: Names) 
             ProofStep::Base(_, inner) => complete(inner, parameters, names.clone())?,
             ProofStep::Let(place, name, value) => {
                 term(*place, value, &names)?;
-                if !names.insert(name.clone()) {
-                    return Err(Diagnostic::new(format!("`{name}` already has a meaning in this proof"))
-                        .label(place.span, "named again")
-                        .help("pick another letter; to suppose that a variable has some value, use `case`"));
-                }
+                introduce(*place, name, &mut names)?;
+            }
+            ProofStep::Obtain(place, witnesses) => {
+                witnesses.names.iter().try_for_each(|name| introduce(*place, name, &mut names))?;
+                formula(*place, &mut witnesses.property, &names)?;
             }
             ProofStep::Move(place, target) => target.iter_mut().try_for_each(|x| term(*place, x, &names))?,
-            ProofStep::Take(place, choices) => choices.iter_mut().try_for_each(|(_, x)| term(*place, x, &names))?,
+            ProofStep::Take(place, choices) => {
+                for (name, value) in choices {
+                    term(*place, value, &names)?;
+                    names.insert(name.clone());
+                }
+            }
         }
     }
     Ok(())
+}
+
+fn introduce(place: Place, name: &crate::logic::Name, names: &mut Names) -> Resolved<()> {
+    if names.insert(name.clone()) {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!("`{name}` already has a meaning in this proof"))
+        .label(place.span, "named again")
+        .help("pick another letter; to suppose that a variable has some value, use `case`"))
 }
 
 fn check_known(place: Place, used: Names, known: &Names) -> Resolved<()> {

@@ -173,6 +173,7 @@ pub(super) enum Line<'a> {
     Let(Span, Word<'a>, Expr<'a>),
     Move(Span, Vec<Expr<'a>>),
     Take(Span, Vec<(Word<'a>, Expr<'a>)>),
+    Obtain(Span, Option<Domain>, Vec<Word<'a>>, Expr<'a>),
 }
 
 pub(super) struct Surface<'a> {

@@ -1,6 +1,6 @@
 //! The user's own proof of a `prove` statement.
 
-use super::{Formula, Name, Span, Term};
+use super::{Domain, Formula, Name, Span, Term};
 
 /// A stretch of the source, and the line that a message about it names.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,15 @@ pub(crate) enum ProofStep {
     Let(Place, Name, Term),
     /// A move in a game, by where it lands.
     Move(Place, Vec<Term>),
-    /// A move in a game, by the values of its choices.
+    /// The witnesses of an `exists`, or a move in a game by the values of its choices.
     Take(Place, Vec<(Name, Term)>),
+    /// Names for the rest of the block, for what is known to exist.
+    Obtain(Place, Witnesses),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Witnesses {
+    pub domain: Option<Domain>,
+    pub names: Vec<Name>,
+    pub property: Formula,
 }

@@ -208,6 +208,10 @@ impl<'t> Context<'t> {
         self.theory.problem.statements.get(self.statement)?.induction.as_ref().filter(|_| self.depth == 0)
     }
 
+    pub fn is_whole_statement(self) -> bool {
+        self.depth == 0
+    }
+
     pub fn as_subgoal(self) -> Self {
         Self { depth: self.depth + 1, ..self }
     }

@@ -91,6 +91,10 @@ impl Prover<'_> {
         Ok(lemma)
     }
 
+    pub fn proved_once(&self, name: &str) -> Option<Lemma> {
+        self.theorems.get(name).cloned()
+    }
+
     /// A law of arithmetic at these values. It is proved once, for letters, so the search never looks into them.
     pub fn law<const N: usize>(&mut self, values: [&Term; N], law: impl FnOnce([Term; N]) -> Formula) -> Search<Lemma> {
         self.law_in_letters(&law(std::array::from_fn(|place| (&letter(place)).into())), &values)

@@ -17,6 +17,8 @@ pub(crate) mod library;
 pub(crate) mod linear;
 pub(crate) mod matching;
 mod multiple;
+pub(crate) mod pattern;
+mod premises;
 mod record;
 pub(crate) mod refute;
 pub(crate) mod rules;
@@ -40,6 +42,7 @@ pub(crate) use context::{Context, Methods, Phase, Rule, Solver, Stop, Subject};
 pub(crate) use deduction::{Deduction, Product, letter};
 pub(crate) use effort::{Effort, unless_stuck};
 pub(crate) use multiple::Multiple;
+pub(crate) use premises::is_number_theory;
 use record::{Inference, LineId};
 use tableau::Tableau;
 

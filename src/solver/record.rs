@@ -48,7 +48,7 @@ impl Inference {
 }
 
 /// The step as it reads once so many formulas and steps are put before its proof.
-fn moved(mut step: Step, formulas: i32, steps: usize) -> Step {
+pub(super) fn moved(mut step: Step, formulas: i32, steps: usize) -> Step {
     let shift = |literal: &mut Literal| literal.0 += literal.0.signum() * formulas;
     match &mut step {
         Step::Logic { one_of, from } => {

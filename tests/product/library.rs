@@ -19,11 +19,11 @@ fn each_theorem_has_a_written_proof_and_a_certificate_of_the_same_statement() {
     let paths = fs::read_dir("library").unwrap().map(|entry| entry.unwrap().path());
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "gnomon")) {
         let [source, saved] = [&path, &path.with_extension("json")].map(|path| fs::read_to_string(path).unwrap());
-        assert!(source.contains("\nproof"), "{path:?}");
+        let is_whole = |text: &str| text.matches("prove ").count() == 1 && text.contains("\nproof");
+        assert!(source.split("\n\n").all(is_whole), "{path:?} needs one statement and its proof in each paragraph");
         assert!(gnomon::check(&saved).unwrap().is_complete(), "{path:?}");
         let [fresh, saved] = [proved(&source).certificate(), saved].map(|x| serde_json::from_str::<Value>(&x).unwrap());
         assert_eq!(fresh["source"], saved["source"], "{path:?} has changed since its certificate was saved");
-        assert_eq!(saved["source"].as_str().unwrap().matches(';').count(), 1, "{path:?} must be one statement");
     }
 }
 
@@ -47,4 +47,60 @@ fn a_proof_that_cites_a_theorem_names_it_and_is_checked_without_the_library() {
 fn the_theorem_itself_gets_its_written_proof() {
     let text = proved("prove (1 + t)^m = sum(binomial(m, j) t^j, j = 0..m)").to_text("-");
     assert!(text.contains("Proof by induction on m.") && text.contains("by Pascal's rule"), "{text}");
+}
+
+#[test]
+fn a_theorem_of_number_theory_is_found_by_its_shape() {
+    for (claim, name) in [
+        ("fib(n) | fib(2n)", "the divisibility of Fibonacci numbers"),
+        ("exists integer u, v: v*n + m*u = 1 for gcd(m, n) = 1", "Bézout's identity"),
+        ("exists q: q is prime and q > 2n", "Euclid's theorem on the primes"),
+        ("n | 2^totient(n) - 1 for gcd(2, n) = 1, n >= 1", "Euler's theorem"),
+        ("totient(3^k) = 2*3^(k - 1) for k >= 1", "the totient of a prime power"),
+    ] {
+        let report = proved(&format!("prove {claim}"));
+        let text = report.to_text("-").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(text.contains(name), "{text}");
+        assert!(gnomon::check(&report.certificate()).unwrap().is_complete(), "{claim}");
+    }
+}
+
+#[test]
+fn a_theorem_is_not_cited_without_its_conditions() {
+    for claim in [
+        "totient(m*n) = totient(m)*totient(n) for m >= 1, n >= 1",
+        "n | (n - 1)! + 1 for n >= 2",
+        "a | c for natural a, b, c, a | b*c",
+    ] {
+        assert_eq!(gnomon::run(&format!("prove {claim}"), &Options::default()).verdict(), Verdict::Refuted, "{claim}");
+    }
+}
+
+#[test]
+fn primes_squares_and_descent_each_have_their_argument() {
+    for (claim, words, false_neighbour) in [
+        ("n^4 + 4 is not prime for n >= 2", "(n^2 - 2n + 2)", "n^4 + 4 is not prime for n >= 1"),
+        ("n is not prime for natural d, d | n, 1 < d < n", "divisor", "n is not prime for natural d, d | n, 1 < d"),
+        ("n^2 + n + 1 is not square for n >= 1", "consecutive squares", "n^2 + n + 1 is not square"),
+        ("4n + 3 is not square", "modulo 4", "4n + 1 is not square"),
+        ("z = 0 for integer x, y, z, x^2 + y^2 = 3z^2", "descent", "z = 0 for integer x, y, z, x^2 + y^2 = 2z^2"),
+    ] {
+        let text = proved(&format!("prove {claim}")).to_text("-");
+        assert!(text.contains(words), "{text}");
+        let verdict = gnomon::run(&format!("prove {false_neighbour}"), &Options::default()).verdict();
+        assert_eq!(verdict, Verdict::Refuted, "{false_neighbour}");
+    }
+}
+
+#[test]
+fn a_written_proof_obtains_and_takes_witnesses() {
+    let verdict = |steps: &str| {
+        let source = format!("prove exists k: n^2 = 4k for n is even proof {{ {steps} }}");
+        gnomon::run(&source, &Options::default()).verdict()
+    };
+    assert_eq!(verdict("obtain j: n = 2j; take k = j^2; have n^2 = 4k"), Verdict::Proved);
+    assert_eq!(verdict("obtain j: n = 4j; take k = 4j^2"), Verdict::Flawed);
+    assert_eq!(verdict("obtain j: n = 2j; take k = j"), Verdict::Unknown);
+    assert_eq!(verdict("obtain j: n = 2j; take m = j^2"), Verdict::Error);
+    assert_eq!(verdict("obtain n: n = 2"), Verdict::Error);
 }

@@ -6,11 +6,12 @@ use super::game::Play;
 use super::hypothesis::Hypothesis;
 use super::routine::{self, Support, Task};
 use super::scope::{Branch, Fact};
+use super::witnesses::{Obtained, sought};
 use super::{Checked, Objection, Scope};
 use crate::kernel::{Goal, Prop};
-use crate::logic::{Formula, Place, ProofStep, Relation, Term, WrittenProof};
+use crate::logic::{Formula, Names, Place, ProofStep, Relation, Term, WrittenProof};
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, Effort, Lemma, Prover, Search, Solution, refute, unless_stuck};
+use crate::solver::{Context, Effort, Lemma, Prover, Search, Solution, is_number_theory, refute, unless_stuck};
 
 /// For steps that are known to be true, and only need their cases counted off.
 pub(super) const MANY_CASES: u32 = 4000;
@@ -22,12 +23,17 @@ pub(super) struct Checker<'t> {
     /// The instances of the hypothesis used so far. Each gap is here too, so that it is reported only once.
     pub assumptions: Vec<Formula>,
     pub objections: Vec<Objection>,
+    pub obtained: Vec<Obtained>,
+    /// Every letter that has been obtained. Each is used once, so that an assumption may say what it is.
+    pub letters: Names,
+    /// That what is given after an `obtain` follows from what was given before it.
+    pub bridges: Vec<Lemma>,
 }
 
 impl<'t> Checker<'t> {
     pub fn new(context: Context<'t>) -> Self {
-        let (hypothesis, play, assumptions, objections) = Default::default();
-        Self { prover: Prover::new(context), hypothesis, play, assumptions, objections }
+        let (hypothesis, play, assumptions, objections, obtained, letters, bridges) = Default::default();
+        Self { prover: Prover::new(context), hypothesis, play, assumptions, objections, obtained, letters, bridges }
     }
 
     pub fn context(&self) -> Context<'t> {
@@ -48,8 +54,10 @@ impl<'t> Checker<'t> {
         title: &str,
     ) -> Checked<(Lemma, Derivation)> {
         let target = scope.aim_at(claim);
-        let (branch, mut derivation) = self.block(scope, place, steps)?;
+        scope.sought = sought(&target);
+        let (branch, mut derivation) = self.block(scope.clone(), place, steps)?;
         let lemma = self.conclude(&branch, &[], &target, title)?;
+        let lemma = self.release(&scope, &target, lemma)?;
         let shown = target.map_terms(&mut |term| self.prover.collect_brackets(term));
         if steps.is_empty()
             && self.context().wants_working()
@@ -87,6 +95,10 @@ impl<'t> Checker<'t> {
                     derivation.push(Block::Paragraph(prose!["Let ", Term::from(name), " = ", value, "."]));
                 }
                 ProofStep::Move(place, target) => derivation.push(self.move_to(&mut scope, *place, target)?),
+                ProofStep::Obtain(place, witnesses) => derivation.push(self.obtain(&mut scope, *place, witnesses)?),
+                ProofStep::Take(place, choices) if self.play.is_none() => {
+                    derivation.push(self.choose(&mut scope, *place, choices)?);
+                }
                 ProofStep::Take(place, choices) => derivation.push(self.take(&mut scope, *place, choices)?),
             }
         }
@@ -123,7 +135,10 @@ impl<'t> Checker<'t> {
             let formulas = own.iter().map(|fact| fact.formula.clone()).collect_vec();
             let whole = Formula::all(formulas.clone());
             let mut formula = ends(&formulas).unwrap_or_else(|| whole.clone());
-            let transitive = self.prover.prove(&scope.given.and(whole.clone()).implies(formula.clone()), &[]);
+            let alone =
+                self.prover.with(Effort::OPAQUE, |prover| prover.briefly(&whole.implies(formula.clone()), &[]))?;
+            let in_scope = scope.given.and(whole.clone()).implies(formula.clone());
+            let transitive = alone.map_or_else(|| self.prover.prove(&in_scope, &[]), Ok);
             let transitive = Vec::from_iter(unless_stuck(transitive)?);
             if transitive.is_empty() {
                 formula = whole;
@@ -187,16 +202,17 @@ impl<'t> Checker<'t> {
     }
 
     /// Assumes a formula, so that the rest of the proof can be judged.
-    fn grant(&mut self, scope: &Scope, formula: &Formula) -> Search<Lemma> {
+    pub fn grant(&mut self, scope: &Scope, formula: &Formula) -> Search<Lemma> {
         self.assumptions.push(scope.given.implies(formula.clone()));
         self.join(scope, formula, Vec::new())
     }
 
     /// That `formula` holds in the scope, where logic alone gets it from the lemmas and the scope's facts.
-    fn join(&mut self, scope: &Scope, formula: &Formula, mut lemmas: Vec<Lemma>) -> Search<Lemma> {
+    pub fn join(&mut self, scope: &Scope, formula: &Formula, mut lemmas: Vec<Lemma>) -> Search<Lemma> {
         lemmas.extend(scope.facts.iter().map(|fact| fact.lemma.clone()));
+        lemmas.extend(self.bridges.iter().cloned());
         let statement = scope.given.and(Formula::all(self.assumptions.clone())).implies(formula.clone());
-        self.prover.with(Effort::cases(MANY_CASES), |prover| prover.prove(&statement, &lemmas))
+        self.prover.with(Effort::cases(MANY_CASES), |prover| prover.by_logic(&statement, &lemmas))
     }
 
     /// Shows `target` in each case, and in whatever the cases leave out. `later` are facts of the blocks around.
@@ -207,9 +223,24 @@ impl<'t> Checker<'t> {
             return self.grant(&scope, target);
         }
         let (mut rest, mut lemmas) = (scope.clone(), Vec::new());
+        let aim = self.witnessed(target, &scope.witnesses, &mut lemmas)?;
+        if !lemmas.is_empty() {
+            for part in aim.conjuncts() {
+                lemmas.push(self.conclude(branch, later, &part, title)?);
+            }
+            return self.join(&branch.scope, target, lemmas);
+        }
         for case in &branch.cases {
             lemmas.push(self.conclude(case, &scope.facts, target, title)?);
             rest.suppose(!case.condition.clone());
+        }
+        let conditions = Formula::all(branch.cases.iter().map(|case| !case.condition.clone()));
+        if is_number_theory(&scope.given.and(target.clone()))
+            && !branch.cases.is_empty()
+            && let Some(covered) = self.prover.sparingly(&scope.given, &!conditions)?
+        {
+            lemmas.push(covered);
+            return self.join(&branch.scope, target, lemmas);
         }
         lemmas.push(match self.derive(&rest, target)? {
             Some((lemma, _)) => lemma,

@@ -123,7 +123,7 @@ impl<'t> Checker<'t> {
         let variables =
             rules.game.coordinates.iter().map(|name| Variable { name: name.clone(), domain: Domain::Natural });
         let range = Range { variables: variables.collect(), conditions: Vec::new() };
-        let mut scope = Scope { range, given: Formula::Truth(true), names, facts: Vec::new() };
+        let mut scope = Scope::new(range, Formula::Truth(true), names);
         scope.suppose(Formula::all([rules.position.clone(), region.clone(), playing]));
         let (game, moves, spare_moves) = (mention.game, Vec::new(), Vec::new());
         self.play = Some(Play { rules, strategy: Strategy { game, region, losing, measure, moves, spare_moves } });

@@ -6,7 +6,8 @@ use super::{Checker, Scope};
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Names, Substitution, Term};
 use crate::solver::matching::atoms;
-use crate::solver::{Lemma, Prover, Search, unless_stuck};
+use crate::solver::pattern::{Closeness, Pattern};
+use crate::solver::{Lemma, Phase, Prover, Search, is_number_theory, unless_stuck};
 
 /// How many instances one link may draw on.
 const MAX_INSTANCES: usize = 12;
@@ -26,6 +27,14 @@ pub(super) struct Hypothesis {
 impl Hypothesis {
     fn is_strong(&self) -> bool {
         self.measure == self.bound
+    }
+
+    /// The instance that the link itself is, if any.
+    fn restated(&self, prover: &mut Prover, known: &Formula, link: &Formula) -> Search<Option<Substitution>> {
+        let (variables, conditions, claim) = (self.variables.clone(), self.range.clone(), self.claim.clone());
+        let fits = prover.fits(&Pattern { variables, conditions, claim }, known, link)?;
+        let is_smaller = |with: &Substitution| !self.is_strong() || self.measure.substitute(with) != self.measure;
+        Ok(fits.into_iter().find(|fit| fit.closeness == Closeness::Same && is_smaller(&fit.with)).map(|fit| fit.with))
     }
 
     fn instances(&self, prover: &mut Prover, link: &Formula) -> Search<Vec<Substitution>> {
@@ -71,20 +80,37 @@ impl Checker<'_> {
     /// The instances that bear on `link`, and the lemmas that meet their conditions.
     pub(super) fn hypotheses(&mut self, scope: &Scope, link: &Formula) -> Search<(Vec<Formula>, Vec<Lemma>)> {
         let (mut formulas, mut lemmas) = (Vec::new(), Vec::new());
+        let (known, unknowns, has_letters) = (scope.known(), self.unknowns(), !self.obtained.is_empty());
         let (Some(hypothesis), prover) = (&mut self.hypothesis, &mut self.prover) else {
             return Ok((formulas, lemmas));
         };
-        for instance in hypothesis.instances(prover, link)? {
+        let restated = hypothesis.restated(prover, &known, link)?;
+        let is_restated = restated.is_some();
+        for instance in restated.map_or_else(|| hypothesis.instances(prover, link), |instance| Ok(vec![instance]))? {
+            if !instance.values().all(|value| value.free_variables().is_disjoint(&unknowns)) {
+                continue;
+            }
             let measure = hypothesis.measure.substitute(&instance);
             let is_smaller = measure.natural().and(measure.below(&hypothesis.bound));
             let (range, claim) = (hypothesis.range.substitute(&instance), hypothesis.claim.substitute(&instance));
             let applies = is_smaller.and(range.clone());
             let assumption = is_smaller.implies(range.implies(claim.clone()));
-            let mut attempt = |formula: Formula| unless_stuck(prover.prove(&scope.given.implies(formula), &[]));
-            if let Some(lemma) = attempt(applies.clone())? {
+            let hard_parts = Formula::all(range.conjuncts().into_iter().filter(is_number_theory));
+            let attempt =
+                |prover: &mut Prover, formula: Formula| unless_stuck(prover.prove(&scope.given.implies(formula), &[]));
+            // The equations of obtained letters make the general search slow.
+            let is_sparing = has_letters && hypothesis.is_strong() && !is_restated;
+            if (is_restated || is_sparing)
+                && let Ok((lemma, _)) = prover.meets(&known, &applies, is_restated.then_some(Phase::Decide))
+            {
                 formulas.push(claim);
                 lemmas.push(lemma);
-            } else if attempt(!applies)?.is_none() {
+            } else if is_sparing || (!is_restated && !prover.states(&known, &hard_parts)?) {
+                continue;
+            } else if let Some(lemma) = attempt(prover, applies.clone())? {
+                formulas.push(claim);
+                lemmas.push(lemma);
+            } else if attempt(prover, !applies)?.is_none() {
                 formulas.push(assumption.clone());
             } else {
                 continue;

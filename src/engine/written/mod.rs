@@ -8,6 +8,7 @@ mod moves;
 mod objection;
 mod routine;
 mod scope;
+mod witnesses;
 
 use checker::Checker;
 pub(crate) use objection::Objection;

@@ -45,6 +45,11 @@ impl<'t> Checker<'t> {
             ));
         }
         self.judge(scope, place, moves, &[])?;
+        for (name, value) in written {
+            if !scope.names.contains_key(name) {
+                scope.name(place, name, value)?;
+            }
+        }
         let equations = written.iter().map(|(name, value)| Term::from(name).equals(value));
         Ok(Block::Paragraph(prose!["Take ", Prose::list(equations, "and"), "."]))
     }

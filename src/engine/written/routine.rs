@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use crate::logic::{Formula, Property, Term};
+use crate::logic::{Formula, Property, Relation, Term};
 use crate::methods::number_theory::valuations;
 use crate::solver::matching::atoms;
-use crate::solver::{Effort, GaveUp, Lemma, Phase, Prover, Search, unless_stuck};
+use crate::solver::{Effort, GaveUp, Lemma, Multiple, Phase, Prover, Search, is_number_theory, unless_stuck};
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
 const GLANCE: Effort = Effort::TRANSPARENT.within(1, 30_000);
+const EQUATIONS: Effort = Effort::OPAQUE.within(3, 30_000);
 const BRIEF: Effort = Effort::TRANSPARENT.within(6, 2_000_000);
 /// One hard link must leave steps for the others.
 const LONG: Effort = Effort::TRANSPARENT.within(300, 5_000_000);
@@ -41,8 +42,13 @@ pub(super) enum Support {
 
 /// A lemma that the claim follows from what is given, with some of the task's other formulas.
 pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, Support)>> {
-    // Algebra is slow among primes and valuations, so their own methods come first.
     let known = task.given.and(Formula::all([&task.hypotheses[..], &task.results].concat()));
+    // Algebra is slow among primes and divisors, so their own methods come first.
+    if (task.claim.has_quantifier() || is_number_theory(&known.and(task.claim.clone())))
+        && let Some(found) = among_divisors(prover, task, &known)?
+    {
+        return Ok(Some(found));
+    }
     if let Some(lemma) = valuations::link(prover, &known, task.claim) {
         return Ok(Some((lemma, Support::Earlier)));
     }
@@ -50,6 +56,9 @@ pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, S
         if let Some(found) = by_algebra(prover, task, effort)? {
             return Ok(Some(found));
         }
+    }
+    if let Some((lemma, _)) = unless_stuck(prover.by_theorem(&known, task.claim, task.is_link))? {
+        return Ok(Some((lemma, Support::Earlier)));
     }
     let recalled = |prover: &mut Prover, effort| {
         let gap = || GaveUp::Stuck("earlier statements do not show it".to_owned());
@@ -64,6 +73,79 @@ pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, S
         found = recalled(prover, LONG)?;
     }
     Ok(found.or_else(|| task.is_link.then(|| by_any_rule(prover, task, &known, Phase::Decide)).flatten()))
+}
+
+/// By the few hypotheses that bear on the claim, by equal arguments, or by a theorem.
+fn among_divisors(prover: &mut Prover, task: &Task, known: &Formula) -> Search<Option<(Lemma, Support)>> {
+    let wanted = prover.normaliser.prop(task.claim)?;
+    let sources = [(task.given.conjuncts(), Support::Given), (task.hypotheses.clone(), Support::Hypotheses)];
+    for (parts, support) in sources.into_iter().chain([(known.conjuncts(), Support::Earlier)]) {
+        if let Some(part) = parts.iter().find(|part| prover.normaliser.prop(part) == Ok(wanted)) {
+            return Ok(Some((prover.prove(&part.implies(task.claim.clone()), &[])?, support)));
+        }
+    }
+    if !task.claim.has_quantifier()
+        && let Some(lemma) = prover.as_instance(known, task.claim, task.is_link)?
+    {
+        return Ok(Some((lemma, Support::Earlier)));
+    }
+    let is_algebra = Multiple::proper(task.claim).is_none_or(|multiple| multiple.divisor.as_rational().is_some());
+    if is_algebra && !task.claim.has_quantifier() {
+        let found = with_equal_arguments(prover, known, task.claim)?;
+        if let Some(lemma) = found.map_or_else(|| prover.sparingly(known, task.claim), |lemma| Ok(Some(lemma)))? {
+            return Ok(Some((lemma, Support::Earlier)));
+        }
+    }
+    if !task.claim.has_quantifier() {
+        return Ok(None);
+    }
+    let cited = unless_stuck(prover.by_theorem(known, task.claim, task.is_link))?;
+    let is_assumed = task.hypotheses.iter().any(Formula::has_quantifier);
+    Ok(cited.map(|(lemma, _)| (lemma, if is_assumed { Support::Hypotheses } else { Support::Earlier })))
+}
+
+/// An equation whose sides differ only in parts that are equal, such as the arguments of a function.
+fn with_equal_arguments(prover: &mut Prover, known: &Formula, claim: &Formula) -> Search<Option<Lemma>> {
+    let (mut lemmas, mut equations) = (Vec::new(), Vec::new());
+    for (a, b) in atoms(claim).iter().tuple_combinations() {
+        let ((Term::Call(..), Term::Call(..)) | (Term::Pow(..), Term::Pow(..))) = (a, b) else { continue };
+        let (mut own, mut other) = (Vec::new(), Vec::new());
+        a.for_children(&mut |child| own.push(child));
+        b.for_children(&mut |child| other.push(child));
+        let Ok(place) = own.iter().zip(&other).positions(|(x, y)| x != y).exactly_one() else { continue };
+        let with = |value: &Term| {
+            let mut places = 0..;
+            a.map_children(&mut |child| if places.next() == Some(place) { value } else { child }.clone())
+        };
+        let equal = own[place].equals(other[place]);
+        let (premises, claimed) = (known.conjuncts(), equal.free_variables());
+        let is_apt = |x: &Formula| {
+            matches!(x, Formula::Compare(_, Relation::Eq, _)) && !x.free_variables().is_disjoint(&claimed)
+        };
+        let statement = Formula::all(premises.into_iter().filter(is_apt)).implies(equal);
+        if with(other[place]) == *b
+            && let Some(lemma) = unless_stuck(prover.with(EQUATIONS, |prover| prover.prove(&statement, &[])))?
+        {
+            lemmas.extend([lemma, prover.rewrite(own[place], other[place], |x| a.equals(with(x)))?]);
+            equations.push(a.equals(b));
+        }
+    }
+    for equation in known.conjuncts() {
+        let Formula::Compare(letter @ Term::Variable(name), Relation::Eq, value) = &equation else { continue };
+        let own = atoms(claim);
+        for atom in own.iter().filter(|atom| atom.mentions(name)) {
+            let image = atom.replace(name, value);
+            let poly = prover.poly(&image)?;
+            if own.iter().any(|other| other != atom && prover.poly(other).is_ok_and(|other| other == poly)) {
+                lemmas.push(prover.rewrite(letter, value, |x| atom.equals(atom.replace(name, x)))?);
+                equations.push(atom.equals(image));
+            }
+        }
+    }
+    let rest = (!equations.is_empty()).then(|| prover.sparingly(&known.and(Formula::all(equations)), claim));
+    let Some(rest) = rest.transpose()?.flatten() else { return Ok(None) };
+    lemmas.push(rest);
+    prover.by_logic(&known.implies(claim.clone()), &lemmas).map(Some)
 }
 
 fn by_any_rule(prover: &mut Prover, task: &Task, known: &Formula, last: Phase) -> Option<(Lemma, Support)> {

@@ -17,6 +17,9 @@ pub(super) struct Scope {
     /// What the names in the text stand for.
     pub names: Substitution,
     pub facts: Vec<Fact>,
+    /// The variables of the claim's `exists` that have no witness yet, and the witnesses of the others.
+    pub sought: Vec<Name>,
+    pub witnesses: Substitution,
 }
 
 /// An earlier link, or the two ends of a chain.
@@ -41,7 +44,16 @@ pub(super) struct Branch {
 impl Scope {
     pub fn of(theory: &Theory, goal: &Goal) -> Search<Self> {
         let given = theory.guarded(&goal.range.formula())?;
-        Ok(Self { range: goal.range.clone(), given, names: Substitution::new(), facts: Vec::new() })
+        Ok(Self::new(goal.range.clone(), given, Substitution::new()))
+    }
+
+    pub fn new(range: Range, given: Formula, names: Substitution) -> Self {
+        Self { range, given, names, facts: Vec::new(), sought: Vec::new(), witnesses: Substitution::new() }
+    }
+
+    /// What is given, and what the earlier `have`s came to.
+    pub fn known(&self) -> Formula {
+        self.given.and(Formula::all(self.facts.iter().filter(|fact| fact.is_result).map(|fact| fact.formula.clone())))
     }
 
     pub fn suppose(&mut self, condition: Formula) {

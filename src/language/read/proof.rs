@@ -5,6 +5,7 @@ use pest::iterators::Pair;
 use super::notation::number;
 use super::{Reader, Rule, child, children, required};
 use crate::language::surface::{Argument, Expr, Line, Shape};
+use crate::logic::Domain;
 
 /// Gathers the chunks of each statement. A `let` inside a proof starts a chunk, but not a statement.
 pub(super) fn statements<'a>(chunks: impl Iterator<Item = Pair<'a, Rule>>) -> Vec<Vec<Pair<'a, Rule>>> {
@@ -61,6 +62,16 @@ impl<'a> Reader<'a> {
                 Expr { shape: Shape::Group(target), .. } => Line::Move(span, target),
                 target => Line::Move(span, vec![target]),
             },
+            Rule::obtaining => {
+                let domain =
+                    child(&pair, Rule::domain).map(|kind| match kind.into_inner().next().map(|x| x.as_rule()) {
+                        Some(Rule::integers) => Domain::Integer,
+                        Some(Rule::naturals) => Domain::Natural,
+                        _ => Domain::Real,
+                    });
+                self.alone.extend(names.iter().map(|name| name.text));
+                Line::Obtain(span, domain, names, parts.remove(0))
+            }
             _ => Line::Take(span, names.into_iter().zip(parts).collect()),
         })
     }

@@ -1,6 +1,11 @@
 //! Claims about whole numbers.
 
+pub(crate) mod descent;
 pub(crate) mod divisibility;
+mod factors;
+pub(crate) mod modulo;
+pub(crate) mod primes;
+pub(crate) mod squares;
 pub(crate) mod valuations;
 
 /// With repeats, ascending. The last may be composite if it is above 2^32.

@@ -6,6 +6,7 @@ pub(crate) mod normal_form;
 pub(crate) mod quantifiers;
 pub(crate) mod stronger;
 pub(crate) mod terms;
+pub(crate) mod theorems;
 pub(crate) mod witnesses;
 
 use super::working::{Block, Derivation, Prose, prose};

@@ -134,7 +134,7 @@ pub(crate) fn name_witnesses(context: Context, goal: &Goal) -> Search<Solution> 
 }
 
 /// The variables of a run of like quantifiers, and the body within them.
-pub(super) fn unrolled(bound: &Quantified, taken: &Names) -> (Vec<Variable>, Formula) {
+pub(in crate::solver) fn unrolled(bound: &Quantified, taken: &Names) -> (Vec<Variable>, Formula) {
     let name = fresh_name(&bound.variable.name, taken);
     let (variable, body) = (Variable { name: name.clone(), ..bound.variable }, bound.at(&name));
     let (guards, rest) = match (&body, bound.quantifier) {

@@ -107,8 +107,11 @@ impl Tableau<'_, '_> {
                 (Atom::Call(Builtin::Valuation, _), [p, x]) => {
                     self.add_fact("valuation", [("p", p.clone()), ("x", x.clone())], next)?;
                 }
-                (Atom::Call(Builtin::Gcd, _), [a, b]) => {
-                    self.add_fact("gcd", [("a", a.clone()), ("b", b.clone())], next)?;
+                (Atom::Call(f @ (Builtin::Gcd | Builtin::Lcm), _), [a, b]) => {
+                    self.add_fact(f.name(), [("a", a.clone()), ("b", b.clone())], next)?;
+                }
+                (Atom::Call(f @ (Builtin::Totient | Builtin::Mobius), n), _) => {
+                    self.multiplicative(*f, &n[0].clone(), next)?;
                 }
                 (Atom::Call(Builtin::Digitsum, _), [b, n]) => {
                     self.add_fact("digitsum", [("b", b.clone()), ("n", n.clone())], next)?;

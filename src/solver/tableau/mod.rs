@@ -1,6 +1,7 @@
 //! Proof by contradiction and cases. A branch is a list of propositions, each with its cause;
 //! when one closes, only the causes that it used become steps of the proof.
 
+mod arithmetic;
 mod eliminate;
 mod families;
 pub(super) mod instantiate;

@@ -45,7 +45,6 @@ pub(super) struct Hypotheses<'p, 't> {
     pub notes: Vec<(Lemma, Derivation)>,
     /// How deeply side conditions are nested.
     pub depth: usize,
-    generic: FxHashMap<&'static str, Lemma>,
 }
 
 /// The hypotheses and the conclusion of a fact.
@@ -60,7 +59,7 @@ impl<'p, 't> Hypotheses<'p, 't> {
     pub fn new(prover: &'p mut Prover<'t>, given: &Formula) -> Option<Self> {
         let (assumed, decided, relations, expanded, read, tied) = Default::default();
         let state = State { given: Formula::Truth(true), assumed, decided, relations, expanded, read, tied };
-        let mut hypotheses = Self { prover, state, notes: Vec::new(), depth: 0, generic: FxHashMap::default() };
+        let mut hypotheses = Self { prover, state, notes: Vec::new(), depth: 0 };
         hypotheses.assume(given)?;
         Some(hypotheses)
     }
@@ -169,13 +168,16 @@ impl<'p, 't> Hypotheses<'p, 't> {
         hints: impl FnOnce(&mut Self) -> Option<Vec<Lemma>>,
         with: [(&str, &Term); N],
     ) -> Option<Lemma> {
-        if !self.generic.contains_key(text) {
-            let hints = hints(self)?;
-            let lemma = self.search(GENERAL, &read_formula(text).ok()?, &hints)?;
-            self.generic.insert(text, lemma);
-        }
+        let general = match self.prover.proved_once(text) {
+            Some(lemma) => lemma,
+            None => {
+                let hints = hints(self)?;
+                let lemma = self.search(GENERAL, &read_formula(text).ok()?, &hints)?;
+                self.prover.once(text, |_| Ok(lemma)).ok()?
+            }
+        };
         let with = with.into_iter().map(|(name, value)| (name.into(), value.clone())).collect();
-        self.prover.instance(&self.generic[text], &with).ok()
+        self.prover.instance(&general, &with).ok()
     }
 
     /// `formula`, which is part of what `fact` concludes, if the fact's hypotheses hold.

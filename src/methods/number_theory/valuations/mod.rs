@@ -54,7 +54,8 @@ pub(crate) fn at_unnamed_prime(context: Context, goal: &Goal) -> Search<Solution
 /// That `given` implies a link of a written proof.
 pub(crate) fn link(prover: &mut Prover, given: &Formula, claim: &Formula) -> Option<Lemma> {
     let whole = given.and(claim.clone()).map_terms(&mut |term| prover.inline(term));
-    speaks_of_primes(&whole).then_some(())?;
+    let has_letter_as_divisor = Multiple::proper(claim).is_some_and(|x| x.divisor.as_rational().is_none());
+    (speaks_of_primes(&whole) || has_letter_as_divisor).then_some(())?;
     let claim = claim.map_terms(&mut |term| prover.inline(term));
     let mut hypotheses = Hypotheses::new(prover, given)?;
     hypotheses.settle(&claim).or_else(|| hypotheses.defined(&claim, &claim))

@@ -5,7 +5,7 @@ use super::{choose, with};
 use crate::kernel::Axiom;
 use crate::logic::{Fold, Formula, Series, Term};
 use crate::solver::induction::Scheme;
-use crate::solver::library::{BINOMIAL_THEOREM, DIAGONAL_RECURRENCE};
+use crate::solver::library::{binomial_theorem, diagonal_recurrence};
 use crate::solver::shifts::pointwise;
 use crate::solver::{Effort, Lemma, Prover, Search};
 
@@ -62,7 +62,7 @@ pub(super) fn row(prover: &mut Prover, stride: i64, parity: i64) -> Search<Lemma
                 ends.push(prover.at(cancelled, &series.index, &a - 1)?);
             }
             for y in bases {
-                ends.push(prover.cite(&BINOMIAL_THEOREM, &with([("y", y.clone())]))?);
+                ends.push(prover.cite(binomial_theorem(), &with([("y", y.clone())]))?);
             }
             ends.push(telescope(prover, &given, &series, &total(&(place(&k) + (stride - 1))), gains)?);
             prover.prove(&given.implies(Term::from(series).equals(mean(&|y| (&x + y).pow(&n)))), &ends)
@@ -80,7 +80,7 @@ pub(super) fn diagonal(prover: &mut Prover, y: &Term, value: &Term) -> Search<Le
     let recurrence = value.replace(&name, &n + 2).equals(value.replace(&name, &n + 1) + y * value);
     let recurrences = [
         pointwise::prove(prover, &n.natural(), &recurrence)?,
-        prover.cite(&DIAGONAL_RECURRENCE, &with([("y", y.clone())]))?,
+        prover.cite(diagonal_recurrence(), &with([("y", y.clone())]))?,
     ];
     let mut bases = Vec::new();
     for first in [0, 1] {

@@ -6,7 +6,7 @@ use super::closing::close;
 use super::{choose, is_binomial, with};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Formula, Relation, Term};
-use crate::solver::library::BINOMIAL_THEOREM;
+use crate::solver::library::binomial_theorem;
 use crate::solver::shifts::pointwise;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, Effort, GaveUp, Prover, Search, Solution};
@@ -32,13 +32,13 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
             prover.display(&given, &rest, &lemmas[lemmas.len() - 1..]),
         ]);
     }
-    let derivation = the_theorem_itself(&mut prover, &given, &claim)?.unwrap_or(derivation);
+    let derivation = the_theorem_itself(&mut prover, &claim)?.unwrap_or(derivation);
     let lemma = prover.with(Effort::OPAQUE, |prover| prover.prove(&given.implies(claim), &lemmas))?;
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &[lemma])?, derivation })
 }
 
 /// To cite the binomial theorem for letters x and y would beg the question, so the library's proof is written out.
-fn the_theorem_itself(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Option<Derivation>> {
+fn the_theorem_itself(prover: &mut Prover, claim: &Formula) -> Search<Option<Derivation>> {
     let (Formula::Compare(Term::Series(series), _, Term::Pow(base, n))
     | Formula::Compare(Term::Pow(base, n), _, Term::Series(series))) = claim
     else {
@@ -56,7 +56,7 @@ fn the_theorem_itself(prover: &mut Prover, given: &Formula, claim: &Formula) -> 
         let term = choose(&**n, &k) * raised(x, &**n - &k) * raised(y, k.clone());
         if prover.poly(&(term - &series.body))?.is_zero() {
             let letters = with([("n", (**n).clone()), ("x", x.clone()), ("y", y.clone())]);
-            return Ok(Some(prover.working(|prover| BINOMIAL_THEOREM.working(prover, [given, claim], &letters))));
+            return Ok(Some(prover.working(|prover| binomial_theorem().working(prover, &letters))));
         }
     }
     Ok(None)

@@ -5,7 +5,7 @@ use super::summand::Product;
 use super::{any_range, choose, with};
 use crate::algebra::{Poly, Rational};
 use crate::logic::{Builtin, Formula, Series, Term};
-use crate::solver::library::DIAGONAL_RECURRENCE;
+use crate::solver::library::diagonal_recurrence;
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
 use crate::solver::tidy::times;
@@ -93,7 +93,7 @@ impl Route for Diagonal {
                 "Let ",
                 now.equals(Term::sum(term, &series.index, 0, &m)),
                 ". Pascal's rule splits each term in two, which gives ",
-                DIAGONAL_RECURRENCE.name,
+                diagonal_recurrence().title(),
                 ", ",
                 now.equals(last + times(self.y.clone(), before)),
                 " for ",

@@ -8,7 +8,7 @@ use super::{any_range, choose, with};
 use crate::algebra::{Number, Poly, Quotient, Var};
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Series, Term};
-use crate::solver::library::BINOMIAL_THEOREM;
+use crate::solver::library::binomial_theorem;
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
 use crate::solver::tidy::plain;
@@ -143,7 +143,7 @@ impl Instance {
         let (x, y) = (self.x.clone(), self.y.clone());
         let at = with([("n", n.clone()), ("m", shift), ("a", low), ("b", high), ("x", x), ("y", y)]);
         let theorem = match is_exact {
-            true => prover.cite(&BINOMIAL_THEOREM, &at)?,
+            true => prover.cite(binomial_theorem(), &at)?,
             false => any_range::row(prover, stride, parity).and_then(|general| prover.instance(&general, &at))?,
         };
         let (mut lemmas, mut powers) = (vec![theorem], Vec::new());
@@ -196,14 +196,14 @@ impl Instance {
         let [sum, difference] =
             [self.y.clone(), -self.y.clone()].map(|y| bracketed([self.x.clone(), y]).pow(prover.term(&self.top)));
         let theorem = match self.lower.slope {
-            1 => prose!["By ", BINOMIAL_THEOREM.name, " for ", sum],
+            1 => prose!["By ", binomial_theorem().title(), " for ", sum],
             _ => prose![
                 "Expand ",
                 sum,
                 " and ",
                 difference,
                 " by ",
-                BINOMIAL_THEOREM.name,
+                binomial_theorem().title(),
                 ", and add or subtract them so that every second term cancels"
             ],
         };

@@ -1,0 +1,258 @@
+//! Cites a theorem of the library, or an earlier statement, at the values where its shape fits the goal.
+
+use itertools::Itertools;
+
+use super::quantifiers::unrolled;
+use super::{conclude, inapplicable};
+use crate::algebra::Ordered;
+use crate::kernel::{Axiom, Goal};
+use crate::logic::{Formula, Name, Names, Quantified, Term};
+use crate::solver::library::{self, Theorem};
+use crate::solver::matching::atoms;
+use crate::solver::pattern::{Closeness, Fit, Pattern};
+use crate::solver::tidy::plain;
+use crate::solver::working::{Block, Derivation, Prose, prose};
+use crate::solver::{Context, Lemma, Phase, Prover, Search, Solution, is_number_theory, unless_stuck};
+
+/// How many of the latest statements are looked at.
+const LATEST: usize = 60;
+/// How many instances are tried, or used together.
+const MAX_INSTANCES: usize = 6;
+/// What the claim may cost once the instances are given.
+const STEPS: u64 = 10_000_000;
+
+#[derive(Clone, Copy)]
+enum Source {
+    /// An `exists` among the hypotheses.
+    Given,
+    Earlier(usize),
+    Library(&'static Theorem),
+}
+
+struct Instance {
+    source: Source,
+    fit: Fit,
+    conditions: Formula,
+    claim: Formula,
+}
+
+fn pattern(statement: &Formula) -> Pattern {
+    let (mut conditions, mut claim) = (Vec::new(), statement);
+    while let Formula::Implies(premise, conclusion) = claim {
+        conditions.push((**premise).clone());
+        claim = conclusion;
+    }
+    Pattern { variables: statement.free_variables(), conditions: Formula::all(conditions), claim: claim.clone() }
+}
+
+fn sources(context: Context, given: &Formula, has_library: bool) -> Search<Vec<(Source, Pattern)>> {
+    let Context { theory, statement, .. } = context;
+    let fixed = |claim| Pattern { variables: Names::new(), conditions: Formula::Truth(true), claim };
+    let quantified = given.conjuncts().into_iter().filter(|part| matches!(part, Formula::Quantified(_)));
+    let mut sources = quantified.map(|claim| (Source::Given, fixed(claim))).collect_vec();
+    for place in (0..statement).rev().take(LATEST) {
+        let theorem = theory.theorem(place).filter(|theorem| theory.may_cite(theorem, statement));
+        sources.extend(theorem.and_then(|theorem| theorem.lemma()).map(|x| (Source::Earlier(place), pattern(x))));
+    }
+    for theorem in has_library.then(|| library::on_offer(context)).into_iter().flatten() {
+        let own = pattern(&theory.duties(&theorem.goal)?.hypothesis.implies(theorem.goal.claim.clone()));
+        if sources.iter().all(|(_, other)| (&other.claim, &other.conditions) != (&own.claim, &own.conditions)) {
+            sources.push((Source::Library(theorem), own));
+        }
+    }
+    Ok(sources)
+}
+
+/// The instances that say something new, the closest first.
+fn instances(prover: &mut Prover, given: &Formula, claim: &Formula, has_library: bool) -> Search<Vec<Instance>> {
+    let known: Vec<_> = given.conjuncts().iter().map(|part| prover.normaliser.prop(part)).try_collect()?;
+    let mut found = Vec::new();
+    for (source, pattern) in sources(prover.context, given, has_library)? {
+        for fit in prover.fits(&pattern, given, claim)? {
+            let [conditions, claim] = [&pattern.conditions, &pattern.claim].map(|x| x.substitute(&fit.with));
+            if matches!(source, Source::Given) || !known.contains(&prover.normaliser.prop(&claim)?) {
+                found.push(Instance { source, fit, conditions, claim });
+            }
+        }
+    }
+    Ok(found.into_iter().ordered_by(|instance| instance.fit.closeness).collect())
+}
+
+/// The quantifiers of a run, each within the last at the given names, with what makes that name a witness.
+fn layers(prover: &Prover, formula: &Formula, names: &[Name]) -> Search<Vec<(Quantified, Formula)>> {
+    let (mut inner, mut layers) = (formula.clone(), Vec::new());
+    for name in names {
+        let Some(Formula::Quantified(bound)) = inner.conjuncts().pop() else { return Err(inapplicable()) };
+        layers.push(((*bound).clone(), prover.context.theory.witness(&bound, &name.into())?));
+        inner = bound.at(name);
+    }
+    Ok(layers)
+}
+
+impl Instance {
+    /// That `given` implies the instance's claim, from the lemma that it implies its conditions.
+    fn cite(&self, prover: &mut Prover, given: &Formula, met: Lemma) -> Search<Lemma> {
+        let mut lemmas = vec![met];
+        match self.source {
+            Source::Given => {}
+            Source::Library(theorem) => lemmas.push(prover.cite(theorem, &self.fit.with)?),
+            Source::Earlier(place) => {
+                let general = prover.axiom(Axiom::Earlier(place))?;
+                lemmas.push(prover.instance(&general, &self.fit.with)?);
+            }
+        }
+        prover.by_logic(&given.implies(self.claim.clone()), &lemmas)
+    }
+
+    /// That `claim` follows from `given` and the instance.
+    fn gives(&self, prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<(Lemma, Derivation)> {
+        let (known, names) = (given.and(self.claim.clone()), &self.fit.witnesses);
+        let phase = (self.fit.closeness <= Closeness::Alike || !names.is_empty()).then_some(Phase::Decide);
+        let (Formula::Quantified(bound), false) = (claim, names.is_empty()) else {
+            return prover.meets(&known, claim, phase);
+        };
+        let (variables, _) = unrolled(bound, &given.and(claim.clone()).free_variables());
+        let wanted = variables.into_iter().map(|variable| variable.name).collect_vec();
+        let (have, need) = (layers(prover, &self.claim, names)?, layers(prover, claim, &wanted)?);
+        let under = |count: usize| known.and(Formula::all(have[..count].iter().map(|(_, holds)| holds.clone())));
+        let parts = need.iter().flat_map(|(_, holds)| holds.conjuncts()).filter(|part| !part.has_quantifier());
+        let (met, working) = prover.meets(&under(have.len()), &Formula::all(parts), phase)?;
+        let lemmas = [prover.witnesses(bound, &wanted.iter().map(Term::from).collect_vec())?, vec![met]].concat();
+        let mut lemma = prover.by_logic(&under(have.len()).implies(claim.clone()), &lemmas)?;
+        for (count, (bound, _)) in have.iter().enumerate().rev() {
+            let conclusion = under(count).implies(claim.clone());
+            let obtained = prover.obtain(bound, &names[count], &conclusion, &lemma)?;
+            lemma = prover.by_logic(&conclusion, &[obtained])?;
+        }
+        Ok((lemma, working))
+    }
+
+    /// The library's theorem, if the instance only renames its letters.
+    fn restates(&self) -> Option<&'static Theorem> {
+        let Source::Library(theorem) = self.source else { return None };
+        let is_renaming =
+            self.fit.with.values().all_unique() && self.fit.with.values().all(|x| matches!(x, Term::Variable(_)));
+        is_renaming.then_some(theorem)
+    }
+
+    fn sentence(&self, prover: &mut Prover, given: &Formula, lemma: &Lemma) -> Derivation {
+        let name = match self.source {
+            Source::Given => prose!["the hypothesis"],
+            Source::Earlier(place) => prover.citation(place),
+            Source::Library(theorem) => prose![theorem.title()],
+        };
+        let mut tidy = |formula: &Formula| formula.map_terms(&mut |term| plain(&prover.collect_brackets(term)));
+        let (reasons, claim) = (self.conditions.conjuncts().into_iter().filter(is_number_theory), tidy(&self.claim));
+        let reasons = reasons.filter(|x| !matches!(x, Formula::Is(_, crate::logic::Property::Integer)));
+        let reasons = Prose::list(reasons.map(|reason| tidy(&reason)), "and");
+        let lead = if reasons.0.is_empty() {
+            prose!["By ", name, ","]
+        } else {
+            prose!["Since ", reasons, ", ", name, " gives"]
+        };
+        vec![Block::Paragraph(lead), prover.display(given, &claim, std::slice::from_ref(lemma))]
+    }
+}
+
+impl Prover<'_> {
+    /// That `given` implies `claim`, if that is an instance of a theorem whose conditions are plain to see.
+    pub fn as_instance(&mut self, given: &Formula, claim: &Formula, has_library: bool) -> Search<Option<Lemma>> {
+        for instance in instances(self, given, claim, has_library)? {
+            if instance.fit.closeness == Closeness::Same
+                && let Some((met, _)) = unless_stuck(self.meets(given, &instance.conditions, None))?
+            {
+                return instance.cite(self, given, met).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// That `given` implies `claim`, by one instance of a theorem and a small step.
+    pub fn by_theorem(&mut self, given: &Formula, claim: &Formula, has_library: bool) -> Search<(Lemma, Derivation)> {
+        let (instance, [cited, follows], [before, after]) = self.one_instance(given, claim, has_library)?;
+        let lemma = self.by_logic(&given.implies(claim.clone()), &[cited.clone(), follows])?;
+        let working = self.working(|prover| {
+            let mut rest = after;
+            // To cite the very theorem that is asked for would beg the question.
+            let is_asked = instance.fit.closeness <= Closeness::Alike && prover.context.is_whole_statement();
+            let told = instance.restates().filter(|_| is_asked);
+            if instance.fit.closeness != Closeness::Same || told.is_some() {
+                rest.push(Block::Paragraph(prose![
+                    "So ",
+                    prover.line(given, claim, std::slice::from_ref(&lemma))?,
+                    "."
+                ]));
+            }
+            let own = match told {
+                Some(theorem) => theorem.working(prover, &instance.fit.with)?,
+                None => instance.sentence(prover, given, &cited),
+            };
+            Ok([before, own, rest].concat())
+        });
+        Ok((lemma, working))
+    }
+
+    /// The instance, the lemmas that it holds and that it gives the claim, and the working before and after it.
+    fn one_instance(
+        &mut self,
+        given: &Formula,
+        claim: &Formula,
+        has_library: bool,
+    ) -> Search<(Instance, [Lemma; 2], [Derivation; 2])> {
+        let present = atoms(&given.and(claim.clone()));
+        let is_near = |instance: &Instance| match instance.fit.closeness {
+            Closeness::Same | Closeness::Alike => true,
+            Closeness::Shared => {
+                !instance.fit.witnesses.is_empty() || atoms(&instance.claim).len() <= present.len() + 1
+            }
+            Closeness::Akin => !instance.fit.witnesses.is_empty(),
+        };
+        for instance in instances(self, given, claim, has_library)?.into_iter().filter(is_near).take(MAX_INSTANCES) {
+            let met = self.meets(given, &instance.conditions, Some(Phase::Decide));
+            let Some((met, before)) = unless_stuck(met)? else { continue };
+            let Some((follows, after)) = unless_stuck(instance.gives(self, given, claim))? else { continue };
+            let cited = instance.cite(self, given, met)?;
+            return Ok((instance, [cited, follows], [before, after]));
+        }
+        Err(inapplicable())
+    }
+}
+
+fn hypothesis(context: Context, goal: &Goal) -> Search<Formula> {
+    let whole = goal.claim.and(goal.range.formula());
+    (goal.claim.has_quantifier() || is_number_theory(&whole)).then_some(()).ok_or_else(inapplicable)?;
+    Ok(context.theory.duties(goal)?.hypothesis)
+}
+
+/// A claim that is a theorem, or next to one.
+pub(crate) fn cite(context: Context, goal: &Goal) -> Search<Solution> {
+    let (given, mut prover) = (hypothesis(context, goal)?, Prover::new(context));
+    let (lemma, working) = prover.by_theorem(&given, &goal.claim, true)?;
+    conclude(prover, goal, &[lemma], working)
+}
+
+/// A claim that the other rules can show once the theorems on its atoms are given.
+pub(crate) fn as_lemmas(context: Context, goal: &Goal) -> Search<Solution> {
+    let (given, mut prover) = (hypothesis(context, goal)?, Prover::new(context));
+    let all = instances(&mut prover, &given, &goal.claim, true)?.into_iter().filter(|x| x.fit.witnesses.is_empty());
+    let mut usable = Vec::new();
+    for instance in all.unique_by(|instance| instance.claim.clone()).take(MAX_INSTANCES) {
+        let met = unless_stuck(prover.meets(&given, &instance.conditions, Some(Phase::Decide)))?;
+        usable.extend(met.map(|met| (instance, met)));
+    }
+    let together = (usable.len() > 1).then_some(&usable[..]);
+    for chosen in usable.chunks(1).take(2).chain(together) {
+        let known = given.and(Formula::all(chosen.iter().map(|(instance, _)| instance.claim.clone())));
+        let Ok((lemma, rest)) = context.lend(STEPS, |_| prover.solve(&known, &goal.claim, Phase::Decide)) else {
+            continue;
+        };
+        let (mut lemmas, mut working) = (vec![lemma], Vec::new());
+        for (instance, (met, before)) in chosen {
+            let cited = instance.cite(&mut prover, &given, met.clone())?;
+            working.extend([before.clone(), instance.sentence(&mut prover, &given, &cited)].concat());
+            lemmas.push(cited);
+        }
+        return conclude(prover, goal, &lemmas, [working, rest].concat());
+    }
+    Err(inapplicable())
+}
