@@ -13,6 +13,9 @@ use crate::logic::{
 };
 use crate::solver::{Context, refute};
 
+/// Most ranges in which no sample lies are cut out by an equation and are not empty, so the search is short.
+const EMPTINESS_STEPS: u64 = 4_000_000;
+
 fn with_reals(range: &Range, names: &Names) -> Range {
     let mut range = range.clone();
     range.variables.iter_mut().filter(|x| names.contains(&x.name)).for_each(|variable| variable.domain = Domain::Real);
@@ -179,7 +182,7 @@ impl Task<'_, '_> {
         let absurd = Goal { claim: Formula::Truth(false), range };
         let is_empty = !absurd.range.conditions.is_empty()
             && refute::seems_empty(self.context(), &absurd.range)
-            && self.proves(&absurd);
+            && self.context().lend(EMPTINESS_STEPS, |_| self.proves(&absurd));
         is_empty.then(|| {
             let mut fault = self
                 .diagnostic(format!("the range `{}` is empty", absurd.range), "its conditions contradict each other");

@@ -1,5 +1,6 @@
 //! Which goals are worked by solving their conditions, and how the work starts.
 
+use super::integers::is_plain;
 use super::{Case, Desk, Task, Worked, collected, pieces, stuck};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Builtin, Domain, Formula, Name, Relation, Term};
@@ -32,7 +33,8 @@ pub(crate) fn by_solving(context: Context, goal: &Goal) -> Search<Solution> {
 pub(crate) fn by_finite_cases(context: Context, goal: &Goal) -> Search<Solution> {
     let is_denial = matches!(goal.claim, Formula::Not(_) | Formula::Compare(_, Relation::Ne, _));
     let has_integer = goal.range.variables.iter().any(|variable| variable.domain != Domain::Real);
-    if !is_denial && (!has_integer || goal.range.conditions.is_empty()) {
+    // Stated bounds alone leave nothing to derive.
+    if !is_denial && (!has_integer || goal.range.conditions.iter().flat_map(Formula::conjuncts).all(|x| is_plain(&x))) {
         return Err(stuck());
     }
     settle(Prover::new(context), goal, is_denial.then(|| !goal.claim.clone()))
