@@ -17,7 +17,7 @@ impl Desk<'_, '_, '_> {
     /// Drops the facts that have become plainly true, and closes the case if one is false.
     pub(super) fn contradiction(&mut self) -> Search<Option<Move>> {
         // That a value is not whole, or not positive, is the plainest fault.
-        let order = self.case.facts.iter().rev().cloned().ordered_by(|fact| !super::integers::is_plain(&fact.seen));
+        let order = self.case.facts.iter().rev().cloned().ordered_by(|fact| !super::bounds::is_plain(&fact.seen));
         for fact in order.collect_vec() {
             match self.truth(&fact.now) {
                 Some(true) => self.case.facts.retain(|other| other.now != fact.now),

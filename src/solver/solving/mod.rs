@@ -1,6 +1,7 @@
 //! Works the hypotheses as a student does: solve for a variable and substitute, factor, and take cases.
 //! Each move is proved from the few facts that it uses. What is left at the end goes to the general prover.
 
+mod bounds;
 mod cases;
 mod ending;
 mod equations;

@@ -1,6 +1,6 @@
 //! Which goals are worked by solving their conditions, and how the work starts.
 
-use super::integers::is_plain;
+use super::bounds::is_plain;
 use super::{Case, Desk, Task, Worked, collected, pieces, stuck};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Builtin, Domain, Formula, Name, Relation, Term};
