@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::remainder::{self, QUICK};
 use crate::kernel::{Evaluator, Point};
-use crate::logic::{Application, Fold, Formula, Name, Relation, Term};
+use crate::logic::{Application, Builtin, Fold, Formula, Name, Relation, Term};
 use crate::solver::Context;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 
@@ -127,7 +127,7 @@ impl Working<'_> {
         }
         let mut parts = Vec::new();
         side.walk(&mut |part| parts.push(part));
-        let is_named = |part: &&Term| matches!(part, Term::Series(_) | Term::Apply(_));
+        let is_named = |part: &&Term| matches!(part, Term::Series(_) | Term::Apply(_) | Term::Call(Builtin::Gcd, _));
         let parts = parts.into_iter().rev().filter(|part| *part != side && part.free_variables().is_empty());
         for part in parts.filter(is_named).unique().take(MAX_PARTS).collect_vec() {
             self.one(part);
@@ -151,6 +151,10 @@ impl Working<'_> {
             }
             (Term::Apply(call), Some((first, last))) if first < last => self.recurrence(call, first, last),
             (Term::Series(_), _) => None,
+            (Term::Call(Builtin::Gcd, pair), _) if let Some(steps) = self.euclid(pair) => {
+                let forms = [term.clone()].into_iter().chain(steps).chain([value]).unique_by(Term::to_string);
+                Some(prose!["By Euclid's algorithm, ", Prose::joined(forms, " = ")])
+            }
             _ => {
                 let filled = term.map_children(&mut |child| self.value(child));
                 let body = if let Term::Apply(call) = &filled { self.context.theory.plain_body(call) } else { None };
@@ -161,6 +165,14 @@ impl Working<'_> {
             }
         };
         words.map(|words| self.say(prose![words, "."])).is_some()
+    }
+
+    /// The gcd of each divisor and its remainder in turn.
+    fn euclid(&mut self, pair: &[Term]) -> Option<Vec<Term>> {
+        let [a, b] = pair.iter().map(|x| self.value(x).as_rational()?.to_i64().filter(|x| *x > 0)).collect_array()?;
+        let pairs = std::iter::successors(a.zip(b), |&(a, b)| (b > 0).then(|| (b, a % b)));
+        let steps = pairs.map(|(a, b)| Term::call(Builtin::Gcd, [a.into(), b.into()])).collect_vec();
+        (!steps.is_empty()).then_some(steps)
     }
 
     /// Every item, or the first few and the last.

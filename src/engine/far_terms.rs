@@ -12,6 +12,8 @@ use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution, refute};
 
 /// What may be spent on a formula where evaluation has the answer already.
 const WORKING_STEPS: u64 = 5_000_000;
+/// A function with more clauses than this is a table, and no formula is sought for it.
+const MAX_CLAUSES: usize = 64;
 
 /// A part, its closed form, and the lemma that they are equal.
 type Form = (Term, Term, Lemma);
@@ -32,11 +34,16 @@ pub(super) fn for_working(
     formula: &Formula,
     solve: impl FnOnce(Vec<Term>) -> Search<Solution>,
 ) -> Option<Solution> {
+    let is_tabulated = |part: &Term| match part {
+        Term::Apply(call) => context.theory.function(&call.name).is_some_and(|f| f.cases.len() > MAX_CLAUSES),
+        _ => false,
+    };
     let mut parts = Vec::new();
     formula.walk(&mut |part| {
         let is_closed = context.wants_working()
             && matches!(part, Term::Series(_) | Term::Apply(_))
-            && part.free_variables().is_empty();
+            && part.free_variables().is_empty()
+            && !part.contains(is_tabulated);
         let is_far =
             is_closed && arithmetic::reach(context, part).is_some_and(|(first, last)| last - first >= FEW_TERMS);
         parts.extend((is_far && arithmetic::period(context, part).is_none()).then(|| part.clone()));

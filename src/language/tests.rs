@@ -123,6 +123,8 @@ proptest! {
 
     #[test]
     fn a_printed_formula_parses_to_the_same_tree(original in formulas()) {
+        // A `forall` that opens a claim is read as its range.
+        let original = !original;
         prop_assert_eq!(&formula(&format!("{DEFINITIONS}{original}")), &original, "{}", original);
     }
 

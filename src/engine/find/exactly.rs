@@ -49,6 +49,9 @@ pub(super) fn prove(context: Context, question: &Goal, answer: Answer) -> Search
         (GaveUp::Stuck(_), Formula::Truth(false)) => {
             GaveUp::stuck("there seems to be no solution, but this was not proved")
         }
+        (GaveUp::Stuck(_), _) if matches!(answer, Answer::Solutions(_)) => {
+            GaveUp::Stuck(format!("it seems to hold where {condition}, but there may be other solutions"))
+        }
         (GaveUp::Stuck(_), _) => {
             GaveUp::Stuck(format!("it seems to hold exactly when {condition}, but this is only a guess"))
         }

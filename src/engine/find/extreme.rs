@@ -55,11 +55,14 @@ pub(super) fn solution(context: Context, asked: &Goal, extreme: Extreme) -> Sear
     let (Formula::Quantified(better), Formula::Quantified(beyond)) = (&**better, &at_value) else {
         return Err(stuck());
     };
+    if prover.truth(&question.range.formula().and(question.claim.clone()).replace(name, &value)) == Some(false) {
+        return Err(GaveUp::Stuck(format!("there seems to be no extreme solution, as {name} = {value} is not one")));
+    }
     let (bound, word) =
         if extreme == Extreme::Least { (n.at_least(&value), "smaller") } else { (n.at_most(&value), "greater") };
     let unproved =
         |_| GaveUp::Stuck(format!("{name} = {value} is a solution, but it was not shown that none is {word}"));
-    let (bounded, working) = prover.subgoal(&Goal { claim: bound, ..never(&question) }).map_err(unproved)?;
+    let (bounded, working) = prover.subgoal(&Goal { claim: bound.clone(), ..never(&question) }).map_err(unproved)?;
     let m = fresh_name("m", &asked.claim.and(n.integer()).free_variables());
     let instance = prover.at(&bounded, name, &m)?;
     let none_beyond = prover.obtain(beyond, &m, &Formula::Truth(false), &instance)?;
@@ -67,6 +70,6 @@ pub(super) fn solution(context: Context, asked: &Goal, extreme: Extreme) -> Sear
     let (solves, why) = check(&mut prover, asked, std::slice::from_ref(&value), &[none_beyond])?;
     let lemmas = [prover.at(&solves, name, &value)?, solves, bounded, prover.witness(better, &value)?];
     let lead = Block::Paragraph(prose!["The condition holds at ", n.equals(&value), "."]);
-    let rest = Block::section(prose![format!("No solution is {word}.")], working);
+    let rest = Block::section(prose!["Now we claim that every solution has ", bound, "."], working);
     finish(prover, Answer::Solutions(vec![vec![value]]), &lemmas, [vec![lead], why, vec![rest]].concat())
 }

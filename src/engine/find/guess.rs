@@ -70,7 +70,7 @@ pub(super) fn by_samples(context: Context, question: &Goal) -> Search<Answer> {
     };
     let pattern: Vec<bool> = (low..=values).map(&mut holds).try_collect()?;
     describe(&Term::from(&n.name), low, &pattern, longest)
-        .ok_or_else(|| GaveUp::stuck("the small solutions follow no pattern that can be stated"))
+        .ok_or_else(|| GaveUp::stuck("the small solutions cannot be described by a list, bounds or remainders"))
 }
 
 /// The least common multiple of the numbers by which a condition divides, unless it is too large to try.

@@ -69,6 +69,8 @@ fn readable(term: &Term) -> Term {
         Term::Variable(name) if &*name == "e1" => Term::variable("y"),
         Term::Series(series) if &*series.index == "e1" => Series { index: "y".into(), ..(*series).clone() }.into(),
         Term::If(choice) => choice.then.clone(),
+        // A fraction as an exponent is read as a root.
+        Term::Pow(base, exponent) if exponent.as_rational().is_some_and(|x| !x.is_integer()) => (*base).clone(),
         Term::Call(Builtin::Bounded, x) if x[1].is_one() => x[0].clone(),
         other => other,
     }

@@ -207,12 +207,12 @@ impl Desk<'_, '_, '_> {
             for side in [letter.clone(), -letter.clone()] {
                 // A bound that is stated needs no argument, so it is sharpened only to leave few cases.
                 let mut sources = [
-                    stated.clone(),
                     stated.and(denial.clone()),
+                    stated.clone(),
                     self.comparisons(),
                     self.comparisons().and(denial.clone()),
                 ];
-                sources.rotate_left(if is_sharp && side == letter { 2 } else { 0 });
+                sources.rotate_left(if is_sharp && side == letter && denial == Formula::Truth(true) { 2 } else { 0 });
                 let mut bound = sources.iter().unique().find_map(|given| self.bound(&side, given).ok()?);
                 if bound.is_none() && most > FEW && side == letter {
                     bound = self.growth(&x, &facts)?;

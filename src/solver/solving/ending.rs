@@ -12,6 +12,7 @@ use crate::solver::{Effort, Phase};
 use crate::solver::{Prover, Search, unless_stuck};
 
 const ARGUMENT: Effort = Effort::TRANSPARENT.within(100, 4_000_000);
+const MAX_PRINTED_TERMS: usize = 200;
 
 impl Desk<'_, '_, '_> {
     /// Drops the facts that have become plainly true, and closes the case if one is false.
@@ -102,7 +103,11 @@ impl Desk<'_, '_, '_> {
         if there == *self.task.claim && !there.free_variables().is_empty() && self.working.is_empty() {
             let is_fraction = |x: &Term| matches!(x, Term::Div(..) | Term::Neg(_)) && x.as_rational().is_none();
             let is_identity = self.truth(&there) == Some(true) || !there.contains(is_fraction);
-            self.say(prose![if is_identity { "Multiply out." } else { "Put each side over one denominator." }]);
+            match there {
+                Formula::Not(_) => {}
+                _ if is_identity => self.say(prose!["Multiply out."]),
+                _ => self.say(prose!["Put each side over one denominator."]),
+            }
         }
         self.check([self.task.claim, &claim, &there])?;
         Ok(Some(Move::Closed))
@@ -123,6 +128,10 @@ impl Desk<'_, '_, '_> {
                     return Ok(());
                 }
                 let (left, right) = (self.simplified(c)?, self.simplified(x)?);
+                if left == right && matches!(&left, Term::Add(terms) if terms.len() > MAX_PRINTED_TERMS) {
+                    self.say(prose!["Both sides give the same polynomial, which is too long to print."]);
+                    return Ok(());
+                }
                 let relation = if left == right { Relation::Eq } else { *relation };
                 let last = |own: &Term, resolved: &Term, valued: &Term| {
                     if own.is_zero() || valued != resolved { valued.clone() } else { resolved.clone() }

@@ -58,7 +58,8 @@ impl Desk<'_, '_, '_> {
     /// An equation between integers, written as a product that equals a number.
     pub(super) fn factor_number(&mut self) -> Search<Option<Move>> {
         for Equation { place, poly } in self.equations()? {
-            if poly.degree() < 2 || poly.variables().len() < 2 || !self.is_whole(&poly)? {
+            let is_new = !self.case.factored.contains(&poly);
+            if !is_new || poly.degree() < 2 || poly.variables().len() < 2 || !self.is_whole(&poly)? {
                 continue;
             }
             for shift in shifts(&poly) {
@@ -97,6 +98,7 @@ impl Desk<'_, '_, '_> {
                     } else {
                         prose!["Write ", name, " as ", line, ". Thus"]
                     };
+                    self.case.factored.push(poly);
                     return self.divisors(product, lead);
                 }
             }

@@ -14,11 +14,14 @@ pub(crate) use start::{by_finite_cases, by_solving, prove, solutions};
 
 use super::working::{Block, Derivation, Prose, prose};
 use super::{Effort, GaveUp, Lemma, Prover, Search};
+use crate::algebra::Poly;
 use crate::kernel::Prop;
 use crate::logic::{Formula, Name, Relation, Term};
 
 /// How many moves may be made in all the cases together.
 const MAX_MOVES: u32 = 1500;
+/// The lines of working are not charged, so a longer search is first made without them.
+const MAX_UNTRIED_MOVES: u32 = 80;
 /// A move is a small step, and needs few cases of the general prover.
 const SMALL: Effort = Effort::TRANSPARENT.within(12, 2_000_000);
 
@@ -50,6 +53,8 @@ struct Case {
     claim: Formula,
     /// What the heading of the case supposes.
     heading: Option<Formula>,
+    /// The equations whose divisors have been taken as cases.
+    factored: Vec<Poly>,
 }
 
 /// What a move did.
@@ -83,6 +88,7 @@ struct Task<'a> {
     /// The claim as it was set.
     claim: &'a Formula,
     moves: u32,
+    max_moves: u32,
     /// In a search for solutions, the unknowns, and the values found so far. Then nothing is proved.
     unknowns: &'a [Name],
     found: Vec<Vec<Term>>,
@@ -168,7 +174,7 @@ impl<'a, 'b, 't> Desk<'a, 'b, 't> {
     fn work(mut self) -> Search<Worked> {
         let statement = self.case.known.implies(self.case.claim.clone());
         loop {
-            let next = self.next_move().ok().filter(|_| self.task.moves < MAX_MOVES);
+            let next = self.next_move().ok().filter(|_| self.task.moves < self.task.max_moves);
             self.prover.check_time()?;
             self.task.moves += 1;
             match next.ok_or_else(stuck)? {

@@ -1,7 +1,7 @@
 //! Which goals are worked by solving their conditions, and how the work starts.
 
 use super::bounds::is_plain;
-use super::{Case, Desk, Task, Worked, collected, pieces, stuck};
+use super::{Case, Desk, MAX_MOVES, MAX_UNTRIED_MOVES, Task, Worked, collected, pieces, stuck};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Builtin, Domain, Formula, Name, Relation, Term};
 use crate::solver::matching::atoms;
@@ -54,7 +54,7 @@ fn settle(mut prover: Prover, goal: &Goal, supposed: Option<Formula>) -> Search<
 fn opening(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Case> {
     let mut written_out = |formula: &Formula| formula.map_terms(&mut |term| prover.write_out(term));
     let (known, facts, values) = (Formula::Truth(true), Vec::new(), Vec::new());
-    let mut case = Case { known, facts, values, claim: written_out(claim), heading: None };
+    let mut case = Case { known, facts, values, claim: written_out(claim), heading: None, factored: Vec::new() };
     case.suppose(given);
     // A parameter of a definition is not printed, so a value cannot be put in for it.
     let is_hidden = |x: &Term| matches!(x, Term::Apply(call) if !call.parameters.is_empty());
@@ -72,14 +72,30 @@ fn opening(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Case
 
 /// That `given` implies `claim`.
 pub(crate) fn prove(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<(Lemma, Derivation)> {
-    let (case, mut task) = (opening(prover, given, claim)?, Task { claim, moves: 0, unknowns: &[], found: Vec::new() });
-    Desk::new(prover, &mut task, case).work().map(|Worked { lemma, working, .. }| (lemma, working))
+    let mut task = Task::new(claim, &[], MAX_UNTRIED_MOVES);
+    let mut worked = task.work(prover, given);
+    if worked.is_err() && task.moves > task.max_moves {
+        Task::new(claim, &[], MAX_MOVES).work(&mut Prover::new(prover.context.silent()), given)?;
+        worked = Task::new(claim, &[], MAX_MOVES).work(prover, given);
+    }
+    worked.map(|Worked { lemma, working, .. }| (lemma, working))
+}
+
+impl<'a> Task<'a> {
+    fn new(claim: &'a Formula, unknowns: &'a [Name], max_moves: u32) -> Self {
+        Self { claim, moves: 0, max_moves, unknowns, found: Vec::new() }
+    }
+
+    fn work(&mut self, prover: &mut Prover, given: &Formula) -> Search<Worked> {
+        let case = opening(prover, given, self.claim)?;
+        Desk::new(prover, self, case).work()
+    }
 }
 
 /// Values of the unknowns, among which are all that meet `given`. It is the caller's to prove that.
 pub(crate) fn solutions(context: Context, given: &Formula, unknowns: &[Name]) -> Search<Vec<Vec<Term>>> {
-    let (mut prover, claim) = (Prover::new(context.silent()), &Formula::Truth(false));
-    let (case, mut task) = (opening(&mut prover, given, claim)?, Task { claim, moves: 0, unknowns, found: Vec::new() });
-    context.lend(STEPS, |_| Desk::new(&mut prover, &mut task, case).work())?;
+    let claim = Formula::Truth(false);
+    let mut task = Task::new(&claim, unknowns, MAX_MOVES);
+    context.lend(STEPS, |_| task.work(&mut Prover::new(context.silent()), given))?;
     Ok(task.found)
 }

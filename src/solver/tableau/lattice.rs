@@ -116,7 +116,8 @@ pub(in crate::solver) fn bounded_forms(
     let (mut free, mut forms) = ((0..columns.len()).collect_vec(), Vec::new());
     for row in 0..rows.len() {
         loop {
-            budget.spend((rows.len() * columns.len()) as u64)?;
+            let size = rows[row].iter().map(|entry| entry.bits() / 14).max().unwrap_or(0);
+            budget.spend((rows.len() * columns.len()) as u64 * (1 + size * size))?;
             let used = free.iter().copied().filter(|&column| !rows[row][column].is_zero());
             let used = used.ordered_by(|&column| rows[row][column].abs()).collect_vec();
             let Some((&least, others)) = used.split_first() else { break };

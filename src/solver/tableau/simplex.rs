@@ -229,7 +229,7 @@ impl Simplex {
             }
             let Some(column) = entering else { return Ok(Some(absurdity)) };
             let gap = bound.value.plus(&(-1).into(), &self.unknowns[self.rows[row].unknown].value);
-            let size = self.rows[row].entries.iter().map(|entry| entry.bits() / 32).max().unwrap_or(0);
+            let size = self.rows[row].entries.iter().map(|entry| entry.bits() / 14).max().unwrap_or(0);
             budget.spend((self.rows.len() * self.columns.len()) as u64 * (1 + size * size))?;
             self.shift(column, &Value::zero().plus(&self.rows[row].entries[column].inverse(), &gap));
             self.pivot(row, column);

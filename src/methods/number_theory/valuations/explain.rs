@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::hypotheses::{Hypotheses, Known, parts};
 use super::{valuation, valuations_in};
 use crate::algebra::{Number, Ordered, Poly};
-use crate::logic::{Builtin, Formula, Relation, Term, fresh_name};
+use crate::logic::{Builtin, Formula, Property, Relation, Term, fresh_name};
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, Inline, Prose, bracketed, prose};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
@@ -173,6 +173,16 @@ fn common_divisor(prover: &mut Prover, given: &Formula, claim: &Formula) -> Sear
             .equals(Term::from(&number.abs()));
         let equation = prover.line(given, &equation, &[])?;
         return Ok(prose![&atom, " divides both its arguments, so it divides ", equation, ". Hence "]);
+    }
+    if let Formula::Is(x, Property::Square) = claim {
+        let poly = prover.poly(x)?;
+        let factored = prover.factored(&poly);
+        let equation = prover.line(given, &x.equals(&factored), &[])?;
+        return Ok(if factored == *x {
+            prose!["Each prime divides ", x, " an even number of times, so "]
+        } else {
+            prose!["We have ", equation, ", so "]
+        });
     }
     let meanings = atoms(claim).into_iter().filter_map(|atom| match &atom {
         Term::Call(Builtin::Gcd, x) => Some(prose![&atom, " is the greatest divisor of both ", &x[0], " and ", &x[1]]),
