@@ -124,7 +124,7 @@ proptest! {
     #[test]
     fn a_printed_formula_parses_to_the_same_tree(original in formulas()) {
         // A `forall` that opens a claim is read as its range.
-        let original = !original;
+        let original = Formula::Not(original.into());
         prop_assert_eq!(&formula(&format!("{DEFINITIONS}{original}")), &original, "{}", original);
     }
 

@@ -21,6 +21,8 @@ const FEW: usize = 3;
 /// A bound is sought up to this size, and up to `MAX_SPAN` among polynomials.
 const MAX_BOUND: i64 = 1000;
 const EVALUATION_STEPS: u64 = 20_000_000;
+/// What it costs to set up the proof of a bound, which is otherwise not charged.
+const ATTEMPT_STEPS: u64 = 30_000;
 const BOUND: Effort = Effort::TRANSPARENT.within(6, 600_000);
 
 /// The values that are left to an unknown between its bounds.
@@ -119,6 +121,7 @@ impl Desk<'_, '_, '_> {
     /// The least number that `term` is seen not to exceed where `given` holds, unless that seems to hold nowhere.
     fn bound(&mut self, term: &Term, given: &Formula) -> Search<Option<(i64, Lemma)>> {
         let mut attempt = |bound: i64| {
+            self.prover.normaliser.budget.spend(ATTEMPT_STEPS)?;
             unless_stuck(self.prover.with(BOUND, |prover| prover.prove(&given.implies(term.at_most(bound)), &[])))
         };
         let mut first = attempt(MAX_BOUND)?.map(|lemma| (MAX_BOUND, lemma));
