@@ -63,5 +63,5 @@ fn infinitely_many_solutions_are_a_condition() {
 fn a_guess_that_is_not_proved_is_no_answer() {
     let finding = last_finding("find n: n! + 1 is square");
     assert_eq!((finding.verdict(), finding.result()), (Verdict::Unknown, None));
-    assert!(finding.message().unwrap().contains("only a guess"));
+    assert!(finding.message().unwrap().contains("there may be other solutions"));
 }

@@ -11,6 +11,9 @@ use crate::solver::matching::atoms;
 use crate::solver::working::prose;
 use crate::solver::{Context, Prover, Search, Solution, refute};
 
+/// What may go to showing a term defined, so that steps are left for trying every point.
+const DEFINEDNESS_STEPS: u64 = 5_000_000;
+
 /// The first of the claims that is proved.
 fn by_any(context: Context, goal: &Goal, claims: Vec<Formula>) -> Search<Solution> {
     let stronger = claims.into_iter().unique().filter(|claim| *claim != goal.claim).map(|claim| goal.with_claim(claim));
@@ -111,6 +114,9 @@ pub(crate) fn definedness(context: Context, goal: &Goal) -> Search<Solution> {
     }
     if open.is_empty() || open.contains(&goal.claim) {
         return Err(inapplicable());
+    }
+    for part in &open {
+        context.lend(DEFINEDNESS_STEPS, |context| context.prove(&goal.with_claim(part.clone())))?;
     }
     let mut parts = open
         .iter()

@@ -193,6 +193,7 @@ impl Desk<'_, '_, '_> {
             let m = fresh_name("m", &self.case.known.and(self.task.claim.clone()).free_variables());
             let has = |m: &Term| m.natural().and(x.equals(m.pow(2)));
             if self.derive(&[&old], &has(&root), &[])? {
+                self.case.facts.remove(place);
                 return Ok(Some(Move::Name(m.clone(), root, has(&(&m).into()))));
             }
         }
@@ -201,6 +202,10 @@ impl Desk<'_, '_, '_> {
 
     /// Solves a linear congruence, and writes its unknown as a multiple of the modulus and a remainder.
     pub(super) fn congruence(&mut self) -> Search<Option<Move>> {
+        // A sum is better put in closed form first.
+        if self.case.claim.contains(|x| matches!(x, Term::Series(_))) {
+            return Ok(None);
+        }
         for (place, fact) in self.case.facts.clone().into_iter().enumerate().filter(|(_, fact)| !fact.is_spent) {
             let Some(Multiple { divisor, dividend }) = Multiple::proper(&fact.now) else { continue };
             let (modulus, poly) = (self.prover.poly(&divisor)?.to_i64(), self.prover.poly(&dividend)?);
