@@ -85,7 +85,7 @@ fn a_finite_list_has_an_end() {
 #[test]
 fn the_general_prover_names_its_multipliers_squares_and_cases() {
     says("prove y = 3 for real x, y, 2x + y = 7, x + y = 5", "Subtract 2x + y = 7 from twice x + y = 5.");
-    says("prove y >= 1 for real x, y, y = x^2 - 4x + 5", "(x - 2)^2 >= 0");
+    says("prove y >= 1 for real x, y, y = x^2 - 4x + 5", "(x - 2)^2 This is not negative.");
     says("prove abs(x) >= x for real x", "Case x < 0. Then abs(x) = -x.");
     says("prove floor(x) <= y for real x, y, x <= y", "floor(x) <= x");
 }
@@ -151,8 +151,15 @@ fn a_given_remainder_is_written_with_its_quotient() {
 
 #[test]
 fn a_contradiction_names_the_product_that_gives_it() {
-    let text = working("prove x <= 2 or x >= 3 for real x, x^2 - 5x + 6 >= 0");
-    assert!(text.contains("(x - 2)(3 - x) > 0 as x > 2 and x < 3 This contradicts x^2 - 5x + 6 >= 0."), "{text}");
+    says(
+        "prove x <= 2 or y >= 3 for real x, y, x*y - 3x - 2y + 6 >= 0",
+        "(x - 2)(3 - y) > 0 as x > 2 and y < 3 This contradicts x*y - 3x - 2y + 6 >= 0.",
+    );
+}
+
+#[test]
+fn a_condition_that_is_called_a_term_keeps_its_brackets() {
+    says("prove y >= 1 for real x, y, y >= x^2 - 4x + 5", "y - 1 = (x - 2)^2 + (");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::kernel::Sign;
 use crate::logic::Term;
 use crate::solver::squares::{Root, Square, complete_squares, sum_of_squares};
 use crate::solver::tidy::times;
-use crate::solver::working::{Block, Prose, prose};
+use crate::solver::working::{Block, Prose, bracketed, prose};
 use crate::solver::{Search, cone};
 
 const MAX_CANDIDATES: usize = 160;
@@ -222,7 +222,10 @@ impl Work<'_, '_> {
             terms.push(times(unit.clone().into(), self.written(&weight.scale(&unit.inverse().into())) * product));
         }
         let fact = self.sum(poly, sign, &[], &[products, rest.zeros.clone()].concat())?;
-        let identity = self.written(poly).equals(Term::add_all(terms) + self.written(&rest.to));
+        // A condition keeps its brackets, since its own terms may be negative.
+        terms.extend(rest.to.terms().iter().map(|term| self.written(&[term.clone()].into_iter().collect())));
+        let right = if terms.len() > 1 { bracketed(terms) } else { Term::add_all(terms) };
+        let identity = self.written(poly).equals(right);
         let lead = prose!["Take the difference of the sides", Prose::list(&rest.used, "and").after(", and use "), ":"];
         let zeros: Poly = rest.zeros.iter().map(Product::poly).sum();
         let equal = self.sum(&zeros, Sign::Zero, &[], &rest.zeros)?;
