@@ -57,6 +57,12 @@ pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     a
 }
 
+/// The gcd of a number and a denominator. One division first spares the many shifts that unequal sizes would take.
+#[inline]
+fn word_gcd(n: i64, denominator: i64) -> i64 {
+    if denominator == 1 { 1 } else { (n % denominator).unsigned_abs().gcd(&denominator.unsigned_abs()) as i64 }
+}
+
 /// Lehmer's short cut: the matrix of as many steps of Euclid's algorithm as the leading bits of a >= b decide.
 fn leading_steps(a: &BigInt, b: &BigInt) -> [[i64; 2]; 2] {
     let [mut x, mut y] = [a, b].map(|n| (n >> (a.bits() - 61)).to_i64().expect("61 bits fit"));
@@ -115,17 +121,9 @@ impl Rational {
         Self::new(whole, ten_to(places))
     }
 
-    fn from_wide(mut n: i128, mut d: i128) -> Self {
-        if d != 1 {
-            if let (Ok(x), Ok(y)) = (i64::try_from(n), i64::try_from(d))
-                && x != i64::MIN
-            {
-                let divisor = x.gcd(&y);
-                return Self(Small(x / divisor, y / divisor));
-            }
-            let divisor = n.gcd(&d);
-            (n, d) = (n / divisor, d / divisor);
-        }
+    /// The same as `reduced`.
+    #[inline]
+    fn from_wide(n: i128, d: i128) -> Self {
         match (i64::try_from(n), i64::try_from(d)) {
             (Ok(n), Ok(d)) if n != i64::MIN => Self(Small(n, d)),
             _ => Self::reduced(n.into(), d.into()),
@@ -237,11 +235,14 @@ impl Add for &Rational {
             (&Small(a, 1), &Small(c, 1)) if let Some(sum) = a.checked_add(c) => sum.into(),
             (_, Small(0, _)) => self.clone(),
             (Small(0, _), _) => other.clone(),
-            (&Small(a, b), &Small(c, d)) => {
-                let (a, b, c, d) = (i128::from(a), i128::from(b), i128::from(c), i128::from(d));
-                Rational::from_wide(a * d + c * b, b * d)
-            }
             // Only the denominators' common part can cancel, which keeps the gcds short.
+            (&Small(a, b), &Small(c, d)) => {
+                let common = word_gcd(b, d);
+                let numerator = i128::from(a) * i128::from(d / common) + i128::from(c) * i128::from(b / common);
+                let cancelled = if common == 1 { 1 } else { word_gcd((numerator % i128::from(common)) as i64, common) };
+                let numerator = if cancelled == 1 { numerator } else { numerator / i128::from(cancelled) };
+                Rational::from_wide(numerator, i128::from(b / common) * i128::from(d / cancelled))
+            }
             _ => self.with_parts(|a, b| {
                 other.with_parts(|c, d| {
                     if b == d {
@@ -266,7 +267,8 @@ impl Mul for &Rational {
             (_, Small(1, 1)) | (Small(0, _), _) => self.clone(),
             (Small(1, 1), _) | (_, Small(0, _)) => other.clone(),
             (&Small(a, b), &Small(c, d)) => {
-                Rational::from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d))
+                let (g, h) = (word_gcd(a, d), word_gcd(c, b));
+                Rational::from_wide(i128::from(a / g) * i128::from(c / h), i128::from(b / h) * i128::from(d / g))
             }
             _ => self.with_parts(|a, b| {
                 other.with_parts(|c, d| {

@@ -11,7 +11,7 @@ use crate::kernel::{Goal, Limit, Meter, Theory, applied};
 use crate::logic::{Domain, Formula, Property, Range, Term, Variable};
 
 /// What all the searches for one statement may spend together.
-const STATEMENT_STEPS: u64 = 400_000_000;
+const STATEMENT_STEPS: u64 = 250_000_000;
 /// What one prover may spend.
 const PROVER_STEPS: u64 = 100_000_000;
 /// How deeply subgoals may nest.

@@ -27,6 +27,8 @@ use simplex::Simplex;
 
 /// A branch with this many case splits is taken to be diverging.
 const MAX_SPLITS: u32 = 150;
+/// What it costs to put a proposition on the branch, and to look at it afterwards.
+const PUSH_STEPS: u64 = 40;
 
 /// Propositions on the branch, by place, and lines, from which something follows with no case split.
 #[derive(Clone, Debug, Default)]
@@ -166,6 +168,7 @@ impl<'p, 't> Tableau<'p, 't> {
         if let Some(&place) = self.places.get(&prop) {
             return Ok(place);
         }
+        self.prover.normaliser.budget.spend(PUSH_STEPS)?;
         let place = self.branch.len();
         self.branch.push(Entry { prop, cause });
         self.places.insert(prop, place);

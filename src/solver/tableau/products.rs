@@ -134,7 +134,7 @@ impl Relaxation {
         // Each entry remembers its last factor, so that every product is made once.
         let mut level = factors.iter().cloned().enumerate().collect_vec();
         while !level.is_empty() {
-            tableau.prover.normaliser.budget.spend((4 * level.len() * factors.len()) as u64)?;
+            tableau.prover.normaliser.budget.spend((8 * level.len() * factors.len()) as u64)?;
             let pairs =
                 level.iter().flat_map(|(last, product)| (*last..factors.len()).map(move |next| (next, product)));
             let allowed =

@@ -76,6 +76,8 @@ pub(in crate::solver) struct Simplex {
     rows: Vec<Row>,
     columns: Vec<usize>,
     changes: Vec<Change>,
+    /// The steps of arithmetic that have not been paid for yet.
+    owed: u64,
 }
 
 pub(in crate::solver) type Absurdity = Vec<Weight>;
@@ -132,7 +134,7 @@ impl Simplex {
             value = value.plus(c, &self.unknowns[part].value);
             match self.unknowns[part].seat {
                 Seat::Column(column) => entries[column] = &entries[column] + c,
-                Seat::Row(row) => add_multiple(&mut entries, c, &self.rows[row].entries),
+                Seat::Row(row) => self.owed += add_multiple(&mut entries, c, &self.rows[row].entries),
             }
         }
         let unknown = self.add_unknown(Seat::Row(self.rows.len()), value);
@@ -209,7 +211,7 @@ impl Simplex {
     /// Pivots by Bland's rule until every bound is met, or one row shows that they cannot be.
     pub fn solve(&mut self, budget: &mut Budget) -> Result<Option<Absurdity>, Limit> {
         loop {
-            budget.spend(self.rows.len() as u64 + 1)?;
+            budget.spend(self.rows.len() as u64 + 1 + std::mem::take(&mut self.owed))?;
             let failing = (0..self.rows.len()).filter_map(|row| Some((row, self.violated(self.rows[row].unknown)?)));
             let Some((row, (side, bound))) = failing.min_by_key(|(row, _)| self.rows[*row].unknown) else {
                 return Ok(None);
@@ -229,8 +231,7 @@ impl Simplex {
             }
             let Some(column) = entering else { return Ok(Some(absurdity)) };
             let gap = bound.value.plus(&(-1).into(), &self.unknowns[self.rows[row].unknown].value);
-            let size = self.rows[row].entries.iter().map(|entry| entry.bits() / 14).max().unwrap_or(0);
-            budget.spend((self.rows.len() * self.columns.len()) as u64 * (1 + size * size))?;
+            budget.spend((self.rows.len() * self.columns.len()) as u64 / 2)?;
             self.shift(column, &Value::zero().plus(&self.rows[row].entries[column].inverse(), &gap));
             self.pivot(row, column);
         }
@@ -243,7 +244,7 @@ impl Simplex {
         for other in &mut self.rows {
             if let Some(entry) = other.entries.get_mut(column).filter(|entry| !entry.is_zero()) {
                 let factor = std::mem::replace(entry, Number::zero());
-                add_multiple(&mut other.entries, &factor, &entries);
+                self.owed += add_multiple(&mut other.entries, &factor, &entries);
             }
         }
         self.rows[row].entries = entries;
@@ -290,11 +291,18 @@ impl Simplex {
     }
 }
 
-fn add_multiple(target: &mut Vec<Number>, factor: &Number, source: &[Number]) {
+/// Returns the steps that it took. A fraction costs its gcds, and far more once it outgrows a word.
+fn add_multiple(target: &mut Vec<Number>, factor: &Number, source: &[Number]) -> u64 {
+    let mut steps = 0;
     if target.len() < source.len() {
         target.resize(source.len(), Number::zero());
     }
     for (entry, addend) in target.iter_mut().zip(source).filter(|(_, addend)| !addend.is_zero()) {
         *entry = &*entry + factor * addend;
+        steps += match entry.bits() {
+            bits @ ..64 => 6 + bits,
+            bits => 4 * bits + bits * bits / 256,
+        };
     }
+    steps
 }

@@ -62,13 +62,20 @@ impl Work<'_, '_> {
             Err(_) => self.searched(case.implies(equation.clone()), &lemmas)?,
         };
         // The remark would mislead where the conditions keep the variables apart.
-        if self.searched(!case.clone(), &[]).is_ok() {
+        let (mut evaluator, given) = (self.prover.context.evaluator(STEPS), self.setting.given.clone());
+        let mut all_at = |x: Number| {
+            evaluator.holds(&given, &names.iter().map(|name| (name.clone(), x.clone())).collect()) == Ok(true)
+        };
+        let can_meet = all_at(Number::one()) || all_at(Number::from(names.len() as i64).inverse());
+        if !can_meet && self.searched(!case.clone(), &[]).is_ok() {
             return Err(stuck());
         }
         self.tools = Tools { means: false, ..QUICK };
         let only = self.only_if(greater, smaller, &case)?.0;
         let both = [self.follows(equation.implies(case.clone()), &[only])?, if_so];
-        let both = self.searched(equation.iff(case.clone()), &both)?;
+        let both = self
+            .follows(equation.iff(case.clone()), &both)
+            .or_else(|_| self.searched(equation.iff(case.clone()), &both))?;
         self.prover.line(
             &self.setting.given,
             &equation.iff(case.clone()),
