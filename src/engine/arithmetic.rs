@@ -4,12 +4,14 @@ use itertools::Itertools;
 
 use super::remainder::{self, QUICK};
 use crate::kernel::{Evaluator, Point};
-use crate::logic::{Application, Builtin, Fold, Formula, Name, Relation, Term};
+use crate::logic::{Application, Builtin, Filtered, Fold, Formula, Name, Relation, Series, Term};
 use crate::solver::Context;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 
-/// So many terms of a sum or a sequence are all written out.
+/// So many terms of a sequence are all written out, and past them a formula is sought.
 pub(super) const FEW_TERMS: i64 = 12;
+/// So many terms of a sum with no formula are all written out.
+const MANY_TERMS: i64 = 25;
 /// A longer period of a sequence is not looked for.
 const LONGEST_PERIOD: i64 = 30;
 /// Nor is any period, where more terms than this would have to be compared.
@@ -53,8 +55,13 @@ pub(super) fn period(context: Context, part: &Term) -> Option<i64> {
 }
 
 pub(super) fn of_term(context: Context, term: &Term) -> Derivation {
-    let mut working =
-        Working { context, evaluator: context.evaluator(WORKING_STEPS), blocks: Vec::new(), periodic: Vec::new() };
+    let mut working = Working {
+        context,
+        evaluator: context.evaluator(WORKING_STEPS),
+        blocks: Vec::new(),
+        periodic: Vec::new(),
+        has_zero_power: false,
+    };
     if context.wants_working() {
         working.side(term);
     }
@@ -67,7 +74,7 @@ pub(super) fn of_claim<'a>(context: Context<'a>, evaluator: Evaluator<'a>, claim
         return Vec::new();
     }
     let (mut working, mut sides) =
-        (Working { context, evaluator, blocks: Vec::new(), periodic: Vec::new() }, Vec::new());
+        (Working { context, evaluator, blocks: Vec::new(), periodic: Vec::new(), has_zero_power: false }, Vec::new());
     working.evaluator.budget.steps = working.evaluator.budget.steps.max(WORKING_STEPS);
     claim.for_terms(&mut |side| sides.push(side.clone()));
     let shown = sides.iter().unique().filter(|side| working.side(side)).cloned().collect_vec();
@@ -97,12 +104,31 @@ pub(super) fn of_claim<'a>(context: Context<'a>, evaluator: Evaluator<'a>, claim
     working.blocks
 }
 
+/// How the prime factors of a number give the count of its `divisors`, which are in order.
+fn divisor_count(divisors: &[i64]) -> Prose {
+    let n = divisors[divisors.len() - 1];
+    let (mut rest, mut powers, mut choices) = (n, Vec::new(), Vec::new());
+    for &p in &divisors[1..] {
+        let mut exponent = 0;
+        while rest % p == 0 {
+            (rest, exponent) = (rest / p, exponent + 1);
+        }
+        powers.extend((exponent > 0).then(|| Term::from(p).pow(exponent)));
+        choices.extend((exponent > 0).then(|| Term::from(exponent + 1)));
+    }
+    let [powers, choices] = [powers, choices].map(|factors| Prose::joined(factors, " × "));
+    let idea = ". A divisor has each of these primes to a power from 0 up to its power here. That makes ";
+    prose![Term::from(n), " = ", powers, idea, choices, " choices"]
+}
+
 struct Working<'a> {
     context: Context<'a>,
     evaluator: Evaluator<'a>,
     blocks: Derivation,
     /// The sequences whose period has been shown.
     periodic: Vec<Name>,
+    /// Whether the value of 0^0 has been stated.
+    has_zero_power: bool,
 }
 
 impl Working<'_> {
@@ -141,14 +167,7 @@ impl Working<'_> {
             return false;
         }
         let words = match (term, reach(self.context, term)) {
-            (Term::Series(series), Some((first, last))) if first < last => {
-                let joint = if series.fold == Fold::Sum { " + " } else { " × " };
-                let terms = self.listed(first, last, |this, index| match this.value(&series.at(index)) {
-                    negative @ Term::Neg(_) => Some(prose!["(", negative, ")"]),
-                    value => is_short(&value).then(|| prose![value]),
-                });
-                terms.map(|terms| prose![term, " = ", Prose::joined(terms, joint), " = ", value])
-            }
+            (Term::Series(series), Some((first, last))) if first < last => self.series(series, first, last, &value),
             (Term::Apply(call), Some((first, last))) if first < last => self.recurrence(call, first, last),
             (Term::Series(_), _) => None,
             (Term::Call(Builtin::Gcd, pair), _) if let Some(steps) = self.euclid(pair) => {
@@ -167,6 +186,79 @@ impl Working<'_> {
         words.map(|words| self.say(prose![words, "."])).is_some()
     }
 
+    /// The terms that a sum or product has, after the working for any sum inside them.
+    fn series(&mut self, series: &Series, first: i64, last: i64, value: &Term) -> Option<Prose> {
+        let (whole, Filtered { term, multiple, condition }) = (Term::from(series.clone()), series.filtered());
+        let (is_count, index) = (series.fold == Fold::Sum && term.is_one(), Term::from(&series.index));
+        let mut kept = None;
+        if multiple.is_some() || condition.is_some() {
+            let divides = multiple.map(|n| Formula::Divides(index.clone(), n.clone()));
+            let filter = Formula::all(divides.into_iter().chain(condition.clone()));
+            let mut indices = Vec::new();
+            for k in first..=last {
+                let point = Point::from_iter([(series.index.clone(), k.into())]);
+                indices.extend(self.evaluator.truth(&filter, &point).ok()?.then_some(k));
+            }
+            let opening = match (multiple, &condition) {
+                (Some(n), None) => prose!["divisors of ", n],
+                (Some(n), Some(condition)) => prose!["divisors ", &index, " of ", n, " with ", condition],
+                (None, _) => prose!["values of ", &index, format!(" from {first} to {last} with "), &filter],
+            };
+            if indices.is_empty() {
+                return Some(prose!["There are no ", opening, ", so ", whole.equals(value)]);
+            }
+            if let (Some(_), None, true) = (multiple, &condition, is_count)
+                && indices.len() > FEW_TERMS as usize
+            {
+                return Some(prose![divisor_count(&indices), ", so ", whole.equals(value)]);
+            }
+            let items = self.listed(0, indices.len() as i64 - 1, MANY_TERMS, |_, i| {
+                Some(prose![Term::from(indices[i as usize])])
+            })?;
+            let listing = prose!["The ", opening, " are ", Prose::joined(items, ", ")];
+            if is_count || indices.len() == 1 {
+                return Some(prose![listing, ". So ", whole.equals(value)]);
+            }
+            self.say(prose![listing, "."]);
+            kept = Some(indices);
+        }
+        let end = kept.as_ref().map_or(last - first, |kept| kept.len() as i64 - 1);
+        let nth = |i: i64| term.replace(&series.index, kept.as_ref().map_or(first + i, |kept| kept[i as usize]));
+        if end < FEW_TERMS {
+            for term in (0..=end).map(nth) {
+                self.inside(&term);
+            }
+        }
+        let terms = self.listed(0, end, MANY_TERMS, |this, i| match this.value(&nth(i)) {
+            negative @ Term::Neg(_) => Some(prose!["(", negative, ")"]),
+            value => is_short(&value).then(|| prose![value]),
+        })?;
+        let joint = if series.fold == Fold::Sum { " + " } else { " × " };
+        Some(prose![whole, " = ", Prose::joined(terms, joint), " = ", value])
+    }
+
+    /// What a reader needs for one term of a series: the sums in it, and the convention for 0^0.
+    fn inside(&mut self, term: &Term) {
+        let mut parts = Vec::new();
+        term.walk(&mut |part| parts.push(part));
+        for part in parts {
+            match part {
+                Term::Series(_) if self.blocks.len() < FEW_TERMS as usize && part.free_variables().is_empty() => {
+                    self.one(part);
+                }
+                Term::Pow(x, n) if !self.has_zero_power && self.value(x).is_zero() && self.value(n).is_zero() => {
+                    self.has_zero_power = true;
+                    self.say(prose![
+                        "By convention, ",
+                        Term::Pow(Term::from(0).into(), Term::from(0).into()).equals(1),
+                        "."
+                    ]);
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// The gcd of each divisor and its remainder in turn.
     fn euclid(&mut self, pair: &[Term]) -> Option<Vec<Term>> {
         let [a, b] = pair.iter().map(|x| self.value(x).as_rational()?.to_i64().filter(|x| *x > 0)).collect_array()?;
@@ -180,9 +272,10 @@ impl Working<'_> {
         &mut self,
         first: i64,
         last: i64,
+        most: i64,
         mut item: impl FnMut(&mut Self, i64) -> Option<Prose>,
     ) -> Option<Vec<Prose>> {
-        if last - first < FEW_TERMS {
+        if last - first < most {
             return (first..=last).map(|index| item(self, index)).collect();
         }
         let mut items = (first..first + 5).map(|index| item(self, index)).collect::<Option<Vec<_>>>()?;
@@ -197,7 +290,7 @@ impl Working<'_> {
         };
         let opening = "The definition gives in turn ";
         let Some(period) = period(self.context, &at(call, last)) else {
-            return Some(prose![opening, Prose::joined(self.listed(first, last, equation)?, ", ")]);
+            return Some(prose![opening, Prose::joined(self.listed(first, last, FEW_TERMS, equation)?, ", ")]);
         };
         let terms = (first..=first + period + 1).map(|index| equation(self, index)).collect::<Option<Vec<_>>>()?;
         let same = first + (last - first) % period;

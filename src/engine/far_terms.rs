@@ -12,8 +12,6 @@ use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution, refute};
 
 /// What may be spent on a formula where evaluation has the answer already.
 const WORKING_STEPS: u64 = 5_000_000;
-/// A function with more clauses than this is a table, and no formula is sought for it.
-const MAX_CLAUSES: usize = 64;
 
 /// A part, its closed form, and the lemma that they are equal.
 type Form = (Term, Term, Lemma);
@@ -34,16 +32,11 @@ pub(super) fn for_working(
     formula: &Formula,
     solve: impl FnOnce(Vec<Term>) -> Search<Solution>,
 ) -> Option<Solution> {
-    let is_tabulated = |part: &Term| match part {
-        Term::Apply(call) => context.theory.function(&call.name).is_some_and(|f| f.cases.len() > MAX_CLAUSES),
-        _ => false,
-    };
     let mut parts = Vec::new();
     formula.walk(&mut |part| {
         let is_closed = context.wants_working()
             && matches!(part, Term::Series(_) | Term::Apply(_))
-            && part.free_variables().is_empty()
-            && !part.contains(is_tabulated);
+            && part.free_variables().is_empty();
         let is_far =
             is_closed && arithmetic::reach(context, part).is_some_and(|(first, last)| last - first >= FEW_TERMS);
         parts.extend((is_far && arithmetic::period(context, part).is_none()).then(|| part.clone()));
@@ -149,6 +142,10 @@ fn close(prover: &mut Prover, part: &Term, derivation: &mut Derivation) -> Searc
     let form = context
         .simplify(&general, &range)
         .or_else(|reason| guess(prover, &general, &name, &first, &range).ok_or(reason))?;
+    let is_harmonic = |part: &Term| matches!(part, Term::Call(Builtin::Harmonic, _));
+    if matches!(part, Term::Series(_)) && form.contains(is_harmonic) {
+        return Err(GaveUp::stuck("a harmonic number is only a name for a sum"));
+    }
     let goal = Goal { claim: general.equals(&form), range };
     let Solution { proof, derivation: working, .. } = context.prove(&goal)?;
     let everywhere = prover.import(&goal, proof)?;

@@ -12,6 +12,7 @@ const HORIZON: u32 = 16;
 /// Constants are fitted to powers with this exponent at most.
 pub(super) const LATEST_START: u32 = 128;
 const CLAUSE_STEPS: u64 = 100_000;
+const CONDITION_STEPS: u64 = 16;
 
 /// A term of a sequence, such as `a(2n + 1, x)` or `fib(n)`.
 #[derive(Clone)]
@@ -130,9 +131,12 @@ impl Combination {
     }
 }
 
-/// Whether the index alone leaves the clause in play.
+/// Whether the index alone leaves the clause in play. Once the budget is spent, none is.
 fn fits(prover: &Prover, function: &Function, case: &Case, n: i64) -> bool {
     let point = Point::from_iter(function.index.map(|place| (function.formals[place].clone(), n.into())));
-    let mut evaluator = prover.context.evaluator(CLAUSE_STEPS);
-    case.applies().conjuncts().iter().all(|condition| evaluator.truth(condition, &point) != Ok(false))
+    let mut evaluator = prover.context.evaluator(CLAUSE_STEPS + CONDITION_STEPS * function.cases.len() as u64);
+    // A clause has a condition for each one before it, so a long table is dear even if the first is false.
+    evaluator.budget.spend(CONDITION_STEPS * function.cases.len() as u64).is_ok()
+        && !prover.context.has_stopped()
+        && case.applies().conjuncts().iter().all(|condition| evaluator.truth(condition, &point) != Ok(false))
 }

@@ -44,6 +44,7 @@ macro_rules! volume {
 }
 
 static BINOMIAL_THEOREM: Volume = volume!("binomial-theorem");
+static CONVOLUTIONS: Volume = volume!("convolutions");
 static DIAGONAL_RECURRENCE: Volume = volume!("diagonal-recurrence");
 static NUMBER_THEORY: Volume = volume!("number-theory");
 
@@ -51,6 +52,14 @@ const CHECKED: &str = "a test checks the library";
 
 pub(crate) fn binomial_theorem() -> &'static Theorem {
     &BINOMIAL_THEOREM.theorems()[0]
+}
+
+pub(crate) fn vandermonde() -> &'static Theorem {
+    &CONVOLUTIONS.theorems()[0]
+}
+
+pub(crate) fn alternating_convolution(is_odd: bool) -> &'static Theorem {
+    &CONVOLUTIONS.theorems()[2 + usize::from(is_odd)]
 }
 
 pub(crate) fn diagonal_recurrence() -> &'static Theorem {

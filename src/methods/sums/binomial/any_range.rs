@@ -35,7 +35,7 @@ pub(super) fn row(prover: &mut Prover, stride: i64, parity: i64) -> Search<Lemma
             };
             let whole = Formula::all([n.natural(), m.integer(), a.integer(), b.integer()]);
             let given = Formula::all([whole, (&a + &m).at_most(0), place(&b).above(&n - stride)]);
-            let [gain, at_ends] = running_laws(prover, &n.natural(), &row(&y), &n)?;
+            let [gain, at_ends] = running_laws(prover, &n.natural(), &row(&y), &n, &[])?;
 
             let (series, mut gains) = (sum(row(&y).at(place(&k)), &a, &b), Vec::new());
             for past in 0..stride {
@@ -93,7 +93,7 @@ pub(super) fn diagonal(prover: &mut Prover, y: &Term, value: &Term) -> Search<Le
 
         // Every range that has the terms up to h gives one sum, if those after h are 0.
         let past_half = Formula::all([n.natural(), h.natural(), (&h * 2).at_least(&n - 1)]);
-        let [gain, at_ends] = running_laws(prover, &past_half.and(t.at_most(&n)), &up_to(&h), &(&n - &t))?;
+        let [gain, at_ends] = running_laws(prover, &past_half.and(t.at_most(&n)), &up_to(&h), &(&n - &t), &[])?;
         let whole = Formula::all([past_half, m.integer(), a.integer(), b.integer()]);
         let given = Formula::all([whole, (&a + &m).at_most(0), h.at_most(&b + &m), (&b + &m).at_most(&n)]);
         let (series, t) = (sum(up_to(&n).at(&k + &m), &a, &b), "t".into());
@@ -111,17 +111,55 @@ pub(super) fn diagonal(prover: &mut Prover, y: &Term, value: &Term) -> Search<Le
     })
 }
 
+/// With j = k + m, the sum of y^j binomial(n, j) binomial(x, r - j) is that over 0..n, if the range reaches n or r.
+pub(super) fn convolution(prover: &mut Prover) -> Search<Lemma> {
+    prover.with(Effort::OPAQUE, |prover| {
+        prover.once("a convolution", |prover| {
+            let [n, m, a, b, h, k, r, x, y] = letters(["n", "m", "a", "b", "h", "k", "r", "x", "y"]);
+            let up_to = |last: &Term| sum(y.pow(&k) * choose(&n, &k) * choose(&x, &r - &k), 0, last);
+            let reaches = |h: &Term| h.at_least(&n).or(h.at_least(&r));
+            let whole = Formula::all([n.natural(), r.integer(), m.integer(), a.integer(), b.integer()]);
+            let past = Formula::all([n.natural(), r.integer(), h.integer(), reaches(&h)]);
+            let at = [("x", x.clone()), ("k", &r - Term::variable("t"))];
+            let known = [prover.fact("binomial", at)?, prover.axiom(Axiom::Unfold(up_to(&h).into()))?];
+            let [gain, at_ends] = running_laws(prover, &past, &up_to(&h), &n, &known)?;
+            let given = Formula::all([past, whole.clone(), (&a + &m).at_most(0), h.at_most(&b + &m)]);
+            let (series, t) = (sum(up_to(&n).at(&k + &m), &a, &b), "t".into());
+            let gains = vec![prover.at(&gain, &t, &k + &m)?];
+            let ends = [
+                telescope(prover, &given, &series, &running_total(&up_to(&h), &(&k + &m)), gains)?,
+                prover.at(&at_ends, &t, &a + &m - 1)?,
+                prover.at(&at_ends, &t, &b + &m)?,
+                prover.axiom(Axiom::Unfold(series.clone().into()))?,
+                known[1].clone(),
+            ];
+            let same = prover.prove(&given.implies(Term::from(series.clone()).equals(up_to(&h))), &ends)?;
+            let full = with([("h", r.clone()), ("a", 0.into()), ("b", n.clone()), ("m", 0.into())]);
+            let lemmas = [with([("h", n.clone())]), with([("h", r.clone())]), full];
+            let lemmas = lemmas.iter().map(|at| prover.instance(&same, at)).collect::<Search<Vec<_>>>()?;
+            let given = Formula::all([whole, (&a + &m).at_most(0), reaches(&(&b + &m))]);
+            prover.prove(&given.implies(Term::from(series).equals(up_to(&n))), &lemmas)
+        })
+    })
+}
+
 /// The terms of `whole` up to t.
 fn running_total(whole: &Series, t: &Term) -> Term {
     Term::conditional(t.below(&whole.high), whole.over(0, t), whole.clone().into())
 }
 
 /// What the running total gains at t, and what it is beyond each end, where the term has the factor binomial(top, t).
-fn running_laws(prover: &mut Prover, given: &Formula, whole: &Series, top: &Term) -> Search<[Lemma; 2]> {
+fn running_laws(
+    prover: &mut Prover,
+    given: &Formula,
+    whole: &Series,
+    top: &Term,
+    known: &[Lemma],
+) -> Search<[Lemma; 2]> {
     let (t, sum) = (Term::variable("t"), Term::from(whole.clone()));
     let (given, total) = (given.and(t.integer()), running_total(whole, &t));
     let at = [("x", top.clone()), ("k", t.clone())];
-    let facts = [prover.fact("binomial", at.clone())?, prover.fact("binomial-of-integer", at)?];
+    let facts = [&[prover.fact("binomial", at.clone())?, prover.fact("binomial-of-integer", at)?], known].concat();
     let outside = given.and(t.below(0).or(t.above(&whole.high)));
     let lemmas = [
         prover.prove(&outside.implies(whole.at(&t).equals(0)), &facts)?,
@@ -129,6 +167,7 @@ fn running_laws(prover: &mut Prover, given: &Formula, whole: &Series, top: &Term
         prover.axiom(Axiom::Unfold(whole.over(0, &t - 1)))?,
         prover.rewrite(&t, &whole.high, |t| whole.over(0, t).equals(&sum))?,
     ];
+    let lemmas = [&lemmas, known].concat();
     let gain = (&total - running_total(whole, &(&t - 1))).equals(whole.at(&t));
     let at_ends = t.below(0).implies(total.equals(0)).and(t.at_least(&whole.high).implies(total.equals(&sum)));
     Ok([prover.prove(&given.implies(gain), &lemmas)?, prover.prove(&given.implies(at_ends), &lemmas)?])

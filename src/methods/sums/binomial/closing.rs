@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::convolution::Convolution;
 use super::diagonal::Diagonal;
 use super::pascal::Differences;
 use super::row::Row;
@@ -50,7 +51,12 @@ pub(crate) fn close(prover: &mut Prover, given: &Formula, series: &Series) -> Se
     }
     let series = &apart(given, series);
     prover.reserve(&series.clone().into());
-    let products = summand::read(prover, series)?;
+    let factors = summand::read(prover, series)?;
+    if let Some(convolution) = Convolution::read(prover, given, series, &factors) {
+        return follow(prover, given, series, &convolution);
+    }
+    let products = factors.into_iter().map(|factors| factors.product(prover)).collect::<Option<Vec<_>>>();
+    let products = products.ok_or_else(|| GaveUp::stuck("the term is not a binomial times powers"))?;
     let (row, differences) = (Row::read(prover, series, &products), Differences::read(prover, series, &products));
     let diagonal = Diagonal::read(prover, series, &products);
     let routes = [

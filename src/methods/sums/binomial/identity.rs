@@ -7,7 +7,7 @@ use crate::kernel::{Answer, Atom, Goal};
 use crate::logic::{Builtin, Formula, Term};
 use crate::methods::sums;
 use crate::solver::shifts::{Reader, pointwise};
-use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::working::{Block, Derivation, Link, link, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
@@ -75,6 +75,15 @@ fn explain(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Deri
         [] => prose![opening],
         _ => prose!["First let ", Formula::all(inside.clone()), ". ", opening],
     })];
+    if opening.starts_with("Write")
+        && let Ok(chains) = to_common_value(prover, &scope, claim, &relations)
+    {
+        derivation.extend(chains);
+        let rest =
+            if *given == scope { "" } else { " Where a binomial or a divisor is 0, the claim is checked directly." };
+        derivation.push(Block::Paragraph(prose!["So the two sides agree.", rest]));
+        return Ok(derivation);
+    }
     for relation in relations {
         if let Ok(lemma) = pointwise::prove(prover, &scope, &relation) {
             derivation.extend(prover.line(&scope, &relation, &[lemma]).map(Block::Line));
@@ -85,6 +94,33 @@ fn explain(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Deri
         if *given == scope && opening.starts_with("Write") { "" } else { " Where a binomial or a divisor is 0, the claim is checked directly." }
     ]));
     Ok(derivation)
+}
+
+/// Takes each side, by way of the `relations` that put it in factorials, to one term.
+fn to_common_value(prover: &mut Prover, scope: &Formula, claim: &Formula, relations: &[Formula]) -> Search<Derivation> {
+    let stuck = || GaveUp::stuck("the sides have no common value in factorials");
+    let Formula::Compare(left, _, right) = claim else { return Err(stuck()) };
+    let filled = [left, right].map(|side| {
+        relations.iter().fold(side.clone(), |side, relation| match relation {
+            Formula::Compare(binomial, _, factorials) => side.swap(binomial, factorials),
+            _ => side,
+        })
+    });
+    let shorter = &filled[usize::from(filled[1].to_string().len() < filled[0].to_string().len())];
+    let common = Reader::default().read(prover, shorter)?;
+    let common = prover.factored_quotient(&common);
+    let is_shortest = prover.poly(&common)? == prover.poly(shorter)? && !matches!(shorter, Term::Mul(_));
+    let (common, mut chains) = (if is_shortest { shorter.clone() } else { common }, Vec::new());
+    for (side, filled) in [left, right].into_iter().zip(&filled) {
+        let lemmas = [
+            pointwise::prove(prover, scope, &side.equals(filled))?,
+            pointwise::prove(prover, scope, &filled.equals(&common))?,
+        ];
+        let reason = if matches!(filled, Term::Add(_)) { "over a common denominator" } else { "cancelling" };
+        let links = vec![link(filled.clone()), Link::equal(common.clone(), prose![reason])];
+        chains.push(prover.chain_under(scope, side.clone(), links, &lemmas)?);
+    }
+    Ok(chains)
 }
 
 /// Equations with no denominator that tie each binomial to the first of its family.

@@ -1,9 +1,10 @@
 //! Identities between binomial coefficients, and the sums of them that have an elementary route.
-//! `identity` explains an equation with no sum. `closing` closes a sum by `row`, `pascal` or `diagonal`.
+//! `identity` explains an equation with no sum. `closing` closes a sum by `row`, `pascal`, `diagonal` or `convolution`.
 
 mod any_range;
 mod claims;
 mod closing;
+mod convolution;
 mod diagonal;
 mod identity;
 mod pascal;

@@ -54,7 +54,7 @@ impl Row {
 }
 
 /// The weight as a combination of the falling powers of j + `poles`, over (j + 1)...(j + `poles`).
-fn falling_powers(weight: &Quotient, lower: &Line, k: Var) -> Option<(i64, Vec<Quotient>)> {
+pub(super) fn falling_powers(weight: &Quotient, lower: &Line, k: Var) -> Option<(i64, Vec<Quotient>)> {
     let (j, mut weight, mut poles) = (lower.at(&k.into()), weight.clone(), 0);
     while weight.denominator.degree_in(k) > 0 && poles < MAX_POLES {
         poles += 1;

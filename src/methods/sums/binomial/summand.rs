@@ -1,4 +1,4 @@
-//! The term of a sum, read as a sum of products: a weight, one binomial, and powers.
+//! The term of a sum, read as a sum of products: a weight, binomials, and powers.
 
 use itertools::Itertools;
 
@@ -31,8 +31,16 @@ pub(super) struct Power {
     pub exponent: Line,
 }
 
-pub(super) struct Product {
+pub(super) struct Factors {
     /// A rational function of the index.
+    pub weight: Quotient,
+    /// The top and the lower index of each.
+    pub binomials: Vec<(Line, Line)>,
+    pub powers: Vec<Power>,
+}
+
+/// Factors with one binomial.
+pub(super) struct Product {
     pub weight: Quotient,
     pub top: Line,
     pub lower: Line,
@@ -42,20 +50,20 @@ pub(super) struct Product {
 /// The largest slope that is read.
 const MAX_SLOPE: i64 = 12;
 
-pub(super) fn read(prover: &mut Prover, series: &Series) -> Search<Vec<Product>> {
+pub(super) fn read(prover: &mut Prover, series: &Series) -> Search<Vec<Factors>> {
     let (k, body) = (prover.variable(&series.index), prover.poly(&series.body)?);
     let body = prover.quotient(&body)?;
     let parts = Part::split(&body, |var| var != k && prover.atom_term(var).mentions(&series.index));
     let mut products = Vec::new();
     for part in &parts {
         products.push(
-            product(prover, series, part, k).ok_or_else(|| GaveUp::stuck("the term is not a binomial times powers"))?,
+            factors(prover, series, part, k).ok_or_else(|| GaveUp::stuck("the term is not a binomial times powers"))?,
         );
     }
     if products.is_empty() { Err(GaveUp::stuck("the term is 0")) } else { Ok(products) }
 }
 
-fn product(prover: &mut Prover, series: &Series, part: &Part, k: Var) -> Option<Product> {
+fn factors(prover: &mut Prover, series: &Series, part: &Part, k: Var) -> Option<Factors> {
     let is_fixed = |poly: &Poly| !prover.term(poly).mentions(&series.index);
     let line = |poly: &Poly| {
         let mut coefficients = poly.coefficients_in(k).into_iter();
@@ -64,10 +72,12 @@ fn product(prover: &mut Prover, series: &Series, part: &Part, k: Var) -> Option<
         let is_small = (-MAX_SLOPE..=MAX_SLOPE).contains(&slope);
         (coefficients.next().is_none() && is_fixed(&offset) && is_small).then_some(Line { slope, offset })
     };
-    let (mut binomials, mut powers, mut weight) = (Vec::new(), Vec::new(), part.coefficient.clone());
+    let (mut binomials, mut powers, weight) = (Vec::new(), Vec::new(), part.coefficient.clone());
     for &(var, times) in &part.kernel {
         match prover.atom(var) {
-            Atom::Call(Builtin::Binomial, x) if times == 1 => binomials.push((line(&x[0])?, line(&x[1])?)),
+            Atom::Call(Builtin::Binomial, x) if (1..=2).contains(&times) => {
+                binomials.extend(vec![(line(&x[0])?, line(&x[1])?); times as usize]);
+            }
             Atom::Power { base, exponent } if is_fixed(base) => {
                 powers.push(Power { base: prover.term(base), exponent: line(&(exponent * Poly::from(times)))? });
             }
@@ -77,17 +87,24 @@ fn product(prover: &mut Prover, series: &Series, part: &Part, k: Var) -> Option<
     if !weight.variables().into_iter().all(|var| var == k || is_fixed(&var.into())) {
         return None;
     }
-    binomials.sort_by_key(|(top, _)| top.slope != 0);
-    let (top, lower) = match &binomials[..] {
-        // Trinomial revision: binomial(n, j) binomial(j, m) = binomial(n, m) binomial(n - m, j - m).
-        [(n, j), (same, m)] if same == j && n.slope == 0 && m.slope == 0 => {
-            let factor = choose(prover.term(&n.offset), prover.term(&m.offset));
-            weight = weight * Quotient::from(prover.poly(&factor).ok()?);
-            (n.less(m), j.less(m))
-        }
-        _ => binomials.into_iter().exactly_one().ok()?,
-    };
-    Some(Product { weight, top, lower, powers })
+    Some(Factors { weight, binomials, powers })
+}
+
+impl Factors {
+    pub fn product(self, prover: &mut Prover) -> Option<Product> {
+        let Self { mut weight, mut binomials, powers } = self;
+        binomials.sort_by_key(|(top, _)| top.slope != 0);
+        let (top, lower) = match &binomials[..] {
+            // Trinomial revision: binomial(n, j) binomial(j, m) = binomial(n, m) binomial(n - m, j - m).
+            [(n, j), (same, m)] if same == j && n.slope == 0 && m.slope == 0 => {
+                let factor = choose(prover.term(&n.offset), prover.term(&m.offset));
+                weight = weight * Quotient::from(prover.poly(&factor).ok()?);
+                (n.less(m), j.less(m))
+            }
+            _ => binomials.into_iter().exactly_one().ok()?,
+        };
+        Some(Product { weight, top, lower, powers })
+    }
 }
 
 impl Product {

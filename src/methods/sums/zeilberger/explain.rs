@@ -3,12 +3,15 @@
 use super::axis::Axis;
 use super::boundary::{reduce, vanishes};
 use super::recurrence::Recurrence;
+use crate::algebra::Quotient;
 use crate::logic::{Formula, Name, Term};
 use crate::methods::sums::clean_up;
 use crate::solver::Lemma;
 use crate::solver::series::within;
-use crate::solver::working::{Block, Derivation, Section, bracketed, link, prose};
-use crate::solver::{GaveUp, Prover, Search};
+use crate::solver::shifts::{Reader, pointwise};
+use crate::solver::tidy::{plain, times};
+use crate::solver::working::{Block, Derivation, Prose, Section, bracketed, link, prose};
+use crate::solver::{GaveUp, Prover, Search, unless_stuck};
 
 /// c0 term(n) + ... + cd term(n + d), from the last down.
 pub(super) fn applied(prover: &mut Prover, axis: &Axis, found: &Recurrence, term: &Term) -> Term {
@@ -40,6 +43,51 @@ fn named(prover: &mut Prover, letters: &[&str], arguments: &[&Name], body: Term)
     prover.define(&prover.unused(letters), arguments.iter().copied().cloned().collect(), body)
 }
 
+/// Each named term of `identity` as a multiple of `term`, which leaves an identity of rational functions.
+fn by_ratios(prover: &mut Prover, scope: &Formula, term: &Term, identity: &Formula) -> Search<Derivation> {
+    let stuck = || GaveUp::stuck("the terms have no plain ratios");
+    let (mut reader, mut calls, spelt) = (Reader::default(), Vec::new(), prover.spell_out(term));
+    let unit = reader.read(prover, &spelt)?;
+    identity.walk(&mut |part| calls.extend((matches!(part, Term::Apply(_)) && part != term).then(|| part.clone())));
+    let (mut rest, mut ratios, mut divisors) = (identity.clone(), Vec::new(), Vec::new());
+    for call in calls {
+        let value = reader.read(prover, &prover.spell_out(&call))?;
+        let ratio = Quotient::new(value.numerator * &unit.denominator, value.denominator * &unit.numerator);
+        let ratio = ratio.ok_or_else(stuck)?;
+        if !ratio.variables().into_iter().all(|var| matches!(prover.atom_term(var), Term::Variable(_))) {
+            return Err(stuck());
+        }
+        for factor in ratio.denominator.factor().factors {
+            let non_zero = prover.term(&factor.base).differs_from(0);
+            if !divisors.contains(&non_zero) && prover.briefly(&scope.implies(non_zero.clone()), &[])?.is_none() {
+                divisors.push(non_zero);
+            }
+        }
+        let ratio = prover.factored_quotient(&ratio);
+        rest = rest.map_terms(&mut |side| side.swap(&call, &ratio));
+        ratios.push((call, ratio));
+    }
+    let scope = scope.and(Formula::all(divisors.clone()));
+    let (proviso, exception) = match divisors.is_empty() {
+        true => (prose![], ""),
+        false => {
+            (prose![", where ", Prose::list(divisors, "and")], " Where a denominator is 0, check the claim directly.")
+        }
+    };
+    let opening = prose!["To check it, cancel factorials to write each term as a multiple of ", term, proviso, ":"];
+    let mut working = vec![Block::Paragraph(opening)];
+    for (call, ratio) in ratios {
+        let equation = call.equals(times(ratio, term.clone()));
+        let lemma = pointwise::prove(prover, &scope, &equation.map_terms(&mut |side| prover.spell_out(side)))?;
+        working.push(Block::Line(prover.line(&scope, &equation, &[lemma])?));
+    }
+    let rest = rest.map_terms(&mut |side| plain(&side.swap(term, &1.into())));
+    let lemma = pointwise::prove(prover, &scope, &rest)?;
+    working.push(Block::Paragraph(prose!["That leaves this, which holds on clearing the denominators.", exception]));
+    working.push(Block::Line(prover.line(&scope, &rest, &[lemma])?));
+    Ok(working)
+}
+
 /// How one sum comes to its recurrence.
 fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Section>> {
     let (n, index, k) = (&axis.n, &found.core.index, Term::from(&found.core.index));
@@ -50,20 +98,18 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
     let identity = applied(prover, axis, found, &term).equals(mate.replace(index, &k + 1) - &mate);
     let range = prose![&k, " from ", &found.core.low, " to ", &found.core.high];
     let from = Term::from(n).at_least(prover.term(&found.first));
-    let mates = vec![
+    let inside = within(&scope, &found.core, 0);
+    let mut mates = vec![
         Block::Aim(sum.equals(found.side.product())),
         Block::Aim(term.equals(found.side.body())),
         Block::Aim(mate.equals(&found.mate)),
         Block::Routine(vec![Block::Paragraph(prose!["Zeilberger's algorithm finds ", &mate, "."])]),
-        Block::Paragraph(prose![
-            "For ",
-            from,
-            " and ",
-            range,
-            ", taking out the common factors and simplifying confirms that"
-        ]),
-        prover.display(&within(&scope, &found.core, 0), &identity, &found.steps[..1]),
+        Block::Paragraph(prose!["For ", from, " and ", range, ", we claim that"]),
+        prover.display(&inside, &identity, &found.steps[..1]),
     ];
+    mates.extend(unless_stuck(by_ratios(prover, &inside, &term, &identity))?.unwrap_or_else(|| {
+        vec![Block::Paragraph(prose!["To check it, write each term in factorials, and take out the common factors."])]
+    }));
     let [upper, lower, outside] = &found.boundary;
     let (mut values, mut lemmas) = (Vec::new(), vec![found.lemma.clone(), found.steps[1].clone()]);
     for part in [upper, &-lower.clone(), outside] {
