@@ -104,6 +104,10 @@ pub(super) fn of_claim<'a>(context: Context<'a>, evaluator: Evaluator<'a>, claim
     working.blocks
 }
 
+fn operand(value: Term) -> Prose {
+    if matches!(value, Term::Neg(_) | Term::Add(_)) { prose!["(", value, ")"] } else { prose![value] }
+}
+
 /// How the prime factors of a number give the count of its `divisors`, which are in order.
 fn divisor_count(divisors: &[i64]) -> Prose {
     let n = divisors[divisors.len() - 1];
@@ -170,6 +174,13 @@ impl Working<'_> {
             (Term::Series(series), Some((first, last))) if first < last => self.series(series, first, last, &value),
             (Term::Apply(call), Some((first, last))) if first < last => self.recurrence(call, first, last),
             (Term::Series(_), _) => None,
+            (Term::Call(Builtin::Binomial, x), _)
+                if let Some(k @ 2..=FEW_TERMS) = self.value(&x[1]).as_rational().and_then(|k| k.to_i64()) =>
+            {
+                let factors = Prose::joined((0..k).map(|i| operand(self.value(&(&x[0] - i)))), " × ");
+                let factorial = Term::call(Builtin::Factorial, [k.into()]);
+                is_short(&self.value(&x[0])).then(|| prose![term, " = (", factors, ")/", factorial, " = ", value])
+            }
             (Term::Call(Builtin::Gcd, pair), _) if let Some(steps) = self.euclid(pair) => {
                 let forms = [term.clone()].into_iter().chain(steps).chain([value]).unique_by(Term::to_string);
                 Some(prose!["By Euclid's algorithm, ", Prose::joined(forms, " = ")])
@@ -224,17 +235,43 @@ impl Working<'_> {
         }
         let end = kept.as_ref().map_or(last - first, |kept| kept.len() as i64 - 1);
         let nth = |i: i64| term.replace(&series.index, kept.as_ref().map_or(first + i, |kept| kept[i as usize]));
+        if end >= MANY_TERMS
+            && series.fold == Fold::Sum
+            && let Some(tally) = self.tally((0..=end).map(nth))
+        {
+            return Some(prose![
+                "Count how often each value occurs among the terms, and multiply: ",
+                whole,
+                " = ",
+                tally,
+                " = ",
+                value
+            ]);
+        }
         if end < FEW_TERMS {
             for term in (0..=end).map(nth) {
                 self.inside(&term);
             }
         }
-        let terms = self.listed(0, end, MANY_TERMS, |this, i| match this.value(&nth(i)) {
-            negative @ Term::Neg(_) => Some(prose!["(", negative, ")"]),
-            value => is_short(&value).then(|| prose![value]),
-        })?;
+        let terms =
+            self.listed(0, end, MANY_TERMS, |this, i| Some(this.value(&nth(i))).filter(is_short).map(operand))?;
         let joint = if series.fold == Fold::Sum { " + " } else { " × " };
         Some(prose![whole, " = ", Prose::joined(terms, joint), " = ", value])
+    }
+
+    /// Terms with few values, as the sum of each value times how often it occurs.
+    fn tally(&mut self, terms: impl Iterator<Item = Term>) -> Option<Prose> {
+        let mut counts = Vec::<(Term, i64)>::new();
+        for (seen, term) in (0..).zip(terms) {
+            let value = Term::from(&self.evaluator.value(&term, &Point::new()).ok()?);
+            match counts.iter_mut().find(|(other, _)| *other == value) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((value, 1)),
+            }
+            (counts.len() <= FEW_TERMS as usize && seen < MOST_COMPARED).then_some(())?;
+        }
+        let products = counts.into_iter().map(|(value, count)| prose![Term::from(count), " × ", operand(value)]);
+        Some(Prose::joined(products, " + "))
     }
 
     /// What a reader needs for one term of a series: the sums in it, and the convention for 0^0.

@@ -4,9 +4,10 @@ use super::signs::{Signs, positive};
 use super::{Shown, step, stuck};
 use crate::algebra::Poly;
 use crate::kernel::Atom;
-use crate::logic::{Formula, Term};
+use crate::logic::{Formula, Relation, Term};
 use crate::solver::induction::Scheme;
-use crate::solver::working::{Block, prose};
+use crate::solver::tidy::times;
+use crate::solver::working::{Block, Link, bracketed, prose};
 use crate::solver::{Lemma, Search};
 
 impl Signs<'_, '_> {
@@ -26,7 +27,8 @@ impl Signs<'_, '_> {
             let other = powers.iter().find(|(other, _, exponent)| other != var && exponent == k);
             let (x, smaller) = other.map_or((Poly::one(), Poly::one()), |(var, x, _)| (x.clone(), (*var).into()));
             let bound = smaller * (&x + k * (y - &x));
-            let Ok(remainder) = self.show(&(&x * rest + weight * &bound), strict) else { continue };
+            let left = &x * rest + weight * &bound;
+            let Ok(remainder) = self.show(&left, strict) else { continue };
             let bases = [self.show(&x, true)?.lemma, self.show(y, false)?.lemma];
             let [x, y, k, weight, whole] = [&x, y, k, weight, poly].map(|poly| self.term(poly));
             let (power, bound) = (y.pow(&k), self.term(&bound));
@@ -40,13 +42,36 @@ impl Signs<'_, '_> {
             let rule = self.prover.law([&x, &whole, &(weight * gain)], |[p, q, r]| {
                 Formula::all([p.above(0), r.at_least(0), positive(&(p * &q - r), strict)]).implies(positive(&q, strict))
             })?;
-            let lemma = self.deduce(&positive(&whole, strict), &[rule, gained, remainder.lemma, bases[0].clone()])?;
+            let lemma = self.deduce(
+                &positive(&whole, strict),
+                &[rule, gained.clone(), remainder.lemma.clone(), bases[0].clone()],
+            )?;
 
-            let shown = power.at_least(self.prover.tidy(&(bound / x))?);
+            let shown = power.at_least(self.prover.tidy(&(bound / &x))?);
             let proved = self.deduce(&shown, &[&lemmas[..], &bases].concat())?;
             self.prover.show(&proved);
-            let lead = prose!["To see the sign, use Bernoulli's inequality, which gives ", shown, "."];
-            return Ok(Shown { lemma, working: [vec![Block::Paragraph(lead)], remainder.working].concat() });
+            let ratio = self.prover.tidy(&((&y - &x) / &x))?;
+            let gains = self.prover.tidy(&(&k * &ratio))?;
+            let general = bracketed([1.into(), ratio]).pow(&k).at_least(Term::from(1) + gains);
+            let general = if x.is_one() { prose![] } else { prose![" ", general] };
+            let lead = prose!["To see the sign, use Bernoulli's inequality", general, ", which gives ", shown, "."];
+            let (given, known) =
+                (self.given.clone(), [&self.known[..], &bases, &[gained, remainder.lemma.clone()]].concat());
+            let bounded = self.prover.aside(|prover| {
+                prover.context.wants_working().then_some(()).ok_or_else(stuck)?;
+                let left = prover.term(&left);
+                let rule = prover.law([&x, &whole, &left], |[p, q, r]| {
+                    let signs = Formula::all([p.above(0), (&p * &q - &r).at_least(0), positive(&r, strict)]);
+                    signs.implies(q.at_least(&r / &p).and(positive(&(r / p), strict)))
+                })?;
+                let last = if strict { Relation::Gt } else { Relation::Ge };
+                let links = [(Relation::Ge, prover.tidy(&(left / &x))?), (last, 0.into())];
+                let links = links.map(|(relation, term)| Link { relation, term, reason: prose![] });
+                prover.chain_under(&given, whole.clone(), links.into(), &[known, vec![rule]].concat())
+            });
+            let mut working = vec![Block::Paragraph(lead)];
+            working.extend(bounded.into_iter().flat_map(|chain| [Block::Paragraph(prose!["Put that in:"]), chain]));
+            return Ok(Shown { lemma, working: [working, remainder.working].concat() });
         }
         Err(stuck())
     }

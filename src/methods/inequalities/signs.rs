@@ -18,7 +18,7 @@ const MAX_SIGNS: u32 = 120;
 /// Every lemma that it returns is conditional on `given`.
 pub(super) struct Signs<'a, 't> {
     pub prover: &'a mut Prover<'t>,
-    given: Formula,
+    pub given: Formula,
     pub samples: &'a Samples<'a>,
     /// The induction whose step this serves, or at least a variable with a least value.
     pub scheme: Option<&'a Scheme>,

@@ -11,6 +11,7 @@ use crate::algebra::{Monomial, Number, Order, Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::samples::Samples;
+use crate::solver::tidy::minus_last;
 use crate::solver::working::{Block, Derivation, Link, Prose, link, prose};
 use crate::solver::{Effort, Lemma, Prover, Search, series};
 
@@ -334,7 +335,19 @@ impl<'a, 't> Bounding<'a, 't> {
                 let joint = if fact.reading.is_some() { " and " } else { ", since " };
                 reason = prose![reason, joint, prover.factored(&quotient).compare(factor.relation, 0), for_factor];
             }
-            links.insert(0, Link { relation: of_quotient.unwrap_or(Eq), term: prover.factored(&rest.poly), reason });
+            let itself = prover.term(&wanted.poly).compare(fact.sign.relation, 0);
+            let states = |known: &&Known| known.claim.conjuncts().contains(&itself);
+            if matches!(self.instances.iter().find(states), Some(Known { source: Source::Assumption, .. })) {
+                reason = prose!["by assumption"];
+            }
+            // A reader cannot put in a bound and factorise at one go.
+            let mut term = prover.factored(&rest.poly);
+            let is_bracket = |factor: &&Term| matches!(factor, Term::Add(_));
+            if matches!(&term, Term::Mul(factors) if factors.iter().filter(is_bracket).count() > 1) {
+                links.insert(0, Link::equal(term, prose!["factorising"]));
+                term = minus_last(prover.term(&rest.poly));
+            }
+            links.insert(0, Link { relation: of_quotient.unwrap_or(Eq), term, reason });
             return Ok(Some(Shown { lemma, links, steps, remarks }));
         }
         Ok(None)

@@ -6,7 +6,7 @@ use super::bound::{Bounding, Sign};
 use super::known::{Assumptions, indices};
 use super::split_sums::Opened;
 use crate::kernel::{Axiom, Goal};
-use crate::logic::{Formula, Relation, Term};
+use crate::logic::{Fold, Formula, Relation, Series, Term};
 use crate::solver::induction::Scheme;
 use crate::solver::induction::unfold::unfold;
 use crate::solver::matching::atoms;
@@ -63,7 +63,13 @@ impl Assumptions<'_> {
     fn directly(&mut self, given: &Formula, claim: &Formula) -> Search<Proved> {
         let mut opened = Opened::new(claim);
         self.write_out_short_sums(&mut opened, given)?;
-        self.settle([given, claim], "the condition", opened, prose!["term by term"])
+        let mut is_empty = |series: &Series| {
+            let length = self.prover.poly(&(&series.high - &series.low + 1)).ok().and_then(|x| x.to_i64());
+            series.fold == Fold::Sum && length.is_none_or(|length| length <= 0)
+        };
+        let all_empty = atoms(claim).iter().all(|atom| if let Term::Series(x) = atom { is_empty(x) } else { true });
+        let how = if all_empty { "as an empty sum is 0" } else { "writing out the terms" };
+        self.settle([given, claim], "the condition", opened, prose![how])
     }
 
     fn by_linearity(&mut self, given: &Formula, claim: &Formula) -> Search<Proved> {

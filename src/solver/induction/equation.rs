@@ -4,7 +4,7 @@ use super::unfold::Unfolded;
 use super::unfold::{order, unfold};
 use super::{Scheme, solution};
 use crate::kernel::Goal;
-use crate::logic::{Formula, Relation, Term};
+use crate::logic::{Builtin, Formula, Relation, Term};
 use crate::solver::working::Block;
 use crate::solver::working::{Derivation, Link, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
@@ -120,10 +120,24 @@ fn step_where(
             Link::equal(assumed.clone(), prose!["by the induction hypothesis"]),
         ];
         links.extend(working(prover, &scope, &assumed, &target)?);
-        links.push(Link::equal(target, prose!["the formula at ", scheme.variable() + scheme.reach]));
+        let law = law(prover, &assumed, &target)?;
+        links.push(Link::equal(target, prose![law, "the formula at ", scheme.variable() + scheme.reach]));
         Ok(vec![prover.calculation(&given, first, links, &lemmas)])
     });
     Ok(Some((step, chain)))
+}
+
+/// The words for a law that the equation of two terms needs beyond algebra, where its atoms tell which.
+fn law(prover: &mut Prover, from: &Term, to: &Term) -> Search<&'static str> {
+    let gap = prover.poly(&(from - to))?;
+    let atoms = Vec::from_iter(gap.variables().into_iter().map(|var| prover.atom_term(var)));
+    let count = |function| atoms.iter().filter(|atom| matches!(atom, Term::Call(own, _) if *own == function)).count();
+    Ok(match [Builtin::Fib, Builtin::Lucas, Builtin::Binomial].map(count) {
+        [(3..), 0, 0] => "by the Fibonacci recurrence, ",
+        [0, (3..), 0] => "by the Lucas recurrence, ",
+        [0, 0, 3] if gap.terms().len() == 3 && gap.degree() == 1 => "by Pascal's rule, ",
+        _ => "",
+    })
 }
 
 /// Puts `new` for each part of `term` that equals `old` once multiplied out.

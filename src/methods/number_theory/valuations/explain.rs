@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::hypotheses::{Hypotheses, Known, parts};
-use super::{valuation, valuations_in};
+use super::{is_prime, valuation, valuations_in};
 use crate::algebra::{Number, Ordered, Poly};
 use crate::logic::{Builtin, Formula, Property, Relation, Term, fresh_name};
 use crate::solver::matching::atoms;
@@ -23,6 +23,9 @@ impl Hypotheses<'_, '_> {
         self.prover.working(|prover| {
             if let Ok(counted) = by_counting(prover, &given, claim, &relations) {
                 return Ok(counted);
+            }
+            if let Ok(compared) = by_least_term(prover, &given, claim, &notes, lemmas) {
+                return Ok(compared);
             }
             let mut derivation = Vec::new();
             for (lemma, blocks) in &notes {
@@ -111,6 +114,59 @@ fn lines(prover: &mut Prover, formula: &Formula, lemma: &Lemma) -> Derivation {
 fn definedness(prover: &mut Prover, given: &Formula, formula: &Formula) -> Option<Lemma> {
     let duties = prover.context.theory.obligations(formula, &given.free_variables()).ok()?;
     Hypotheses::new(prover, given)?.defined(&duties, formula)
+}
+
+/// A divisor of a power of a sum. Each prime divides the sum at least as often as the term that it divides least.
+fn by_least_term(
+    prover: &mut Prover,
+    given: &Formula,
+    claim: &Formula,
+    notes: &[(Lemma, Derivation)],
+    lemmas: &[Lemma],
+) -> Search<Derivation> {
+    let stuck = || GaveUp::stuck("the claim is no divisor of a power of a sum");
+    let Formula::Divides(divisor, multiple @ Term::Pow(sum, _)) = claim else { return Err(stuck()) };
+    let Term::Add(terms) = &**sum else { return Err(stuck()) };
+    let aims = notes.iter().flat_map(|(_, blocks)| blocks);
+    let aims = aims.filter_map(|block| if let Block::Aim(x) = block { Some(x.conjuncts()) } else { None }).concat();
+    let (p, _) = aims.iter().flat_map(valuations_in).next().ok_or_else(stuck)?;
+    let count = |x: &Term| {
+        let equations = aims.iter().cycle().take(aims.len() * MAX_REWRITES);
+        equations.fold(valuation(&p, x), |count, aim| match aim {
+            Formula::Compare(old, Relation::Eq, new) if !new.contains(|part| part == old) => count.swap(old, new),
+            _ => count,
+        })
+    };
+    let (scope, mut known) = (given.and(is_prime(&p)), notes.iter().map(|(lemma, _)| lemma.clone()).collect_vec());
+    let mut line = |prover: &mut Prover, formula: Formula| {
+        known.extend(definedness(prover, &scope, &formula));
+        prover.line(&scope, &formula, &known)
+    };
+    let (needed, had, of_sum) = (count(divisor), count(multiple), valuation(&p, sum));
+    let aim =
+        prose!["It is enough to show that each prime ", &p, " divides ", divisor, " no more often than ", multiple];
+    let mut derivation = vec![Block::Paragraph(prose![aim, ", that is,"]), Block::Aim(needed.at_most(&had))];
+    let has_bounds = given.conjuncts().iter().any(|condition| matches!(condition, Formula::Divides(..)));
+    if !has_bounds || !had.contains(|part| *part == of_sum) {
+        return Err(stuck());
+    }
+    line(prover, sum.differs_from(0))?;
+    for condition in given.conjuncts() {
+        if let Formula::Divides(a, b) = &condition {
+            let bound = line(prover, count(a).at_most(count(b)))?;
+            derivation.push(Block::Paragraph(prose!["Since ", &condition, ", ", bound, "."]));
+        }
+    }
+    derivation.push(Block::Paragraph(prose!["Chaining these, so as to bound each valuation by one of them, gives"]));
+    for term in terms.iter() {
+        derivation.push(Block::Line(line(prover, needed.at_most(had.swap(&of_sum, &count(term))))?));
+    }
+    let least = prose!["A power of ", &p, " that divides each term divides ", &**sum, ", so ", of_sum];
+    let counts = Prose::list(terms.iter().map(count), "and");
+    let ending =
+        prose![least, " is no less than the smallest of ", counts, ". The inequality for that one gives the aim, so "];
+    derivation.push(Block::Paragraph(prose![ending, prover.line(given, claim, lemmas)?, "."]));
+    Ok(derivation)
 }
 
 /// Two sides differ if their numbers of factors p leave different remainders.

@@ -11,7 +11,7 @@ use crate::logic::{Formula, Series, Term};
 use crate::solver::library::{alternating_convolution, vandermonde};
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
-use crate::solver::tidy::{plain, times};
+use crate::solver::tidy::{minus_last, plain, times};
 use crate::solver::working::{Block, Derivation, Prose, bracketed, prose};
 use crate::solver::{Effort, Lemma, Prover, Search};
 
@@ -84,7 +84,8 @@ impl Convolution {
             instances.push(Instance { coefficient, n: n - &s, j: Line { offset: &j.offset - &s, ..j }, r: &r - s });
         }
         let images = |(top, lower): &(Line, Line)| {
-            [lower.at(&k), top.less(lower).at(&k)].map(|lower| choose(prover.term(&top.offset), prover.term(&lower)))
+            [lower.at(&k), top.less(lower).at(&k)]
+                .map(|lower| choose(prover.term(&top.offset), minus_last(prover.term(&lower))))
         };
         let mirrored = (0..2).filter(|&i| mirrors[i]).map(|i| images(pair[i])).collect();
         Some(Self { instances, x: x.clone(), alternates, is_weighted, mirrored, k })
@@ -93,7 +94,7 @@ impl Convolution {
     /// The instance as a sum over the range of `series`, without its coefficient.
     fn series(&self, prover: &Prover, instance: &Instance, series: &Series) -> Series {
         let j = instance.j.at(&self.k);
-        let [n, x, rest, j] = [&instance.n, &self.x, &(&instance.r - &j), &j].map(|poly| prover.term(poly));
+        let [n, x, rest, j] = [&instance.n, &self.x, &(&instance.r - &j), &j].map(|poly| minus_last(prover.term(poly)));
         let sign = if self.alternates { Term::from(-1).pow(&j) } else { 1.into() };
         Series { body: sign * choose(n, j) * choose(x, rest), ..series.clone() }
     }
@@ -178,11 +179,12 @@ impl Route for Convolution {
         let each = pointwise::prove(prover, &inside, &series.body.equals(&terms))?;
         let (mut lemmas, mut working, mut values) = (Vec::new(), Derivation::new(), Vec::new());
         if !is_plain {
-            let mut idea = prose![if self.is_weighted { "Absorb the weight into a binomial. " } else { "" }];
+            let mut idea = prose![];
             for [binomial, image] in &self.mirrored {
-                idea = prose![idea, "By symmetry, write ", image, " for ", binomial, ". "];
+                idea = prose![idea, "By symmetry, ", binomial, " may be written as ", image, ". "];
             }
-            working.push(Block::Paragraph(prose![idea, "Each term of the sum is"]));
+            let absorbing = if self.is_weighted { "Absorb the weight into a binomial. " } else { "" };
+            working.push(Block::Paragraph(prose![idea, absorbing, "Each term of the sum is"]));
             working.push(prover.display(&inside, &series.body.equals(terms), std::slice::from_ref(&each)));
         }
         for (instance, (coefficient, own)) in self.instances.iter().zip(&parts) {

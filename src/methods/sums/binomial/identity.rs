@@ -7,6 +7,7 @@ use crate::kernel::{Answer, Atom, Goal};
 use crate::logic::{Builtin, Formula, Term};
 use crate::methods::sums;
 use crate::solver::shifts::{Reader, pointwise};
+use crate::solver::tidy::minus_last;
 use crate::solver::working::{Block, Derivation, Link, link, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
@@ -40,7 +41,7 @@ fn explain(prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<Deri
     let (mut relations, mut opening) = (Vec::new(), "Write the binomials in factorials.");
     for (binomial, top, lower) in binomials.iter().unique() {
         let factorial = |x: &Term| Term::call(Builtin::Factorial, [x.clone()]);
-        let difference = prover.collect_brackets(&(top - lower));
+        let difference = minus_last(prover.collect_brackets(&(top - lower)));
         relations.push(binomial.equals(factorial(top) / (factorial(lower) * factorial(&difference))));
         for natural in [lower, &difference] {
             let excess = prover.poly(natural)?;
@@ -106,17 +107,18 @@ fn to_common_value(prover: &mut Prover, scope: &Formula, claim: &Formula, relati
             _ => side,
         })
     });
-    let shorter = &filled[usize::from(filled[1].to_string().len() < filled[0].to_string().len())];
-    let common = Reader::default().read(prover, shorter)?;
-    let common = prover.factored_quotient(&common);
-    let is_shortest = prover.poly(&common)? == prover.poly(shorter)? && !matches!(shorter, Term::Mul(_));
-    let (common, mut chains) = (if is_shortest { shorter.clone() } else { common }, Vec::new());
+    let mut forms = filled.to_vec();
+    for side in &filled {
+        let related = Reader::default().read(prover, side)?;
+        forms.extend([prover.tidy(side)?, prover.factored_quotient(&related)]);
+    }
+    let (common, mut chains) = (forms.into_iter().min_by_key(|x| x.to_string().len()).ok_or_else(stuck)?, Vec::new());
     for (side, filled) in [left, right].into_iter().zip(&filled) {
         let lemmas = [
             pointwise::prove(prover, scope, &side.equals(filled))?,
             pointwise::prove(prover, scope, &filled.equals(&common))?,
         ];
-        let reason = if matches!(filled, Term::Add(_)) { "over a common denominator" } else { "cancelling" };
+        let reason = if matches!(filled, Term::Add(_)) { "over a common denominator" } else { "simplifying" };
         let links = vec![link(filled.clone()), Link::equal(common.clone(), prose![reason])];
         chains.push(prover.chain_under(scope, side.clone(), links, &lemmas)?);
     }

@@ -10,7 +10,10 @@ use crate::logic::Content;
 use crate::solver::Context;
 
 /// With the constants `A` and `B`.
-const SUMS: [&str; 6] = [
+const SUMS: [&str; 9] = [
+    "(k + B)*binomial(n, k)*binomial(n + A, k), k = 0..n",
+    "binomial(n + B, k + A)*binomial(n + 2, n - k), k = -A..n",
+    "(-1)^(k + B)*binomial(2n + A, k)^2, k = 0..2n + A",
     "(k + A)*binomial(n, k)*B^k, k = 0..n",
     "binomial(n, k)/(k + 1), k = A..n",
     "(-1)^k*(k + B)*binomial(n, k), k = A..n",
@@ -60,4 +63,15 @@ fn an_identity_that_fails_only_at_the_edge_is_not_proved() {
         assert!(is_proved_pointwise(&format!("prove {claim} for {range}")), "{claim}");
         assert!(!is_proved_pointwise(&format!("prove {claim}")), "{claim}");
     }
+}
+
+#[test]
+fn a_convolution_needs_all_its_terms() {
+    let is_proved = |range: &str| {
+        let problem = parse(&format!("prove sum(binomial(n, k)*binomial(m, k), k = {range}) = binomial(m + n, n)"));
+        let Ok(Content::Prove { claim, range, .. }) = &problem.statements[0].content else { panic!("{range}") };
+        let (theory, goal) = (Theory::new(&problem), Goal { claim: claim.clone(), range: range.clone() });
+        super::prove_sum(Context::alone(&theory, 0), &goal).is_ok()
+    };
+    assert_eq!(["0..n", "0..m", "0..m + n", "1..n", "0..n - 1"].map(is_proved), [true, true, true, false, false]);
 }

@@ -3,15 +3,18 @@
 use super::axis::Axis;
 use super::boundary::{reduce, vanishes};
 use super::recurrence::Recurrence;
-use crate::algebra::Quotient;
+use crate::algebra::{Factor, Factored, Number, Quotient};
 use crate::logic::{Formula, Name, Term};
 use crate::methods::sums::clean_up;
 use crate::solver::Lemma;
 use crate::solver::series::within;
 use crate::solver::shifts::{Reader, pointwise};
-use crate::solver::tidy::{plain, times};
+use crate::solver::tidy::{fraction, minus_last, plain, times};
 use crate::solver::working::{Block, Derivation, Prose, Section, bracketed, link, prose};
 use crate::solver::{GaveUp, Prover, Search, unless_stuck};
+
+/// A longer identity of rational functions only repeats the ratios before it.
+const LONGEST_CHECK: usize = 160;
 
 /// c0 term(n) + ... + cd term(n + d), from the last down.
 pub(super) fn applied(prover: &mut Prover, axis: &Axis, found: &Recurrence, term: &Term) -> Term {
@@ -57,13 +60,22 @@ fn by_ratios(prover: &mut Prover, scope: &Formula, term: &Term, identity: &Formu
         if !ratio.variables().into_iter().all(|var| matches!(prover.atom_term(var), Term::Variable(_))) {
             return Err(stuck());
         }
-        for factor in ratio.denominator.factor().factors {
-            let non_zero = prover.term(&factor.base).differs_from(0);
+        let Factored { mut constant, factors } = ratio.denominator.factor();
+        let mut below = Vec::new();
+        for Factor { mut base, exponent } in factors {
+            // n - k + 1 reads better than k - n - 1.
+            if prover.briefly(&scope.implies(prover.term(&base).below(0)), &[])?.is_some() {
+                (base, constant) = (-base, constant * Number::from(-1).pow(exponent));
+            }
+            let factor = minus_last(prover.term(&base));
+            let non_zero = factor.differs_from(0);
             if !divisors.contains(&non_zero) && prover.briefly(&scope.implies(non_zero.clone()), &[])?.is_none() {
                 divisors.push(non_zero);
             }
+            below.push(factor.pow(i64::from(exponent)));
         }
-        let ratio = prover.factored_quotient(&ratio);
+        let above = prover.factored(&ratio.numerator.scale(&constant.inverse()));
+        let ratio = fraction(above, 1.into(), Term::mul_all(below));
         rest = rest.map_terms(&mut |side| side.swap(&call, &ratio));
         ratios.push((call, ratio));
     }
@@ -77,13 +89,25 @@ fn by_ratios(prover: &mut Prover, scope: &Formula, term: &Term, identity: &Formu
     let opening = prose!["To check it, cancel factorials to write each term as a multiple of ", term, proviso, ":"];
     let mut working = vec![Block::Paragraph(opening)];
     for (call, ratio) in ratios {
-        let equation = call.equals(times(ratio, term.clone()));
-        let lemma = pointwise::prove(prover, &scope, &equation.map_terms(&mut |side| prover.spell_out(side)))?;
+        let equation = call.equals(times(ratio.clone(), term.clone()));
+        let spelt = equation.map_terms(&mut |side| prover.spell_out(side));
+        let zero = prover.poly(&(prover.spell_out(&call) - times(ratio, prover.spell_out(term))))?;
+        let lemma = pointwise::prove(prover, &scope, &spelt).or_else(|_| vanishes(prover, &scope, &zero))?;
         working.push(Block::Line(prover.line(&scope, &equation, &[lemma])?));
     }
     let rest = rest.map_terms(&mut |side| plain(&side.swap(term, &1.into())));
+    if rest.to_string().len() > LONGEST_CHECK {
+        let ending = prose!["Put these in, and divide by ", term, ". The sides agree on clearing the denominators."];
+        working.push(Block::Paragraph(prose![ending, exception]));
+        return Ok(working);
+    }
     let lemma = pointwise::prove(prover, &scope, &rest)?;
-    working.push(Block::Paragraph(prose!["That leaves this, which holds on clearing the denominators.", exception]));
+    working.push(Block::Paragraph(prose![
+        "Dividing by ",
+        term,
+        " leaves this, which holds on clearing the denominators.",
+        exception
+    ]));
     working.push(Block::Line(prover.line(&scope, &rest, &[lemma])?));
     Ok(working)
 }

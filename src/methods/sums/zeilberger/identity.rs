@@ -157,5 +157,6 @@ pub(super) fn base(prover: &mut Prover, axis: &Axis, place: usize, sides: [&Term
     let value = prover.poly(&right)?;
     let (value, _) = reduce(prover, &given, &value)?;
     let value = prover.term(&value);
+    let value = if value.contains(|part| matches!(part, Term::Div(..))) { prover.tidy(&value)? } else { value };
     Ok(Proved { lemma, derivation: vec![Block::Paragraph(prose!["At ", at, " both sides are ", value, "."])] })
 }
