@@ -6,7 +6,6 @@ use crate::algebra::Poly;
 use crate::kernel::Atom;
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::induction::Scheme;
-use crate::solver::tidy::times;
 use crate::solver::working::{Block, Link, bracketed, prose};
 use crate::solver::{Lemma, Search};
 
