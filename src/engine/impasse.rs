@@ -9,6 +9,9 @@ use crate::solver::induction::Scheme;
 use crate::solver::matching::atoms;
 use crate::solver::{Prover, Search};
 
+/// Factoring is not charged to the budget, so a message does without it past this degree.
+const MAX_FACTORED_DEGREE: u32 = 24;
+
 #[derive(Default)]
 pub(super) struct Impasse {
     proved: Vec<String>,
@@ -70,8 +73,9 @@ impl Task<'_, '_> {
         }
         let (open, advice) = match claim {
             Formula::Compare(a, relation, b) if ![Relation::Eq, Relation::Ne].contains(relation) => {
-                let difference = prover.tidy(&(a - b))?.compare(*relation, 0);
-                let open = [difference.to_string(), claim.to_string()].into_iter().min_by_key(String::len);
+                let is_small = prover.poly(&(a - b)).is_ok_and(|x| x.degree() <= MAX_FACTORED_DEGREE);
+                let difference = is_small.then(|| prover.tidy(&(a - b))).transpose()?.map(|x| x.compare(*relation, 0));
+                let open = difference.iter().chain([claim]).map(ToString::to_string).min_by_key(String::len);
                 (
                     open.into_iter().join(""),
                     "write a chain of smaller estimates in `proof { have ... }`, such as a sum of squares",

@@ -6,7 +6,7 @@ use crate::logic::Content;
 use crate::methods::games;
 use crate::methods::inequalities::{self, several};
 use crate::methods::number_theory::divisibility;
-use crate::methods::number_theory::{descent, modulo, primes, squares, valuations};
+use crate::methods::number_theory::{binomials, descent, modulo, primes, squares, valuations};
 use crate::methods::reals;
 use crate::methods::recurrences;
 use crate::methods::sequences::{self, Breadth};
@@ -70,6 +70,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a remainder as a divisibility", Safe, NUMBERS, modulo::as_divisibility),
         rule("a theorem", Decide, NUMBERS, theorems::cite),
         rule("a proper divisor", Decide, NUMBERS, primes::proper_divisor),
+        rule("a divisor of a binomial", Decide, NUMBERS, binomials::divisor),
         rule("valuations", Decide, NUMBERS, valuations::prove),
         rule("remainders", Induct, NUMBERS, divisibility::prove),
         rule("a quotient", Routine, NUMBERS, divisibility::routinely),

@@ -132,14 +132,12 @@ impl Theory<'_> {
                 if !solutions.iter().all(is_fit) {
                     return Err(Reason::WrongAnswer.into());
                 }
-                let is_at = |values: &Vec<Term>| {
-                    Formula::all(range.variables.iter().zip(values).map(|(x, value)| Term::from(&x.name).equals(value)))
-                };
                 let ascending = solutions.windows(2).map(|pair| precedes(&pair[0], &pair[1]));
                 let solves = self.guarded(&range.formula().and(claim.clone()))?;
                 let variables =
                     range.variables.iter().map(|x| Variable { domain: Domain::Real, ..x.clone() }).collect();
-                let claim = solves.iff(Formula::any(solutions.iter().map(is_at))).and(Formula::all(ascending));
+                let claim =
+                    solves.iff(Formula::any(solutions.iter().map(|x| range.is_at(x)))).and(Formula::all(ascending));
                 Goal { claim, range: Range { variables, conditions: Vec::new() } }
             }
             (Content::Find { claim, range }, Answer::Where(condition)) if is_plain(condition) => {

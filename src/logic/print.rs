@@ -7,7 +7,8 @@ use num_bigint::BigInt;
 
 use super::{
     Arbitrary, Binding, Builtin, Clause, Content, DOTS, Domain, Extreme, Filtered, Fold, Formula, Game, Induction,
-    Names, Pattern, Problem, Quantifier, Range, Relation, SUBSCRIPT, Term, Variable, with_written_names, written_name,
+    Names, Pattern, Problem, Property, Quantifier, Range, Relation, SUBSCRIPT, Term, Variable, with_written_names,
+    written_name,
 };
 use crate::algebra::Rational;
 
@@ -129,7 +130,8 @@ fn game_text(name: &str, game: &Game) -> String {
         // A choice is always whole, and is natural unless a bound says otherwise.
         let mut choices = family.choices.clone();
         if !choices.conditions.iter().any(|condition| condition.contains(|part| matches!(part, Term::Neg(_)))) {
-            choices.variables.retain(|choice| choice.domain != Domain::Natural);
+            let unbounded = family.choices.unmentioned();
+            choices.variables.retain(|choice| choice.domain != Domain::Natural || unbounded.contains(&choice));
         }
         rules.push(match &family.target[..] {
             [target] => format!("move {target}{}", for_clause(&choices)),
@@ -371,6 +373,11 @@ impl Printer<'_, '_> {
         }
     }
 
+    fn property(&mut self, term: &Term, verb: &str, property: Property) -> fmt::Result {
+        self.term(term, Tightness::Remainder)?;
+        write!(self.out, "{verb}{}{}", if property == Property::Integer { "an " } else { "" }, property.name())
+    }
+
     fn formula(&mut self, formula: &Formula) -> fmt::Result {
         use Tightness::{Remainder, Sum};
         match formula {
@@ -386,10 +393,7 @@ impl Printer<'_, '_> {
                 self.after(" in ", low, Sum)?;
                 self.after("..", high, Sum)
             }
-            Formula::Is(term, property) => {
-                self.term(term, Remainder)?;
-                write!(self.out, " is {}", property.name())
-            }
+            Formula::Is(term, property) => self.property(term, " is ", *property),
             Formula::Outcome { game, position, outcome } => {
                 self.call(game, position)?;
                 write!(self.out, " is {}", outcome.name())
@@ -413,6 +417,11 @@ impl Printer<'_, '_> {
             }
             Formula::Not(inner) => match &**inner {
                 Formula::Congruent { left, right, modulus } => self.congruence(left, " != ", right, modulus),
+                Formula::Is(term, property) => self.property(term, " is not ", *property),
+                Formula::Divides(divisor, multiple) => {
+                    self.term(divisor, Sum)?;
+                    self.after(" does not divide ", multiple, Sum)
+                }
                 Formula::Quantified(_) => self.part("not ", inner, false),
                 _ => self.part("not ", inner, true),
             },

@@ -257,6 +257,22 @@ pub(crate) struct Range {
 }
 
 impl Range {
+    /// The variables of which no condition speaks.
+    pub fn unmentioned(&self) -> Vec<&Variable> {
+        self.variables.iter().filter(|x| !self.conditions.iter().any(|part| part.mentions(&x.name))).collect()
+    }
+
+    /// The conditions, and `k >= 0` for a natural variable that has no other.
+    pub fn explicit(&self) -> Formula {
+        let naturals = self.unmentioned().into_iter().filter(|x| x.domain == Domain::Natural);
+        Formula::all(self.conditions.iter().cloned().chain(naturals.map(|x| Term::from(&x.name).at_least(0))))
+    }
+
+    /// That the variables have these values.
+    pub fn is_at(&self, values: &[Term]) -> Formula {
+        Formula::all(self.variables.iter().zip(values).map(|(x, value)| Term::from(&x.name).equals(value)))
+    }
+
     pub fn domain(&self, name: &str) -> Option<Domain> {
         self.variables.iter().find(|variable| &*variable.name == name).map(|variable| variable.domain)
     }

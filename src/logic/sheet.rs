@@ -1,5 +1,7 @@
 //! How a file is divided into exercises, and the names that are local to one.
 
+use itertools::Itertools;
+
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
@@ -64,6 +66,29 @@ pub(crate) fn with_written_names(text: String) -> String {
 /// alphabetical order stays the same.
 pub(crate) fn with_distinct_names(certificate: &str) -> String {
     certificate.replace(APART, "__")
+}
+
+/// The text of a certificate with `a` for `a__2`, where it then reads as a new definition of `a`: that is,
+/// unless an older meaning of the name is used after a newer one.
+pub(crate) fn with_names_redefined(text: String) -> String {
+    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let words = text.split(|c| !is_in_name(c)).map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
+    let plain = |word: &'_ str| word.split("__").next().unwrap_or(word).to_owned();
+    let meanings = words.into_group_map_by(|word| plain(word));
+    let is_clear = |word: &str| meanings.get(&plain(word)).is_some_and(|uses| uses.iter().dedup().all_unique());
+    let respelt = text.split_inclusive(|c| !is_in_name(c)).map(|piece| {
+        let word = piece.trim_end_matches(|c| !is_in_name(c));
+        match word.rsplit_once("__") {
+            Some((name, number))
+                if number.parse::<usize>().is_ok()
+                    && is_clear(word.trim_start_matches(|c: char| c.is_ascii_digit())) =>
+            {
+                format!("{name}{}", &piece[word.len()..])
+            }
+            _ => piece.to_owned(),
+        }
+    });
+    respelt.collect()
 }
 
 /// New names for some of the user's constants, functions and sequences.

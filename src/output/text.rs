@@ -150,7 +150,7 @@ pub(crate) fn audit(audit: &Audit, detail: Detail) -> String {
     let (accepted, rejected) = (audit.accepted().count(), audit.rejections().count());
     page.blank();
     page.line(0, &format!("{accepted} accepted, {rejected} rejected, {} not settled", audit.unsettled().count()));
-    page.text
+    crate::logic::with_names_redefined(page.text)
 }
 
 /// The questions of a worksheet.

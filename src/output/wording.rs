@@ -33,7 +33,18 @@ fn game(name: &Name, game: &Game) -> Prose {
     let kind = if game.coordinates.len() == 1 { " is a natural number" } else { " are natural numbers" };
     let positions =
         (!game.positions.is_empty()).then(|| prose![" with ", Formula::all(game.positions.iter().cloned())]);
-    let moves = game.moves.iter().map(|x| prose!["to ", Prose::tuple(x.target.iter().cloned()), guard(&x.choices)]);
+    let moves = game.moves.iter().map(|x| {
+        let is_natural = x.choices.variables.iter().all(|choice| choice.domain == Domain::Natural);
+        let choices = x.choices.variables.iter().map(|choice| Term::from(&choice.name));
+        let kind = if choices.len() == 1 { " for a natural number " } else { " for natural numbers " };
+        let range = match is_natural && choices.len() > 0 {
+            true => {
+                prose![kind, Prose::list(choices, "and"), Prose::list(&x.choices.conditions, "and").after(" with ")]
+            }
+            false => guard(&x.choices),
+        };
+        prose!["to ", Prose::tuple(x.target.iter().cloned()), range]
+    });
     let moves = if game.moves.is_empty() { prose!["nowhere"] } else { Prose::joined(moves, ", or ") };
     let over = (game.over != Formula::Truth(false)).then(|| prose![" There is no move when ", &game.over, "."]);
     prose![

@@ -105,7 +105,20 @@ impl Prover<'_> {
         {
             return self.term(&poly);
         }
-        term.map_children(&mut |child| self.collect(child, is_opaque(term)))
+        match term.map_children(&mut |child| self.collect(child, is_opaque(term))) {
+            // A bracket that has become a number joins the coefficient.
+            ref product @ Term::Mul(ref factors) if product != term && !product.free_variables().is_empty() => {
+                let (numbers, others): (Vec<_>, Vec<_>) =
+                    factors.iter().cloned().partition(|x| matches!(x, Term::Number(_)));
+                match self.expanded(&Term::mul_all(numbers.clone())) {
+                    Ok(number) if numbers.len() > 1 || (number.is_one() && !numbers.is_empty()) => {
+                        Term::mul_all([number].into_iter().chain(others))
+                    }
+                    _ => product.clone(),
+                }
+            }
+            term => term,
+        }
     }
 
     /// `c1 t1 + c2 t2 + ...`, with each sign and denominator where a reader expects it.

@@ -75,7 +75,9 @@ fn check_tells_two_definitions_of_one_name_apart() {
         "--certificate",
         "c",
     ]);
-    assert_has(&desk.run(&["check", "c"]).out, &["\na = 1    proved", "\na__2 = 2    proved"]);
+    assert_has(&desk.run(&["check", "c"]).out, &["\na = 1    proved", "let a = 2", "\na = 2    proved"]);
+    desk.run(&["eval", "let a = 1 exercise 1 { let a = 2 prove a = 2 } prove a = 1", "--certificate", "c"]);
+    assert_has(&desk.run(&["check", "c"]).out, &["\na__2 = 2    proved", "\na = 1    proved"]);
 }
 
 #[test]

@@ -68,3 +68,16 @@ fn a_lemma_above_a_written_proof_does_not_spoil_it() {
     let source = [lemma, include_str!("../../library/binomial-theorem.gnomon")].join("\n");
     assert_eq!(run(&source).verdict(), Verdict::Proved);
 }
+
+#[test]
+fn a_divisor_of_the_top_that_is_coprime_to_the_bottom_divides_a_binomial() {
+    assert_proved("prove binomial(n, k) is even for n is even, k is odd");
+    assert_proved("prove n | binomial(n, k) for n >= 1, gcd(k, n) = 1");
+    assert_eq!(last_finding("prove n | binomial(n, k) for 1 <= k < n").verdict(), Verdict::Refuted);
+}
+
+#[test]
+fn a_common_divisor_divides_a_combination() {
+    assert_proved("prove d = 1 or d = 5 for d | 2n + 1, d | 3n + 4");
+    assert_eq!(last_finding("prove d = 1 for d | 2n + 1, d | 3n + 4").verdict(), Verdict::Refuted);
+}

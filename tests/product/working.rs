@@ -169,3 +169,11 @@ fn mathematics_in_a_title_needs_no_definitions() {
     assert!(ran.out.contains(r"On $2a b$, $a_{n + 1} = f(a_{n})$ and \symbol{36}5 or"), "{}", ran.out);
     assert!(ran.err.contains("fonts lack `中`"), "{}", ran.err);
 }
+
+#[test]
+fn number_theory_is_worked_as_by_hand() {
+    says("find greatest n: n^2 < 50", "Otherwise n >= 8, so n^2 >= 64");
+    says("prove n = 57 for n < 398, 7n mod 398 = 1", "As 57*7 = 1 (mod 398)");
+    says("prove x > y for real x, y, x - y > 0", "Rearranging x - y > 0 gives x > y.");
+    says("prove exists k: n = 3k for 3 | n", "n/3 is an integer and n/3 >= 0, as 3 | n.");
+}

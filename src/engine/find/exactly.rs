@@ -8,11 +8,6 @@ use crate::logic::{Formula, Range, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
-/// That the unknowns have these values.
-pub(super) fn equations(range: &Range, values: &[Term]) -> Formula {
-    Formula::all(range.variables.iter().zip(values).map(|(variable, value)| Term::from(&variable.name).equals(value)))
-}
-
 /// That the unknowns solve the question if they have these values. The working is kept if evaluation does not show it.
 pub(super) fn check(
     prover: &mut Prover,
@@ -35,13 +30,13 @@ pub(super) fn check(
             working.extend(why);
         }
     }
-    Ok((prover.by_logic(&equations(&question.range, values).implies(whole), &lemmas)?, working))
+    Ok((prover.by_logic(&question.range.is_at(values).implies(whole), &lemmas)?, working))
 }
 
 pub(super) fn prove(context: Context, question: &Goal, answer: Answer) -> Search<Solution> {
     let (mut prover, range) = (Prover::new(context), &question.range);
     let condition = match &answer {
-        Answer::Solutions(all) => Formula::any(all.iter().map(|values| equations(range, values))),
+        Answer::Solutions(all) => Formula::any(all.iter().map(|values| range.is_at(values))),
         Answer::Where(condition) => condition.clone(),
         _ => return Err(GaveUp::stuck("that is no answer to a `find`")),
     };
@@ -49,8 +44,11 @@ pub(super) fn prove(context: Context, question: &Goal, answer: Answer) -> Search
         (GaveUp::Stuck(_), Formula::Truth(false)) => {
             GaveUp::stuck("there seems to be no solution, but this was not proved")
         }
-        (GaveUp::Stuck(_), _) if matches!(answer, Answer::Solutions(_)) => {
-            GaveUp::Stuck(format!("it seems to hold where {condition}, but there may be other solutions"))
+        (GaveUp::Stuck(_), _) if let Answer::Solutions(all) = &answer => {
+            let tuple = |parts: String| if range.variables.len() == 1 { parts } else { format!("({parts})") };
+            let unknowns = tuple(range.variables.iter().map(|x| &x.name).join(", "));
+            let values = all.iter().map(|values| tuple(values.iter().join(", "))).join(", ");
+            GaveUp::Stuck(format!("it seems to hold where {unknowns} = {values}, but there may be other solutions"))
         }
         (GaveUp::Stuck(_), _) => {
             GaveUp::Stuck(format!("it seems to hold exactly when {condition}, but this is only a guess"))
@@ -64,7 +62,7 @@ pub(super) fn prove(context: Context, question: &Goal, answer: Answer) -> Search
             for values in all {
                 let (lemma, working) = check(&mut prover, question, values, &[]).map_err(unproved)?;
                 lemmas.push(lemma);
-                let title = prose!["To check ", equations(range, values), ":"];
+                let title = prose!["To check ", range.is_at(values), ":"];
                 sufficiency.extend((!working.is_empty()).then(|| Block::section(title, working)));
             }
             let which = if all.len() == 1 { "This" } else { "Each of these" };

@@ -1,5 +1,6 @@
 //! Claims about whole numbers.
 
+pub(crate) mod binomials;
 pub(crate) mod descent;
 pub(crate) mod divisibility;
 mod factors;

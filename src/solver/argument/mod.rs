@@ -122,13 +122,14 @@ impl Prover<'_> {
         let lines = teller.lines.clone();
         let mut working = teller.show(Scope { given: given.clone(), known: known.clone() }, target, &lines)?;
         if working.is_empty() {
-            working.push(Block::Paragraph(teller.plainly(target, &known)));
+            working.push(Block::Paragraph(teller.plainly(target, &known, &hypotheses)));
         }
         teller.prover.name_quotients(given, claim, &mut working)?;
         let used = hypotheses.into_iter().zip(known).filter(|(_, prop)| teller.used.contains(prop));
         let used = used.map(|(formula, _)| formula).collect_vec();
         if length(&mut working) > MAX_BLOCKS {
-            let facts = used.iter().filter(|part| !matches!(part, Formula::Is(_, Property::Integer))).map(Prose::from);
+            let facts =
+                used.iter().filter(|part| !matches!(part, Formula::Is(_, Property::Integer))).unique().map(Prose::from);
             let facts = Prose::list(facts.chain(teller.cited()), "and");
             let outline =
                 prose!["A long calculation gets ", claim, " from ", facts, ". The certificate has every step."];
@@ -162,11 +163,15 @@ impl Teller<'_, '_> {
     }
 
     /// A claim that needs no step.
-    fn plainly(&self, claim: Prop, known: &[Prop]) -> Prose {
-        match known.iter().find(|&&prop| self.used.contains(&prop)) {
-            _ if claim == Prop::TRUE => prose!["Multiplying out shows that ", self.formula(claim), "."],
-            Some(&given) if given == claim => prose!["That ", self.formula(claim), " is given."],
-            Some(&given) => prose!["As ", self.formula(given), ", we have ", self.formula(claim), "."],
+    fn plainly(&self, claim: Prop, known: &[Prop], hypotheses: &[Formula]) -> Prose {
+        let shown = self.formula(claim);
+        match known.iter().zip(hypotheses).find(|(prop, _)| self.used.contains(prop)) {
+            _ if claim == Prop::TRUE => prose!["Multiplying out shows that ", shown, "."],
+            _ if hypotheses.contains(&shown) => prose!["That ", shown, " is given."],
+            Some((&prop, given @ Formula::Compare(..))) if prop == claim => {
+                prose!["Rearranging ", given, " gives ", shown, "."]
+            }
+            Some((_, given)) => prose!["As ", given, ", we have ", shown, "."],
             None => prose!["Once its terms are collected, ", self.formula(claim), " is plain."],
         }
     }

@@ -6,7 +6,7 @@ use super::normal_form::Difference;
 use super::{by_parts, by_way_of, inapplicable, to_show};
 use crate::algebra::Rational;
 use crate::kernel::Goal;
-use crate::logic::{Formula, Relation, Term};
+use crate::logic::{Formula, Property, Relation, Term};
 use crate::solver::matching::atoms;
 use crate::solver::working::prose;
 use crate::solver::{Context, Prover, Search, Solution, refute};
@@ -39,6 +39,7 @@ pub(crate) fn fewer_conditions(context: Context, goal: &Goal) -> Search<Solution
     if is_same || atoms(&goal.claim).is_empty() || !refute::survives(context, &wider) {
         return Err(inapplicable());
     }
+    let dropped = dropped.into_iter().filter(|x| !matches!(x, Formula::Is(_, Property::Integer))).collect_vec();
     let lead = prose!["The claim holds even without the condition that ", Formula::all(dropped.clone()), "."];
     by_way_of(context, goal, &wider, if dropped.is_empty() { prose![] } else { lead })
 }

@@ -12,8 +12,8 @@ use crate::kernel::{Goal, Point, Prop};
 use crate::logic::{Builtin, Domain, Formula, Quantified, Quantifier, Range, Relation, Substitution, Term, Variable};
 use crate::solver::samples::{Sampler, Trial};
 use crate::solver::tidy::plain;
-use crate::solver::working::{Block, Derivation, Prose, link, prose};
-use crate::solver::{Context, Lemma, Prover, Search, Solution, refute};
+use crate::solver::working::{Block, Derivation, Prose, bracketed, link, prose};
+use crate::solver::{Context, Lemma, Multiple, Prover, Search, Solution, refute};
 
 /// A variable that is not solved for is given the numbers up to this one.
 const SMALL: i64 = 24;
@@ -97,6 +97,10 @@ impl Hunt<'_, '_> {
             if let Formula::Compare(left, Relation::Eq, right) = &part
                 && self.prover.normaliser.prop(&part)? == Prop::TRUE
             {
+                if let Some(chain) = self.put_in(&given, values, &part) {
+                    working.push(chain);
+                    continue;
+                }
                 let links = vec![link(self.prover.expanded(left)?), link(right.clone())];
                 working.push(self.prover.calculation(
                     &given,
@@ -120,9 +124,35 @@ impl Hunt<'_, '_> {
             lemmas.push(lemma);
         }
         let choice = self.variables.iter().zip(values).map(|(x, value)| Term::from(&x.name).equals(value));
-        let kinds = if shown.is_empty() { prose![] } else { prose![" Here ", Prose::list(shown, "and"), "."] };
+        let reasons = given.conjuncts().into_iter().filter(|part| match part {
+            Formula::Compare(Term::Variable(_), _, bound) => !bound.is_zero(),
+            part => Multiple::proper(part).is_some() || matches!(part, Formula::Compare(..)),
+        });
+        let reasons = Prose::list(reasons.unique(), "and").after(", as ");
+        let kinds = if shown.is_empty() { prose![] } else { prose![" Here ", Prose::list(shown, "and"), reasons, "."] };
         working.insert(0, Block::Paragraph(prose!["Take ", Prose::list(choice, "and"), ".", kinds]));
         Ok((lemmas, working))
+    }
+
+    /// The check of an equation that has the witnesses on one side, each term of which is worked out.
+    fn put_in(&mut self, given: &Formula, values: &[Term], equation: &Formula) -> Option<Block> {
+        let with: Substitution = self.variables.iter().map(|x| x.name.clone()).zip(values.iter().cloned()).collect();
+        let asked = self.property.conjuncts().into_iter().find(|part| part.substitute(&with) == *equation)?;
+        let Formula::Compare(a, _, b) = &asked else { return None };
+        let (side, other) = [(a, b), (b, a)].into_iter().find(|(_, other)| other.substitute(&with) == **other)?;
+        let is_fraction = |value: &Term| value.as_rational().is_none() && matches!(value, Term::Div(..));
+        let is_new = self.variables.iter().all(|x| !given.mentions(&x.name));
+        (is_new && values.iter().any(is_fraction)).then_some(())?;
+        let terms = if let Term::Add(terms) = side { terms.to_vec() } else { vec![side.clone()] };
+        let mut worked =
+            |term: &Term| self.prover.poly(&term.substitute(&with)).map(|x| self.prover.over_denominator(&x));
+        let terms = terms.iter().map(|term| {
+            if let Term::Neg(size) = term { worked(size).map(|x| Term::Neg(x.into())) } else { worked(term) }
+        });
+        let terms = terms.filter_ok(|term| !term.is_zero()).collect::<Search<Vec<_>>>().ok()?;
+        let middle = if terms.len() > 1 { bracketed(terms) } else { Term::add_all(terms) };
+        let chosen = Range { variables: self.variables.clone(), conditions: Vec::new() }.is_at(values);
+        self.prover.chain_under(&given.and(chosen), side.clone(), vec![link(middle), link(other.clone())], &[]).ok()
     }
 
     /// The first numbers that serve, where nothing else is free.

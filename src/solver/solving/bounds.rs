@@ -5,12 +5,13 @@ use itertools::Itertools;
 use crate::solver::samples::{Sampler, Trial};
 use crate::solver::working::Block;
 
+use super::congruences::Congruence;
 use super::{Desk, Move};
 use crate::kernel::{Axiom, Goal, Point};
 use crate::logic::{Builtin, Domain, Formula, Name, Property, Quantifier, Relation, Term, Variable};
 use crate::solver::argument::Argument;
 use crate::solver::matching::atoms;
-use crate::solver::working::{Prose, prose};
+use crate::solver::working::{Derivation, Prose, prose};
 use crate::solver::{Effort, Lemma, Multiple, Phase, Prover, Search, refute, unless_stuck};
 
 /// How many integers may be tried for one unknown, and how many of them may be left as cases.
@@ -18,6 +19,8 @@ pub(super) const MAX_SPAN: i64 = 300_000;
 const MAX_CASES: usize = 130;
 /// So few cases read better than an argument by inequalities.
 const FEW: usize = 3;
+/// So few trials are shown in a table.
+const MAX_ROWS: i64 = 10;
 /// A bound is sought up to this size, and up to `MAX_SPAN` among polynomials.
 const MAX_BOUND: i64 = 1000;
 const EVALUATION_STEPS: u64 = 20_000_000;
@@ -28,10 +31,12 @@ const BOUND: Effort = Effort::TRANSPARENT.within(6, 600_000);
 /// The values that are left to an unknown between its bounds.
 struct Sifted {
     x: Name,
-    bounds: [Formula; 2],
+    ends: [i64; 2],
+    /// The facts about it alone, and the denial of the claim if that was used.
+    own: Formula,
+    denial: Formula,
     values: Vec<Term>,
     lemmas: Vec<Lemma>,
-    words: Prose,
 }
 
 impl Prover<'_> {
@@ -100,12 +105,17 @@ impl Desk<'_, '_, '_> {
     }
 
     /// Says why a bound holds, unless it takes just one step from one fact.
-    fn justify(&mut self, given: &Formula, bound: &Formula) {
+    fn justify(&mut self, bound: &Formula) {
+        let given = self.comparisons();
         if given.conjuncts().contains(bound) {
             return;
         }
-        let argued = self.prover.aside(|prover| prover.with(BOUND, |prover| prover.argue(given, bound, &[])));
-        if let Ok(Argument { working, used, .. }) = argued
+        // The other unknowns only make the argument longer, where it can do without them.
+        let own = Formula::all(given.conjuncts().into_iter().filter(|x| x.free_variables() == bound.free_variables()));
+        let mut argue =
+            |given| self.prover.aside(|prover| prover.with(BOUND, |prover| prover.argue(given, bound, &[])));
+        let argued = [&own, &given].into_iter().unique().find_map(|given| argue(given).ok());
+        if let Some(Argument { working, used, .. }) = argued
             && (working.len() > 1 || used.iter().filter(|fact| !matches!(fact, Formula::Is(..))).count() > 1)
         {
             for place in 0..self.case.facts.len() {
@@ -228,65 +238,110 @@ impl Desk<'_, '_, '_> {
                 continue;
             };
             if values.len() <= most && best.as_ref().is_none_or(|best| values.len() < best.values.len()) {
-                let words = self.sifting(&letter, [-low, *high], (&own, &denial), &values);
-                let bounds = [letter.at_least(-low), letter.at_most(*high)];
-                best = Some(Sifted { x, bounds, values, lemmas: vec![above.clone(), below.clone(), lemma], words });
+                let lemmas = vec![above.clone(), below.clone(), lemma];
+                best = Some(Sifted { x, ends: [-low, *high], own, denial, values, lemmas });
             }
         }
-        let Some(Sifted { x, bounds, values, lemmas, words }) = best else { return Ok(None) };
+        let Some(sifted) = best else { return Ok(None) };
+        let Sifted { x, ends: [low, high], values, .. } = &sifted;
         if self.prover.context.wants_working() {
-            bounds.iter().for_each(|bound| self.justify(&self.comparisons(), bound));
+            [Term::from(x).at_least(*low), Term::from(x).at_most(*high)].iter().for_each(|bound| self.justify(bound));
         }
         for (place, fact) in facts.iter().enumerate() {
             let is_kind = |fact: &Formula| {
                 matches!(fact, Formula::Is(Term::Variable(_), Property::Integer))
                     || fact.comparisons().iter().any(|(_, _, x)| x.is_zero())
             };
-            if fact.free_variables().iter().eq([&x]) && !is_kind(&self.case.facts[place].seen) {
+            if fact.free_variables().iter().eq([x]) && !is_kind(&self.case.facts[place].seen) {
                 self.name(place)?;
             }
         }
-        self.lemmas.extend(lemmas);
-        self.say(words);
+        self.lemmas.extend(sifted.lemmas.iter().cloned());
+        self.working.extend(self.prover.working(|prover| Ok(sifted.working(prover))));
         Ok(Some(match &values[..] {
             [] => Move::Closed,
-            _ => Move::Cases(values.into_iter().map(|value| Term::from(&x).equals(value)).collect()),
+            _ => Move::Cases(values.iter().map(|value| Term::from(x).equals(value)).collect()),
         }))
     }
+}
 
-    fn sifting(&self, x: &Term, [low, high]: [i64; 2], (own, denial): (&Formula, &Formula), values: &[Term]) -> Prose {
+impl Sifted {
+    fn working(&self, prover: &mut Prover) -> Derivation {
+        let (x, [low, high], values) = (&Term::from(&self.x), self.ends, &self.values);
         let range = if low == high { x.equals(low) } else { Term::from(low).at_most(x).and(x.at_most(high)) };
         let is_bound = |part: &Formula| {
-            matches!(part, Formula::Is(_, Property::Integer))
+            part.literals().iter().any(|x| matches!(x, Formula::Is(_, Property::Integer)))
                 || part.comparisons().iter().any(|(side, relation, _)| side == x && *relation != Relation::Ne)
         };
-        let tests = Prose::list(
-            own.conjuncts().into_iter().filter(|part| {
-                !is_bound(part) && !part.literals().iter().any(|x| matches!(x, Formula::Is(_, Property::Integer)))
-            }),
-            "and",
-        );
-        let is_denied = *denial != Formula::Truth(true);
-        let lead = if is_denied {
-            prose!["The claim could fail only where ", range, "."]
-        } else {
-            prose!["The conditions give ", range, "."]
-        };
-        let tests = if tests.0.is_empty() { prose!["the conditions"] } else { tests };
-        match values.len() as i64 {
-            0 if is_denied => prose![lead, " Trying each of these integers shows that it does not."],
-            0 => prose![lead, " None of these integers meets ", tests, "."],
-            count if count > high - low => lead,
-            _ => prose![
-                lead,
-                " Trying each of these integers in ",
-                tests,
-                " leaves ",
-                x,
-                " = ",
-                Prose::joined(values, ", "),
-                "."
-            ],
+        let tests = self.own.conjuncts().into_iter().filter(|part| !is_bound(part)).collect_vec();
+        let is_denied = self.denial != Formula::Truth(true);
+        let opening = if is_denied { "The claim could fail only where " } else { "The conditions give " };
+        if low > high {
+            let words = tests.iter().find_map(|test| self.overshoot(prover, test)).unwrap_or_else(|| {
+                let stated = self.own.conjuncts().into_iter().filter(|part| !matches!(part, Formula::Is(..)));
+                match is_denied && prover.holds(&self.own, &!self.denial.clone()) {
+                    true => {
+                        prose!["The claim holds at each integer ", x, Prose::list(stated, "and").after(" with "), "."]
+                    }
+                    false if is_denied => prose!["So the claim fails at no integer ", x, "."],
+                    false => prose!["So no integer ", x, " meets the conditions."],
+                }
+            });
+            return vec![Block::Paragraph(words)];
         }
+        let lead = prose![opening, range, "."];
+        if values.len() as i64 > high - low {
+            return vec![Block::Paragraph(lead)];
+        }
+        let left = prose![x, " = ", Prose::joined(values, ", "), "."];
+        let solved = tests.iter().filter(|_| !is_denied).find_map(|test| {
+            let words = Congruence::of(prover, test).ok()??.words(prover, &x.integer().and(test.clone()), test).ok()?;
+            Some((words, Prose::list(tests.iter().filter(|other| *other != test), "and")))
+        });
+        if let Some((words, others)) = solved {
+            let left = if values.is_empty() { prose!["no value."] } else { left };
+            let others = if others.0.is_empty() { prose![" That"] } else { prose![" With ", others, ", that"] };
+            return vec![Block::Paragraph(prose![words, " ", lead, others, " leaves ", left])];
+        }
+        let listed = if tests.is_empty() { prose!["the conditions"] } else { Prose::list(&tests, "and") };
+        let words = match values.len() {
+            0 if is_denied => prose![lead, " Trying each of these integers shows that it does not."],
+            0 => prose![lead, " None of these integers meets ", listed, "."],
+            _ => prose![lead, " Trying each of these integers in ", listed, " leaves ", left],
+        };
+        [Block::Paragraph(words)].into_iter().chain(self.trials(prover, &tests)).collect()
+    }
+
+    /// Why a comparison with a number fails from one end of an empty range on.
+    fn overshoot(&self, prover: &mut Prover, test: &Formula) -> Option<Prose> {
+        let (x, [low, high]) = (Term::from(&self.x), self.ends);
+        let (side, relation, _) = test.comparisons().into_iter().find(|(.., bound)| bound.as_rational().is_some())?;
+        let beyond = if matches!(relation, Relation::Gt | Relation::Ge) { Relation::Le } else { Relation::Ge };
+        let ends = [(x.at_least(low), low), (x.at_most(high), high)];
+        ends.into_iter().find_map(|(case, end)| {
+            let (given, other) = (x.integer().and(case.clone()), self.denial.and(x.integer()).implies(case.clone()));
+            prover.briefly(&other, &[]).ok()??;
+            let excess = side.compare(beyond, prover.value(&side.replace(&self.x, end))?);
+            prover.briefly(&excess.implies(!test.clone()), &[]).ok()??;
+            let lemma = prover.with(BOUND, |prover| prover.prove(&given.implies(excess.clone()), &[])).ok()?;
+            let line = prover.line(&given, &excess, &[lemma]).ok()?;
+            Some(prose!["Otherwise ", case, ", so ", line, ", which contradicts ", test, "."])
+        })
+    }
+
+    /// The sides of the tests at each value, if these are few.
+    fn trials(&self, prover: &mut Prover, tests: &[Formula]) -> Option<Block> {
+        let (x, [low, high], mut sides) = (Term::from(&self.x), self.ends, Vec::new());
+        for test in tests {
+            match test {
+                Formula::Compare(a, _, b) | Formula::Divides(a, b) => sides.extend([a, b]),
+                _ => return None,
+            }
+        }
+        let sides = [&x].into_iter().chain(sides).filter(|side| side.mentions(&self.x)).unique().collect_vec();
+        ((2..MAX_ROWS).contains(&(high - low)) && (2..=4).contains(&sides.len())).then_some(())?;
+        let row = |at: i64| sides.iter().map(|side| Some(prose![prover.value(&side.replace(&self.x, at))?])).collect();
+        let rows = (low..=high).map(row).collect::<Option<_>>()?;
+        Some(Block::Table { header: sides.into_iter().map(Prose::from).collect(), rows })
     }
 }

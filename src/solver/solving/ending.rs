@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Desk, Move, Outcome, Value};
 use crate::algebra::{Ordered, Poly, linear};
-use crate::kernel::Axiom;
+use crate::kernel::{Axiom, Prop};
 use crate::logic::{Formula, Relation, Term};
 use crate::solver::argument::{Argument, sum_of};
 use crate::solver::working::{Link, Prose, link, prose};
@@ -205,6 +205,15 @@ impl Desk<'_, '_, '_> {
             true => prose![],
             false => prose![self.prover.line(&self.case.known, &sum, &[])?, ", so "],
         };
+        if let ([(_, only)], Formula::Compare(left, _, right)) = (&formulas[..], &claim)
+            && left.contains(|x| matches!(x, Term::Apply(_)))
+            && let value = self.simplified(left)?
+            && !value.contains(|x| matches!(x, Term::Apply(_)))
+        {
+            let (meaning, found) = (self.line(&left.equals(&value))?, self.line(&value.equals(right))?);
+            self.say(prose!["By definition, ", meaning, ". From ", only, " we get ", found, ", so ", end, "."]);
+            return Ok(Some(Move::Closed));
+        }
         self.say(match &formulas[..] {
             [(_, only)] if middle.0.is_empty() => prose!["From ", only, " we get ", end, "."],
             _ => prose![words, ". This gives ", middle, end, "."],
@@ -227,6 +236,16 @@ impl Desk<'_, '_, '_> {
         })
     }
 
+    /// Alternatives, without the comparisons of numbers that the values have settled.
+    fn still_open(&mut self, claim: Formula) -> Formula {
+        let Formula::Or(alternatives) = &claim else { return claim };
+        let mut is = |part: &Formula, truth: Prop| self.prover.normaliser.prop(part).is_ok_and(|prop| prop == truth);
+        Formula::any(alternatives.iter().map(Formula::conjuncts).filter_map(|parts| {
+            let is_possible = !parts.iter().any(|part| is(part, Prop::FALSE));
+            is_possible.then(|| Formula::all(parts.into_iter().filter(|part| !is(part, Prop::TRUE))))
+        }))
+    }
+
     /// Leaves the facts as they now stand to another prover, unless they stand as they were set.
     fn hand_over(&mut self, other: fn(&mut Prover, &Formula, &Formula) -> Search<Argument>) -> Search<Option<Move>> {
         if self.task.moves == 0 && self.task.unknowns.is_empty() {
@@ -234,6 +253,7 @@ impl Desk<'_, '_, '_> {
         }
         let claim = self.case.claim.clone();
         let there = self.with_values(&claim)?.map_terms(&mut |term| self.prover.collect_brackets(term));
+        let there = self.still_open(there);
         let facts = Formula::all(self.case.facts.iter().map(|fact| fact.now.clone()));
         let Argument { lemma, working, used } = other(self.prover, &facts, &there)?;
         self.lemmas.push(lemma);
@@ -242,7 +262,7 @@ impl Desk<'_, '_, '_> {
                 self.name(place)?;
             }
         }
-        if there != *self.task.claim {
+        if there != *self.task.claim && there != Formula::Truth(false) {
             let values = self.unseen_values(&claim)?;
             self.say(prose![values, "It remains to show that ", there, "."]);
         }

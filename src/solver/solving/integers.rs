@@ -1,4 +1,4 @@
-//! The moves that use divisibility: a divisor of a number, a congruence, a square or a prime.
+//! The moves that use divisibility: a divisor of a number, a square or a prime.
 
 use itertools::Itertools;
 use num_integer::Integer;
@@ -6,10 +6,10 @@ use num_integer::Integer;
 use super::bounds::MAX_SPAN;
 use super::equations::Equation;
 use super::{Desk, Fact, Move};
-use crate::algebra::{Factor, Number, Order, Poly, Var, linear};
+use crate::algebra::{Factor, Number, Order, Ordered, Poly, Var, linear};
 use crate::kernel::{Atom, Axiom, Goal};
 use crate::logic::{Builtin, Formula, Property, Relation, Term, fresh_name};
-use crate::solver::working::{Prose, prose};
+use crate::solver::working::{Prose, bracketed, prose};
 use crate::solver::{Multiple, Phase, Search, refute};
 
 /// Two integers whose product is a number other than 0.
@@ -111,6 +111,16 @@ impl Desk<'_, '_, '_> {
         for (place, fact) in self.case.facts.clone().into_iter().enumerate().filter(|(_, fact)| !fact.is_spent) {
             let Some(Multiple { divisor, dividend }) = Multiple::proper(&fact.now) else { continue };
             let (d, n) = (self.prover.poly(&divisor)?, self.prover.poly(&dividend)?);
+            // A numerical factor of the divisor would only add cases that are not whole.
+            let content = Number::from(d.content());
+            let ((ratio, content), divisor, d) =
+                match n.degree() > 0 && d.degree() > 0 && content.is_integer() && !content.is_one() {
+                    true => {
+                        let d = d.scale(&content.inverse());
+                        ((&dividend / &divisor, Term::from(&content)), self.prover.term(&d), d)
+                    }
+                    false => ((&dividend / &divisor, 1.into()), divisor, d),
+                };
             let rest = d.variables().into_iter().find_map(|x| n.substitute(x, &d.root_in(x)?).as_constant());
             let Some(rest) = rest.or(n.as_constant()).filter(|rest| !rest.is_zero() && d.degree() > 0) else {
                 continue;
@@ -121,18 +131,62 @@ impl Desk<'_, '_, '_> {
             );
             let Some(value) = (&rest * &scale).to_i64().filter(|value| value.abs() <= MAX_SPAN / 2) else { continue };
             let (times, quotient) = (Term::from(&scale), self.prover.term(&quotient.scale(&scale)));
-            let ratio = Term::Div((&dividend / &divisor).into(), Term::from(1).into());
+            let ratio = content * Term::Div(ratio.into(), Term::from(1).into());
             let other = &times * ratio - &quotient;
             let lemmas = [self.prover.axiom(Axiom::Integer(other.clone()))?];
             let new = other.integer().and((&divisor * &other).equals(value));
             if self.is_whole(&(&d * &n))? && self.derive(&[&fact.now], &new, &lemmas)? {
                 self.case.facts[place].is_spent = true;
-                let division = (&times * &dividend).equals(&divisor * &quotient + value);
+                let division = (&times * &dividend).equals(
+                    if quotient.as_rational().is_some() { &quotient * &divisor } else { &divisor * &quotient } + value,
+                );
                 let lead = match quotient.is_zero() {
                     true => prose!["As ", self.name(place)?],
                     false => prose!["Divide: ", self.line(&division)?, ". As ", self.name(place)?],
                 };
                 return self.divisors(Product { factors: [divisor, other], value }, lead);
+            }
+        }
+        Ok(None)
+    }
+
+    /// What divides two polynomials divides a number that they combine to.
+    pub(super) fn common_divisor(&mut self) -> Search<Option<Move>> {
+        let facts = self.case.facts.iter().enumerate().filter(|(_, fact)| !fact.is_spent);
+        let multiples = facts.filter_map(|(place, fact)| {
+            let (multiple, quotient) = match &fact.now {
+                Formula::Compare(Term::Call(Builtin::Mod, x), Relation::Eq, r) => {
+                    let multiple = Multiple { divisor: x[1].clone(), dividend: &x[0] - r };
+                    (multiple, Term::call(Builtin::Floor, [&x[0] / &x[1]]))
+                }
+                now => Multiple::proper(now).map(|x| (x.clone(), x.dividend / x.divisor))?,
+            };
+            let quotient = Term::Div(quotient.into(), Term::from(1).into());
+            matches!(multiple.divisor, Term::Variable(_)).then_some((place, multiple, quotient))
+        });
+        for [(first, a, p), (second, b, q)] in multiples.collect_vec().into_iter().array_combinations() {
+            let [u, v] = [self.prover.poly(&a.dividend)?, self.prover.poly(&b.dividend)?];
+            let leading = [&v, &u].map(|poly| poly.leading_coefficient().to_i64().filter(|_| poly.degree() > 0));
+            let ([Some(s), Some(t)], true) = (leading, a.divisor == b.divisor) else { continue };
+            let (s, t) = (s / s.gcd(&t), t / s.gcd(&t));
+            let number = (u.scale(&s.into()) - v.scale(&t.into())).to_i64();
+            let Some(number) = number.filter(|x| (1..=MAX_SPAN as u64 / 2).contains(&x.unsigned_abs())) else {
+                continue;
+            };
+            let weights = [s, -t].map(|x| Poly::from(Number::from(x * number.signum())));
+            let [sum, other] = [[a.dividend.clone(), b.dividend.clone()], [p, q]].map(|terms| {
+                let parts = weights.iter().zip(terms).map(|part| self.prover.combination([part]));
+                bracketed(parts.ordered_by(|part| matches!(part, Term::Neg(_))))
+            });
+            let (value, lemmas) = (number.abs(), [self.prover.axiom(Axiom::Integer(other.clone()))?]);
+            let [one, two] = [first, second].map(|place| self.case.facts[place].now.clone());
+            let new = other.integer().and((&a.divisor * &other).equals(value));
+            if self.derive(&[&one, &two], &new, &lemmas)? {
+                let conditions = prose!["As ", self.name(first)?, " and ", self.name(second)?, ", "];
+                let both = prose![&a.divisor, " divides both ", &a.dividend, " and ", &b.dividend];
+                let lead = prose![conditions, both, ", and so also ", self.line(&sum.equals(value))?, ". Thus"];
+                [first, second].into_iter().for_each(|place| self.case.facts[place].is_spent = true);
+                return self.divisors(Product { factors: [a.divisor, other], value }, lead);
             }
         }
         Ok(None)
@@ -195,51 +249,6 @@ impl Desk<'_, '_, '_> {
             if self.derive(&[&old], &has(&root), &[])? {
                 self.case.facts.remove(place);
                 return Ok(Some(Move::Name(m.clone(), root, has(&(&m).into()))));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Solves a linear congruence, and writes its unknown as a multiple of the modulus and a remainder.
-    pub(super) fn congruence(&mut self) -> Search<Option<Move>> {
-        // A sum is better put in closed form first.
-        if self.case.claim.contains(|x| matches!(x, Term::Series(_))) {
-            return Ok(None);
-        }
-        for (place, fact) in self.case.facts.clone().into_iter().enumerate().filter(|(_, fact)| !fact.is_spent) {
-            let Some(Multiple { divisor, dividend }) = Multiple::proper(&fact.now) else { continue };
-            let (modulus, poly) = (self.prover.poly(&divisor)?.to_i64(), self.prover.poly(&dividend)?);
-            let (Some(m @ 2..=MAX_SPAN), &[var], 1) = (modulus, &poly.variables()[..], poly.degree()) else { continue };
-            let (x @ Term::Variable(_), Some(a), Some(c)) =
-                (self.prover.atom_term(var), poly.leading_coefficient().to_i64(), poly.constant_term().to_i64())
-            else {
-                continue;
-            };
-            let (bezout, mut lemmas) = (i64::extended_gcd(&a, &m), Vec::from_iter(self.prover.remainder(&fact.now)?));
-            let period = m / bezout.gcd;
-            let root = (0..period).find(|r| (i128::from(a) * i128::from(*r) + i128::from(c)) % i128::from(m) == 0);
-            let Some(r) = root.filter(|_| period > 1 && self.is_whole(&poly) == Ok(true)) else { continue };
-            let ratio = Term::Div((&dividend / &divisor).into(), Term::from(1).into());
-            let shift = self.prover.expanded(&((Term::from(a) * r + c) / m))?;
-            lemmas.push(self.prover.axiom(Axiom::Integer((ratio - shift) * bezout.x + (&x - r) * bezout.y))?);
-            let quotient = (&x - r) / period;
-            if self.derive(&[&fact.now, &x.integer()], &quotient.integer(), &lemmas)? {
-                let (name, q) = (
-                    self.name(place)?,
-                    fresh_name("q", &self.case.known.and(self.task.claim.clone()).free_variables()),
-                );
-                let class = Formula::Congruent { left: x.clone(), right: r.into(), modulus: period.into() };
-                if a != 1 {
-                    let line = self.line(&class)?;
-                    self.say(prose!["From ", name, " we get ", line, "."]);
-                }
-                self.case.facts.remove(place);
-                let letter = Term::from(&q);
-                return Ok(Some(Move::Name(
-                    q,
-                    quotient,
-                    letter.integer().and(x.equals(Term::from(period) * letter + r)),
-                )));
             }
         }
         Ok(None)

@@ -3,6 +3,7 @@
 
 mod bounds;
 mod cases;
+mod congruences;
 mod ending;
 mod equations;
 mod integers;
@@ -16,7 +17,7 @@ use super::working::{Block, Derivation, Prose, prose};
 use super::{Effort, GaveUp, Lemma, Prover, Search};
 use crate::algebra::Poly;
 use crate::kernel::Prop;
-use crate::logic::{Formula, Name, Relation, Term};
+use crate::logic::{Formula, Name, Property, Relation, Term};
 
 /// How many moves may be made in all the cases together.
 const MAX_MOVES: u32 = 1500;
@@ -155,6 +156,7 @@ impl<'a, 'b, 't> Desk<'a, 'b, 't> {
             Self::name_root,
             Self::factor_number,
             Self::remainder,
+            Self::common_divisor,
             Self::small_prime,
             Self::discriminant,
             Self::few_values,
@@ -237,7 +239,9 @@ impl<'a, 'b, 't> Desk<'a, 'b, 't> {
     fn name(&mut self, place: usize) -> Search<Prose> {
         let Fact { now, seen, .. } = self.case.facts[place].clone();
         self.case.facts[place].seen = now.clone();
-        if now != seen {
+        // That a condition is defined is no condition of the reader's.
+        let is_duty = matches!(&now, Formula::Implies(kinds, _) if kinds.conjuncts().iter().any(|x| matches!(x, Formula::Is(_, Property::Integer))));
+        if now != seen && !is_duty {
             let line = self.line(&now)?;
             self.say(prose![self.since_seen(&seen), " becomes ", line, "."]);
         }

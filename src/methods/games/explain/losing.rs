@@ -55,8 +55,10 @@ impl Explainer<'_, '_> {
             }
         }
         let is_alone = families.len() == 1;
-        let mut body =
-            families.iter().map(|(family, moving)| self.leaves(moving, *family, case, is_alone)).collect_vec();
+        let mut body = families
+            .iter()
+            .map(|(family, moving)| self.leaves([&scene, moving], *family, case, is_alone))
+            .collect_vec();
         match families.len() {
             0 => body.push(prose!["There is no move."]),
             1 => {}
@@ -78,7 +80,7 @@ impl Explainer<'_, '_> {
     }
 
     /// Why the moves of one family lead to winning positions.
-    fn leaves(&mut self, scene: &Scene, family: usize, case: &[Formula], is_alone: bool) -> Prose {
+    fn leaves(&mut self, [before, scene]: [&Scene; 2], family: usize, case: &[Formula], is_alone: bool) -> Prose {
         let open = self.any_move(family);
         let forced = open.choices.iter().map(|choice| self.seems_constant(scene, choice)).collect::<Option<Vec<_>>>();
         let forced = forced.filter(|values| {
@@ -90,19 +92,29 @@ impl Explainer<'_, '_> {
         let place = self.position(&target);
         let reasons = self.why_winning(scene, family, &target, case).unwrap_or_else(|| prose!["the condition fails"]);
         let choices = self.choices_in_words(&chosen);
+        let limits = self.conditions(&self.limits(family)).unwrap_or_default().after(" with ");
         let opening = match (forced, is_alone) {
             (Some(values), false) if !values.is_empty() => {
                 return prose!["One move has ", choices, ", to ", place, ", where ", reasons, "."];
             }
-            (_, false) => return prose!["A move may go to ", place, ", where ", reasons, "."],
+            (_, false) => return prose!["A move may go to ", place, limits, ", where ", reasons, "."],
             (Some(values), true) if values.is_empty() => prose!["The only move is to ", place, "."],
-            (Some(_), true) => prose!["The only move has ", choices, ", to ", place, "."],
-            (None, true) => {
-                let limits = self.conditions(&self.limits(family)).map(|limits| prose![" with ", limits]);
-                prose!["Every move goes to ", place, limits.unwrap_or_default(), "."]
+            (Some(_), true) => {
+                let why = self.too_large(before, &chosen).unwrap_or_default();
+                prose!["The only move has ", choices, ", to ", place, why, "."]
             }
+            (None, true) => prose!["Every move goes to ", place, limits, "."],
         };
         sentences([opening, prose!["There ", reasons, ", so that position is winning."]])
+    }
+
+    /// Why the one choice of a move cannot be larger.
+    fn too_large(&mut self, scene: &Scene, chosen: &Move) -> Option<Prose> {
+        let [value] = &chosen.choices[..] else { return None };
+        let next = Move { family: chosen.family, choices: vec![self.term(&(value + 1))] };
+        let mut negative = self.play(&self.here, &next).target.into_iter().map(|x| x.below(0));
+        let negative = negative.find(|x| self.shows(scene, x))?;
+        Some(prose![", as already ", self.choices_in_words(&next), " would leave ", self.formula(&negative)])
     }
 
     /// How `target` fails the condition: by algebra, by what a divisor cannot be, or by an earlier statement.

@@ -3,6 +3,7 @@
 //! The kernel's proof is a tree of many small cases, which nobody would read. So the argument is
 //! found afresh here, and each claim that it displays is proved and joins the certificate.
 
+mod beatty;
 mod evidence;
 mod losing;
 mod notation;
@@ -55,6 +56,7 @@ fn explain(prover: &mut Prover, solved: &Solved) -> Derivation {
         cases
     });
     let mut blocks = vec![Block::Paragraph(explainer.evidence(&everywhere, &alike)), Block::Paragraph(sentences(plan))];
+    blocks.extend(explainer.beatty().map(Block::Paragraph));
     blocks.extend(cases);
     blocks.push(Block::Paragraph(explainer.advice(&everywhere)));
     let mut blocks = explainer.with_thresholds_named(blocks);

@@ -157,7 +157,7 @@ fn rewrite_blocks(blocks: &mut Derivation, rewrite: &mut dyn FnMut(&Term) -> Ter
 }
 
 impl Explainer<'_, '_> {
-    fn taken_names(&self) -> Names {
+    pub fn taken_names(&self) -> Names {
         let choices = (0..self.rules.moves.len()).flat_map(|family| self.choices(family));
         let defined = self.prover.context.theory.problem.definitions.keys();
         self.rules.game.coordinates.iter().chain(defined).cloned().chain(choices).collect()

@@ -128,7 +128,7 @@ impl<'a, 't> Explainer<'a, 't> {
 
     /// The conditions that the rules put on a family.
     pub fn limits(&self, family: usize) -> Vec<Formula> {
-        Formula::all(self.rules.game.moves[family].choices.conditions.clone()).substitute(&self.pinned).conjuncts()
+        self.rules.game.moves[family].choices.explicit().substitute(&self.pinned).conjuncts()
     }
 
     /// A move of this family with its choices left open.

@@ -12,7 +12,7 @@ use crate::kernel::{Atom, Axiom, Goal};
 use crate::logic::{Formula, Property};
 use crate::solver::induction::Scheme;
 use crate::solver::working::{Block, Link, Prose, prose};
-use crate::solver::{Lemma, Prover, Search};
+use crate::solver::{Effort, Lemma, Prover, Search};
 
 use crate::logic::{Builtin, Term};
 
@@ -106,7 +106,17 @@ fn induct(prover: &mut Prover, scheme: &Scheme, multiple: &Multiple, nesting: u3
         // The bracket of a polynomial is simpler; that of a recurrence need not be.
         let is_simpler = !atoms.iter().any(|atom| is_sequence(prover, atom.atom));
         let nesting = nesting.checked_sub(1).filter(|_| is_simpler).ok_or_else(stuck)?;
-        let (lemma, working) = induct(prover, &Scheme { claim: inner.formula(), ..scheme.clone() }, &inner, nesting)?;
+        // What does not change from step to step needs no induction.
+        let plain = match inner.dividend.mentions(&scheme.n) {
+            true => None,
+            false => {
+                prover.with(Effort::cases(4), |prover| prover.argue(&scheme.hypothesis, &inner.formula(), &[])).ok()
+            }
+        };
+        let (lemma, working) = match plain {
+            Some(told) => (told.lemma, told.working),
+            None => induct(prover, &Scheme { claim: inner.formula(), ..scheme.clone() }, &inner, nesting)?,
+        };
         lemmas.push(lemma);
         if common.sign().is_lt() {
             lemmas.push(prover.axiom(Axiom::Integer(-(leaf(&inner.dividend / &inner.divisor, 1))))?);

@@ -176,8 +176,8 @@ impl Table {
         let mut blocks = vec![Block::Paragraph(prose!["The remainders at ", &n, " fix those at ", &n + 1, ", since"])];
         blocks.extend(equations);
         if let Some(&Cycle { step: step @ 2.., .. }) = cycles.first() {
-            let elsewhere = prose!["Where ", &n, " stands by itself, only ", modulo(&n, step), " matters: putting "];
-            blocks.push(Block::Paragraph(prose![elsewhere, &n + step, " for it there changes no remainder."]));
+            let itself = prose!["The problem also involves ", &n, " itself, but only through ", modulo(&n, step), "."];
+            blocks.push(Block::Paragraph(itself));
         }
         blocks.push(Block::Paragraph(match cycles {
             [Cycle { from, period: 1, .. }] => prose![

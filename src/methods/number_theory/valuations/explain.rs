@@ -44,6 +44,14 @@ impl Hypotheses<'_, '_> {
                 Some(_) if notes.len() > 2 => prose!["Together these give "],
                 Some(_) => prose!["So "],
                 None if claim.free_variables().is_empty() => prose!["A direct check shows that "],
+                None if atoms(claim).is_empty()
+                    && !given.and(claim.clone()).literals().into_iter().any(is_property) =>
+                {
+                    return prover.argue(&given, claim, &[]).map(|told| told.working).or_else(|_| {
+                        let line = prover.line(&given, claim, lemmas)?;
+                        Ok(vec![Block::Paragraph(prose!["By the laws of divisibility, ", line, "."])])
+                    });
+                }
                 None => common_divisor(prover, &given, claim)?,
             };
             derivation.push(Block::Paragraph(prose![opening, prover.line(&given, claim, lemmas)?, "."]));
@@ -211,6 +219,10 @@ fn by_counting(prover: &mut Prover, given: &Formula, claim: &Formula, relations:
     }
     derivation.push(Block::Paragraph(prose!["These cannot be equal."]));
     Ok(derivation)
+}
+
+fn is_property(literal: &Formula) -> bool {
+    matches!(literal, Formula::Is(_, Property::Prime | Property::Square))
 }
 
 /// The words before a claim that took no valuation. A gcd of linear terms divides a number that they combine to.
