@@ -158,7 +158,16 @@ fn sums(prover: &mut Prover, given: &Formula, claim: &Formula, lemmas: &[Lemma])
     }
     // A strict inequality may owe its strictness to the first term or the last.
     let is_strict = matches!(shape, Shape::Compare(Relation::Lt | Relation::Gt));
-    let spare: &[_] = if is_strict { &[[0, 0], [0, 1], [1, 0]] } else { &[[0, 0]] };
+    // So may a bound on a sum over divisors owe its truth to 1 or to the number itself.
+    let is_filtered = matches!(&start.parts[..], [(_, series)] if matches!(series.body, Term::If(_)));
+    let is_bound = is_filtered && matches!(shape, Shape::Compare(Relation::Le | Relation::Ge));
+    let spare = &[[0, 0], [0, 1], [1, 0], [1, 1]][..if is_bound {
+        4
+    } else if is_strict {
+        3
+    } else {
+        1
+    }];
     let mut plans = Vec::new();
     for opening in start.openings(prover, &names)? {
         for plan in opening.alignments(prover, spare)? {

@@ -8,6 +8,7 @@ use super::summand::{Factors, Line, power};
 use super::{any_range, choose, with};
 use crate::algebra::{Number, Poly, Quotient};
 use crate::logic::{Formula, Series, Term};
+use crate::methods::sums::non_negative;
 use crate::solver::library::{alternating_convolution, vandermonde};
 use crate::solver::series::within;
 use crate::solver::shifts::pointwise;
@@ -29,6 +30,8 @@ pub(super) struct Convolution {
     /// Whether each term has the sign (-1)^j. Then x is n.
     alternates: bool,
     is_weighted: bool,
+    /// Whether the range moves with n, so that the sum can be written out where n is small.
+    is_tied: bool,
     /// Each binomial that is replaced by its mirror image in its row, and that image.
     mirrored: Vec<[Term; 2]>,
     k: Poly,
@@ -88,7 +91,8 @@ impl Convolution {
                 .map(|lower| choose(prover.term(&top.offset), minus_last(prover.term(&lower))))
         };
         let mirrored = (0..2).filter(|&i| mirrors[i]).map(|i| images(pair[i])).collect();
-        Some(Self { instances, x: x.clone(), alternates, is_weighted, mirrored, k })
+        let is_tied = prover.term(n).free_variables().iter().any(|name| series.high.mentions(name));
+        Some(Self { instances, x: x.clone(), alternates, is_weighted, is_tied, mirrored, k })
     }
 
     /// The instance as a sum over the range of `series`, without its coefficient.
@@ -167,7 +171,7 @@ fn halved(r: &Poly) -> Option<(Poly, bool)> {
 
 impl Route for Convolution {
     fn conditions(&self, _: &mut Prover) -> Search<Vec<Poly>> {
-        Ok(self.instances.iter().map(|instance| instance.n.clone()).collect())
+        Ok(self.instances.iter().filter(|_| self.is_tied).map(|instance| instance.n.clone()).collect())
     }
 
     fn prove(&self, prover: &mut Prover, scope: &Formula, series: &Series) -> Search<Closed> {
@@ -188,12 +192,28 @@ impl Route for Convolution {
             working.push(prover.display(&inside, &series.body.equals(terms), std::slice::from_ref(&each)));
         }
         for (instance, (coefficient, own)) in self.instances.iter().zip(&parts) {
-            let (value, lemma) = self.close(prover, scope, instance, own)?;
+            let (is_row, total) = (non_negative(prover, &instance.n), Term::from(own.clone()));
+            let may_vanish = prover.briefly(&scope.implies(is_row.clone()), &[])?.is_none();
+            let row = if may_vanish { scope.and(is_row.clone()) } else { scope.clone() };
+            let (value, lemma) = self.close(prover, &row, instance, own)?;
+            if may_vanish {
+                lemmas.push(prover.prove(&scope.and(!is_row.clone()).implies(coefficient.equals(0)), &[])?);
+                lemmas.push(prover.law([coefficient, &total, &value], |[c, a, b]| {
+                    c.equals(0).or(a.equals(&b)).implies((&c * a).equals(c * b))
+                })?);
+                working.push(Block::Paragraph(prose![
+                    "The factor ",
+                    coefficient,
+                    " is 0 unless ",
+                    is_row,
+                    ", so assume that."
+                ]));
+            }
             match self.theorem_itself(prover, series) {
                 Some(proof) => working.extend(proof),
                 None => working.push(Block::Paragraph(self.reason(prover, instance))),
             }
-            working.push(prover.display(scope, &Term::from(own.clone()).equals(&value), std::slice::from_ref(&lemma)));
+            working.push(prover.display(&row, &total.equals(&value), std::slice::from_ref(&lemma)));
             lemmas.push(lemma);
             values.push(times(coefficient.clone(), value));
         }

@@ -10,7 +10,8 @@ use crate::logic::Content;
 use crate::solver::Context;
 
 /// With the constants `A` and `B`.
-const SUMS: [&str; 9] = [
+const SUMS: [&str; 10] = [
+    "k^2*binomial(n, k)*binomial(n + A, 30 - k), k = 0..30",
     "(k + B)*binomial(n, k)*binomial(n + A, k), k = 0..n",
     "binomial(n + B, k + A)*binomial(n + 2, n - k), k = -A..n",
     "(-1)^(k + B)*binomial(2n + A, k)^2, k = 0..2n + A",
