@@ -195,7 +195,7 @@ fn an_induction_hypothesis_needs_a_smaller_natural_measure() {
         &testing::term("x"),
         &[("x".into(), testing::term("x/2"))].into(),
     );
-    assert_eq!(hypothesis.to_string(), "x/2 is integer and x/2 >= 0 and x/2 < x implies x/2 > 0");
+    assert_eq!(hypothesis.to_string(), "x/2 is an integer and x/2 >= 0 and x/2 < x implies x/2 > 0");
 }
 
 #[test]

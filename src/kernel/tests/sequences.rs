@@ -105,7 +105,7 @@ fn an_example_carries_only_the_definitions_that_the_statement_rests_on() {
 fn an_assumption_says_nothing_where_a_fractional_power_is_in_doubt() {
     let problem = parse("real sequence x\nassume (-1)^(n/2)*x(n) > 0\nprove x(1) != 0");
     let assumed = Theory::new(&problem).axiom(&Axiom::Assumption(1), 2, &mut Budget::new(1000)).unwrap();
-    assert!(assumed.to_string().contains("n/2 is integer"), "{assumed}");
+    assert!(assumed.to_string().contains("n/2 is an integer"), "{assumed}");
 }
 
 #[test]
