@@ -17,12 +17,12 @@ macro_rules! parts {
 }
 
 const PARTS: &[Part] = parts!(
-    Absolute Accumulate Arithmetic Axiom Balanced Bernoulli Binomial Calculation Combine Congruence Deduction
-    Digitsum Divisibility Exponent Factorial Fermat Fibonacci Fraction Game Gcd Harmonic Index Integer Lcm Legendre
-    Lifting Logic Moves NaturalTest NthRoot Number Order Play Point Polynomial Power Powers Primality Prime
-    PrimeByPrime Primefactor Quantifier Quotient Radical Real Recursion Remainder RemainderFactorial
-    RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Search Series SeriesRecursion Square Strategy
-    Surd Tabulate Totient Tower TowerFactorial Valuation ValuationOrder WholePower Xor
+    Absolute Accumulate Arithmetic Axiom Balanced Bernoulli Binomial Calculation Combine Congruence Convergence
+    Deduction Digitsum Divisibility Exp Exponent Factorial Fermat Fibonacci Fraction Game Gcd Harmonic Index Integer
+    Lcm Legendre Lifting Limit Logarithm Logic Moves NaturalTest NthRoot Number Order Play Point Polynomial Power
+    Powers Primality Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real Recursion Remainder
+    RemainderFactorial RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Search Series
+    SeriesRecursion Square Strategy Surd Tabulate Totient Tower TowerFactorial Valuation ValuationOrder WholePower Xor
 );
 
 /// Every file has the reals, the integers among them and the notation of a replay.
