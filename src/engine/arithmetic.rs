@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::counting;
 use super::remainder::{self, QUICK};
 use crate::kernel::{Evaluator, Point};
 use crate::logic::{Application, Builtin, Filtered, Fold, Formula, Name, Relation, Series, Term};
@@ -222,6 +223,13 @@ impl Working<'_> {
                 && indices.len() > FEW_TERMS as usize
             {
                 return Some(prose![divisor_count(&indices), ", so ", whole.equals(value)]);
+            }
+            if indices.len() > FEW_TERMS as usize
+                && let Some(mut working) = counting::working(self.context, series, first, last)
+                && let Some(Block::Paragraph(total)) = working.pop()
+            {
+                self.blocks.extend(working);
+                return Some(total);
             }
             let items = self.listed(0, indices.len() as i64 - 1, MANY_TERMS, |_, i| {
                 Some(prose![Term::from(indices[i as usize])])

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::arithmetic::{self, FEW_TERMS};
+use super::counting;
 use super::evaluate::gave_up;
 use super::remainder::QUICK;
 use crate::kernel::{Answer, Axiom, Budget, Goal, Point, Proof};
@@ -37,8 +38,11 @@ pub(super) fn for_working(
         let is_closed = context.wants_working()
             && matches!(part, Term::Series(_) | Term::Apply(_))
             && part.free_variables().is_empty();
-        let is_far =
-            is_closed && arithmetic::reach(context, part).is_some_and(|(first, last)| last - first >= FEW_TERMS);
+        let is_counted =
+            |first, last| matches!(part, Term::Series(x) if counting::working(context, x, first, last).is_some());
+        let is_far = is_closed
+            && arithmetic::reach(context, part)
+                .is_some_and(|(first, last)| last - first >= FEW_TERMS && !is_counted(first, last));
         parts.extend((is_far && arithmetic::period(context, part).is_none()).then(|| part.clone()));
     });
     (!parts.is_empty()).then(|| context.lend(WORKING_STEPS, |_| solve(parts.into_iter().unique().collect())).ok())?

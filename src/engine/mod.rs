@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod audit;
+mod counting;
 mod evaluate;
 mod far_terms;
 mod find;

@@ -1,7 +1,9 @@
 //! The working for a remainder, such as that of a huge power or Fibonacci number.
 
+use num_integer::Integer;
+
 use crate::kernel::{Evaluator, Point};
-use crate::logic::{Builtin, Formula, Term};
+use crate::logic::{Builtin, Fold, Formula, Series, Term};
 use crate::solver::Context;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 
@@ -11,6 +13,8 @@ const READABLE: u64 = 100;
 const LOW_POWER: u64 = 40;
 /// A longer cycle of remainders is not looked for.
 const LONGEST_CYCLE: i64 = 2000;
+/// So many remainders of the terms of a sum are written out.
+const MAX_LISTED: usize = 25;
 /// A part that takes more steps than this is worth a closed form.
 pub(super) const QUICK: u64 = 100_000;
 const WORKING_STEPS: u64 = 5_000_000;
@@ -40,7 +44,48 @@ impl Working<'_> {
     fn readable(&self, term: &Term) -> Option<Term> {
         let value = |term: &Term| self.context.evaluator(QUICK).value(term, &Point::new()).ok();
         let is_high = |part: &Term| matches!(part, Term::Pow(..)) && value(part).is_some_and(|x| x.bits() > LOW_POWER);
-        value(term).filter(|x| x.bits() <= READABLE && !term.contains(is_high)).map(|x| (&x).into())
+        let is_long = |part: &Term| is_high(part) || matches!(part, Term::Series(x) if self.term_by_term(x).is_some());
+        value(term).filter(|x| x.bits() <= READABLE && !term.contains(is_long)).map(|x| (&x).into())
+    }
+
+    /// The remainders of the terms of a sum or product, if they are few or repeat, and are not the terms themselves.
+    fn term_by_term(&self, series: &Series) -> Option<Prose> {
+        let mut evaluator = self.context.evaluator(WORKING_STEPS);
+        let mut number = |term: &Term| evaluator.value(term, &Point::new()).ok()?.to_i64();
+        let (first, last) = (number(&series.low)?, number(&series.high)?);
+        (first < last && last.checked_sub(first)? < 5 * LONGEST_CYCLE && !matches!(series.body, Term::If(_)))
+            .then_some(())?;
+        let remainders: Vec<_> =
+            (first..=last).map(|k| number(&modulo(&series.at(k), self.modulus))).collect::<Option<_>>()?;
+        (first..=last).zip(&remainders).find(|&(k, &remainder)| number(&series.at(k)) != Some(remainder))?;
+        let joined = |run: &[i64], joint| Prose::joined(run.iter().map(|&x| Term::from(x)), joint);
+        let total =
+            |run: &[i64]| Term::from(run.iter().map(|&x| num_bigint::BigInt::from(x)).sum::<num_bigint::BigInt>());
+        let opening =
+            prose!["Modulo ", self.modulus, ", the terms of ", Term::from(series.clone()), " leave the remainders "];
+        let (count, is_sum) = (remainders.len(), series.fold == Fold::Sum);
+        if count <= MAX_LISTED {
+            let end = if is_sum {
+                prose![". These add up to ", total(&remainders), ", so "]
+            } else {
+                prose![". Multiplying these, "]
+            };
+            return Some(prose![opening, joined(&remainders, ", "), end]);
+        }
+        let shapes = (1..=MAX_LISTED.min(count / 2)).flat_map(|end| (0..end).map(move |lead| (lead, end - lead)));
+        let (lead, period) = shapes
+            .filter(|_| is_sum)
+            .find(|&(lead, period)| remainders[lead..].iter().zip(&remainders[lead + period..]).all(|(a, b)| a == b))?;
+        let (start, cycle) = (&remainders[..lead], &remainders[lead..lead + period]);
+        let (times, rest) = (count - lead).div_rem(&period);
+        let cycles = prose![Term::from(times as i64), " × ", total(cycle)];
+        let parts =
+            [(lead > 0).then(|| total(start).into()), Some(cycles), (rest > 0).then(|| total(&cycle[..rest]).into())];
+        let before = if lead > 0 { prose![joined(start, ", "), " and then "] } else { prose![] };
+        let after = if rest > 0 { prose![", and last ", joined(&cycle[..rest], ", ")] } else { prose![] };
+        let sum = Prose::joined(parts.into_iter().flatten(), " + ");
+        let repeats = prose![joined(cycle, ", "), format!(", repeated {times} times"), after];
+        Some(prose![opening, before, repeats, ". These add up to ", sum, " = ", total(&remainders), ", so "])
     }
 
     fn congruence(&mut self, left: &Term, right: &Term, modulus: &Term) -> Option<Formula> {
@@ -92,6 +137,7 @@ impl Working<'_> {
             {
                 prose![self.modulus, " is one of the factors of ", term, ", so "]
             }
+            Term::Series(series) if let Some(remainders) = self.term_by_term(series) => remainders,
             Term::Call(Builtin::Factorial, _) | Term::Series(_) => prose!["Taking the remainder at each step, "],
             Term::Apply(_) => prose!["By the definition, with only the remainders kept, "],
             Term::Div(_, divisor) => {

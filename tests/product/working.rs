@@ -25,7 +25,8 @@ fn a_shortened_formula_keeps_its_factors() {
 #[test]
 fn a_new_letter_is_none_of_the_users() {
     let cases = [
-        ("derive sum(i^12, i = 1..k)", "Write P_p(k) for 1^p + 2^p + ... + k^p."),
+        ("derive sum(i^12, i = 1..k)", "By Bernoulli's formula, with p = 12,"),
+        ("derive sum(i^12 + i, i = 1..k)", "Write P_p(k) for 1^p + 2^p + ... + k^p."),
         ("derive sum(i^8, i = 1..j)", "binomial(k + 1, l)*B_l*j^(k + 1 - l), l = 0..k)"),
         ("derive sum(i^2, i = 1..m) by bernoulli", "j = 0..s) = 0 for s >= 1"),
         ("derive sum(k^2, k = 1..n) by recurrence", "Sum (k + 1)^(p + 1) - k^(p + 1) in two ways"),
@@ -176,4 +177,40 @@ fn number_theory_is_worked_as_by_hand() {
     says("prove n = 57 for n < 398, 7n mod 398 = 1", "As 57*7 = 1 (mod 398)");
     says("prove x > y for real x, y, x - y > 0", "Rearranging x - y > 0 gives x > y.");
     says("prove exists k: n = 3k for 3 | n", "n/3 is an integer and n/3 >= 0, as 3 | n.");
+}
+
+#[test]
+fn a_long_count_is_not_listed() {
+    says("compute count(k = 1..100, not 2 | k and not 3 | k)", "100 - 50 - 33 + 16 = 33");
+    says("compute count(k = 10..500, 4 | k or 6 | k)", "123 + 82 - 41 = 164");
+    says("compute count(k = 1..1000, gcd(k, 12) = 1)", "83*4 + 1 = 333");
+}
+
+#[test]
+fn a_remainder_of_a_sum_comes_from_those_of_its_terms() {
+    says("compute sum(11^k, k = 1..4) mod 100", "11, 21, 31, 41. These add up to 104");
+    says("compute sum(k!, k = 1..100) mod 15", "1, 2, 6, 9 and then 0, repeated 96 times");
+}
+
+#[test]
+fn a_period_is_shown_once() {
+    let text = working("prove (fib(a) + fib(b)) mod 3 = 0 for a = 1 (mod 8), b = 3 (mod 8)");
+    assert_eq!(text.matches("repeat with period 8").count(), 1, "{text}");
+    assert!(text.contains("fib(a) mod 3 0 1 1 2 0 2 2 1 0"), "{text}");
+    says("prove 3 | n for 7 | 2^n - 1", "allow only n = 0 (mod 3)");
+}
+
+#[test]
+fn a_definition_is_used_in_the_open() {
+    says("derive sum(1/k, k = 1..n)", "By definition, harmonic(m) is 1 + 1/2 + ... + 1/m.");
+    says("prove lucas(n) = phi^n + (1 - phi)^n", "Since phi^2 = phi + 1");
+    says("let f(x) = 3x^2 - b*x + 1 prove b = 6 for real b, f(2) = 1", "f(2) = 12 - 2b + 1");
+}
+
+#[test]
+fn no_step_is_only_asserted() {
+    says("derive sum(k^2, k = 1..n)", "S(n - 1) = n^3/3 - n^2/2 + n/6");
+    says("prove x = 0 or x = 2 for real x, 3x^2 = 6x", "Divided by 3, the equation");
+    let source = "real sequence a assume a(i) <= 3 prove sum(a(k), k = 1..n) = 30 implies n >= 10";
+    says(source, "3n >= sum(a(k), k = 1..n) by the lemma = 30");
 }

@@ -32,7 +32,9 @@ fn stuck() -> GaveUp {
 }
 
 pub(super) fn prove(prover: &mut Prover, goal: &Goal) -> Search<Proved> {
-    Identity { prover, inductions: 0 }.settle(goal)
+    let mut proved = Identity { prover, inductions: 0 }.settle(goal)?;
+    proved.derivation.splice(..0, prover.working(|prover| explain::golden_ratio(prover, &goal.claim)));
+    Ok(proved)
 }
 
 struct Identity<'a, 't> {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::known::{Assumptions, CASES, Known, Source, indices};
 use crate::algebra::{Monomial, Number, Order, Poly, Var};
 use crate::kernel::Atom;
-use crate::logic::{Formula, Relation, Term};
+use crate::logic::{Builtin, Formula, Relation, Term};
 use crate::solver::samples::Samples;
 use crate::solver::tidy::minus_last;
 use crate::solver::working::{Block, Derivation, Link, Prose, link, prose};
@@ -178,6 +178,9 @@ impl<'a, 't> Bounding<'a, 't> {
             return Ok(Some((lemma, vec![Block::Paragraph(prose!["Algebra shows that ", claim, reason, "."])])));
         };
         let Some(Shown { lemma, mut links, steps, remarks }) = self.show(&sign, 0)? else { return Ok(None) };
+        if let Some(working) = self.through_a_sum(claim, &lemma) {
+            return Ok(Some((lemma, working)));
+        }
         let difference = self.assumptions.prover.collect_brackets(&difference);
         if sign.poly.as_constant().is_some() {
             links.insert(0, link(self.assumptions.prover.term(&sign.poly)));
@@ -191,6 +194,44 @@ impl<'a, 't> Bounding<'a, 't> {
         };
         let chain = self.assumptions.prover.calculation(&self.given, first, links, &[opening, &steps].concat());
         Ok(Some((lemma, [vec![chain], remarks].concat())))
+    }
+
+    /// The working for a claim about numbers alone, which comes of a lemma and a condition on one sum.
+    fn through_a_sum(&mut self, claim: &Formula, proof: &Lemma) -> Option<Derivation> {
+        let (prover, given) = (&mut self.assumptions.prover, &self.given);
+        (prover.context.wants_working() && indices(claim).is_empty()).then_some(())?;
+        let is_used = prover.ancestry(proof);
+        let known = self.instances.iter().filter(|known| is_used(&known.lemma)).exactly_one().ok()?;
+        let (Formula::Compare(sum @ Term::Series(series), relation, bound), Source::Lemma(..)) =
+            (&known.claim, &known.source)
+        else {
+            return None;
+        };
+        let (poly, relation) = (prover.poly(sum).ok()?, relation.reversed());
+        let sides = given.conjuncts().into_iter().flat_map(|part| part.comparisons());
+        let (written, next, other) =
+            sides.filter(|(a, ..)| prover.poly(a).is_ok_and(|a| a == poly)).exactly_one().ok()?;
+        let is_down = |relation| matches!(relation, Relation::Gt | Relation::Ge);
+        (next == Relation::Eq || is_down(next) == is_down(relation)).then_some(())?;
+        let mut links = vec![
+            Link { relation, term: written, reason: prose!["by the lemma"] },
+            Link { relation: next, term: other.clone(), reason: prose!["by ", self.given_name] },
+        ];
+        if let (Term::Add(parts), true) = (&other, is_down(relation)) {
+            let term = Term::add_all(parts.iter().filter(|part| !matches!(part, Term::Call(Builtin::Abs, _))).cloned());
+            links.push(Link { relation: Relation::Ge, term, reason: prose!["as an absolute value is not negative"] });
+        }
+        indices(&links.last()?.term.integer()).is_empty().then_some(())?;
+        let lemmas = [known.lemma.clone(), proof.clone()];
+        let chain = prover.chain_under(given, bound.clone(), links, &lemmas).ok()?;
+        let others = Formula::all(given.conjuncts().into_iter().filter(|part| indices(part).is_empty()));
+        let (has_terms, mut working) = (series.high.at_least(&series.low), Vec::new());
+        if prover.line(&others, &has_terms, &[]).is_err() {
+            let line = prover.line(given, &has_terms, &lemmas).ok()?;
+            working.push(Block::Paragraph(prose!["An empty sum would not meet the condition, so ", line, "."]));
+        }
+        let end = Block::Paragraph(prose!["Hence ", prover.line(given, claim, &lemmas).ok()?, "."]);
+        Some([working, vec![chain, end]].concat())
     }
 
     /// The general prover's proof, and what it rests on.

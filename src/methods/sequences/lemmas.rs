@@ -6,6 +6,7 @@ use super::bound::{Sign, divide, lead};
 use super::examples::Hints;
 use super::known::{Assumptions, Source};
 use super::recurrence::Recurrence;
+use crate::algebra::Rational;
 use crate::kernel::{Goal, INDEX};
 use crate::logic::{Domain, Fold, Formula, Name, Range, Relation, Term, Variable, fresh_name};
 use crate::solver::induction::Scheme;
@@ -40,7 +41,8 @@ impl Assumptions<'_> {
             lists.extend(about_terms(name, &Hints::read(context, name, &Default::default()), goal));
         }
         lists.extend(self.about_sums(goal));
-        lists.extend(self.summed_bounds(goal).into_iter().map(|goal| vec![goal]));
+        let summed = self.summed_bounds(goal);
+        lists.extend(summed.iter().map(|(goal, _)| vec![goal.clone()]));
         lists.extend(self.leftovers(goal)?.into_iter().map(|goal| vec![goal]));
         // Of each list, only the first that can be proved is kept.
         for list in lists {
@@ -49,6 +51,8 @@ impl Assumptions<'_> {
                 if Samples::natural(self.examples, &range, &guess.claim).allow(&guess.claim)
                     && let Some((lemma, derivation)) = self.prove(&guess)?
                 {
+                    let reason = summed.iter().find(|(goal, _)| goal.claim == guess.claim);
+                    let derivation = reason.map_or(derivation, |(_, reason)| vec![Block::Paragraph(reason.clone())]);
                     self.learn(lemma, &guess.claim.clone(), Source::Lemma(guess, derivation));
                     break;
                 }
@@ -72,8 +76,8 @@ impl Assumptions<'_> {
         sums.into_iter().filter_map(signs).flatten().collect()
     }
 
-    /// An assumed bound on each term, added up over a sum in the conditions.
-    fn summed_bounds(&self, goal: &Goal) -> Vec<Goal> {
+    /// An assumed bound on each term, added up over a sum in the conditions, with the reason in words.
+    fn summed_bounds(&self, goal: &Goal) -> Vec<(Goal, Prose)> {
         let (n, mut goals) = (Term::variable(INDEX), Vec::new());
         let conditions = Formula::all(goal.range.conditions.iter().cloned().chain(goal.claim.premise()));
         for (atom, known) in atoms(&conditions).iter().cartesian_product(&self.known) {
@@ -85,11 +89,14 @@ impl Assumptions<'_> {
                 && term.replace(&variable, &n) == series.at(&n)
             {
                 let sum = Term::sum(term.replace(&variable, &series.index), &series.index, &series.low, &n);
-                let claim = sum.compare(*relation, bound * (&n - &series.low + 1));
-                goals.push(for_naturals(
-                    claim,
-                    Vec::from_iter((!series.low.is_zero()).then(|| n.at_least(&series.low))),
-                ));
+                let count =
+                    series.low.as_rational().map_or(&n - &series.low + 1, |low| &n + Term::from(Rational::ONE - low));
+                let claim = sum.compare(*relation, bound * count);
+                let each = known.claim.replace(&variable, &series.index);
+                let reason =
+                    prose!["Add up ", each, " for ", Term::from(&series.index), " from ", &series.low, " to ", &n, "."];
+                let conditions = Vec::from_iter((!series.low.is_zero()).then(|| n.at_least(&series.low)));
+                goals.push((for_naturals(claim, conditions), reason));
             }
         }
         goals

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::antidifference::Antidifference;
 use super::polynomial::{Summand, Working, binomials, numeral, power, whole};
 use crate::algebra::{Poly, Rational, power_sum};
 use crate::logic::Formula;
@@ -31,7 +32,7 @@ pub(super) fn work(prover: &mut Prover, summand: &Summand) -> Search<Working> {
 /// The formula, with the numbers taken as known.
 pub(super) fn quote(prover: &mut Prover, summand: &Summand) -> Search<Working> {
     if summand.degree() > LISTED_DEGREE {
-        let idea = prose![summand.power_sum_legend(), formula_in_words(prover, summand)];
+        let idea = formula_in_words(prover, summand);
         return Ok(Working { idea, steps: Vec::new(), assembled: None, sum: sum(summand) });
     }
     let numbers = bernoulli::numbers(summand.degree() as u32);
@@ -53,18 +54,24 @@ fn apply(prover: &mut Prover, summand: &Summand, numbers: &[Rational], found: Se
         if !summand.is_pure_power() {
             links.push(link(prover.term(&formula(k))));
         }
-        let first = summand.power_sum(prover, k);
+        let mut first = summand.power_sum(prover, k);
+        if summand.is_pure_power() {
+            first = prover.define_function(&Antidifference::letter(prover), &summand.n, first);
+        }
         summand.chain(prover, first, links)
     })?;
     let steps = vec![found, Section { title: prose!["Put them into the formula."], body }];
-    let idea = formula_in_words(prover, summand);
-    summand.by_linearity(prover, idea, steps, formula)
+    Ok(Working { idea: formula_in_words(prover, summand), ..summand.by_linearity(prover, prose![], steps, formula)? })
 }
 
 fn formula_in_words(prover: &Prover, summand: &Summand) -> Prose {
     let (j, top) = (index(prover), &summand.k + 1);
     let term = Term::from(-1).pow(&j) * weighted(prover, &top) * Term::from(&summand.n).pow(&top - &j);
-    prose!["By Bernoulli's formula it is ", Term::sum(term, &j, 0, &summand.k) / top, "."]
+    let opening = match summand.is_pure_power() {
+        true => prose!["By Bernoulli's formula, with ", summand.k.equals(numeral(summand.degree())), ","],
+        false => prose![summand.power_sum_legend(), "By Bernoulli's formula"],
+    };
+    prose![opening, " it is ", Term::sum(term, &j, 0, &summand.k) / top, "."]
 }
 
 fn recurrence_in_words(prover: &Prover, m: &Term) -> Prose {

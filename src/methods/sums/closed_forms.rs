@@ -149,7 +149,7 @@ impl Elimination {
         })?;
         let (closed, there, working) = self.at_value(prover, series, &at, self.detail).ok()?;
         let lemma = prover.establish(&self.given, &series.equals(&closed), &[fixed, there]).ok()?;
-        self.derivation.push(Block::Paragraph(prose!["The range forces ", equation, ", so put that in."]));
+        self.derivation.push(Block::Paragraph(prose!["By the conditions, ", equation, ". Put that in."]));
         self.derivation.extend(working);
         Some((closed, lemma))
     }
@@ -207,6 +207,10 @@ impl Elimination {
             let mut links =
                 Vec::from_iter((!first.is_zero() && shown.to_string() != value.to_string()).then(|| link(shown)));
             links.push(link(value.clone()));
+            if let Some(remark) = found.harmonic_remark(prover, reduced) {
+                let known = [&self.lemmas[..], &[lemma.clone(), at_ends.clone()]].concat();
+                return Ok(vec![Block::Paragraph(remark), prover.calculation(scope, written.clone(), links, &known)]);
+            }
             let mut working = match self.detail {
                 Detail::Worked(_) if !found.is_by_gosper(prover, index) => {
                     found.working(prover, scope, reduced, &step)?

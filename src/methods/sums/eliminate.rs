@@ -12,6 +12,9 @@ use crate::solver::tidy::plain;
 use crate::solver::working::{Block, Derivation, Line, Prose, link, prose};
 use crate::solver::{Lemma, Prover, Search};
 
+/// A polynomial of more terms than this is not written out again for the step of its induction.
+const LONGEST_SHIFTED: usize = 16;
+
 /// The sums met under one set of hypotheses.
 pub(super) struct Elimination {
     pub given: Formula,
@@ -312,7 +315,23 @@ impl Telescope {
             return Ok(vec![Block::section(prose![closed], vec![Block::Paragraph(reason)])]);
         }
         let base = Block::titled("Base.", prose![base, ", the empty sum."]);
-        Ok(vec![outline(&self.n, base, Block::titled("Step.", prose![step, ", the next term."]))])
+        let (before, mut body) = (Term::from(&self.n) - 1, Vec::new());
+        let is_polynomial = !function.contains(|part| matches!(part, Term::If(_))) && !periodic::has_floor(function);
+        if is_polynomial
+            && self.found.lemmas.is_empty()
+            && (2..=LONGEST_SHIFTED).contains(&prover.poly(function)?.terms().len())
+        {
+            let shifted = prover.expanded(&function.replace(&self.n, &before))?;
+            body.push(Block::Paragraph(prose!["Put ", &before, " for ", Term::from(&self.n), ", and multiply out."]));
+            body.push(prover.multiplied_out(&call.replace(&self.n, &before).equals(shifted))?.into());
+        }
+        let lead = match body.is_empty() {
+            false => prose!["Taking this from ", call, " leaves "],
+            true if is_polynomial => prose!["Multiplying out gives "],
+            true => prose![],
+        };
+        body.push(Block::Paragraph(prose![lead, step, ", the next term."]));
+        Ok(vec![outline(&self.n, base, Block::section(prose!["Step."], body))])
     }
 
     /// Lemmas to show that `value` is 0 on an empty range too, as when the first terms are 0.

@@ -94,6 +94,27 @@ impl Telescoping {
         }
     }
 
+    /// Why a sum of consecutive reciprocals needs only the definition of the harmonic numbers.
+    pub fn harmonic_remark(&self, prover: &mut Prover, series: &Series) -> Option<Prose> {
+        let [Stage { kind: Kind::Harmonic, part, antidifference, .. }] = &self.stages[..] else { return None };
+        let (k, m) = (prover.variable(&series.index), Term::from(&prover.unused(&["m", "r", "s"])));
+        antidifference.variables().into_iter().filter(|&var| is_harmonic(prover, var)).exactly_one().ok()?;
+        (part.numerator.degree_in(k) == 0 && part.denominator.degree_in(k) == 1).then_some(())?;
+        let over = |below: Term| Term::Div(Term::from(1).into(), below.into());
+        let ending = match (series.body == over((&series.index).into()), &series.body) {
+            (true, _) if series.low.is_one() => ". So",
+            (_, Term::Div(top, _))
+                if top.is_one()
+                    && [self.function.clone(), -self.function.clone()].iter().any(|x| matches!(x, Term::Call(..))) =>
+            {
+                ". Our terms are a run of these, so"
+            }
+            _ => ". Apart from a common factor, our terms are a run of these, so",
+        };
+        let (name, start) = (Term::call(Builtin::Harmonic, [m.clone()]), bracketed([1.into(), over(2.into())]));
+        Some(prose!["By definition, ", name, " is ", start, " + ... + ", over(m), ending])
+    }
+
     /// How T was found. The lemmas show that the whole term is its difference.
     pub fn working(
         &self,

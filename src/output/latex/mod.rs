@@ -37,7 +37,7 @@ const WIDEST_VALUE: usize = 44;
 const WIDEST_CONDITION: usize = 30;
 
 /// `\nmid` would need amssymb.
-const DOES_NOT_DIVIDE: &str = r"\mathrel{\mkern-3mu\not\mkern3mu\mid}";
+const DOES_NOT_DIVIDE: &str = r"\mathrel{\mkern-2.5mu\not\mkern4.5mu\mid\mkern2mu}";
 
 const TALL_ROW_END: &str = r" \\[2ex] ";
 
@@ -354,6 +354,10 @@ impl From<&Formula> for Math {
             Formula::Or(parts) => {
                 Itertools::intersperse(parts.iter().map(part), Math::words(" or ").breakable()).collect()
             }
+            Formula::Implies(premise, conclusion) if is_in_words(formula) => {
+                let [premise, conclusion] = [premise, conclusion].map(|x| side_of_arrow(x));
+                math![Math::words("if "), premise, Math::words(", then ").breakable(), conclusion]
+            }
             Formula::Implies(premise, conclusion) => arrow(premise, r"\implies", conclusion),
             Formula::Iff(left, right) => arrow(left, r"\iff", right),
         }
@@ -421,11 +425,23 @@ fn part(formula: &Formula) -> Math {
     }
 }
 
-fn arrow(left: &Formula, sign: &str, right: &Formula) -> Math {
-    let side = |formula: &Formula| match formula {
+/// Whether it is an implication with "and", "or" or the like in a side, where an arrow would have no clear scope.
+fn is_in_words(formula: &Formula) -> bool {
+    let is_compound = |side: &Formula| match side {
+        Formula::And(links) => chains(links).len() > 1,
+        _ => matches!(side, Formula::Or(_) | Formula::Implies(..) | Formula::Iff(..)) || side.has_quantifier(),
+    };
+    matches!(formula, Formula::Implies(premise, conclusion) if is_compound(premise) || is_compound(conclusion))
+}
+
+fn side_of_arrow(formula: &Formula) -> Math {
+    match formula {
         Formula::Implies(..) | Formula::Iff(..) => Math::from(formula).bracketed(),
         Formula::Quantified(_) | Formula::Not(_) => part(formula),
         _ => formula.into(),
-    };
-    math![side(left), Math::sign(sign), side(right)]
+    }
+}
+
+fn arrow(left: &Formula, sign: &str, right: &Formula) -> Math {
+    math![side_of_arrow(left), Math::sign(sign), side_of_arrow(right)]
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::math::{Math, math};
-use super::name;
+use super::{is_in_words, name};
 use crate::logic::{Binding, Domain, Formula, Quantified, Quantifier, Variable};
 
 /// The formula, or its denial.
@@ -36,5 +36,6 @@ pub(super) fn in_words(bound: &Quantified, holds: bool) -> Math {
         }
         (Quantifier::Forall, true, _) => (format!("{}for all {noun}s ", if holds { "" } else { "not " }), " we have "),
     };
+    let link = if bound.quantifier == Quantifier::Forall && is_in_words(&body) { ", " } else { link };
     math![Math::words(&opening), listed.breakable(), Math::words(link).breakable(), Math::from(&body).breakable()]
 }

@@ -87,7 +87,7 @@ impl Teller<'_, '_> {
     }
 
     fn formula(&self, written: &Formula) -> Formula {
-        written.substitute(&self.with).map_terms(&mut without_ones)
+        written.substitute(&self.with).map_terms(&mut tidied)
     }
 
     fn reason(&self, place: Place) -> Prose {
@@ -109,10 +109,17 @@ impl Teller<'_, '_> {
     }
 }
 
-fn without_ones(term: &Term) -> Term {
-    match term.map_children(&mut without_ones) {
+fn tidied(term: &Term) -> Term {
+    match term.map_children(&mut tidied) {
         Term::Pow(base, _) if base.is_one() => 1.into(),
         Term::Mul(factors) => Term::mul_all(factors.iter().cloned()),
+        // The proofs spell out the bounds of a sum over the divisors of a positive number, for their inductions.
+        Term::Series(series)
+            if let short = series.over(&series.low, series.high.unbounded().bounded_below(1))
+                && matches!(&short, Term::Series(short) if short.filtered().multiple.is_some()) =>
+        {
+            short
+        }
         term => term,
     }
 }

@@ -244,6 +244,7 @@ fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<I
             }
             None => own_values(prover, goal, &variables, &body)?,
         };
+        let (start, mut places) = (working.len(), Vec::new());
         for values in all {
             let with: Substitution = variables.iter().map(|x| x.name.clone()).zip(values.iter().cloned()).collect();
             let kinds = Formula::all(variables.iter().map(Variable::formula));
@@ -264,8 +265,19 @@ fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<I
                 Prose::list(variables.iter().zip(&values).map(|(x, value)| Term::from(&x.name).equals(value)), "and");
             lemmas.extend(prover.witnesses(bound, &values)?);
             if prover.truth(&instance) != Some(true) && !kept.contains(&instance) {
-                working.push(Block::Paragraph(prose!["At ", at, " the hypothesis says that ", &instance, "."]));
+                working.push(Block::Paragraph(prose!["At ", at.clone(), " the hypothesis says that ", &instance, "."]));
+                places.push(prose!["at ", at]);
                 kept.push(instance);
+            }
+        }
+        if let (Formula::Implies(premise, _), true) = (&body, is_forall && count.is_some() && !places.is_empty()) {
+            let is_own =
+                |part: &Formula| part.free_variables().iter().all(|x| variables.iter().any(|own| own.name == *x));
+            let met = Formula::all(premise.conjuncts().into_iter().filter(is_own));
+            if met.contains(|x| !matches!(x, Term::Variable(_)) && !x.free_variables().is_empty()) {
+                let found =
+                    prose!["Trying small values in turn, we find that ", met, " ", Prose::list(places, "and"), "."];
+                working.insert(start, Block::Paragraph(found));
             }
         }
     }

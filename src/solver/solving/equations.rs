@@ -111,6 +111,9 @@ impl Desk<'_, '_, '_> {
         let Fact { seen, .. } = self.case.facts.remove(place);
         let (line, is_plain) = (self.line(&new)?, old == new);
         let since = divisor.map_or(Prose::default(), |divisor| prose![", as ", divisor]);
+        if seen != old {
+            self.unfold(&seen);
+        }
         match seen == old {
             true if is_plain => {}
             true => self.say(prose!["From ", old, " we get ", line, since, "."]),
@@ -190,7 +193,14 @@ impl Desk<'_, '_, '_> {
                     let factored = self.prover.line(&self.case.known, &factored, &[])?;
                     let since = Prose::list(reasons, "and");
                     let so = if since.0.is_empty() { prose![", so"] } else { prose![". As ", since, ", we get"] };
-                    prose!["The equation ", old, " factors as ", factored, so]
+                    let opening = match poly.content().abs() {
+                        common if common.is_one() => prose!["The"],
+                        common if common.inverse().is_integer() => {
+                            prose!["Multiplied by ", Term::from(common.inverse()), ", the"]
+                        }
+                        common => prose!["Divided by ", Term::from(common), ", the"],
+                    };
+                    prose![opening, " equation ", old, " factors as ", factored, so]
                 }
             };
             self.say(prose![opening, " ", if cases.is_empty() { prose!["a contradiction"] } else { line }, "."]);

@@ -13,7 +13,10 @@ mod systems;
 
 pub(crate) use start::{by_finite_cases, by_solving, prove, solutions};
 
-use super::working::{Block, Derivation, Prose, prose};
+use itertools::Itertools;
+
+use super::tidy::plain;
+use super::working::{Block, Derivation, Prose, bracketed, link, prose};
 use super::{Effort, GaveUp, Lemma, Prover, Search};
 use crate::algebra::Poly;
 use crate::kernel::Prop;
@@ -23,6 +26,8 @@ use crate::logic::{Formula, Name, Property, Relation, Term};
 const MAX_MOVES: u32 = 1500;
 /// The lines of working are not charged, so a longer search is first made without them.
 const MAX_UNTRIED_MOVES: u32 = 80;
+/// The value of a function is multiplied out if that gives no more terms than this.
+const MAX_UNFOLDED: usize = 12;
 /// A move is a small step, and needs few cases of the general prover.
 const SMALL: Effort = Effort::TRANSPARENT.within(12, 2_000_000);
 
@@ -124,6 +129,12 @@ impl Case {
 
 /// A formula with its like terms collected. It keeps its normal form.
 fn collected(prover: &mut Prover, formula: &Formula) -> Search<Formula> {
+    if let Formula::Implies(premise, conclusion) = formula
+        && matches!(**premise, Formula::Compare(..))
+        && prover.normaliser.prop(premise)? == Prop::TRUE
+    {
+        return collected(prover, conclusion);
+    }
     if let Formula::Compare(left, relation, right) = formula {
         let poly = prover.poly(&(left - right))?;
         if poly.degree() > 0 && !prover.has_fraction(&poly) && poly.terms().len() <= equations::MAX_TERMS {
@@ -243,9 +254,41 @@ impl<'a, 'b, 't> Desk<'a, 'b, 't> {
         let is_duty = matches!(&now, Formula::Implies(kinds, _) if kinds.conjuncts().iter().any(|x| matches!(x, Formula::Is(_, Property::Integer))));
         if now != seen && !is_duty {
             let line = self.line(&now)?;
+            self.unfold(&seen);
             self.say(prose![self.since_seen(&seen), " becomes ", line, "."]);
         }
         Ok(prose![now])
+    }
+
+    /// Works out the uses of the user's functions in a fact.
+    fn unfold(&mut self, seen: &Formula) {
+        let (mut calls, theory) = (Vec::new(), self.prover.context.theory);
+        seen.walk(&mut |part| {
+            let is_defined =
+                matches!(part, Term::Apply(x) if !x.arguments.is_empty() && theory.plain_body(x).is_some());
+            calls.extend((is_defined && !calls.contains(part)).then(|| part.clone()));
+        });
+        let known = &self.case.known;
+        self.working.extend(self.prover.working(|prover| {
+            let mut chains = Vec::new();
+            for call in calls {
+                let body = plain(&prover.inline(&call));
+                let poly = prover.poly(&body)?;
+                let forms = match &body {
+                    _ if prover.has_fraction(&poly) || poly.terms().len() > MAX_UNFOLDED => vec![body],
+                    Term::Add(parts) => {
+                        let parts = parts.iter().map(|part| prover.expanded(part)).collect::<Search<Vec<_>>>()?;
+                        let collected = (parts.len() != poly.terms().len()).then(|| prover.term(&poly));
+                        [plain(&bracketed(parts))].into_iter().chain(collected).collect()
+                    }
+                    _ => vec![body, prover.term(&poly)],
+                };
+                let links = forms.into_iter().unique_by(Term::to_string).map(link).collect();
+                chains.extend(prover.chain_under(known, call, links, &[]));
+            }
+            chains.splice(..0, (!chains.is_empty()).then(|| Block::Paragraph(prose!["By definition,"])));
+            Ok(chains)
+        }));
     }
 
     /// "With x = 2, A", for the values that have been put into a fact.

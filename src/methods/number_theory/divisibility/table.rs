@@ -8,10 +8,12 @@ use super::{Multiple, denies_equation};
 use crate::kernel::Goal;
 use crate::logic::{Builtin, Formula, Property, Relation, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Lemma, Prover, Search};
+use crate::solver::{Lemma, Prover, Search, letter};
 
 /// A longer table is shown only on request.
 const MAX_ROWS: usize = 32;
+/// So many values of a period fit across the page.
+const MAX_ACROSS: usize = 13;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Cycle {
@@ -42,6 +44,8 @@ pub(super) struct Table {
     columns: Vec<(Term, i64)>,
     /// How many of the columns the claim needs; the rest are for the conditions.
     claimed: usize,
+    /// The later terms of sequences that the problem does not mention.
+    helpers: Vec<Term>,
     /// The sides of the claim that are built from remainders.
     sides: Vec<Term>,
     rows: Vec<Row>,
@@ -55,6 +59,11 @@ impl Table {
         let sequences = variables.iter().flat_map(|variable| &variable.sequence);
         let mut columns =
             sequences.flat_map(|s| &s.successors).map(|s| (prover.atom_term(s.atom), modulus)).collect_vec();
+        let whole = goal.range.formula().and(goal.claim.clone());
+        let is_written = |term: &Term| whole.contains(|part| part == term);
+        let has_kin =
+            |term: &Term| columns.iter().any(|(x, _)| is_written(x) && x.free_variables() == term.free_variables());
+        let helpers = columns.iter().map(|(x, _)| x.clone()).filter(|x| !is_written(x) && has_kin(x)).collect();
         columns.extend(quantities(&goal.claim, modulus));
         let mut columns = columns.into_iter().unique().collect_vec();
         let claimed = columns.len();
@@ -67,7 +76,17 @@ impl Table {
         let is_mod = |term: &Term| matches!(term, Term::Call(Builtin::Mod, _));
         let mut sides = Vec::new();
         goal.claim.for_terms(&mut |side| sides.extend((side.contains(is_mod) && !is_mod(side)).then(|| side.clone())));
-        Self { modulus, columns, claimed, sides, rows: Vec::new(), has_excluded: false, shows_excluded, is_equation }
+        Self {
+            modulus,
+            columns,
+            claimed,
+            helpers,
+            sides,
+            rows: Vec::new(),
+            has_excluded: false,
+            shows_excluded,
+            is_equation,
+        }
     }
 
     /// Whether the remainders give each of the claim's columns a value.
@@ -112,7 +131,7 @@ impl Table {
             return vec![Block::Paragraph(prose![format!("No remainders modulo {modulus} meet the conditions.")])];
         }
         let (mut derivation, mut columns) = (Vec::new(), Vec::<(Term, Vec<Prose>)>::new());
-        let mut classes = Vec::new();
+        let (mut classes, mut told, mut alike, mut tabled) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (place, variable) in variables.iter().enumerate() {
             let (x, labels) = (Term::from(&variable.name), self.rows.iter().map(|row| row.labels.get(place)));
             let cells = labels.clone().map(|label| label.map_or(prose!["any"], |label| label.cell())).collect();
@@ -124,10 +143,21 @@ impl Table {
                 }
                 Some(Label::Index(..)) => {
                     let cycles = labels.flatten().filter_map(|label| label.cycle()).dedup().collect_vec();
-                    derivation.extend(self.repetition(prover, variable, &cycles));
+                    let period = self.one_period(prover, variable, &cycles);
+                    tabled.extend(period.is_some().then_some(&variable.name));
+                    let sequence = (recurrence(prover, variable), cycles);
+                    if told.contains(&sequence) {
+                        alike.push(x.clone());
+                    } else {
+                        derivation.extend(self.repetition(prover, variable, &sequence.1, period));
+                        told.push(sequence);
+                    }
                     columns.push((x, cells));
                 }
             }
+        }
+        if !alike.is_empty() {
+            derivation.push(Block::Paragraph(prose!["The same goes for ", Prose::list(alike, "and"), "."]));
         }
         if !classes.is_empty() {
             let verb = if derivation.is_empty() { "The remainders depend only on " } else { "They also depend on " };
@@ -135,6 +165,9 @@ impl Table {
             derivation.push(Block::Paragraph(text));
         }
         for (place, (term, modulus)) in self.columns.iter().enumerate() {
+            if self.helpers.contains(term) && tabled.iter().any(|name| term.mentions(name)) {
+                continue;
+            }
             let cell = |row: &Row| row.values[place].map_or(prose!["varies"], |value| prose![Term::from(value)]);
             columns.push((modulo(term, *modulus), self.rows.iter().map(cell).collect()));
         }
@@ -156,29 +189,60 @@ impl Table {
         derivation.extend(
             (!columns.is_empty()).then(|| if self.rows.len() > MAX_ROWS { Block::Routine(vec![table]) } else { table }),
         );
+        let only =
+            self.rows.iter().filter(|row| !row.is_excluded).take(1).flat_map(|row| row.labels.iter().zip(variables));
+        let only = Prose::list(only.filter_map(|(label, variable)| label.formula(&(&variable.name).into())), "and");
         let cases = match allowed {
-            1 if self.has_excluded => "The conditions allow only this case, and in it".to_owned(),
-            1 => "So".to_owned(),
-            2 if !self.has_excluded => "In both cases".to_owned(),
-            count if self.has_excluded => format!("The conditions allow only {count} cases, and in each"),
-            count => format!("In each of the {count} cases"),
+            1 if self.has_excluded && !only.0.is_empty() => prose!["The conditions allow only ", only, ", and there"],
+            1 => prose!["So"],
+            2 if !self.has_excluded => prose!["In both cases"],
+            count if self.has_excluded => prose![format!("The conditions allow only {count} cases, and in each")],
+            count => prose![format!("In each of the {count} cases")],
         };
         let outcome = if self.is_equation { "the two sides leave different remainders" } else { "the claim holds" };
-        derivation.push(Block::Paragraph(prose![format!("{cases} {outcome}.")]));
+        derivation.push(Block::Paragraph(prose![cases, " ", outcome, "."]));
         derivation
     }
 
+    /// A sequence's remainders until they come round again, if the table of cases leaves some out.
+    fn one_period(&self, prover: &Prover, variable: &Variable, cycles: &[Cycle]) -> Option<Derivation> {
+        let ([cycle], true) = (cycles, self.has_excluded && !self.shows_excluded) else { return None };
+        let (sequence, nothing) = (variable.sequence.as_ref()?, Remainders::default());
+        let orbit = sequence.orbit(variable.var, &nothing, self.modulus, cycle.step)?;
+        (orbit.period() == cycle.period && orbit.rows.len() <= 2 * MAX_ROWS).then_some(())?;
+        let states = (sequence.first..).zip(orbit.rows.iter().chain([&orbit.rows[orbit.lead]])).collect_vec();
+        let line =
+            |title: Term, cells: Vec<i64>| [title].into_iter().chain(cells.into_iter().map_into()).map_into().collect();
+        let table = |states: &[(i64, &Vec<i64>)]| {
+            let rows = sequence.successors.iter().enumerate().map(|(place, successor)| {
+                let title = modulo(&prover.atom_term(successor.atom), self.modulus);
+                line(title, states.iter().map(|(_, row)| row[place]).collect())
+            });
+            Block::Table {
+                header: line((&variable.name).into(), states.iter().map(|(n, _)| *n).collect()),
+                rows: rows.collect(),
+            }
+        };
+        Some(states.chunks(states.len().div_ceil(states.len().div_ceil(MAX_ACROSS))).map(table).collect())
+    }
+
     /// Why a sequence's remainders repeat.
-    fn repetition(&self, prover: &mut Prover, variable: &Variable, cycles: &[Cycle]) -> Derivation {
+    fn repetition(
+        &self,
+        prover: &mut Prover,
+        variable: &Variable,
+        cycles: &[Cycle],
+        period: Option<Derivation>,
+    ) -> Derivation {
         let n = Term::from(&variable.name);
         let successors = variable.sequence.iter().flat_map(|sequence| &sequence.successors);
         let equations = successors.filter_map(|successor| successor.equation(prover));
         let mut blocks = vec![Block::Paragraph(prose!["The remainders at ", &n, " fix those at ", &n + 1, ", since"])];
         blocks.extend(equations);
         if let Some(&Cycle { step: step @ 2.., .. }) = cycles.first() {
-            let itself = prose!["The problem also involves ", &n, " itself, but only through ", modulo(&n, step), "."];
-            blocks.push(Block::Paragraph(itself));
+            blocks.push(Block::Paragraph(prose!["Apart from these, only ", modulo(&n, step), " matters."]));
         }
+        blocks.extend(period.into_iter().flatten());
         blocks.push(Block::Paragraph(match cycles {
             [Cycle { from, period: 1, .. }] => prose![
                 "They are the same at ",
@@ -200,7 +264,29 @@ impl Table {
     }
 }
 
+/// The first values and the steps of a variable's sequences, in a form that is the same for any letter.
+fn recurrence(prover: &Prover, variable: &Variable) -> Vec<Term> {
+    let steps = variable.sequence.iter().flat_map(|sequence| sequence.successors.iter().zip(&sequence.starts));
+    let terms = steps.flat_map(|(step, (start, _))| [step.later.clone(), prover.term(&step.next), prover.term(start)]);
+    terms.map(|term| term.replace(&variable.name, &letter(0))).collect()
+}
+
 impl Label {
+    fn formula(self, x: &Term) -> Option<Formula> {
+        let class = |rest: i64, m: i64| Formula::Congruent {
+            left: x.clone(),
+            right: rest.rem_euclid(m).into(),
+            modulus: m.into(),
+        };
+        match self {
+            Self::Class(Residue::ANY) => None,
+            Self::Class(residue) => Some(class(residue.remainder, residue.modulus)),
+            Self::Index(n, cycle) if n < cycle.from => Some(x.equals(n)),
+            Self::Index(n, Cycle { period: 1, .. }) => Some(x.at_least(n)),
+            Self::Index(n, cycle) => Some(class(n, cycle.period)),
+        }
+    }
+
     fn cycle(self) -> Option<Cycle> {
         if let Self::Index(_, cycle) = self { Some(cycle) } else { None }
     }
