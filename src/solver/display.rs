@@ -289,6 +289,11 @@ impl Prover<'_> {
         Ok(lemma)
     }
 
+    /// Like `establish`, where the lemmas should say all that matters, so that no long sum is added up.
+    pub fn follows(&mut self, given: &Formula, formula: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
+        self.opaque_first(|this| this.establish(given, formula, lemmas))
+    }
+
     /// Like `establish`, for what may well be false.
     pub fn attempt(&mut self, given: &Formula, formula: &Formula, lemmas: &[Lemma]) -> Search<Option<Lemma>> {
         self.check_time()?;

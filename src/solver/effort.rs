@@ -32,6 +32,11 @@ impl Prover<'_> {
         if self.context.has_stopped() { Err(GaveUp::Budget) } else { Ok(()) }
     }
 
+    /// Runs `search` with the facts about powers, functions and sums only if it is stuck without them.
+    pub fn opaque_first<T>(&mut self, search: impl Fn(&mut Self) -> Search<T>) -> Search<T> {
+        unless_stuck(self.with(Effort::OPAQUE, &search))?.map_or_else(|| search(self), Ok)
+    }
+
     /// Runs `search` with this effort. It is only stuck if it uses up the effort's steps while others are left.
     pub fn with<T>(&mut self, effort: Effort, search: impl FnOnce(&mut Self) -> Search<T>) -> Search<T> {
         let (cases, opaque) = (self.cases, self.opaque);

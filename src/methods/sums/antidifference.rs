@@ -1,7 +1,7 @@
 //! From a polynomial f, or one in pieces, to a function S with S(n) - S(n - 1) = f(n).
 
+use super::periodic;
 use super::polynomial::Summand;
-use super::{periodic, piecewise};
 use crate::logic::Formula;
 use crate::logic::{Method, Name, Term};
 use crate::solver::working::Derivation;
@@ -54,9 +54,6 @@ impl Antidifference {
         if let Some(summand) = Summand::read(prover, term, index, n)? {
             return summand.within(inside).antidifference(prover, detail).map(Some);
         }
-        match piecewise::antidifference(prover, term, index, n)? {
-            Some(function) => Ok(Some(Self::named(prover, n, function))),
-            None => periodic::antidifference(prover, term, index, n),
-        }
+        periodic::antidifference(prover, term, index, n)
     }
 }

@@ -47,6 +47,7 @@ impl Elimination {
                     return Ok(closed.clone());
                 }
                 let closed = self.close(prover, series).or_else(|reason| self.add_up(prover, term).ok_or(reason));
+                let closed = closed.or_else(|reason| self.exchanged(prover, series).map_err(|_| reason));
                 let closed = closed.or_else(|reason| {
                     let (closed, lemma) = self.with_fixed_variable(prover, term).ok_or(reason)?;
                     self.lemmas.push(lemma);
@@ -101,7 +102,7 @@ impl Elimination {
         Ok(if then == otherwise { then } else { Term::conditional(condition, then, otherwise) })
     }
 
-    fn close(&mut self, prover: &mut Prover, written: &Series) -> Search<Term> {
+    pub(super) fn close(&mut self, prover: &mut Prover, written: &Series) -> Search<Term> {
         if let Some(closed) = self.over_divisors(prover, written)? {
             return Ok(closed);
         }
@@ -121,8 +122,7 @@ impl Elimination {
         let (index, i) = (&series.index, Term::from(&series.index));
 
         let inside = Formula::all([self.given.clone(), i.integer(), i.at_least(&series.low), i.at_most(&series.high)]);
-        let detail = if let Detail::Worked(None) = self.detail { Detail::Brief } else { self.detail };
-        let mut inner = Self::new(inside, detail);
+        let mut inner = self.part(inside);
         let mut body = inner.rewrite(prover, &series.body)?;
         if let Some(choice) = piecewise::lift(&body, |condition| !condition.mentions(index))
             && !inner.closed_forms.is_empty()
@@ -136,7 +136,7 @@ impl Elimination {
         if !inner.closed_forms.is_empty() {
             body = Self::simplify(prover, &inner.given, &body)?;
             let lemmas = [&inner.lemmas[..], &self.lemmas].concat();
-            inner.lemmas = vec![prover.establish(&inner.given, &series.body.equals(&body), &lemmas)?];
+            inner.lemmas = vec![prover.follows(&inner.given, &series.body.equals(&body), &lemmas)?];
             if !matches!(series.body, Term::Series(_)) {
                 inner.derivation.push(prover.display(&inner.given, &series.body.equals(&body), &inner.lemmas));
             }
@@ -171,6 +171,9 @@ impl Elimination {
             let (reduced, lemmas) =
                 (Series { body, low, high, ..series.clone() }, [&inner.lemmas[..], &self.lemmas].concat());
             let prepared = Prepared { written: written.clone().into(), series, reduced, lemmas };
+            if let Some(closed) = self.in_pieces(prover, &prepared)? {
+                return Ok(closed);
+            }
             let (closed, lemma) = self.close_beyond_polynomials(prover, &prepared)?;
             self.lemmas.push(lemma);
             return Ok(closed);

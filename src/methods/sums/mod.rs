@@ -5,6 +5,7 @@ mod antidifference;
 mod at_sight;
 mod bernoulli;
 pub(crate) mod binomial;
+mod blocks;
 pub(crate) mod clean_up;
 mod closed_forms;
 pub(crate) mod collected;
@@ -14,6 +15,7 @@ mod eliminate;
 mod faulhaber_form;
 mod fibonacci;
 mod fractions;
+mod groups;
 pub(crate) mod hypergeometric;
 mod integration;
 mod periodic;
@@ -22,6 +24,7 @@ mod polynomial;
 mod product;
 mod recurrence;
 mod rising;
+mod splitting;
 mod telescoping;
 #[cfg(test)]
 mod tests;
@@ -51,6 +54,7 @@ pub(crate) fn derive(context: Context, term: &Term, range: &Range, method: Optio
     }
     let mut closed = close(&mut prover, term, range, Detail::Worked(method))?;
     let (given, neater) = (range.formula(), prover.with_powers_absorbing(&closed.term));
+    let neater = periodic::with_neat_floors(&mut prover, &neater);
     if neater != closed.term
         && is_defined(&mut prover, &given, &neater)?
         && let Some(same) = prover.attempt(&given, &closed.term.equals(&neater), &[])?

@@ -8,12 +8,12 @@ use super::polynomial::Summand;
 use super::{bernoulli, piecewise};
 use crate::algebra::Poly;
 use crate::logic::{Builtin, Conditional, Formula, Name, Property, Term, fresh_name};
-use crate::solver::tidy::plain;
+use crate::solver::tidy::{plain, sum_from_plus};
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Lemma, Prover, Search};
 
 /// The proof takes each remainder in turn.
-const LONGEST_PERIOD: i64 = 60;
+pub(super) const LONGEST_PERIOD: i64 = 60;
 
 /// The indices `first`, `first + step`, ..., with `first` in `1..step`, each counted `weight` times.
 struct Progression {
@@ -132,20 +132,84 @@ pub(super) fn has_floor(term: &Term) -> bool {
 
 /// Tidies an antidifference at a bound, without multiplying out any floor. The caller proves the two equal.
 pub(super) fn at_bound(prover: &mut Prover, value: &Term) -> Search<Term> {
-    let exact = with_exact_quotients(prover, value);
+    let exact = with_exact_quotients(prover, &Formula::Truth(true), value, None);
     if has_floor(&exact) { Ok(plain(&prover.collect_brackets(&exact))) } else { prover.tidy(&exact) }
 }
 
-/// The term with n for `floor((3n + 1)/3)`, and so on.
-fn with_exact_quotients(prover: &mut Prover, term: &Term) -> Term {
-    if let Term::Call(Builtin::Floor, inside) = term
-        && let Ok(poly) = prover.poly(&inside[0])
-        && let varying = &poly - Poly::from(poly.constant_term())
-        && (varying.is_zero() || varying.content().is_integer())
-    {
-        return prover.term(&(varying + Poly::from(poly.constant_term().floor())));
+/// The term with `floor((n + 1)/2)` for `floor(n/2 + 1/2)`, and `ceil(n/2)` for `-floor(-n/2)`. The caller proves them equal.
+pub(super) fn with_neat_floors(prover: &mut Prover, term: &Term) -> Term {
+    match term {
+        Term::Call(Builtin::Floor, x) if let Ok(neat) = prover.tidy(&x[0]) => match neat.to_string().starts_with('-') {
+            true => -Term::call(Builtin::Ceil, [prover.tidy(&-neat).unwrap_or(-x[0].clone())]),
+            false => Term::call(Builtin::Floor, [neat]),
+        },
+        _ if !has_floor(term) => term.clone(),
+        _ => match term.map_children(&mut |child| with_neat_floors(prover, child)) {
+            Term::Mul(factors) if factors.iter().any(|x| matches!(x, Term::Neg(_))) => {
+                let size = Term::mul_all(
+                    factors.iter().map(|x| if let Term::Neg(size) = x { (**size).clone() } else { x.clone() }),
+                );
+                factors.iter().filter(|x| matches!(x, Term::Neg(_))).fold(size, |size, _| -size)
+            }
+            Term::Neg(inner) => -(*inner).clone(),
+            Term::Add(parts) => sum_from_plus(parts.to_vec()),
+            other => other,
+        },
     }
-    term.map_children(&mut |child| with_exact_quotients(prover, child))
+}
+
+/// The term with n for `floor((3n + 1)/3)`, and so on, also in remainders and conditions.
+/// The whole multiples of `moving` come out of a floor even where other letters stay in it.
+pub(super) fn with_exact_quotients(prover: &mut Prover, given: &Formula, term: &Term, moving: Option<&Name>) -> Term {
+    let term = term.map_children(&mut |child| with_exact_quotients(prover, given, child, moving));
+    // The part of x/divisor that is plainly whole, and the rest of x.
+    let split = |prover: &mut Prover, x: &Term, divisor: &Term| {
+        let poly = prover.poly(&(x / divisor)).ok()?;
+        let parts = poly.terms().iter().map(|part| Poly::from_iter([part.clone()])).collect_vec();
+        let whole = parts.into_iter().filter(|part| {
+            let term = prover.term(part);
+            part.content().is_integer()
+                && moving.is_none_or(|name| term.mentions(name))
+                && (*given == Formula::Truth(true) || prover.holds(given, &term.integer()))
+        });
+        let whole: Poly = whole.sum();
+        let rest = prover.poly(&(x - prover.term(&whole) * divisor)).ok()?;
+        Some((prover.term(&whole), prover.over_denominator(&rest)))
+    };
+    let valued =
+        |prover: &mut Prover, x: Term| x.free_variables().is_empty().then(|| prover.value(&x)).flatten().unwrap_or(x);
+    match &term {
+        Term::Call(rounding @ (Builtin::Floor | Builtin::Ceil), x) => match split(prover, &x[0], &1.into()) {
+            Some((whole, rest))
+                if moving.is_some() || *given != Formula::Truth(true) || rest.free_variables().is_empty() =>
+            {
+                let rest = valued(prover, Term::call(*rounding, [rest]));
+                prover.collect_brackets(&(whole + rest))
+            }
+            _ => term,
+        },
+        Term::Call(Builtin::Mod, x) if let Some((_, rest)) = split(prover, &x[0], &x[1]) => {
+            valued(prover, Term::call(Builtin::Mod, [rest, x[1].clone()]))
+        }
+        Term::Call(Builtin::Abs | Builtin::Min | Builtin::Max, _) => valued(prover, term),
+        Term::If(choice) if moving.is_some() => {
+            let condition = choice.condition.map_literals(&mut |literal| {
+                let (x, divisor) = match literal {
+                    Formula::Divides(divisor, x) => (x.clone(), divisor.clone()),
+                    Formula::Congruent { left, right, modulus } => (left - right, modulus.clone()),
+                    Formula::Is(x, Property::Even) => (x.clone(), 2.into()),
+                    Formula::Is(x, Property::Odd) => (x + 1, 2.into()),
+                    _ => return literal.clone(),
+                };
+                split(prover, &x, &divisor).map_or(literal.clone(), |(_, rest)| Formula::Divides(divisor, rest))
+            });
+            match condition.free_variables().is_empty().then(|| prover.truth(&condition)).flatten() {
+                Some(holds) => if holds { &choice.then } else { &choice.otherwise }.clone(),
+                None => Term::conditional(condition, choice.then.clone(), choice.otherwise.clone()),
+            }
+        }
+        _ => term,
+    }
 }
 
 /// Proves `step` for an integer index. With its remainder known, the condition and each floor are known too.

@@ -35,6 +35,16 @@ const KINDS: [&str; 8] = [
     "binomial(2k, k)/4^k",
 ];
 
+/// The same for terms that round or choose.
+const PIECES: [&str; 6] = [
+    "k*floor((k + A)/(B + 1))",
+    "ceil(Ck/3) + A",
+    "(k + A) mod (B + 1)",
+    "abs(Bk - C - 1)",
+    "max(k + A, C)*2^k",
+    "floor(sqrt(k + C))",
+];
+
 fn filled(pattern: &str, [a, b, c]: [i64; 3]) -> String {
     pattern.replace('A', &format!("({a})")).replace('B', &b.to_string()).replace('C', &c.to_string())
 }
@@ -65,6 +75,15 @@ proptest! {
         for n in 0..=term.len() as i64 {
             prop_assert_eq!(value_at(&forms[0], n), (1..=n).map(|i| evaluated(&term, i)).sum::<i64>().into());
         }
+    }
+
+    #[test]
+    fn terms_in_pieces_agree_with_direct_summation(
+        kind in prop::sample::select(&PIECES[..]),
+        (a, b, c) in (-3..=3i64, 1..=2i64, 1..=2i64),
+        bounds in prop::sample::select(&["0..n", "1..n", "3..n + 1"][..]),
+    ) {
+        agrees_with_its_terms("sum", "+", &filled(kind, [a, b, c]), bounds);
     }
 
     #[test]

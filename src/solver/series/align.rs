@@ -1,8 +1,10 @@
 //! The ways to bring the sums of a linear combination to one range. Nothing is proved until one is chosen.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use super::{apart, reversed, shifted, within};
+use super::{Exchange, apart, reversed, shifted};
 use crate::algebra::{Monomial, Order, Poly};
 use crate::kernel::{Atom, Axiom};
 use crate::logic::{Fold, Formula, Series, Term};
@@ -21,11 +23,7 @@ pub(super) type Part = (Term, Series);
 enum Move {
     /// Into the sums of the summands of its term.
     Distribute(Vec<Part>),
-    /// With its `own` inner sum, which becomes `inner` by taking in the factors beside it.
-    Exchange {
-        own: Box<Series>,
-        inner: Box<Series>,
-    },
+    Exchange(Rc<Exchange>),
     CutAfter(Term),
     /// Its term is constant.
     Count,
@@ -61,14 +59,7 @@ impl Rewrite {
                 let parts = [&[((-1).into(), from.clone())], &parts[..]].concat();
                 vec![prover.linear(given, &parts, &is_zero, &[])?]
             }
-            Move::Exchange { own, inner } => {
-                let (own, inner) = (&**own, &**inner);
-                let factor = from.body.swap(&own.clone().into(), &1.into());
-                let parts = [(1.into(), inner.clone()), (-factor, own.clone())];
-                let taken_in = prover.linear(&within(given, from, 0), &parts, &is_zero, &[])?;
-                let both = [from.clone(), Series { body: inner.clone().into(), ..from.clone() }];
-                vec![prover.termwise(given, &both, &super::equal, &[taken_in])?, prover.exchange(given, from, inner)?]
-            }
+            Move::Exchange(exchange) => vec![exchange.prove(prover, given)?],
             Move::CutAfter(after) => {
                 vec![prover.axiom(Axiom::Split { series: from.clone().into(), after: after.clone() })?]
             }
@@ -85,9 +76,9 @@ impl Rewrite {
     }
 
     pub fn idea(&self) -> &'static str {
-        match self.how {
+        match &self.how {
             Move::Distribute(_) => "Sum each part of the term on its own:",
-            Move::Exchange { .. } => "Exchange the order of summation:",
+            Move::Exchange(exchange) => exchange.idea(),
             Move::CutAfter(_) => "Cut the range in two:",
             Move::Count => "Count equal terms:",
             Move::Shift(_) => "Move the index:",
@@ -95,16 +86,6 @@ impl Rewrite {
             Move::Ends => "Set the end terms apart:",
             Move::Pair => "Pair the first term with the last, and so on, by writing half of the sum backwards:",
         }
-    }
-}
-
-/// The sum that is a factor of `term`.
-fn inner_sum(term: &Term) -> Option<Series> {
-    match term {
-        Term::Series(series) if series.fold == Fold::Sum => Some((**series).clone()),
-        Term::Mul(factors) => factors.iter().find_map(inner_sum),
-        Term::Div(inner, _) | Term::Neg(inner) => inner_sum(inner),
-        _ => None,
     }
 }
 
@@ -172,16 +153,8 @@ impl Plan {
                     |(c, series): &Part| if c.is_one() { series.clone().into() } else { -Term::from(series.clone()) };
                 distributed.push(rewrite(Term::add_all(parts.iter().map(signed)), Move::Distribute(parts)));
             }
-            if let Some(own) = inner_sum(&from.body)
-                && !(&own.low - &own.high).mentions(&from.index)
-            {
-                let inner = apart(&within(given, from, 0).and(from.body.integer()), &own);
-                let inner = Series { body: from.body.swap(&own.clone().into(), &inner.body), ..inner };
-                let body = Series { body: inner.body.clone(), ..from.clone() }.into();
-                openings.push(vec![rewrite(
-                    Series { body, ..inner.clone() }.into(),
-                    Move::Exchange { own: own.into(), inner: inner.into() },
-                )]);
+            if let Some(exchange) = Exchange::of(prover, given, from)? {
+                openings.push(vec![rewrite(exchange.to.clone().into(), Move::Exchange(exchange.into()))]);
             }
             for (_, other) in &self.parts {
                 let is_start = prover.poly(&(&other.low - &from.low))?.is_zero();
@@ -271,13 +244,25 @@ impl Plan {
 }
 
 /// A sum moved so that its bounds lie at small `gaps` above those of another.
-struct Placed {
-    rewrites: Vec<Rewrite>,
-    part: Part,
-    gaps: [i64; 2],
+pub(super) struct Placed {
+    pub rewrites: Vec<Rewrite>,
+    pub part: Part,
+    pub gaps: [i64; 2],
 }
 
 impl Placed {
+    /// Also with its order exchanged.
+    pub fn in_any_order(prover: &mut Prover, given: &Formula, from: &Series, target: &Series) -> Search<Vec<Self>> {
+        let mut found = Self::near(prover, &(1.into(), from.clone()), target)?;
+        if let Some(exchange) = Exchange::of(prover, given, from)? {
+            let others = Self::near(prover, &(1.into(), exchange.to.clone()), target)?;
+            let (to, how) = (exchange.to.clone().into(), Move::Exchange(exchange.into()));
+            let first = [Rewrite { coefficient: 1.into(), from: from.clone(), to, how }];
+            found.extend(others.into_iter().map(|x| Self { rewrites: [&first[..], &x.rewrites].concat(), ..x }));
+        }
+        Ok(found)
+    }
+
     fn near(prover: &mut Prover, (coefficient, series): &Part, target: &Series) -> Search<Vec<Self>> {
         let rewrite = |from: &Series, to: &Series, how| Rewrite {
             coefficient: coefficient.clone(),

@@ -57,7 +57,7 @@ impl Shape {
     }
 }
 
-fn stuck() -> GaveUp {
+pub(super) fn stuck() -> GaveUp {
     GaveUp::Stuck("comparing the sums term by term does not settle it".to_owned())
 }
 
@@ -99,11 +99,15 @@ fn compare(prover: &mut Prover, given: &Formula, claim: &Formula, lemmas: &[Lemm
         return Err(stuck());
     }
     let effort = Effort::cases(prover.cases.min(CASES));
-    prover.with(effort, |prover| products(prover, given, claim, lemmas).or_else(|_| sums(prover, given, claim, lemmas)))
+    prover.with(effort, |prover| {
+        products(prover, given, claim, lemmas)
+            .or_else(|_| super::products::equation(prover, given, claim, lemmas))
+            .or_else(|_| sums(prover, given, claim, lemmas))
+    })
 }
 
 /// The claim about one term, which may have sums of its own.
-fn pointwise(
+pub(super) fn pointwise(
     prover: &mut Prover,
     [given, claim]: [&Formula; 2],
     range: &Series,
@@ -262,7 +266,7 @@ impl Shape {
     fn closure(&self, prover: &mut Prover, sums: &Term, rest: &Term) -> Search<Lemma> {
         if let Self::MultipleOf(_) = self {
             let [sums, rest] = [sums, rest].map(std::slice::from_ref);
-            return prover.closure(Fold::Sum, &|x| self.of(&x[0]), sums, rest);
+            return prover.closure(&[Fold::Sum], &|x| self.of(&x[0]), sums, rest);
         }
         prover.law([sums, rest], |[x, y]| self.weak().of(&x).and(self.of(&y)).implies(self.of(&(x + y))))
     }

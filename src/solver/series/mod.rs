@@ -6,10 +6,13 @@
 
 mod align;
 mod compare;
+mod exchange;
+mod products;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 pub(crate) use compare::{prove, term_by_term};
+pub(crate) use exchange::Exchange;
 
 use super::{GaveUp, Lemma, Prover, Search};
 use crate::kernel::{Axiom, Node, Prop};
@@ -44,6 +47,7 @@ type Relation<'a> = &'a dyn Fn(&[Term]) -> Formula;
 
 /// A series cut off at the index, and the term that it gains there.
 struct Growth {
+    fold: Fold,
     partial: Term,
     term: Term,
     /// They show that, and that the series is empty below the lower bound.
@@ -72,7 +76,7 @@ impl Prover<'_> {
     ) -> Search<Lemma> {
         let growths = self.growths(&series[0], series)?;
         let [before, terms] = Growth::parts(&growths, &series[0]);
-        let closure = self.closure(series[0].fold, relation, &before, &terms)?;
+        let closure = self.closure(&series.iter().map(|x| x.fold).collect_vec(), relation, &before, &terms)?;
         self.in_step(given, &series[0], &growths, relation, closure, pointwise)
     }
 
@@ -89,7 +93,7 @@ impl Prover<'_> {
         let total = |values: &[Term]| Term::add_all(parts.iter().zip(values).map(|((c, _), value)| c * value));
         let growths = self.growths(&series[0], &series)?;
         let [before, terms] = Growth::parts(&growths, &series[0]);
-        let closure = self.closure(Fold::Sum, &|x| property(&x[0]), &[total(&before)], &[total(&terms)])?;
+        let closure = self.closure(&[Fold::Sum], &|x| property(&x[0]), &[total(&before)], &[total(&terms)])?;
         self.in_step(given, &series[0], &growths, &|values| property(&total(values)), closure, pointwise)
     }
 
@@ -98,7 +102,7 @@ impl Prover<'_> {
         let (range, moved) = (apart(&given.and(by.integer()), series), shifted(series, by));
         let partial = moved.over(&moved.low, by + &range.index);
         let lemmas = vec![self.axiom(Axiom::Unfold(partial.clone()))?];
-        self.same_growth(given, &range, Growth { partial, term: range.body.clone(), lemmas })
+        self.same_growth(given, &range, Growth { fold: range.fold, partial, term: range.body.clone(), lemmas })
     }
 
     /// The series equals `reversed(series)`.
@@ -106,7 +110,11 @@ impl Prover<'_> {
         let range = apart(given, series);
         let tail = Series { low: &range.low + &range.high - &range.index, ..reversed(series) };
         let lemmas = vec![self.peel_first(&tail)?, self.axiom(Axiom::Unfold(tail.clone().into()))?];
-        self.same_growth(given, &range, Growth { partial: tail.into(), term: range.body.clone(), lemmas })
+        self.same_growth(
+            given,
+            &range,
+            Growth { fold: range.fold, partial: tail.into(), term: range.body.clone(), lemmas },
+        )
     }
 
     /// Between integer bounds, a series that is not empty is its first term and the rest.
@@ -121,20 +129,9 @@ impl Prover<'_> {
         self.prove(&Formula::all([low.integer(), high.integer(), high.at_least(low)]).implies(peeled), &lemmas)
     }
 
-    /// The sum of `inner` over the range of `outer` equals the double sum in the other order.
-    /// The two indices differ, and neither occurs in `given` or in a bound.
-    pub fn exchange(&mut self, given: &Formula, outer: &Series, inner: &Series) -> Search<Lemma> {
-        let (j, range) = (Term::from(&outer.index), Series { body: inner.clone().into(), ..outer.clone() });
-        let row = |last: &Term| Term::sum(inner.body.clone(), &outer.index, &outer.low, last);
-        let rows = |last: &Term| Series { body: row(last), ..inner.clone() };
-        let unfolded = [self.axiom(Axiom::Unfold(row(&j)))?];
-        let parts = [(1.into(), rows(&j)), ((-1).into(), rows(&(&j - 1))), ((-1).into(), inner.clone())];
-        let below = Formula::all([given.clone(), j.integer(), j.below(&outer.low)]);
-        let lemmas = vec![
-            self.linear(&below, &parts[..1], &|x| x.equals(0), &unfolded)?,
-            self.linear(&within(given, outer, 0), &parts, &|x| x.equals(0), &unfolded)?,
-        ];
-        self.same_growth(given, &range, Growth { partial: rows(&j).into(), term: range.body.clone(), lemmas })
+    /// Two series over one range are equal if the lemmas show that their terms are.
+    pub fn same_terms(&mut self, given: &Formula, a: &Series, b: &Series, pointwise: &[Lemma]) -> Search<Lemma> {
+        self.opaque_first(|this| this.termwise(given, &[a.clone(), b.clone()], &equal, pointwise))
     }
 
     /// `left = right` implies that `formula` says the same of both.
@@ -148,7 +145,7 @@ impl Prover<'_> {
         let growth = |series: &Series| {
             let partial = series.over(&range.low, &range.index);
             let lemmas = vec![self.axiom(Axiom::Unfold(partial.clone()))?];
-            Ok(Growth { partial, term: series.at(&range.index), lemmas })
+            Ok(Growth { fold: series.fold, partial, term: series.at(&range.index), lemmas })
         };
         series.iter().map(growth).collect()
     }
@@ -157,13 +154,14 @@ impl Prover<'_> {
         let mut growths = self.growths(series, std::slice::from_ref(series))?;
         growths.push(other);
         let [before, terms] = Growth::parts(&growths, series);
-        let closure = self.closure(series.fold, &equal, &before, &terms)?;
+        let closure = self.closure(&[series.fold; 2], &equal, &before, &terms)?;
         self.in_step(given, series, &growths, &equal, closure, &[])
     }
 
     /// If the relation holds of `a` and of `b`, it holds of their sums or products.
     /// It is proved of variables, so that the search does not look into the terms.
-    fn closure(&mut self, fold: Fold, relation: Relation, a: &[Term], b: &[Term]) -> Search<Lemma> {
+    fn closure(&mut self, folds: &[Fold], relation: Relation, a: &[Term], b: &[Term]) -> Search<Lemma> {
+        let fold = folds[0];
         let mut taken = relation(a).and(relation(b)).free_variables();
         let mut fresh = |_| {
             let name = fresh_name("x", &taken);
@@ -192,7 +190,20 @@ impl Prover<'_> {
                 }
             }
         }
-        let joined = x.iter().zip(y).map(|(x, y)| fold.join(x.clone(), y.clone())).collect_vec();
+        let joined = izip!(folds, x, y).map(|(fold, x, y)| fold.join(x.clone(), y.clone())).collect_vec();
+        if folds.iter().any(|other| *other != fold) {
+            // A sum beside a product stands in an exponent.
+            let mut powers = Vec::new();
+            relation(x).walk(&mut |part| {
+                powers.extend(if let Term::Pow(c, e) = part { Some([c, e].map(|x| (**x).clone())) } else { None })
+            });
+            let later = names.iter().cloned().zip(y.iter().cloned()).collect();
+            for [base, exponent] in powers {
+                hints.push(
+                    self.fact("exponent-sum", [("x", base), ("b", exponent.substitute(&later)), ("a", exponent)])?,
+                );
+            }
+        }
         let rule = self.prove(&relation(x).and(relation(y)).implies(relation(&joined)), &hints)?;
         self.instance(&rule, &names.into_iter().zip(a.iter().chain(b).cloned()).collect())
     }
@@ -231,7 +242,7 @@ impl Prover<'_> {
         closure: Lemma,
         pointwise: &[Lemma],
     ) -> Search<Lemma> {
-        let Series { fold, index, low, high, .. } = range;
+        let Series { index, low, high, .. } = range;
         if given.mentions(index) {
             return Err(GaveUp::Stuck(format!("the index {index} has a second meaning")));
         }
@@ -240,12 +251,13 @@ impl Prover<'_> {
         let bounds = self.prove(&given.implies(low.integer().and(high.integer())), &[])?;
         let partials = growths.iter().map(|growth| growth.partial.clone()).collect_vec();
         let [before, terms] = Growth::parts(growths, range);
-        let units = vec![fold.unit(); growths.len()];
-        let joined = before.iter().zip(&terms).map(|(x, y)| fold.join(x.clone(), y.clone())).collect_vec();
+        let units = growths.iter().map(|growth| growth.fold.unit()).collect_vec();
+        let joined =
+            izip!(growths, &before, &terms).map(|(growth, x, y)| growth.fold.join(x.clone(), y.clone())).collect_vec();
 
         let mut base = vec![self.prove(&given.implies(relation(&units)), &[])?];
         let mut step = vec![self.prove(&inside.implies(relation(&terms)), pointwise)?, closure];
-        for (Growth { partial, lemmas, .. }, joined) in growths.iter().zip(&joined) {
+        for (Growth { fold, partial, lemmas, .. }, joined) in growths.iter().zip(&joined) {
             let lemmas = [&lemmas[..], std::slice::from_ref(&bounds)].concat();
             base.push(self.prove(&below.implies(partial.equals(fold.unit())), &lemmas)?);
             step.push(self.prove(&inside.implies(partial.equals(joined)), &lemmas)?);
