@@ -6,7 +6,33 @@ use super::{Poly, Quotient};
 /// Free unknowns are 0. `None` if the equations contradict each other, or if there are none.
 pub(crate) fn solve(mut rows: Vec<Vec<Poly>>) -> Option<Vec<Quotient>> {
     let unknowns = rows.first()?.len().checked_sub(1)?;
-    // Bareiss's elimination: each entry is a minor, so the division by the last pivot is exact.
+    let columns = eliminate(&mut rows, unknowns)?;
+    if rows[columns.len()..].iter().any(|row| !row[unknowns].is_zero()) {
+        return None;
+    }
+    let mut solution = vec![Quotient { numerator: Poly::zero(), denominator: Poly::one() }; unknowns];
+    for (row, column) in rows.iter().zip(columns).filter(|(row, _)| !row[unknowns].is_zero()) {
+        solution[column] = Quotient::new(row[unknowns].clone(), row[column].clone())?;
+    }
+    Some(solution)
+}
+
+/// A basis of the solutions of the system whose right sides are all 0, and are left out.
+pub(crate) fn kernel(mut rows: Vec<Vec<Poly>>) -> Vec<Vec<Poly>> {
+    let unknowns = rows.first().map_or(0, Vec::len);
+    let Some(columns) = eliminate(&mut rows, unknowns) else { return Vec::new() };
+    let solution = |free: usize| {
+        let mut values = vec![Poly::zero(); unknowns];
+        // All the pivots end up equal.
+        values[free] = columns.first().map_or_else(Poly::one, |&column| rows[0][column].clone());
+        rows.iter().zip(&columns).for_each(|(row, &column)| values[column] = -&row[free]);
+        values
+    };
+    (0..unknowns).filter(|column| !columns.contains(column)).map(solution).collect()
+}
+
+/// Bareiss's elimination: each entry is a minor, so the division by the last pivot is exact. Gives the pivots' columns.
+fn eliminate(rows: &mut [Vec<Poly>], unknowns: usize) -> Option<Vec<usize>> {
     let (mut columns, mut last_pivot) = (Vec::new(), Poly::one());
     for column in 0..unknowns {
         let rank = columns.len();
@@ -23,14 +49,7 @@ pub(crate) fn solve(mut rows: Vec<Vec<Poly>>) -> Option<Vec<Quotient>> {
         last_pivot = pivot[column].clone();
         columns.push(column);
     }
-    if rows[columns.len()..].iter().any(|row| !row[unknowns].is_zero()) {
-        return None;
-    }
-    let mut solution = vec![Quotient { numerator: Poly::zero(), denominator: Poly::one() }; unknowns];
-    for (row, column) in rows.iter().zip(columns).filter(|(row, _)| !row[unknowns].is_zero()) {
-        solution[column] = Quotient::new(row[unknowns].clone(), row[column].clone())?;
-    }
-    Some(solution)
+    Some(columns)
 }
 
 #[cfg(test)]

@@ -482,6 +482,12 @@ impl Finding {
                 Assertion::Sentence(prose![enclosed(claim), outcome], range)
             }
             (Some(Content::Prove { claim, range, .. }), _) => Assertion::Claim(claim, range),
+            (Some(content @ Content::Derive { range, .. }), answer)
+                if let Some(listing) = crate::logic::Listing::of(content) =>
+            {
+                let Some(Answer::Equals(form)) = answer else { return Assertion::Words(self.restated.clone()) };
+                Assertion::Sentence(prose![form, " gives the terms ", Prose::joined(listing.terms, ", ")], range)
+            }
             (Some(Content::Derive { term, range, .. }), Some(Answer::Equals(form))) => {
                 Assertion::ClosedForm { term, form, range }
             }

@@ -188,6 +188,9 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
             let others = context.rules(&goal).map(|rule| each(rule, context.demands_induction()));
             demanded.map(|rule| each(rule, false)).chain(others).collect()
         }
+        _ if let Some(listing) = crate::logic::Listing::of(content) => {
+            vec![method("fitting", move |context| recurrences::guess::fit(context, &listing, evaluate::finite_range))]
+        }
         Content::Derive { term, range, method: by } => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![
@@ -199,6 +202,11 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
                     explains: zeilberger::applies(term),
                     ..method("creative telescoping", move |context| zeilberger::derive(context, term, range))
                 },
+                method("guess and prove", move |context| match by {
+                    None => recurrences::guess::derive(context, term, range),
+                    Some(_) => Err(solver::GaveUp::stuck("another method was asked for")),
+                })
+                .silent(),
                 method("definedness", move |context| undefined_point(context, &defined)).silent(),
             ]
         }

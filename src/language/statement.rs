@@ -12,6 +12,7 @@ use super::table::Family;
 use super::{
     Clause, Content, Diagnostic, Domain, Formula, Game, Method, Move, Name, Pattern, Range, Span, Term, Variable,
 };
+use crate::logic::Listing;
 
 /// A statement's meaning. Its ranges list only the declared variables so far.
 pub(super) enum Meaning {
@@ -93,10 +94,40 @@ impl<'a> Resolver<'a> {
                 Content::Assume { claim, range }
             }
             Form::Compute(term) => Content::Compute(self.term(term)?),
+            Form::Fit { terms, from } => self.listing(terms, from.as_ref())?.content(),
             Form::Find { unknowns, claim, range } => self.search(unknowns, claim, range)?,
             Form::Solve { game, position } => self.solution(*game, position)?,
         };
         Ok(Meaning::Question(content))
+    }
+
+    fn listing(&mut self, terms: &[Expr<'a>], from: Option<&(Word<'a>, Expr<'a>)>) -> Resolved<Listing> {
+        const MAX_TERMS: usize = 64;
+        if let Some(extra) = terms.get(MAX_TERMS) {
+            return Err(
+                Diagnostic::new(format!("`fit` takes at most {MAX_TERMS} terms")).label(extra.span, "one too many")
+            );
+        }
+        let mut listing = Listing { n: "n".into(), start: 1, terms: Vec::new() };
+        for written in terms {
+            let term = self.term(written)?;
+            if let Some(name) = term.free_variables().into_iter().next() {
+                return Err(Diagnostic::new(format!("`fit` needs numbers, but this depends on `{name}`"))
+                    .label(written.span, format!("`{name}` has no value")));
+            }
+            listing.terms.push(term);
+        }
+        let name = from.map_or(Word { text: "n", span: terms[0].span }, |(name, _)| *name);
+        self.check_name(name)?;
+        self.scope.admit_new(name)?;
+        listing.n = name.text.into();
+        if let Some((_, first)) = from {
+            let start = self.term(first)?.as_rational().and_then(|x| x.to_i64()).filter(|x| x.unsigned_abs() <= 1000);
+            listing.start = start.ok_or_else(|| {
+                Diagnostic::new("the first index must be an integer from -1000 to 1000").label(first.span, "here")
+            })?;
+        }
+        Ok(listing)
     }
 
     fn check_name(&self, name: Word) -> Resolved<()> {

@@ -82,6 +82,9 @@ pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -
         Content::Game(name) => game_text(name, problem.games.get(name)?),
         Content::Prove { label: None, claim, range } => prove_text(claim, range),
         Content::Prove { label: Some(label), claim, range } => format!("prove {label}: {}", claim_text(claim, range)),
+        _ if let Some(super::Listing { n, start, terms }) = super::Listing::of(content) => {
+            format!("fit {} from {n} = {start}", terms.iter().format(", "))
+        }
         Content::Derive { term, range, method } => {
             let method = method.map(|method| format!(" by {}", method.name())).unwrap_or_default();
             format!("derive {term}{}{method}", for_clause(range))

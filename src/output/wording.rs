@@ -135,6 +135,15 @@ pub(super) fn question(problem: &Problem, place: usize, finding: &Finding) -> Op
             };
             prose!["Prove ", method, "that ", stated(claim, &said(range)), "."]
         }
+        (content, _) if let Some(crate::logic::Listing { n, start, terms }) = crate::logic::Listing::of(content) => {
+            prose![
+                "Find a formula that gives ",
+                Prose::joined(terms, ", "),
+                " from ",
+                Term::from(&n).equals(start),
+                "."
+            ]
+        }
         (Content::Derive { term, range, .. }, _) => {
             let range = spaced(range_in_words(&said(range)));
             prose!["Find a closed form for ", term, if range.0.is_empty() { "" } else { " that holds" }, range, "."]

@@ -198,6 +198,13 @@ impl<'a> Reader<'a> {
                 Form::Assume { keyword: self.span(&required(&pair, Rule::ASSUME)), claim, range }
             }
             (Rule::computation, _, Some(term)) => Form::Compute(term),
+            (Rule::fitting, ..) => {
+                let terms = children(&pair, Rule::expression).map(|term| self.expression(term)).collect();
+                let from = child(&pair, Rule::first_index).map(|from| {
+                    (self.word(required(&from, Rule::name)), self.expression(required(&from, Rule::expression)))
+                });
+                Form::Fit { terms, from }
+            }
             (Rule::search, _, Some(claim)) => {
                 let unknowns: Vec<_> = children(&pair, Rule::name).map(|name| self.word(name)).collect();
                 self.alone.extend(unknowns.iter().map(|unknown| unknown.text));

@@ -7,6 +7,7 @@ mod definition;
 mod explain;
 mod first_order;
 
+pub(crate) mod guess;
 mod identity;
 mod periodic;
 mod rewriting;
@@ -15,6 +16,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod uncouple;
+mod varying;
 
 use definition::Call;
 

@@ -72,13 +72,24 @@ impl Sequence {
 
     /// Proves that `formula` gives the sequence from `start` on: it has the first values and obeys the recurrence.
     pub fn verify(&self, prover: &mut Prover, given: &Formula, formula: &Term) -> Search<Lemma> {
+        self.verify_by(prover, given, formula, |prover, scope, obeys| prover.prove(&scope.implies(obeys.clone()), &[]))
+    }
+
+    /// The same, where `check` proves that the formula obeys the recurrence.
+    pub fn verify_by(
+        &self,
+        prover: &mut Prover,
+        given: &Formula,
+        formula: &Term,
+        check: fn(&mut Prover, &Formula, &Formula) -> Search<Lemma>,
+    ) -> Search<Lemma> {
         let scheme = self.scheme(given, formula);
         let (scope, ahead) = (scheme.scope(), scheme.variable() + scheme.reach);
         let unfolded = prover.prove_step(&scope, &self.call.at(&ahead).term, &self.body.replace(&self.n, &ahead))?;
         let shifted = |offset: i64| formula.replace(&self.n, scheme.variable() + offset);
         let earlier = (0..).zip(&self.coefficients).map(|(offset, c)| prover.term(c) * shifted(offset));
         let right = Term::add_all(earlier) + prover.term(&self.forcing);
-        let obeys = prover.prove(&scope.implies(shifted(scheme.reach).equals(right)), &[])?;
+        let obeys = check(prover, &scope, &shifted(scheme.reach).equals(right))?;
         let step = prover.prove(&scheme.given().implies(scheme.wanted()), &[unfolded, obeys])?;
         self.conclude(prover, given, &scheme, &step)
     }

@@ -4,13 +4,13 @@ use itertools::Itertools;
 
 use super::definition::Call;
 use super::sequence::Sequence;
-use super::{Found, constant, first_order, identity, uncouple};
+use super::{Found, constant, first_order, identity, uncouple, varying};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Name, Range, Term};
 use crate::solver::linear::equation::Part;
 use crate::solver::linear::exponential;
 use crate::solver::working::{Block, prose};
-use crate::solver::{GaveUp, Prover, Search};
+use crate::solver::{GaveUp, Prover, Search, unless_stuck};
 
 pub(super) fn close(prover: &mut Prover, written: &Term, range: &Range) -> Search<Found> {
     let term = prover.write_out(written);
@@ -84,17 +84,17 @@ fn collect(prover: &mut Prover, term: &Term) -> Option<Term> {
 /// The sequence at `n`, for every index that is defined and that `hypothesis` allows.
 fn solve(prover: &mut Prover, call: &Call, n: &Name, hypothesis: &Formula) -> Search<Found> {
     let given = Formula::all(hypothesis.conjuncts().into_iter().filter(|part| !part.mentions(n)));
-    let sequence = Sequence::read(prover, call.clone(), n.clone())?;
+    let mut sequence = Sequence::read(prover, call.clone(), n.clone())?;
     prover.reserve(&(&sequence.body + &call.term));
     let mut found = match constant::read(prover, &sequence, &given)? {
         Some(linear) => constant::solve(prover, &sequence, &linear, &given)?,
-        None if sequence.order() == 1 => first_order::solve(prover, &sequence, &given)?,
-        None => {
-            return Err(GaveUp::Stuck(format!(
-                "the recurrence for {} needs constant coefficients, and an added term made of polynomials and powers",
-                call.term
-            )));
-        }
+        None if sequence.order() == 1 => match first_order::solve(prover, &sequence, &given) {
+            Err(stuck @ GaveUp::Stuck(_)) => {
+                unless_stuck(varying::solve(prover, &mut sequence, &given))?.ok_or(stuck)?
+            }
+            outcome => outcome?,
+        },
+        None => varying::solve(prover, &mut sequence, &given)?,
     };
     let first = if sequence.order() == 1 { "value" } else { "values" };
     found.derivation.push(Block::Paragraph(prose![

@@ -7,9 +7,10 @@ use num_integer::Integer;
 use super::quantifiers::{denial, unrolled, wanted, within_reach};
 use super::{conclude, inapplicable};
 use crate::algebra::Ordered;
-use crate::algebra::{Number, Poly, linear};
+use crate::algebra::{Number, Poly};
 use crate::kernel::{Goal, Point, Prop};
 use crate::logic::{Builtin, Domain, Formula, Quantified, Quantifier, Range, Relation, Substitution, Term, Variable};
+use crate::solver::linear::guess;
 use crate::solver::samples::{Sampler, Trial};
 use crate::solver::tidy::plain;
 use crate::solver::working::{Block, Derivation, Prose, bracketed, link, prose};
@@ -192,15 +193,8 @@ impl Hunt<'_, '_> {
         }
         let var = self.prover.variable(&n.name);
         let through = |rows: &[&(Number, Point)], x: &Variable| {
-            (0..=MAX_DEGREE.min(rows.len().checked_sub(2)?)).find_map(|degree| {
-                let row = |(at, witness): &&(Number, Point)| {
-                    (0..=degree as u32).map(|k| at.pow(k)).chain([witness[&x.name].clone()]).map_into().collect()
-                };
-                let coefficients = linear::solve(rows.iter().map(row).collect())?.into_iter();
-                let coefficients =
-                    coefficients.map(|c| c.numerator.scale(&c.denominator.leading_coefficient().inverse()));
-                Some(self.prover.over_denominator(&Poly::from_coefficients(var, &coefficients.collect_vec())))
-            })
+            let points = rows.iter().map(|(at, witness)| (at.clone(), witness[&x.name].clone())).collect_vec();
+            Some(self.prover.over_denominator(&guess::polynomial(&points, var, MAX_DEGREE, 1)?))
         };
         let classes = [(0, 1), (0, 2), (1, 2)].map(|(first, step)| rows.iter().skip(first).step_by(step).collect_vec());
         classes.iter().filter_map(|rows| self.variables.iter().map(|x| through(rows, x)).collect()).collect()
