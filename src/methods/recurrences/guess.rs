@@ -94,7 +94,7 @@ pub(crate) fn fit(
 ) -> Search<Solution> {
     let value = |term: &Term| {
         let value = value_at(context, term, n, 0).filter(|value| value.bits() <= MAX_BITS);
-        value.ok_or_else(|| GaveUp::Stuck(format!("{term} has no value that is small enough to fit")))
+        value.ok_or_else(|| GaveUp::Stuck(format!("{term} is undefined, or too large to fit")))
     };
     let (values, mut prover) = (terms.iter().map(value).collect::<Search<Vec<_>>>()?, Prover::new(context));
     prover.reserve(&n.into());
@@ -132,7 +132,7 @@ pub(crate) fn fit(
         ],
     };
     derivation.push(Block::Paragraph(prose![format!(
-        "What is proved, by evaluation, is that the formula gives these {} terms. Others agree with them and go on differently.",
+        "What is proved, by evaluation, is that the formula gives these {} terms. Other formulas give them too, and go on differently.",
         terms.len()
     )]));
     Ok(Solution { answer, proof: checked.proof, derivation })

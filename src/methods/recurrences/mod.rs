@@ -17,6 +17,8 @@ mod terms;
 mod tests;
 mod uncouple;
 mod varying;
+#[cfg(test)]
+mod varying_tests;
 
 use definition::Call;
 

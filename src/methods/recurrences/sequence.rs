@@ -5,7 +5,7 @@ use super::rewriting::Rewriting;
 use crate::algebra::Poly;
 use crate::logic::{Formula, Name, Term};
 use crate::solver::induction::Scheme;
-use crate::solver::{GaveUp, Lemma, Prover, Search};
+use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 
 /// a(n + d) = `coefficients`\[0\] a(n) + ... + `coefficients`\[d - 1\] a(n + d - 1) + `forcing`, for n >= `start`.
 pub(super) struct Sequence {
@@ -90,7 +90,19 @@ impl Sequence {
         let earlier = (0..).zip(&self.coefficients).map(|(offset, c)| prover.term(c) * shifted(offset));
         let right = Term::add_all(earlier) + prover.term(&self.forcing);
         let obeys = check(prover, &scope, &shifted(scheme.reach).equals(right))?;
-        let step = prover.prove(&scheme.given().implies(scheme.wanted()), &[unfolded, obeys])?;
+        let mut lemmas = vec![unfolded, obeys];
+        // With these the step is linear, however large the coefficients are.
+        for (offset, c) in (0..).zip(&self.coefficients) {
+            let (c, earlier) = (prover.term(c), self.call.at(scheme.variable() + offset).term);
+            if self.order() > 1 && c.mentions(&self.n) {
+                let law = |[c, x, y]: [Term; 3]| x.equals(&y).implies((&c * x).equals(c * y));
+                lemmas.push(prover.law([&c, &earlier, &shifted(offset)], law)?);
+            }
+        }
+        let step = scheme.given().implies(scheme.wanted());
+        let plainly =
+            (lemmas.len() > 2).then(|| prover.with(Effort::OPAQUE, |prover| prover.prove(&step, &lemmas)).ok());
+        let step = plainly.flatten().map_or_else(|| prover.prove(&step, &lemmas), Ok)?;
         self.conclude(prover, given, &scheme, &step)
     }
 
