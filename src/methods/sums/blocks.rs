@@ -116,6 +116,15 @@ impl Staircase {
     fn equal(&self, prover: &mut Prover, given: &Formula, index: &Term, value: &Term) -> Search<Lemma> {
         let [level, exact] = [&self.level, &self.exact].map(|term| term.replace(&self.index, index));
         prover.establish(given, &level.equals(value), &[]).or_else(|_| {
+            if let (Term::Call(rounding, _), true) = (&level, self.degree.is_one()) {
+                let cancelled = prover.tidy(&exact)?;
+                let steps = [
+                    prover.establish(given, &exact.equals(&cancelled), &[])?,
+                    prover.rewrite(&exact, &cancelled, |x| Term::call(*rounding, [x.clone()]).equals(value))?,
+                    prover.establish(given, &Term::call(*rounding, [cancelled]).equals(value), &[])?,
+                ];
+                return prover.by_logic(&given.implies(level.equals(value)), &steps);
+            }
             let order = [self.powers_grow(prover, &exact, value)?, self.powers_grow(prover, value, &exact)?];
             let root = prover.establish(given, &exact.equals(value), &order)?;
             prover.establish(given, &level.equals(value), &[root])
@@ -165,11 +174,19 @@ impl Elimination {
             let is_level = matches!(part, Term::Call(Builtin::Floor | Builtin::Ceil, _)) && part.mentions(index);
             levels.extend((is_level && !levels.contains(part)).then(|| part.clone()));
         });
-        let ([level], Fold::Sum) = (&levels[..], series.fold) else { return Ok(None) };
+        let ([level @ Term::Call(rounding, _)], Fold::Sum) = (&levels[..], series.fold) else { return Ok(None) };
         let [j, q, p] = [["j", "i", "t"], ["q", "a", "u"], ["v", "w", "z"]].map(|letters| prover.unused(&letters));
         let Some(stairs) = Staircase::read(prover, &given, level, index, &j)? else { return Ok(None) };
         if let Some(closed) = self.if_improper(prover, series)? {
             return Ok(Some(closed));
+        }
+        // The last level reads best as it is, so an empty range is set apart if it has none.
+        let has_term = high.at_least(low);
+        if !prover.holds(&given, &stairs.domain[0].replace(index, high))
+            && *rounding == Builtin::Ceil
+            && !given.conjuncts().contains(&has_term)
+        {
+            return self.either(prover, &series.clone().into(), has_term).map(Some);
         }
         let (k, u, v, term) = (Term::from(index), Term::from(&q), Term::from(&p), body.swap(level, &(&q).into()));
 

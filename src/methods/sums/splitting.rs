@@ -1,7 +1,5 @@
 //! Turns a sum or product into simpler ones: cuts its range where the term changes formula, or exchanges its order.
 
-use itertools::Itertools;
-
 use super::antidifference::Detail;
 use super::closed_forms::Prepared;
 use super::eliminate::Elimination;
@@ -159,9 +157,13 @@ impl Elimination {
             self.derivation.push(Block::section(prose!["Suppose that ", case, "."], own.derivation));
             values.push(value);
         }
-        Ok(match values.iter().all_equal() {
-            true => values.remove(0),
-            false => Term::conditional(condition, values.remove(0), values.remove(0)),
+        let (then, otherwise) = (values.remove(0), values.remove(0));
+        Ok(match &then {
+            _ if then == otherwise => then,
+            Term::If(inner) if inner.otherwise == otherwise => {
+                Term::conditional(condition.and(inner.condition.clone()), inner.then.clone(), otherwise)
+            }
+            _ => Term::conditional(condition, then, otherwise),
         })
     }
 
