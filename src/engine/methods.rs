@@ -86,6 +86,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("creative telescoping", Decide, NUMBERS, zeilberger::prove),
         // The rest can spend seconds on a false claim, so more points come first.
         rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
+        rule("a formula for a recurrence", Induct, NUMBERS, recurrences::prove_formula),
         rule("a table of signs", Decide, NUMBERS, reals::prove_curved),
         rule("the case of equality", Decide, NUMBERS, several::by_strictness),
         rule("sums of squares", Decide, NUMBERS, several::thoroughly),

@@ -15,6 +15,8 @@ pub(super) type Evaluated<T> = Result<T, Failure>;
 
 /// How deep the user's functions may call each other on the machine's stack.
 const MAX_CALLS: usize = 48;
+/// A linear recurrence is run term by term up to an index of this size, and by doubling beyond it.
+const NEAR_BITS: u64 = 15;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Call {
@@ -65,8 +67,18 @@ impl<'t> Evaluator<'t> {
                 builtin(*function, &values, &mut self.budget)
             }
             Term::Apply(call) => {
-                let arguments =
+                let arguments: Vec<_> =
                     call.arguments.iter().chain(&call.parameters).map(|x| self.value(x, point)).try_collect()?;
+                if let [index] = &arguments[..]
+                    && self.depth == 0
+                    && index.as_rational().is_some_and(|index| index.bits() > NEAR_BITS)
+                    && !self
+                        .known
+                        .contains_key(&Call { name: call.name.clone(), arguments: vec![index - Number::one()] })
+                    && let Some(value) = self.far_term(call, None, point)?
+                {
+                    return Ok(value.into());
+                }
                 self.call(Call { name: call.name.clone(), arguments })
             }
             Term::Series(series) => {

@@ -39,7 +39,7 @@ impl Evaluator<'_> {
                 }
                 None => None,
             },
-            Term::Apply(call) if let Some(value) = self.far_term(call, modulus, point)? => Some(value),
+            Term::Apply(call) if let Some(value) = self.far_term(call, Some(modulus), point)? => Some(value),
             Term::Series(series) => {
                 let unit = Some(i64::from(series.fold == Fold::Product).into());
                 self.fold(series, point, unit, |this, total, inner| {
@@ -103,7 +103,13 @@ impl Evaluator<'_> {
     }
 
     /// A far term of a linear recurrence with integer coefficients, by powers of the matrix of one step.
-    fn far_term(&mut self, call: &Application, modulus: &BigInt, point: &Point) -> Evaluated<Option<BigInt>> {
+    /// With no modulus it is exact.
+    pub(super) fn far_term(
+        &mut self,
+        call: &Application,
+        modulus: Option<&BigInt>,
+        point: &Point,
+    ) -> Evaluated<Option<BigInt>> {
         let (Some(function), [index]) = (self.theory.function(&call.name), &call.arguments[..]) else {
             return Ok(None);
         };
@@ -123,18 +129,26 @@ impl Evaluator<'_> {
             }
         }
         let steps: BigInt = index - start + 1;
-        self.budget.spend(steps.bits().saturating_mul(size.pow(3) as u64 * (4 + (modulus.bits() / 64).pow(2))))?;
         let unit = |place: usize| (0..size).map(|column| BigInt::from(u8::from(column == place))).collect_vec();
         let mut matrix = [unit(0), row].into_iter().chain((1..size - 1).map(unit)).collect_vec();
         for bit in 0..steps.bits() {
+            let longest = matrix.iter().flatten().chain(&state).map(BigInt::bits).max().unwrap_or(0);
+            let is_last = bit + 1 == steps.bits();
+            for _ in 0..size.pow(if is_last { 2 } else { 3 }) {
+                self.budget.spend(4 + modulus.map_or(0, |modulus| (modulus.bits() / 64).pow(2)))?;
+                self.budget.build(if modulus.is_some() { 0 } else { 2 * longest })?;
+            }
             let times = |row: &[BigInt], column: &dyn Fn(usize) -> BigInt| {
-                row.iter().enumerate().map(|(place, x)| x * column(place)).sum::<BigInt>() % modulus
+                let sum = row.iter().enumerate().map(|(place, x)| x * column(place)).sum::<BigInt>();
+                if let Some(modulus) = modulus { sum % modulus } else { sum }
             };
             if steps.bit(bit) {
                 state = matrix.iter().map(|row| times(row, &|place| state[place].clone())).collect();
             }
             let squared = |row: &Vec<_>| (0..size).map(|j| times(row, &|place| matrix[place][j].clone())).collect();
-            matrix = matrix.iter().map(squared).collect();
+            if !is_last {
+                matrix = matrix.iter().map(squared).collect();
+            }
         }
         Ok(Some(state.swap_remove(1)))
     }

@@ -4,6 +4,7 @@ mod argument;
 mod condition;
 mod doubts;
 mod ellipsis;
+mod first_values;
 mod fractions;
 mod kinds;
 mod layout;

@@ -346,6 +346,20 @@ impl<'a> File<'a> {
         let faults = self.faults(&users);
         let mut entries = take(&mut self.scope.entries);
         entries.retain(|name, entry| !faults.contains_key(name) && !entry.clauses.is_empty());
+        let mut taken: Names = entries.keys().map(|name| written_name(name).into()).collect();
+        let mut derived = Names::new();
+        for (statement, mentions) in self.statements.iter().zip(&self.mentions) {
+            taken.extend(mentions.variables.keys().chain(mentions.listed.iter().map(|(name, ..)| name)).cloned());
+            if matches!(statement.content, Ok(Content::Derive { .. })) {
+                derived.extend(mentions.definitions.keys().cloned());
+            }
+        }
+        let mut constants = Names::new();
+        for (name, entry) in entries.iter_mut().filter(|(name, _)| derived.contains(*name)) {
+            let first = super::first_values::named(name, &entry.clauses, &mut taken).unwrap_or_default();
+            constants.extend(first.iter().flat_map(Clause::parameters));
+            entry.clauses.splice(0..0, first);
+        }
         let clauses = entries.iter().flat_map(|(name, entry)| entry.clauses.iter().map(move |clause| (name, clause)));
         let parameters = Parameters::of(clauses, &users);
 
@@ -354,7 +368,10 @@ impl<'a> File<'a> {
             let completed =
                 |x: &Elision| Elision { meaning: parameters.term(&x.meaning), written: parameters.term(&x.written) };
             statement.elisions = mentions.elisions.iter().map(completed).collect();
-            if let Err(error) = complete(content, mentions, &parameters, &faults) {
+            let completion = complete(content, mentions, &parameters, &faults);
+            let variables = content.range_mut().into_iter().flat_map(|range| &mut range.variables);
+            variables.filter(|variable| constants.contains(&variable.name)).for_each(|x| x.domain = Domain::Real);
+            if let Err(error) = completion {
                 statement.content = Err(error);
             } else if self.scope.reading == Reading::FirstRelease && content.has_lookalikes() {
                 statement.content =

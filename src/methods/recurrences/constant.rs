@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::sequence::Sequence;
-use super::{Found, periodic};
+use super::{Found, periodic, radicals};
 use crate::algebra::{Poly, Quotient};
 use crate::kernel::Atom;
 use crate::logic::{Formula, Name, Term};
@@ -13,7 +13,7 @@ use crate::solver::linear::exponential::{coefficient_term, mode_term, write};
 use crate::solver::linear::roots::{Root, Unsolved, X};
 use crate::solver::tidy::times;
 use crate::solver::working::{Block, Derivation, Line, Prose, Section, prose};
-use crate::solver::{GaveUp, Prover, Search};
+use crate::solver::{GaveUp, Lemma, Prover, Search};
 
 /// The recurrence as the solver takes it, if its coefficients are constant and its forcing is exponential.
 pub(super) fn read(prover: &mut Prover, sequence: &Sequence, given: &Formula) -> Search<Option<Linear>> {
@@ -25,30 +25,125 @@ pub(super) fn read(prover: &mut Prover, sequence: &Sequence, given: &Formula) ->
     Ok(Some(Linear { coefficients: coefficients.clone(), forcing, start: *start, initial }))
 }
 
+/// A formula for the part of a solution whose roots are not plain numbers.
+pub(super) struct Remainder {
+    pub formula: Term,
+    /// It holds where none of these vanishes.
+    pub divisors: Vec<Poly>,
+    pub kind: Kind,
+}
+
+pub(super) enum Kind {
+    Periodic(periodic::Classes),
+    Radicals(radicals::Pair),
+}
+
 pub(super) fn solve(prover: &mut Prover, sequence: &Sequence, linear: &Linear, given: &Formula) -> Search<Found> {
-    let solved = match linear.solve() {
-        Ok(solved) => solved,
+    let (n, start) = (&sequence.n, linear.start);
+    let (solved, remainder) = match linear.solve() {
+        Ok(solved) => (solved, None),
         Err(fault) => {
-            let repeating = if fault == Unsolved::ZeroRoot { None } else { periodic::solve(prover, sequence, given)? };
-            return repeating.ok_or_else(|| unsolved(prover, linear, fault));
+            let solved = linear.solve_in_part().map_err(|fault| unsolved(prover, linear, fault))?;
+            let remainder = match periodic::solve(prover, &solved.rest, n, start)? {
+                None => radicals::solve(prover, given, &solved.rest, n, start)?,
+                found => found,
+            };
+            (solved, Some(remainder.ok_or_else(|| unsolved(prover, linear, fault))?))
         }
     };
     let parts = [&solved.homogeneous[..], &solved.particular].concat();
-    let factors = parts.iter().flat_map(|part| part.coefficient.denominator.factor().factors);
-    let factors = factors.map(|factor| factor.base).unique().collect_vec();
-    for factor in factors {
+    let divisors = parts.iter().map(|part| &part.coefficient).chain(&solved.rest.initial).map(|x| &x.denominator);
+    let divisors = divisors.chain(remainder.iter().flat_map(|remainder| &remainder.divisors));
+    for factor in divisors.flat_map(|x| x.factor().factors).map(|factor| factor.base).unique().collect_vec() {
         if prover.attempt(given, &prover.term(&factor).differs_from(0), &[])?.is_none() {
             return by_cases(prover, sequence, linear, given, &factor);
         }
     }
-    let formula = write(prover, &parts, &sequence.n, linear.start)?;
-    let lemma = sequence.verify(prover, given, &formula)?;
+    let plain = write(prover, &parts, n, start)?;
+    let (formula, lemma) = match &remainder {
+        Some(remainder) => verify(prover, sequence, given, &plain, remainder)?,
+        None => (plain.clone(), sequence.verify(prover, given, &plain)?),
+    };
     let derivation = prover.working(|prover| {
         let (scheme, term) = (sequence.scheme(given, &formula), &sequence.call.term);
         let result = prover.line(&scheme.hypothesis, &scheme.claim, std::slice::from_ref(&lemma))?;
-        working(prover, given, term, &sequence.n, linear, &solved, result)
+        match &remainder {
+            Some(remainder) => Ok(working_in_part(prover, sequence, linear, &solved, &plain, remainder, result)),
+            None => working(prover, given, term, n, linear, &solved, result),
+        }
     });
     Ok(Found { formula, lemma, derivation })
+}
+
+/// The plain part obeys the recurrence, and the remainder obeys it without its forcing.
+fn verify(
+    prover: &mut Prover,
+    sequence: &Sequence,
+    given: &Formula,
+    plain: &Term,
+    rest: &Remainder,
+) -> Search<(Term, Lemma)> {
+    let formula = plain + &rest.formula;
+    let (scope, forcing) = (sequence.scheme(given, &formula).scope(), prover.term(&sequence.forcing));
+    let first = sequence.obeyed_by(plain, &forcing, prover);
+    let second = sequence.obeyed_by(&rest.formula, &0.into(), prover);
+    let [Formula::Compare(a, _, b), Formula::Compare(c, _, d)] = [&first, &second] else { return Err(GaveUp::Budget) };
+    let lemmas = [
+        prover.prove(&scope.implies(first.clone()), &[])?,
+        match &rest.kind {
+            Kind::Periodic(classes) => classes.prove(prover, given, &scope, &sequence.n, &second)?,
+            Kind::Radicals(pair) => pair.obeys(prover, given, &scope, sequence, &second)?,
+        },
+        prover.law([a, b, c, d], |[a, b, c, d]| a.equals(&b).and(c.equals(&d)).implies((a + c).equals(b + d)))?,
+    ];
+    Ok((formula.clone(), sequence.follow(prover, given, &formula, &lemmas)?))
+}
+
+fn working_in_part(
+    prover: &mut Prover,
+    sequence: &Sequence,
+    linear: &Linear,
+    solved: &Solved,
+    plain: &Term,
+    remainder: &Remainder,
+    result: Line,
+) -> Derivation {
+    let (n, start, (whole, x)) = (&sequence.n, i64::from(linear.start), equation(prover, &linear.coefficients));
+    let mut body = vec![Block::Aim(whole)];
+    if !solved.roots.is_empty() {
+        let roots = Prose::list(solved.roots.iter().map(|root| prover.term(&root.value)), "and");
+        let others = equation(prover, &solved.rest.coefficients).0;
+        body.push(Block::Paragraph(prose!["Its roots are ", roots, ", and those of ", others, "."]));
+    }
+    let mut steps = vec![Section { title: prose!["Write the characteristic equation."], body }];
+    let mut rest = sequence.call.term.clone();
+    if !plain.is_zero() {
+        let named = Term::apply(&prover.unused(&["h", "g", "u", "v"]), n);
+        let values = (start..).zip(&solved.rest.initial);
+        let values = values.map(|(index, value)| named.replace(n, index).equals(coefficient_term(prover, value)));
+        let sources = match (solved.particular.is_empty(), solved.roots.is_empty()) {
+            (true, _) => "Split off the powers of the roots that are known, fitted to the first values.",
+            (_, true) => "Split off a particular solution, shaped like the added term.",
+            _ => "Split off a particular solution and the powers of the roots that are known.",
+        };
+        let body = vec![
+            Block::Aim(rest.equals(plain + &named)),
+            Block::Paragraph(prose![
+                "Here ",
+                &named,
+                " has the other roots, and starts from ",
+                Prose::list(values, "and"),
+                "."
+            ]),
+        ];
+        steps.push(Section { title: prose![sources], body });
+        rest = named;
+    }
+    steps.push(match &remainder.kind {
+        Kind::Periodic(classes) => classes.working(prover, &rest, n, &x),
+        Kind::Radicals(pair) => pair.working(prover, &rest),
+    });
+    vec![Block::Steps(steps), result.into()]
 }
 
 /// Where a denominator vanishes, two roots meet and the solution takes another form.
@@ -80,13 +175,13 @@ fn by_cases(prover: &mut Prover, sequence: &Sequence, linear: &Linear, given: &F
 }
 
 pub(super) fn unsolved(prover: &Prover, linear: &Linear, fault: Unsolved) -> GaveUp {
-    GaveUp::Stuck(format!("the characteristic equation {} {fault}", equation(prover, linear).0))
+    GaveUp::Stuck(format!("the characteristic equation {} {fault}", equation(prover, &linear.coefficients).0))
 }
 
 /// The characteristic equation, and its unknown.
-fn equation(prover: &Prover, linear: &Linear) -> (Formula, Term) {
+pub(super) fn equation(prover: &Prover, coefficients: &[Poly]) -> (Formula, Term) {
     let x = Term::from(&prover.unused(&["x", "t", "z", "w"]));
-    let coefficients = characteristic(&linear.coefficients).coefficients_in(X);
+    let coefficients = characteristic(coefficients).coefficients_in(X);
     let powers = (0..coefficients.len() as i64).map(|k| if k == 0 { 1.into() } else { x.pow(k) }).collect_vec();
     (prover.combination(coefficients.iter().zip(powers).rev()).equals(0), x)
 }
@@ -101,7 +196,7 @@ fn describe(prover: &Prover, roots: &[Root]) -> Prose {
 }
 
 /// Letters for unknown constants that mean nothing else.
-fn constants(prover: &Prover, letters: &str, count: usize) -> Vec<Term> {
+pub(super) fn constants(prover: &Prover, letters: &str, count: usize) -> Vec<Term> {
     let free = letters.chars().map(String::from).filter(|letter| *prover.unused(&[letter]) == **letter).collect_vec();
     let numbered = |place: usize| Term::from(&prover.unused(&[&format!("{}{}", &letters[..1], place + 1)]));
     (0..count).map(|place| if count <= free.len() { Term::variable(&free[place]) } else { numbered(place) }).collect()
@@ -116,7 +211,7 @@ pub(super) fn working(
     solved: &Solved,
     result: Line,
 ) -> Search<Derivation> {
-    let (start, (equation, x)) = (linear.start, equation(prover, linear));
+    let (start, (equation, x)) = (linear.start, equation(prover, &linear.coefficients));
     if let Formula::Compare(polynomial, ..) = &equation {
         let factor = |root: &Root| (&x - prover.term(&root.value)).pow(i64::from(root.multiplicity));
         let factored = polynomial.equals(Term::mul_all(solved.roots.iter().map(factor)));

@@ -3,6 +3,8 @@
 use itertools::Itertools;
 
 use super::definition::Call;
+use super::fractional::Fractional;
+use super::history;
 use super::sequence::Sequence;
 use super::{Found, constant, first_order, identity, uncouple, varying};
 use crate::kernel::Goal;
@@ -84,6 +86,14 @@ fn collect(prover: &mut Prover, term: &Term) -> Option<Term> {
 /// The sequence at `n`, for every index that is defined and that `hypothesis` allows.
 fn solve(prover: &mut Prover, call: &Call, n: &Name, hypothesis: &Formula) -> Search<Found> {
     let given = Formula::all(hypothesis.conjuncts().into_iter().filter(|part| !part.mentions(n)));
+    if let Some(fractional) = Fractional::read(prover, call, n) {
+        let mut found = fractional.solve(prover, &given)?;
+        found.derivation.push(by_induction(n, fractional.start, 1));
+        return with_early_values(prover, call, n, fractional.start, hypothesis, found);
+    }
+    if let Some(found) = history::convolution(prover, call, n, &given)? {
+        return Ok(found);
+    }
     let mut sequence = Sequence::read(prover, call.clone(), n.clone())?;
     prover.reserve(&(&sequence.body + &call.term));
     let mut found = match constant::read(prover, &sequence, &given)? {
@@ -96,23 +106,40 @@ fn solve(prover: &mut Prover, call: &Call, n: &Name, hypothesis: &Formula) -> Se
         },
         None => varying::solve(prover, &mut sequence, &given)?,
     };
-    let first = if sequence.order() == 1 { "value" } else { "values" };
-    found.derivation.push(Block::Paragraph(prose![
+    found.derivation.splice(0..0, sequence.opening(prover, &given));
+    found.derivation.push(by_induction(n, sequence.start, sequence.order()));
+    with_early_values(prover, call, n, sequence.start, hypothesis, found)
+}
+
+fn by_induction(n: &Name, start: u32, order: u32) -> Block {
+    let first = if order == 1 { "value" } else { "values" };
+    Block::Paragraph(prose![
         format!("This formula has the right first {first} and obeys the recurrence, so by induction it holds for all "),
-        Term::from(n).at_least(i64::from(sequence.start)),
+        Term::from(n).at_least(i64::from(start)),
         "."
-    ]));
-    // The values before the recurrence takes hold may or may not fit the formula.
-    for index in (0..sequence.start).rev() {
+    ])
+}
+
+/// The values before the recurrence takes hold may or may not fit the formula.
+fn with_early_values(
+    prover: &mut Prover,
+    call: &Call,
+    n: &Name,
+    start: u32,
+    hypothesis: &Formula,
+    mut found: Found,
+) -> Search<Found> {
+    let given = Formula::all(hypothesis.conjuncts().into_iter().filter(|part| !part.mentions(n)));
+    for index in (0..start).rev() {
         let (here, k) = (Term::from(n).equals(i64::from(index)), i64::from(index));
         if call.clause(prover, k).is_none() || prover.attempt(hypothesis, &!here.clone(), &[])?.is_some() {
             break;
         }
-        let (value, known) = sequence.value(prover, &given, index)?;
+        let (value, known) = call.value(prover, &given, index)?;
         let value = prover.term(&value);
         let fits = prover.poly(&(found.formula.replace(n, k) - &value)).is_ok_and(|gap| gap.is_zero());
         let remark = if fits { "It also gives " } else { "It does not give the earlier value " };
-        found.derivation.push(Block::Paragraph(prose![remark, sequence.at(index).equals(&value), "."]));
+        found.derivation.push(Block::Paragraph(prose![remark, call.at(k).term.equals(&value), "."]));
         if !fits {
             found.formula = Term::conditional(here, value, found.formula);
         }

@@ -16,7 +16,7 @@ fn multiply(a: &[i64], b: &[i64]) -> Vec<i64> {
     product
 }
 
-/// Monic, with real roots that are not 0.
+/// Monic, with roots that are not 0 and have a real power.
 fn factor() -> impl Strategy<Value = Vec<i64>> {
     prop::sample::select(vec![
         vec![-1, 1],
@@ -26,6 +26,8 @@ fn factor() -> impl Strategy<Value = Vec<i64>> {
         vec![2, 1],
         vec![-1, -1, 1],
         vec![1, -4, 1],
+        vec![1, 0, 1],
+        vec![2, -2, 1],
     ])
 }
 
@@ -62,6 +64,28 @@ proptest! {
         }
     }
 
+    #[test]
+    fn fractional_recurrences_agree_with_iteration([p, q, r, s, first] in prop::array::uniform5(1..=4i64)) {
+        prop_assume!(p * s != q * r);
+        let form = result(&format!("let a(0) = {first}\nlet a(n + 1) = ({p}a(n) + {q})/({r}a(n) + {s})\nderive a(n)"));
+        let (mut u, mut v) = (first, 1);
+        for n in 0..6i64 {
+            prop_assert_eq!(result(&format!("compute {v}*({})", form.replace(&"n".into(), n))), u.into());
+            (u, v) = (p * u + q * v, r * u + s * v);
+        }
+    }
+
+    #[test]
+    fn sums_of_all_earlier_terms_agree_with_iteration(weight in 1..=3i64, slope in 0..=2i64, first in 1..=3i64) {
+        let clause = format!("let a(n + 1) = {weight}*sum(a(k), k = 0..n) + {slope}*n");
+        let form = result(&format!("let a(0) = {first}\n{clause}\nderive a(n)"));
+        let mut values = vec![first];
+        for n in 0..6i64 {
+            prop_assert_eq!(result(&format!("compute {}", form.replace(&"n".into(), n))), values[n as usize].into());
+            values.push(weight * values.iter().sum::<i64>() + slope * n);
+        }
+    }
+
     /// Vajda's identity, with its right side sometimes out by one.
     #[test]
     fn identities_are_proved_and_near_misses_refuted(i in 1..6i64, j in 1..6i64, error in 0..=1i64) {
@@ -81,4 +105,24 @@ fn results_are_written_as_in_a_textbook() {
     ] {
         assert_eq!(result(&format!("{definition}\nderive a(n)")).to_string(), form);
     }
+}
+
+#[test]
+fn a_convolution_is_proved_and_its_neighbour_refuted() {
+    let catalan = "let C(0) = 1\nlet C(n + 1) = sum(C(k)*C(n - k), k = 0..n)\nprove C(n) =";
+    assert!(matches!(answer(&format!("{catalan} binomial(2n, n)/(n + 1)")), Answer::Holds));
+    assert!(matches!(answer(&format!("{catalan} fib(2n - 1)")), Answer::Fails { .. }));
+}
+
+#[test]
+fn missing_first_values_are_named() {
+    let form = result("let a(n + 2) = a(n + 1) + 6a(n)\nderive a(n)");
+    assert_eq!(form.to_string(), "((2a0 + a1)*3^n + (3a0 - a1)(-2)^n)/5");
+}
+
+#[test]
+fn far_terms_are_exact() {
+    let shifted = "let a(0) = -1\nlet a(1) = 0\nlet a(n + 2) = a(n + 1) + a(n) + 1\nprove a(40000) = fib(40000)";
+    assert!(matches!(answer(&format!("{shifted} - 1")), Answer::Holds));
+    assert!(matches!(answer(shifted), Answer::Fails { .. }));
 }

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::roots::{Root, Unsolved, X, roots};
+use super::roots::{Root, Unsolved, X, plain_roots, roots};
 use crate::algebra::{Poly, Quotient, linear};
 
 /// The sequence n^`power` `base`^(n - origin).
@@ -35,6 +35,27 @@ pub(crate) struct Solved {
     pub roots: Vec<Root>,
     pub particular: Vec<Part<Quotient>>,
     pub homogeneous: Vec<Part<Quotient>>,
+    pub rest: Rest,
+}
+
+/// The part of a solution that belongs to the roots which cannot be written. It obeys a recurrence with no forcing.
+pub(crate) struct Rest {
+    pub coefficients: Vec<Poly>,
+    pub initial: Vec<Quotient>,
+}
+
+/// For each of the first `count` terms of a recurrence with no forcing, the weights of the first values in it.
+pub(crate) fn weights(coefficients: &[Poly], count: usize) -> Vec<Vec<Poly>> {
+    let order = coefficients.len();
+    let mut rows: Vec<Vec<Poly>> = Vec::new();
+    for n in 0..count {
+        let weight = |place: usize| match n.checked_sub(order) {
+            Some(first) => coefficients.iter().zip(&rows[first..]).map(|(c, row)| c * &row[place]).sum(),
+            None => Poly::from(i64::from(place == n)),
+        };
+        rows.push((0..order).map(weight).collect());
+    }
+    rows
 }
 
 /// Powers of a parameter are counted from the start, since the parameter may be 0.
@@ -55,8 +76,19 @@ pub(crate) fn characteristic(coefficients: &[Poly]) -> Poly {
 
 impl Linear {
     pub fn solve(&self) -> Result<Solved, Unsolved> {
+        self.with_roots(roots(&characteristic(&self.coefficients))?)
+    }
+
+    /// The same as far as the roots can be written.
+    pub fn solve_in_part(&self) -> Result<Solved, Unsolved> {
+        self.with_roots(plain_roots(&characteristic(&self.coefficients)).0)
+    }
+
+    fn with_roots(&self, roots: Vec<Root>) -> Result<Solved, Unsolved> {
         let characteristic = characteristic(&self.coefficients);
-        let roots = roots(&characteristic)?;
+        let divided = |rest: Poly, root: &Root| rest.divide(&(Poly::from(X) - &root.value).pow(root.multiplicity));
+        let factor = roots.iter().try_fold(characteristic.clone(), divided).ok_or(Unsolved::HardRoots)?;
+        let others = factor.coefficients_in(X).iter().dropping_back(1).map(|c| -c).collect_vec();
         if roots.iter().any(|root| root.value.is_zero()) {
             return Err(Unsolved::ZeroRoot);
         }
@@ -75,19 +107,23 @@ impl Linear {
         let mut rows = Vec::new();
         for (base, forcing) in blocks {
             let image = |mode: &Mode| if mode.base == *base { apply(&characteristic, mode) } else { Poly::zero() };
-            let columns = unknowns.iter().map(image).chain([forcing.clone()]).map(|p| p.coefficients_in(X));
+            let columns = unknowns.iter().map(image).chain(others.iter().map(|_| Poly::zero()));
+            let columns = columns.chain([forcing.clone()]).map(|p| p.coefficients_in(X));
             let columns = columns.collect_vec();
             let row = |power| columns.iter().map(|column| column.get(power).cloned().unwrap_or_default()).collect();
             rows.extend((0..=forcing.degree_in(X) as usize).map(row));
         }
-        for (n, value) in (self.start..).zip(&self.initial) {
-            rows.push(unknowns.iter().map(|mode| mode.at(n, self.start)).chain([value.clone()]).collect());
+        for ((n, value), weights) in (self.start..).zip(&self.initial).zip(weights(&others, self.initial.len())) {
+            rows.push(
+                unknowns.iter().map(|mode| mode.at(n, self.start)).chain(weights).chain([value.clone()]).collect(),
+            );
         }
-        let values = linear::solve(rows).ok_or(Unsolved::HardRoots)?;
+        let mut values = linear::solve(rows).ok_or(Unsolved::HardRoots)?;
+        let rest = Rest { initial: values.split_off(unknowns.len().min(values.len())), coefficients: others };
         let parts = unknowns.into_iter().zip(values).map(|(mode, coefficient)| Part { mode, coefficient });
         let mut homogeneous = parts.collect_vec();
-        let particular = homogeneous.split_off(self.coefficients.len());
-        Ok(Solved { roots, particular, homogeneous })
+        let particular = homogeneous.split_off(self.coefficients.len() - rest.coefficients.len());
+        Ok(Solved { roots, particular, homogeneous, rest })
     }
 }
 

@@ -18,9 +18,9 @@ pub(crate) struct Root {
 /// Why a recurrence was not solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Unsolved {
-    #[error("has complex roots, and gnomon writes only real numbers")]
+    #[error("has complex roots of which no small power is real, and gnomon writes only real numbers")]
     ComplexRoots,
-    #[error("has roots that gnomon cannot write with square roots of numbers")]
+    #[error("has roots that gnomon cannot write with square roots, nor any small power of them")]
     HardRoots,
     #[error("has a root 0")]
     ZeroRoot,
@@ -28,12 +28,26 @@ pub(crate) enum Unsolved {
 
 /// All the roots of a monic polynomial in `X`, the greatest first.
 pub(crate) fn roots(polynomial: &Poly) -> Result<Vec<Root>, Unsolved> {
-    let mut roots = Vec::new();
-    for Factor { base, exponent } in polynomial.factor().factors {
-        roots.extend(simple_roots(&base)?.into_iter().map(|value| Root { value, multiplicity: exponent }));
+    let (roots, fault) = plain_roots(polynomial);
+    fault.map_or(Ok(roots), Err)
+}
+
+/// Those that can be written, and why the others cannot.
+pub(crate) fn plain_roots(polynomial: &Poly) -> (Vec<Root>, Option<Unsolved>) {
+    let (mut roots, mut fault, mut factors) = (Vec::new(), None, polynomial.factor().factors);
+    while let Some(Factor { base, exponent }) = factors.pop() {
+        if let Some((quadratic, rest)) = (base.degree_in(X) > 2).then(|| split_off_quadratic(&base)).flatten() {
+            factors.extend([quadratic, rest].map(|base| Factor { base, exponent }));
+            continue;
+        }
+        match simple_roots(&base) {
+            Ok(values) => roots.extend(values.into_iter().rev().map(|value| Root { value, multiplicity: exponent })),
+            Err(reason) => fault = Some(reason),
+        }
     }
+    roots.reverse();
     roots.order_by(|root| std::cmp::Reverse((root.value.degree(), root.value.as_constant())));
-    Ok(roots)
+    (roots, fault)
 }
 
 /// The roots of a squarefree polynomial in `var` alone, if all are real and need at most square roots.
