@@ -191,7 +191,11 @@ impl Kinds<'_> {
     pub fn assign(&self, content: &mut Content, counter: Option<&Name>) -> Resolved<Letters> {
         let formula = content.formula();
         let mut variables = formula.free_variables();
-        let is_declared = |name: &Name| self.mention(name, |mention| matches!(mention, Mention::Declared(_))).is_some();
+        let index = crate::logic::Listing::of(content).map(|listing| listing.n);
+        let is_declared = |name: &Name| {
+            index.as_ref() == Some(name)
+                || self.mention(name, |mention| matches!(mention, Mention::Declared(_))).is_some()
+        };
         for Use { name: owner, entry, usage } in self.scope.reached(&self.mentions.definitions) {
             entry.parameters.iter().try_for_each(|name| self.check_parameter(name, owner, usage, content))?;
             variables.extend(entry.parameters.iter().cloned());
