@@ -11,9 +11,25 @@ use crate::solver::tidy::plain;
 use crate::solver::working::{Block, prose};
 use crate::solver::{Prover, Search};
 
+/// Whether all that is rounded grows at a rate with no other letter in it.
+fn may_repeat(prover: &mut Prover, Series { body, index, .. }: &Series) -> Search<bool> {
+    let mut rounded = Vec::new();
+    body.walk(&mut |part| match part {
+        Term::Call(Builtin::Floor | Builtin::Ceil, x) => rounded.push(x[0].clone()),
+        Term::Call(Builtin::Mod, x) => rounded.push(&x[0] / &x[1]),
+        _ => {}
+    });
+    let rates: Vec<_> =
+        rounded.iter().map(|x| prover.expanded(&(x.replace(index, 1) - x.replace(index, 0)))).try_collect()?;
+    Ok(rates.iter().all(|rate| rate.free_variables().is_empty()))
+}
+
 impl Elimination {
     pub(super) fn by_groups(&mut self, prover: &mut Prover, series: &Series, longest: i64) -> Search<Option<Term>> {
         let Series { fold, low, high, .. } = series;
+        if !may_repeat(prover, series)? {
+            return Ok(None);
+        }
         let [j, q] = [["j", "i", "t"], ["q", "u", "v"]].map(|letters| prover.unused(&letters));
         let (sum, count, given) = (Term::from(series.clone()), Term::from(&q), self.given.clone());
         let scope = given.and(count.natural());
