@@ -66,4 +66,6 @@ pub(crate) use poly::{Monomial, Poly, Var};
 pub(crate) use quotient::Quotient;
 pub(crate) use rational::{Rational, gcd, square_root};
 pub(crate) use real_roots::{RealRoot, Univariate, simplest_between};
-pub(crate) use special::{balanced, bernoulli_numbers, factorial, fibonacci_pair, power_mod, power_sum, product};
+pub(crate) use special::{
+    balanced, bernoulli_number, bernoulli_numbers, factorial, fibonacci_pair, power_mod, power_sum, product,
+};

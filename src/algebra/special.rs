@@ -59,6 +59,23 @@ pub(crate) fn bernoulli_numbers(n: u32) -> Vec<Rational> {
     (0..=n as usize).map(number).collect()
 }
 
+/// B(n) alone, with B(1) = -1/2. Euler's transform of 1^(n-1) - 2^(n-1) + ... gives 2^n (2^n - 1) B(n)/n
+/// as the sum of (-1)^(j-1) j^(n-1) (C(n, j) + ... + C(n, n)) over j = 1..n, for n >= 2.
+pub(crate) fn bernoulli_number(n: u32) -> Rational {
+    if n < 2 {
+        return bernoulli_numbers(n).swap_remove(n as usize);
+    }
+    let (mut binomial, mut tail, mut sum) = (BigInt::one(), BigInt::zero(), BigInt::zero());
+    for j in (1..=n).rev() {
+        tail += &binomial;
+        let twos = j.trailing_zeros();
+        sum = ((BigInt::from(j >> twos).pow(n - 1) * &tail) << (u64::from(twos) * u64::from(n - 1))) - sum;
+        binomial = binomial * j / (n - j + 1);
+    }
+    let power = BigInt::one() << n;
+    Rational::new(sum * n, (&power - 1) * power)
+}
+
 /// The polynomial equal to 1^k + ... + x^k, by Bernoulli's formula from B(0), ..., B(k).
 pub(crate) fn power_sum(k: u32, bernoulli: &[Rational], x: Var) -> Poly {
     let mut factor = Rational::from(i64::from(k) + 1).inverse();

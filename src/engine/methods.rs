@@ -10,6 +10,7 @@ use crate::methods::number_theory::{binomials, descent, modulo, primes, squares,
 use crate::methods::reals;
 use crate::methods::recurrences;
 use crate::methods::sequences::{self, Breadth};
+use crate::methods::stirling;
 use crate::methods::sums;
 use crate::methods::sums::binomial;
 use crate::methods::sums::zeilberger;
@@ -67,6 +68,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("unrolling", Decide, SEQUENCES, sequences::unroll),
         explaining(rule("assumptions", Induct, SEQUENCES, sequences::prove)),
         explaining(rule("strategies", Decide, GAMES, games::prove)),
+        rule("Stirling numbers", Induct, NUMBERS, stirling::prove),
         rule("a remainder as a divisibility", Safe, NUMBERS, modulo::as_divisibility),
         rule("a theorem", Decide, NUMBERS, theorems::cite),
         rule("a proper divisor", Decide, NUMBERS, primes::proper_divisor),
@@ -90,6 +92,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a table of signs", Decide, NUMBERS, reals::prove_curved),
         rule("the case of equality", Decide, NUMBERS, several::by_strictness),
         rule("sums of squares", Decide, NUMBERS, several::thoroughly),
+        rule("rounding each term", Decide, NUMBERS, sums::rounding::prove),
         rule("a premise", Safe, &[Subject::Numbers, Subject::Sequences], connectives::implication),
         rule("both parts", Safe, NOT_GAMES, connectives::conjunction),
         rule("a little algebra", Routine, NUMBERS, solver::by_little_algebra),
@@ -195,6 +198,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         Content::Derive { term, range, method: by } => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![
+                method("Stirling numbers", move |context| stirling::derive(context, term, range)).silent(),
                 method("closed forms", move |context| match recurrences::is_about_a_sequence(context, term) {
                     true => recurrences::derive(context, term, range, *by),
                     false => sums::derive(context, term, range, *by),

@@ -107,6 +107,29 @@ pub(super) fn bernoulli_numbers(n: u32, budget: &mut Budget) -> Result<Vec<Ratio
     Ok(algebra::bernoulli_numbers(n))
 }
 
+/// By the recurrence of the triangle, one diagonal after another.
+fn stirling(kind: Builtin, n: &BigInt, k: &BigInt, budget: &mut Budget) -> Result<BigInt, Limit> {
+    if !k.is_positive() || k >= n {
+        return Ok(u8::from(k == n).into());
+    }
+    let [k, depth] = [k.clone(), n - k].map(|x| x.to_u32().map(u64::from).ok_or(Limit::Work));
+    let (k, depth) = (k?, depth?);
+    let weight = |column: u64, diagonal: u64| if kind == Builtin::Stirling1 { column + diagonal - 1 } else { column };
+    let words = depth * (u64::from(weight(k, depth).ilog2()) + 2) / 64;
+    // The first part pays for the memory of a diagonal.
+    budget.spend(k.saturating_mul((8 * words + k.min(100)).saturating_add(depth.saturating_mul(1 + words / 32))))?;
+    let mut entries = vec![BigInt::one(); k as usize];
+    for diagonal in 1..=depth {
+        let mut left = &BigInt::ZERO;
+        for (column, entry) in (1..).zip(&mut entries) {
+            *entry *= weight(column, diagonal);
+            *entry += left;
+            left = entry;
+        }
+    }
+    Ok(entries.swap_remove(k as usize - 1))
+}
+
 /// Miller and Rabin's test. These bases are known to decide it below 3.3 * 10^24
 /// (Sorenson and Webster, 2017); above that, only a failure is conclusive.
 pub(crate) fn is_prime(x: &Number, budget: &mut Budget) -> Result<bool, Failure> {
@@ -202,11 +225,20 @@ pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budg
         Builtin::Lucas => (fibonacci(&(integer(0)? - 1), budget)? + fibonacci(&(integer(0)? + 1), budget)?).into(),
         Builtin::Harmonic => {
             let n = count(0)?;
-            budget.spend(u64::from(n) * (8 + u64::from(n) / 64))?;
-            (1..=n).fold(Rational::ZERO, |sum, k| sum + Rational::from(i64::from(k)).inverse()).into()
+            // The denominator has n/44 words, and the gcds of each level of the tree are quadratic.
+            budget.spend(u64::from(n) * (8 + u64::from(n) / 512))?;
+            let terms = (1..=n).map(|k| Rational::from(i64::from(k)).inverse());
+            algebra::balanced(terms, Rational::ZERO, |a, b| a + b).into()
         }
         Builtin::Bernoulli if natural(0)?.is_odd() && !arguments[0].is_one() => Number::zero(),
-        Builtin::Bernoulli => bernoulli_numbers(count(0)?, budget)?.swap_remove(count(0)? as usize).into(),
+        Builtin::Bernoulli => {
+            let n = count(0)?;
+            // It adds up n powers of this length.
+            let words = u64::from(n) * u64::from(n.max(2).ilog2()) / 64;
+            budget.spend(u64::from(n).saturating_mul(16 + words * words.isqrt() / 4))?;
+            algebra::bernoulli_number(n).into()
+        }
+        Builtin::Stirling1 | Builtin::Stirling2 => stirling(function, &natural(0)?, &integer(1)?, budget)?.into(),
         Builtin::Faulhaber => {
             let (k, x) = (count(0)?, &arguments[1]);
             budget.build(x.bits().saturating_mul(k.into()))?;

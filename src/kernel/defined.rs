@@ -299,6 +299,7 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
         Builtin::Totient | Builtin::Mobius => x[0].integer().and(x[0].at_least(1)),
         Builtin::Bounded => x[0].at_least(&x[1]),
         Builtin::Gcd | Builtin::Lcm => x[0].integer().and(x[1].integer()),
+        Builtin::Stirling1 | Builtin::Stirling2 => x[0].natural().and(x[1].integer()),
         Builtin::Xor => x[0].natural().and(x[1].natural()),
         Builtin::Numerator | Builtin::Denominator => rational(&x[0]),
         Builtin::Valuation => {

@@ -16,7 +16,8 @@ pub(super) type Resolved<T> = Result<T, Diagnostic>;
 pub(super) const SPECIAL_FORMS: [&str; 3] = ["sum", "prod", "if"];
 
 /// Built-ins that a function defined further down still hides, as files that are older than they are expect.
-const YIELDING: [Builtin; 4] = [Builtin::Root, Builtin::Lcm, Builtin::Totient, Builtin::Mobius];
+const YIELDING: [Builtin; 6] =
+    [Builtin::Stirling1, Builtin::Stirling2, Builtin::Root, Builtin::Lcm, Builtin::Totient, Builtin::Mobius];
 
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     // The names that SymPy, Maxima and Wolfram give to the same functions.
@@ -39,6 +40,7 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         "LCM" => "lcm",
         "EulerPhi" => "totient",
         "MoebiusMu" | "moebius" => "mobius",
+        "StirlingS2" | "Stirling2" => "stirling2",
         "Mod" => "mod",
         "BitXor" => "xor",
         "Numerator" => "numerator",

@@ -231,10 +231,12 @@ pub(crate) enum Method {
     Recurrence,
     Integration,
     Bernoulli,
+    Stirling,
 }
 
 impl Method {
-    pub const ALL: [Self; 5] = [Self::Differences, Self::Rising, Self::Recurrence, Self::Integration, Self::Bernoulli];
+    pub const ALL: [Self; 6] =
+        [Self::Differences, Self::Rising, Self::Recurrence, Self::Integration, Self::Bernoulli, Self::Stirling];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -243,6 +245,7 @@ impl Method {
             Self::Recurrence => "recurrence",
             Self::Integration => "integration",
             Self::Bernoulli => "bernoulli",
+            Self::Stirling => "stirling",
         }
     }
 }

@@ -127,6 +127,8 @@ builtins! {
     Lcm "lcm" 2,
     Totient "totient" 1,
     Mobius "mobius" 1,
+    Stirling1 "stirling1" 2,
+    Stirling2 "stirling2" 2,
     // `bounded(x, c)` is x, and is defined where x >= c. No user writes it: it holds the domain of x^(1/3) or of `d | n`.
     Bounded "bounded" 2,
     // `unchecked(x)` is x, and counts as defined. Substitution puts it round a term that goes beneath a quantifier.

@@ -6,4 +6,5 @@ pub(crate) mod number_theory;
 pub(crate) mod reals;
 pub(crate) mod recurrences;
 pub(crate) mod sequences;
+pub(crate) mod stirling;
 pub(crate) mod sums;

@@ -23,12 +23,19 @@ fn inclusive(bound: Expr, relation: Relation, is_upper: bool) -> Option<Expr> {
     }
 }
 
-/// The index and bounds in `i = 1` with a bound above, or in `1 <= i <= n` or `d | n` without.
+/// The index and bounds in `i = 1` with a bound above, or in `i = 1..n`, `1 <= i <= n` or `d | n` without.
 fn index_and_bounds<'a>(below: Expr<'a>, above: Option<Expr<'a>>) -> Option<(Word<'a>, Expr<'a>, Expr<'a>)> {
     if let (Shape::Divides(sides), None) = (&below.shape, &above) {
         return Some((sides[0].as_word()?, number(1, below.span), below));
     }
-    let Shape::Chain(chain) = below.shape else { return None };
+    let chain = match (below.shape, &above) {
+        (Shape::Dots(ends), None) => {
+            let [start, high] = *ends;
+            return index_and_bounds(start, Some(high));
+        }
+        (Shape::Chain(chain), _) => chain,
+        _ => return None,
+    };
     let Chain { mut sides, relations, modulus: None } = *chain else { return None };
     match (&relations[..], above) {
         ([(Relation::Eq, _)], Some(high)) => Some((sides[0].as_word()?, sides.pop()?, high)),
@@ -38,6 +45,19 @@ fn index_and_bounds<'a>(below: Expr<'a>, above: Option<Expr<'a>>) -> Option<(Wor
         }
         _ => None,
     }
+}
+
+/// `Sum_{k=1..n, gcd(k, n) = 1} t` is the call `sum(t, k = 1..n, gcd(k, n) = 1)`.
+fn with_conditions<'a>(fold: Fold, sign: Span, term: Expr<'a>, below: Vec<Expr<'a>>) -> Expr<'a> {
+    let (span, name) = (sign.to(term.span), if fold == Fold::Sum { "sum" } else { "prod" });
+    let operand =
+        |joint, span, shape| Operand { joint, minus_signs: 0, value: Expr { span, shape }, factorials: 0, span };
+    let arguments = Shape::Group([term].into_iter().chain(below).collect());
+    let call = vec![
+        operand(Joint::Times, sign, Shape::Name(name)),
+        operand(Joint::Nothing, Span { start: sign.end.min(span.end), ..span }, arguments),
+    ];
+    Expr { span, shape: Shape::Product(call) }
 }
 
 impl<'a> Reader<'a> {
@@ -102,7 +122,11 @@ impl<'a> Reader<'a> {
             let (index, low) = (self.part_from_end(&lower, 1), self.part_from_end(&lower, 0));
             index.as_word().zip(above).map(|(index, high)| (index, low, high))
         } else {
-            <[_; 1]>::try_from(self.contents(lower)).ok().and_then(|[below]| index_and_bounds(below, above))
+            let below = self.contents(lower);
+            if below.len() > 1 && above.is_none() {
+                return with_conditions(fold, start, term, below);
+            }
+            <[_; 1]>::try_from(below).ok().and_then(|[below]| index_and_bounds(below, above))
         };
         let Some((index, low, high)) = bounds else {
             self.reject(|_| {
@@ -121,7 +145,7 @@ impl<'a> Reader<'a> {
         let between = |start: usize, end: usize| Span { start, end }.text(source);
         if let Some(&Expr { span, ref shape }) = above {
             let (bound, rest) = (span.text(source), &source[span.end..]);
-            let is_numeral = matches!(shape, Shape::Number(_));
+            let is_numeral = matches!(shape, Shape::Number(_)) && !bound.ends_with('}');
             let runs_on = match shape {
                 Shape::Group(_) => false,
                 _ => {

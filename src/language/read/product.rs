@@ -38,6 +38,7 @@ impl<'a> Reader<'a> {
                 _ => summands.push(Summand { subtracted, value: self.product(part) }),
             }
         }
+        let mut summands = with_dots_apart(summands);
         match &summands[..] {
             [first, .., last] => Expr { span: first.value.span.to(last.value.span), shape: Shape::Sum(summands) },
             _ => summands.remove(0).value,
@@ -117,7 +118,7 @@ impl<'a> Reader<'a> {
         });
     }
 
-    fn finish(&mut self, Run { mut operands, .. }: Run<'a>) -> Expr<'a> {
+    fn finish(&mut self, Run { operands, .. }: Run<'a>) -> Expr<'a> {
         for (place, operand) in operands.iter().enumerate() {
             let is_called =
                 operand.factorials == 0 && operands.get(place + 1).and_then(Operand::as_arguments).is_some();
@@ -126,10 +127,7 @@ impl<'a> Reader<'a> {
                 self.reject(|source| ambiguous(source, span, readings));
             }
         }
-        match &operands[..] {
-            [only] if only.minus_signs + only.factorials == 0 => operands.remove(0).value,
-            _ => Expr { span: operands[0].span.to(operands[operands.len() - 1].span), shape: Shape::Product(operands) },
-        }
+        joined(operands)
     }
 
     /// The place and both readings, if the way that this operand is set leaves its reach in doubt.
@@ -143,7 +141,7 @@ impl<'a> Reader<'a> {
         let has_caret = this.joint == Joint::Power && last.span.end < this.span.start;
         let is_bare = !own.ends_with([')', '}', ']', '）']);
         let (whole, readings) = match (&this.value.shape, next, letter) {
-            (Shape::Number(_), ..) if self.is_latex && has_caret && own.len() > 1 && own.is_ascii() => {
+            (Shape::Number(_), ..) if self.is_latex && has_caret && is_bare && own.len() > 1 && own.is_ascii() => {
                 (last.span.to(this.span), [format!("{base}^{{{own}}}"), format!("{base}^{}*{}", &own[..1], &own[1..])])
             }
             (Shape::Number(_), _, Some(Word { text: n, span })) if self.is_latex && has_caret => {
@@ -186,6 +184,49 @@ impl<'a> Reader<'a> {
         };
         Some((whole, readings))
     }
+}
+
+fn joined(mut operands: Vec<Operand>) -> Expr {
+    match &operands[..] {
+        [only] if only.minus_signs + only.factorials == 0 => operands.remove(0).value,
+        _ => Expr { span: operands[0].span.to(operands[operands.len() - 1].span), shape: Shape::Product(operands) },
+    }
+}
+
+/// No product starts or ends with dots, so those of `1 + 2 ... + n` and `1 + 2 + ... n` are a term of the sum.
+fn with_dots_apart(summands: Vec<Summand>) -> Vec<Summand> {
+    let is_dots = |x: &Operand| matches!(x.value.shape, Shape::Ellipsis) && x.minus_signs + x.factorials == 0;
+    // Among signs that vary, the term after the dots must show its own.
+    let (count, all_are_added) = (summands.len(), summands.iter().all(|summand| !summand.subtracted));
+    let mut apart = Vec::with_capacity(count);
+    for (place, Summand { subtracted, value: Expr { span, shape } }) in summands.into_iter().enumerate() {
+        let parts = match shape {
+            Shape::Product(mut operands)
+                if (1..count - 1).contains(&place)
+                    && matches!(&operands[..], [_, .., last] if is_dots(last) && last.joint == Joint::Nothing) =>
+            {
+                let dots = operands.remove(operands.len() - 1).value;
+                [joined(operands), dots]
+            }
+            Shape::Product(mut operands)
+                if place > 0
+                    && all_are_added
+                    && matches!(&operands[..], [first, next, ..] if is_dots(first) && next.joint == Joint::Nothing) =>
+            {
+                let dots = operands.remove(0).value;
+                operands[0].joint = Joint::Times;
+                [dots, joined(operands)]
+            }
+            shape => {
+                apart.push(Summand { subtracted, value: Expr { span, shape } });
+                continue;
+            }
+        };
+        apart.extend(
+            [subtracted, false].into_iter().zip(parts).map(|(subtracted, value)| Summand { subtracted, value }),
+        );
+    }
+    apart
 }
 
 fn is_numeral(expr: &Expr) -> bool {

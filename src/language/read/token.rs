@@ -59,7 +59,7 @@ pub(super) fn numeral(text: &str) -> Rational {
         let value = || rows.iter().find_map(|row| row.chars().zip('0'..='9').find(|&(other, _)| other == c));
         if c.is_ascii_digit() { Some(c) } else { value().map(|(_, plain)| plain) }
     };
-    let places = text.split_once('.').map_or(0, |(_, fraction)| fraction.chars().count());
+    let places = text.split_once('.').map_or(0, |(_, fraction)| fraction.chars().filter_map(digit).count());
     Rational::decimal(&text.chars().filter_map(digit).collect::<String>(), places)
 }
 

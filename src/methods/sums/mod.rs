@@ -25,6 +25,8 @@ mod product;
 mod recurrence;
 mod rising;
 mod splitting;
+pub(crate) mod rounding;
+mod stirling;
 mod telescoping;
 #[cfg(test)]
 mod tests;

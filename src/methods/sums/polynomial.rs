@@ -1,7 +1,7 @@
-//! The antidifference of a polynomial: the choice of method, and what the five have in common.
+//! The antidifference of a polynomial: the choice of method, and what the six have in common.
 
 use super::antidifference::{Antidifference, Detail};
-use super::{bernoulli, differences, faulhaber_form, integration, recurrence, rising};
+use super::{bernoulli, differences, faulhaber_form, integration, recurrence, rising, stirling};
 use crate::algebra::{Poly, Rational, Var};
 use crate::kernel::Limit;
 use crate::logic::Formula;
@@ -13,7 +13,7 @@ use crate::solver::{GaveUp, Prover, Search};
 const MAX_DEGREE: usize = 2500;
 /// The same for a method that the user names, whose working grows as the cube.
 const MAX_WORKED_DEGREE: usize = 1000;
-/// The same for rising factorials, each of which the kernel multiplies out.
+/// The same for rising and falling factorials, each of which the kernel multiplies out.
 const MAX_RISING_DEGREE: usize = 200;
 
 /// A polynomial to be summed from 1 to `n`.
@@ -154,7 +154,8 @@ impl Summand {
 
     pub fn antidifference(&self, prover: &mut Prover, detail: Detail) -> Search<Antidifference> {
         if let Detail::Worked(Some(method)) = detail {
-            let limit = if method == Method::Rising { MAX_RISING_DEGREE } else { MAX_WORKED_DEGREE };
+            let limit =
+                if matches!(method, Method::Rising | Method::Stirling) { MAX_RISING_DEGREE } else { MAX_WORKED_DEGREE };
             if self.degree() > limit {
                 return Err(GaveUp::Limit(Limit::Summand(limit)));
             }
@@ -174,6 +175,7 @@ impl Summand {
         let Working { idea, mut steps, assembled, sum } = match method.unwrap_or_else(|| self.best_method()) {
             Method::Differences => differences::work(prover, self, &name),
             Method::Rising => rising::work(prover, self),
+            Method::Stirling => stirling::work(prover, self),
             Method::Recurrence => recurrence::work(prover, self),
             Method::Integration => integration::work(prover, self),
             Method::Bernoulli if method.is_none() => bernoulli::quote(prover, self),

@@ -9,7 +9,7 @@ use crate::language::parse;
 use crate::logic::{Content, Term};
 use crate::solver::Context;
 
-const METHODS: [&str; 5] = ["differences", "rising", "recurrence", "integration", "bernoulli"];
+const METHODS: [&str; 6] = ["differences", "rising", "recurrence", "integration", "bernoulli", "stirling"];
 
 fn value_at(formula: &Term, n: i64) -> Term {
     result(&format!("compute {}", formula.replace(&"n".into(), n)))

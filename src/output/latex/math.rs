@@ -115,6 +115,11 @@ impl Math {
         Self::symbol(&Self::within_text(&format!(r"\{name}{{{top}}}{{{bottom}}}")), width).at_least(height)
     }
 
+    /// One above the other, with no rule.
+    pub(super) fn column(top: &Self, bottom: &Self) -> Self {
+        Self::stacked("genfrac{}{}{0pt}{}", top, bottom)
+    }
+
     pub fn fraction(top: &Self, bottom: &Self) -> Self {
         Self::stacked("frac", top, bottom)
     }

@@ -269,6 +269,12 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
         Builtin::Mod => infix(r" \bmod "),
         Builtin::Xor => infix(r" \oplus "),
         Builtin::Binomial => Math::stacked("binom", &(&arguments[0]).into(), &(&arguments[1]).into()),
+        Builtin::Stirling1 => {
+            Math::column(&(&arguments[0]).into(), &(&arguments[1]).into()).between(r"\lbrack", r"\rbrack")
+        }
+        Builtin::Stirling2 => {
+            Math::column(&(&arguments[0]).into(), &(&arguments[1]).into()).between(r"\lbrace", r"\rbrace")
+        }
         Builtin::Rising => power("overline"),
         Builtin::Falling => power("underline"),
         Builtin::Fib => indexed("F"),

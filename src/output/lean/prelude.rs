@@ -22,7 +22,8 @@ const PARTS: &[Part] = parts!(
     Lcm Legendre Lifting Limit Logarithm Logic Moves NaturalTest NthRoot Number Order Play Point Polynomial Power
     Powers Primality Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real Recursion Remainder
     RemainderFactorial RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Search Series
-    SeriesRecursion Square Strategy Surd Tabulate Totient Tower TowerFactorial Valuation ValuationOrder WholePower Xor
+    SeriesRecursion Square Stirling Strategy Surd Tabulate Totient Tower TowerFactorial Valuation ValuationOrder
+    WholePower Xor
 );
 
 /// Every file has the reals, the integers among them and the notation of a replay.

@@ -47,6 +47,7 @@ static BINOMIAL_THEOREM: Volume = volume!("binomial-theorem");
 static CONVOLUTIONS: Volume = volume!("convolutions");
 static DIAGONAL_RECURRENCE: Volume = volume!("diagonal-recurrence");
 static NUMBER_THEORY: Volume = volume!("number-theory");
+static STIRLING: Volume = volume!("stirling");
 
 const CHECKED: &str = "a test checks the library";
 
@@ -64,6 +65,18 @@ pub(crate) fn alternating_convolution(is_odd: bool) -> &'static Theorem {
 
 pub(crate) fn diagonal_recurrence() -> &'static Theorem {
     &DIAGONAL_RECURRENCE.theorems()[0]
+}
+
+pub(crate) fn rising_in_powers() -> &'static Theorem {
+    &STIRLING.theorems()[0]
+}
+
+pub(crate) fn power_in_falling() -> &'static Theorem {
+    &STIRLING.theorems()[1]
+}
+
+pub(crate) fn surjections() -> &'static Theorem {
+    &STIRLING.theorems()[2]
 }
 
 /// The theorems that are matched against a goal. A written proof of one of them may use only those before it.

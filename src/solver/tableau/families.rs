@@ -58,6 +58,12 @@ impl Tableau<'_, '_> {
                         _ => {}
                     }
                 }
+                Atom::Call(kind @ (Builtin::Stirling1 | Builtin::Stirling2), arguments)
+                    if (1..=MAX_ROWS).contains(&height(0)) =>
+                {
+                    let [n, k] = [0, 1].map(|place| self.prover.term(&arguments[place]));
+                    self.add_fact(&format!("{}-step", kind.name()), [("n", n), ("k", k)], generation)?;
+                }
                 Atom::Apply(name, arguments) if self.should_unfold(name, arguments, &atoms, generation)? => {
                     self.unfold(self.prover.atom_term(var))?;
                 }

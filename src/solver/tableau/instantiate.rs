@@ -113,6 +113,9 @@ impl Tableau<'_, '_> {
                 (Atom::Call(f @ (Builtin::Totient | Builtin::Mobius), n), _) => {
                     self.multiplicative(*f, &n[0].clone(), next)?;
                 }
+                (Atom::Call(f @ (Builtin::Stirling1 | Builtin::Stirling2), _), [n, k]) => {
+                    self.add_fact(f.name(), [("n", n.clone()), ("k", k.clone())], generation)?;
+                }
                 (Atom::Call(Builtin::Digitsum, _), [b, n]) => {
                     self.add_fact("digitsum", [("b", b.clone()), ("n", n.clone())], next)?;
                 }
