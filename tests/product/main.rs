@@ -24,6 +24,7 @@ mod saved_files;
 mod series;
 mod sheets;
 mod solutions;
+mod stirling;
 mod strategies;
 mod streaming;
 mod tables;
