@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use crate::last_finding;
 
 fn value(term: &str) -> String {
-    last_finding(&format!("compute {term}")).result().unwrap().to_string()
+    last_finding(&format!("compute {term}")).result().unwrap()
 }
 
 /// By the definition of each triangle.
@@ -75,10 +75,10 @@ proptest! {
                 (0..=n).map(|k| entry(1, n, k) * (depth + 2).pow(k as u32)).sum(),
             ),
         };
-        let formula = last_finding(&format!("derive {term}")).result().unwrap().to_string();
+        let formula = last_finding(&format!("derive {term}")).result().unwrap();
         for body in [term, formula] {
             let found = last_finding(&format!("let f(n) = {body}\ncompute f({n})"));
-            prop_assert_eq!(found.result().unwrap().to_string(), expected.to_string(), "{}", body);
+            prop_assert_eq!(found.result().unwrap(), expected.to_string(), "{}", body);
         }
     }
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Value, is_number, stuck};
+use crate::algebra::Poly;
 use crate::kernel::Goal;
 use crate::logic::{Builtin, Fold, Formula, Series, Substitution, Term};
 use crate::solver::library::{self, Theorem};
@@ -53,7 +54,16 @@ pub(super) fn weighted(prover: &mut Prover, given: &Formula, written: &Series) -
     let (n, weight) = (&place[0], without_numbers(&series.body));
     let [first, second] = [0, 1].map(|at| prover.poly(&weight.replace(&series.index, at)));
     let (first, second) = (first?, second?);
-    let ratio = (!first.is_zero()).then(|| second.divide(&first)).flatten().ok_or_else(stuck)?;
+    let divided = |a: &Poly, b: &Poly| (!b.is_zero()).then(|| a.divide(b)).flatten();
+    let ratio = match (divided(&second, &first), n) {
+        (Some(ratio), _) => ratio,
+        // Powers such as (-1)^(n - k) cancel in any one row.
+        (None, Term::Variable(row)) => {
+            let [first, second] = [0, 1].map(|at| prover.poly(&weight.replace(&series.index, at).replace(row, 1)));
+            divided(&second?, &first?).ok_or_else(stuck)?
+        }
+        _ => return Err(stuck()),
+    };
     let (factor, x) = (prover.term(&first), prover.term(&ratio));
     let (theorem, model) = match kind {
         Builtin::Stirling1 => (library::rising_in_powers(), x.pow(&k)),
@@ -71,7 +81,12 @@ pub(super) fn weighted(prover: &mut Prover, given: &Formula, written: &Series) -
     if prover.poly(&whole)? != prover.poly(&row)? {
         let (same, mut weights) = (weight.equals(times(model)), Vec::new());
         let scope = given.and(k.natural());
-        if !prover.holds(&scope, &same) {
+        if weight.contains(|part| matches!(part, Term::Call(Builtin::Rising, _))) {
+            let with = [("n".into(), k.clone()), ("x".into(), x.clone())].into();
+            let (_, reflected, why) = cite(prover, &scope, library::reflection(), &with)?;
+            weights.push(prover.establish(&scope, &same, &[reflected])?);
+            working.extend(why);
+        } else if !prover.holds(&scope, &same) {
             let (lemma, why) = prover.solve(&scope, &same, Phase::Induct)?;
             working.push(Block::Paragraph(prose!["For ", k.at_least(0), " we have ", &same, "."]));
             working.push(Block::Routine(why));
@@ -85,6 +100,13 @@ pub(super) fn weighted(prover: &mut Prover, given: &Formula, written: &Series) -
     if kind == Builtin::Stirling1 && x.is_one() {
         lemmas.push(prover.fact("rising-factorial", [("x", x), ("k", n.clone())])?);
         term = times(Term::call(Builtin::Factorial, [n.clone()]));
+        links.push(link(term.clone()));
+    } else if kind == Builtin::Stirling1 && first == prover.poly(&Term::from(-1).pow(n))? {
+        let opposite = prover.term(&-ratio);
+        lemmas.push(
+            prover.cite(library::reflection(), &[("n".into(), n.clone()), ("x".into(), opposite.clone())].into())?,
+        );
+        term = Term::call(Builtin::Falling, [opposite, n.clone()]);
         links.push(link(term.clone()));
     }
     let lemma = prover.establish(given, &whole.equals(&term), &lemmas)?;

@@ -24,8 +24,8 @@ mod polynomial;
 mod product;
 mod recurrence;
 mod rising;
-mod splitting;
 pub(crate) mod rounding;
+mod splitting;
 mod stirling;
 mod telescoping;
 #[cfg(test)]

@@ -24,8 +24,9 @@ const SPELLINGS: [(&str, &str); 15] = [
 ];
 
 /// GitHub drops a backslash before punctuation, even within a formula, and may take a star for emphasis.
-/// Pandoc knows few other ways to write a space.
-const MARKDOWN_SPELLINGS: [(&str, &str); 3] = [(r"\,", r"\ "), (r"\_", r"}\underline{\ }\text{"), ("*", "∗")];
+/// Pandoc knows few other ways to write a space, and no stack without brackets of its own.
+const MARKDOWN_SPELLINGS: [(&str, &str); 4] =
+    [(r"\genfrac{}{}{0pt}{}{", r"\overset{\textstyle "), (r"\,", r"\ "), (r"\_", r"}\underline{\ }\text{"), ("*", "∗")];
 
 /// Only a display can hold `\\`, so elsewhere cases run along the line.
 const CASES_IN_LINE: [(&str, &str); 7] = [

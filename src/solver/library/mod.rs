@@ -79,6 +79,10 @@ pub(crate) fn surjections() -> &'static Theorem {
     &STIRLING.theorems()[2]
 }
 
+pub(crate) fn reflection() -> &'static Theorem {
+    &STIRLING.theorems()[3]
+}
+
 /// The theorems that are matched against a goal. A written proof of one of them may use only those before it.
 pub(crate) fn on_offer(context: Context) -> impl Iterator<Item = &'static Theorem> {
     let written = context.theory.problem.statements.get(context.statement).filter(|x| x.proof.is_some());
