@@ -8,7 +8,7 @@ use crate::methods::inequalities::{self, several};
 use crate::methods::number_theory::divisibility;
 use crate::methods::number_theory::{binomials, descent, modulo, primes, squares, valuations};
 use crate::methods::reals;
-use crate::methods::recurrences;
+use crate::methods::recurrences::{self, dividing};
 use crate::methods::sequences::{self, Breadth};
 use crate::methods::stirling;
 use crate::methods::sums;
@@ -69,6 +69,7 @@ pub(super) static METHODS: Methods = Methods {
         explaining(rule("assumptions", Induct, SEQUENCES, sequences::prove)),
         explaining(rule("strategies", Decide, GAMES, games::prove)),
         rule("Stirling numbers", Induct, NUMBERS, stirling::prove),
+        rule("divide and conquer", Induct, NUMBERS, dividing::prove),
         rule("a remainder as a divisibility", Safe, NUMBERS, modulo::as_divisibility),
         rule("a theorem", Decide, NUMBERS, theorems::cite),
         rule("a proper divisor", Decide, NUMBERS, primes::proper_divisor),
@@ -136,12 +137,13 @@ pub(super) static METHODS: Methods = Methods {
         })),
         rule("every point", Exhaust, EVALUABLE, evaluate::finite_range),
     ],
-    closed_forms: &[recurrences::closed_form, sums::closed_form, zeilberger::closed_form],
+    closed_forms: &[dividing::closed_form, recurrences::closed_form, sums::closed_form, zeilberger::closed_form],
 };
 
 /// What is tried first where the exercise asks for an induction.
 static INDUCTIONS: &[Rule] = &[
     rule("a glance", Safe, NUMBERS, refute::at_a_glance),
+    rule("divide and conquer", Induct, NUMBERS, dividing::prove),
     rule("induction on an equation", Induct, NUMBERS, induction::equation::prove),
     rule("induction on a multiple", Induct, NUMBERS, divisibility::by_induction),
     rule("estimates", Induct, NUMBERS, inequalities::by_induction),
@@ -194,6 +196,13 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         }
         _ if let Some(listing) = crate::logic::Listing::of(content) => {
             vec![method("fitting", move |context| recurrences::guess::fit(context, &listing, evaluate::finite_range))]
+        }
+        Content::Derive { term, range, method: None } if dividing::applies(context, term) => {
+            let defined = Goal { claim: term.equals(term), range: range.clone() };
+            vec![
+                method("divide and conquer", move |context| dividing::derive(context, term, range)),
+                method("definedness", move |context| undefined_point(context, &defined)).silent(),
+            ]
         }
         Content::Derive { term, range, method: by } => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };

@@ -268,6 +268,7 @@ pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budg
             return Err(needs("a number that is not negative, or an odd order"));
         }
         Builtin::Root => root(count(0)?, &arguments[1], budget)?,
+        Builtin::Log => super::logarithm::exact(arguments, budget)?,
         Builtin::Totient | Builtin::Mobius => {
             let (mut rest, mut totient, mut mobius) = (integer(0)?, BigInt::one(), 1i64);
             while !rest.is_one() {

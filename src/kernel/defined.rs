@@ -297,6 +297,7 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
             x[1].at_least(0).or(Formula::Is(x[0].clone(), Property::Odd)),
         ]),
         Builtin::Totient | Builtin::Mobius => x[0].integer().and(x[0].at_least(1)),
+        Builtin::Log => Formula::all([x[0].above(0), x[0].differs_from(1), x[1].above(0)]),
         Builtin::Bounded => x[0].at_least(&x[1]),
         Builtin::Gcd | Builtin::Lcm => x[0].integer().and(x[1].integer()),
         Builtin::Stirling1 | Builtin::Stirling2 => x[0].natural().and(x[1].integer()),

@@ -56,6 +56,9 @@ impl<'t> Evaluator<'t> {
             Term::Div(a, b) => divide(&self.value(a, point)?, &self.value(b, point)?, &mut self.budget),
             Term::Pow(a, b) => power(&self.value(a, point)?, &self.value(b, point)?, &mut self.budget),
             Term::Call(Builtin::Unchecked, x) => self.value(&x[0], point).map_err(super::quantifiers::in_doubt),
+            Term::Call(function @ (Builtin::Floor | Builtin::Ceil), x) => {
+                builtin(*function, &[self.stand_in(&x[0], point)?], &mut self.budget)
+            }
             Term::Call(function, arguments) => {
                 if *function == Builtin::Mod
                     && let Some(modulus) = self.value(&arguments[1], point)?.to_integer().filter(Signed::is_positive)
@@ -89,6 +92,18 @@ impl<'t> Evaluator<'t> {
                 let branch = if self.truth(&choice.condition, point)? { &choice.then } else { &choice.otherwise };
                 self.value(branch, point)
             }
+        }
+    }
+
+    /// A number with the same floor and the same ceiling as the term.
+    fn stand_in(&mut self, term: &Term, point: &Point) -> Evaluated<Number> {
+        match term {
+            Term::Neg(x) => Ok(-self.stand_in(x, point)?),
+            Term::Call(function @ (Builtin::Log | Builtin::Root), x) => {
+                let values = [self.value(&x[0], point)?, self.value(&x[1], point)?];
+                super::logarithm::stand_in(*function, &values, &mut self.budget)
+            }
+            _ => self.value(term, point),
         }
     }
 

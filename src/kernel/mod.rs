@@ -14,6 +14,7 @@ mod facts;
 mod faults;
 mod game;
 mod goal;
+mod logarithm;
 mod logic;
 mod modular;
 mod normal;

@@ -294,8 +294,8 @@ fn every_fact_is_defined_and_true_at_many_points() {
         for values in itertools::repeat_n(&pool, names.len()).multi_cartesian_product() {
             let point: Point = names.iter().cloned().zip(values.into_iter().cloned()).collect();
             match evaluator.truth(fact.formula(), &point) {
-                // Most roots cannot be held exactly.
-                Err(Failure::Unsupported(_)) if fact.name == "root" => continue,
+                // Most roots and logarithms cannot be held exactly.
+                Err(Failure::Unsupported(_)) if ["root", "log-order"].contains(&fact.name) => continue,
                 truth => assert_eq!(truth, Ok(true), "{} at {point:?}", fact.name),
             }
             applied += usize::from(
@@ -325,6 +325,42 @@ fn definedness_and_residues_agree_with_evaluation() {
                 assert_eq!(residue, Ok(Number::from(num_integer::Integer::mod_floor(&value, &7.into()))), "{call}");
             }
         }
+    }
+}
+
+#[test]
+fn logarithms_and_roots_are_rounded_exactly() {
+    let fault = |formula: &str| fault_in("", &[], json!([{ "axiom": { "evaluate": formula } }]));
+    for (term, value) in [
+        ("log(8, 4)", "2/3"),
+        ("log(1/2, 8)", "-3"),
+        ("log(9/4, 8/27)", "-3/2"),
+        ("log(2, sqrt(2))", "1/2"),
+        ("log(7, 1)", "0"),
+        ("floor(log(2, 2^100 - 1))", "99"),
+        ("floor(log(2, 2^100))", "100"),
+        ("ceil(log(2, 2^100))", "100"),
+        ("ceil(log(2, 2^100 + 1))", "101"),
+        ("floor(log(10, 1/999))", "-3"),
+        ("floor(-log(10, 1001))", "-4"),
+        ("ceil(log(1/3, 10))", "-2"),
+        ("floor(log(phi(), 11))", "4"),
+        ("floor(root(3, 10^30 - 1))", "10^10 - 1"),
+        ("ceil(root(3, 10^30))", "10^10"),
+        ("ceil(root(3, 8 + 1/1000))", "3"),
+        ("floor(root(3, -9))", "-3"),
+        ("ceil(root(5, -1/2))", "0"),
+    ] {
+        assert_eq!(fault(&format!("{term} = {value}")), None, "{term}");
+        assert!([-1, 1].iter().all(|miss| fault(&format!("{term} = {value} + ({miss})")).is_some()), "{term}");
+    }
+    for undefined in ["log(1, 1)", "log(0, 2)", "log(-2, 4)", "log(2, 0)", "floor(log(2, -1))", "ceil(root(4, -3))"] {
+        let fault = fault(&format!("{undefined} = {undefined}"));
+        assert!(matches!(fault, Some(Reason::Evaluation(Failure::Undefined(_)))), "{undefined}");
+    }
+    for inexact in ["log(2, 3)", "log(4, 2^100 + 1)", "floor(2*log(2, 3))"] {
+        let fault = fault(&format!("{inexact} = 3/2"));
+        assert!(matches!(fault, Some(Reason::Evaluation(Failure::Unsupported(_)))), "{inexact}");
     }
 }
 

@@ -21,7 +21,7 @@ pub(super) enum Place {
 /// What gnomon does not know, with the words and signs for it.
 const UNSUPPORTED: [(&str, &str); 6] = [
     ("trigonometric functions are", "sin cos tan cot sec csc sinh cosh tanh asin acos atan arcsin arccos arctan"),
-    ("exponential functions and logarithms are", "exp ln log lg log2 log10"),
+    ("exponential functions and natural logarithms are", "exp ln"),
     ("infinite sums and limits are", "inf infty infinity oo ∞ lim limit converges diverges"),
     ("integrals are", "int integral integrate ∫"),
     ("derivatives are", "diff derivative"),
@@ -90,7 +90,8 @@ fn may_be_fraction(term: &Term) -> bool {
         Term::Pow(_, exponent) => matches!(**exponent, Term::Neg(_)),
         _ => matches!(
             part,
-            Term::Div(..) | Term::Call(Builtin::Sqrt | Builtin::Root | Builtin::Phi | Builtin::Harmonic, _)
+            Term::Div(..)
+                | Term::Call(Builtin::Sqrt | Builtin::Root | Builtin::Log | Builtin::Phi | Builtin::Harmonic, _)
         ),
     })
 }

@@ -12,7 +12,7 @@ pub(crate) fn by_numerator(congruence: &Formula, clauses: Clauses) -> Option<For
     let (mut pending, mut seen, mut divides) = (vec![&difference], Names::new(), false);
     while let Some(term) = pending.pop() {
         match term {
-            Term::Call(Builtin::Sqrt | Builtin::Root | Builtin::Phi, _) => return None,
+            Term::Call(Builtin::Sqrt | Builtin::Root | Builtin::Log | Builtin::Phi, _) => return None,
             Term::Apply(call) if seen.insert(call.name.clone()) => {
                 pending.extend(clauses(&call.name).into_iter().flatten().map(|clause| &clause.body));
             }

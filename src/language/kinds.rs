@@ -51,6 +51,7 @@ impl<'s> Roles<'s> {
             Term::Pow(..) | Term::Call(Binomial | Rising | Falling, _) => vec![is_whole, true],
             Term::Call(Faulhaber | Builtin::Root, _) => vec![true, is_whole],
             Term::Call(Floor | Ceil | Numerator | Denominator, _) => vec![false],
+            Term::Call(Builtin::Log, _) => vec![false; 2],
             Term::Call(Sqrt | Abs | Min | Max | Builtin::Bounded, _) => Vec::new(),
             Term::Call(..) => vec![true; 2],
             Term::Apply(call) => self.places(&call.name),

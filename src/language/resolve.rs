@@ -16,8 +16,15 @@ pub(super) type Resolved<T> = Result<T, Diagnostic>;
 pub(super) const SPECIAL_FORMS: [&str; 3] = ["sum", "prod", "if"];
 
 /// Built-ins that a function defined further down still hides, as files that are older than they are expect.
-const YIELDING: [Builtin; 6] =
-    [Builtin::Stirling1, Builtin::Stirling2, Builtin::Root, Builtin::Lcm, Builtin::Totient, Builtin::Mobius];
+const YIELDING: [Builtin; 7] = [
+    Builtin::Stirling1,
+    Builtin::Stirling2,
+    Builtin::Root,
+    Builtin::Log,
+    Builtin::Lcm,
+    Builtin::Totient,
+    Builtin::Mobius,
+];
 
 pub(super) fn builtin(name: &str) -> Option<Builtin> {
     // The names that SymPy, Maxima and Wolfram give to the same functions.
@@ -32,6 +39,7 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         "FactorialPower" | "FallingFactorial" => "falling",
         "Floor" => "floor",
         "Ceiling" | "ceiling" => "ceil",
+        "Log" => "log",
         "Abs" => "abs",
         "Sqrt" => "sqrt",
         "Min" => "min",
@@ -272,6 +280,14 @@ impl<'a> Resolver<'a> {
             {
                 let terms = this.chained(arguments.len() - 2, span, |this| this.terms(arguments))?;
                 Ok(terms[1..].iter().fold(terms[0].clone(), |left, right| Term::call(function, [left, right.clone()])))
+            }
+            (_, Some(Builtin::Log), _) if arguments.len() == 1 => Err(Diagnostic::new("this logarithm needs a base")
+                .label(span, "natural logarithms are not supported")
+                .help("put the base first, as in `log(2, n)`")),
+            (.., "lg" | "log2" | "Log2" | "log10" | "Log10") => {
+                expect(1)?;
+                let base = if word.text.ends_with("10") { 10 } else { 2 };
+                Ok(Term::call(Builtin::Log, [base.into(), this.term(&arguments[0])?]))
             }
             (_, Some(function), _) => {
                 expect(function.arity())?;

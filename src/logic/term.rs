@@ -124,6 +124,7 @@ builtins! {
     Digitsum "digitsum" 2,
     Primefactor "primefactor" 1,
     Root "root" 2,
+    Log "log" 2,
     Lcm "lcm" 2,
     Totient "totient" 1,
     Mobius "mobius" 1,

@@ -86,6 +86,11 @@ impl<'a> Reader<'a> {
                 let function = if order.is_some() { Builtin::Root } else { Builtin::Sqrt };
                 Shape::Notation(function, order.into_iter().chain([self.part_from_end(&pair, 0)]).collect())
             }
+            Rule::logarithm => {
+                let base =
+                    if child(&pair, Rule::LG).is_some() { number(2, span) } else { self.part_from_end(&pair, 1) };
+                Shape::Notation(Builtin::Log, vec![base, self.part_from_end(&pair, 0)])
+            }
             Rule::floor => Shape::Notation(Builtin::Floor, vec![self.part_from_end(&pair, 1)]),
             Rule::ceiling => Shape::Notation(Builtin::Ceil, vec![self.part_from_end(&pair, 1)]),
             Rule::absolute | Rule::bars | Rule::inner_bars => {

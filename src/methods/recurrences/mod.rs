@@ -4,6 +4,7 @@
 mod annihilator;
 mod constant;
 mod definition;
+pub(crate) mod dividing;
 mod explain;
 mod first_order;
 mod fractional;

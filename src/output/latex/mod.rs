@@ -297,6 +297,7 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
             }
             _ => applied(operator(function.name()), arguments),
         },
+        Builtin::Log => applied(Math::symbol(r"\log", 3).lowered(&script(&arguments[0])), &arguments[1..]),
         // The other form of the letter is the golden ratio.
         Builtin::Totient => applied(Math::symbol(r"\phi", 1), arguments),
         Builtin::Mobius => applied(Math::symbol(r"\mu", 1), arguments),

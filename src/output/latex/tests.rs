@@ -65,7 +65,7 @@ fn readable(term: &Term) -> Term {
     use Builtin::{Bernoulli, Digitsum, Falling, Faulhaber, Gcd, Mobius, Rising, Totient, Valuation, Xor};
     match term.map_children(&mut readable) {
         Term::Call(Rising | Falling | Faulhaber | Valuation | Digitsum | Xor, arguments) => Term::Call(Gcd, arguments),
-        Term::Call(Builtin::Stirling1 | Builtin::Stirling2, arguments) => Term::Call(Gcd, arguments),
+        Term::Call(Builtin::Stirling1 | Builtin::Stirling2 | Builtin::Log, arguments) => Term::Call(Gcd, arguments),
         Term::Call(Bernoulli | Totient | Mobius, index) => Term::Call(Builtin::Fib, index),
         Term::Variable(name) if &*name == "e1" => Term::variable("y"),
         Term::Series(series) if &*series.index == "e1" => Series { index: "y".into(), ..(*series).clone() }.into(),

@@ -44,6 +44,14 @@ fn stepwise(term: &Term) -> Term {
     if matches!(term, Term::Apply(_)) { Term::conditional(Formula::Truth(true), inner, 0.into()) } else { inner }
 }
 
+/// Whether the kernel takes the floor of this term without working out the term.
+fn is_rounded_unseen(term: &Term) -> bool {
+    match term {
+        Term::Neg(x) => is_rounded_unseen(x),
+        _ => matches!(term, Term::Call(Builtin::Log | Builtin::Root, _)),
+    }
+}
+
 impl Replay<'_> {
     /// A proof of a true formula that has no variable.
     pub fn evaluated(&mut self, formula: &Formula) -> Exported<Expr> {
@@ -137,6 +145,9 @@ impl Replay<'_> {
             Term::Neg(x) => Ok(apply!("Calculation.neg", self.calculation(x)?)),
             Term::Div(a, b) => call(apply!("quotient").of_list(2), "div", &[(**a).clone(), (**b).clone()]),
             Term::Pow(a, b) => call(power(), "power", &[(**a).clone(), (**b).clone()]),
+            Term::Call(Builtin::Floor, x) if is_rounded_unseen(&x[0]) => {
+                Ok(apply!("Rounding.down", self.rounding(&x[0])?))
+            }
             Term::Call(function, arguments) => call(builtin(*function), builtin_name(*function), arguments),
             Term::Apply(call) => self.call(call),
             Term::Series(series) => {
@@ -148,6 +159,17 @@ impl Replay<'_> {
                 let branches = self.calculations([&choice.then, &choice.otherwise])?;
                 Ok(apply!("Calculation.choice", self.test(&choice.condition)?).applied_to(branches))
             }
+        }
+    }
+
+    /// The floors of a logarithm or a root and of its opposite.
+    fn rounding(&mut self, term: &Term) -> Exported<Expr> {
+        match term {
+            Term::Neg(x) => Ok(apply!("Rounding.neg", self.rounding(x)?)),
+            Term::Call(function, x) => {
+                Ok(apply!(&format!("round_{}", builtin_name(*function))).applied_to(self.calculations(x.iter())?))
+            }
+            _ => Err(Obstacle::Unmatched),
         }
     }
 

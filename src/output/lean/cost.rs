@@ -63,7 +63,14 @@ impl<'a> Forecast<'a> {
             Builtin::Digitsum => x[1].bits() as f64 / 4.0,
             Builtin::Primefactor | Builtin::Valuation => trial_division(&x[0]),
             Builtin::Totient | Builtin::Mobius => 8.0 * x[0].bits() as f64 + factoring(&x[0]),
-            Builtin::Root => 2.0 + x[1].bits() as f64,
+            // Lean rounds these only where they are exact.
+            Builtin::Root | Builtin::Log
+                if (x[0] < Number::one() || x[1].sign().is_lt())
+                    && builtin(function, x, &mut Budget::new(Budget::KERNEL)).is_err() =>
+            {
+                return Err(Obstacle::Unmatched);
+            }
+            Builtin::Root | Builtin::Log => 2.0 + x[1].bits() as f64,
             _ => 2.0,
         })
     }

@@ -21,9 +21,9 @@ const PARTS: &[Part] = parts!(
     Deduction Digitsum Divisibility Exp Exponent Factorial Fermat Fibonacci Fraction Game Gcd Harmonic Index Integer
     Lcm Legendre Lifting Limit Logarithm Logic Moves NaturalTest NthRoot Number Order Play Point Polynomial Power
     Powers Primality Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real Recursion Remainder
-    RemainderFactorial RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Search Series
-    SeriesRecursion Square Stirling Strategy Surd Tabulate Totient Tower TowerFactorial Valuation ValuationOrder
-    WholePower Xor
+    RemainderFactorial RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Rounding RoundingLogarithm
+    RoundingRoot Search Series SeriesRecursion Square Stirling Strategy Surd Tabulate Totient Tower TowerFactorial
+    Valuation ValuationOrder WholePower Xor
 );
 
 /// Every file has the reals, the integers among them and the notation of a replay.

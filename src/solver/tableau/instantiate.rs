@@ -87,7 +87,9 @@ impl Tableau<'_, '_> {
                 (Atom::Inverse(_), [x]) => self.add_fact("inverse", [("x", x.clone())], next)?,
                 (Atom::Call(f @ (Builtin::Floor | Builtin::Abs | Builtin::Sqrt), _), [x]) => {
                     self.add_fact(f.name(), [("x", x.clone())], next)?;
+                    self.round_logarithm(var, next)?;
                 }
+                (Atom::Call(Builtin::Log, _), _) => self.logarithm(var, next)?,
                 (Atom::Call(Builtin::Root, _), [n, x]) => {
                     self.add_fact("root", [("n", n.clone()), ("x", x.clone())], next)?;
                 }

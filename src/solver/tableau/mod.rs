@@ -6,6 +6,7 @@ mod eliminate;
 mod families;
 pub(super) mod instantiate;
 mod lattice;
+mod logarithms;
 mod powers;
 mod products;
 mod roots;
