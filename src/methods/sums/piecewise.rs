@@ -105,7 +105,7 @@ pub(super) fn cuts(prover: &mut Prover, inside: &Formula, series: &Series) -> Se
         let gap = prover.poly(&(&left - &right))?;
         let others = gap.variables().into_iter().filter(|&var| var != k).collect_vec();
         if others.iter().any(|&var| prover.atom_term(var).mentions(&series.index))
-            || is_decided(prover, inside, &left.compare(relation, right))
+            || (relation != Relation::Eq && is_decided(prover, inside, &left.compare(relation, right)))
         {
             continue;
         }
