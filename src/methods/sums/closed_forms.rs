@@ -16,6 +16,8 @@ use crate::solver::{GaveUp, Lemma, Prover, Search};
 
 /// A longer antidifference is given a name.
 const LONGEST_UNNAMED: usize = 30;
+/// A longer one is not taken in at a glance, so its difference is displayed and checked.
+const LONGEST_WRITTEN_OUT: usize = 18;
 
 /// A series as it was written, and with its inner series in closed form.
 pub(super) struct Prepared {
@@ -68,8 +70,10 @@ impl Elimination {
             Fold::Product => self.multiply(prover, &scope, prepared)?,
             Fold::Sum => {
                 let found = Telescoping::find(prover, &scope, reduced)?;
-                if let Some(exception) = exception(prover, &self.given, &found.function, &reduced.index)? {
-                    return self.by_cases(prover, written, exception);
+                match exception(prover, &self.given, &found.function, &reduced.index) {
+                    Ok(Some(exception)) => return self.by_cases(prover, written, exception),
+                    Ok(None) => {}
+                    Err(reason) => return self.with_named_ratio(prover, written, reduced)?.ok_or(reason),
                 }
                 self.telescope(prover, &scope, prepared, &found)?
             }
@@ -219,6 +223,27 @@ impl Elimination {
                 Detail::Brief => Vec::new(),
             };
             let is_derived = working.iter().any(|block| !matches!(block, Block::Routine(_)));
+            let is_the_idea = matches!(self.detail, Detail::Worked(_)) && !is_derived;
+            if is_the_idea && function.to_string().len() > LONGEST_WRITTEN_OUT {
+                let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), index, function.clone());
+                let equation = plain(&reduced.body).equals(telescoping::difference(later, function.clone()));
+                let [last, first] = [&past, &reduced.low].map(|end| call.replace(index, end));
+                working.extend([
+                    Block::Paragraph(prose!["Each term is a difference:"]),
+                    prover.display(&inside, &equation, &step),
+                ]);
+                working.extend(telescoping::check(prover, &inside, reduced, function)?);
+                working.push(Block::Paragraph(prose![
+                    "So the term is ",
+                    next(prover, &call, index) - &call,
+                    ", where ",
+                    call.equals(function),
+                    ". The sum telescopes, and only the end terms are left."
+                ]));
+                links.insert(0, link(last - first));
+                working.push(prover.calculation(scope, written.clone(), links, &[at_ends, lemma.clone()]));
+                return Ok(working);
+            }
             working.push(Block::Paragraph(
                 if (is_derived && !found.is_in_one_stage()) || function.to_string().len() > LONGEST_UNNAMED {
                     let call = prover.define_function(&prover.unused(&["T", "U", "V", "W"]), index, function.clone());
@@ -308,7 +333,10 @@ impl Elimination {
 
 /// ": it is (2! - 1!) + (3! - 2!) + ...", where that is short enough to take in.
 fn written_out(prover: &mut Prover, series: &Series, function: &Term) -> Prose {
-    if series.low.as_rational().is_none() || series.high.as_rational().is_some() || function.to_string().len() > 18 {
+    if series.low.as_rational().is_none()
+        || series.high.as_rational().is_some()
+        || function.to_string().len() > LONGEST_WRITTEN_OUT
+    {
         return prose![];
     }
     let [first, second, last] = [series.low.clone(), &series.low + 1, series.high.clone()].map(|index| {

@@ -22,6 +22,7 @@ mod periodic;
 mod piecewise;
 mod polynomial;
 mod product;
+mod ratio;
 mod recurrence;
 mod rising;
 pub(crate) mod rounding;

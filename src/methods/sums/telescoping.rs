@@ -14,7 +14,7 @@ use crate::solver::Lemma;
 use crate::solver::series::within;
 use crate::solver::shifts::{Reader, pointwise};
 use crate::solver::working::{Block, Derivation, Prose, Section, bracketed, link, prose};
-use crate::solver::{GaveUp, Prover, Search};
+use crate::solver::{GaveUp, Prover, Search, unless_stuck};
 
 /// Summation by parts leaves new parts, and this many are summed in all.
 const MAX_PARTS: usize = 16;
@@ -174,6 +174,32 @@ pub(super) fn difference(later: Term, earlier: Term) -> Term {
         None if earlier.is_zero() => bracketed([later, Term::Neg(earlier.into())]),
         None => bracketed([later, -earlier]),
     }
+}
+
+/// How to check that the term is the difference of `function`: without their common factor, all three are fractions.
+pub(super) fn check(prover: &mut Prover, inside: &Formula, series: &Series, function: &Term) -> Search<Derivation> {
+    let (mut reader, later) = (Reader::default(), next(prover, function, &series.index));
+    let body = reader.read(prover, &series.body)?;
+    let parts = Part::split(&body, |var| !matches!(prover.atom(var), Atom::Variable(_)));
+    let [part] = &parts[..] else { return Ok(Vec::new()) };
+    if part.kernel.is_empty() {
+        return Ok(vec![Block::Paragraph(prose!["To check this, put the right side over one denominator."])]);
+    }
+    let (common, mut fractions) = (part.product(|_| true), Vec::new());
+    for term in [&series.body, &later, function] {
+        let fraction = reader.read(prover, term)?.over(&common);
+        let is_rational = |x: &Quotient| x.variables().into_iter().all(|v| matches!(prover.atom(v), Atom::Variable(_)));
+        let Some(fraction) = fraction.filter(is_rational) else { return Ok(Vec::new()) };
+        fractions.push(prover.factored_quotient(&fraction));
+    }
+    let equation = fractions[0].equals(difference(fractions[1].clone(), fractions[2].clone()));
+    let opening = prose!["To check this, take out the common factor ", prover.factored_quotient(&common), "."];
+    Ok(match unless_stuck(prover.line(inside, &equation, &[]))? {
+        Some(line) => {
+            vec![Block::Paragraph(prose![opening, " What is left holds on multiplying out:"]), Block::Line(line)]
+        }
+        None => vec![Block::Paragraph(prose![opening, " Then clear the denominators, and multiply out."])],
+    })
 }
 
 pub(super) fn gosper_remark(index: &Name) -> Prose {

@@ -66,6 +66,7 @@ impl Case<'_, '_> {
                 }));
             }
         }
+        let has_fibonacci = atoms.iter().any(|&var| matches!(self.prover.atom(var), Atom::Call(Builtin::Fib, _)));
         for &var in &atoms {
             let family = self.family(var, &atoms);
             let is_above = |height: fn(&[i64]) -> i64| family.iter().any(|member| height(&member.gaps) < 0);
@@ -73,7 +74,13 @@ impl Case<'_, '_> {
                 (Atom::Call(Builtin::Falling, _), [x, k]) => {
                     (k.clone(), Some(self.prover.fact("falling", [("x", x.clone()), ("k", k.clone())])?))
                 }
+                (Atom::Call(Builtin::Lucas, _), [n]) if family.len() > 1 || has_fibonacci => {
+                    (0.into(), Some(self.prover.fact("lucas", [("n", n.clone())])?))
+                }
                 _ if family.len() < 2 => continue,
+                (Atom::Call(Builtin::Fib, _), _) if is_above(|gaps| gaps[0] + 1) => {
+                    (0.into(), self.prover.step_down(&self.prover.atom_term(var))?)
+                }
                 (Atom::Call(Builtin::Binomial, _), [x, k]) => return self.binomials(x, k, &family).map(Some),
                 (Atom::Call(Builtin::Factorial | Builtin::Harmonic | Builtin::Rising, _), [.., last])
                     if is_above(|gaps| gaps.iter().sum()) =>

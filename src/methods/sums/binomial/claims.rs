@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::closing::close;
 use super::{choose, is_binomial, with};
 use crate::kernel::{Answer, Goal};
-use crate::logic::{Formula, Relation, Term};
+use crate::logic::{Builtin, Formula, Relation, Term};
 use crate::solver::library::binomial_theorem;
 use crate::solver::shifts::pointwise;
 use crate::solver::working::{Block, Derivation, prose};
@@ -15,7 +15,8 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let (mut prover, given, mut sums) = (Prover::new(context), goal.range.formula(), Vec::new());
     let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
     claim.walk(&mut |part| sums.extend(if let Term::Series(series) = part { Some(series.clone()) } else { None }));
-    if sums.is_empty() || !claim.contains(is_binomial) || !matches!(claim, Formula::Compare(_, Relation::Eq, _)) {
+    let has_binomial = claim.contains(|part| is_binomial(part) || matches!(part, Term::Call(Builtin::Factorial, _)));
+    if sums.is_empty() || !has_binomial || !matches!(claim, Formula::Compare(_, Relation::Eq, _)) {
         return Err(GaveUp::stuck("the claim is not an equation about sums of binomials"));
     }
     let (mut rest, mut lemmas, mut derivation) = (claim.clone(), Vec::new(), Vec::new());

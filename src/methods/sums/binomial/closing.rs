@@ -45,6 +45,15 @@ struct Exception {
 
 /// Closes a sum with a binomial in its term, if there is an elementary route.
 pub(crate) fn close(prover: &mut Prover, given: &Formula, series: &Series) -> Search<Closed> {
+    if series.fold == Fold::Sum
+        && short_length(prover, series)?.is_none()
+        && let Some(spelt) = super::from_factorials(prover, given, series)?
+    {
+        let Closed { value, lemma, working } = close(prover, given, &spelt.series)?;
+        let claim = given.implies(Term::from(series.clone()).equals(&value));
+        let lemma = prover.with(Effort::OPAQUE, |prover| prover.prove(&claim, &[spelt.lemma, lemma]))?;
+        return Ok(Closed { value, lemma, working: [spelt.working, working].concat() });
+    }
     let varies = |part: &Term| is_binomial(part) && part.mentions(&series.index);
     if series.fold != Fold::Sum || !series.body.contains(varies) || short_length(prover, series)?.is_some() {
         return Err(GaveUp::stuck("this is not a long sum of binomials"));

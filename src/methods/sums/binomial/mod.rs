@@ -6,6 +6,7 @@ mod claims;
 mod closing;
 mod convolution;
 mod diagonal;
+mod factorials;
 mod identity;
 mod pascal;
 mod row;
@@ -15,6 +16,7 @@ mod tests;
 
 pub(crate) use claims::prove as prove_sum;
 pub(crate) use closing::close;
+pub(crate) use factorials::respell as from_factorials;
 pub(crate) use identity::prove as prove_identity;
 
 use crate::logic::{Builtin, Name, Substitution, Term};

@@ -9,6 +9,8 @@ use crate::solver::shifts::MAX_GAP;
 
 /// The largest degree of the unknown polynomial.
 const MAX_DEGREE: i64 = 40;
+/// The same where its coefficients can be found one by one.
+const MAX_TRIANGULAR_DEGREE: i64 = 300;
 /// How far to look for a common factor when the roots depend on parameters.
 const BLIND_SHIFTS: i64 = 8;
 
@@ -103,25 +105,75 @@ fn degree_bound(a: &Poly, b: &Poly, right: i64, k: Var) -> i64 {
 /// Sums `term` * h, less some multiples of the `others` * h, where h(k + 1)/h(k) is `ratio`.
 /// The multiples are free of `k`, and are 0 where they can be.
 pub(crate) fn telescope(ratio: &Quotient, term: &Quotient, others: &[Quotient], k: Var) -> Result<Telescoped, Failure> {
+    telescope_over(ratio, term, others, k, &[[Poly::one().into(), Poly::one().into()]])
+}
+
+/// The same where the terms have a factor such as fib(k). The certificate is a combination of the `basis`, in which
+/// each member stands beside its value at k + 1. The first is 1 if there is no other.
+pub(crate) fn telescope_over(
+    ratio: &Quotient,
+    term: &Quotient,
+    others: &[Quotient],
+    k: Var,
+    basis: &[[Quotient; 2]],
+) -> Result<Telescoped, Failure> {
     let all = || std::iter::once(term).chain(others);
-    let common = all().fold(Poly::one(), |lcm, f| {
-        let missing = f.denominator.divide(&lcm.gcd(&f.denominator)).unwrap_or_default();
-        lcm * missing
-    });
+    let common = common_denominator(all());
     let ratio = Quotient::new(&ratio.numerator * &common, &ratio.denominator * shift(&common, k, 1));
     let NormalForm { a, b, c, is_certain } = ratio.and_then(|r| NormalForm::of(&r, k)).ok_or(Failure::TooLarge)?;
     let b = shift(&b, k, -1);
     let sides = all().map(|f| &f.numerator * common.divide(&f.denominator).unwrap_or_default() * &c).collect_vec();
 
-    let degree = degree_bound(&a, &b, sides.iter().map(|side| side.degree_in(k)).max().unwrap_or(0).into(), k);
+    let right = sides.iter().map(|side| side.degree_in(k)).max().unwrap_or(0).into();
+    let degree = degree_bound(&a, &b, right, k);
+    let failure = if is_certain { Failure::Impossible } else { Failure::TooLarge };
+    let scale = Quotient::new(b.clone(), c * common).ok_or(Failure::TooLarge)?;
+    let is_triangular = others.is_empty() && basis.len() == 1 && degree + i64::from((&a - &b).degree_in(k)) == right;
+    if is_triangular && (MAX_DEGREE / 2..=MAX_TRIANGULAR_DEGREE).contains(&degree) && a != b {
+        let certificate = from_the_top(&a, &b, &sides[0], degree as u32, k).ok_or(Failure::TooLarge)? * scale;
+        return Ok(Telescoped { certificate, multiples: Vec::new() });
+    }
+    let degree = degree + i64::from(basis.len() > 1);
     if degree > MAX_DEGREE {
         return Err(Failure::TooLarge);
     }
-    let powers = (0..=degree).map(|j| Poly::from(k).pow(j as u32)).collect_vec();
-    let columns = powers.iter().map(|x| &a * shift(x, k, 1) - &b * x).chain(sides[1..].iter().cloned()).collect_vec();
-    let failure = if is_certain { Failure::Impossible } else { Failure::TooLarge };
-    let mut unknowns = compare_coefficients(&columns, &sides[0], &[k]).ok_or(failure)?;
-    let multiples = unknowns.split_off(powers.len());
-    let scale = Quotient::new(b, c * common).ok_or(Failure::TooLarge)?;
-    Ok(Telescoped { certificate: combine(&unknowns, &powers) * scale, multiples })
+    let below = common_denominator(basis.iter().flatten());
+    let cleared = |x: &Quotient| &x.numerator * below.divide(&x.denominator).unwrap_or_default();
+    let (mut members, mut columns) = (Vec::new(), Vec::new());
+    for (j, [now, next]) in (0..=degree).cartesian_product(basis) {
+        let power = Poly::from(k).pow(j as u32);
+        let member = &power * cleared(now);
+        columns.push(&a * shift(&power, k, 1) * cleared(next) - &b * &member);
+        members.push(member);
+    }
+    columns.extend(sides[1..].iter().map(|side| side * &below));
+    let variables = basis.iter().flatten().flat_map(|x| x.numerator.variables()).chain([k]);
+    let variables = variables.unique().collect_vec();
+    let mut unknowns = compare_coefficients(&columns, &(&sides[0] * &below), &variables).ok_or(failure)?;
+    let multiples = unknowns.split_off(members.len());
+    let certificate = (combine(&unknowns, &members) * scale).over(&below.into()).ok_or(Failure::TooLarge)?;
+    Ok(Telescoped { certificate, multiples })
+}
+
+pub(crate) fn common_denominator<'a>(fractions: impl Iterator<Item = &'a Quotient>) -> Poly {
+    fractions.fold(Poly::one(), |lcm, f| {
+        let missing = f.denominator.divide(&lcm.gcd(&f.denominator)).unwrap_or_default();
+        lcm * missing
+    })
+}
+
+/// Solves a(k)x(k + 1) - b(k)x(k) = `right` from the highest power down, where the leading terms do not cancel.
+fn from_the_top(a: &Poly, b: &Poly, right: &Poly, degree: u32, k: Var) -> Option<Quotient> {
+    let (leading, excess) = ((a - b).coefficients_in(k).pop()?, (a - b).degree_in(k));
+    let denominator = leading.pow(degree + 1);
+    let (mut rest, mut x) = (right * &denominator, Poly::zero());
+    let (mut next, step) = (shift(&Poly::from(k).pow(degree), k, 1), Poly::from(k) + Poly::one());
+    for j in (0..=degree).rev() {
+        let top = rest.coefficients_in(k).get((j + excess) as usize).cloned().unwrap_or_default();
+        let (c, power) = (top.divide(&leading)?, Poly::from(k).pow(j));
+        rest = rest - &c * (a * &next - b * &power);
+        x = x + c * power;
+        next = next.divide(&step).unwrap_or_default();
+    }
+    Quotient::new(x, denominator).filter(|_| rest.is_zero())
 }

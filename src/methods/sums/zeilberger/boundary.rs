@@ -5,7 +5,7 @@ use crate::algebra::{Poly, Var};
 use crate::kernel::{Atom, Axiom};
 use crate::logic::{Builtin, Fold, Formula, Series, Term};
 use crate::solver::shifts::pointwise;
-use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
+use crate::solver::{Effort, GaveUp, Lemma, Prover, Search, unless_stuck};
 
 /// The longest sum that is written out, and the furthest that a binomial may lie from the edge.
 const MAX_TERMS: i64 = 24;
@@ -94,7 +94,10 @@ pub(super) fn vanishes(prover: &mut Prover, given: &Formula, zero: &Poly) -> Sea
             return Err(GaveUp::Stuck("an initial value is itself a sum".to_owned()));
         }
         let lemma = prover.with(Effort::TRANSPARENT, |prover| match equation.contains(is_foreign) {
-            true => prover.prove(&given.implies(equation), &[]),
+            true => match unless_stuck(pointwise::prove(prover, given, &equation))? {
+                Some(lemma) => Ok(lemma),
+                None => prover.prove(&given.implies(equation), &[]),
+            },
             false => pointwise::prove(prover, given, &equation),
         })?;
         addends.push(Addend { times: Poly::one(), zero: rest, lemma: Some(lemma) });

@@ -4,7 +4,7 @@ use super::axis::Axis;
 use super::boundary::{reduce, vanishes};
 use super::recurrence::Recurrence;
 use crate::algebra::{Factor, Factored, Number, Quotient};
-use crate::logic::{Formula, Name, Term};
+use crate::logic::{Builtin, Formula, Name, Term};
 use crate::methods::sums::clean_up;
 use crate::solver::Lemma;
 use crate::solver::series::within;
@@ -132,7 +132,21 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
         prover.display(&inside, &identity, &found.steps[..1]),
     ];
     mates.extend(unless_stuck(by_ratios(prover, &inside, &term, &identity))?.unwrap_or_else(|| {
-        vec![Block::Paragraph(prose!["To check it, write each term in factorials, and take out the common factors."])]
+        let has = |functions: &[Builtin]| {
+            found.mate.contains(|part| matches!(part, Term::Call(f, _) if functions.contains(f)))
+        };
+        let then = match () {
+            () if has(&[Builtin::Fib, Builtin::Lucas]) => {
+                " By their recurrence, reduce the Fibonacci or Lucas numbers to two neighbours, and compare the \
+                 coefficients of each."
+            }
+            () if has(&[Builtin::Harmonic]) => {
+                " Write each harmonic number as the least of its neighbours plus reciprocals, and collect like terms."
+            }
+            () => "",
+        };
+        let check = prose!["To check it, write each binomial in factorials, and take out the common factors.", then];
+        vec![Block::Paragraph(check)]
     }));
     let [upper, lower, outside] = &found.boundary;
     let (mut values, mut lemmas) = (Vec::new(), vec![found.lemma.clone(), found.steps[1].clone()]);

@@ -7,7 +7,7 @@ use super::axis::Axis;
 use super::boundary::{reduce, vanishes};
 use super::explain;
 use super::mate::Summand;
-use super::recurrence::{Recurrence, Side, apply};
+use super::recurrence::{Purpose, Recurrence, Side, apply};
 use crate::algebra::{Ordered, Poly};
 use crate::kernel::Atom;
 use crate::logic::{Fold, Formula, Name, Term};
@@ -54,7 +54,7 @@ pub(super) fn recurrence(prover: &mut Prover, axis: &Axis, side: &Side) -> Searc
     for order in 0..=highest {
         prover.check_time()?;
         let Some(found) = summand.recurrence(prover, &axis.n, order)? else { continue };
-        match Recurrence::prove(prover, axis, side, &found, true) {
+        match Recurrence::prove(prover, axis, side, &found, Purpose::Induction) {
             Err(failure @ GaveUp::Stuck(_)) if order == 0 => reason = failure,
             outcome => return outcome,
         }
@@ -91,7 +91,7 @@ pub(super) fn compare(
             let mut summand = Summand::read(prover, side.body(), &side.series.index)?;
             let mate = summand.mate(prover, n, coefficients)?;
             let mate = mate.ok_or_else(|| GaveUp::stuck("the two sums have different recurrences"))?;
-            Some(Recurrence::prove(prover, axis, &side, &(coefficients.clone(), mate), false)?)
+            Some(Recurrence::prove(prover, axis, &side, &(coefficients.clone(), mate), Purpose::Comparison)?)
         }
         None => None,
     };

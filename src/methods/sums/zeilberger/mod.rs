@@ -6,6 +6,7 @@ mod axis;
 mod boundary;
 mod cases;
 mod explain;
+mod fitted;
 mod identity;
 mod mate;
 mod product;
@@ -72,7 +73,16 @@ impl<'t> Work<'t> {
     fn prepare(&mut self, term: &Term) -> Search<Term> {
         let (mut term, mut sums) = (self.prover.write_out(term), Vec::new());
         term.walk(&mut |part| sums.extend(if let Term::Series(series) = part { Some(series.clone()) } else { None }));
-        for series in sums {
+        for mut series in sums {
+            // A factorial has no value beyond the range, where a binomial is 0.
+            if series.high.contains(|part| matches!(part, Term::Call(Builtin::Floor, _)))
+                && let Some(spelt) = super::binomial::from_factorials(&mut self.prover, &self.given, &series)?
+            {
+                self.derivation.extend(spelt.working);
+                self.lemmas.push(spelt.lemma);
+                term = term.swap(&Term::Series(series), &spelt.series.clone().into());
+                series = spelt.series.into();
+            }
             if let Some((wide, lemma)) = boundary::widen(&mut self.prover, &self.given, &series)? {
                 let said = prose!["The terms after ", &series.high, " are 0, so let the sum run to ", &wide.high, "."];
                 self.derivation.push(Block::Paragraph(said));
@@ -94,8 +104,8 @@ impl<'t> Work<'t> {
     }
 
     fn equate(&mut self, sides: [&Term; 2]) -> Search<()> {
-        let Proved { lemma, derivation } = match identity::prove(&mut self.prover, &self.given, sides, DEPTH) {
-            Err(GaveUp::Stuck(_)) => relation::prove(&mut self.prover, &self.given, sides)?,
+        let Proved { lemma, derivation } = match relation::prove(&mut self.prover, &self.given, sides) {
+            Err(GaveUp::Stuck(_)) => identity::prove(&mut self.prover, &self.given, sides, DEPTH)?,
             proved => proved?,
         };
         self.lemmas.push(lemma);

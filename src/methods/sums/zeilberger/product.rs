@@ -84,6 +84,28 @@ pub(super) fn with_ratio(prover: &mut Prover, ratio: &Quotient, name: &Name) -> 
     Ok(None)
 }
 
+/// The same in rising powers, which suit any linear factors: n + c is the ratio of rising(c, n).
+pub(super) fn in_rising_powers(prover: &mut Prover, ratio: &Quotient, name: &Name) -> Option<Term> {
+    let n = prover.variable(name);
+    let (sides, rational) = separate(ratio, n)?;
+    let [above, below] = sides.each_ref().map(|side| side.coefficients_in(n).pop().unwrap_or_default());
+    let base = prover.factored_quotient(&Quotient::new(above, below)?);
+    let mut term = prover.factored_quotient(&rational) * if base.is_one() { base } else { base.pow(name) };
+    for (side, sign) in sides.iter().zip([1, -1]) {
+        let mut powers = Term::from(1);
+        for factor in side.factor().factors.into_iter().filter(|factor| factor.base.degree_in(n) > 0) {
+            let [offset, slope] = &factor.base.coefficients_in(n)[..] else { return None };
+            let power = match prover.term(&offset.divide(slope)?) {
+                first if first.is_one() => Term::call(Builtin::Factorial, [name.into()]),
+                first => Term::call(Builtin::Rising, [first, name.into()]),
+            };
+            powers = raise(powers, (power, factor.exponent.into()));
+        }
+        term = raise(term, (powers, sign));
+    }
+    Some(term)
+}
+
 fn times_n(m: i64, name: &Name) -> Term {
     Term::from(m) * name
 }

@@ -57,6 +57,17 @@ pub(super) struct Recurrence {
     pub steps: [Lemma; 2],
 }
 
+/// What a recurrence is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// It must give each value from those before it.
+    Induction,
+    /// Its coefficients are those of another sum, and must stay as they are.
+    Comparison,
+    /// It is the claim, so its leading coefficient may be 0.
+    Claim,
+}
+
 /// c0 term(n) + ... + cd term(n + d)
 pub(super) fn apply(prover: &mut Prover, axis: &Axis, coefficients: &[Poly], term: &Term) -> Search<Poly> {
     let mut total = Poly::zero();
@@ -71,13 +82,13 @@ impl Recurrence {
         self.coefficients.len() - 1
     }
 
-    /// With `may_scale`, the coefficients are multiplied by any divisor of the mate that may be 0.
+    /// Except for a comparison, the coefficients are multiplied by any divisor of the mate that may be 0.
     pub fn prove(
         prover: &mut Prover,
         axis: &Axis,
         side: &Side,
         (coefficients, mate): &(Vec<Poly>, Quotient),
-        may_scale: bool,
+        purpose: Purpose,
     ) -> Search<Self> {
         let mut reason = GaveUp::Stuck("the mate has a pole within the range".to_owned());
         for margins in MARGINS {
@@ -88,13 +99,13 @@ impl Recurrence {
             let mut poles = Poles::within(reach(prover, MAX_DELAY));
             let mut mate = Mate::new(prover, mate, k, &mut poles)?;
             let poles = poles.of(prover, &mate.coefficient);
-            if poles.iter().any(|pole| pole.degree_in(k) > 0 || !may_scale) {
+            if poles.iter().any(|pole| pole.degree_in(k) > 0 || purpose == Purpose::Comparison) {
                 continue;
             }
             let scale = poles.iter().fold(Poly::one(), |all, pole| all * pole);
             mate.coefficient = mate.coefficient * Quotient::from(scale.clone());
             let coefficients = coefficients.iter().map(|c| c * &scale).collect_vec();
-            let factors = coefficients[order].factor().factors;
+            let factors = if purpose == Purpose::Claim { &scale } else { &coefficients[order] }.factor().factors;
             let sound = factors.iter().map(|factor| prover.term(&factor.base).differs_from(0));
             let sound = Formula::all(sound).and(core.high.at_least(&core.low - 1));
             let delay = (0..=MAX_DELAY).find(|&delay| {
@@ -243,14 +254,16 @@ fn peel(
 /// The boundary terms in their simplest form, and the delay from which that holds. They often vanish but for the first n.
 fn simplify(prover: &mut Prover, axis: &Axis, order: usize, delay: usize, raw: &Poly) -> Search<(usize, Term)> {
     let mut best: Option<(usize, usize, Term)> = None;
-    for delay in delay..delay + 3 {
+    // With a parameter, a binomial such as binomial(2, n + m) takes longer to vanish.
+    let latest = delay + 2;
+    for delay in delay..=latest + 2 * usize::from(order > 1) {
         let scope = axis.scope(prover, order, delay);
         let (reduced, _) = reduce(prover, &scope, raw)?;
         let term = prover.term(&reduced);
         if Reader::default().read(prover, &term)?.is_zero() {
             return Ok((delay, 0.into()));
         }
-        if best.as_ref().is_none_or(|(atoms, ..)| reduced.variables().len() < *atoms) {
+        if delay <= latest && best.as_ref().is_none_or(|(atoms, ..)| reduced.variables().len() < *atoms) {
             best = Some((reduced.variables().len(), delay, term));
         }
     }

@@ -7,7 +7,7 @@ use super::axis::Axis;
 use super::boundary::vanishes;
 use super::identity::{Proved, axes, base};
 use super::mate::Summand;
-use super::recurrence::{Recurrence, Side, apply};
+use super::recurrence::{Purpose, Recurrence, Side, apply};
 use super::{DEPTH, explain, outside};
 use crate::algebra::{Poly, Quotient, Var};
 use crate::kernel::Atom;
@@ -61,7 +61,7 @@ fn along(prover: &mut Prover, axis: &Axis, side: &Side, shifts: &[Var], sides: [
     let mate = Summand::read(prover, side.body(), &side.series.index)?.mate(prover, &axis.n, &coefficients)?;
     let mate = mate.ok_or_else(|| GaveUp::Stuck("the term has no mate for this recurrence".to_owned()))?;
     let leading = coefficients[order].clone();
-    let found = Recurrence::prove(prover, axis, side, &(coefficients, mate), true)?;
+    let found = Recurrence::prove(prover, axis, side, &(coefficients, mate), Purpose::Claim)?;
 
     let scope = axis.scope(prover, order, found.delay);
     let factor = found.coefficients[order].divide(&leading).ok_or_else(outside)? * denominator;

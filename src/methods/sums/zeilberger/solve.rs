@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::axis::Axis;
 use super::boundary::reduce;
-use super::product::{one_binomial, shorter_indices, with_ratio};
+use super::product::{in_rising_powers, one_binomial, shorter_indices, with_ratio};
 use super::recurrence::{Recurrence, is_defined, neatly};
 use crate::algebra::{Poly, Quotient, linear};
 use crate::kernel::Goal;
@@ -46,23 +46,26 @@ impl Solver<'_> {
     pub fn formula(&self, prover: &mut Prover) -> Search<Term> {
         let (n, Recurrence { coefficients, forcing, .. }) = (&self.axis.n, self.found);
         let scope = self.axis.given.and(Term::from(n).at_least(self.axis.point(prover, self.anchor)));
+        let unsolved = || GaveUp::Stuck("no closed form was found for the recurrence".to_owned());
         let formula = match &coefficients[..] {
             [only] => Some(forcing / prover.factored(only)),
             [first, last] => self.first_order(prover, &scope, Quotient::new(-first, last.clone()), forcing)?,
             _ => match self.fitted_ratio(prover) {
                 Some(ratio) => self.first_order(prover, &scope, Some(ratio), &0.into())?,
-                None => match self.constant(prover)? {
-                    Some(formula) => return Ok(formula + &self.found.side.rest),
-                    None => None,
+                None => match self.fibonacci(prover)? {
+                    Some(formula) => Some(formula),
+                    None => match self.constant(prover)? {
+                        Some(formula) => return Ok(formula + &self.found.side.rest),
+                        None => return self.harmonic(prover)?.ok_or_else(unsolved),
+                    },
                 },
             },
         };
-        let unsolved = || GaveUp::Stuck("no closed form was found for the recurrence".to_owned());
         let formula = neatly(prover, &scope, formula.ok_or_else(unsolved)? + &self.found.side.rest)?;
         if is_defined(prover, &scope, &formula)? { Ok(formula) } else { Err(unsolved()) }
     }
 
-    fn value(&self, prover: &mut Prover, place: usize) -> Search<Term> {
+    pub fn value(&self, prover: &mut Prover, place: usize) -> Search<Term> {
         initial(prover, self.axis, &self.found.side.product(), self.anchor + place)
     }
 
@@ -85,13 +88,14 @@ impl Solver<'_> {
         let Some(ratio) = ratio.filter(|ratio| !ratio.is_zero()) else { return Ok(None) };
         let mut candidates = Vec::from_iter(one_binomial(prover, &ratio, n));
         candidates.extend(with_ratio(prover, &ratio, n)?);
+        candidates.extend(in_rising_powers(prover, &ratio, n));
         let mut chosen = None;
         for h in candidates {
             let h = h.replace(n, Term::from(n) - prover.term(&origin));
             let h = shorter_indices(prover, &h);
             let first = initial(prover, self.axis, &h, self.anchor)?;
             let multiple = prover.tidy(&(&value / first))?;
-            if is_defined(prover, scope, &multiple)? {
+            if is_defined(prover, scope, &multiple)? && is_defined(prover, scope, &h)? {
                 chosen = Some((h, multiple));
                 break;
             }
@@ -125,7 +129,7 @@ impl Solver<'_> {
         })
     }
 
-    /// For constant coefficients: Fibonacci numbers, a period, or powers.
+    /// For constant coefficients: a period, or powers.
     fn constant(&self, prover: &mut Prover) -> Search<Option<Term>> {
         let (name, order) = (&self.axis.n, self.found.order());
         let (n, leading) = (prover.variable(name), &self.found.coefficients[order]);
@@ -142,33 +146,12 @@ impl Solver<'_> {
         }
         let linear = Linear { coefficients, forcing, start, initial };
         if linear.forcing.is_empty()
-            && let Some(formula) = self.fibonacci(prover, &linear)?.or_else(|| self.periodic(prover, &linear))
+            && let Some(formula) = self.periodic(prover, &linear)
         {
             return Ok(Some(formula));
         }
         let Ok(solved) = linear.solve() else { return Ok(None) };
         exponential::write(prover, &[solved.homogeneous, solved.particular].concat(), name, start).map(Some)
-    }
-
-    /// fib(mn) and fib(mn + 1) satisfy S(n + 2) = lucas(m) S(n + 1) - (-1)^m S(n).
-    fn fibonacci(&self, prover: &mut Prover, linear: &Linear) -> Search<Option<Term>> {
-        let name = &self.axis.n;
-        for m in 1..=4 {
-            let expected = [-Term::from(-1).pow(m), Term::call(Builtin::Lucas, [m.into()])];
-            if linear.coefficients != expected.iter().map(|c| prover.poly(c)).collect::<Search<Vec<_>>>()? {
-                continue;
-            }
-            let basis = [0, 1].map(|offset| Term::call(Builtin::Fib, [Term::from(m) * name + offset]));
-            let mut rows = Vec::new();
-            for (n, value) in (i64::from(linear.start)..).zip(&linear.initial) {
-                let [a, b] = basis.each_ref().map(|fib| prover.poly(&fib.replace(name, n)));
-                rows.push(vec![a?, b?, value.clone()]);
-            }
-            let Some(multiples) = linear::solve(rows) else { continue };
-            let formula = prover.combination(multiples.iter().map(|c| &c.numerator).zip(basis));
-            return neatly(prover, &self.axis.given, formula).map(Some);
-        }
-        Ok(None)
     }
 
     fn periodic(&self, prover: &mut Prover, linear: &Linear) -> Option<Term> {

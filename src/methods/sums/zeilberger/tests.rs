@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use crate::engine::{Verdict, run};
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Goal, Point, Theory};
 use crate::language::parse;
@@ -67,21 +70,36 @@ fn closed_forms_agree_with_the_terms_added_up() {
         "sum(binomial(n + k, k)/2^k, k = 0..n)",
         "sum(binomial(n, 2k), k = 0..n)",
         "sum(binomial(n + k, 2k), k = 0..n)",
+        "sum(binomial(n, k)^2*harmonic(k), k = 0..n)",
+        "sum(2^(n - 2k)*n!/(k!^2*(n - 2k)!), k = 0..floor(n/2))",
     ] {
-        let source = format!("derive {sum}");
-        let (entry, problem) = (search(&source).unwrap(), parse(&source));
-        assert!(is_accepted(&source, &entry), "{sum}");
-        let (Answer::Equals(formula), Ok(Content::Derive { term, .. })) =
-            (&entry.answer, &problem.statements[0].content)
-        else {
-            panic!("no formula for {sum}");
-        };
-        let theory = Theory::new(&problem);
-        let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX));
-        for n in 0..10 {
-            let mut value = |term: &Term| evaluator.value(&term.replace(&"n".into(), n), &Point::new()).unwrap();
-            assert_eq!(value(term), value(formula), "{sum} at {n}");
-        }
+        agrees_with_its_terms(sum);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn rows_with_a_fibonacci_factor_or_a_fractional_pole_are_summed(slope in 1..4, offset in 0..5, below in 2..6) {
+        agrees_with_its_terms(&format!("sum(binomial(n, k)*fib({slope}k + {offset}), k = 0..n)"));
+        agrees_with_its_terms(&format!("sum((-1)^k*binomial(n, k)/({below}k + {slope}), k = 0..n)"));
+    }
+}
+
+fn agrees_with_its_terms(sum: &str) {
+    let source = format!("derive {sum}");
+    let (entry, problem) = (search(&source).unwrap(), parse(&source));
+    assert!(is_accepted(&source, &entry), "{sum}");
+    let (Answer::Equals(formula), Ok(Content::Derive { term, .. })) = (&entry.answer, &problem.statements[0].content)
+    else {
+        panic!("no formula for {sum}");
+    };
+    let theory = Theory::new(&problem);
+    let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX));
+    for n in 0..10 {
+        let mut value = |term: &Term| evaluator.value(&term.replace(&"n".into(), n), &Point::new()).unwrap();
+        assert_eq!(value(term), value(formula), "{sum} at {n}");
     }
 }
 
@@ -99,4 +117,18 @@ fn a_claimed_recurrence_is_proved_only_with_its_own_boundary_terms() {
         format!("prove {last} = ((7n^2 + 21n + 16)*{middle} + 8(n + 1)^2*{first})/(n + 2)^2")
     };
     fails_beside(&claim(0), &claim(1));
+}
+
+#[test]
+fn a_fibonacci_factor_keeps_its_offset() {
+    let sum = "prove sum(binomial(n, k)*fib(k + m), k = 0..n)";
+    fails_beside(&format!("{sum} = fib(2n + m)"), &format!("{sum} = fib(2n) + fib(m)"));
+}
+
+#[test]
+fn a_claimed_recurrence_may_have_a_leading_coefficient_that_vanishes() {
+    let [last, middle, first] =
+        ["n + 2", "n + 1", "n"].map(|n| format!("sum(binomial({n}, k)*binomial({n} - k, k + m), k = 0..{n})"));
+    let claim = |c| format!("prove (n - m + 2)(n + m + 2)*{last} = (n + 2)((2n + 3)*{middle} + {c}(n + 1)*{first})");
+    fails_beside(&claim(3), &claim(2));
 }
