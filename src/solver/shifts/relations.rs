@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::gaps;
-use super::pointwise::{Case, Move, difference};
+use super::pointwise::{Case, Move, difference, solve};
 use crate::algebra::{Poly, Var};
 use crate::kernel::Atom;
 use crate::logic::{Builtin, Term};
@@ -122,6 +122,13 @@ impl Case<'_, '_> {
                     }
                     if !is_natural {
                         continue;
+                    }
+                    // A short row is taken entry by entry.
+                    for entry in 0..=self.prover.poly(x)?.to_i64().filter(|&top| top <= REACH).unwrap_or(-1) {
+                        let zero = self.prover.poly(&(k - entry))?;
+                        if solve(self.prover, &zero).is_some() && !self.is_non_zero(&zero)? {
+                            return Ok(Some(Move::Except(zero)));
+                        }
                     }
                     match [self.holds(&k.at_least(0))?, self.holds(&k.at_most(x))?] {
                         [true, true] => inside = Some((var, "binomial-factorial", x.clone(), k.clone())),
