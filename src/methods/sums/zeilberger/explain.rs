@@ -149,6 +149,15 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
         vec![Block::Paragraph(check)]
     }));
     let [upper, lower, outside] = &found.boundary;
+    let opening =
+        Section { title: prose!["Name the sum, its term, and a second term that will telescope."], body: mates };
+    if found.order() > 2 && found.mate.to_string().len() > LONGEST_CHECK {
+        let recurrence = applied(prover, axis, found, &sum).equals(&found.forcing);
+        let title =
+            prose!["Sum over ", &k, ". The right side telescopes. With the terms outside that range, this leaves"];
+        let body = vec![prover.display(&scope, &recurrence, std::slice::from_ref(&found.lemma))];
+        return Ok(vec![opening, Section { title, body }]);
+    }
     let (mut values, mut lemmas) = (Vec::new(), vec![found.lemma.clone(), found.steps[1].clone()]);
     for part in [upper, &-lower.clone(), outside] {
         values.push(evaluated(prover, &scope, part, &mut lemmas)?);
@@ -166,10 +175,7 @@ fn summed(prover: &mut Prover, axis: &Axis, found: &Recurrence) -> Search<Vec<Se
     links.push(link(found.forcing.clone()));
     links.dedup_by_key(|link| link.term.to_string());
     let first = applied(prover, axis, found, &sum);
-    Ok(vec![
-        Section { title: prose!["Name the sum, its term, and a second term that will telescope."], body: mates },
-        Section { title, body: vec![prover.calculation(&scope, first, links, &lemmas)] },
-    ])
+    Ok(vec![opening, Section { title, body: vec![prover.calculation(&scope, first, links, &lemmas)] }])
 }
 
 pub(super) fn relation(prover: &mut Prover, axis: &Axis, found: &Recurrence, starts: Derivation) -> Search<Derivation> {
