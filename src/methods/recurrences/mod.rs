@@ -21,8 +21,6 @@ mod terms;
 mod tests;
 mod uncouple;
 mod varying;
-#[cfg(test)]
-mod varying_tests;
 
 use definition::Call;
 

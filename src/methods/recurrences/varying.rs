@@ -56,3 +56,6 @@ pub(super) fn solve(prover: &mut Prover, sequence: &mut Sequence, given: &Formul
     }
     Err(stuck("was not solved by hypergeometric terms or by reduction of order"))
 }
+
+#[cfg(test)]
+mod tests;
