@@ -10,8 +10,8 @@ use super::Review;
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::logic::{
-    Content, Diagnostic, Exercise, Extreme, Formula, Name, Outcome, Problem, Range, Row, Span, Statement, Substitution,
-    Term, prove_text, sequences_text, statement_text, written_name,
+    Content, Diagnostic, Exercise, Extreme, Fate, Formula, Name, Outcome, Problem, Range, Row, Span, Statement,
+    Substitution, Term, prove_text, sequences_text, statement_text, written_name,
 };
 use crate::methods::games::position_range;
 use crate::solver::matching::cited;
@@ -345,6 +345,9 @@ impl Finding {
         match self.answer()? {
             Answer::Holds | Answer::Fails { .. } => None,
             Answer::Equals(term) => Some(term.to_string()),
+            Answer::Diverges(Fate::Infinity) => Some("inf".to_owned()),
+            Answer::Diverges(Fate::MinusInfinity) => Some("-inf".to_owned()),
+            Answer::Diverges(_) => Some("diverges".to_owned()),
             Answer::LosingWhen(condition) => Some(condition.substitute(&self.own_names).to_string()),
             Answer::Where(condition) => Some(condition.to_string()),
             Answer::Position { outcome, .. } => Some(outcome.name().to_owned()),

@@ -5,6 +5,7 @@ use crate::kernel::Goal;
 use crate::logic::Content;
 use crate::methods::games;
 use crate::methods::inequalities::{self, several};
+use crate::methods::limits;
 use crate::methods::number_theory::divisibility;
 use crate::methods::number_theory::{binomials, descent, modulo, primes, squares, valuations};
 use crate::methods::reals;
@@ -22,6 +23,7 @@ use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subje
 
 const NUMBERS: &[Subject] = &[Subject::Numbers];
 const SEQUENCES: &[Subject] = &[Subject::Sequences];
+const LIMITS: &[Subject] = &[Subject::Limits];
 const GAMES: &[Subject] = &[Subject::Games];
 const QUANTIFIERS: &[Subject] = &[Subject::Quantifiers];
 const EVALUABLE: &[Subject] = &[Subject::Numbers, Subject::Quantifiers];
@@ -43,6 +45,7 @@ const fn explaining(rule: Rule) -> Rule {
 
 pub(super) static METHODS: Methods = Methods {
     rules: &[
+        explaining(rule("limits", Decide, LIMITS, limits::prove)),
         rule("a glance", Safe, EVALUABLE, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
@@ -193,6 +196,12 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
                 INDUCTIONS.iter().filter(|rule| context.demands_induction() && rule.subjects.contains(&subject));
             let others = context.rules(&goal).map(|rule| each(rule, context.demands_induction()));
             demanded.map(|rule| each(rule, false)).chain(others).collect()
+        }
+        Content::Derive { term, range, .. } if context.theory.has_limit(&term.integer()) => {
+            vec![method("limits", |context| limits::derive(context, term, range))]
+        }
+        Content::Compute(term) if context.theory.has_limit(&term.integer()) => {
+            vec![method("limits", |context| limits::compute(context, term))]
         }
         _ if let Some(listing) = crate::logic::Listing::of(content) => {
             vec![method("fitting", move |context| recurrences::guess::fit(context, &listing, evaluate::finite_range))]

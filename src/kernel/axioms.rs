@@ -21,7 +21,7 @@ impl Theory<'_> {
                 let integers = Formula::all(leaves.into_iter().unique().map(Term::integer));
                 integers.implies(term.integer().and(term.at_most(0).or(term.at_least(1))))
             }
-            Axiom::Fact { name, with } => fact(name).ok_or(Reason::NoSuchFact)?.formula().substitute(with),
+            Axiom::Fact { name, with } => fact(name).ok_or(Reason::NoSuchFact)?.at(with).ok_or(Reason::WrongShape)?,
             Axiom::Unfold(term) => {
                 if let Term::Apply(call) = term {
                     // Each case denies all those before it.

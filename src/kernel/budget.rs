@@ -23,6 +23,8 @@ pub(crate) enum Limit {
     Summand(usize),
     #[error("the calculation would pass the limit on work")]
     Work,
+    #[error("no rule of differentiation applies")]
+    Derivative,
     #[error("the time ran out")]
     Time,
 }

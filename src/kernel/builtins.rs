@@ -209,6 +209,12 @@ pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budg
     budget.spend((0..arguments.len()).map(|place| words(place) * words(place).isqrt()).sum())?;
     Ok(match function {
         Builtin::Phi => Number::phi(),
+        Builtin::Exp if arguments[0].is_zero() => Number::one(),
+        Builtin::Ln if arguments[0].is_one() => Number::zero(),
+        Builtin::Ln if arguments[0].sign().is_le() => return Err(needs("a positive number")),
+        Builtin::E | Builtin::Pi | Builtin::Exp | Builtin::Ln => {
+            return Err(Failure::Unsupported("a transcendental number cannot be held exactly"));
+        }
         Builtin::Sqrt if arguments[0].sign().is_lt() => return Err(needs("a number that is not negative")),
         Builtin::Sqrt => {
             budget.spend(1 << (arguments[0].bits().min(63) / 3))?;

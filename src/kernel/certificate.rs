@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::logic::{Formula, Name, Outcome, Range, Substitution, Term};
+use crate::logic::{Fate, Formula, Name, Outcome, Range, Substitution, Term};
 
 /// The version of the certificate format that this release writes.
 pub(crate) const FORMAT: u32 = 2;
@@ -38,6 +38,8 @@ pub(crate) enum Answer {
     Fails { at: Substitution, suggestions: Vec<Suggestion> },
     /// The closed form of a `derive`, or the value of a `compute`.
     Equals(Term),
+    /// The limit of a `compute` is not finite.
+    Diverges(Fate),
     /// Every solution of a `find`, ascending.
     Solutions(Vec<Vec<Term>>),
     /// A condition with no quantifier that holds exactly at the solutions of a `find`.

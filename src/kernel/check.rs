@@ -180,16 +180,24 @@ impl Theory<'_> {
             let line = deduction.step(step).map_err(|reason| Rejection { step: Some(place), reason })?;
             deduction.proved.push(line);
         }
-        let goal = deduction.normaliser.prop(&self.duties(goal)?.formula())?;
-        if deduction.proved.last().is_none_or(|last| last.prop != goal) {
+        let (mut duties, last) = (self.duties(goal)?, deduction.proved.last().map(|last| last.prop));
+        if last != Some(deduction.normaliser.prop(&duties.formula())?) {
+            duties.defined = self.whole_obligations(&goal.claim, &goal.variables())?;
+        }
+        if last != Some(deduction.normaliser.prop(&duties.formula())?) {
             return Err(Rejection { step: steps.len().checked_sub(1), reason: Reason::NotTheGoal });
         }
         Ok(deduction.facts)
     }
 
     /// What a deduction must prove for the goal to fail at a point.
-    pub fn negation(goal: &Goal, at: &Substitution) -> Goal {
-        Goal { claim: goal.range.formula().and(!goal.claim.clone()).substitute(at), range: Range::default() }
+    pub fn negation(&self, goal: &Goal, at: &Substitution) -> Result<Goal, Limit> {
+        let mut claim = goal.claim.substitute(at);
+        // Evaluation cannot tell that these have no value, so a deduction may.
+        if claim.contains(|term| term.is_limit() || term.is_transcendental()) {
+            claim = self.guarded(&claim)?;
+        }
+        Ok(Goal { claim: goal.range.formula().substitute(at).and(!claim), range: Range::default() })
     }
 
     pub(super) fn refute(
@@ -212,7 +220,7 @@ impl Theory<'_> {
             point.insert(name.clone(), evaluator.value(value, &Point::new())?);
         }
         if !matches!(proof, Proof::Evaluation) {
-            return self.establish(statement, &Self::negation(goal, at), proof);
+            return self.establish(statement, &self.negation(goal, at)?, proof);
         }
         require(
             evaluator.admits(&goal.range, &point)? && !evaluator.holds(&goal.claim, &point)?,

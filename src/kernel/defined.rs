@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::{Limit, MAX_DEPTH, Theory};
 use crate::logic::{
-    Application, Builtin, Formula, Name, Names, Property, Range, Substitution, Term, Variable, fresh_name,
+    Application, Builtin, Fate, Formula, Name, Names, Operator, Property, Range, Substitution, Term, Variable,
+    fresh_name,
 };
 
 /// How many terms may be visited. Definitions that use each other twice double at each level.
@@ -28,6 +29,12 @@ impl Theory<'_> {
     /// A formula that, if true for all values of its extra variables, makes `formula` defined.
     /// The extra variables stand for the indices of sums and recurrences, and avoid `taken`.
     pub fn obligations(&self, formula: &Formula, taken: &Names) -> Result<Formula, Limit> {
+        let taken = taken.union(&formula.free_variables()).cloned().collect();
+        Definedness { taken: Some(taken), ..Definedness::new(self, Exponents::Real) }.formula(formula)
+    }
+
+    /// The stronger `obligations` of format 1, in which every exponent is an integer.
+    pub(super) fn whole_obligations(&self, formula: &Formula, taken: &Names) -> Result<Formula, Limit> {
         let taken = taken.union(&formula.free_variables()).cloned().collect();
         Definedness { taken: Some(taken), ..Definedness::new(self, Exponents::Whole) }.formula(formula)
     }
@@ -161,6 +168,17 @@ impl<'t> Definedness<'t> {
                 choice.condition.implies(self.term(&choice.then)?),
                 (!choice.condition.clone()).implies(self.term(&choice.otherwise)?),
             ]),
+            Term::Analytic(analytic) => match &analytic.operator {
+                Operator::Derivative(at) => {
+                    let rate =
+                        self.theory.derivative(&analytic.body, &analytic.index).map_err(|_| Limit::Derivative)?;
+                    // The rules may fail where there is a derivative, so they excuse no point from a range.
+                    let rate = if matches!(self.exponents, Exponents::Any) { at.clone() } else { rate };
+                    self.terms([at, &analytic.at(at), &rate.replace(&analytic.index, at)])?
+                }
+                Operator::Fate => self.formula(&analytic.has_terms())?.and(analytic.has_terms()),
+                Operator::Limit => self.term(&analytic.with(Operator::Fate))?.and(analytic.has(Fate::Converges)),
+            },
         })
     }
 
@@ -279,6 +297,9 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
     };
     match function {
         Builtin::Phi
+        | Builtin::E
+        | Builtin::Pi
+        | Builtin::Exp
         | Builtin::Floor
         | Builtin::Ceil
         | Builtin::Abs
@@ -286,6 +307,7 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
         | Builtin::Max
         | Builtin::Unchecked => Formula::Truth(true),
         Builtin::Sqrt => x[0].at_least(0),
+        Builtin::Ln => x[0].above(0),
         Builtin::Factorial | Builtin::Harmonic | Builtin::Bernoulli | Builtin::Faulhaber => x[0].natural(),
         Builtin::Mod => Formula::all([x[0].integer(), x[1].integer(), x[1].at_least(1)]),
         Builtin::Binomial => x[1].integer(),

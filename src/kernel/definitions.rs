@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::{Atom, Budget, Evaluator, Limit, Normaliser, Point, Theory};
 use crate::algebra::{Number, Poly};
 use crate::logic::{
-    Application, Builtin, Clause, Definition, Diagnostic, Formula, Name, Names, Pattern, Series, Substitution, Term,
-    fresh_name,
+    Application, Builtin, Clause, Definition, Diagnostic, Formula, Name, Names, Operator, Pattern, Series,
+    Substitution, Term, fresh_name,
 };
 
 #[derive(Clone, Debug)]
@@ -237,6 +237,13 @@ impl Descent<'_> {
             let body = self.all_calls(&series.at(&index), test);
             self.enclosing.pop();
             return bounds && body;
+        }
+        if let Term::Analytic(analytic) = term {
+            // Its index has no bounds, and must not pass for another.
+            let index = fresh_name(&analytic.index, &self.taken);
+            self.taken.insert(index.clone());
+            let at = if let Operator::Derivative(at) = &analytic.operator { at.clone() } else { 0.into() };
+            return self.all_calls(&(analytic.at(&index) + at), test);
         }
         let mut all = if let Term::Apply(call) = term { test(self, call) } else { true };
         term.for_children(&mut |child| all = all && self.all_calls(child, test));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Budget, Failure, Limit, Theory, Undefined, builtin, divide, is_prime, power};
 use crate::algebra::{Number, square_root};
-use crate::logic::{Builtin, Domain, Fold, Formula, Name, Property, Range, Series, Term};
+use crate::logic::{Builtin, Domain, Fold, Formula, Name, Operator, Property, Range, Series, Term};
 
 pub(crate) type Point = crate::logic::ByName<Number>;
 pub(super) type Evaluated<T> = Result<T, Failure>;
@@ -91,6 +91,15 @@ impl<'t> Evaluator<'t> {
             Term::If(choice) => {
                 let branch = if self.truth(&choice.condition, point)? { &choice.then } else { &choice.otherwise };
                 self.value(branch, point)
+            }
+            Term::Analytic(analytic) => {
+                let Operator::Derivative(at) = &analytic.operator else {
+                    return Err(Failure::Unsupported("a limit needs a proof"));
+                };
+                self.value(&analytic.at(at), point)?;
+                let rate = self.theory.derivative(&analytic.body, &analytic.index)?.replace(&analytic.index, at);
+                // The rules may fail where there is a derivative, as for sqrt(x^4) at 0.
+                self.value(&rate, point).map_err(super::quantifiers::in_doubt)
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use super::{Answer, Limit, MAX_BITS, Reason, Rejection, Theory};
 use crate::logic::{
-    Builtin, Content, Definition, Domain, Formula, Name, Names, Outcome, Range, Term, Variable, is_variable,
+    Builtin, Content, Definition, Domain, Fate, Formula, Name, Names, Operator, Outcome, Range, Term, Variable,
+    is_variable,
 };
 
 /// The claim is defined and true at every point of the range.
@@ -95,6 +96,7 @@ impl Theory<'_> {
                     || !self.problem.definitions.get(&call.name).is_some_and(passes)
             }
             Term::Series(series) => !is_spare(&series.index) || series.body.contains(|x| captures(&series.index, x)),
+            Term::Analytic(x) => !is_spare(&x.index) || x.body.contains(|inner| captures(&x.index, inner)),
             _ => false,
         };
         declared.difference(own).all(is_spare)
@@ -123,6 +125,11 @@ impl Theory<'_> {
             }
             (Content::Compute(term), Answer::Equals(value)) if is_closed_form(value) => {
                 Goal::closed(term.equals(value))
+            }
+            (Content::Compute(Term::Analytic(sequence)), &Answer::Diverges(fate))
+                if sequence.operator == Operator::Limit && fate != Fate::Converges =>
+            {
+                Goal::closed(sequence.has(fate))
             }
             (Content::Find { claim, range }, Answer::Solutions(solutions)) => {
                 let is_fit = |values: &Vec<Term>| {
@@ -207,7 +214,9 @@ fn is_plain(condition: &Formula) -> bool {
     !condition.all_literals().iter().any(is_open) && !condition.contains(|part| !is_closed_form(part))
 }
 
-/// No sum, product, power sum or function of the user's.
+/// No sum, product, limit, derivative, power sum or function of the user's.
 pub(crate) fn is_closed_form(term: &Term) -> bool {
-    !term.contains(|part| matches!(part, Term::Series(_) | Term::Apply(_) | Term::Call(Builtin::Faulhaber, _)))
+    !term.contains(|part| {
+        matches!(part, Term::Series(_) | Term::Analytic(_) | Term::Apply(_) | Term::Call(Builtin::Faulhaber, _))
+    })
 }

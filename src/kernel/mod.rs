@@ -8,6 +8,7 @@ mod check;
 mod combine;
 mod defined;
 mod definitions;
+mod derivative;
 mod enumerate;
 mod evaluate;
 mod facts;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::budget::least_products;
 use super::{Budget, Limit, MAX_DEGREE, MAX_DEPTH, Node, Prop, Theory, bernoulli_numbers, builtin, divide, power};
 use crate::algebra::{Monomial, Number, Poly, Rational, Var, power_sum};
-use crate::logic::{Builtin, Fold, Formula, Name, Term};
+use crate::logic::{Builtin, Fold, Formula, Name, Operator, Term};
 
 /// Calls and powers of constants are worked out if that takes no more steps than this.
 const FOLDING_STEPS: u64 = 60_000;
@@ -45,6 +45,12 @@ pub(crate) enum Atom {
         then: Poly,
         otherwise: Poly,
     },
+    /// A limit or a fate.
+    Analytic {
+        operator: Operator,
+        depth: usize,
+        body: Poly,
+    },
 }
 
 /// Numbers distinct values in order of arrival.
@@ -76,7 +82,7 @@ pub(crate) struct Normaliser<'t> {
     pub budget: Budget,
     pub atoms: Interner<Atom>,
     pub nodes: Interner<Node>,
-    /// The term that first gave each series or `if`.
+    /// The term that first gave each series, `if` or limit.
     pub origins: FxHashMap<Var, Term>,
     /// The formula that first gave each `Node::Exists`.
     pub quantified: FxHashMap<Prop, Formula>,
@@ -169,7 +175,8 @@ impl<'t> Normaliser<'t> {
     }
 
     pub fn poly(&mut self, term: &Term) -> Result<Poly, Limit> {
-        let is_kept = self.indices.is_empty() && (is_long(term) || matches!(term, Term::Series(_) | Term::Call(..)));
+        let is_kept = self.indices.is_empty()
+            && (is_long(term) || matches!(term, Term::Series(_) | Term::Call(..) | Term::Analytic(_)));
         let known = is_kept.then(|| self.terms.get(term).cloned()).flatten();
         let is_new = is_kept && known.is_none();
         let poly = known.map_or_else(|| self.nested(|this| this.expand(term)), Ok)?;
@@ -208,6 +215,18 @@ impl<'t> Normaliser<'t> {
                 self.indices.pop();
                 Atom::Series { fold: series.fold, depth, body: body?, low, high }
             }
+            Term::Analytic(analytic) => {
+                if let Operator::Derivative(at) = &analytic.operator {
+                    let rate =
+                        self.theory.derivative(&analytic.body, &analytic.index).map_err(|_| Limit::Derivative)?;
+                    let rate = rate.replace(&analytic.index, at);
+                    return self.budget.weigh(&rate.integer()).and_then(|()| self.poly(&rate));
+                }
+                self.indices.push(analytic.index.clone());
+                let body = self.poly(&analytic.body);
+                self.indices.pop();
+                Atom::Analytic { operator: analytic.operator.clone(), depth: self.indices.len(), body: body? }
+            }
             Term::If(choice) => match self.prop(&choice.condition)? {
                 Prop::TRUE => return self.poly(&choice.then),
                 Prop::FALSE => return self.poly(&choice.otherwise),
@@ -217,7 +236,7 @@ impl<'t> Normaliser<'t> {
             },
         };
         let var = self.var(atom);
-        if matches!(term, Term::Series(_) | Term::If(_)) {
+        if matches!(term, Term::Series(_) | Term::If(_) | Term::Analytic(_)) {
             self.origins.entry(var).or_insert_with(|| term.clone());
         }
         Ok(var.into())
@@ -383,6 +402,7 @@ impl<'t> Normaliser<'t> {
         let count = |poly: &Poly| poly.to_i64().and_then(|k| u32::try_from(k).ok()).filter(|&k| k <= MAX_DEGREE);
         match (function, &values[..]) {
             (Builtin::Bounded | Builtin::Unchecked, [x, ..]) => return Ok(x.clone()),
+            (Builtin::E, []) => return self.apply_builtin(Builtin::Exp, vec![Poly::one()], &[]),
             (Builtin::Ceil, [x]) => return Ok(-self.apply_builtin(Builtin::Floor, vec![-x], &[])?),
             (Builtin::Mod, [a, b]) => {
                 let quotient = self.inverse(&terms[1]).and_then(|inverse| self.multiply(a, &inverse))?;

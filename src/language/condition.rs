@@ -7,6 +7,7 @@ use super::mistakes::{ambiguous, excerpt, not_among};
 use super::resolve::{Resolved, Resolver, check_arity};
 use super::surface::{Chain, Connective, Expr, Item, Joint, Mention, Shape, Word};
 use super::{Diagnostic, Formula, Name, Outcome, Property, Range, Relation, Span, Term, Variable};
+use crate::logic::Fate;
 
 /// The place of the `mod` in an expression that ends in an unbracketed `mod m`.
 pub(super) fn trailing_modulus(expr: &Expr) -> Option<(Span, Span)> {
@@ -107,6 +108,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn links(&mut self, chain: &Chain<'a>, span: Span) -> Resolved<Vec<Formula>> {
+        if let Some(fated) = self.infinite_limit(chain) {
+            return Ok(vec![fated?]);
+        }
         self.check_chain(chain, span)?;
         let sides = self.terms(&chain.sides)?;
         let modulus = chain.modulus.as_ref().map(|modulus| self.term(modulus)).transpose()?;
@@ -168,6 +172,12 @@ impl<'a> Resolver<'a> {
 
     fn property(&mut self, subject: &Expr<'a>, adjective: Word) -> Resolved<Formula> {
         const OUTCOMES: [Outcome; 2] = [Outcome::Winning, Outcome::Losing];
+        match adjective.text.to_ascii_lowercase().as_str() {
+            "converges" | "convergent" => return self.fated(subject, Fate::Converges),
+            "diverges" | "divergent" => return Ok(!self.fated(subject, Fate::Converges)?),
+            "oscillates" => return self.fated(subject, Fate::Oscillates),
+            _ => {}
+        }
         if let Some(property) =
             Property::ALL.into_iter().find(|property| property.name().eq_ignore_ascii_case(adjective.text))
         {

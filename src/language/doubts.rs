@@ -19,12 +19,9 @@ pub(super) enum Place {
 }
 
 /// What gnomon does not know, with the words and signs for it.
-const UNSUPPORTED: [(&str, &str); 6] = [
+const UNSUPPORTED: [(&str, &str); 3] = [
     ("trigonometric functions are", "sin cos tan cot sec csc sinh cosh tanh asin acos atan arcsin arccos arctan"),
-    ("exponential functions and natural logarithms are", "exp ln"),
-    ("infinite sums and limits are", "inf infty infinity oo ∞ lim limit converges diverges"),
     ("integrals are", "int integral integrate ∫"),
-    ("derivatives are", "diff derivative"),
     ("complex numbers are", "complex ℂ conjugate"),
 ];
 
@@ -158,17 +155,13 @@ impl Resolver<'_> {
     }
 
     /// Refuses an undeclared variable that is likely to be none. `has_d` says that `d` is a variable.
-    pub fn check_letter(&self, Word { text, span }: Word, has_d: bool) -> Resolved<()> {
+    pub fn check_letter(&self, Word { text, span }: Word) -> Resolved<()> {
         let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
         let number = &text[stem.len()..];
         let is_sibling =
             |name: &&str| *name != text && name.strip_prefix(stem).is_some_and(|x| x.parse::<u32>().is_ok());
         let fault = match text {
             _ if !self.is_current() => return Ok(()),
-            "e" if has_d => return Ok(()),
-            "e" | "pi" => Diagnostic::new(format!("the constant `{text}` is not supported"))
-                .label(span, if text == "e" { "Euler's number" } else { "the number 3.14159..." })
-                .help(format!("for a variable of that name, declare it: `for real {text}` or `for natural {text}`")),
             "xi" | "mu" | "nu" if self.text(span) == text && self.alone.contains(&text[1..]) => {
                 ambiguous(self.source, span, [format!("{}*{}", &text[..1], &text[1..]), format!("\\{text}")])
             }

@@ -50,7 +50,7 @@ impl<'s> Roles<'s> {
             Term::Variable(name) => return whole.extend(is_whole.then(|| name.clone())),
             Term::Pow(..) | Term::Call(Binomial | Rising | Falling, _) => vec![is_whole, true],
             Term::Call(Faulhaber | Builtin::Root, _) => vec![true, is_whole],
-            Term::Call(Floor | Ceil | Numerator | Denominator, _) => vec![false],
+            Term::Call(Floor | Ceil | Numerator | Denominator | Builtin::Exp | Builtin::Ln, _) => vec![false],
             Term::Call(Builtin::Log, _) => vec![false; 2],
             Term::Call(Sqrt | Abs | Min | Max | Builtin::Bounded, _) => Vec::new(),
             Term::Call(..) => vec![true; 2],
@@ -60,6 +60,11 @@ impl<'s> Roles<'s> {
                 self.term(&series.body, is_whole, &mut inner);
                 whole.extend(inner.into_iter().filter(|name| *name != series.index));
                 return [&series.low, &series.high].into_iter().for_each(|bound| self.term(bound, true, whole));
+            }
+            Term::Analytic(analytic) if term.is_limit() => {
+                let mut inner = Names::new();
+                self.term(&analytic.body, false, &mut inner);
+                return whole.extend(inner.into_iter().filter(|name| *name != analytic.index));
             }
             Term::If(choice) => {
                 self.formula(&choice.condition, whole);

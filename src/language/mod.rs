@@ -8,6 +8,7 @@ mod first_values;
 mod fractions;
 mod kinds;
 mod layout;
+mod limits;
 mod locals;
 mod mistakes;
 mod parameters;

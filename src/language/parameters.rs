@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     Application, Clause, Domain, Formula, Name, Names, Pattern, Range, Series, Substitution, Term, Variable, fresh_name,
 };
+use crate::logic::{Analytic, Operator};
 
 /// The parameters of each definition that has any.
 pub(super) struct Parameters(BTreeMap<Name, Names>);
@@ -60,6 +61,14 @@ impl Order {
                 self.indices.pop();
                 self.visit(&series.low);
                 self.visit(&series.high);
+            }
+            Term::Analytic(analytic) => {
+                self.indices.push(analytic.index.clone());
+                self.visit(&analytic.body);
+                self.indices.pop();
+                if let Operator::Derivative(at) = &analytic.operator {
+                    self.visit(at);
+                }
             }
             Term::If(choice) => {
                 self.formula(&choice.condition);
@@ -122,6 +131,13 @@ impl Parameters {
                     series = Series { body: series.at(&index), index, ..series };
                 }
                 Term::from(series).map_children(&mut |child| self.term(child))
+            }
+            Term::Analytic(analytic) if !matches!(analytic.operator, Operator::Derivative(_)) => {
+                let mut taken = Names::new();
+                analytic.body.walk(&mut |inner| self.note(inner, &mut taken));
+                taken.extend(term.free_variables());
+                let index = fresh_name(&analytic.index, &taken);
+                Analytic { body: self.term(&analytic.at(&index)), index, operator: analytic.operator.clone() }.into()
             }
             Term::If(choice) => Term::conditional(
                 self.formula(&choice.condition),

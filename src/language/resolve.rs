@@ -56,10 +56,9 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         "GoldenRatio" => "phi",
         _ => name,
     };
-    Builtin::ALL
-        .iter()
-        .copied()
-        .find(|&function| function.name() == name && ![Builtin::Bounded, Builtin::Unchecked].contains(&function))
+    Builtin::ALL.iter().copied().find(|&function| {
+        function.name() == name && ![Builtin::Bounded, Builtin::Unchecked, Builtin::E, Builtin::Pi].contains(&function)
+    })
 }
 
 pub(super) fn counted(count: usize, noun: &str) -> String {
@@ -226,6 +225,9 @@ impl<'a> Resolver<'a> {
             (Some(Kind::Function(_) | Kind::Sequence), _) => Err(needs_arguments(word)),
             (Some(Kind::Game), _) => Err(game_as_number(word)),
             (None, Some(Builtin::Phi)) => Ok(Term::call(Builtin::Phi, [])),
+            (None, _) if self.is_infinity(text) => Err(super::limits::stray_infinity(span)),
+            (None, _) if text == "pi" && self.is_current() => Ok(Term::call(Builtin::Pi, [])),
+            (None, _) if text == "e" && self.is_current() && !self.has_d() => Ok(Term::call(Builtin::E, [])),
             (None, _) if self.defining == Some(text) => {
                 Err(Diagnostic::new(format!("`{text}` is defined in terms of itself"))
                     .label(span, "not yet defined")
@@ -242,12 +244,17 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Whether `d` is a variable, which makes `e` one too.
+    fn has_d(&self) -> bool {
+        let is_free = self.alone.contains("d") && self.definition("d").is_none_or(|kind| kind == Kind::Parameter);
+        is_free || self.bound.contains(&"d")
+    }
+
     fn free_variable(&mut self, word: Word) -> Resolved<Term> {
         if let Some((name, _)) = self.mentions.variables.get_key_value(word.text) {
             return Ok(name.into());
         }
-        let has_d = self.alone.contains("d") && self.definition("d").is_none_or(|kind| kind == Kind::Parameter);
-        self.check_letter(word, has_d || self.bound.contains(&"d"))?;
+        self.check_letter(word)?;
         self.mentions.variables.insert(word.text.into(), word.span);
         Ok(Term::variable(word.text))
     }
@@ -298,6 +305,8 @@ impl<'a> Resolver<'a> {
             (.., "C") if arguments.len() == 2 && !this.scope.functions.contains_key("C") => {
                 Ok(Term::call(Builtin::Binomial, this.terms(arguments)?))
             }
+            (.., "limit") => this.limit(arguments, span),
+            (.., "derivative") => this.derivative(arguments, span),
             (.., "Rational") => {
                 expect(2)?;
                 Ok(Term::Div(this.term(&arguments[0])?.into(), this.term(&arguments[1])?.into()))

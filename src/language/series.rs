@@ -4,6 +4,7 @@ use super::mistakes::ambiguous;
 use super::resolve::{Resolved, Resolver};
 use super::surface::{Expr, Shape, Summand, Word};
 use super::{Diagnostic, Fold, Formula, Name, Relation, Series, Span, Term, fresh_name};
+use crate::logic::{Analytic, Fate};
 
 pub(super) struct Bounds<'e, 'a> {
     pub index: Word<'a>,
@@ -128,7 +129,9 @@ impl<'a> Resolver<'a> {
         let mut conditions = filters.iter().map(|filter| self.filter(&name, filter)).collect::<Resolved<Vec<_>>>()?;
         self.bound.pop();
         let low = low.map_or(Ok(1.into()), |low| self.term(low))?;
+        let is_endless = self.infinity(high) == Some(Fate::Infinity);
         let high = match &high.shape {
+            _ if is_endless => low.clone(),
             Shape::Divides(sides) if sides[0].as_word().is_some_and(|word| word.text == index.text) => {
                 let multiple = self.term(&sides[1])?;
                 if multiple.mentions(&name) {
@@ -148,7 +151,8 @@ impl<'a> Resolver<'a> {
         if let Some(fresh) = self.apart_from_constant(&name, &body) {
             (body, name) = (body.replace(&name, &fresh), fresh);
         }
-        Ok(Series { fold, body, index: name, low, high }.into())
+        let series = Series { fold, body, index: name, low, high };
+        Ok(if is_endless { Analytic::infinite(&series).into() } else { series.into() })
     }
 
     fn filter(&mut self, index: &str, filter: &Expr<'a>) -> Resolved<Formula> {

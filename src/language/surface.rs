@@ -25,6 +25,8 @@ pub(super) enum Shape<'a> {
     Group(Vec<Expr<'a>>),
     /// `start..end` in brackets; in `sum(i, i = 1..n)` the start is `i = 1`.
     Dots(Box<[Expr<'a>; 2]>),
+    /// `n -> inf`
+    Approach(Word<'a>, Box<Expr<'a>>),
     /// A name with subscripts, such as `a_n`.
     Indexed(Word<'a>, Vec<Expr<'a>>),
     /// A built-in that is written with signs, such as `⌊x⌋`, which no `let` can hide.

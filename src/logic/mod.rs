@@ -6,6 +6,7 @@ mod diagnostic;
 mod exact;
 mod forms;
 mod letters;
+mod limits;
 mod listing;
 mod names;
 mod notation;
@@ -20,8 +21,9 @@ pub(crate) use by_name::{ByName, Names};
 pub(crate) use diagnostic::*;
 pub(crate) use forms::{Binding, Filtered};
 pub(crate) use letters::*;
+pub(crate) use limits::{Fate, Fated, THRESHOLD};
+pub(crate) use notation::{NU, read_formula};
 pub(crate) use listing::Listing;
-pub(crate) use notation::read_formula;
 pub(crate) use print::{
     chains, content_text, find_text, for_clause, looks_like_exponent, prove_text, sequences_text, statement_text,
 };

@@ -78,6 +78,7 @@ impl Problem {
                     None => self.arbitrary(call).is_none() || !call.parameters.is_empty(),
                 },
                 Term::Series(series) => series.body.contains(|inner| hides(&series.index, inner)),
+                Term::Analytic(analytic) => analytic.body.contains(|inner| hides(&analytic.index, inner)),
                 _ => false,
             })
     }

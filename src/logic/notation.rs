@@ -11,12 +11,15 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{
-    Application, Builtin, Domain, Fold, Formula, Outcome, Property, Quantifier, Relation, Series, Term, Variable,
+    Analytic, Application, Builtin, Domain, Fold, Formula, Operator, Outcome, Property, Quantifier, Relation, Series,
+    Term, Variable,
 };
 use crate::algebra::Rational;
 
 /// Substitution nests a problem's terms in one another, so this is above the problem's own limit.
 const MAX_NESTING: usize = 1000;
+/// The index of the sequences in a fact.
+pub(crate) const NU: &str = "ν";
 const MAX_DIGITS: usize = 10_000_000;
 
 #[derive(pest_derive::Parser)]
@@ -96,6 +99,16 @@ fn term(pair: Pair<Rule>) -> Read<Term> {
             high: next_term(&mut parts)?,
         }
         .into(),
+        Rule::analytic => {
+            let (name, body, index) = (next(&mut parts)?, next_term(&mut parts)?, next(&mut parts)?.as_str().into());
+            let operator = match (name.as_str(), parts.next()) {
+                ("limit", None) => Operator::Limit,
+                ("fate", None) => Operator::Fate,
+                ("derivative", Some(at)) => Operator::Derivative(term(at)?),
+                _ => return Err("only a derivative is taken at a point, and it always is".to_owned()),
+            };
+            Analytic { operator, body, index }.into()
+        }
         Rule::choice => Term::conditional(formula(next(&mut parts)?)?, next_term(&mut parts)?, next_term(&mut parts)?),
         Rule::call => {
             let function = named(Builtin::ALL, Builtin::name, &next(&mut parts)?)?;
@@ -124,6 +137,8 @@ pub(super) fn formula(pair: Pair<Rule>) -> Read<Formula> {
             let domain = named(&Domain::ALL, Domain::name, &next(&mut parts)?)?;
             quantifier.bind(Variable { name: next(&mut parts)?.as_str().into(), domain }, formula(next(&mut parts)?)?)
         }
+        Rule::tends => Analytic::limit(next_term(&mut parts)?, &NU.into()).tends_to(next_term(&mut parts)?),
+        Rule::eventually => formula(next(&mut parts)?)?.eventually(&NU.into()),
         Rule::outcome => Formula::Outcome {
             game: next(&mut parts)?.as_str().into(),
             position: terms(next(&mut parts)?)?.into(),
@@ -204,6 +219,14 @@ impl Display for Exact<'_> {
             }
             Term::If(c) => {
                 write!(f, "if({}, {}, {})", Claim(&c.condition, false), Exact(&c.then, Sum), Exact(&c.otherwise, Sum))
+            }
+            Term::Analytic(analytic) => {
+                let (body, index) = (Exact(&analytic.body, Sum), &analytic.index);
+                match &analytic.operator {
+                    Operator::Limit => write!(f, "limit({body}, {index})"),
+                    Operator::Fate => write!(f, "fate({body}, {index})"),
+                    Operator::Derivative(at) => write!(f, "derivative({body}, {index} = {})", Exact(at, Sum)),
+                }
             }
         }
     }

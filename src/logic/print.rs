@@ -6,9 +6,9 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{
-    Arbitrary, Binding, Builtin, Clause, Content, DOTS, Domain, Extreme, Filtered, Fold, Formula, Game, Induction,
-    Names, Pattern, Problem, Property, Quantifier, Range, Relation, SUBSCRIPT, Term, Variable, with_written_names,
-    written_name,
+    Analytic, Arbitrary, Binding, Builtin, Clause, Content, DOTS, Domain, Extreme, Fate, Fated, Filtered, Fold,
+    Formula, Game, Induction, Names, Operator, Pattern, Problem, Property, Quantifier, Range, Relation, SUBSCRIPT,
+    Series, Term, Variable, with_written_names, written_name,
 };
 use crate::algebra::Rational;
 
@@ -287,24 +287,19 @@ impl Printer<'_, '_> {
             }
             Term::Call(function, arguments) => self.call(function.name(), arguments),
             Term::Apply(call) => self.call(&call.name, &call.arguments),
-            Term::Series(series) => {
-                let Filtered { term, multiple, condition } = series.filtered();
-                if series.fold == Fold::Sum && term.is_one() && *term != series.body {
-                    self.text("count(")?;
-                } else {
-                    self.after(if series.fold == Fold::Sum { "sum(" } else { "prod(" }, term, Remainder)?;
-                    self.text(", ")?;
+            Term::Series(series) => self.series(series, Some(&series.high)),
+            Term::Analytic(analytic) => match &analytic.operator {
+                Operator::Limit => self.limit(analytic),
+                Operator::Fate => self.text("fate(").and_then(|()| self.limit(analytic)).and_then(|()| self.text(")")),
+                Operator::Derivative(at) => {
+                    self.after("derivative(", &analytic.body, Remainder)?;
+                    write!(self.out, ", {}", analytic.index)?;
+                    if *at != (&analytic.index).into() {
+                        self.after(" = ", at, Sum)?;
+                    }
+                    self.text(")")
                 }
-                self.text(&series.index)?;
-                if let Some(multiple) = multiple {
-                    self.after(" | ", multiple, Sum)?;
-                } else {
-                    self.after(" = ", &series.low, Sum)?;
-                    self.after("..", &series.high, Sum)?;
-                }
-                condition.iter().try_for_each(|condition| self.part(", ", condition, false))?;
-                self.text(")")
-            }
+            },
             Term::If(choice) => {
                 self.text("if(")?;
                 self.formula(&choice.condition)?;
@@ -313,6 +308,49 @@ impl Printer<'_, '_> {
                 self.text(")")
             }
         }
+    }
+
+    /// It has no end if it has no `high`.
+    fn series(&mut self, series: &Series, high: Option<&Term>) -> fmt::Result {
+        use Tightness::{Remainder, Sum};
+        let Filtered { term, multiple, condition } = series.filtered();
+        if series.fold == Fold::Sum && term.is_one() && *term != series.body {
+            self.text("count(")?;
+        } else {
+            self.after(if series.fold == Fold::Sum { "sum(" } else { "prod(" }, term, Remainder)?;
+            self.text(", ")?;
+        }
+        self.text(&series.index)?;
+        if let Some(multiple) = multiple {
+            self.after(" | ", multiple, Sum)?;
+        } else {
+            self.after(" = ", &series.low, Sum)?;
+            self.after("..", high.unwrap_or(&Term::variable("inf")), Sum)?;
+        }
+        condition.iter().try_for_each(|condition| self.part(", ", condition, false))?;
+        self.text(")")
+    }
+
+    fn limit(&mut self, sequence: &Analytic) -> fmt::Result {
+        if let Some(series) = sequence.series() {
+            return self.series(series, None);
+        }
+        self.after("limit(", &sequence.body, Tightness::Remainder)?;
+        write!(self.out, ", {} -> inf)", sequence.index)
+    }
+
+    fn fated(&mut self, Fated { sequence, fate, is_denied }: Fated) -> fmt::Result {
+        let is_negated = is_denied && fate != Fate::Converges;
+        self.text(if is_negated { "not (" } else { "" })?;
+        self.limit(sequence)?;
+        self.text(match fate {
+            Fate::Converges if is_denied => " diverges",
+            Fate::Converges => " converges",
+            Fate::Infinity => " = inf",
+            Fate::MinusInfinity => " = -inf",
+            Fate::Oscillates => " oscillates",
+        })?;
+        self.text(if is_negated { ")" } else { "" })
     }
 
     fn numeral(&mut self, x: &Rational) -> fmt::Result {
@@ -384,6 +422,7 @@ impl Printer<'_, '_> {
     fn formula(&mut self, formula: &Formula) -> fmt::Result {
         use Tightness::{Remainder, Sum};
         match formula {
+            _ if let Some(fated) = formula.as_fated() => self.fated(fated),
             Formula::Truth(value) => write!(self.out, "{value}"),
             Formula::Compare(..) => self.chain(std::slice::from_ref(formula)),
             Formula::Divides(divisor, multiple) => {

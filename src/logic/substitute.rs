@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Application, ByName, Formula, Name, Names, Relation, Series, Term};
+use super::{Analytic, Application, ByName, Formula, Name, Names, Operator, Relation, Series, Term};
 
 /// Replacements for variables, made all at once.
 pub(crate) type Substitution = ByName<Term>;
@@ -30,16 +30,22 @@ fn beneath(bound: &Name, mut taken: Names, substitution: &Substitution) -> (Name
     (fresh, inner)
 }
 
+impl Operator {
+    fn map(&self, f: &mut dyn FnMut(&Term) -> Term) -> Self {
+        if let Self::Derivative(at) = self { Self::Derivative(f(at)) } else { self.clone() }
+    }
+}
+
 impl Term {
     /// The same value, as a term that is defined everywhere.
-    fn unchecked(&self) -> Term {
-        use super::Builtin::{Abs, Ceil, Floor, Max, Min, Phi, Sqrt, Unchecked};
+    pub fn unchecked(&self) -> Term {
+        use super::Builtin::{Abs, Ceil, E, Exp, Floor, Max, Min, Phi, Pi, Sqrt, Unchecked};
         let is_partial = |term: &Term| match term {
             Self::Number(_) | Self::Variable(_) | Self::Add(_) | Self::Mul(_) | Self::Neg(_) => false,
             Self::Div(_, divisor) => divisor.as_rational().is_none_or(|divisor| divisor.is_zero()),
             Self::Pow(_, exponent) => !matches!(&**exponent, Self::Number(k) if k.is_integer()),
             Self::Call(Sqrt, x) => !matches!(x[0], Self::Number(_)),
-            Self::Call(function, _) => ![Abs, Ceil, Floor, Max, Min, Phi].contains(function),
+            Self::Call(function, _) => ![Abs, Ceil, E, Exp, Floor, Max, Min, Phi, Pi].contains(function),
             _ => true,
         };
         let is_total = matches!(self, Self::Call(Unchecked, _)) || !self.contains(is_partial);
@@ -59,6 +65,12 @@ impl Term {
                 choice.condition.for_terms(f);
                 f(&choice.then);
                 f(&choice.otherwise);
+            }
+            Self::Analytic(analytic) => {
+                f(&analytic.body);
+                if let Operator::Derivative(at) = &analytic.operator {
+                    f(at);
+                }
             }
         }
     }
@@ -87,6 +99,10 @@ impl Term {
                 Series { fold: *fold, body: f(body), index: index.clone(), low: f(low), high: f(high) }.into()
             }
             Self::If(choice) => Self::conditional(choice.condition.map_terms(f), f(&choice.then), f(&choice.otherwise)),
+            Self::Analytic(analytic) => {
+                Analytic { body: f(&analytic.body), operator: analytic.operator.map(f), index: analytic.index.clone() }
+                    .into()
+            }
         }
     }
 
@@ -114,6 +130,7 @@ impl Term {
             Self::Series(series) if *series.index == *name => {
                 found = series.low.mentions(name) || series.high.mentions(name)
             }
+            Self::Analytic(_) => found = self.free_variables().contains(name),
             Self::If(choice) if choice.condition.has_quantifier() => found = self.free_variables().contains(name),
             _ => self.for_children(&mut |child| found = found || child.mentions(name)),
         }
@@ -133,6 +150,12 @@ impl Term {
                 choice.then.collect_free(names);
                 choice.otherwise.collect_free(names);
             }
+            Self::Analytic(analytic) => {
+                names.extend(analytic.body.free_variables().into_iter().filter(|name| *name != analytic.index));
+                if let Operator::Derivative(at) = &analytic.operator {
+                    at.collect_free(names);
+                }
+            }
             _ => self.for_children(&mut |child| child.collect_free(names)),
         }
     }
@@ -149,6 +172,11 @@ impl Term {
             Self::If(choice) => {
                 let [then, otherwise] = [&choice.then, &choice.otherwise].map(|x| x.substitute(substitution));
                 Self::conditional(choice.condition.substitute(substitution), then, otherwise)
+            }
+            Self::Analytic(analytic) => {
+                let (index, inner) = beneath(&analytic.index, analytic.body.free_variables(), substitution);
+                let operator = analytic.operator.map(&mut |at| at.substitute(substitution));
+                Analytic { operator, body: analytic.body.substitute(&inner), index }.into()
             }
             _ => self.map_children(&mut |child| child.substitute(substitution)),
         }

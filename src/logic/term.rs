@@ -24,6 +24,7 @@ pub(crate) enum Term {
     Apply(Arc<Application>),
     Series(Arc<Series>),
     If(Arc<Conditional>),
+    Analytic(Arc<Analytic>),
 }
 
 /// A long sum is told from others well enough by its length and a few of its terms.
@@ -41,6 +42,7 @@ impl Hash for Term {
             Self::Apply(call) => call.hash(state),
             Self::Series(series) => series.hash(state),
             Self::If(choice) => choice.hash(state),
+            Self::Analytic(analytic) => analytic.hash(state),
         }
     }
 }
@@ -76,6 +78,24 @@ pub(crate) struct Conditional {
     pub condition: Formula,
     pub then: Term,
     pub otherwise: Term,
+}
+
+/// A number that tells how `body` varies with `index`, which is bound in the body alone.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Analytic {
+    pub operator: Operator,
+    pub body: Term,
+    pub index: Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
+    /// As the index runs through the natural numbers. It is defined only where it is finite.
+    Limit,
+    /// The number of a [`super::Fate`]. No user writes it: `converges` and `= inf` are equations on it.
+    Fate,
+    /// Where the index has this value.
+    Derivative(Term),
 }
 
 macro_rules! builtins {
@@ -130,6 +150,10 @@ builtins! {
     Mobius "mobius" 1,
     Stirling1 "stirling1" 2,
     Stirling2 "stirling2" 2,
+    E "e" 0,
+    Pi "pi" 0,
+    Exp "exp" 1,
+    Ln "ln" 1,
     // `bounded(x, c)` is x, and is defined where x >= c. No user writes it: it holds the domain of x^(1/3) or of `d | n`.
     Bounded "bounded" 2,
     // `unchecked(x)` is x, and counts as defined. Substitution puts it round a term that goes beneath a quantifier.

@@ -2,6 +2,7 @@
 
 pub(crate) mod games;
 pub(crate) mod inequalities;
+pub(crate) mod limits;
 pub(crate) mod number_theory;
 pub(crate) mod reals;
 pub(crate) mod recurrences;

@@ -41,6 +41,8 @@ pub(crate) enum Subject {
     Games,
     /// A goal with `exists` or `forall` in it, whatever else it speaks of.
     Quantifiers,
+    /// A goal with a limit in it, whatever else it speaks of.
+    Limits,
 }
 
 pub(crate) struct Rule {
@@ -255,6 +257,7 @@ impl<'t> Context<'t> {
         let whole = goal.claim.and(goal.range.formula());
         let is_arbitrary = || !applied(&whole).is_empty() && !self.theory.setting(self.statement).sequences.is_empty();
         match whole.outcomes().is_empty() {
+            _ if self.theory.has_limit(&whole) => Subject::Limits,
             _ if whole.has_quantifier() => Subject::Quantifiers,
             _ if is_arbitrary() => Subject::Sequences,
             true => Subject::Numbers,
@@ -310,6 +313,16 @@ impl<'t> Context<'t> {
         let methods = self.solver.map_or(&[][..], |solver| solver.methods.closed_forms);
         let first = Err(GaveUp::Stuck(format!("no closed form was found for {term}")));
         methods.iter().fold(first, |found, method| found.or_else(|_| method(self.silent(), term, range)))
+    }
+}
+
+impl Theory<'_> {
+    /// Whether a limit stands in the formula, or in a `let` that is one formula.
+    pub fn has_limit(&self, formula: &Formula) -> bool {
+        formula.contains(|term| match term {
+            Term::Apply(call) => self.plain_body(call).is_some_and(|body| self.has_limit(&body.integer())),
+            _ => term.is_limit(),
+        })
     }
 }
 

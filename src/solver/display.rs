@@ -106,7 +106,7 @@ impl Block {
     }
 
     /// What stands in place of working that could not be proved.
-    fn withheld() -> Self {
+    pub fn withheld() -> Self {
         Self::Paragraph(prose!["(A line is left out here, as it could not be checked.)"])
     }
 

@@ -28,6 +28,7 @@ pub(crate) mod shifts;
 pub(crate) mod solving;
 pub(crate) mod squares;
 mod tableau;
+pub(crate) mod tail;
 mod terms;
 #[cfg(test)]
 mod tests;

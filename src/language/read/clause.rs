@@ -128,6 +128,10 @@ impl<'a> Reader<'a> {
                 span = span.to(adjective.span);
                 Shape::Is(subject.into(), adjective)
             }
+            (Rule::fate, _) => {
+                span = span.to(self.span(&pair));
+                Shape::Is(subject.into(), Word { text: pair.as_str(), span: self.span(&pair) })
+            }
             (Rule::property, 1) => Shape::Divides([sides.remove(0), subject].into()),
             (Rule::property, _) => {
                 let adjective = self.word(required(&pair, Rule::adjective));

@@ -266,6 +266,9 @@ impl<'a> Reader<'a> {
         for part in group.into_inner() {
             if part.as_rule() == Rule::expression {
                 contents.push(self.expression(part));
+            } else if part.as_rule() == Rule::approach {
+                let (index, end) = (self.word(required(&part, Rule::name)), self.sum(required(&part, Rule::sum)));
+                contents.push(Expr { span: index.span.to(end.span), shape: Shape::Approach(index, end.into()) });
             } else if part.as_rule() == Rule::sum
                 && let Some(start) = contents.pop()
             {

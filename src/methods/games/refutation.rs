@@ -7,7 +7,7 @@ use super::counterexample::Hunt;
 use super::oracle::{Oracle, named, numerals};
 use super::specialise::{losing_at, position_range, simplified};
 use crate::algebra::Number;
-use crate::kernel::{Answer, Goal, Point, Suggestion, Theory};
+use crate::kernel::{Answer, Goal, Point, Suggestion};
 use crate::logic::{Formula, Name, Outcome, Range, Term};
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Search, Solution};
@@ -17,7 +17,7 @@ const BREACH_POINTS: usize = 40;
 
 pub(super) fn refutation(oracle: &mut Oracle, goal: &Goal, point: &Point) -> Search<Solution> {
     let at = substitution(point);
-    let proof = oracle.finish_closed(&Theory::negation(goal, &at))?;
+    let proof = oracle.finish_closed(&oracle.prover.context.theory.negation(goal, &at)?)?;
     let values = goal.range.variables.iter().map(|variable| Term::from(&variable.name).equals(&at[&variable.name]));
     let mut sentences =
         Vec::from_iter((!at.is_empty()).then(|| prose!["It fails at ", Prose::list(values, "and"), "."]));

@@ -16,7 +16,7 @@ mod tests;
 use itertools::Itertools;
 
 use crate::algebra::{Number, Ordered, Poly, Var};
-use crate::kernel::{Answer, Atom, Axiom, Goal, Point, Theory};
+use crate::kernel::{Answer, Atom, Axiom, Goal, Point};
 use crate::logic::{Domain, Formula, Relation, Substitution, Term, Variable};
 use crate::solver::working::{Block, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution, refute, unless_stuck};
@@ -160,7 +160,7 @@ fn counterexample(mut prover: Prover, goal: &Goal, axis: &Axis, findings: &[Find
         return Ok(solution);
     }
     let at: Substitution = point.iter().map(|(name, value)| (name.clone(), value.into())).collect();
-    let negation = context.theory.duties(&Theory::negation(goal, &at))?.formula();
+    let negation = context.theory.duties(&context.theory.negation(goal, &at)?)?.formula();
     let lemma = unless_stuck(decide(&mut prover, None, &negation))?
         .ok_or_else(|| undefined(&at.iter().map(|(name, value)| format!(" at {name} = {value}")).join("")))?;
     let mut derivation = prover.working(|prover| explain::numbers(prover, &goal.claim.substitute(&at)));

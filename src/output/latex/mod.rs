@@ -19,7 +19,8 @@ use itertools::Itertools;
 
 use super::cases::{Case, cases};
 use crate::logic::{
-    Builtin, DOTS, Filtered, Fold, Formula, Property, Relation, SUBSCRIPT, Series, Term, chains, written_name,
+    Analytic, Builtin, DOTS, Filtered, Fold, Formula, Operator, Property, Relation, SUBSCRIPT, Series, Term, chains,
+    written_name,
 };
 pub(crate) use document::{document, unprintable};
 pub(crate) use math::Math;
@@ -66,8 +67,10 @@ fn tightness(term: &Term) -> Tightness {
         Term::Call(Builtin::Root, _) => Tightness::Power,
         Term::Call(Builtin::Mod | Builtin::Xor, _) | Term::If(_) => Tightness::Remainder,
         Term::Add(_) | Term::Neg(_) => Tightness::Sum,
-        Term::Series(_) => Tightness::Operator,
-        Term::Mul(factors) if matches!(factors.last(), Some(Term::Series(_))) => Tightness::Operator,
+        Term::Series(_) | Term::Analytic(_) => Tightness::Operator,
+        Term::Mul(factors) if matches!(factors.last(), Some(Term::Series(_) | Term::Analytic(_))) => {
+            Tightness::Operator
+        }
         Term::Mul(_) => Tightness::Product,
         Term::Div(..) => Tightness::Fraction,
         Term::Pow(..) | Term::Call(Builtin::Factorial | Builtin::Rising | Builtin::Falling | Builtin::Sqrt, _) => {
@@ -117,7 +120,8 @@ impl From<&Term> for Math {
             }
             Term::Apply(call) if call.arguments.is_empty() => name(&call.name, "mathit"),
             Term::Apply(call) => applied(name(&call.name, "operatorname"), &call.arguments),
-            Term::Series(series) => large_operator(series),
+            Term::Series(series) => large_operator(series, script(&series.high)),
+            Term::Analytic(analytic) => analytic_operator(analytic),
             Term::If(_) => brace(term),
         }
     }
@@ -190,7 +194,20 @@ fn is_count(series: &Series) -> bool {
     series.fold == Fold::Sum && term.is_one() && condition.is_some()
 }
 
-fn large_operator(series: &Series) -> Math {
+fn analytic_operator(analytic: &Analytic) -> Math {
+    let (index, body) = (name(&analytic.index, "mathit"), operand(&analytic.body, Tightness::Operator));
+    match (&analytic.operator, analytic.series()) {
+        (Operator::Derivative(at), _) => {
+            let rate = math![Math::symbol(&format!(r"\frac{{d}}{{d{index}}} "), 3), body];
+            let point = Term::from(&analytic.index).equals(at);
+            if *at == (&analytic.index).into() { rate } else { rate.bracketed().lowered(&Math::from(&point)) }
+        }
+        (_, Some(series)) => large_operator(series, Math::symbol(r"\infty", 1)),
+        _ => math![Math::symbol(&format!(r"\lim_{{{index} \to \infty}} "), 5), body],
+    }
+}
+
+fn large_operator(series: &Series, high: Math) -> Math {
     let (Filtered { term, multiple, condition }, index) = (series.filtered(), name(&series.index, "mathit"));
     let divides = multiple.map(|n| Math::from(&Formula::Divides((&series.index).into(), n.clone())));
     if let Some(condition) = condition.as_ref().filter(|_| is_count(series)) {
@@ -208,7 +225,7 @@ fn large_operator(series: &Series) -> Math {
     let sign = if series.fold == Fold::Sum { r"\sum" } else { r"\prod" };
     let (low, high) = match divides {
         Some(divides) => (divides, None),
-        None => (math![index, "=", script(&series.low)], Some(script(&series.high))),
+        None => (math![index, "=", script(&series.low)], Some(high)),
     };
     let condition = condition.as_ref().map(Math::from);
     let width = [&low].into_iter().chain(&high).chain(&condition).map(Math::width).fold(0, usize::max);
@@ -260,6 +277,9 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
         ]
     };
     match function {
+        Builtin::E => Math::symbol("e", 1),
+        Builtin::Pi => Math::symbol(r"\pi", 1),
+        Builtin::Exp | Builtin::Ln => applied(Math::symbol(&format!(r"\{}", function.name()), 3), arguments),
         Builtin::Phi => Math::symbol(r"\varphi", 1),
         Builtin::Sqrt => match Math::from(&arguments[0]) {
             long if long.width() > WIDEST_STACK => long.bracketed().raised(&"1/2".into()),

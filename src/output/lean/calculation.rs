@@ -133,6 +133,7 @@ impl Replay<'_> {
             Ok(apply!("Calculation.call", function, apply!(&format!("evaluate_{name}")), self.calculations(arguments)?))
         };
         match term {
+            Term::Analytic(_) => Err(Obstacle::Unmatched),
             Term::Number(n) => Ok(apply!("Calculation.num", n.numerator())),
             Term::Variable(name) => Ok(apply!("Calculation.unknown", self.reflector.table.variable(name))),
             Term::Add(parts) | Term::Mul(parts) => {

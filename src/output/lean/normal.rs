@@ -137,6 +137,7 @@ impl<'t> Reflector<'t> {
 
     fn reflect(&mut self, term: &Term, poly: Poly) -> Exported<Normal> {
         let (expr, work) = match term {
+            Term::Analytic(_) => return Err(super::Obstacle::Unmatched),
             Term::Number(n) => (apply!("num", n.numerator()), 0),
             Term::Variable(_) => (apply!("unknown", self.slot(&poly)?), 0),
             Term::Add(parts) | Term::Mul(parts) => {

@@ -108,6 +108,7 @@ impl Printer<'_> {
         match term {
             Term::Number(_) if let Some(quotient) = plain_term(term) => self.of_term(&quotient),
             Term::Number(n) => Piece::new(Atom, n.to_string()),
+            Term::Analytic(_) => Piece::new(Atom, term.to_string()),
             Term::Variable(name) => Piece::new(Atom, self.variables([name], "")),
             Term::Add(parts) => {
                 let first = self.term(&parts[0], Sum);

@@ -118,7 +118,7 @@ impl Context<'_> {
         let (mut block, claim) = (Block::new(self, name), not(statement.matrix().substitute(at)));
         let shown = match proof {
             Proof::Evaluation => Goal { claim: claim.clone(), range: Range::default() },
-            _ => Theory::negation(goal, at),
+            _ => self.theory.negation(goal, at)?,
         };
         block.establish(&shown, &Formula::Truth(true), proof)?;
         let lemma = block.conclude("claim", &[], claim)?;

@@ -93,7 +93,7 @@ impl<'t> Table<'t> {
 
     pub fn var(&mut self, var: Var) -> usize {
         self.slot(Key::Atom(var), |this| match this.normaliser.atom(var).clone() {
-            Atom::Variable(_) | Atom::Index(_) => apply!("Entry.unknown"),
+            Atom::Variable(_) | Atom::Index(_) | Atom::Analytic { .. } => apply!("Entry.unknown"),
             Atom::Inverse(x) => apply!("Entry.call", apply!("reciprocal"), this.polys(&[x])),
             Atom::Power { base, exponent } => apply!("Entry.call", power(), this.polys(&[base, exponent])),
             Atom::Call(function, arguments) => apply!("Entry.call", builtin(function), this.polys(&arguments)),

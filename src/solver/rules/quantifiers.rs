@@ -332,7 +332,7 @@ pub(crate) fn refute(context: Context, goal: &Goal) -> Search<Solution> {
     };
     for point in points {
         let at: Substitution = point.iter().map(|(name, value)| (name.clone(), value.into())).collect();
-        let (negation, mut prover) = (Theory::negation(goal, &at), Prover::new(context));
+        let (negation, mut prover) = (context.theory.negation(goal, &at)?, Prover::new(context));
         let parts = negation.claim.conjuncts().into_iter().filter(Formula::has_quantifier).collect_vec();
         let proved = parts.iter().map(|part| prover.subgoal(&negation.with_claim(part.clone())));
         let Ok(proved) = context.lend(context.steps / 8, |_| proved.collect::<Search<Vec<_>>>()) else { continue };

@@ -47,7 +47,7 @@ impl Atom {
     /// The polynomials directly inside it, apart from the body of a series.
     pub fn arguments(&self) -> Vec<&Poly> {
         match self {
-            Self::Variable(_) | Self::Index(_) => Vec::new(),
+            Self::Variable(_) | Self::Index(_) | Self::Analytic { .. } => Vec::new(),
             Self::Inverse(x) => vec![x],
             Self::Power { base: a, exponent: b }
             | Self::Series { low: a, high: b, .. }

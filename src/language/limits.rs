@@ -1,0 +1,84 @@
+//! Limits, series with no end, and derivatives.
+
+use super::resolve::{Resolved, Resolver};
+use super::surface::{Chain, Expr, Shape, Word};
+use crate::logic::{Analytic, Diagnostic, Fate, Formula, Operator, Relation, Span, Term};
+
+const INFINITY: [&str; 4] = ["inf", "oo", "infinity", "infty"];
+
+impl<'a> Resolver<'a> {
+    /// The fate that `inf` or `-inf` stands for.
+    pub fn infinity(&self, expr: &Expr) -> Option<Fate> {
+        match &expr.shape {
+            Shape::Name(name) if self.is_infinity(name) => Some(Fate::Infinity),
+            Shape::Group(contents) if let [only] = &contents[..] => self.infinity(only),
+            Shape::Product(operands) if let [only] = &operands[..] => {
+                let is_negative = only.minus_signs == 1 && only.factorials == 0;
+                (is_negative && self.infinity(&only.value) == Some(Fate::Infinity)).then_some(Fate::MinusInfinity)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_infinity(&self, name: &str) -> bool {
+        INFINITY.iter().any(|word| word.eq_ignore_ascii_case(name)) && self.scope.kind(name).is_none()
+    }
+
+    /// The term with `index` bound in it.
+    fn varying(&mut self, body: &Expr<'a>, index: Word<'a>) -> Resolved<Analytic> {
+        let name = self.binder(index)?;
+        self.bound.push(index.text);
+        let body = self.term(body);
+        self.bound.pop();
+        let body = body?;
+        let fresh = self.apart_from_constant(&name, &body).unwrap_or(name.clone());
+        Ok(Analytic::limit(body.replace(&name, &fresh), &fresh))
+    }
+
+    pub fn limit(&mut self, arguments: &[Expr<'a>], span: Span) -> Resolved<Term> {
+        match arguments {
+            [body, Expr { shape: Shape::Approach(index, end), .. }] if self.infinity(end) == Some(Fate::Infinity) => {
+                Ok(self.varying(body, *index)?.into())
+            }
+            _ => Err(Diagnostic::new("`limit` takes a term, and then a natural number that grows without end")
+                .label(span, "not in that form")
+                .help("write it like `limit(1/n, n -> inf)`")),
+        }
+    }
+
+    pub fn derivative(&mut self, arguments: &[Expr<'a>], span: Span) -> Resolved<Term> {
+        let Some((body, variable)) = (match arguments {
+            [body, variable] => variable.as_word().map(|word| (body, word)),
+            _ => None,
+        }) else {
+            return Err(Diagnostic::new("`derivative` takes a term and a variable")
+                .label(span, "not in that form")
+                .help("write it like `derivative(x^2, x)`"));
+        };
+        Ok(self.varying(body, variable)?.with(Operator::Derivative(self.name(variable)?)))
+    }
+
+    /// That `subject`, which must be a limit, has the fate.
+    pub fn fated(&mut self, subject: &Expr<'a>, fate: Fate) -> Resolved<Formula> {
+        match self.term(subject)? {
+            Term::Analytic(sequence) if sequence.operator == Operator::Limit => Ok(sequence.has(fate)),
+            _ => Err(Diagnostic::new("only a limit, or a sum or product with no end, can converge or be infinite")
+                .label(subject.span, "none of those")
+                .help("write it like `sum(1/k^2, k = 1..inf) converges` or `limit(n^2, n -> inf) = inf`")),
+        }
+    }
+
+    /// `LIMIT = inf`, if the chain is that.
+    pub fn infinite_limit(&mut self, chain: &Chain<'a>) -> Option<Resolved<Formula>> {
+        let ([limit, end], [(Relation::Eq, _)], None) = (&chain.sides[..], &chain.relations[..], &chain.modulus) else {
+            return None;
+        };
+        self.infinity(end).map(|fate| self.fated(limit, fate))
+    }
+}
+
+pub(super) fn stray_infinity(span: Span) -> Diagnostic {
+    Diagnostic::new("infinity is not a number").label(span, "cannot stand here").help(
+        "it may be the upper bound of a sum or product, the end of `limit(t, n -> inf)`, or follow one of those in `= inf`",
+    )
+}
