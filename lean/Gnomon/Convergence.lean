@@ -38,14 +38,16 @@ theorem comparison (h : Eventually fun n => abs (a n) ≤ b n) : Converges (tota
         have := (abs_le.1 (total_gap late l)).1; linear)
   exact ⟨_, (p.sub q).congr (fun _ => AddCommGroup.add_sub_cancel) rfl⟩
 
-theorem absolutely : Converges (total fun n => abs (a n)) → Converges (total a) := comparison (always fun _ => le_refl _)
+theorem absolutely : Converges (total fun n => abs (a n)) → Converges (total a) :=
+  comparison (always fun _ => le_refl _)
 
 theorem ratio {r : ℝ} (l : r < 1) : (Eventually fun n => abs (a (n + 1)) ≤ r * abs (a n)) →
     Converges (total fun n => abs (a n)) := by
   intro ⟨N, h⟩; have pos := OrderedAdd.sub_pos_iff.2 l
   let f n := total (fun n => abs (a n)) n * (1 - r) + abs (a n)
   refine Tends.monotone (y := f N * (1 - r)⁻¹) (always fun _ => total_rises (abs_nonneg _)) ⟨N, fun n big => ?_⟩
-  have falls := rises (a := fun n => -f n) (fun n l => by have := h n l; simp only [f, total]; linear) (Nat.le_refl N) big
+  have falls := rises (a := fun n => -f n) (fun n l => by have := h n l; simp only [f, total]; linear)
+    (Nat.le_refl N) big
   have := abs_nonneg (a n)
   apply (Field.IsOrdered.le_mul_inv_iff_mul_le _ _ pos).2; simp only [f] at falls ⊢; linear
 

@@ -154,7 +154,7 @@ impl Resolver<'_> {
         Err(ambiguous(self.source, span, readings))
     }
 
-    /// Refuses an undeclared variable that is likely to be none. `has_d` says that `d` is a variable.
+    /// Refuses an undeclared variable that is likely to be none.
     pub fn check_letter(&self, Word { text, span }: Word) -> Resolved<()> {
         let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
         let number = &text[stem.len()..];

@@ -16,7 +16,9 @@ pub(super) type Resolved<T> = Result<T, Diagnostic>;
 pub(super) const SPECIAL_FORMS: [&str; 3] = ["sum", "prod", "if"];
 
 /// Built-ins that a function defined further down still hides, as files that are older than they are expect.
-const YIELDING: [Builtin; 7] = [
+const YIELDING: [Builtin; 9] = [
+    Builtin::Exp,
+    Builtin::Ln,
     Builtin::Stirling1,
     Builtin::Stirling2,
     Builtin::Root,

@@ -17,12 +17,13 @@ macro_rules! parts {
 }
 
 const PARTS: &[Part] = parts!(
-    Absolute Accumulate Arithmetic Axiom Balanced Bernoulli Binomial Calculation Combine Congruence Convergence
-    Deduction Digitsum Divisibility Exp Exponent Factorial Fermat Fibonacci Fraction Game Gcd Harmonic Index Integer
-    Lcm Legendre Lifting Limit Logarithm Logic Moves NaturalTest NthRoot Number Order Play Point Polynomial Power
-    Powers Primality Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real Recursion Remainder
-    RemainderFactorial RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Rounding RoundingLogarithm
-    RoundingRoot Search Series SeriesRecursion Square Stirling Strategy Surd Tabulate Totient Tower TowerFactorial
+    Absolute Accumulate Alternating Arithmetic Axiom Balanced Bernoulli Binomial Calculation Combine Condensation
+    Congruence Continuity Convergence Deduction Digitsum Divisibility Exp Exponent Factorial Fate Fermat Fibonacci
+    Fraction Game Gcd Geometric Growth Harmonic Index InfiniteSeries Infinity Integer Lcm Legendre Lifting Limit
+    Logarithm Logic Mercator Moves NaturalTest NthRoot Number Order Pi Play Point Polynomial Power Powers Primality
+    Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real RealPower Recursion Remainder RemainderFactorial
+    RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Rounding RoundingLogarithm RoundingRoot
+    Search Series SeriesRecursion Slope Square Stirling Stolz Strategy Surd Tabulate Totient Tower TowerFactorial
     Valuation ValuationOrder WholePower Xor
 );
 
