@@ -22,8 +22,8 @@ pub(crate) use diagnostic::*;
 pub(crate) use forms::{Binding, Filtered};
 pub(crate) use letters::*;
 pub(crate) use limits::{Fate, Fated, THRESHOLD};
-pub(crate) use notation::{NU, read_formula};
 pub(crate) use listing::Listing;
+pub(crate) use notation::{NU, read_formula};
 pub(crate) use print::{
     chains, content_text, find_text, for_clause, looks_like_exponent, prove_text, sequences_text, statement_text,
 };
