@@ -19,18 +19,21 @@ theorem series_tends (i : Integer low) : tends (sum f low) x ↔ Tends (total fu
     ⟨l.natAbs + 1, fun _ _ => congrArg (total _) (by omega)⟩,
     fun p => p.along fun N => ⟨N + l.natAbs, fun _ _ => by omega⟩⟩
 
+theorem series_offset (f : ℝ → ℝ) (i : Integer low) :
+    ∃ c, Eventually fun n => sum f low n = total (f ·) (n + 1) + c := by
+  obtain ⟨l, rfl⟩ := i
+  refine ⟨sum f l l.natAbs - total (f ·) (l.natAbs + 1), l.natAbs, fun n big => ?_⟩
+  induction big with
+  | refl => dsimp only; linear
+  | @step n big ih =>
+    have next : sum f l (n + 1 : Nat) = sum f l ((n + 1 : Nat) - 1) + f (n + 1 : Nat) :=
+      (unfold_series sums f l _ ⟨.cast l, (natural _).1⟩).2 (by have : l.natAbs ≤ n := big; to_int; omega)
+    rw [cast_succ, AddCommGroup.add_sub_cancel, ← cast_succ, ih] at next
+    refine next.trans ?_; rw [total.eq_2 _ (n + 1)]; ac_rfl
+
 /-- Where a series starts does not affect whether it converges. -/
 theorem series_converges (i : Integer low) : fate (sum f low) = 0 ↔ Converges (total (f ·)) := by
-  obtain ⟨l, rfl⟩ := i
-  have ⟨c, h⟩ : ∃ c, Eventually fun n => sum f l n = total (f ·) (n + 1) + c := by
-    refine ⟨sum f l l.natAbs - total (f ·) (l.natAbs + 1), l.natAbs, fun n big => ?_⟩
-    induction big with
-    | refl => dsimp only; linear
-    | @step n big ih =>
-      have next : sum f l (n + 1 : Nat) = sum f l ((n + 1 : Nat) - 1) + f (n + 1 : Nat) :=
-        (unfold_series sums f l _ ⟨.cast l, (natural _).1⟩).2 (by have : l.natAbs ≤ n := big; to_int; omega)
-      rw [cast_succ, AddCommGroup.add_sub_cancel, ← cast_succ, ih] at next
-      refine next.trans ?_; rw [total.eq_2 _ (n + 1)]; ac_rfl
+  have ⟨c, h⟩ := series_offset f i
   exact zero.trans ⟨fun ⟨_, p⟩ => ⟨_, .of_next (((p.late h).sub (.const c)).congr
       (fun _ => AddCommGroup.add_sub_cancel) rfl)⟩,
     fun ⟨_, p⟩ => ⟨_, (p.next.add (.const c)).late (h.mono fun _ => Eq.symm)⟩⟩

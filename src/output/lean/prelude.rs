@@ -23,7 +23,7 @@ const PARTS: &[Part] = parts!(
     Logarithm Logic Mercator Moves NaturalTest NthRoot Number Order Pi Play Point Polynomial Power Powers Primality
     Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real RealPower Recursion Remainder RemainderFactorial
     RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Rounding RoundingLogarithm RoundingRoot
-    Search Series SeriesRecursion Slope Square Stirling Stolz Strategy Surd Tabulate Totient Tower TowerFactorial
+    Search Series SeriesRecursion SeriesTests Slope Square Stirling Stolz Strategy Surd Tabulate Totient Tower TowerFactorial
     Valuation ValuationOrder WholePower Xor
 );
 
