@@ -47,6 +47,7 @@ macro_rules! ring_operators {
 
 mod dense;
 mod factor;
+mod interval;
 pub(crate) mod linear;
 mod number;
 mod order;
@@ -60,6 +61,7 @@ mod tests;
 
 pub(crate) use dense::Dense;
 pub(crate) use factor::{Factor, Factored};
+pub(crate) use interval::Interval;
 pub(crate) use number::{Number, Surd};
 pub(crate) use order::{Order, Ordered};
 pub(crate) use poly::{Monomial, Poly, Var};

@@ -7,7 +7,7 @@ mod roots;
 use itertools::Itertools;
 use landmarks::Landmarks;
 
-use super::samples::{Ranks, Sampler, Trial};
+use super::samples::{MAX_ESTIMATING, Ranks, Sampler, Trial};
 use super::{Context, GaveUp, Search, Solution};
 use crate::algebra::Number;
 use crate::kernel::{Answer, Goal, Point, Proof};
@@ -60,7 +60,7 @@ pub(crate) fn at(context: Context, goal: &Goal, point: &Point) -> Search<Solutio
 /// Whether a guess is true at some point, and false at none of the first few or of the landmarks.
 pub(crate) fn survives(context: Context, goal: &Goal) -> bool {
     let mut scan = Scan::new(context, goal);
-    scan.sweep(GLANCE).or_else(|| scan.visit_landmarks()).is_none() && scan.held > 0
+    scan.finds_nothing(GLANCE) && scan.held > 0
 }
 
 /// Tries every small point, and then ever larger ones.
@@ -74,8 +74,7 @@ pub(crate) fn thoroughly(context: Context, goal: &Goal) -> Search<Solution> {
 /// Whether a search finds no point in the range, which may still have one.
 pub(crate) fn seems_empty(context: Context, range: &Range) -> bool {
     let absurd = Goal { claim: Formula::Truth(false), range: range.clone() };
-    let mut scan = Scan::new(context, &absurd);
-    scan.sweep(BRIEF).or_else(|| scan.visit_landmarks()).is_none()
+    Scan::new(context, &absurd).finds_nothing(BRIEF)
 }
 
 struct Scan<'a> {
@@ -85,16 +84,26 @@ struct Scan<'a> {
     /// How many points the sweep found true, and the last of them.
     held: usize,
     last_held: Point,
+    /// The first point at which only intervals show that the claim fails.
+    suspect: Option<Point>,
 }
 
 impl<'a> Scan<'a> {
     fn new(context: Context<'a>, goal: &'a Goal) -> Self {
         let sampler = Sampler::new(context.theory, &goal.range, SWEEP.steps);
-        Self { context, goal, sampler, held: 0, last_held: Point::new() }
+        Self { context, goal, sampler, held: 0, last_held: Point::new(), suspect: None }
     }
 
     fn allow(&mut self, allowance: Allowance) {
         self.sampler.evaluator.budget.steps = allowance.steps;
+        self.sampler.estimating = if self.suspect.is_some() { 0 } else { (2 * allowance.steps).min(MAX_ESTIMATING) };
+    }
+
+    fn finds_nothing(&mut self, allowance: Allowance) -> bool {
+        self.sweep(allowance).is_none()
+            && self.suspect.is_none()
+            && self.visit_landmarks().is_none()
+            && self.suspect.is_none()
     }
 
     fn test(&mut self, ranks: &[usize]) -> Trial {
@@ -102,7 +111,11 @@ impl<'a> Scan<'a> {
     }
 
     fn test_at(&mut self, point: &Point) -> Trial {
-        self.sampler.test(&self.goal.claim, point)
+        let trial = self.sampler.test(&self.goal.claim, point);
+        if trial == Trial::SeemsFalse {
+            self.suspect.get_or_insert_with(|| point.clone());
+        }
+        trial
     }
 
     /// The least counterexample among the first points.
@@ -112,6 +125,7 @@ impl<'a> Scan<'a> {
             match trial {
                 Trial::Holds => (self.held, self.last_held) = (self.held + 1, point),
                 Trial::Fails => return Some(point),
+                Trial::SeemsFalse => drop(self.suspect.get_or_insert(point)),
                 Trial::Skipped | Trial::Spent => {}
             }
         }
@@ -131,10 +145,11 @@ impl<'a> Scan<'a> {
         let (mut left, share) = (LANDMARKS.steps, LANDMARKS.steps / 20);
         for point in Landmarks::new(self.context, self.goal).points(bases).into_iter().take(LANDMARKS.points) {
             self.allow(Allowance { steps: share, ..LANDMARKS });
+            let allowed = share + self.sampler.estimating;
             if self.test_at(&point) == Trial::Fails {
                 return Some(self.draw_in(point, &origin));
             }
-            left = left.checked_sub(share - self.sampler.evaluator.budget.steps)?;
+            left = left.checked_sub(allowed - self.sampler.evaluator.budget.steps - self.sampler.estimating)?;
         }
         None
     }
@@ -162,7 +177,7 @@ impl<'a> Scan<'a> {
             match self.test(&ranks) {
                 Trial::Fails => return Some(self.shrink(ranks)),
                 Trial::Spent => break,
-                Trial::Holds | Trial::Skipped => {}
+                Trial::Holds | Trial::SeemsFalse | Trial::Skipped => {}
             }
         }
         None

@@ -31,7 +31,7 @@ impl<'a> Sample<'a> {
         for (point, trial) in sampler.sweep(&goal.claim, POINTS * goal.range.variables.len().max(1)) {
             match trial {
                 Trial::Holds => held.push(point),
-                Trial::Fails => failed.push(point),
+                Trial::Fails | Trial::SeemsFalse => failed.push(point),
                 Trial::Skipped | Trial::Spent => {}
             }
         }

@@ -7,9 +7,9 @@ use num_integer::Integer;
 
 use super::atoms::root;
 use super::axis::{Axis, Root};
-use super::enclosure::{Interval, decimal, unit};
+use super::enclosure::{decimal, unit};
 use super::simplify::Simplifier;
-use crate::algebra::{Number, Poly, Univariate};
+use crate::algebra::{Interval, Number, Poly, Univariate};
 use crate::logic::{Formula, Term};
 use crate::solver::Prover;
 use crate::solver::linear::roots::{X, split_off_quadratic};

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::atoms::{Radical, is_closed, power, radicals, reduced, root};
-use super::enclosure::{Interval, unit};
-use crate::algebra::{Number, Poly, Rational, simplest_between};
+use super::enclosure::unit;
+use crate::algebra::{Interval, Number, Poly, Rational, simplest_between};
 use crate::logic::{Builtin, Term};
 use crate::solver::{Prover, Search};
 

@@ -14,6 +14,10 @@ const NEIGHBOURS: usize = 8;
 impl Scan<'_> {
     /// What was tested.
     pub(super) fn coverage(&self) -> String {
+        if let Some(point) = &self.suspect {
+            let place = if point.is_empty() { "" } else { " at " };
+            return format!("it seems to be false{place}{}", self.equations(point.clone()).join(", "));
+        }
         let last = || self.equations(self.last_held.clone()).join(", ");
         match (self.held, &self.sampler.obstacle) {
             (0, None) => "no point could be tested".to_owned(),

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::estimate::seems_true;
 use super::{Sampler, Trial};
 use crate::algebra::{Number, Ordered};
-use crate::kernel::{Budget, Evaluator, Point, Theory};
+use crate::kernel::{Budget, Evaluator, Failure, Point, Theory};
 use crate::logic::{Domain, Formula, Names, Range, Term, Variable};
 use crate::solver::Context;
 use crate::solver::induction::Scheme;
@@ -125,13 +126,21 @@ impl<'t> Samples<'t> {
 
     /// Whether `formula` is false at none of them.
     pub fn allow(&self, formula: &Formula) -> bool {
-        self.ask(|evaluator, sample| evaluator.truth(formula, &sample.point)).all(|truth| truth != Ok(false))
+        let is_false = |evaluator: &mut Evaluator, sample: &Sample| match evaluator.truth(formula, &sample.point) {
+            Err(Failure::Unsupported(_)) => seems_true(evaluator, &[], formula, &sample.point) == Ok(Some(false)),
+            truth => truth == Ok(false),
+        };
+        !self.ask(is_false).any(|is_false| is_false)
     }
 
     /// The offset from which `formula` seems to be defined and true, if that is soon.
     pub fn delay(&self, formula: &Formula) -> Option<i64> {
-        let verdicts =
-            self.ask(|evaluator, sample| Some((sample.offset, evaluator.holds(formula, &sample.point).ok()?)));
+        let verdicts = self.ask(|evaluator, sample| match evaluator.holds(formula, &sample.point) {
+            Err(Failure::Unsupported(_)) => {
+                Some((sample.offset, seems_true(evaluator, &[], formula, &sample.point).ok()??))
+            }
+            holds => Some((sample.offset, holds.ok()?)),
+        });
         let verdicts = verdicts.flatten().collect_vec();
         let Some(&(failure, _)) = verdicts.iter().rfind(|(_, holds)| !holds) else { return Some(0) };
         (failure < MAX_DELAY && verdicts.last().is_some_and(|&(last, _)| last > failure)).then_some(failure + 1)

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::atoms::{Radical, is_algebraic};
 use super::axis::Axis;
-use super::enclosure::{Interval, PLACES};
-use crate::algebra::{Poly, Var};
+use super::enclosure::PLACES;
+use crate::algebra::{Interval, Poly, Var};
 use crate::kernel::{Atom, Axiom, Node, Prop};
 use crate::logic::{Builtin, Relation, Term};
 use crate::solver::{Deduction, Product, Prover, Search};

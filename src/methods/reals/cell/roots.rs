@@ -1,10 +1,10 @@
 //! The sign of a polynomial with a root in it, from those of its powers or from bounds.
 
 use super::super::atoms::{Parts, Radical, is_closed, power};
-use super::super::enclosure::{Enclosure, Interval, PLACES};
+use super::super::enclosure::{Enclosure, PLACES};
 use super::super::simplify::dependence;
 use super::{Cell, Sign, size, times};
-use crate::algebra::{Number, Poly, Var};
+use crate::algebra::{Interval, Number, Poly, Var};
 use crate::logic::Relation;
 use crate::solver::Product;
 use itertools::Itertools;
