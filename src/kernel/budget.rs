@@ -25,6 +25,8 @@ pub(crate) enum Limit {
     Work,
     #[error("no rule of differentiation applies")]
     Derivative,
+    #[error("the derivative of a root or a real power cannot be used in a condition, a quantifier or a limit")]
+    Gaps,
     #[error("the time ran out")]
     Time,
 }

@@ -133,6 +133,7 @@ impl Theory<'_> {
                     let shown = goal.claim.and(goal.range.formula());
                     let is_clear = self.reads_as_printed(*statement, &own, &shown, &goal.variables());
                     require(goal.is_closed() && is_clear && !shown.hides_a_domain(), Reason::WrongAnswer)?;
+                    self.condition(&goal.range.formula())?;
                     self.establish(*statement, &goal, &suggestion.proof)?;
                 }
             }

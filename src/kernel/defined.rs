@@ -39,12 +39,6 @@ impl Theory<'_> {
         Definedness { taken: Some(taken), ..Definedness::new(self, Exponents::Whole) }.formula(formula)
     }
 
-    /// Like `obligations`, but with exponents that need not be integers.
-    pub fn lax_obligations(&self, formula: &Formula, taken: &Names) -> Result<Formula, Limit> {
-        let taken = taken.union(&formula.free_variables()).cloned().collect();
-        Definedness { taken: Some(taken), ..Definedness::new(self, Exponents::Any) }.formula(formula)
-    }
-
     /// `formula` with its definedness, and no extra variable. This is exact unless a recurrence
     /// divides by zero or the like: that is not seen, and the result is then weaker.
     pub fn guarded(&self, formula: &Formula) -> Result<Formula, Limit> {
@@ -59,6 +53,11 @@ impl Theory<'_> {
     /// Like `guarded`, and exact for powers too, since a quantifier may stand under a negation.
     pub fn exactly(&self, formula: &Formula) -> Result<Formula, Limit> {
         Ok(Definedness::new(self, Exponents::Real).formula(formula)?.and(formula.clone()))
+    }
+
+    /// `guarded` for a condition of the user's. In a gap of a derivative, 1/0 = 0 would decide whether that is met.
+    pub(super) fn condition(&self, formula: &Formula) -> Result<Formula, Limit> {
+        self.exactly(formula).and_then(|_| self.guarded(formula))
     }
 
     /// The definedness alone of `surely`.
@@ -170,11 +169,12 @@ impl<'t> Definedness<'t> {
             ]),
             Term::Analytic(analytic) => match &analytic.operator {
                 Operator::Derivative(at) => {
-                    let rate =
-                        self.theory.derivative(&analytic.body, &analytic.index).map_err(|_| Limit::Derivative)?;
-                    // The rules may fail where there is a derivative, so they excuse no point from a range.
-                    let rate = if matches!(self.exponents, Exponents::Any) { at.clone() } else { rate };
-                    self.terms([at, &analytic.at(at), &rate.replace(&analytic.index, at)])?
+                    let rate = self.theory.rate(analytic, at)?;
+                    match self.exponents {
+                        Exponents::Any => self.terms([at, &analytic.at(at)])?,
+                        Exponents::Real if self.taken.is_none() && rate.has_gaps => return Err(Limit::Gaps),
+                        _ => self.terms([at, &analytic.at(at), &rate.term])?,
+                    }
                 }
                 Operator::Fate => self.formula(&analytic.has_terms())?.and(analytic.has_terms()),
                 Operator::Limit => self.term(&analytic.with(Operator::Fate))?.and(analytic.has(Fate::Converges)),

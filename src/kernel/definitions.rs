@@ -176,7 +176,7 @@ impl Theory<'_> {
                     }
                 }
             }
-            let matches = Formula::all(fits).and(self.guarded(&clause.guard.formula())?.substitute(&values));
+            let matches = Formula::all(fits).and(self.condition(&clause.guard.formula())?.substitute(&values));
             if let Some(numerals) = (0..formals.len()).map(|place| numeral(clause, place).map(Number::from)).collect() {
                 listed.entry(numerals).or_insert(cases.len());
             }

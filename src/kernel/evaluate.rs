@@ -96,6 +96,7 @@ impl<'t> Evaluator<'t> {
                 let Operator::Derivative(at) = &analytic.operator else {
                     return Err(Failure::Unsupported("a limit needs a proof"));
                 };
+                self.value(at, point)?;
                 self.value(&analytic.at(at), point)?;
                 let rate = self.theory.derivative(&analytic.body, &analytic.index)?.replace(&analytic.index, at);
                 // The rules may fail where there is a derivative, as for sqrt(x^4) at 0.

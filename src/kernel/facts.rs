@@ -27,7 +27,7 @@ pub(crate) fn fact(name: &str) -> Option<&'static Fact> {
 }
 
 impl Fact {
-    /// It is defined and true for all real values of its variables.
+    /// It is true for all real values of its variables, and for all sequences.
     pub fn formula(&self) -> &Formula {
         self.formula.get_or_init(|| read_formula(self.text).expect("a test reads every fact"))
     }
@@ -35,30 +35,34 @@ impl Fact {
     /// An instance. A fact may speak of sequences, such as `@a(ν)`, and each is given as a term in ν.
     pub fn at(&self, with: &Substitution) -> Option<Formula> {
         let (general, sequences) = (self.formula(), applied(self.formula()));
-        if sequences.is_empty() {
-            return Some(general.substitute(with));
-        }
         // The fact binds only ν and the threshold, so a value without them is not captured.
         let is_apart = |(name, value): (&Name, &Term)| {
-            !value.mentions(THRESHOLD) && (sequences.contains(name) || (!value.mentions(NU) && &**name != NU))
+            ![NU, THRESHOLD].contains(&&**name)
+                && !value.mentions(THRESHOLD)
+                && (sequences.contains(name) || !value.mentions(NU))
         };
-        let is_sound = with.iter().all(is_apart)
-            && !with.contains_key(THRESHOLD)
-            && sequences.iter().all(|a| with.contains_key(a));
-        is_sound.then(|| {
-            general.map_literals(&mut |literal| {
-                let wrap = if matches!(literal, Formula::Quantified(_)) { Term::unchecked } else { Term::clone };
-                literal.map_terms(&mut |term| filled(term, with, wrap))
-            })
+        let instance = if sequences.is_empty() {
+            general.substitute(with)
+        } else if with.iter().all(is_apart) && sequences.iter().all(|a| with.contains_key(a)) {
+            general.map_terms(&mut |term| filled(term, with))
+        } else {
+            return None;
+        };
+        // A fact is about the values of its terms, so its quantifiers do not ask whether they are defined.
+        Some(match instance.has_quantifier() {
+            true => instance.map_literals(&mut |literal| match literal {
+                Formula::Quantified(_) => literal.map_terms(&mut Term::unchecked),
+                _ => literal.clone(),
+            }),
+            false => instance,
         })
     }
 }
 
-/// Beneath a quantifier each value is wrapped, as in a substitution.
-fn filled(term: &Term, with: &Substitution, wrap: fn(&Term) -> Term) -> Term {
+fn filled(term: &Term, with: &Substitution) -> Term {
     match term {
-        Term::Variable(name) => wrap(with.get(name).unwrap_or(term)),
-        Term::Apply(call) => wrap(&with[&call.name].replace(&NU.into(), filled(&call.arguments[0], with, wrap))),
-        _ => term.map_children(&mut |child| filled(child, with, wrap)),
+        Term::Variable(name) => with.get(name).unwrap_or(term).clone(),
+        Term::Apply(call) => with[&call.name].replace(&NU.into(), filled(&call.arguments[0], with)),
+        _ => term.map_children(&mut |child| filled(child, with)),
     }
 }

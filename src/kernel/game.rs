@@ -33,7 +33,7 @@ impl<'p> Rules<'p> {
             None if theory.uses_recurrence(&formula) || !formula.outcomes().is_empty() => {
                 Err(fault("the rules of a game cannot use a recurrence or the outcome of a game".into()))
             }
-            None => theory.guarded(&formula).map_err(|limit| fault(limit.to_string())),
+            None => theory.condition(&formula).map_err(|limit| fault(limit.to_string())),
         };
         let naturals = game.coordinates.iter().map(|name| Term::from(name).natural());
         let position = guarded(Formula::all(naturals.chain(game.positions.iter().cloned())))?;

@@ -156,6 +156,7 @@ impl Theory<'_> {
             }
             _ => return Err(Reason::WrongAnswer.into()),
         };
+        self.condition(&goal.range.formula())?;
         let mut own = goal.variables();
         let shown = match (answer, self.content(statement)?) {
             (Answer::Equals(form), _) => form.integer(),

@@ -217,9 +217,7 @@ impl<'t> Normaliser<'t> {
             }
             Term::Analytic(analytic) => {
                 if let Operator::Derivative(at) = &analytic.operator {
-                    let rate =
-                        self.theory.derivative(&analytic.body, &analytic.index).map_err(|_| Limit::Derivative)?;
-                    let rate = rate.replace(&analytic.index, at);
+                    let rate = self.theory.rate(analytic, at)?.term;
                     return self.budget.weigh(&rate.integer()).and_then(|()| self.poly(&rate));
                 }
                 self.indices.push(analytic.index.clone());

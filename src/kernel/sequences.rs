@@ -154,7 +154,21 @@ impl Theory<'_> {
             let claim = if kind.domain == Domain::Real { term.equals(&term) } else { kind.domain.contains(&term) };
             Ok(Goal { claim, range: indices(kind.is_indexed) })
         });
-        kinds.chain(assumptions.into_iter().map(|place| self.assumption(place))).collect()
+        kinds.chain(assumptions.into_iter().map(|place| self.demand(place))).collect()
+    }
+
+    /// A sequence does not meet an assumption on its limit by having none.
+    fn demand(&self, place: usize) -> Result<Goal, Reason> {
+        let mut goal = self.assumption(place)?;
+        self.condition(&goal.range.formula())?;
+        if let (Content::Assume { claim, .. }, Some(denial)) = (self.content(place)?, goal.range.conditions.last_mut())
+        {
+            let guarded = self.guarded(claim)?;
+            if guarded.contains(Term::is_limit) {
+                *denial = !guarded;
+            }
+        }
+        Ok(goal)
     }
 
     /// Checks that the example meets every demand, and that the goal then fails at the point.

@@ -37,7 +37,7 @@ proof {
 }
 
 #[test]
-fn a_theorem_is_stated_with_no_further_hypothesis_or_is_left_out() {
+fn a_theorem_on_powers_is_stated_with_no_further_hypothesis() {
     for source in [
         "prove x = x for real x, 2^x > 1",
         "prove n >= 0 for 4^(n/2) > 1",
@@ -46,12 +46,6 @@ fn a_theorem_is_stated_with_no_further_hypothesis_or_is_left_out() {
         "let f(x) = 2^x  prove y = y for real y, f(y) > 1",
         "prove n >= 0 for sum(4^(i/2), i = 0..n) > 1",
         "let f(0) = 1  let f(n+1) = f(n) + 4^(n/2)  prove n >= 0 for f(n) > 1",
-    ] {
-        let ran = export(source);
-        assert!(ran.status == 3 && ran.err.contains("may be a fraction"), "{source}: {}", ran.err);
-        assert!(!ran.out.contains("theorem line1"));
-    }
-    for source in [
         "prove n > 1 for 2^(n+1) > 5",
         "prove n >= 0 for sum(2^i, i = 0..n) > 3",
         "prove n < 3 for n in 0..5, 2^(n(n+1)/2) < 9",

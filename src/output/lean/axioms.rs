@@ -8,8 +8,8 @@ use super::script::{Expr, Local, apply};
 use super::shape::{all, any, implies, minus, not, plus, times};
 use super::steps::{Line, Replay};
 use super::{Exported, Obstacle};
-use crate::kernel::{Axiom, fact};
-use crate::logic::{Application, Fold, Formula, Name, Series, Substitution, Term};
+use crate::kernel::{Axiom, Fact, applied, fact};
+use crate::logic::{Application, Fold, Formula, NU, Name, Series, Substitution, Term};
 
 fn joined(fold: Fold, left: Term, right: Term) -> Term {
     if fold == Fold::Sum { plus(left, right) } else { times(left, right) }
@@ -53,13 +53,7 @@ impl Replay<'_> {
                 let gap = any([term.at_most(0), term.at_least(1)]);
                 (implies(all(leaves.iter().map(Term::integer)), all([term.integer(), gap])), proof)
             }
-            Axiom::Fact { name, with } => {
-                let general = fact(name).ok_or(Obstacle::Unmatched)?.formula();
-                let values =
-                    general.free_variables().iter().map(|name| Term::from(name).substitute(with)).collect_vec();
-                let lemma = apply!(&format!("fact_{}", name.replace('-', "_")));
-                (general.substitute(with), lemma.applied_to(self.reflector.values(&values)?))
-            }
+            Axiom::Fact { name, with } => self.fact(fact(name).ok_or(Obstacle::Unmatched)?, with)?,
             Axiom::Unfold(term @ Term::Series(_)) if let Term::Series(series) = &guard_term(self.theory, term)? => {
                 let Series { fold, low, high, .. } = &**series;
                 let empty = implies(high.below(low), term.equals(fold.unit()));
@@ -118,13 +112,31 @@ impl Replay<'_> {
         self.at_each_point(formula, proof)
     }
 
+    /// The lemma takes the fact's sequences and then its variables, each in alphabetical order.
+    fn fact(&mut self, fact: &Fact, with: &Substitution) -> Exported<(Formula, Expr)> {
+        let mut values = Substitution::new();
+        for (name, value) in with {
+            values.insert(name.clone(), guard_term(self.theory, value)?);
+        }
+        let instance = fact.at(&values).ok_or(Obstacle::Unmatched)?;
+        let mut arguments = Vec::new();
+        for name in applied(fact.formula()) {
+            let point = self.reflector.point_with(&NU.into());
+            arguments.push(Local::Real.to(self.reflector.meaning(&values[&name])?.applied_to([point])));
+        }
+        for name in fact.formula().free_variables() {
+            arguments.push(self.reflector.value(&Term::from(&name).substitute(&values))?);
+        }
+        Ok((instance, apply!(&format!("fact_{}", fact.name.replace('-', "_"))).applied_to(arguments)))
+    }
+
     fn values_of(&mut self, variables: &[Name]) -> Exported<Vec<Expr>> {
         self.reflector.values(&variables.iter().map(Term::from).collect_vec())
     }
 
     /// A lemma about any series, at this one.
     fn series(&mut self, lemma: &str, series: &Series) -> Exported<Expr> {
-        let (index, body) = self.reflector.body(series)?;
+        let (index, body) = self.reflector.body(&series.body, &series.index)?;
         let body = Local::Real.to(apply!("value", body, apply!("Point.set", Local::Point, index, Local::Real)));
         let fold = apply!(if series.fold == Fold::Sum { "sums" } else { "products" });
         Ok(apply!(lemma, fold, body, self.reflector.value(&series.low)?, self.reflector.value(&series.high)?))

@@ -14,7 +14,7 @@ use super::table::{builtin, number, power};
 use super::{Exported, Obstacle};
 use crate::algebra::Number;
 use crate::kernel::{Budget, Evaluator, Point, Theory};
-use crate::logic::{Application, Builtin, Formula, Name, Property, Range, Term};
+use crate::logic::{Application, Builtin, Formula, Name, Operator, Property, Range, Term};
 
 /// The size of the programs in one proof, where each call of a function is written out.
 const MAX_PARTS: u64 = 200_000;
@@ -133,7 +133,14 @@ impl Replay<'_> {
             Ok(apply!("Calculation.call", function, apply!(&format!("evaluate_{name}")), self.calculations(arguments)?))
         };
         match term {
-            Term::Analytic(_) => Err(Obstacle::Unmatched),
+            Term::Analytic(analytic) => match &analytic.operator {
+                Operator::Derivative(at) => self.calculation(&self.theory.rate(analytic, at)?.term),
+                _ => Err(Obstacle::Unmatched),
+            },
+            Term::Call(Builtin::Pi, _) => {
+                let pi = builtin(Builtin::Pi);
+                Ok(apply!("Calculation.call", &pi, apply!("noValues", &pi), Vec::<Expr>::new()))
+            }
             Term::Number(n) => Ok(apply!("Calculation.num", n.numerator())),
             Term::Variable(name) => Ok(apply!("Calculation.unknown", self.reflector.table.variable(name))),
             Term::Add(parts) | Term::Mul(parts) => {

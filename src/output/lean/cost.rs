@@ -10,7 +10,7 @@ use super::quantifiers::{bounds, guarded, matrix};
 use super::{Exported, Obstacle};
 use crate::algebra::Number;
 use crate::kernel::{Budget, Evaluator, Point, builtin};
-use crate::logic::{Builtin, Formula, Property, Quantified, Quantifier, Term};
+use crate::logic::{Builtin, Formula, Operator, Property, Quantified, Quantifier, Term};
 
 /// About half a minute, and 3 GB if it all falls in one declaration.
 const MAX_COST: f64 = 250_000.0;
@@ -95,6 +95,10 @@ impl<'a> Forecast<'a> {
             Term::If(choice) => {
                 let holds = self.formula(evaluator, &choice.condition, point)?;
                 return self.term(evaluator, if holds { &choice.then } else { &choice.otherwise }, point);
+            }
+            Term::Analytic(analytic) if let Operator::Derivative(at) = &analytic.operator => {
+                let rate = evaluator.theory.rate(analytic, at)?.term;
+                return self.term(evaluator, &rate, point);
             }
             Term::Div(..) | Term::Pow(..) => self.spend(4.0)?,
             Term::Call(Builtin::Mod, x) => return self.modulo(evaluator, &x[0], &x[1], point),

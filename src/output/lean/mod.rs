@@ -69,8 +69,6 @@ pub(crate) enum Obstacle {
     TooLong,
     #[error("it rests on where a recurrence is undefined, which no formula says")]
     Undefined,
-    #[error("an exponent in its range or beneath a quantifier may be a fraction, and the prelude has no such powers")]
-    FractionalPower,
     #[error("it rests on line {0}, which is left out")]
     Cites(usize),
     #[error("its proof does not reach the statement in the form that Lean needs")]
@@ -84,6 +82,7 @@ type Exported<T> = Result<T, Obstacle>;
 impl From<Rejection> for Obstacle {
     fn from(rejection: Rejection) -> Self {
         match rejection.reason {
+            Reason::Evaluation(Failure::Limit(Limit::Derivative | Limit::Gaps)) => Self::Rejected(rejection),
             Reason::Evaluation(Failure::Limit(_)) => Self::TooLong,
             Reason::Evaluation(Failure::Undefined(_)) => Self::Undefined,
             _ => Self::Rejected(rejection),
@@ -233,10 +232,9 @@ impl<'p> Session<'p> {
         let mut text = Text { theorems: comment(&format!("Line {}: {words}", finding.line())), ..Text::default() };
         let givens = self.givens.of(&self.theory.setting(statement)).ok_or(Obstacle::TooLong);
         let (theory, glossary, lemmas) = (&self.theory, &self.glossary, &self.lemmas);
-        match givens.and_then(|givens| {
-            let context = Context { theory, glossary, statement, givens: &givens, lemmas };
-            context.require_whole_powers().and_then(|()| write(context, &mut text))
-        }) {
+        match givens
+            .and_then(|givens| write(Context { theory, glossary, statement, givens: &givens, lemmas }, &mut text))
+        {
             Ok(lemma) => {
                 text.theorems.push('\n');
                 self.text.append(text);

@@ -10,11 +10,11 @@ use super::glossary::Glossary;
 use super::print::fold_name;
 use super::script::{Expr, Local, apply};
 use super::shape::{builtin_name, plain_term};
-use super::table::{Table, builtin, number, power};
+use super::table::{Table, as_series, builtin, number, power};
 use super::{Exported, Obstacle};
 use crate::algebra::{Poly, Var};
 use crate::kernel::{Atom, Prop, Theory};
-use crate::logic::{Builtin, Formula, Name, Series, Substitution, Term};
+use crate::logic::{Builtin, Formula, Name, Operator, Substitution, Term};
 
 /// A normal form is written out once finding it takes this many operations for each of its terms.
 const WORTH_PINNING: usize = 8;
@@ -99,13 +99,13 @@ impl<'t> Reflector<'t> {
         Ok(apply!("assign", Local::Point, self.table.variables(substitution.keys()), values))
     }
 
-    /// The slot of the series' index, and its body in terms of that slot.
-    pub fn body(&mut self, series: &Series) -> Exported<(usize, Expr)> {
-        let index = self.table.atom(Atom::Index(self.table.normaliser.indices.len()));
-        self.table.normaliser.indices.push(series.index.clone());
-        let body = self.term(&series.body);
+    /// The slot of the index of a series or a limit, and its body in terms of that slot.
+    pub fn body(&mut self, body: &Term, index: &Name) -> Exported<(usize, Expr)> {
+        let slot = self.table.atom(Atom::Index(self.table.normaliser.indices.len()));
+        self.table.normaliser.indices.push(index.clone());
+        let body = self.term(body);
         self.table.normaliser.indices.pop();
-        Ok((index, body?.expr))
+        Ok((slot, body?.expr))
     }
 
     pub fn terms<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) -> Exported<Vec<Normal>> {
@@ -122,6 +122,9 @@ impl<'t> Reflector<'t> {
             Term::Apply(call) if self.table.normaliser.theory.plain_body(call).is_some() => {
                 self.table.glossary.functions.get(&call.name).map(|function| function.at(call))
             }
+            Term::Analytic(analytic) if let Operator::Derivative(at) = &analytic.operator => {
+                Some(self.table.normaliser.theory.rate(analytic, at)?.term)
+            }
             _ => None,
         };
         let mut normal = match inlined.or_else(|| plain_term(term)) {
@@ -137,7 +140,6 @@ impl<'t> Reflector<'t> {
 
     fn reflect(&mut self, term: &Term, poly: Poly) -> Exported<Normal> {
         let (expr, work) = match term {
-            Term::Analytic(_) => return Err(super::Obstacle::Unmatched),
             Term::Number(n) => (apply!("num", n.numerator()), 0),
             Term::Variable(_) => (apply!("unknown", self.slot(&poly)?), 0),
             Term::Add(parts) | Term::Mul(parts) => {
@@ -162,9 +164,14 @@ impl<'t> Reflector<'t> {
                 (apply!("call", function, exprs(&parts), self.slot(&poly)?), 0)
             }
             Term::Series(series) => {
-                let (bounds, (index, body)) = (self.terms([&series.low, &series.high])?, self.body(series)?);
+                let (bounds, (index, body)) =
+                    (self.terms([&series.low, &series.high])?, self.body(&series.body, &series.index)?);
                 let bound = apply!("bind", apply!(fold_name(series.fold)), index, body).applied_to(exprs(&bounds));
                 (bound.applied_to([self.slot(&poly)?.into()]), 0)
+            }
+            Term::Analytic(sequence) => {
+                let ((index, body), zero) = (self.body(&sequence.body, &sequence.index)?, self.term(&0.into())?.expr);
+                (apply!("bind", as_series(&sequence.operator), index, body, &zero, &zero, self.slot(&poly)?), 0)
             }
             Term::If(choice) => {
                 let condition = self.formula(&choice.condition)?;

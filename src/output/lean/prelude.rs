@@ -19,11 +19,11 @@ macro_rules! parts {
 const PARTS: &[Part] = parts!(
     Absolute Accumulate Alternating Arithmetic Axiom Balanced Bernoulli Binomial Calculation Combine Condensation
     Congruence Continuity Convergence Deduction Digitsum Divisibility Exp Exponent Factorial Fate Fermat Fibonacci
-    Fraction Game Gcd Geometric Growth Harmonic Index InfiniteSeries Infinity Integer Lcm Legendre Lifting Limit
+    Fraction Game Gcd Geometric Growth Harmonic Index IndexOfLimit InfiniteSeries Infinity Integer Lcm Legendre Lifting Limit
     Logarithm Logic Mercator Moves NaturalTest NthRoot Number Order Pi Play Point Polynomial Power Powers Primality
     Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real RealPower Recursion Remainder RemainderFactorial
     RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Rounding RoundingLogarithm RoundingRoot
-    Search Series SeriesRecursion SeriesTests Slope Square Stirling Stolz Strategy Surd Tabulate Totient Tower TowerFactorial
+    Search Series SeriesRecursion SeriesTests Slope Square Stirling Stolz Strategy Surd Tabulate Totient Tower TowerFactorial Transcendental
     Valuation ValuationOrder WholePower Xor
 );
 
@@ -61,6 +61,11 @@ pub(super) struct Index(BTreeMap<String, &'static str>);
 impl Index {
     pub fn new() -> Self {
         Self(PARTS.iter().flat_map(|part| part.declarations().into_iter().map(|name| (name, part.name))).collect())
+    }
+
+    #[cfg(test)]
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.0.keys().filter_map(|name| name.strip_prefix("Gnomon.")).map(str::to_owned)
     }
 
     /// A name is read as a replay reads it. A constructor is declared with its type.

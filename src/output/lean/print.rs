@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::glossary::{Glossary, Word};
 use super::shape::{builtin_name, natural, plain_formula, plain_term, property_name};
-use crate::logic::{Builtin, Domain, Fold, Formula, Name, Outcome, Quantifier, Relation, Term};
+use crate::logic::{Builtin, Domain, Fold, Formula, Name, Operator, Outcome, Quantifier, Relation, Term};
 
 /// How tightly a form holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,9 +106,8 @@ impl Printer<'_> {
     fn of_term(&mut self, term: &Term) -> Piece {
         use Level::*;
         match term {
-            Term::Number(_) if let Some(quotient) = plain_term(term) => self.of_term(&quotient),
+            Term::Number(_) | Term::Call(Builtin::E, _) if let Some(plain) = plain_term(term) => self.of_term(&plain),
             Term::Number(n) => Piece::new(Atom, n.to_string()),
-            Term::Analytic(_) => Piece::new(Atom, term.to_string()),
             Term::Variable(name) => Piece::new(Atom, self.variables([name], "")),
             Term::Add(parts) => {
                 let first = self.term(&parts[0], Sum);
@@ -147,6 +146,13 @@ impl Printer<'_> {
                     Side,
                     format!("{sign} {index} ∈ {}, {}", self.list(&range), self.term(&series.body, Product)),
                 )
+            }
+            // No derivative is left by now: `guard` has worked each out.
+            Term::Analytic(sequence) => {
+                let name = if sequence.operator == Operator::Fate { "fate" } else { "limit" };
+                self.uses(name);
+                let (index, body) = (self.variables([&sequence.index], ""), self.term(&sequence.body, Loose));
+                Piece::new(Application, format!("{name} (fun {index} : ℝ => {body})"))
             }
             Term::If(choice) => {
                 let (condition, then) = (self.formula(&choice.condition, Loose), self.term(&choice.then, Side));

@@ -10,12 +10,12 @@ use super::shape::{all, implies, not};
 use super::steps::{Line, Replay};
 use super::{Exported, Obstacle};
 use crate::kernel::{Atom, Budget, Limit, Normaliser, Prop, Theory};
-use crate::logic::{Domain, Formula, Name, Names, Quantified, Quantifier, Range, Term, Variable};
-use crate::solver::{self, Prover};
+use crate::logic::{Domain, Formula, Name, Operator, Quantified, Quantifier, Range, Term};
 
-/// The same formula, with the definedness of each quantifier's body written into that body.
+/// The same formula, with the definedness of each quantifier's body written into that body, and with each
+/// derivative worked out.
 ///
-/// How definedness is written depends on the terms, so this comes before any substitution that Lean must see through.
+/// How they are written depends on the terms, so this comes before any substitution that Lean must see through.
 pub(super) fn guard(theory: &Theory, formula: &Formula) -> Result<Formula, Limit> {
     let mut guard = Guard { theory, limit: None };
     let guarded = guard.formula(formula);
@@ -48,7 +48,11 @@ impl Guard<'_> {
 
     fn term(&mut self, term: &Term) -> Term {
         match term {
-            _ if !term.contains(|part| matches!(part, Term::If(_))) => term.clone(),
+            _ if !term.contains(|part| matches!(part, Term::If(_) | Term::Analytic(_))) => term.clone(),
+            // One that no rule gives is undefined, and gets the value 0.
+            Term::Analytic(analytic) if let Operator::Derivative(at) = &analytic.operator => {
+                self.theory.rate(analytic, at).map_or(0.into(), |rate| self.term(&rate.term))
+            }
             Term::If(x) => Term::conditional(self.formula(&x.condition), self.term(&x.then), self.term(&x.otherwise)),
             _ => term.map_children(&mut |child| self.term(child)),
         }
@@ -107,24 +111,6 @@ pub(super) fn bounds(bound: &Quantified) -> Exported<Bounds> {
     };
     let range = Range { variables: vec![bound.variable.clone()], conditions };
     Bounds::of(&bound.variable, &range, &bound.witnessed().free_variables()).ok_or(Obstacle::Unmatched)
-}
-
-/// Lean's powers mean something else at a fractional exponent, so a quantifier in the formula must meet none.
-pub(super) fn require_whole_exponents(context: solver::Context, formula: &Formula, free: &[Variable]) -> Exported<()> {
-    let literals = formula.all_literals().into_iter();
-    let bound =
-        literals.filter_map(|x| if let Formula::Quantified(bound) = x { Some(bound) } else { None }).collect_vec();
-    let binders = free.iter().chain(bound.iter().map(|bound| &bound.variable));
-    let real: Names = binders.filter(|x| x.domain == Domain::Real).map(|x| x.name.clone()).collect();
-    for Quantified { body, .. } in bound.into_iter().map(|bound| &**bound) {
-        let (theory, taken) = (context.theory, body.free_variables());
-        let (lax, whole) = (theory.lax_obligations(body, &taken)?, theory.obligations(body, &taken)?);
-        let integers = Formula::all(taken.difference(&real).map(|name| Term::from(name).integer()));
-        if lax != whole && Prover::new(context).prove(&integers.and(lax).implies(whole), &[]).is_err() {
-            return Err(Obstacle::FractionalPower);
-        }
-    }
-    Ok(())
 }
 
 impl Reflector<'_> {

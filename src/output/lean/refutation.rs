@@ -14,7 +14,7 @@ use super::statement::{Premises, Statement};
 use super::text::Text;
 use super::{Exported, Obstacle};
 use crate::kernel::{Budget, Evaluator, Example, Failure, Goal, INDEX, Point, Proof, Theory};
-use crate::logic::{Application, Formula, Range, Substitution, Term};
+use crate::logic::{Application, Formula, Range, Relation, Substitution, Term};
 
 fn calls(formula: &Formula) -> Vec<Application> {
     let mut calls = Vec::new();
@@ -26,7 +26,7 @@ impl Context<'_> {
     /// `at` is a counterexample to the goal.
     pub fn refuted(self, name: &str, goal: &Goal, at: &Substitution, proof: &Proof, text: &mut Text) -> Exported<()> {
         let Proof::Example(Example { terms, proofs }) = proof else {
-            let statement = self.failing(goal, at, self.theory, text)?;
+            let statement = self.failing(goal, at, self.theory, matches!(proof, Proof::Deduction { .. }), text)?;
             let fails = self.fails(name, goal, &statement, at, proof, text)?;
             self.negation(name, &statement, Vec::new(), at, &fails, text);
             return Ok(());
@@ -63,7 +63,7 @@ impl Context<'_> {
             };
             arguments.push(format!("({function}{})", lemma.proof(&printer)));
         }
-        let statement = self.failing(goal, at, theory, text)?;
+        let statement = self.failing(goal, at, theory, false, text)?;
         let fails = example.fails(name, goal, &statement, at, &Proof::Evaluation, text)?;
         self.negation(name, &statement, arguments, at, &fails, text);
         Ok(())
@@ -81,13 +81,35 @@ impl Context<'_> {
     }
 
     /// The statement that is false. If the claim fails by being undefined, it says that the claim is defined.
-    fn failing(self, goal: &Goal, at: &Substitution, meaning: &Theory, text: &mut Text) -> Exported<Statement> {
+    fn failing(
+        self,
+        goal: &Goal,
+        at: &Substitution,
+        meaning: &Theory,
+        is_deduced: bool,
+        text: &mut Text,
+    ) -> Exported<Statement> {
         let mut premises = Premises::new(self.theory, &goal.range)?;
         let mut evaluator = Evaluator::new(meaning, Budget::new(Budget::KERNEL));
         let mut truth = |formula: &Formula| evaluator.truth(&formula.substitute(at), &Point::new());
         let values = at.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
         let place = if at.is_empty() { values } else { format!(" at {values}") };
+        let falsehood = goal.range.formula().and(!goal.claim.clone()).substitute(at);
+        let is_guarded = self.theory.negation(goal, at)?.claim != falsehood;
         let claim = match (truth(&goal.claim), &goal.claim) {
+            // A deduction need not tell which it is.
+            (_, claim) if is_deduced && is_guarded => {
+                let mut defined = self.theory.guarded(claim)?.conjuncts();
+                defined.truncate(defined.len() - claim.conjuncts().len());
+                let defined = premises.tidy(&Formula::all(defined))?;
+                let fails = if defined == Formula::Truth(true) { "false" } else { "false or undefined" };
+                text.theorems += &comment(&format!("It is {fails}{place}."));
+                if matches!(claim, Formula::Compare(a, Relation::Eq, b) if a == b) {
+                    defined
+                } else {
+                    defined.and(claim.clone())
+                }
+            }
             (Err(Failure::Undefined(_)), claim) => {
                 let defined = premises.tidy(&self.theory.domain(claim)?)?;
                 if truth(&defined)? {

@@ -46,6 +46,7 @@ pub(super) fn plain_term(term: &Term) -> Option<Term> {
     Some(match term {
         Term::Number(x) if !x.is_integer() => over(x.numerator(), x.denominator()),
         Term::Call(Builtin::Phi, _) => over(plus(1, Term::call(Builtin::Sqrt, [5.into()])), 2),
+        Term::Call(Builtin::E, _) => Term::from(1).exp(),
         Term::Call(Builtin::Bounded | Builtin::Unchecked, x) => x[0].clone(),
         Term::Call(Builtin::Ceil, x) => opposite(floor(opposite(&x[0]))),
         Term::Call(Builtin::Mod, x) => minus(&x[0], times(&x[1], floor(over(&x[0], &x[1])))),

@@ -10,7 +10,7 @@ use super::script::{Expr, apply};
 use super::shape::builtin_name;
 use crate::algebra::{Number, Ordered, Poly, Rational, Var};
 use crate::kernel::{Atom, Budget, Node, Normaliser, Prop, Theory};
-use crate::logic::{Builtin, Name, Outcome};
+use crate::logic::{Builtin, Name, Operator, Outcome};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
@@ -45,6 +45,11 @@ pub(super) fn builtin(function: Builtin) -> Expr {
 
 pub(super) fn power() -> Expr {
     apply!("power").of_list(2)
+}
+
+/// A limit or a fate binds its index as a series does, and has no use for the bounds.
+pub(super) fn as_series(operator: &Operator) -> Expr {
+    apply!(if *operator == Operator::Fate { "fateOf" } else { "limitOf" })
 }
 
 fn tree(entries: &[Expr], first: usize) -> Expr {
@@ -93,7 +98,7 @@ impl<'t> Table<'t> {
 
     pub fn var(&mut self, var: Var) -> usize {
         self.slot(Key::Atom(var), |this| match this.normaliser.atom(var).clone() {
-            Atom::Variable(_) | Atom::Index(_) | Atom::Analytic { .. } => apply!("Entry.unknown"),
+            Atom::Variable(_) | Atom::Index(_) => apply!("Entry.unknown"),
             Atom::Inverse(x) => apply!("Entry.call", apply!("reciprocal"), this.polys(&[x])),
             Atom::Power { base, exponent } => apply!("Entry.call", power(), this.polys(&[base, exponent])),
             Atom::Call(function, arguments) => apply!("Entry.call", builtin(function), this.polys(&arguments)),
@@ -103,6 +108,13 @@ impl<'t> Table<'t> {
             Atom::Series { fold, depth, body, low, high } => {
                 apply!("Entry.series", apply!(fold_name(fold)), this.atom(Atom::Index(depth)))
                     .applied_to(this.polys(&[body, low, high]))
+            }
+            Atom::Analytic { operator, depth, body } => {
+                apply!("Entry.series", as_series(&operator), this.atom(Atom::Index(depth))).applied_to(this.polys(&[
+                    body,
+                    Poly::zero(),
+                    Poly::zero(),
+                ]))
             }
             Atom::If { condition, then, otherwise } => {
                 apply!("Entry.choice", this.literal(condition), this.poly(&then), this.poly(&otherwise))

@@ -5,9 +5,9 @@ use std::process::Command;
 use super::block::{Block, Context};
 use super::*;
 use crate::engine::{self, DEFAULT_TIMEOUT};
-use crate::kernel::{Axiom, Certificate, FACTS};
+use crate::kernel::{Axiom, Certificate, FACTS, applied};
 use crate::language;
-use crate::logic::Substitution;
+use crate::logic::{NU, Name, Substitution, Term};
 
 /// The saved certificate that uses every rule, and the sample of all else.
 fn sample() -> Export {
@@ -25,7 +25,7 @@ fn sample() -> Export {
     export
 }
 
-/// Adds a replay of each library fact as the kernel reads it.
+/// Adds a replay of each library fact as the kernel reads it, and the whole prelude.
 fn with_every_fact(mut export: Export) -> Export {
     let problem = Problem::default();
     let theory = &Theory::new(&problem);
@@ -33,13 +33,16 @@ fn with_every_fact(mut export: Export) -> Export {
     for fact in FACTS.iter() {
         let context = Context { theory, glossary, statement: 0, givens: &Givens::default(), lemmas: &BTreeMap::new() };
         let mut block = Block::new(context, &fact.name.replace('-', "_"));
-        let line = block.replay.axiom(&Axiom::Fact { name: fact.name.into(), with: Substitution::new() }).unwrap();
+        let sequence = |name: Name| (name.clone(), Term::variable(NU) / Term::from(&name));
+        let with: Substitution = applied(fact.formula()).into_iter().map(sequence).collect();
+        let claim = fact.at(&with).unwrap();
+        let line = block.replay.axiom(&Axiom::Fact { name: fact.name.into(), with }).unwrap();
         block.grounds.push(line);
-        block.conclude("claim", &[], fact.formula().clone()).unwrap();
+        block.conclude("claim", &[], claim).unwrap();
         block.finish(&mut text);
     }
     export.body += &format!("namespace Facts\n{}end Facts\n", text.replays);
-    export.used.extend(text.used);
+    export.used.extend(text.used.into_iter().chain(prelude::Index::new().names()));
     export
 }
 
@@ -51,8 +54,9 @@ fn the_sample_states_its_theorems_and_uses_every_rule() {
     insta::assert_snapshot!(shown.flat_map(str::lines).filter(|line| !line.contains("by_kernel")).join("\n"));
     let rules = "logic combine valid induction strategy settle evaluation Check.every tabulate integer unfold_series \
                  unfold_choice unfold_clauses split_series congruence legal_move \
-                 existential universal witness specialise obtain generalise Test.existential Test.universal";
-    rules.split_whitespace().for_each(|rule| assert!(export.used.contains(rule), "{rule}"));
+                 existential universal witness specialise obtain generalise Test.existential Test.universal limitOf fateOf";
+    let words: BTreeSet<_> = export.body.split([' ', '(', ')']).collect();
+    rules.split_whitespace().for_each(|rule| assert!(words.contains(rule), "{rule}"));
     assert!(export.body.contains(".cited ") && export.body.contains("given.assumption"));
 
     let (index, text) = (prelude::Index::new(), export.text());
@@ -60,7 +64,7 @@ fn the_sample_states_its_theorems_and_uses_every_rule() {
     for part in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/lean/Gnomon")).unwrap() {
         let source = std::fs::read_to_string(part.unwrap().path()).unwrap();
         let title = source.lines().find(|line| line.starts_with("/-! ## ")).unwrap();
-        assert!(text.lines().any(|line| line == title), "the sample does not use {title}");
+        assert!(text.lines().any(|line| line == title), "the prelude does not list {title}");
     }
     let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     assert_eq!(words.find(|word| ["sorry", "axiom", "native_decide", "unsafe"].contains(word)), None);

@@ -1,14 +1,12 @@
 //! A proved goal as theorems: that it holds, that it is defined, and that its winning move is legal.
 
 use super::block::{Block, Context, Lemma};
-use super::quantifiers::require_whole_exponents;
 use super::shape::all;
 use super::statement::{Premises, Statement};
 use super::text::Text;
 use super::{Exported, Obstacle};
 use crate::kernel::{Answer, Goal, Move, Proof};
-use crate::logic::{Content, Domain, Formula, Name, Term, Variable};
-use crate::solver::{self, Prover};
+use crate::logic::{Content, Formula, Name, Term};
 
 /// A goal with its proof.
 pub(super) struct Proved<'a> {
@@ -28,10 +26,6 @@ impl Context<'_> {
             goal.range = range.clone();
         }
         let (duties, mut premises) = (theory.duties(&goal)?, Premises::new(theory, &goal.range)?);
-        // An evaluation has met every exponent, and would have stopped at a fraction.
-        if !matches!(proof, Proof::Evaluation) {
-            self.require_whole_exponents(&goal, &duties.hypothesis)?;
-        }
         let defined = match (content, proof) {
             (Ok(Content::Find { claim, range }), _) => {
                 let Some(Formula::Iff(_, listed)) = goal.claim.conjuncts().into_iter().next() else {
@@ -74,33 +68,6 @@ impl Context<'_> {
         let lemma = is_cited.then(|| block.conclude("cited", &statement.variables, cited)).transpose()?;
         block.finish(text);
         Ok(lemma)
-    }
-
-    /// Looks beneath the quantifiers of the statement, and of all that is assumed or defined before it.
-    pub fn require_whole_powers(self) -> Exported<()> {
-        let (problem, context) = (self.theory.problem, solver::Context::alone(self.theory, self.statement));
-        for &place in self.givens.assumptions.keys().chain([&self.statement]) {
-            let Ok(mut content) = problem.statements[place].content.clone() else { continue };
-            let range = content.range_mut().cloned().unwrap_or_default();
-            require_whole_exponents(context, &content.formula(), &range.variables)?;
-        }
-        let functions = problem.definitions.iter().filter(|(_, own)| own.clauses[0].statement < self.statement);
-        for function in functions.filter_map(|(name, _)| self.theory.function(name)) {
-            let reals = function.formals.iter().map(|name| Variable { name: name.clone(), domain: Domain::Real });
-            let cases = function.cases.iter().map(|case| case.matches.and(case.body.integer()));
-            require_whole_exponents(context, &Formula::all(cases), &reals.collect::<Vec<_>>())?;
-        }
-        let mut games = problem.games.values().filter(|game| game.statement < self.statement);
-        games.try_for_each(|game| require_whole_exponents(context, &game.formula(), &[]))
-    }
-
-    /// Lean's powers mean something else at a fractional exponent, so the range there would not be the user's.
-    fn require_whole_exponents(self, goal: &Goal, hypothesis: &Formula) -> Exported<()> {
-        let (range, taken) = (goal.range.formula(), hypothesis.free_variables());
-        let (lax, whole) = (self.theory.lax_obligations(&range, &taken)?, self.theory.obligations(&range, &taken)?);
-        let mut prover = Prover::new(solver::Context::alone(self.theory, self.statement));
-        let is_whole = lax == whole || prover.prove(&hypothesis.and(lax).implies(whole), &[]).is_ok();
-        is_whole.then_some(()).ok_or(Obstacle::FractionalPower)
     }
 }
 
