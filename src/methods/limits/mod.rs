@@ -6,8 +6,11 @@ mod functions;
 mod laws;
 mod monomial;
 mod parity;
+mod partial_sums;
+mod power_series;
 mod signs;
 mod standard;
+mod telescoping;
 
 use rustc_hash::FxHashMap;
 
@@ -78,6 +81,15 @@ type Method = fn(&mut Study, &Term, Need) -> Search<Found>;
 /// In the order in which a reader would prefer them.
 const METHODS: &[Method] = &[
     laws::of_constant,
+    partial_sums::by_shifting,
+    partial_sums::by_last_term,
+    partial_sums::by_closed_form,
+    power_series::by_known_series,
+    power_series::by_central_binomials,
+    telescoping::by_logarithms,
+    telescoping::by_roots,
+    telescoping::by_parts,
+    partial_sums::by_linearity,
     standard::by_growth,
     laws::of_sum,
     laws::of_product,
