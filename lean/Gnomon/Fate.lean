@@ -73,6 +73,12 @@ theorem fact_limit_of_equals (a b : ℝ → ℝ) : eventually (fun ν => a ν = 
   have q := inherits (a := b) (b := a) beyond ((late.1 h).mono fun _ => Eq.symm)
   clear h; linear
 
+theorem fact_limit_keeps_order (a b : ℝ → ℝ) : eventually (fun ν => a ν ≤ b ν) →
+    (fate a = 1 → fate b = 1) ∧ (fate b = -1 → fate a = -1) ∧ (fate a = 0 ∧ fate b = 0 → limit a ≤ limit b) := fun h =>
+  ⟨fun p => one.2 ((one.1 p).late (late.1 h)),
+    fun p => minus_one.2 ((minus_one.1 p).late ((late.1 h).mono fun _ l => by clear h p; linear)),
+    fun ⟨p, q⟩ => (zero.1 p).tends.le (zero.1 q).tends (late.1 h)⟩
+
 theorem fact_limit_of_sum (a b : ℝ → ℝ) (x y : ℝ) : tends a x ∧ tends b y → tends (fun ν => a ν + b ν) (x + y) := by
   simp only [tends_iff]; exact fun ⟨p, q⟩ => p.add q
 

@@ -69,6 +69,23 @@ theorem fact_ratio_test (a : ℝ → ℝ) (l x : ℝ) : Integer l →
 theorem fact_p_series (l p : ℝ) : Integer l → (fate (sum (fun ν => 1 / ν ^ p) l) = 0 ↔ p > 1) :=
   fun i => (series_converges i).trans (p_series p)
 
+theorem fact_p_series_of_roots (a : ℝ → ℝ) (l m p : ℝ) :
+    Integer l ∧ Integer m ∧ m ≥ 1 ∧ eventually (fun ν => a ν > 0 ∧ a ν ^ m * ν ^ p = 1) →
+    (fate (sum a l) = 0 ↔ p > m) := fun ⟨i, _, one, h⟩ => by
+  have pos : 0 < m := by clear h; linear
+  obtain ⟨q, rfl⟩ : ∃ q, p = q * m := ⟨p / m, (Field.div_mul_cancel (Std.ne_of_lt pos).symm).symm⟩
+  have same : Eventually fun n => 0 < a n ∧ a n = 1 / (n : ℝ) ^ q :=
+    (late.1 h).both (archimedes 0) fun n ⟨s, e⟩ big => ⟨s, by
+      rw [RealPower.eq s, RealPower.eq big, ← Exp.add] at e
+      have z := congrArg ln (e.trans Exp.zero.symm); rw [Logarithm.ln_exp, Logarithm.ln_exp] at z
+      rw [RealPower.eq big, one_div, ← Exp.neg, ← Logarithm.exp_ln s]; refine congrArg exp ?_
+      generalize ln (a n) = u at z; generalize ln (n : ℝ) = v at z; clear e h s big
+      have := (Field.of_mul_eq_zero (a := m) (b := u + q * v) (by linear)); clear z; linear⟩
+  have order := Field.IsOrdered.mul_lt_mul_iff_of_pos_right (a := 1) (b := q) pos; rw [Semiring.one_mul] at order
+  rw [series_converges i]; refine Iff.trans ⟨comparison ?_, comparison ?_⟩ ((p_series q).trans order.symm)
+  · exact same.mono fun n ⟨s, e⟩ => by rw [← e, abs_eq (le_of_lt s)]; exact le_refl _
+  · exact same.mono fun n ⟨s, e⟩ => by rw [← e, abs_eq (le_of_lt s)]; exact le_refl _
+
 theorem fact_condensation (a : ℝ → ℝ) (l m : ℝ) :
     Integer l ∧ Integer m ∧ eventually (fun ν => a ν ≥ 0 ∧ a (ν + 1) ≤ a ν) →
     (fate (sum a l) = 0 ↔ fate (sum (fun ν => 2 ^ ν * a (2 ^ ν)) m) = 0) := fun ⟨i, j, h⟩ => by

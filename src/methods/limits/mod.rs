@@ -1,8 +1,10 @@
 //! Limits of sequences, and sums and products with no end.
 
 mod claims;
+mod convergence;
 mod dominant;
 mod functions;
+mod iteration;
 mod laws;
 mod monomial;
 mod parity;
@@ -81,6 +83,9 @@ type Method = fn(&mut Study, &Term, Need) -> Search<Found>;
 /// In the order in which a reader would prefer them.
 const METHODS: &[Method] = &[
     laws::of_constant,
+    convergence::by_tests,
+    iteration::by_solving,
+    iteration::by_fixed_point,
     partial_sums::by_shifting,
     partial_sums::by_last_term,
     partial_sums::by_closed_form,
@@ -100,6 +105,8 @@ const METHODS: &[Method] = &[
     laws::by_reciprocal,
     dominant::by_rewriting,
     parity::by_parity,
+    convergence::of_divergent_series,
+    convergence::by_logarithms,
 ];
 
 /// The sequences in one index, under one set of hypotheses.

@@ -7,7 +7,7 @@ use crate::solver::working::{Block, prose};
 
 impl Study<'_, '_> {
     /// With the sign taken out of each power of a negative number whose exponent has a fixed parity.
-    fn unsigned(&mut self, term: &Term) -> Term {
+    pub fn unsigned(&mut self, term: &Term) -> Term {
         let term = term.map_children(&mut |child| self.unsigned(child));
         let Term::Pow(base, exponent) = &term else { return term };
         let Some(size) = base.as_rational().filter(|base| base.sign().is_lt()).map(|base| Term::from(base.abs()))

@@ -1,7 +1,7 @@
 //! Trying claims at particular points. This proves nothing, but shows what is false or not worth trying to prove.
 //! A `Sampler` goes through the `Grid` of a range, and `Samples` are a few points kept for many questions.
 
-mod estimate;
+pub(crate) mod estimate;
 mod grid;
 mod points;
 
