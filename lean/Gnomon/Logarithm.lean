@@ -42,6 +42,10 @@ end Logarithm
 
 theorem fact_ln (x : ℝ) : x > 0 → exp (ln x) = x := Logarithm.exp_ln
 
+theorem fact_log (b x : ℝ) : b > 0 ∧ b ≠ 1 ∧ x > 0 → log b x * ln b = ln x := by
+  intro ⟨p, q, _⟩
+  rw [log, Field.div_mul_cancel fun z => q (by rw [← Logarithm.exp_ln p, z, Exp.zero])]
+
 theorem fact_log_order (b n x : ℝ) : b > 1 ∧ x > 0 ∧ Integer n →
     (n ≤ log b x ↔ b ^ n ≤ x) ∧ (log b x ≤ n ↔ x ≤ b ^ n) := by
   intro ⟨p, q, i⟩; have pos := Logarithm.pos p

@@ -78,6 +78,14 @@ impl<'t> Differentiation<'t> {
             }
             Term::Call(Builtin::Exp, inner) => self.chain(term.clone(), &inner[0])?,
             Term::Call(Builtin::Ln, inner) => self.of(&inner[0])? / &inner[0],
+            Term::Call(Builtin::Log, inner) => self.of(&(inner[1].ln() / inner[0].ln()))?,
+            Term::Call(Builtin::Faulhaber, inner) if !inner[0].mentions(x) => {
+                let (p, one) = (&inner[0], Term::from(1));
+                let lower = p * Term::call(Builtin::Faulhaber, [p - 1, inner[1].clone()]);
+                // The power sums have +1/2 where the Bernoulli numbers have -1/2.
+                let constant = Term::conditional(p.equals(1), &one / 2, Term::call(Builtin::Bernoulli, [p.clone()]));
+                self.chain(Term::conditional(p.equals(0), one, lower + constant), &inner[1])?
+            }
             Term::Call(Builtin::Sqrt, inner) => {
                 self.has_gaps = true;
                 self.of(&inner[0])? / (Term::from(2) * term)

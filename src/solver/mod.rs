@@ -12,6 +12,7 @@ mod deduction;
 mod display;
 mod earlier;
 mod effort;
+mod exp_laws;
 pub(crate) mod induction;
 pub(crate) mod library;
 pub(crate) mod linear;

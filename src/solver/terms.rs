@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::{Prover, Search};
 use crate::algebra::{Monomial, Number, Ordered, Poly, Var};
 use crate::kernel::Atom;
-use crate::logic::{Application, Term};
+use crate::logic::{Application, Builtin, Term};
 
 impl Prover<'_> {
     pub fn atom_term(&self, var: Var) -> Term {
@@ -19,6 +19,7 @@ impl Prover<'_> {
             (Atom::Variable(name), _) => name.into(),
             (Atom::Inverse(denominator), _) => Term::from(1) / self.term(denominator),
             (Atom::Power { base, exponent }, _) => self.term(base).pow(self.term(exponent)),
+            (Atom::Call(Builtin::Exp, x), _) if x[0] == Poly::one() => Term::call(Builtin::E, []),
             (Atom::Call(function, arguments), _) => Term::call(*function, terms(arguments)),
             (Atom::Apply(name, all), _) => {
                 let parameters = self.context.theory.problem.definitions.get(name).map_or(0, |d| d.parameters.len());
@@ -105,7 +106,7 @@ impl Prover<'_> {
     pub fn inline(&self, term: &Term) -> Term {
         match term {
             Term::Apply(call) if let Some(body) = self.context.theory.plain_body(call) => self.inline(&body),
-            Term::Call(crate::logic::Builtin::Bounded | crate::logic::Builtin::Unchecked, x) => self.inline(&x[0]),
+            Term::Call(Builtin::Bounded | Builtin::Unchecked, x) => self.inline(&x[0]),
             _ => term.map_children(&mut |child| self.inline(child)),
         }
     }

@@ -89,6 +89,9 @@ impl Tableau<'_, '_> {
                     self.add_fact(f.name(), [("x", x.clone())], next)?;
                     self.round_logarithm(var, next)?;
                 }
+                (Atom::Call(Builtin::Exp, _), [x]) if x.is_one() => self.add_law("e-bounds", &[], next)?,
+                (Atom::Call(Builtin::Exp, _), [x]) => self.add_law("exp-positive", &[x], next)?,
+                (Atom::Call(Builtin::Ln, _), [x]) => self.add_law("ln-sign", &[x], next)?,
                 (Atom::Call(Builtin::Log, _), _) => self.logarithm(var, next)?,
                 (Atom::Call(Builtin::Root, _), [n, x]) => {
                     self.add_fact("root", [("n", n.clone()), ("x", x.clone())], next)?;

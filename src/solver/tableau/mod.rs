@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod eliminate;
+mod exponentials;
 mod families;
 pub(super) mod instantiate;
 mod lattice;
@@ -21,8 +22,9 @@ use rustc_hash::FxHashMap;
 
 use crate::algebra::Poly;
 use crate::kernel::{Limit, Node, Prop, Sign, Signed};
+use crate::logic::{Formula, Term};
 use crate::solver::record::{Inference, LineId, Multiple};
-use crate::solver::{GaveUp, Lemma, Prover, Search};
+use crate::solver::{Effort, GaveUp, Lemma, Prover, Search};
 use instantiate::Sighting;
 use simplex::Simplex;
 
@@ -81,6 +83,8 @@ pub(super) struct Progress {
     pub instantiated: usize,
     pub related: usize,
     pub splits: u32,
+    /// The place of the first estimate by a tangent.
+    pub estimated: Option<usize>,
 }
 
 pub(super) struct Tableau<'p, 't> {
@@ -92,18 +96,42 @@ pub(super) struct Tableau<'p, 't> {
     pub progress: Progress,
     /// The linear comparisons of the branch, labelled by place.
     pub linear: Simplex,
+    /// The goal and the lemmas.
+    stated: Vec<Prop>,
     cases_left: u32,
 }
 
 impl<'p, 't> Tableau<'p, 't> {
+    fn new(prover: &'p mut Prover<'t>) -> Self {
+        let (branch, places, clauses, sightings, progress, linear, stated) = Default::default();
+        Self { cases_left: prover.cases, prover, branch, places, clauses, sightings, progress, linear, stated }
+    }
+
+    /// Runs `work` on a branch that has the hypotheses, and what is known of the atoms of `term`.
+    fn under<T>(
+        prover: &mut Prover<'t>,
+        given: &Formula,
+        term: &Term,
+        work: impl FnOnce(&mut Tableau) -> Flow<T>,
+    ) -> Search<T> {
+        prover.with(Effort::TRANSPARENT, |prover| {
+            let (given, poly) = (prover.normaliser.prop(given)?, prover.poly(term)?);
+            let mut tableau = Tableau::new(prover);
+            tableau.sight(&poly, 0);
+            let opened = [Prop::TRUE, given].into_iter().try_for_each(|prop| tableau.push(prop, None, false).map(drop));
+            opened.and_then(|()| tableau.saturate()).and_then(|()| work(&mut tableau)).map_err(|stop| match stop {
+                Stop::GaveUp(gave_up) => gave_up,
+                Stop::Closed(_) => GaveUp::stuck("the conditions cannot all hold"),
+            })
+        })
+    }
+
     /// The lines from which `goal` follows by logic, if the search finds any.
     pub fn prove(prover: &'p mut Prover<'t>, goal: Prop, lemmas: &[Lemma]) -> Search<Option<Vec<LineId>>> {
         if let Some(lemma) = lemmas.iter().find(|lemma| lemma.prop == goal) {
             return Ok(Some(vec![lemma.line]));
         }
-        let (branch, places, clauses, sightings, progress, linear) = Default::default();
-        let mut tableau =
-            Self { cases_left: prover.cases, prover, branch, places, clauses, sightings, progress, linear };
+        let mut tableau = Self::new(prover);
         match tableau.deny(goal, lemmas) {
             Ok(()) => Ok(None),
             Err(Stop::GaveUp(gave_up)) => Err(gave_up),
@@ -120,6 +148,7 @@ impl<'p, 't> Tableau<'p, 't> {
         self.propagate()?;
         for prop in [goal].into_iter().chain(lemmas.iter().map(|lemma| lemma.prop)) {
             self.sight_all(prop, 0);
+            self.stated.push(prop);
         }
         self.refute(goal)
     }

@@ -19,7 +19,7 @@ struct Power {
 }
 
 /// The primes below 1000 in `x`, and what is left, each with its exponent.
-fn factorise(x: &Rational) -> Vec<(Rational, i64)> {
+pub(super) fn factorise(x: &Rational) -> Vec<(Rational, i64)> {
     let mut factors = Vec::new();
     for (part, sign) in [(x.abs().numerator(), 1), (x.denominator(), -1)] {
         let mut rest = Rational::from(part);

@@ -16,7 +16,11 @@ impl Tableau<'_, '_> {
     pub fn next_case(&mut self) -> Flow<Option<Prop>> {
         let reduced = self.eliminate()?;
         self.absorb()?;
-        let Some(mut relaxation) = Relaxation::solve(self, &reduced.comparisons)? else { return Ok(self.any_clause()) };
+        let relaxation = Relaxation::solve(self, &reduced.comparisons)?;
+        if let Some(case) = self.relate_exponentials()? {
+            return Ok(Some(case));
+        }
+        let Some(mut relaxation) = relaxation else { return Ok(self.any_clause()) };
         for var in self.sightings.iter().map(|sighting| sighting.var).sorted() {
             if let Atom::Inverse(denominator) = self.prover.atom(var) {
                 let value = Some(relaxation.model.value(denominator)).filter(|value| !value.is_zero());
