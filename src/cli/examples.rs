@@ -35,6 +35,7 @@ const EXAMPLES: &[Example] = examples![
     "recurrences",
     "school-algebra",
     "sequences",
+    "series",
     "spot-the-mistake",
     "sums-and-products",
     "tables",

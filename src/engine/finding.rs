@@ -496,6 +496,10 @@ impl Finding {
             }
             (Some(Content::Derive { term, range, .. }), _) => Assertion::Term(term, Some(range)),
             (Some(Content::Compute(term)), Some(Answer::Equals(value))) => Assertion::Value { term, value },
+            (Some(Content::Compute(Term::Analytic(sequence))), Some(&Answer::Diverges(fate))) => {
+                let fated = if fate == Fate::Oscillates { !sequence.has(Fate::Converges) } else { sequence.has(fate) };
+                Assertion::Sentence(prose![fated], &self.positions)
+            }
             (Some(Content::Compute(term)), _) => Assertion::Term(term, None),
             _ => {
                 let answer = self.result().map(|result| format!(": {result}")).unwrap_or_default();

@@ -68,8 +68,12 @@ impl Task<'_, '_> {
         let conclusion = self.attempt(source, &content);
         let failure = match (&content, conclusion.answer()) {
             (_, Some(Answer::Fails { .. })) => None,
-            (Content::Derive { term, .. }, Some(Answer::Equals(form))) => self.differs(term, form, range),
-            (Content::Prove { .. }, _) => for_reals.and_then(|conclusion| conclusion.answer()?.point().cloned()),
+            (Content::Derive { term, .. }, Some(Answer::Equals(form))) if !self.theory.has_limit(&term.integer()) => {
+                self.differs(term, form, range)
+            }
+            (Content::Prove { .. }, _) | (Content::Derive { .. }, Some(Answer::Equals(_))) => {
+                for_reals.and_then(|conclusion| conclusion.answer()?.point().cloned())
+            }
             _ => None,
         };
         let Some(at) = failure else { return (content, conclusion) };

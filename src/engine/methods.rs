@@ -46,6 +46,13 @@ const fn explaining(rule: Rule) -> Rule {
 pub(super) static METHODS: Methods = Methods {
     rules: &[
         explaining(rule("limits", Decide, LIMITS, limits::prove)),
+        rule("the limits at one point", Exhaust, LIMITS, limits::refute),
+        rule("a name for a witness", Safe, LIMITS, quantifiers::name_witnesses),
+        rule("a premise", Safe, LIMITS, connectives::implication),
+        rule("cases on a parameter", Decide, LIMITS, limits::by_cases),
+        rule("both parts", Safe, LIMITS, connectives::conjunction),
+        rule("both directions", Safe, LIMITS, connectives::equivalence),
+        rule("one alternative", Safe, LIMITS, connectives::disjunction),
         rule("a glance", Safe, EVALUABLE, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
@@ -198,7 +205,12 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
             demanded.map(|rule| each(rule, false)).chain(others).collect()
         }
         Content::Derive { term, range, .. } if context.theory.has_limit(&term.integer()) => {
-            vec![method("limits", |context| limits::derive(context, term, range))]
+            let defined = Goal { claim: term.equals(term), range: range.clone() };
+            vec![
+                method("limits", |context| limits::derive(context, term, range)),
+                method("definedness", move |context| limits::refute(context, &defined)).silent(),
+                method("cases on a parameter", |context| limits::derive_by_cases(context, term, range)).silent(),
+            ]
         }
         Content::Compute(term) if context.theory.has_limit(&term.integer()) => {
             vec![method("limits", |context| limits::compute(context, term))]

@@ -181,6 +181,7 @@ impl Task<'_, '_> {
         }
         if let (Content::Prove { claim, range, .. }, None) = (content, &limit)
             && claim.outcomes().is_empty()
+            && !self.theory.has_limit(&claim.and(range.formula()))
             && let Ok(impasse) = self.impasse(&Goal { claim: claim.clone(), range: range.clone() })
         {
             reasons = impasse.around(claim, reasons);
@@ -197,12 +198,18 @@ impl Task<'_, '_> {
         let wants_working = self.solver.wants_working;
         let explained =
             |settled: Settlement, derivation| if wants_working { settled.explained_by(derivation) } else { settled };
-        if let (Answer::Fails { at, suggestions }, Content::Prove { claim, range, .. }) = (&entry.answer, content)
+        let asked = match content {
+            Content::Prove { claim, range, .. } => Some(Goal { claim: claim.clone(), range: range.clone() }),
+            Content::Derive { term, range, .. } if self.theory.has_limit(&term.integer()) => {
+                Some(Goal { claim: term.equals(term), range: range.clone() })
+            }
+            _ => None,
+        };
+        if let (Answer::Fails { at, suggestions }, Some(goal)) = (&entry.answer, asked)
             && !self.has_sequences()
         {
             // Neither the time that a suggestion takes nor the kernel's refusal of it must cost the refutation.
             let bare = Settlement::check(self.theory, entry.clone());
-            let goal = Goal { claim: claim.clone(), range: range.clone() };
             if self.solver.wants_working {
                 derivation.extend(crate::methods::number_theory::valuations::misused_lifting(
                     self.context(),

@@ -36,6 +36,9 @@ const STEP_CASES: u32 = 30;
 
 /// The first guess that survives a search for counterexamples and is then proved.
 pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Option<Suggestion> {
+    if context.theory.has_limit(&goal.claim) {
+        return crate::methods::limits::correction(context, goal, at);
+    }
     // No prover settles these, so a guess would only cost time.
     let is_hard = |part: &&Formula| matches!(part, Formula::Is(_, Property::Prime | Property::Square));
     if goal.claim.literals().iter().any(is_hard) || !goal.claim.outcomes().is_empty() {

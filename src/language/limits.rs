@@ -5,6 +5,8 @@ use super::surface::{Chain, Expr, Shape, Word};
 use crate::logic::{Analytic, Diagnostic, Fate, Formula, Operator, Relation, Span, Term};
 
 const INFINITY: [&str; 4] = ["inf", "oo", "infinity", "infty"];
+/// A limit along the natural numbers may exist where the one that such a letter suggests does not.
+const REAL_LETTERS: [&str; 3] = ["x", "y", "z"];
 
 impl<'a> Resolver<'a> {
     /// The fate that `inf` or `-inf` stands for.
@@ -36,14 +38,29 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn limit(&mut self, arguments: &[Expr<'a>], span: Span) -> Resolved<Term> {
-        match arguments {
-            [body, Expr { shape: Shape::Approach(index, end), .. }] if self.infinity(end) == Some(Fate::Infinity) => {
-                Ok(self.varying(body, *index)?.into())
+        let parts = match arguments {
+            [body, Expr { shape: Shape::Approach(index, end), .. }] => Some((body, *index, &**end)),
+            [body, Expr { shape: Shape::Chain(chain), .. }] if matches!(chain.relations[..], [(Relation::Eq, _)]) => {
+                chain.sides[0].as_word().map(|index| (body, index, &chain.sides[1]))
             }
-            _ => Err(Diagnostic::new("`limit` takes a term, and then a natural number that grows without end")
+            [body, index, end] => index.as_word().map(|index| (body, index, end)),
+            _ => None,
+        };
+        let Some((body, index, end)) = parts else {
+            return Err(Diagnostic::new("`limit` takes a term, and then a natural number that grows without end")
                 .label(span, "not in that form")
-                .help("write it like `limit(1/n, n -> inf)`")),
-        }
+                .help("write it like `limit(1/n, n -> inf)`"));
+        };
+        let refusal = match self.infinity(end) {
+            None => Diagnostic::new("a limit at a finite point is not supported").label(end.span, "not `inf`"),
+            Some(Fate::Infinity) if !REAL_LETTERS.contains(&index.text) => {
+                return Ok(self.varying(body, index)?.into());
+            }
+            Some(Fate::Infinity) => Diagnostic::new("the limit of a function of a real variable is not supported")
+                .label(index.span, "this letter suggests a real number"),
+            Some(_) => Diagnostic::new("a limit at `-inf` is not supported").label(end.span, "not `inf`"),
+        };
+        Err(refusal.help("gnomon takes limits of sequences, as a natural number grows: `limit(1/n, n -> inf)`"))
     }
 
     pub fn derivative(&mut self, arguments: &[Expr<'a>], span: Span) -> Resolved<Term> {
@@ -68,12 +85,16 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// `LIMIT = inf`, if the chain is that.
+    /// `LIMIT = inf`, either way round, or its denial, if the chain is that.
     pub fn infinite_limit(&mut self, chain: &Chain<'a>) -> Option<Resolved<Formula>> {
-        let ([limit, end], [(Relation::Eq, _)], None) = (&chain.sides[..], &chain.relations[..], &chain.modulus) else {
+        let ([left, right], [(relation @ (Relation::Eq | Relation::Ne), _)], None) =
+            (&chain.sides[..], &chain.relations[..], &chain.modulus)
+        else {
             return None;
         };
-        self.infinity(end).map(|fate| self.fated(limit, fate))
+        let (limit, fate) =
+            self.infinity(right).map(|fate| (left, fate)).or_else(|| Some((right, self.infinity(left)?)))?;
+        Some(self.fated(limit, fate).map(|fated| if *relation == Relation::Eq { fated } else { !fated }))
     }
 }
 

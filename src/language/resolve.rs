@@ -42,6 +42,7 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
         "Floor" => "floor",
         "Ceiling" | "ceiling" => "ceil",
         "Log" => "log",
+        "Exp" => "exp",
         "Abs" => "abs",
         "Sqrt" => "sqrt",
         "Min" => "min",
@@ -149,6 +150,8 @@ impl<'a> Resolver<'a> {
                 let bounds = Bounds { index: *index, low: Some(&parts[1]), high: &parts[2] };
                 this.folded(*fold, Some(&parts[0]), &[bounds], &[])
             }),
+            Shape::Limit(parts) => self.nested(1, expr.span, |this| this.limit(parts, expr.span)),
+            Shape::Derivative(parts) => self.nested(1, expr.span, |this| this.derivative(parts, expr.span)),
             Shape::Product(operands) => self.product(operands, expr.span),
             Shape::Sum(summands) => {
                 self.check_reach_of_mod(summands)?;
@@ -228,8 +231,10 @@ impl<'a> Resolver<'a> {
             (Some(Kind::Game), _) => Err(game_as_number(word)),
             (None, Some(Builtin::Phi)) => Ok(Term::call(Builtin::Phi, [])),
             (None, _) if self.is_infinity(text) => Err(super::limits::stray_infinity(span)),
-            (None, _) if text == "pi" && self.is_current() => Ok(Term::call(Builtin::Pi, [])),
-            (None, _) if text == "e" && self.is_current() && !self.has_d() => Ok(Term::call(Builtin::E, [])),
+            (None, _) if ["pi", "Pi"].contains(&text) && self.is_current() => Ok(Term::call(Builtin::Pi, [])),
+            (None, _) if text == "e" && self.is_current() && (!self.has_d() || self.text(span) == "%e") => {
+                Ok(Term::call(Builtin::E, []))
+            }
             (None, _) if self.defining == Some(text) => {
                 Err(Diagnostic::new(format!("`{text}` is defined in terms of itself"))
                     .label(span, "not yet defined")
@@ -290,9 +295,7 @@ impl<'a> Resolver<'a> {
                 let terms = this.chained(arguments.len() - 2, span, |this| this.terms(arguments))?;
                 Ok(terms[1..].iter().fold(terms[0].clone(), |left, right| Term::call(function, [left, right.clone()])))
             }
-            (_, Some(Builtin::Log), _) if arguments.len() == 1 => Err(Diagnostic::new("this logarithm needs a base")
-                .label(span, "natural logarithms are not supported")
-                .help("put the base first, as in `log(2, n)`")),
+            (_, Some(Builtin::Log), _) if arguments.len() == 1 => Ok(this.term(&arguments[0])?.ln()),
             (.., "lg" | "log2" | "Log2" | "log10" | "Log10") => {
                 expect(1)?;
                 let base = if word.text.ends_with("10") { 10 } else { 2 };
@@ -307,8 +310,11 @@ impl<'a> Resolver<'a> {
             (.., "C") if arguments.len() == 2 && !this.scope.functions.contains_key("C") => {
                 Ok(Term::call(Builtin::Binomial, this.terms(arguments)?))
             }
-            (.., "limit") => this.limit(arguments, span),
-            (.., "derivative") => this.derivative(arguments, span),
+            (.., "limit" | "Limit" | "lim") => this.limit(arguments, span),
+            (.., "derivative" | "Derivative" | "diff") => this.derivative(arguments, span),
+            (.., "D") if arguments.len() == 2 && !this.scope.functions.contains_key("D") => {
+                this.derivative(arguments, span)
+            }
             (.., "Rational") => {
                 expect(2)?;
                 Ok(Term::Div(this.term(&arguments[0])?.into(), this.term(&arguments[1])?.into()))
@@ -345,7 +351,11 @@ impl<'a> Resolver<'a> {
 
     fn suggestion(&self, name: &str) -> Option<String> {
         let builtins = Builtin::ALL.iter().map(|function| function.name()).filter(|name| builtin(name).is_some());
-        let known = builtins.chain(SPECIAL_FORMS).chain(["count"]).chain(STATEMENTS).chain(mistakes::KEYWORDS);
+        let known = builtins
+            .chain(SPECIAL_FORMS)
+            .chain(["count", "limit", "derivative"])
+            .chain(STATEMENTS)
+            .chain(mistakes::KEYWORDS);
         let known = known.map(|name| name as &str).chain(self.scope.names_near(name));
         mistakes::nearest(name, known).map(|known| format!("did you mean `{known}`?"))
     }
@@ -409,6 +419,9 @@ fn not_a_number(expr: &Expr) -> Diagnostic {
         Shape::Group(_) => Diagnostic::new("a list in brackets is not a number")
             .label(expr.span, "a list")
             .help("commas separate the arguments of a function; a decimal is written with a point, as in `1.5`"),
+        Shape::Approach(..) => Diagnostic::new("an arrow is out of place here")
+            .label(expr.span, "not a number")
+            .help("it belongs in `limit(1/n, n -> inf)`"),
         Shape::Dots(_) => Diagnostic::new("bounds with `..` are out of place here")
             .label(expr.span, "not a number")
             .help("they belong in `sum(i^2, i = 1..n)`, `prod(i, i = 1..n)` or `n in 1..10`"),

@@ -89,13 +89,13 @@ impl<'a> Resolver<'a> {
 
     /// The term of a large sign ends at `+` or `-`, so its index after that is almost surely a slip.
     pub fn check_stray_index(&self, summands: &[Summand], terms: &[Term]) -> Resolved<()> {
-        let mut latest: Option<(Word, &[Expr; 3], Span)> = None;
+        let mut latest: Option<(Word, Span, Span)> = None;
         for (Summand { value, .. }, term) in summands.iter().zip(terms) {
-            if let Some((index, parts, sign)) = latest
+            if let Some((index, body, sign)) = latest
                 && !self.bound.contains(&index.text)
                 && term.mentions(index.text)
             {
-                let (body, whole) = (parts[0].span, sign.to(value.span));
+                let whole = sign.to(value.span);
                 let head = self.text(Span { end: body.start, ..sign });
                 let (first, rest) = (self.text(body), self.text(Span { start: body.end, ..whole }));
                 let readings = [format!("{head}({first}{rest})"), format!("({head}{first}){rest}")];
@@ -105,8 +105,12 @@ impl<'a> Resolver<'a> {
                 Shape::Product(operands) => &operands[operands.len() - 1].value,
                 _ => value,
             };
-            if let Shape::Series(_, index, parts) = &last.shape {
-                latest = Some((*index, parts, last.span));
+            match &last.shape {
+                Shape::Series(_, index, parts) => latest = Some((*index, parts[0].span, last.span)),
+                Shape::Limit(parts) if let Shape::Approach(index, _) = parts[1].shape => {
+                    latest = Some((index, parts[0].span, last.span));
+                }
+                _ => {}
             }
         }
         Ok(())

@@ -27,6 +27,10 @@ pub(super) enum Shape<'a> {
     Dots(Box<[Expr<'a>; 2]>),
     /// `n -> inf`
     Approach(Word<'a>, Box<Expr<'a>>),
+    /// The sign `lim`, with its term and what stands below it.
+    Limit(Vec<Expr<'a>>),
+    /// The sign `d/dx`, with its term and its variable.
+    Derivative(Vec<Expr<'a>>),
     /// A name with subscripts, such as `a_n`.
     Indexed(Word<'a>, Vec<Expr<'a>>),
     /// A built-in that is written with signs, such as `⌊x⌋`, which no `let` can hide.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::picture::{Crossing, Lattice, Picture, Scale, Strip};
+use crate::engine::picture::{Approach, Crossing, Lattice, Picture, Scale, Strip};
 use crate::logic::{Outcome, Term};
 use crate::solver::working::{Prose, prose};
 
@@ -103,6 +103,7 @@ impl Drawing {
             Picture::Lattice(picture) => lattice(picture),
             Picture::Strip(picture) => strip(picture),
             Picture::Crossing(picture) => crossing(picture),
+            Picture::Approach(picture) => approach(picture),
         }
     }
 
@@ -143,6 +144,12 @@ struct Plot {
 }
 
 impl Plot {
+    /// With room on the left for the numerals.
+    fn graph(across: Scale, up: Scale) -> Self {
+        let widest = up.marks().iter().map(|(_, numeral)| numeral.len()).max().unwrap_or(0);
+        Self { across, up, left: 30.0 + 8.0 * widest as f64, bottom: 220.0 }
+    }
+
     fn x(&self, value: f64) -> f64 {
         rounded(self.left + self.across.fraction(value) * (RIGHT - self.left))
     }
@@ -210,8 +217,7 @@ fn strip(Strip { variable, cells }: &Strip) -> Drawing {
 }
 
 fn crossing(Crossing { variable, sides, samples, across, up }: &Crossing) -> Drawing {
-    let widest = up.marks().iter().map(|(_, numeral)| numeral.len()).max().unwrap_or(0);
-    let plot = Plot { across: *across, up: *up, left: 30.0 + 8.0 * widest as f64, bottom: 220.0 };
+    let plot = Plot::graph(*across, *up);
     let mut drawing = plot.axes(variable.into(), None);
     for sample in samples.iter().flatten().filter(|sample| !sample.holds) {
         drawing.shapes.push(Shape::Band { x: plot.x(sample.at), top: TOP - INSET, bottom: plot.bottom + INSET });
@@ -226,5 +232,19 @@ fn crossing(Crossing { variable, sides, samples, across, up }: &Crossing) -> Dra
         drawing.line_key(pen, prose![&sides[side]]);
     }
     drawing.key(|[x, y]| Shape::Band { x, top: y - 7.0, bottom: y + 7.0 }, prose!["the claim fails"]);
+    drawing
+}
+
+fn approach(Approach { index, term, points, limit, across, up }: &Approach) -> Drawing {
+    let plot = Plot::graph(*across, *up);
+    let mut drawing = plot.axes(index.into(), None);
+    let (dots, pen) =
+        (|places| Shape::Dots { places, colour: BLUE, size: 6.0 }, Pen { dashes: PENS[1].dashes, ..PENS[0] });
+    drawing.key(|at| dots(vec![at]), prose![term]);
+    if let Some((limit, height)) = limit {
+        drawing.shapes.push(Shape::Line { places: [plot.left, RIGHT].map(|x| [x, plot.y(*height)]).into(), pen });
+        drawing.line_key(pen, prose!["the limit, ", limit]);
+    }
+    drawing.shapes.push(dots(points.iter().map(|point| plot.place(*point)).collect()));
     drawing
 }

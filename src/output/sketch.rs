@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::picture::{Cell, Crossing, Lattice, Picture, Strip};
+use crate::engine::picture::{Approach, Cell, Crossing, Lattice, Picture, Scale, Strip};
 use crate::logic::Outcome;
 
 /// The lowest rows of a lattice show its pattern.
@@ -17,6 +17,7 @@ pub(super) fn lines(picture: &Picture) -> Vec<String> {
         Picture::Lattice(picture) => lattice(picture),
         Picture::Strip(picture) => strip(picture),
         Picture::Crossing(picture) => crossing(picture),
+        Picture::Approach(picture) => approach(picture),
     }
 }
 
@@ -46,30 +47,70 @@ fn lattice(Lattice { across, up, rows, .. }: &Lattice) -> Vec<String> {
     lines
 }
 
-fn crossing(Crossing { variable, sides: [left, right], samples, across, up }: &Crossing) -> Vec<String> {
-    let width = GRAPH_WIDTH / samples.len() * (samples.len() - 1);
-    let column = |x| (across.fraction(x) * width as f64).round() as usize;
-    let row = |y| ((1.0 - up.fraction(y)) * (GRAPH_ROWS - 1) as f64).round() as usize;
-    let (mut grid, mut axis) = (vec![vec![' '; width + 1]; GRAPH_ROWS], vec!['-'; width + 1]);
-    for sample in samples.iter().flatten() {
-        let (x, [of_left, of_right]) = (column(sample.at), sample.sides.map(row));
-        grid[of_left][x] = 'L';
-        grid[of_right][x] = if of_left == of_right { '*' } else { 'R' };
-        axis[x] = if sample.holds { '-' } else { 'x' };
+/// A plot in characters, above its axis.
+struct Graph {
+    across: Scale,
+    up: Scale,
+    grid: Vec<Vec<char>>,
+    axis: Vec<char>,
+}
+
+impl Graph {
+    /// For so many evenly spaced samples.
+    fn new(across: Scale, up: Scale, samples: usize) -> Self {
+        let width = GRAPH_WIDTH / samples * (samples - 1);
+        Self { across, up, grid: vec![vec![' '; width + 1]; GRAPH_ROWS], axis: vec!['-'; width + 1] }
     }
-    let mut heights = vec![String::new(); GRAPH_ROWS];
-    up.marks().into_iter().for_each(|(y, numeral)| heights[row(y)] = numeral);
-    let margin = heights.iter().map(String::len).max().unwrap_or(0);
-    let mut numerals = String::new();
-    for (x, numeral) in across.marks() {
-        if numerals.len() <= column(x) {
-            numerals = format!("{numerals:0$}{numeral} ", column(x));
+
+    fn column(&self, x: f64) -> usize {
+        (self.across.fraction(x) * (self.axis.len() - 1) as f64).round() as usize
+    }
+
+    fn row(&self, y: f64) -> usize {
+        ((1.0 - self.up.fraction(y)) * (GRAPH_ROWS - 1) as f64).round() as usize
+    }
+
+    fn lines(&self, variable: &str, key: String) -> Vec<String> {
+        let mut heights = vec![String::new(); GRAPH_ROWS];
+        self.up.marks().into_iter().for_each(|(y, numeral)| heights[self.row(y)] = numeral);
+        let margin = heights.iter().map(String::len).max().unwrap_or(0);
+        let mut numerals = String::new();
+        for (x, numeral) in self.across.marks() {
+            if numerals.len() <= self.column(x) {
+                numerals = format!("{numerals:0$}{numeral} ", self.column(x));
+            }
         }
+        let rows = heights.iter().zip(&self.grid);
+        let mut lines =
+            rows.map(|(height, row)| format!("{height:>margin$} | {}", String::from_iter(row))).collect_vec();
+        lines.push(format!("{:margin$} +-{}", "", String::from_iter(&self.axis)));
+        lines.push(format!("{:margin$}   {numerals}  {variable}", ""));
+        lines.push(key);
+        lines
     }
-    let rows = heights.iter().zip(grid).map(|(height, row)| format!("{height:>margin$} | {}", String::from_iter(row)));
-    let mut lines = rows.collect_vec();
-    lines.push(format!("{:margin$} +-{}", "", String::from_iter(axis)));
-    lines.push(format!("{:margin$}   {numerals}  {variable}", ""));
-    lines.push(format!("L: {left}   R: {right}   *: both   x: the claim fails"));
-    lines
+}
+
+fn crossing(Crossing { variable, sides: [left, right], samples, across, up }: &Crossing) -> Vec<String> {
+    let mut graph = Graph::new(*across, *up, samples.len());
+    for sample in samples.iter().flatten() {
+        let (x, [of_left, of_right]) = (graph.column(sample.at), sample.sides.map(|y| graph.row(y)));
+        graph.grid[of_left][x] = 'L';
+        graph.grid[of_right][x] = if of_left == of_right { '*' } else { 'R' };
+        graph.axis[x] = if sample.holds { '-' } else { 'x' };
+    }
+    graph.lines(variable, format!("L: {left}   R: {right}   *: both   x: the claim fails"))
+}
+
+fn approach(Approach { index, term, points, limit, across, up }: &Approach) -> Vec<String> {
+    let (mut graph, mut key) = (Graph::new(*across, *up, points.len()), format!("*: {term}"));
+    if let Some((limit, height)) = limit {
+        let row = graph.row(*height);
+        graph.grid[row].fill('-');
+        key += &format!("   -: the limit, {limit}");
+    }
+    for &[x, y] in points {
+        let (row, column) = (graph.row(y), graph.column(x));
+        graph.grid[row][column] = '*';
+    }
+    graph.lines(index, key)
 }

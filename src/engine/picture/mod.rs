@@ -2,6 +2,7 @@
 //!
 //! Every mark is decided by exact evaluation. Floating point only says where it goes.
 
+mod approach;
 mod crossing;
 mod positions;
 mod scale;
@@ -11,7 +12,8 @@ use num_traits::ToPrimitive;
 
 use crate::algebra::{Number, Rational};
 use crate::kernel::{Answer, Budget, Evaluator, Theory};
-use crate::logic::Content;
+use crate::logic::{Content, Formula, Relation, Term};
+pub(crate) use approach::Approach;
 pub(crate) use crossing::Crossing;
 pub(crate) use positions::{Cell, Lattice, Strip};
 pub(crate) use scale::Scale;
@@ -24,14 +26,28 @@ pub(crate) enum Picture {
     Lattice(Lattice),
     Strip(Strip),
     Crossing(Crossing),
+    Approach(Approach),
 }
 
 impl Picture {
     pub fn of(theory: &Theory, content: &Content, answer: &Answer) -> Option<Self> {
         let evaluator = || Evaluator::new(theory, Budget::new(STEPS));
+        let approach = |limit: &Term, value: Option<&Term>| match limit {
+            Term::Analytic(sequence) if limit.is_limit() => {
+                Approach::new(&mut evaluator(), sequence, value).map(Self::Approach)
+            }
+            _ => None,
+        };
         match (content, answer) {
             (Content::Solve { game, position }, Answer::LosingWhen(losing)) => {
                 positions::picture(&mut evaluator(), theory.rules(game)?, position, losing)
+            }
+            (Content::Compute(limit), Answer::Equals(value)) => approach(limit, Some(value)),
+            (Content::Compute(limit), Answer::Diverges(_)) => approach(limit, None),
+            (Content::Prove { claim: claim @ Formula::Compare(limit, relation, value), range, .. }, Answer::Holds)
+                if range.variables.is_empty() && range.conditions.is_empty() =>
+            {
+                approach(limit, (*relation == Relation::Eq && claim.as_fated().is_none()).then_some(value))
             }
             (Content::Prove { claim, range, .. }, Answer::Fails { at, .. }) => {
                 Crossing::new(&mut evaluator(), claim, range, at).map(Self::Crossing)
@@ -46,6 +62,7 @@ impl Picture {
             Self::Lattice(lattice) => lattice.description(),
             Self::Strip(strip) => strip.description(),
             Self::Crossing(crossing) => crossing.description(),
+            Self::Approach(approach) => approach.description(),
         }
     }
 }

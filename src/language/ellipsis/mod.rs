@@ -17,6 +17,7 @@ use super::resolve::{Resolved, Resolver};
 use super::surface::{Expr, Joint, Shape, Summand};
 use super::{Builtin, DOTS, Diagnostic, Elision, Fold, Name, Names, Problem, Span, Term, fresh_name};
 use crate::kernel::Theory;
+use crate::logic::Analytic;
 
 /// The most numbers, names and operations in a term that stands near an ellipsis.
 const SIZE_LIMIT: usize = 60;
@@ -148,6 +149,9 @@ impl<'a> Resolver<'a> {
 
     /// The sum or product of the members, with a series for each ellipsis and the terms around it.
     fn filled(&mut self, fold: Fold, members: &[Member]) -> Resolved<Term> {
+        if let [written @ .., Member { term: None, span }] = members {
+            return self.endless(fold, written, *span);
+        }
         let (mut done, mut rest) = (Vec::new(), members);
         let written = |members: &[Member]| members.iter().filter_map(|member| member.term.clone()).collect_vec();
         let is_dots = |member: &Member| member.term.is_none();
@@ -178,6 +182,50 @@ impl<'a> Resolver<'a> {
             Fold::Sum => Term::Add(done.into()),
             Fold::Product => Term::Mul(done.into()),
         })
+    }
+
+    /// A run with no last term. It goes on from the finite run that the members make, which must end with them.
+    fn endless(&mut self, fold: Fold, members: &[Member], dots: Span) -> Resolved<Term> {
+        let [.., before, Member { term: Some(last), .. }] = members else { return Err(open_ended(dots)) };
+        let (mut finite, has_dots) = (members.to_vec(), members.iter().any(|member| member.term.is_none()));
+        if !has_dots {
+            // `n(n - 1)(n - 2)...` is seldom meant to go on for ever.
+            if members.len() < 3 || (fold == Fold::Product && !last.free_variables().is_empty()) {
+                return Err(open_ended(dots));
+            }
+            finite.insert(members.len() - 1, Member { term: None, span: before.span });
+        }
+        let unclear = || {
+            Diagnostic::new("it is not clear how this run goes on")
+                .label(dots, "no pattern leads past the written terms")
+                .help("give a general term, as in `1 + 1/2 + ... + 1/2^n + ...`, or write `sum(TERM, i = 1..inf)`")
+        };
+        let mut parts = match self.filled(fold, &finite).map_err(|fault| if has_dots { fault } else { unclear() })? {
+            Term::Add(parts) | Term::Mul(parts) => parts.to_vec(),
+            run => vec![run],
+        };
+        let Some(Term::Series(series)) = parts.pop() else { return Err(unclear()) };
+        let problem = Problem::default();
+        let theory = Theory::new(&problem);
+        let (mut samples, count) = (Samples::new(&theory, std::slice::from_ref(last)), &series.high - &series.low);
+        let is_whole = has_dots
+            || (members.len() - parts.len() >= 3
+                && samples.agree(&count, &((members.len() - parts.len() - 1) as i64).into()));
+        let whole = Term::from(Analytic::infinite(&series));
+        let counters = series.high.free_variables();
+        parts.push(whole);
+        let whole = if parts.len() == 1 {
+            parts.remove(0)
+        } else if fold == Fold::Sum {
+            Term::Add(parts.into())
+        } else {
+            Term::Mul(parts.into())
+        };
+        if !is_whole || !samples.agree(&series.at(&series.high), last) || !counters.is_disjoint(&whole.free_variables())
+        {
+            return Err(unclear());
+        }
+        Ok(whole)
     }
 
     /// A letter that has no other meaning here.
@@ -254,7 +302,7 @@ fn check_size(length: usize, nearby: &[Term], dots: Span) -> Resolved<()> {
 fn open_ended(dots: Span) -> Diagnostic {
     Diagnostic::new("the dots need a term before them and a term after them")
         .label(dots, "not between two terms")
-        .help("a sum or product is finite, as in `1 + 2 + ... + n` or `1*3*...*(2n - 1)`")
+        .help("write `1 + 2 + ... + n` or `1*3*...*(2n - 1)`; a sum with no end needs three terms, as in `1 + 1/2 + 1/4 + ...`")
 }
 
 fn two_ways(source: &str, span: Span, readings: [Term; 2]) -> Diagnostic {

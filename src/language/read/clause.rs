@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
             }
             (Rule::fate, _) => {
                 span = span.to(self.span(&pair));
-                Shape::Is(subject.into(), Word { text: pair.as_str(), span: self.span(&pair) })
+                Shape::Is(subject.into(), Word { text: super::token::name(pair.as_str()), span: self.span(&pair) })
             }
             (Rule::property, 1) => Shape::Divides([sides.remove(0), subject].into()),
             (Rule::property, _) => {

@@ -86,6 +86,12 @@ impl<'a> Reader<'a> {
                 let function = if order.is_some() { Builtin::Root } else { Builtin::Sqrt };
                 Shape::Notation(function, order.into_iter().chain([self.part_from_end(&pair, 0)]).collect())
             }
+            Rule::logarithm if child(&pair, Rule::LN).is_some() => {
+                Shape::Notation(Builtin::Ln, vec![self.part_from_end(&pair, 0)])
+            }
+            Rule::logarithm if child(&pair, Rule::EXP).is_some() => {
+                Shape::Notation(Builtin::Exp, vec![self.part_from_end(&pair, 0)])
+            }
             Rule::logarithm => {
                 let base =
                     if child(&pair, Rule::LG).is_some() { number(2, span) } else { self.part_from_end(&pair, 1) };
@@ -116,8 +122,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A sum or product with its term.
+    /// A sum, product, limit or derivative with its term.
     pub(super) fn large_sign(&mut self, pair: Pair<'a, Rule>, term: Expr<'a>) -> Expr<'a> {
+        let whole = self.span(&pair).to(term.span);
+        if let Some(rate) = child(&pair, Rule::rate) {
+            return Expr { span: whole, shape: Shape::Derivative(vec![term, self.part_from_end(&rate, 0)]) };
+        }
+        if child(&pair, Rule::LIM).is_some() {
+            self.check_reach(Fold::Sum, whole, None, &term);
+            let below = self.contents(required(&pair, Rule::group));
+            return Expr { span: whole, shape: Shape::Limit([term].into_iter().chain(below).collect()) };
+        }
         let fold = if child(&pair, Rule::SIGMA).is_some() { Fold::Sum } else { Fold::Product };
         let (start, lower) = (self.span(&pair), next(&mut required(&pair, Rule::lower).into_inner()));
         let (span, lower_span) = (start.to(term.span), self.span(&lower));

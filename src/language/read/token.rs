@@ -38,6 +38,7 @@ fn letter(symbol: char) -> &'static str {
         '𝛼'..='𝜔' => greek(after('𝛼')),
         'ϕ' | '𝜙' => "phi",
         'ϵ' => "epsilon",
+        '∞' => "infty",
         'µ' => "mu",
         'ℎ' => "h",
         'Ａ'..='Ｚ' => latin(after('Ａ')),

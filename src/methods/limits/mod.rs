@@ -21,7 +21,7 @@ use crate::solver::tail::Tail;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{GaveUp, Lemma, Phase, Prover, Search};
 
-pub(crate) use claims::{compute, derive, prove};
+pub(crate) use claims::{by_cases, compute, correction, derive, derive_by_cases, prove, refute};
 
 /// What has been found out about a sequence.
 #[derive(Clone, Debug, PartialEq)]

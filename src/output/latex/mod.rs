@@ -19,8 +19,8 @@ use itertools::Itertools;
 
 use super::cases::{Case, cases};
 use crate::logic::{
-    Analytic, Builtin, DOTS, Filtered, Fold, Formula, Operator, Property, Relation, SUBSCRIPT, Series, Term, chains,
-    written_name,
+    Analytic, Builtin, DOTS, Fate, Fated, Filtered, Fold, Formula, Operator, Property, Relation, SUBSCRIPT, Series,
+    Term, chains, written_name,
 };
 pub(crate) use document::{document, unprintable};
 pub(crate) use math::Math;
@@ -64,7 +64,7 @@ enum Tightness {
 fn tightness(term: &Term) -> Tightness {
     match term.unbounded() {
         Term::Series(series) if is_count(series) => Tightness::Atom,
-        Term::Call(Builtin::Root, _) => Tightness::Power,
+        Term::Call(Builtin::Root | Builtin::Ln | Builtin::Exp, _) => Tightness::Power,
         Term::Call(Builtin::Mod | Builtin::Xor, _) | Term::If(_) => Tightness::Remainder,
         Term::Add(_) | Term::Neg(_) => Tightness::Sum,
         Term::Series(_) | Term::Analytic(_) => Tightness::Operator,
@@ -98,7 +98,11 @@ impl From<&Term> for Math {
                 let summand = |(place, term): (usize, &Term)| {
                     // A large operator would seem to reach a later use of its index.
                     let is_used_later = |index: &str| terms[place + 1..].iter().any(|later| later.mentions(index));
-                    let reaches = term.contains(|part| matches!(part, Term::Series(s) if is_used_later(&s.index)));
+                    let reaches = term.contains(|part| match part {
+                        Term::Series(series) => is_used_later(&series.index),
+                        Term::Analytic(analytic) => is_used_later(&analytic.index),
+                        _ => false,
+                    });
                     let least = if reaches { Tightness::Product } else { Tightness::Operator };
                     match (place, term) {
                         (0, Term::Neg(inner)) => math!["-", operand(inner, least)],
@@ -148,7 +152,7 @@ fn base(term: &Term) -> &Term {
 
 fn product(factors: &[Term]) -> Math {
     let factor = |(place, factor): (usize, &Term)| {
-        let is_last_operator = place + 1 == factors.len() && matches!(factor, Term::Series(_));
+        let is_last_operator = place + 1 == factors.len() && matches!(factor, Term::Series(_) | Term::Analytic(_));
         let set = if is_last_operator { factor.into() } else { operand(factor, Tightness::Fraction) };
         // A quotient that is not stacked would take in the next factor.
         let is_open = matches!(factor, Term::Div(..)) && set.can_break() && place + 1 < factors.len();
@@ -361,6 +365,7 @@ fn name(text: &str, font: &str) -> Math {
 impl From<&Formula> for Math {
     fn from(formula: &Formula) -> Self {
         match formula {
+            _ if let Some(fated) = formula.as_fated() => fate(fated),
             Formula::Quantified(bound) => quantifiers::in_words(bound, true),
             Formula::Truth(value) => Math::words(&value.to_string()),
             Formula::Compare(..) => chain(std::slice::from_ref(formula)),
@@ -389,6 +394,18 @@ impl From<&Formula> for Math {
             Formula::Iff(left, right) => arrow(left, r"\iff", right),
         }
     }
+}
+
+fn fate(Fated { sequence, fate, is_denied }: Fated) -> Math {
+    let infinite = |sign| math![Relation::Eq, Math::symbol(sign, 2)];
+    let predicate = match fate {
+        Fate::Converges => Math::words(if is_denied { " diverges" } else { " converges" }),
+        Fate::Infinity => infinite(r"\infty"),
+        Fate::MinusInfinity => infinite(r"-\infty"),
+        Fate::Oscillates => Math::words(" oscillates"),
+    };
+    let whole = math![analytic_operator(sequence), predicate];
+    if is_denied && fate != Fate::Converges { math![Math::words("not "), whole.bracketed()] } else { whole }
 }
 
 /// The formula or its denial, if it has a sign or a word for both.
