@@ -92,6 +92,7 @@ impl Task<'_, '_> {
         };
         let searches: &[Refuter] = match conclusion.verdict() {
             _ if is_game => &[games::prove],
+            _ if self.theory.has_limit(&goal.claim) => &[crate::methods::limits::refute],
             _ if self.has_sequences() => &[|context, goal| sequences::refute(context, goal, Breadth::Thorough)],
             Verdict::Unknown => &[refute::briefly, refute::thoroughly],
             _ => &[refute::briefly],

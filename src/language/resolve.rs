@@ -251,10 +251,10 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// Whether `d` is a variable, which makes `e` one too.
+    /// Whether `d` is a variable, which makes `e` one too, unless the statement speaks of infinity.
     fn has_d(&self) -> bool {
         let is_free = self.alone.contains("d") && self.definition("d").is_none_or(|kind| kind == Kind::Parameter);
-        is_free || self.bound.contains(&"d")
+        (is_free || self.bound.contains(&"d")) && !self.alone.iter().any(|name| self.is_infinity(name))
     }
 
     fn free_variable(&mut self, word: Word) -> Resolved<Term> {

@@ -376,7 +376,9 @@ impl Page {
             self.blocks(2, &settlement.derivation);
         }
         self.footnotes(finding);
-        if let Some(picture) = finding.settlement().and_then(|settled| settled.picture.as_ref()) {
+        if let Some(picture) = finding.settlement().and_then(|settled| settled.picture.as_ref())
+            && (self.detail == Detail::Verbose || !matches!(picture, crate::engine::picture::Picture::Approach(_)))
+        {
             self.blank();
             for line in sketch::lines(picture) {
                 let line = self.formula(&line);

@@ -136,7 +136,7 @@ impl Tail {
     }
 
     /// `whole` is `Formula::eventually` of something. It holds from the sum of all the thresholds on.
-    fn conclude(
+    pub fn conclude(
         &self,
         prover: &mut Prover,
         whole: &Formula,

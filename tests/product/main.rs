@@ -9,6 +9,7 @@ mod examples;
 mod formatting;
 mod games;
 mod handouts;
+mod infinite_claims;
 #[cfg(unix)]
 mod interrupts;
 mod layout;

@@ -157,7 +157,7 @@ impl<'t> Checker<'t> {
         let may_fail = |part: &Term| match part {
             Term::Div(_, divisor) => divisor.as_rational().is_none_or(|x| x.is_zero()),
             Term::Pow(base, exponent) => base.as_rational().or(exponent.as_rational()).is_none_or(|x| x.sign().is_le()),
-            _ => matches!(part, Term::Call(..) | Term::Apply(_) | Term::Series(_)),
+            _ => matches!(part, Term::Call(..) | Term::Apply(_) | Term::Series(_) | Term::Analytic(_)),
         };
         let is_plain = !link.contains(may_fail) && self.prover.normaliser.prop(&link)? == Prop::TRUE;
         let mut refutation = if is_plain { None } else { refute::at_a_glance(context, &goal).ok() };
@@ -263,6 +263,12 @@ impl<'t> Checker<'t> {
 }
 
 fn counterexample(context: Context, goal: &Goal) -> Option<Solution> {
+    if context.theory.has_limit(&goal.claim) {
+        // This is a deduction, and no evaluation, so the kernel must see it.
+        let found = crate::methods::limits::refute(context, goal).ok()?;
+        let negation = context.theory.negation(goal, found.answer.point()?).ok()?;
+        return context.theory.establish(context.statement, &negation, &found.proof).is_ok().then_some(found);
+    }
     refute::briefly(context, goal).or_else(|_| refute::thoroughly(context, goal)).ok()
 }
 

@@ -1,5 +1,6 @@
 //! Sums and products that are written with dots, such as `1 + 2 + ... + n`.
 
+mod endless;
 mod fit;
 mod linear;
 mod pattern;
@@ -17,7 +18,6 @@ use super::resolve::{Resolved, Resolver};
 use super::surface::{Expr, Joint, Shape, Summand};
 use super::{Builtin, DOTS, Diagnostic, Elision, Fold, Name, Names, Problem, Span, Term, fresh_name};
 use crate::kernel::Theory;
-use crate::logic::Analytic;
 
 /// The most numbers, names and operations in a term that stands near an ellipsis.
 const SIZE_LIMIT: usize = 60;
@@ -182,50 +182,6 @@ impl<'a> Resolver<'a> {
             Fold::Sum => Term::Add(done.into()),
             Fold::Product => Term::Mul(done.into()),
         })
-    }
-
-    /// A run with no last term. It goes on from the finite run that the members make, which must end with them.
-    fn endless(&mut self, fold: Fold, members: &[Member], dots: Span) -> Resolved<Term> {
-        let [.., before, Member { term: Some(last), .. }] = members else { return Err(open_ended(dots)) };
-        let (mut finite, has_dots) = (members.to_vec(), members.iter().any(|member| member.term.is_none()));
-        if !has_dots {
-            // `n(n - 1)(n - 2)...` is seldom meant to go on for ever.
-            if members.len() < 3 || (fold == Fold::Product && !last.free_variables().is_empty()) {
-                return Err(open_ended(dots));
-            }
-            finite.insert(members.len() - 1, Member { term: None, span: before.span });
-        }
-        let unclear = || {
-            Diagnostic::new("it is not clear how this run goes on")
-                .label(dots, "no pattern leads past the written terms")
-                .help("give a general term, as in `1 + 1/2 + ... + 1/2^n + ...`, or write `sum(TERM, i = 1..inf)`")
-        };
-        let mut parts = match self.filled(fold, &finite).map_err(|fault| if has_dots { fault } else { unclear() })? {
-            Term::Add(parts) | Term::Mul(parts) => parts.to_vec(),
-            run => vec![run],
-        };
-        let Some(Term::Series(series)) = parts.pop() else { return Err(unclear()) };
-        let problem = Problem::default();
-        let theory = Theory::new(&problem);
-        let (mut samples, count) = (Samples::new(&theory, std::slice::from_ref(last)), &series.high - &series.low);
-        let is_whole = has_dots
-            || (members.len() - parts.len() >= 3
-                && samples.agree(&count, &((members.len() - parts.len() - 1) as i64).into()));
-        let whole = Term::from(Analytic::infinite(&series));
-        let counters = series.high.free_variables();
-        parts.push(whole);
-        let whole = if parts.len() == 1 {
-            parts.remove(0)
-        } else if fold == Fold::Sum {
-            Term::Add(parts.into())
-        } else {
-            Term::Mul(parts.into())
-        };
-        if !is_whole || !samples.agree(&series.at(&series.high), last) || !counters.is_disjoint(&whole.free_variables())
-        {
-            return Err(unclear());
-        }
-        Ok(whole)
     }
 
     /// A letter that has no other meaning here.

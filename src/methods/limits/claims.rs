@@ -87,7 +87,10 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     if let (Some(limit), Formula::Truth(false)) = (valueless, &rest.claim) {
         return Err(GaveUp::Stuck(format!("{limit} has no finite value")));
     }
-    if prover.normaliser.prop(&rest.claim)? != Prop::TRUE {
+    let has_cases = rest.claim.contains(|term| matches!(term, Term::If(_)));
+    if has_cases && let Some(lemma) = prover.briefly(&rest.range.formula().implies(rest.claim.clone()), &[])? {
+        lemmas.push(lemma);
+    } else if prover.normaliser.prop(&rest.claim)? != Prop::TRUE {
         let (lemma, working) = prover.subgoal(&rest).map_err(|reason| match reason {
             GaveUp::Stuck(_) => GaveUp::Stuck(format!("each limit was found, but no rule shows that {}", rest.claim)),
             reason => reason,

@@ -58,9 +58,10 @@ impl Reduction<'_, '_> {
                 let (beyond, defined) =
                     (tail.beyond(from, &[]), self.prover.context.theory.exactly(&term.equals(term))?);
                 let lemma = self.prover.by_logic(&beyond.implies(defined.clone()), &lemmas)?;
-                let late = tail.late(self.prover, &defined, &from.into(), &[], &lemma)?;
+                let has_terms =
+                    tail.conclude(self.prover, &tail.sequence(term).has_terms(), &from.into(), &[], &lemma)?;
                 let equal = self.prover.by_logic(&beyond.implies(term.equals(&other)), &lemmas)?;
-                (other, from, equal, tail.has_terms(self.prover, term, &[late])?)
+                (other, from, equal, has_terms)
             }
         };
         let equal = tail.late(self.prover, &term.equals(&other), &from.into(), &[], &equal)?;
