@@ -1,6 +1,7 @@
 //! Each rule is given a right use and near misses, written as a certificate would hold them.
 
 mod find;
+mod limits;
 mod modular;
 mod near_misses;
 mod quantifiers;
@@ -13,7 +14,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::algebra::Number;
 use crate::language::{Reading, parse, parse_as, testing};
-use crate::logic::{Formula, Term, read_formula};
+use crate::logic::{Builtin, Formula, Term, read_formula};
 
 fn verdict(source: &str, answer: Value, proof: Value) -> Result<(), Rejection> {
     // The kernel must not count on the parser's refusals, which a format-1 certificate is not held to.
@@ -286,8 +287,12 @@ fn every_fact_is_defined_and_true_at_many_points() {
     let pool = pool.map(|value| evaluator.value(&testing::term(value), &Point::new()).unwrap());
     let written = include_str!("facts.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     assert_eq!(FACTS.iter().map(|fact| fact.name).unique().count(), written.count());
-    for fact in FACTS.iter() {
+    // No limit can be evaluated, and nor can π. Lean proves those facts, as it does the rest.
+    let is_exact = |fact: &&Fact| !fact.formula().contains(|x| x.is_limit() || matches!(x, Term::Call(Builtin::Pi, _)));
+    for fact in FACTS.iter().filter(is_exact) {
         let names = fact.formula().free_variables();
+        let is_often_inexact =
+            fact.name == "root" || fact.name == "log-order" || fact.formula().contains(Term::is_transcendental);
         // Five variables would take half a million points, so they get every other value.
         let pool = pool.iter().step_by(if names.len() > 4 { 2 } else { 1 }).cloned().collect_vec();
         let mut applied = 0;
@@ -295,7 +300,7 @@ fn every_fact_is_defined_and_true_at_many_points() {
             let point: Point = names.iter().cloned().zip(values.into_iter().cloned()).collect();
             match evaluator.truth(fact.formula(), &point) {
                 // Most roots and logarithms cannot be held exactly.
-                Err(Failure::Unsupported(_)) if ["root", "log-order"].contains(&fact.name) => continue,
+                Err(Failure::Unsupported(_)) if is_often_inexact => continue,
                 truth => assert_eq!(truth, Ok(true), "{} at {point:?}", fact.name),
             }
             applied += usize::from(
@@ -312,7 +317,7 @@ fn definedness_and_residues_agree_with_evaluation() {
     let theory = Theory::new(&problem);
     let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX));
     let pool = ["0", "1", "2", "3", "6", "-1", "-4", "5/2"].map(testing::term);
-    for &function in crate::logic::Builtin::ALL {
+    for &function in Builtin::ALL {
         for arguments in itertools::repeat_n(&pool, function.arity()).multi_cartesian_product() {
             let call = Term::call(function, arguments.into_iter().cloned());
             let value = evaluator.value(&call, &Point::new());
@@ -320,8 +325,7 @@ fn definedness_and_residues_agree_with_evaluation() {
                 (theory.domain(&call.integer()).unwrap(), !matches!(value, Err(Failure::Undefined(_))));
             assert_eq!(evaluator.truth(&domain, &Point::new()), Ok(is_defined), "{call}");
             if let Some(value) = value.ok().and_then(|value| value.to_integer()) {
-                let residue =
-                    evaluator.value(&Term::call(crate::logic::Builtin::Mod, [call.clone(), 7.into()]), &Point::new());
+                let residue = evaluator.value(&Term::call(Builtin::Mod, [call.clone(), 7.into()]), &Point::new());
                 assert_eq!(residue, Ok(Number::from(num_integer::Integer::mod_floor(&value, &7.into()))), "{call}");
             }
         }
