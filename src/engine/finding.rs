@@ -83,7 +83,9 @@ impl Settlement {
     pub fn check(theory: &mut Theory, entry: Entry) -> Result<Self, Rejection> {
         let theorem = theory.check(&entry)?;
         let entry = Entry { statement: theorem.statement(), answer: theorem.answer().clone(), proof: entry.proof };
-        let facts = theorem.facts().iter().map(ToString::to_string).collect();
+        let label =
+            |name: &&str| if crate::kernel::is_assumed(name) { format!("{name} (assumed)") } else { name.to_string() };
+        let facts = theorem.facts().iter().map(label).collect();
         let name = |place: usize| Citation::of(&theory.problem.statements[place]);
         let lemmas = cited(&entry.proof).into_iter().map(name).collect();
         Ok(Self {

@@ -368,7 +368,9 @@ impl Deduction<'_> {
             Step::Axiom(axiom) => {
                 let formula = theory.axiom(axiom, self.statement, &mut self.normaliser.budget)?;
                 match axiom {
-                    Axiom::Fact { name, .. } => self.facts.extend(fact(name).filter(|f| !f.defining).map(|f| f.name)),
+                    Axiom::Fact { name, .. } => self
+                        .facts
+                        .extend(fact(name).filter(|f| f.standing != super::Standing::Definition).map(|f| f.name)),
                     Axiom::Earlier(earlier) => self.facts.extend(theory.theorems[earlier].facts()),
                     _ => {}
                 }

@@ -5,10 +5,19 @@ use std::sync::{LazyLock, OnceLock};
 use super::applied;
 use crate::logic::{Formula, NU, Name, Substitution, THRESHOLD, Term, read_formula};
 
+/// An answer names the facts that it uses, other than definitions.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Standing {
+    /// It only says what a function means.
+    Definition,
+    Theorem,
+    /// A known theorem that the Lean prelude does not prove.
+    Assumed,
+}
+
 pub(crate) struct Fact {
     pub name: &'static str,
-    /// Whether it only says what a function means. An answer names the other facts that it uses.
-    pub defining: bool,
+    pub standing: Standing,
     text: &'static str,
     formula: OnceLock<Formula>,
 }
@@ -16,14 +25,23 @@ pub(crate) struct Fact {
 pub(crate) static FACTS: LazyLock<Vec<Fact>> = LazyLock::new(|| {
     let entry = |line: &'static str| {
         let (head, text) = line.split_once(": ")?;
-        let (kind, name) = head.split_once(' ').filter(|(kind, _)| !kind.starts_with('#'))?;
-        Some(Fact { name, defining: kind == "definition", text, formula: OnceLock::new() })
+        let (standing, name) = match head.split_once(' ')? {
+            ("definition", name) => (Standing::Definition, name),
+            ("theorem", name) => (Standing::Theorem, name),
+            ("assumed", name) => (Standing::Assumed, name),
+            _ => return None,
+        };
+        Some(Fact { name, standing, text, formula: OnceLock::new() })
     };
     include_str!("facts.txt").lines().filter_map(entry).collect()
 });
 
 pub(crate) fn fact(name: &str) -> Option<&'static Fact> {
     FACTS.iter().find(|fact| fact.name == name)
+}
+
+pub(crate) fn is_assumed(name: &str) -> bool {
+    fact(name).is_some_and(|fact| fact.standing == Standing::Assumed)
 }
 
 impl Fact {

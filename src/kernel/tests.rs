@@ -1,5 +1,6 @@
 //! Each rule is given a right use and near misses, written as a certificate would hold them.
 
+mod assumed;
 mod find;
 mod limits;
 mod modular;

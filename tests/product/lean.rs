@@ -15,6 +15,13 @@ fn only_the_parts_of_the_prelude_that_are_needed_are_written() {
 }
 
 #[test]
+fn a_theorem_that_rests_on_an_assumed_fact_is_left_out() {
+    let ran = export("compute sum(1/k^2, k = 1..inf)");
+    assert!(ran.status == 3 && ran.err.contains("the assumed fact `euler-zeta`"), "{}", ran.err);
+    assert!(!ran.out.contains("theorem line1"));
+}
+
+#[test]
 fn what_is_left_out_is_named_with_the_reason() {
     let source = "compute 1 + 1
 prove big: 2^61 - 1 is prime

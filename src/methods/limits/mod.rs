@@ -4,15 +4,20 @@ mod claims;
 mod convergence;
 mod dominant;
 mod functions;
+mod harmonic;
 mod iteration;
 mod laws;
 mod monomial;
 mod parity;
+mod partial_fractions;
 mod partial_sums;
 mod power_series;
+mod rational_series;
 mod signs;
 mod standard;
 mod telescoping;
+mod wallis;
+mod zeta;
 
 use rustc_hash::FxHashMap;
 
@@ -86,6 +91,9 @@ const METHODS: &[Method] = &[
     convergence::by_tests,
     iteration::by_solving,
     iteration::by_fixed_point,
+    rational_series::by_partial_fractions,
+    wallis::by_wallis,
+    harmonic::by_differences,
     partial_sums::by_shifting,
     partial_sums::by_last_term,
     partial_sums::by_closed_form,

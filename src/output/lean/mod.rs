@@ -69,6 +69,8 @@ pub(crate) enum Obstacle {
     TooLong,
     #[error("it rests on where a recurrence is undefined, which no formula says")]
     Undefined,
+    #[error("it rests on the assumed fact `{0}`, which the prelude does not prove")]
+    Assumed(&'static str),
     #[error("it rests on line {0}, which is left out")]
     Cites(usize),
     #[error("its proof does not reach the statement in the form that Lean needs")]
@@ -231,6 +233,9 @@ impl<'p> Session<'p> {
     ) -> Option<Lemma> {
         let mut text = Text { theorems: comment(&format!("Line {}: {words}", finding.line())), ..Text::default() };
         let givens = self.givens.of(&self.theory.setting(statement)).ok_or(Obstacle::TooLong);
+        let facts = finding.settlement().into_iter().flat_map(|settlement| settlement.theorem.facts());
+        let assumed = facts.copied().find(|name| crate::kernel::is_assumed(name));
+        let givens = assumed.map_or(givens, |name| Err(Obstacle::Assumed(name)));
         let (theory, glossary, lemmas) = (&self.theory, &self.glossary, &self.lemmas);
         match givens
             .and_then(|givens| write(Context { theory, glossary, statement, givens: &givens, lemmas }, &mut text))

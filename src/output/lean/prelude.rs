@@ -18,9 +18,9 @@ macro_rules! parts {
 
 const PARTS: &[Part] = parts!(
     Absolute Accumulate Alternating Arithmetic Axiom Balanced Bernoulli Binomial Calculation Combine Condensation
-    Congruence Continuity Convergence Deduction Digitsum Divisibility Exp Exponent Factorial Fate Fermat Fibonacci
+    Congruence Continuity Convergence Deduction Digitsum Divisibility EulerConstant Exp Exponent Factorial Fate Fermat Fibonacci
     Fraction Game Gcd Geometric Growth Harmonic Index IndexOfLimit InfiniteSeries Infinity Integer Lcm Legendre Lifting Limit
-    Logarithm Logic Mercator Moves NaturalTest NthRoot Number Order Pi Play Point Polynomial Power PowerSeries Powers Primality
+    Logarithm Logic Mercator Moves NaturalTest NthRoot Number Order Pi PiSeries Play Point Polynomial Power PowerSeries Powers Primality
     Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real RealPower Recursion Remainder RemainderFactorial
     RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Rounding RoundingLogarithm RoundingRoot
     Search Series SeriesRecursion SeriesTests Slope Square Stirling Stolz Strategy Surd Tabulate Totient Tower TowerFactorial Transcendental

@@ -30,7 +30,7 @@ fn with_every_fact(mut export: Export) -> Export {
     let problem = Problem::default();
     let theory = &Theory::new(&problem);
     let (glossary, mut text) = (&Glossary::new(theory, "Facts").unwrap(), Text::default());
-    for fact in FACTS.iter() {
+    for fact in FACTS.iter().filter(|fact| !crate::kernel::is_assumed(fact.name)) {
         let context = Context { theory, glossary, statement: 0, givens: &Givens::default(), lemmas: &BTreeMap::new() };
         let mut block = Block::new(context, &fact.name.replace('-', "_"));
         let sequence = |name: Name| (name.clone(), Term::variable(NU) / Term::from(&name));

@@ -91,6 +91,7 @@ impl Tableau<'_, '_> {
                 }
                 (Atom::Call(Builtin::Exp, _), [x]) if x.is_one() => self.add_law("e-bounds", &[], next)?,
                 (Atom::Call(Builtin::Exp, _), [x]) => self.add_law("exp-positive", &[x], next)?,
+                (Atom::Call(Builtin::Pi, _), _) => self.add_fact("pi", [("n", 1.into())], generation)?,
                 (Atom::Call(Builtin::Ln, _), [x]) => self.add_law("ln-sign", &[x], next)?,
                 (Atom::Call(Builtin::Log, _), _) => self.logarithm(var, next)?,
                 (Atom::Call(Builtin::Root, _), [n, x]) => {
