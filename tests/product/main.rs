@@ -3,6 +3,7 @@
 mod audit;
 mod certificates;
 mod command_line;
+mod convergence;
 #[cfg(unix)]
 mod destinations;
 mod examples;

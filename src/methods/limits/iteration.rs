@@ -37,7 +37,8 @@ pub(super) fn by_solving(study: &mut Study, term: &Term, need: Need) -> Search<F
     }
     let (from, given, form) = (0..=2)
         .find_map(|from| {
-            let given = study.tail.beyond(from, &[]);
+            let first = study.prover.context.theory.domain(&term.replace(&study.tail.index, from).integer()).ok()?;
+            let given = (study.prover.truth(&first) != Some(false)).then(|| study.tail.beyond(from, &[]))?;
             let range = Goal::under(&given, &term.equals(term)).range;
             let form = study.prover.context.lend(STEPS, |context| context.simplify(term, &range)).ok()?;
             (!form.contains(|x| is_recurrent(study, x))).then_some((from, given, form))
@@ -164,6 +165,8 @@ impl Iteration {
         let lemmas = [induction.clone(), study.prover.axiom(Axiom::Unfold(next.clone()))?];
         let known = inside.and(next.equals(self.at(&self.term)));
         let lemma = study.prover.prove(&given.implies(known.clone()), &lemmas)?;
+        // The recurrence may need the bounds to be defined.
+        study.prover.allow(lemma.clone(), [study.tail.index.clone()].into());
         let known = study.tail.late(study.prover, &known, &start.into(), &[], &lemma)?;
         let law_at_term = study.prover.at(&law, &self.letter, &self.term)?;
         let working = study.prover.working(|prover| {
@@ -215,6 +218,11 @@ pub(super) fn by_fixed_point(study: &mut Study, term: &Term, _: Need) -> Search<
         return study.tell(term, part, |_| Ok(Told { before: found.working, reason: prose!["Along a subsequence, "] }));
     }
     let iteration = Iteration::of(study, term)?;
+    let (map, letter) = (study.prover.poly(&iteration.map)?, study.prover.variable(&iteration.letter));
+    if map.degree() <= 1 && map.variables().into_iter().all(|var| var == letter) {
+        // A linear recurrence is better solved.
+        return Err(stuck());
+    }
     let mut tries = (0..=LATEST_START).cartesian_product([by_monotony, by_contraction]);
     tries.find_map(|(start, method)| method(study, &iteration, start).ok()).ok_or_else(stuck)
 }
@@ -273,7 +281,7 @@ fn by_monotony(study: &mut Study, iteration: &Iteration, start: i64) -> Search<F
         let (line, moves) = (study.prover.line(&premise, &only, &[solved])?, if rises { "rises" } else { "falls" });
         let equation = iteration.map.equals(&t);
         let text = match point {
-            Some(_) => prose!["and is bounded, so it converges. Its limit ", &t, " satisfies ", equation],
+            Some(_) => prose!["and is bounded, and therefore converges. Its limit ", &t, " satisfies ", equation],
             None => prose!["for ever. A finite limit ", &t, " would satisfy ", equation],
         };
         let link = if point.is_some() { ", which on the interval means that " } else { ", but on the interval " };

@@ -89,8 +89,8 @@ type Method = fn(&mut Study, &Term, Need) -> Search<Found>;
 const METHODS: &[Method] = &[
     laws::of_constant,
     convergence::by_tests,
-    iteration::by_solving,
     iteration::by_fixed_point,
+    iteration::by_solving,
     rational_series::by_partial_fractions,
     wallis::by_wallis,
     harmonic::by_differences,

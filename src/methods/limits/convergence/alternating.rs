@@ -5,8 +5,8 @@ use super::super::{End, Found, Need, Study, Told, stuck};
 use super::bounds::{falls, infer};
 use super::{CONVERGES, Sum, abs, for_large, next};
 use crate::logic::{Builtin, Term};
-use crate::solver::Search;
 use crate::solver::working::prose;
+use crate::solver::{Phase, Search};
 
 fn is_sign(study: &Study, term: &Term) -> bool {
     matches!(term, Term::Pow(base, power) if study.varies(power) && base.as_rational() == Term::from(-1).as_rational())
@@ -37,7 +37,9 @@ pub(super) fn absolutely(study: &mut Study, sum: &Sum) -> Search<Found> {
     let (other, x) = (sum.with(study, &rest)?, abs(&Monomial::of(study, &bounded).coefficient));
     let found = other.end(study, Need::Convergence).ok().filter(|found| found.end.converges()).ok_or_else(stuck)?;
     let x = study.prover.expanded(&x)?;
-    let known = [study.late(&abs(&bounded).at_most(&x))?, study.sign(&rest)?.late];
+    let small = abs(&bounded).at_most(&x);
+    let (from, lemma) = study.tail.threshold(study.prover, &small, &[], Phase::Induct)?;
+    let known = [study.tail.late(study.prover, &small, &from, &[], &lemma)?, study.sign(&rest)?.late];
     let late = infer(study, &known, [&bounded, &rest, &x], |[s, b, x]| {
         [abs(&s).at_most(&x).and(b.above(0)), abs(&(s * &b)).at_most(x * b)]
     })?;

@@ -86,7 +86,7 @@ pub(super) fn as_p_series(study: &mut Study, sum: &Sum) -> Search<Found> {
     }
     sum.conclude(study, verdict(converges), &lemmas, |study| {
         let line = study.prover.line(&study.tail.given, &case, &[known])?;
-        Ok(Told { before: Vec::new(), reason: prose!["As a p-series with exponent ", line, ", "] })
+        Ok(Told { before: Vec::new(), reason: prose!["As ", line, ", the p-series "] })
     })
 }
 

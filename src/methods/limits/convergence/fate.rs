@@ -57,8 +57,8 @@ fn swinging(study: &mut Study, sum: &Sum, divergent: &Found) -> Search<Found> {
     }
     sum.conclude(study, End::Fate(Fate::Oscillates), &lemmas, |study| {
         let mut before = divergent.working.clone();
-        before.push(for_large(study, "Add an odd term to the next: ", &pairs[0])?);
-        before.push(for_large(study, "Add an even term to the next: ", &pairs[1])?);
+        before.push(for_large(study, "Add each term at an odd index to the next: ", &pairs[0])?);
+        before.push(for_large(study, "Likewise at an even index: ", &pairs[1])?);
         let reason =
             prose!["Half of the partial sums never fall and the others never rise, so no infinity is their limit: "];
         Ok(Told { before, reason })

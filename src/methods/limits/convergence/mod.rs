@@ -23,6 +23,7 @@ type Test = fn(&mut Study, &Sum) -> Search<Found>;
 
 const TESTS: &[Test] = &[
     comparison::as_p_series,
+    |study, sum| alternating::parted(study, &sum.term).and_then(|_| by_parts(study, sum, Need::Convergence)),
     ratio::by_root,
     ratio::by_ratio,
     comparison::by_condensation,
