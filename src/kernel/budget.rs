@@ -25,7 +25,9 @@ pub(crate) enum Limit {
     Work,
     #[error("no rule of differentiation applies")]
     Derivative,
-    #[error("the derivative of a root or a real power cannot be used in a condition, a quantifier or a limit")]
+    #[error(
+        "the derivative of a root or a real power cannot be used in a condition, a quantifier, a limit or a recurrence"
+    )]
     Gaps,
     #[error("the time ran out")]
     Time,

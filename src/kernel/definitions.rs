@@ -181,6 +181,10 @@ impl Theory<'_> {
                 listed.entry(numerals).or_insert(cases.len());
             }
             let (body, place) = (clause.body.substitute(&values), cases.len());
+            // Where a condition uses a recurrence, its clauses are not looked into.
+            if !cycle.is_empty() && self.exactly(&body.integer()) == Err(Limit::Gaps) {
+                return Err(Limit::Gaps);
+            }
             cases.push(Case { clause: clause.clone(), matches, body, misses: Arc::default(), place });
         }
         let misses: Arc<[Formula]> = cases.iter().map(|case| !case.matches.clone()).collect();

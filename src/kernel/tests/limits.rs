@@ -157,6 +157,7 @@ fn a_gap_in_the_rules_of_differentiation_decides_nothing() {
         "prove x != 0 for real x, derivative(TERM, x) = 1",
         "prove not exists real x: x = 0 and derivative(TERM, x) = 1",
         "let f(x) = 1 for real x, derivative(TERM, x) = 1\nprove f(0) = 1",
+        "let a(0) = 0\nlet a(n + 1) = a(n) + derivative(TERM, x)\nprove x != 0 for real x, a(1) = 1",
     ] {
         let has_meaning = |term| {
             let problem = parse(&source.replace("TERM", term));
