@@ -56,4 +56,6 @@ fn a_divergent_limit_is_a_result() {
 fn a_false_link_about_a_limit_is_a_flaw() {
     let finding = last_finding("prove limit(1/n, n -> inf) < 2 proof { have limit(1/n, n -> inf) = 1 }");
     assert_eq!(finding.verdict(), Verdict::Flawed);
+    let finding = last_finding("prove limit(1/n, n -> inf) < 2 proof { have limit(1/n, n -> inf) = 0 }");
+    assert_eq!(finding.verdict(), Verdict::Proved);
 }

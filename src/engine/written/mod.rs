@@ -16,7 +16,7 @@ use scope::Scope;
 
 use crate::algebra::Order;
 use crate::kernel::{Answer, Goal};
-use crate::logic::{Diagnostic, Plan, WrittenProof};
+use crate::logic::{Diagnostic, Fate, Formula, Operator, Plan, Term, WrittenProof};
 use crate::methods::games::is_about_a_game;
 use crate::solver::{Context, GaveUp, Solution};
 
@@ -52,5 +52,19 @@ pub(crate) fn check(context: Context, goal: &Goal, proof: &WrittenProof) -> Chec
     }
     let (lemma, derivation) = shown?;
     checker.prover.cases = checker::MANY_CASES;
-    Ok(Solution { answer: Answer::Holds, proof: checker.prover.finish(goal, &[lemma])?, derivation })
+    let mut lemmas = vec![lemma];
+    for claim in existence(&goal.claim.map_terms(&mut |term| checker.prover.inline(term))) {
+        lemmas.extend(checker.prover.subgoal(&goal.with_claim(claim)).map(|(lemma, _)| lemma));
+    }
+    Ok(Solution { answer: Answer::Holds, proof: checker.prover.finish(goal, &lemmas)?, derivation })
+}
+
+/// What gives the limits of a claim their meaning. Its links do not keep this.
+fn existence(claim: &Formula) -> Vec<Formula> {
+    let mut parts = Vec::from_iter(claim.literals().into_iter().filter(|part| part.as_fated().is_some()).cloned());
+    claim.walk(&mut |term| match term {
+        Term::Analytic(sequence) if sequence.operator == Operator::Limit => parts.push(sequence.has(Fate::Converges)),
+        _ => {}
+    });
+    parts
 }

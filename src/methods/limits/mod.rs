@@ -70,10 +70,6 @@ enum Need {
 }
 
 impl Need {
-    fn of(operator: &Operator) -> Self {
-        if *operator == Operator::Limit { Self::Value } else { Self::Convergence }
-    }
-
     fn is_met_by(self, end: &End) -> bool {
         self == Self::Convergence || !matches!(end, End::Diverges | End::Fate(Fate::Converges))
     }

@@ -11,16 +11,17 @@ const PLAINLY: Effort = Effort::TRANSPARENT.within(24, 1_000_000);
 impl Reduction<'_, '_> {
     /// The shortest form that is seen to be equal.
     pub fn tidied(&mut self, value: &Term) -> Term {
-        let exact = self.prover.value(value);
+        let (exact, is_taken) = (self.prover.value(value), self.is_e_taken());
         let forms = [self.prover.tidy(value).ok(), self.prover.expanded(value).ok(), Some(value.clone())];
         let mut best = value.clone();
+        let is_misread = |term: &Term| is_taken && term.contains(|part| matches!(part, Term::Call(Builtin::E, _)));
         for form in forms.into_iter().flatten().chain(exact) {
             let form = plain(&self.with_constants(&form));
             let (size, is_negative) = self.size(&form);
             let form = if is_negative { -size } else { size };
             let equal = self.given.implies(value.equals(&form));
             if form != best
-                && form.to_string().len() < best.to_string().len() + usize::from(best == *value)
+                && (is_misread(&best) || form.to_string().len() < best.to_string().len() + usize::from(best == *value))
                 && let Ok(lemma) = self.prover.with(PLAINLY, |prover| prover.prove(&equal, &[]))
             {
                 self.lemmas.push(lemma);
@@ -40,10 +41,16 @@ impl Reduction<'_, '_> {
         tidy
     }
 
+    fn is_e_taken(&self) -> bool {
+        let problem = self.prover.context.theory.problem;
+        let mut content = problem.statements[self.prover.context.statement].content.clone().ok();
+        let range = content.as_mut().and_then(|content| content.range_mut());
+        range.is_some_and(|range| range.domain("e").is_some()) || problem.definitions.contains_key("e")
+    }
+
     /// With `e` for `exp(1)`, unless the letter has another meaning.
     fn with_constants(&self, term: &Term) -> Term {
-        let is_taken = self.given.mentions("e") || self.prover.context.theory.problem.definitions.contains_key("e");
-        let e = Term::call(Builtin::E, []);
+        let (e, is_taken) = (Term::call(Builtin::E, []), self.is_e_taken());
         match term.map_children(&mut |child| self.with_constants(child)) {
             Term::Call(Builtin::Exp, x) if x[0].is_zero() => 1.into(),
             Term::Call(Builtin::Exp, x) if x[0].is_one() && !is_taken => e,
