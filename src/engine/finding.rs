@@ -10,8 +10,8 @@ use super::Review;
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::logic::{
-    Content, Diagnostic, Exercise, Extreme, Fate, Formula, Name, Outcome, Problem, Range, Row, Span, Statement,
-    Substitution, Term, prove_text, sequences_text, statement_text, written_name,
+    Content, Diagnostic, Exercise, Extreme, Fate, Formula, Name, Outcome, Problem, Range, Rounded, Row, Span,
+    Statement, Substitution, Term, prove_text, sequences_text, statement_text, written_name,
 };
 use crate::methods::games::position_range;
 use crate::solver::matching::cited;
@@ -346,6 +346,7 @@ impl Finding {
     pub fn result(&self) -> Option<String> {
         match self.answer()? {
             Answer::Holds | Answer::Fails { .. } => None,
+            Answer::Equals(value) if let Some(rounded) = self.rounded() => rounded.digits(value),
             Answer::Equals(term) => Some(term.to_string()),
             Answer::Diverges(Fate::Infinity) => Some("inf".to_owned()),
             Answer::Diverges(Fate::MinusInfinity) => Some("-inf".to_owned()),
@@ -440,6 +441,10 @@ impl Finding {
         self.conclusion.answer()
     }
 
+    fn rounded(&self) -> Option<Rounded> {
+        if let Some(Content::Compute(term)) = &self.content { Rounded::of(term) } else { None }
+    }
+
     pub(crate) fn assertion(&self) -> Assertion<'_> {
         let is = |game: &Name, position: &[Term], outcome| Formula::Outcome {
             game: game.clone(),
@@ -497,6 +502,10 @@ impl Finding {
                 Assertion::ClosedForm { term, form, range }
             }
             (Some(Content::Derive { term, range, .. }), _) => Assertion::Term(term, Some(range)),
+            _ if let Some(rounded) = self.rounded() => {
+                let value = self.result().map(|digits| format!(" is {digits}")).unwrap_or_default();
+                Assertion::Sentence(prose![&rounded.term, format!("{value} {}", rounded.precision())], &self.positions)
+            }
             (Some(Content::Compute(term)), Some(Answer::Equals(value))) => Assertion::Value { term, value },
             (Some(Content::Compute(Term::Analytic(sequence))), Some(&Answer::Diverges(fate))) => {
                 let fated = if fate == Fate::Oscillates { !sequence.has(Fate::Converges) } else { sequence.has(fate) };

@@ -2,7 +2,7 @@
 
 use super::{evaluate, far_terms, find};
 use crate::kernel::Goal;
-use crate::logic::Content;
+use crate::logic::{Content, Rounded};
 use crate::methods::games;
 use crate::methods::inequalities::{self, several};
 use crate::methods::limits;
@@ -19,7 +19,7 @@ use crate::solver::Phase::{Decide, Exhaust, Induct, Routine, Safe};
 use crate::solver::induction;
 use crate::solver::rules::{cases, connectives, normal_form, quantifiers, stronger, terms, theorems, witnesses};
 use crate::solver::working::{Block, prose};
-use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, refute, series};
+use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, enclosure, refute, series};
 
 const NUMBERS: &[Subject] = &[Subject::Numbers];
 const SEQUENCES: &[Subject] = &[Subject::Sequences];
@@ -53,9 +53,11 @@ pub(super) static METHODS: Methods = Methods {
         rule("both parts", Safe, LIMITS, connectives::conjunction),
         rule("both directions", Safe, LIMITS, connectives::equivalence),
         rule("one alternative", Safe, LIMITS, connectives::disjunction),
+        explaining(rule("decimals for limits", Decide, LIMITS, limits::compare)),
         rule("a glance", Safe, EVALUABLE, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
+        explaining(rule("decimal bounds", Routine, NUMBERS, enclosure::prove)),
         rule("a name for a witness", Safe, QUANTIFIERS, quantifiers::name_witnesses),
         rule("a premise", Safe, QUANTIFIERS, connectives::implication),
         rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
@@ -124,6 +126,7 @@ pub(super) static METHODS: Methods = Methods {
             solver::by_algebra,
         ),
         explaining(rule("any table of signs", Decide, NUMBERS, reals::prove)),
+        rule("bounds for constants", Routine, NUMBERS, enclosure::with_constants),
         rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
         rule("the root of a square", Safe, NUMBERS, squares::by_any_rule),
         rule("a product of two factors", Safe, NUMBERS, primes::as_a_product),
@@ -212,6 +215,15 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
                 method("cases on a parameter", |context| limits::derive_by_cases(context, term, range)).silent(),
             ]
         }
+        Content::Compute(term) if let Some(rounded) = Rounded::of(term) => {
+            match context.theory.has_limit(&term.integer()) {
+                true => vec![method("decimals for limits", move |context| limits::digits(context, &rounded))],
+                false => vec![
+                    method("decimal bounds", |context| enclosure::compute(context, term)),
+                    method("evaluation", |context| evaluate::long_term(context, term)).silent(),
+                ],
+            }
+        }
         Content::Compute(term) if context.theory.has_limit(&term.integer()) => {
             vec![method("limits", |context| limits::compute(context, term))]
         }
@@ -248,6 +260,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         Content::Compute(term) => vec![
             method("valuations", |context| valuations::compute(context, term)).silent(),
             method("evaluation", |context| evaluate::short_term(context, term)).silent(),
+            method("decimal bounds", |context| enclosure::compute(context, term)).silent(),
             method("roots", |context| reals::compute(context, term)),
             method("remainders", |context| far_terms::by_closed_forms(context, term)).silent(),
             method("closed forms", |context| sums::compute(context, term)).silent(),

@@ -12,7 +12,7 @@ use super::table::Family;
 use super::{
     Clause, Content, Diagnostic, Domain, Formula, Game, Method, Move, Name, Pattern, Range, Span, Term, Variable,
 };
-use crate::logic::Listing;
+use crate::logic::{Listing, Rounded};
 
 /// A statement's meaning. Its ranges list only the declared variables so far.
 pub(super) enum Meaning {
@@ -94,6 +94,14 @@ impl<'a> Resolver<'a> {
                 Content::Assume { claim, range }
             }
             Form::Compute(term) => Content::Compute(self.term(term)?),
+            Form::Round { term, places } => {
+                let most = Rounded::MAX_PLACES;
+                let count = places.text.parse().ok().filter(|&count| count <= most).ok_or_else(|| {
+                    Diagnostic::new(format!("the number of digits must be a whole number from 0 to {most}"))
+                        .label(places.span, "asked for here")
+                })?;
+                Content::Compute(Rounded { term: self.term(term)?, places: count }.meaning())
+            }
             Form::Fit { terms, from } => self.listing(terms, from.as_ref())?.content(),
             Form::Find { unknowns, claim, range } => self.search(unknowns, claim, range)?,
             Form::Solve { game, position } => self.solution(*game, position)?,

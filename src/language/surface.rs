@@ -157,6 +157,7 @@ pub(super) enum Form<'a> {
     Sequences { names: Vec<Word<'a>>, kind: Arbitrary },
     Assume { keyword: Span, claim: Expr<'a>, range: Vec<Item<'a>> },
     Compute(Expr<'a>),
+    Round { term: Expr<'a>, places: Word<'a> },
     Fit { terms: Vec<Expr<'a>>, from: Option<(Word<'a>, Expr<'a>)> },
     Find { unknowns: Vec<Word<'a>>, claim: Expr<'a>, range: Vec<Item<'a>> },
     Solve { game: Word<'a>, position: Vec<Expr<'a>> },

@@ -13,6 +13,7 @@ mod notation;
 mod print;
 mod problem;
 mod proof;
+mod rounded;
 mod sheet;
 mod substitute;
 mod term;
@@ -29,6 +30,7 @@ pub(crate) use print::{
 };
 pub(crate) use problem::*;
 pub(crate) use proof::*;
+pub(crate) use rounded::Rounded;
 pub(crate) use sheet::*;
 pub(crate) use substitute::*;
 pub(crate) use term::*;

@@ -91,6 +91,9 @@ pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -
         }
         Content::Sequences(names, kind) => sequences_text(names, *kind),
         Content::Assume { claim, range } => format!("assume {}", claim_text(claim, range)),
+        Content::Compute(term) if let Some(rounded) = super::Rounded::of(term) => {
+            format!("compute {} {}", rounded.term, rounded.precision())
+        }
         Content::Compute(term) => format!("compute {term}"),
         Content::Find { claim, range } => {
             let unknowns = range.variables.iter().map(|variable| &variable.name).format(", ");

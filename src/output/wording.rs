@@ -148,6 +148,9 @@ pub(super) fn question(problem: &Problem, place: usize, finding: &Finding) -> Op
             let range = spaced(range_in_words(&said(range)));
             prose!["Find a closed form for ", term, if range.0.is_empty() { "" } else { " that holds" }, range, "."]
         }
+        (Content::Compute(term), _) if let Some(rounded) = crate::logic::Rounded::of(term) => {
+            prose!["Compute ", &rounded.term, format!(" {}.", rounded.precision())]
+        }
         (Content::Compute(term), _) => prose!["Compute ", term, "."],
         (Content::Find { claim, range }, _) if let Some(extreme) = statement.extreme => {
             prose![format!("Find the {} ", extreme.name()), unknown_in_words(range, Extreme::condition(claim)), "."]

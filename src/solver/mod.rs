@@ -13,6 +13,7 @@ mod display;
 mod earlier;
 mod effort;
 mod exp_laws;
+pub(crate) mod enclosure;
 pub(crate) mod induction;
 pub(crate) mod library;
 pub(crate) mod linear;

@@ -7,6 +7,7 @@ mod roots;
 use itertools::Itertools;
 use landmarks::Landmarks;
 
+use super::enclosure::refute_at;
 use super::samples::{MAX_ESTIMATING, Ranks, Sampler, Trial};
 use super::{Context, GaveUp, Search, Solution};
 use crate::algebra::Number;
@@ -206,6 +207,9 @@ impl<'a> Scan<'a> {
     }
 
     fn conclude(mut self, found: Option<Point>) -> Search<Solution> {
+        if let Some(Ok(solution)) = self.suspect.as_ref().map(|point| refute_at(self.context, self.goal, point)) {
+            return Ok(solution);
+        }
         let point = found.ok_or_else(|| GaveUp::Stuck(self.coverage()))?;
         let at = point.iter().map(|(name, value)| (name.clone(), value.into())).collect();
         let answer = Answer::Fails { at, suggestions: Vec::new() };

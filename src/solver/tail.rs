@@ -135,6 +135,15 @@ impl Tail {
         self.deduce(prover, whole, &[all])
     }
 
+    /// What holds at all large indices, and does not speak of the index, holds.
+    pub fn at_last(&self, prover: &mut Prover, late: &Late) -> Search<Lemma> {
+        let (bound, claim) = (quantified(&self.eventually(&late.formula))?, self.given.implies(late.formula.clone()));
+        let name = fresh_name("N", &claim.free_variables());
+        let there = prover.witness(&quantified(&bound.at(&name))?, &(&name).into())?;
+        let obtained = prover.obtain(&bound, &name, &claim, &there)?;
+        prover.by_logic(&claim, &[obtained, late.lemma.clone()])
+    }
+
     /// `whole` is `Formula::eventually` of something. It holds from the sum of all the thresholds on.
     pub fn conclude(
         &self,

@@ -197,7 +197,10 @@ impl<'a> Reader<'a> {
             (Rule::assumption, _, Some(claim)) => {
                 Form::Assume { keyword: self.span(&required(&pair, Rule::ASSUME)), claim, range }
             }
-            (Rule::computation, _, Some(term)) => Form::Compute(term),
+            (Rule::computation, _, Some(term)) => match child(&pair, Rule::places) {
+                Some(places) => Form::Round { term, places: Word { text: places.as_str(), span: self.span(&places) } },
+                None => Form::Compute(term),
+            },
             (Rule::fitting, ..) => {
                 let terms = children(&pair, Rule::expression).map(|term| self.expression(term)).collect();
                 let from = child(&pair, Rule::first_index).map(|from| {

@@ -2,6 +2,7 @@
 
 mod claims;
 mod convergence;
+mod digits;
 mod dominant;
 mod functions;
 mod harmonic;
@@ -13,6 +14,7 @@ mod partial_fractions;
 mod partial_sums;
 mod power_series;
 mod rational_series;
+mod remainders;
 mod signs;
 mod standard;
 mod telescoping;
@@ -27,6 +29,8 @@ use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{GaveUp, Lemma, Phase, Prover, Search};
 
 pub(crate) use claims::{by_cases, compute, correction, derive, derive_by_cases, prove, refute};
+pub(crate) use claims::{compute, derive, prove};
+pub(crate) use digits::{compare, digits};
 
 /// What has been found out about a sequence.
 #[derive(Clone, Debug, PartialEq)]

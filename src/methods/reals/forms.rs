@@ -7,11 +7,11 @@ use num_integer::Integer;
 
 use super::atoms::root;
 use super::axis::{Axis, Root};
-use super::enclosure::{decimal, unit};
 use super::simplify::Simplifier;
 use crate::algebra::{Interval, Number, Poly, Univariate};
 use crate::logic::{Formula, Term};
 use crate::solver::Prover;
+use crate::solver::enclosure::{decimal, unit};
 use crate::solver::linear::roots::{X, split_off_quadratic};
 
 const PLACES: u32 = 30;

@@ -5,7 +5,6 @@ mod atoms;
 mod axis;
 mod cell;
 mod definite;
-mod enclosure;
 mod explain;
 mod forms;
 pub(crate) mod raising;

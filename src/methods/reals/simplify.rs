@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::atoms::{Radical, is_closed, power, radicals, reduced, root};
-use super::enclosure::unit;
 use crate::algebra::{Interval, Number, Poly, Rational, simplest_between};
 use crate::logic::{Builtin, Term};
+use crate::solver::enclosure::unit;
 use crate::solver::{Prover, Search};
 
 const PLACES: u32 = 60;

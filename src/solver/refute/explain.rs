@@ -22,6 +22,7 @@ impl Scan<'_> {
         match (self.held, &self.sampler.obstacle) {
             (0, None) => "no point could be tested".to_owned(),
             (0, Some(obstacle)) => format!("no point could be tested: {obstacle}"),
+            (1, None) if self.last_held.is_empty() => String::new(),
             (1, None) => format!("there is no counterexample at the one point tested, {}", last()),
             (count, None) => format!("there is no counterexample among the first {count} points, up to {}", last()),
             (count, Some(obstacle)) => {

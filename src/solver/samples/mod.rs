@@ -5,6 +5,7 @@ pub(crate) mod estimate;
 mod grid;
 mod points;
 
+pub(crate) use estimate::Estimator;
 pub(crate) use grid::{Grid, Ranks};
 pub(crate) use points::Samples;
 

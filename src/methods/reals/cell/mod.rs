@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::atoms::{Radical, is_algebraic};
 use super::axis::Axis;
-use super::enclosure::PLACES;
 use crate::algebra::{Interval, Poly, Var};
 use crate::kernel::{Atom, Axiom, Node, Prop};
 use crate::logic::{Builtin, Relation, Term};
+use crate::solver::enclosure::PLACES;
 use crate::solver::{Deduction, Product, Prover, Search};
 
 /// `None` where a term has no value, is not algebraic, or needs the line to be cut further.

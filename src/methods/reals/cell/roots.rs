@@ -1,12 +1,12 @@
 //! The sign of a polynomial with a root in it, from those of its powers or from bounds.
 
 use super::super::atoms::{Parts, Radical, is_closed, power};
-use super::super::enclosure::{Enclosure, PLACES};
 use super::super::simplify::dependence;
 use super::{Cell, Sign, size, times};
 use crate::algebra::{Interval, Number, Poly, Var};
 use crate::logic::Relation;
 use crate::solver::Product;
+use crate::solver::enclosure::{Enclosure, PLACES};
 use itertools::Itertools;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use super::super::atoms::{Radical, radicals};
 use super::super::axis::Axis;
-use super::super::enclosure::{Enclosure, PLACES, decimal, unit};
 use super::super::simplify::{Rewrite, Simplifier};
 use super::line;
 use super::powers::{power_name, remove_roots};
 use crate::algebra::{Interval, Number, Poly};
 use crate::logic::{Builtin, Formula, Relation, Term};
+use crate::solver::enclosure::{Enclosure, PLACES, decimal, unit};
 use crate::solver::working::{Block, Derivation, Line, prose};
 use crate::solver::{Prover, Search, unless_stuck};
 
