@@ -143,7 +143,7 @@ theorem eq (h : abs x < 1) (p : ℝ) : whole x p = (1 + x) ^ p := by
   rw [RealPower.eq (one h ▸ pos h 1), ← exp_ln (pos h p)]; congr 1; linear
 end Newton
 
-theorem fact_exponential_series (x : ℝ) : tends (fun ν => sum (fun ν => x ^ ν / factorial ν) 0 ν) (exp x) := by
+theorem Exp.term_eq (x : ℝ) (k : Nat) : Exp.term x k = x ^ (k : ℝ) / factorial k := by
   have times (n : Nat) : Exp.term x n * (Factorial.nat n : Int) = x ^ n := by
     induction n with
     | zero => rw [Exp.term, Semiring.one_mul, Semiring.pow_zero]; exact Cast.one
@@ -151,9 +151,44 @@ theorem fact_exponential_series (x : ℝ) : tends (fun ν => sum (fun ν => x ^ 
       rw [Semiring.pow_succ, ← ih, show ((Factorial.nat (n + 1) : Int) : ℝ) = (n + 1) * (Factorial.nat n : Int) by
         rw [← cast_succ, Cast.nat, ← Cast.mul]; rfl, ← Semiring.mul_assoc, CommSemiring.mul_comm (Exp.term ..), Exp.step]
       ac_rfl
-  refine (series_tends ⟨0, Cast.zero.symm⟩).2 ((Exp.tends x).congr (fun _ => total_congr fun k _ => ?_) rfl)
-  rw [AddCommMonoid.zero_add, Cast.nat, power_nat, factorial_nat, ← times, Field.div_eq_mul_inv, Semiring.mul_assoc,
+  rw [Cast.nat, power_nat, factorial_nat, ← times, Field.div_eq_mul_inv, Semiring.mul_assoc,
     cancel (by have := Factorial.pos k; to_int; omega), Semiring.mul_one]
+
+theorem fact_exponential_series (x : ℝ) : tends (fun ν => sum (fun ν => x ^ ν / factorial ν) 0 ν) (exp x) :=
+  (series_tends ⟨0, Cast.zero.symm⟩).2 <| (Exp.tends x).congr
+    (fun _ => total_congr fun k _ => by rw [AddCommMonoid.zero_add, Exp.term_eq]) rfl
+
+/-- From here on each term is at most half of the one before. -/
+theorem Exp.remainder {x : ℝ} {n : Nat} (h : 2 * abs x ≤ n + 1) :
+    abs (exp x - total (Exp.term x) n) ≤ 2 * abs (Exp.term x n) := by
+  have halves k (l : n ≤ k) : 2 * abs (Exp.term x (k + 1)) ≤ abs (Exp.term x k) := by
+    have step := congrArg abs (Exp.step x k)
+    rw [abs_mul, abs_mul, abs_eq (le_of_lt (succ_pos k))] at step
+    have later : (n : ℝ) ≤ k := by rw [Cast.nat, Cast.nat, Cast.le]; omega
+    rw [← Field.IsOrdered.mul_le_mul_iff_of_pos_left (succ_pos k)]
+    generalize (k : ℝ) = m at *; generalize (n : ℝ) = j at *
+    have := mul_le_mul_of_nonneg_right (show 2 * abs x ≤ m + 1 by linear) (abs_nonneg (Exp.term x k))
+    rw [CommSemiring.mul_left_comm, step]; rwa [Semiring.mul_assoc] at this
+  have all k (l : n ≤ k) :
+      abs (total (Exp.term x) k - total (Exp.term x) n) ≤ 2 * abs (Exp.term x n) - 2 * abs (Exp.term x k) := by
+    induction l with
+    | refl => exact abs_le.2 (by linear)
+    | @step k l ih =>
+      have := halves k l; have := le_abs (Exp.term x k); rw [abs_le] at ih ⊢; simp only [total, Nat.succ_eq_add_one]; linear
+  exact ((Exp.tends x).sub (.const _)).abs.le (.const _)
+    ⟨n, fun k l => by have := all k l; have := abs_nonneg (Exp.term x k); linear⟩
+
+theorem fact_exp_remainder (n x : ℝ) : Integer n ∧ n ≥ 0 ∧ 2 * abs x ≤ n + 1 →
+    exp x ≥ sum (fun ν => x ^ ν / factorial ν) 0 (n - 1) - 2 * abs (x ^ n / factorial n) ∧
+    exp x ≤ sum (fun ν => x ^ ν / factorial ν) 0 (n - 1) + 2 * abs (x ^ n / factorial n) := by
+  rintro ⟨⟨n, rfl⟩, p, h⟩
+  obtain ⟨n, rfl⟩ := Int.eq_ofNat_of_zero_le (a := n) ((Cast.le 0 n).1 (by rwa [Cast.zero]))
+  have partial_sum : sum (fun ν => x ^ ν / factorial ν) 0 (((n : Int) : ℝ) - 1) = total (Exp.term x) n := by
+    have := sum_total (fun ν => x ^ ν / factorial ν) 0 (n - 1)
+    rw [Cast.sub, Cast.zero, Cast.one, show ((n : Int) - 1 - 0 + 1).toNat = n by omega] at this
+    exact this.trans (total_congr fun k _ => by rw [AddCommMonoid.zero_add, Exp.term_eq])
+  rw [partial_sum]; rw [← Cast.nat] at h ⊢; rw [← Exp.term_eq]
+  have := abs_le.1 (Exp.remainder h); linear
 
 theorem fact_logarithmic_series (x : ℝ) :
     -1 ≤ x ∧ x < 1 → tends (fun ν => sum (fun ν => x ^ ν / ν) 1 ν) (-ln (1 - x)) := fun ⟨low, high⟩ =>

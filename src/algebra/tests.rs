@@ -145,3 +145,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn intervals_hold_what_floating_point_gives() {
+    let float = |x: &Number| BigRational::from(x.rational_part()).to_f64().unwrap();
+    let holds = |bounds: super::Interval, value: f64| {
+        let (low, high) = (float(&bounds.low), float(&bounds.high));
+        assert!(low <= value && value <= high && high - low <= value.abs() / 1e7, "{value} in {bounds:?}");
+    };
+    holds(super::Interval::pi(30), std::f64::consts::PI);
+    for (top, bottom) in [1, 2, 7, 100, 1025].into_iter().flat_map(|top| [3, 64, 1024].map(|bottom| (top, bottom))) {
+        let x = super::Interval::from(Number::from(top) / Number::from(bottom));
+        holds(x.ln(30).unwrap(), float(&x.low).ln());
+        holds(x.exp(30).unwrap(), float(&x.low).exp());
+        holds((-&x).exp(30).unwrap(), (-float(&x.low)).exp());
+    }
+}

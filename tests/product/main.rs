@@ -17,6 +17,7 @@ mod layout;
 mod lean;
 mod library;
 mod limits;
+mod numbers;
 mod output;
 mod play;
 mod random;

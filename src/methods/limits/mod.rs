@@ -29,7 +29,6 @@ use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{GaveUp, Lemma, Phase, Prover, Search};
 
 pub(crate) use claims::{by_cases, compute, correction, derive, derive_by_cases, prove, refute};
-pub(crate) use claims::{compute, derive, prove};
 pub(crate) use digits::{compare, digits};
 
 /// What has been found out about a sequence.

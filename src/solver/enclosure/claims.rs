@@ -8,7 +8,7 @@ use super::proof::Proofs;
 use super::{Enclosure, Estimate, PLACES, Source, comparisons, decimal, unit};
 use crate::algebra::{Interval, Number, Poly, Var};
 use crate::kernel::{Answer, Atom, Axiom, Goal, Point};
-use crate::logic::{Builtin, Formula, Property, Relation, Rounded, Substitution, Term};
+use crate::logic::{Builtin, Formula, Property, Range, Relation, Rounded, Substitution, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};
 
@@ -67,12 +67,16 @@ impl Enclosure {
     }
 }
 
-/// A term as a reader would write it.
-fn written(term: &Term) -> Term {
-    match term {
-        Term::Call(Builtin::Exp, x) if x[0].is_one() => Term::call(Builtin::E, []),
-        _ => term.map_children(&mut written),
+/// An atom as the formula spells it, or else as a reader would.
+fn written(prover: &mut Prover, formula: &Formula, var: Var) -> Term {
+    fn with_e(term: &Term) -> Term {
+        match term {
+            Term::Call(Builtin::Exp, x) if x[0].is_one() => Term::call(Builtin::E, []),
+            _ => term.map_children(&mut with_e),
+        }
     }
+    let atom = prover.atom_term(var);
+    prover.spellings(formula, &atom).ok().and_then(|mut all| all.pop()).unwrap_or_else(|| with_e(&atom))
 }
 
 fn between(term: &Term, bounds: &Interval) -> Formula {
@@ -97,6 +101,7 @@ impl Proofs<'_, '_> {
     fn reason(&self, var: Var) -> Option<&'static str> {
         Some(match (self.prover.atom(var), &self.enclosure.entries[&var].source) {
             (Atom::Inverse(_), _) | (Atom::Call(Builtin::Ln, _), Source::Definition(_)) => return None,
+            (Atom::Series { .. }, _) if self.enclosure.of(var).exact().is_some_and(Number::is_zero) => return None,
             (Atom::Call(Builtin::Pi, _), _) => "By Euler's series, ",
             (Atom::Call(Builtin::Exp, _), _) => "By the exponential series, ",
             (Atom::Call(Builtin::Ln, _), _) => "By the exponential series at each bound, ",
@@ -105,7 +110,7 @@ impl Proofs<'_, '_> {
             (Atom::Call(Builtin::Log, _), _) => "By the quotient of the logarithms, ",
             (Atom::Power { .. }, _) => "By the exponential series at its logarithm, ",
             (Atom::Series { .. } | Atom::Apply(..), _) => "Term by term, ",
-            _ => "So ",
+            _ => "This gives ",
         })
     }
 }
@@ -117,7 +122,13 @@ fn sentence(prover: &mut Prover, lead: impl Into<Prose>, formula: &Formula, lemm
 
 impl Enclosure {
     /// Proves the bounds for its atoms and for these terms, and tells those of the atoms.
-    fn establish(&self, prover: &mut Prover, terms: &[Term], known: &[Lemma]) -> Search<(Vec<Lemma>, Derivation)> {
+    fn establish(
+        &self,
+        prover: &mut Prover,
+        formula: &Formula,
+        terms: &[Term],
+        known: &[Lemma],
+    ) -> Search<(Vec<Lemma>, Derivation)> {
         let mut proofs = Proofs::new(prover, self);
         let mut lemmas = [known, &proofs.of_atoms()?].concat();
         for term in terms {
@@ -126,7 +137,13 @@ impl Enclosure {
         let reasons = self.shown.iter().filter_map(|&var| Some((var, proofs.reason(var)?))).collect_vec();
         let working = prover.working(|prover| {
             let line = |&(var, reason): &(Var, &str)| {
-                sentence(prover, reason, &between(&written(&prover.atom_term(var)), self.of(var)), &lemmas)
+                let bounds = match (written(prover, formula, var), &self.entries[&var].source) {
+                    (Term::Call(Builtin::Floor, x), Source::Function) => {
+                        between(&x[0], &self.bounds(&prover.poly(&x[0])?).decimals(self.places))
+                    }
+                    (atom, _) => between(&atom, self.of(var)),
+                };
+                sentence(prover, reason, &bounds, &lemmas)
             };
             reasons.iter().map(line).collect()
         });
@@ -137,7 +154,8 @@ impl Enclosure {
     fn tell(&self, prover: &mut Prover, term: &Term, lemmas: &[Lemma]) -> Search<Option<Block>> {
         let poly = prover.poly(term)?;
         let is_told = |&var: &Var| poly == var.into() && !matches!(prover.atom(var), Atom::Inverse(_));
-        if poly.as_constant().is_some_and(|_| term.as_rational().is_some()) || self.shown.iter().any(is_told) {
+        let is_a_floor = poly.degree() > 0 && self.bounds(&poly).exact().is_some();
+        if term.as_rational().is_some() || is_a_floor || self.shown.iter().any(is_told) {
             return Ok(None);
         }
         let lead = if self.entries.is_empty() { "We have " } else { "This gives " };
@@ -207,7 +225,8 @@ impl Decided {
             }
         }
         let sides = sides.into_iter().unique().collect_vec();
-        let (mut lemmas, mut working) = self.enclosure.establish(prover, &[&compared[..], &sides].concat(), known)?;
+        let (mut lemmas, mut working) =
+            self.enclosure.establish(prover, &self.formula, &[&compared[..], &sides].concat(), known)?;
         working.extend(prover.working(|prover| {
             sides.iter().filter_map(|side| self.enclosure.tell(prover, side, &lemmas).transpose()).collect()
         }));
@@ -265,13 +284,20 @@ fn decide(prover: &mut Prover, formula: &Formula) -> Search<Decided> {
         return Err(outside_the_class());
     }
     let decided = Decided::new(prover, formula, &[], 0)?;
-    if decided.truth && decided.enclosure.is_transcendental(prover) { Ok(decided) } else { Err(outside_the_class()) }
+    if decided.enclosure.is_transcendental(prover) { Ok(decided) } else { Err(outside_the_class()) }
 }
 
-/// A true claim with no variable.
+/// A claim with no variable.
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let mut prover = Prover::new(context);
     let mut decided = decide(&mut prover, &goal.claim)?;
+    if !decided.truth {
+        return if goal.range.variables.is_empty() {
+            refute_at(context, goal, &Point::new())
+        } else {
+            Err(outside_the_class())
+        };
+    }
     let (lemmas, mut derivation) = decided.establish(&mut prover, &[])?;
     derivation.extend(decided.conclusion(&mut prover, &goal.claim, &lemmas));
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &lemmas)?, derivation })
@@ -282,14 +308,14 @@ pub(crate) fn refute_at(context: Context, goal: &Goal, point: &Point) -> Search<
     let at: Substitution = point.iter().map(|(name, value)| (name.clone(), value.into())).collect();
     let (mut prover, negation, claim) =
         (Prover::new(context), context.theory.negation(goal, &at)?, goal.claim.substitute(&at));
-    let mut decided = decide(&mut prover, &negation.claim)?;
+    let mut decided = Some(decide(&mut prover, &negation.claim)?).filter(|x| x.truth).ok_or_else(outside_the_class)?;
     let (lemmas, mut derivation) = decided.establish(&mut prover, &[])?;
     let conclusion = decided.conclusion(&mut prover, &claim, &lemmas);
     if conclusion.is_empty() {
         let duties = context.theory.domain(&claim)?.conjuncts();
         let unmet = duties.into_iter().find(|duty| decided.enclosure.truth(&mut prover, duty) == Some(false));
         derivation.push(Block::Paragraph(match unmet {
-            Some(duty) => prose!["So the claim is undefined: it needs ", duty, "."],
+            Some(duty) => prose!["So it is undefined: it needs ", duty, "."],
             None => prose!["So it is false that ", &claim, "."],
         }));
     }
@@ -306,8 +332,11 @@ pub(crate) fn refute_at(context: Context, goal: &Goal, point: &Point) -> Search<
 pub(crate) fn compute(context: Context, term: &Term) -> Search<Solution> {
     let mut prover = Prover::new(context);
     if let Some(rounded) = Rounded::of(term) {
-        let (decided, value) = Decided::rounded(&mut prover, &rounded, &[])?;
-        return decided.answer(&mut prover, value, &[]);
+        let defined = Goal { claim: term.equals(term), range: Range::default() };
+        return match Decided::rounded(&mut prover, &rounded, &[]) {
+            Ok((decided, value)) => decided.answer(&mut prover, value, &[]),
+            Err(reason) => refute_at(context, &defined, &Point::new()).or(Err(reason)),
+        };
     }
     let poly = prover.poly(term)?;
     if !term.contains(|x| matches!(x, Term::Call(Builtin::Floor | Builtin::Ceil, _))) {
@@ -331,7 +360,7 @@ pub(crate) fn with_constants(context: Context, goal: &Goal) -> Search<Solution> 
     for places in PLACES_OF_CONSTANTS {
         let mut enclosure = Enclosure::given(&mut prover, &[], places).ok_or_else(outside_the_class)?;
         constants.iter().for_each(|constant| drop(enclosure.learn_term(&mut prover, constant)));
-        let (lemmas, mut derivation) = enclosure.establish(&mut prover, &[], &[])?;
+        let (lemmas, mut derivation) = enclosure.establish(&mut prover, &goal.claim, &[], &[])?;
         let effort = Effort::TRANSPARENT.within(40, 2_000_000);
         if prover.with(effort, |prover| prover.prove(&given.implies(goal.claim.clone()), &lemmas)).is_ok() {
             let argument = prover.argue(&given, &goal.claim, &lemmas)?;
