@@ -46,10 +46,9 @@ impl Estimates {
                     let defined = vec![found.lemma.clone(), study.has_terms(&term)?];
                     (Estimate { limit, centre, radius: Number::zero(), lemma: found.lemma }, defined, found.working)
                 }
+                Err(reason) if sequence.series().is_none() => return Err(reason),
                 Err(_) => study.estimate(&term, places).map_err(|reason| match reason {
-                    GaveUp::Stuck(_dbg) => {
-                        GaveUp::Stuck(format!("no bound to {places} places was found for {limit}{_dbg}"))
-                    }
+                    GaveUp::Stuck(_) => GaveUp::Stuck(format!("no bound to {places} places was found for {limit}")),
                     other => other,
                 })?,
             };

@@ -67,16 +67,10 @@ impl Enclosure {
     }
 }
 
-/// An atom as the formula spells it, or else as a reader would.
+/// An atom as the formula spells it, if it does.
 fn written(prover: &mut Prover, formula: &Formula, var: Var) -> Term {
-    fn with_e(term: &Term) -> Term {
-        match term {
-            Term::Call(Builtin::Exp, x) if x[0].is_one() => Term::call(Builtin::E, []),
-            _ => term.map_children(&mut with_e),
-        }
-    }
     let atom = prover.atom_term(var);
-    prover.spellings(formula, &atom).ok().and_then(|mut all| all.pop()).unwrap_or_else(|| with_e(&atom))
+    prover.spellings(formula, &atom).ok().and_then(|mut all| all.pop()).unwrap_or(atom)
 }
 
 fn between(term: &Term, bounds: &Interval) -> Formula {

@@ -205,6 +205,9 @@ impl Enclosure {
             (Atom::Call(Builtin::Ln, _), _) if let Term::Call(Builtin::Exp, x) = argument(prover, 0) => {
                 return self.by_definition(prover, x[0].clone());
             }
+            (Atom::Call(Builtin::Ln, _), _) if matches!(argument(prover, 0), Term::Call(Builtin::E, _)) => {
+                return self.by_definition(prover, 1.into());
+            }
             (Atom::Call(Builtin::Ln, _), [x]) => {
                 transcendental(x.ln(bits_for(&(x.ln(16)?.abs().high + Number::one()), &margin))?)
             }

@@ -129,10 +129,10 @@ impl<'a, 't> Proofs<'a, 't> {
                 lemmas.extend([self.taylor(&low, &error)?, self.taylor(&high, &error)?]);
                 lemmas.extend([self.exp_increases(&(&low).into(), x)?, self.exp_increases(x, &(&high).into())?]);
             }
-            (Atom::Call(Builtin::Ln, _), [x @ Term::Call(Builtin::Exp, y)]) => {
+            (Atom::Call(Builtin::Ln, _), [x]) if let Source::Definition(y) = &enclosure.entries[&var].source => {
                 lemmas.push(self.prover.fact("ln", [("x", x.clone())])?);
-                lemmas.push(self.prover.fact("exp", [("x", y[0].clone())])?);
-                lemmas.extend([self.exp_increases(&term, &y[0])?, self.exp_increases(&y[0], &term)?]);
+                lemmas.push(self.prover.fact("exp", [("x", y.clone())])?);
+                lemmas.extend([self.exp_increases(&term, y)?, self.exp_increases(y, &term)?]);
             }
             (Atom::Call(Builtin::Ln, _), [x]) => {
                 let error = error * enclosure.bounds(inner[0]).low;
