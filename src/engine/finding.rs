@@ -111,6 +111,10 @@ impl Settlement {
         if !unnamed.is_empty() {
             derivation.push(Block::Paragraph(prose!["The argument rests on ", Prose::list(unnamed, "and"), "."]));
         }
+        for name in self.theorem.facts().iter().filter(|name| crate::kernel::is_assumed(name)) {
+            let name = Inline::Code(name.to_string());
+            derivation.push(Block::Paragraph(prose!["The classical result ", name, " is assumed here, not proved."]));
+        }
         Self { derivation, ..self }
     }
 
