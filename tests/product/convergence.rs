@@ -26,6 +26,7 @@ fn each_test_is_named() {
         ("prove sum((-1)^k/sqrt(k), k = 1..inf) converges", "alternating series test"),
         ("prove sum(c/k^2, k = m..inf) converges for real c, m >= 1", "limit comparison test"),
         ("compute sum((-1)^k*k/(k + 1), k = 1..inf)", "oscillates"),
+        ("prove prod(1 + 1/k^2, k = 1..inf) converges", "take logarithms"),
     ]);
 }
 
