@@ -34,28 +34,34 @@ theorem Slope.primitive (n : Nat) : Slope (fun u => ((n : ℝ) + 1)⁻¹ * u ^ (
   ((pow n).scale _).congr (fun _ => rfl) fun _ => by
     rw [← Semiring.mul_assoc, Field.inv_mul_cancel (Std.ne_of_lt (succ_pos n)).symm, Semiring.one_mul]
 
-/-- With xu for x, the error has the slope -x(xu)ⁿ/(1 - xu), which is at most a multiple of uⁿ. -/
-theorem mercator (low : -1 ≤ x) (high : x < 1) : Tends (total fun n => x ^ (n + 1) / (n + 1)) (-ln (1 - x)) := by
-  have ⟨c, pos, far⟩ : ∃ c, 0 < c ∧ ∀ u, 0 ≤ u → u ≤ 1 → c ≤ 1 - x * u := by
-    rcases le_total (a := 0) (b := x) with s | s
-    · exact ⟨1 - x, by linear, fun u _ l => by have := mul_le_mul_of_nonneg_left l s; linear⟩
-    · exact ⟨1, zero_lt_one, fun u l _ => by have := mul_nonpos_of_nonpos_of_nonneg s l; linear⟩
-  have error n : ∃ F f, Slope F f ∧ F 1 - F 0 = total (fun n => x ^ (n + 1) / (n + 1)) n - -ln (1 - x) ∧
+theorem Mercator.far (high : x < 1) : ∃ c, 0 < c ∧ ∀ u, 0 ≤ u → u ≤ 1 → c ≤ 1 - x * u := by
+  rcases le_total (a := 0) (b := x) with s | s
+  · exact ⟨1 - x, by linear, fun u _ l => by have := mul_le_mul_of_nonneg_left l s; linear⟩
+  · exact ⟨1, zero_lt_one, fun u l _ => by have := mul_nonpos_of_nonpos_of_nonneg s l; linear⟩
+
+/-- With xu for x, the error has the slope -x(xu)ⁿ/(1 - xu). -/
+theorem Mercator.error (high : x < 1) (n : Nat) :
+    ∃ F f, Slope F f ∧ F 1 - F 0 = total (fun n => x ^ (n + 1) / (n + 1)) n - -ln (1 - x) ∧
       ∀ u, 0 < 1 - x * u → f u * (1 - x * u) = -(x ^ (n + 1) * u ^ n) := by
-    induction n with
-    | zero =>
-      refine ⟨_, _, Slope.ln pos far, ?_, fun u p => ?_⟩
-      · rw [show 1 - x * 0 = exp 0 by rw [Exp.zero]; linear, ln_exp, Semiring.mul_one, total]; linear
-      · rw [Semiring.mul_assoc, Field.inv_mul_cancel (Std.ne_of_lt p).symm, Semiring.pow_one, Semiring.pow_zero]; linear
-    | succ n ih =>
-      obtain ⟨F, f, s, e, d⟩ := ih
-      refine ⟨_, _, s.add ((Slope.primitive n).scale (x ^ (n + 1))), ?_, fun u p => ?_⟩
-      · rw [total, Semiring.one_pow, Semiring.pow_succ (0 : ℝ), Field.div_eq_mul_inv]
-        generalize x ^ (n + 1) = y; generalize (0 : ℝ) ^ n = z; generalize ((n : ℝ) + 1)⁻¹ = v; linear
-      · rw [Semiring.right_distrib, d u p, Semiring.pow_succ x (n + 1), Semiring.pow_succ u]
-        generalize x ^ (n + 1) = y; generalize u ^ n = z; clear e; linear
+  have ⟨c, pos, far⟩ := Mercator.far high
+  induction n with
+  | zero =>
+    refine ⟨_, _, Slope.ln pos far, ?_, fun u p => ?_⟩
+    · rw [show 1 - x * 0 = exp 0 by rw [Exp.zero]; linear, ln_exp, Semiring.mul_one, total]; linear
+    · rw [Semiring.mul_assoc, Field.inv_mul_cancel (Std.ne_of_lt p).symm, Semiring.pow_one, Semiring.pow_zero]; linear
+  | succ n ih =>
+    obtain ⟨F, f, s, e, d⟩ := ih
+    refine ⟨_, _, s.add ((Slope.primitive n).scale (x ^ (n + 1))), ?_, fun u p => ?_⟩
+    · rw [total, Semiring.one_pow, Semiring.pow_succ (0 : ℝ), Field.div_eq_mul_inv]
+      generalize x ^ (n + 1) = y; generalize (0 : ℝ) ^ n = z; generalize ((n : ℝ) + 1)⁻¹ = v; linear
+    · rw [Semiring.right_distrib, d u p, Semiring.pow_succ x (n + 1), Semiring.pow_succ u]
+      generalize x ^ (n + 1) = y; generalize u ^ n = z; clear e; linear
+
+/-- That slope is at most a multiple of uⁿ. -/
+theorem mercator (low : -1 ≤ x) (high : x < 1) : Tends (total fun n => x ^ (n + 1) / (n + 1)) (-ln (1 - x)) := by
+  have ⟨c, pos, far⟩ := Mercator.far high
   refine (reciprocals.next.scale c⁻¹).squeeze (always fun n => ?_)
-  have ⟨F, f, s, e, d⟩ := error n; rw [← e]; clear e error
+  have ⟨F, f, s, e, d⟩ := Mercator.error high n; rw [← e]; clear e
   refine le_trans (s.bound ((Slope.primitive n).scale c⁻¹) fun u a b => ?_) ?_
   · have p := lt_of_lt_of_le pos (far u a b); have power := (Powers.le a b n).1
     rw [CommSemiring.mul_comm, Field.IsOrdered.le_mul_inv_iff_mul_le _ _ pos]

@@ -2,7 +2,8 @@
 
 use super::{evaluate, far_terms, find};
 use crate::kernel::Goal;
-use crate::logic::{Content, Rounded};
+use crate::logic::{Content, Range, Rounded};
+use crate::methods::exponentials::{self, derivatives, logarithms, taylor};
 use crate::methods::games;
 use crate::methods::inequalities::{self, several};
 use crate::methods::limits;
@@ -63,6 +64,10 @@ pub(super) static METHODS: Methods = Methods {
         rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
         rule("a witness", Decide, QUANTIFIERS, witnesses::find),
         rule("a theorem", Decide, QUANTIFIERS, theorems::cite),
+        rule("derivatives", Safe, NUMBERS, derivatives::prove),
+        rule("taking logarithms", Safe, NUMBERS, logarithms::take),
+        rule("the laws of logarithms", Routine, NUMBERS, exponentials::by_laws),
+        rule("a Taylor polynomial", Decide, NUMBERS, taylor::prove),
         rule("given remainders", Routine, NUMBERS, divisibility::from_remainders),
         rule("roots and ranges", Decide, NUMBERS, reals::prove_first),
         rule("classical inequalities", Decide, NUMBERS, several::briefly),
@@ -94,6 +99,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("powers of the sides", Decide, NUMBERS, reals::raising::prove),
         rule("signs", Routine, NUMBERS, inequalities::by_algebra),
         rule("estimates", Induct, NUMBERS, inequalities::by_induction),
+        rule("logarithms of whole powers", Decide, NUMBERS, logarithms::take_for_whole_powers),
         rule("sums in closed form", Decide, NUMBERS, sums::prove),
         rule("linear recurrences", Induct, NUMBERS, recurrences::prove),
         rule("multiplying out", Routine, NUMBERS, solver::ring_identity),
@@ -240,6 +246,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         Content::Derive { term, range, method: by } => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![
+                method("exponentials", move |context| exponentials::values::derive(context, term, range)).silent(),
                 method("Stirling numbers", move |context| stirling::derive(context, term, range)).silent(),
                 method("closed forms", move |context| match recurrences::is_about_a_sequence(context, term) {
                     true => recurrences::derive(context, term, range, *by),
@@ -261,6 +268,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
             method("valuations", |context| valuations::compute(context, term)).silent(),
             method("evaluation", |context| evaluate::short_term(context, term)).silent(),
             method("decimal bounds", |context| enclosure::compute(context, term)).silent(),
+            method("exponentials", |context| exponentials::values::derive(context, term, &Range::default())).silent(),
             method("roots", |context| reals::compute(context, term)),
             method("remainders", |context| far_terms::by_closed_forms(context, term)).silent(),
             method("closed forms", |context| sums::compute(context, term)).silent(),

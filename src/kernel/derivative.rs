@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Budget, Failure, Limit, MAX_DEPTH, Theory};
-use crate::logic::{Analytic, Builtin, Fold, Name, Series, Term, fresh_name};
+use crate::logic::{Analytic, Builtin, Fold, Name, Operator, Series, Term, fresh_name};
 
 /// The rules copy parts of the term, so this bounds the size of a derivative too.
 const MAX_STEPS: u64 = 4_000_000;
@@ -95,6 +95,15 @@ impl<'t> Differentiation<'t> {
                 self.of(&inner[1])? / (&inner[0] * term.pow(&inner[0] - 1))
             }
             Term::Call(Builtin::Bounded | Builtin::Unchecked, inner) => self.of(&inner[0])?,
+            Term::If(choice) if !choice.condition.mentions(x) => {
+                Term::conditional(choice.condition.clone(), self.of(&choice.then)?, self.of(&choice.otherwise)?)
+            }
+            Term::Analytic(inner) if let Operator::Derivative(at) = &inner.operator => {
+                let mut rules = Differentiation { x: &inner.index, budget: self.budget.clone(), ..*self };
+                let rate = rules.of(&inner.body)?.replace(&inner.index, at);
+                (self.budget, self.has_gaps) = (rules.budget, rules.has_gaps);
+                self.of(&rate)?
+            }
             Term::Apply(call) => self.of(&self.theory.plain_body(call).ok_or(Limit::Derivative)?)?,
             Term::Series(series) if !series.low.mentions(x) && !series.high.mentions(x) => {
                 let index = fresh_name(&series.index, &term.free_variables());

@@ -2,7 +2,8 @@
 
 use super::resolve::{Resolved, Resolver};
 use super::surface::{Chain, Expr, Shape, Word};
-use crate::logic::{Analytic, Diagnostic, Fate, Formula, Operator, Relation, Span, Term};
+use crate::kernel::{Failure, Theory};
+use crate::logic::{Analytic, Diagnostic, Fate, Formula, Name, Operator, Problem, Relation, Span, Term};
 
 const INFINITY: [&str; 4] = ["inf", "oo", "infinity", "infty"];
 /// A limit along the natural numbers may exist where the one that such a letter suggests does not.
@@ -72,7 +73,13 @@ impl<'a> Resolver<'a> {
                 .label(span, "not in that form")
                 .help("write it like `derivative(x^2, x)`"));
         };
-        Ok(self.varying(body, variable)?.with(Operator::Derivative(self.name(variable)?)))
+        let function = self.varying(body, variable)?;
+        if let Some(part) = without_rule(&function.body, &function.index) {
+            return Err(Diagnostic::new(format!("no rule of differentiation applies to `{part}`"))
+                .label(body.span, format!("it changes with `{}` here", variable.text))
+                .help("`derivative` takes arithmetic, powers, roots, `exp`, `ln`, `log`, `faulhaber`, and sums and products with fixed bounds"));
+        }
+        Ok(function.with(Operator::Derivative(self.name(variable)?)))
     }
 
     /// That `subject`, which must be a limit, has the fate.
@@ -96,6 +103,20 @@ impl<'a> Resolver<'a> {
             self.infinity(right).map(|fate| (left, fate)).or_else(|| Some((right, self.infinity(left)?)))?;
         Some(self.fated(limit, fate).map(|fated| if *relation == Relation::Eq { fated } else { !fated }))
     }
+}
+
+/// The innermost part of a term that has no rule. What a `let` hides is found once it is known.
+fn without_rule(term: &Term, x: &Name) -> Option<Term> {
+    let (problem, mut found) = (Problem::default(), None);
+    let theory = Theory::new(&problem);
+    term.walk(&mut |part| {
+        if !part.contains(|inner| matches!(inner, Term::Apply(_)))
+            && matches!(theory.derivative(part, x), Err(Failure::Unsupported(_)))
+        {
+            found = Some(part.clone());
+        }
+    });
+    found
 }
 
 pub(super) fn stray_infinity(span: Span) -> Diagnostic {

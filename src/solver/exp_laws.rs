@@ -63,3 +63,8 @@ impl Prover<'_> {
         self.prove(&law, &lemmas)
     }
 }
+
+#[cfg(test)]
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    LAWS.lines().filter(|line| line.starts_with(char::is_alphabetic)).filter_map(|line| Some(line.split_once(": ")?.0))
+}

@@ -140,6 +140,8 @@ pub(crate) struct Prover<'t> {
     axioms: FxHashMap<Axiom, Lemma>,
     theorems: FxHashMap<&'static str, Lemma>,
     laws: FxHashMap<Formula, Lemma>,
+    /// What the working calls some lemmas.
+    titles: FxHashMap<LineId, working::Prose>,
     /// The conditions of definedness that the working has needed.
     duties: FxHashMap<Formula, Lemma>,
     names: abbreviations::Abbreviations,
@@ -164,6 +166,7 @@ impl<'t> Prover<'t> {
             axioms,
             theorems,
             laws,
+            titles: FxHashMap::default(),
             duties,
             names,
             written,

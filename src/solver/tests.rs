@@ -173,3 +173,15 @@ fn only_a_possible_remainder_is_read_as_a_multiple() {
     assert_eq!(read("x mod 5 = 5"), None);
     assert_eq!(read("x mod m = 0"), None);
 }
+
+#[test]
+fn every_law_of_exponentials_follows_from_the_facts() {
+    for name in exp_laws::names() {
+        let derive = |prover: &mut Prover, goal: &Goal| {
+            let law = prover.exp_law(name, &[])?;
+            prover.show(&law);
+            prover.finish(goal, &[])
+        };
+        assert!(settles("prove 0 = 0", derive), "{name}");
+    }
+}

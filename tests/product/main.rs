@@ -7,6 +7,7 @@ mod convergence;
 #[cfg(unix)]
 mod destinations;
 mod examples;
+mod exponentials;
 mod formatting;
 mod games;
 mod handouts;

@@ -24,6 +24,8 @@ pub(super) fn check(
     for part in there.conjuncts() {
         if prover.truth(&part) == Some(true) {
             lemmas.push(prover.axiom(crate::kernel::Axiom::Evaluate(part))?);
+        } else if matches!(part, Formula::Or(_)) && prover.normaliser.prop(&part)? == crate::kernel::Prop::TRUE {
+            // A positive base needs no word on its exponent.
         } else if !lemmas.iter().any(|lemma| lemma.formula == part) {
             let (lemma, why) = prover.subgoal(&Goal { claim: part, range: Range::default() })?;
             lemmas.push(lemma);

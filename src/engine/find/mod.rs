@@ -9,6 +9,7 @@ mod guess;
 use super::methods::{Method, method};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Range};
+use crate::methods::exponentials::equations;
 use crate::methods::reals;
 use crate::solver::Context;
 
@@ -23,6 +24,8 @@ pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> V
     }
     vec![
         each("evaluation", finite::briefly).silent(),
+        each("logarithms", |context, question| exactly::prove(context, question, equations::guess(context, question)?))
+            .silent(),
         each("solving", |context, question| exactly::prove(context, question, guess::by_solving(context, question)?))
             .silent(),
         each("a table of signs", reals::find),

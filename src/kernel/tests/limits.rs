@@ -141,6 +141,8 @@ fn derivatives_follow_their_rules() {
         ("sqrt(2*x) + root(3, x)", "8", "1/3"),
         ("x^x + exp(2*x - 2) + ln(x^3)", "1", "6"),
         ("sum(x^k, k = 0..3) + prod(x + x1, x1 = 0..2)", "0", "3"),
+        ("faulhaber(0, x) + faulhaber(1, x) + faulhaber(2, 2*x)", "1", "89/6"),
+        ("derivative(y^3 + y, y = 2*x)", "1", "24"),
     ] {
         let is = |miss: &str| fault(&format!("derivative({term}, x = {at}) = {value} + {miss}"));
         assert_eq!([is("0"), is("1/1000")], [None, Some(Reason::EvaluatesToFalse)], "{term}");

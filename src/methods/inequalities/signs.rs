@@ -64,6 +64,12 @@ impl<'a, 't> Signs<'a, 't> {
     /// Proves the inequality. The working opens with `lead`, and is empty where the sides are plainly equal.
     pub fn compare(&mut self, inequality: &Inequality, lead: &str) -> Search<Shown> {
         let (gap, strict) = (inequality.gap(), inequality.is_strict());
+        if gap.contains(Term::is_transcendental)
+            && let Ok(argument) = self.prover.argue(&self.given, &inequality.formula(), &self.known)
+        {
+            let opening = Block::Paragraph(prose!["We need ", inequality.formula(), "."]);
+            return Ok(Shown { lemma: argument.lemma, working: [vec![opening], argument.working].concat() });
+        }
         let lowered = lower(self.prover, &gap, &gap);
         let poly = self.prover.poly(&lowered)?;
         let sign = self.show(&poly, strict)?;

@@ -23,7 +23,7 @@ const PARTS: &[Part] = parts!(
     Logarithm Logic Mercator Moves NaturalTest NthRoot Number Order Pi PiSeries Play Point Polynomial Power PowerSeries Powers Primality
     Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real RealPower Recursion Remainder RemainderFactorial
     RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Rounding RoundingLogarithm RoundingRoot
-    Search Series SeriesRecursion SeriesTests Slope Square Stirling Stolz Strategy Surd Tabulate Totient Tower TowerFactorial Transcendental
+    Search Series SeriesRecursion SeriesTests Slope Square Stirling Stolz Strategy Surd Tabulate Taylor Totient Tower TowerFactorial Transcendental
     Valuation ValuationOrder WholePower Xor
 );
 

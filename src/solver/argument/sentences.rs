@@ -67,6 +67,7 @@ impl Teller<'_, '_> {
 
     fn basis(&self, line: LineId) -> Basis {
         match &self.prover.lines[line.0] {
+            _ if let Some(title) = self.prover.titles.get(&line) => Basis::Known(Some(title.clone())),
             Inference::Combine(multiples) => Basis::Sum(multiples.clone()),
             Inference::Integer(_) => Basis::Whole,
             Inference::From(.., build) if matches!(build(0), crate::kernel::Step::Induction { .. }) => {

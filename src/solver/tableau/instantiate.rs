@@ -97,7 +97,14 @@ impl Tableau<'_, '_> {
                 (Atom::Call(Builtin::Root, _), [n, x]) => {
                     self.add_fact("root", [("n", n.clone()), ("x", x.clone())], next)?;
                 }
-                (Atom::Power { base, exponent }, _) => self.power(&base.clone(), &exponent.clone(), generation)?,
+                (Atom::Power { base, exponent }, _) => {
+                    let (base, exponent) = (base.clone(), exponent.clone());
+                    if self.has_real_letter(&exponent) && self.derive_sign(&base, Sign::NonNegative)?.is_some() {
+                        self.add_law("power-sign", &[&arguments[0], &arguments[1]], next)?;
+                    } else {
+                        self.power(&base, &exponent, generation)?;
+                    }
+                }
                 (Atom::Call(f @ (Builtin::Factorial | Builtin::Harmonic | Builtin::Fib | Builtin::Lucas), _), [n]) => {
                     self.add_fact(f.name(), [("n", n.clone())], generation)?;
                 }

@@ -244,11 +244,7 @@ impl Tableau<'_, '_> {
         match goal.sign {
             Sign::Zero => Ok(false),
             Sign::NonZero => {
-                if let Some(factors) = self.non_zero_factors(&goal.poly)? {
-                    let signed = factors.iter().filter_map(|&factor| self.signed(factor));
-                    let product = signed.fold(Poly::one(), |product, factor| product * factor.poly);
-                    let multiples = vec![Multiple { times: Poly::one(), of: factors }];
-                    let scaled = self.conclude(multiples, &Signed { poly: product, sign: Sign::NonZero })?;
+                if let Some(scaled) = self.non_zero_product(&goal.poly)? {
                     return self.suppose(!prop, |this| this.cancel(scaled, !prop));
                 }
                 for side in [goal.poly.clone(), -&goal.poly] {
@@ -281,8 +277,8 @@ impl Tableau<'_, '_> {
         ))
     }
 
-    /// Inequations whose product is a multiple of `poly`, if it splits into factors that each have one.
-    fn non_zero_factors(&mut self, poly: &Poly) -> Flow<Option<Vec<Prop>>> {
+    /// Concludes that a multiple of `poly` is not zero, if it splits into factors that are not.
+    pub(super) fn non_zero_product(&mut self, poly: &Poly) -> Flow<Option<Prop>> {
         let factors = poly
             .factor()
             .factors
@@ -293,6 +289,10 @@ impl Tableau<'_, '_> {
             return Ok(None);
         }
         let props: Vec<_> = factors.iter().map(|factor| self.derive_sign(factor, Sign::NonZero)).try_collect()?;
-        Ok(props.into_iter().collect())
+        let Some(props) = props.into_iter().collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let signed = props.iter().filter_map(|&factor| self.signed(factor));
+        let product = signed.fold(Poly::one(), |product, factor| product * factor.poly);
+        let multiples = vec![Multiple { times: Poly::one(), of: props }];
+        self.conclude(multiples, &Signed { poly: product, sign: Sign::NonZero }).map(Some)
     }
 }

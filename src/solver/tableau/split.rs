@@ -17,7 +17,7 @@ impl Tableau<'_, '_> {
         let reduced = self.eliminate()?;
         self.absorb()?;
         let relaxation = Relaxation::solve(self, &reduced.comparisons)?;
-        if let Some(case) = self.relate_exponentials()? {
+        if let Some(case) = self.relate_exponentials(&reduced.comparisons, relaxation.as_ref().map(|x| &x.model))? {
             return Ok(Some(case));
         }
         let Some(mut relaxation) = relaxation else { return Ok(self.any_clause()) };
@@ -129,7 +129,7 @@ impl Tableau<'_, '_> {
         self.alternative(|parts| has_functions || !parts.iter().all(|&part| self.is_modelled(part)))
     }
 
-    fn broken_inequation(&mut self, comparisons: &[Prop], model: &Model) -> Flow<Option<Prop>> {
+    pub(super) fn broken_inequation(&mut self, comparisons: &[Prop], model: &Model) -> Flow<Option<Prop>> {
         let inequations = comparisons.iter().filter_map(|&prop| self.signed(prop)).filter(|c| c.sign == Sign::NonZero);
         for Signed { poly, .. } in inequations.filter(|c| !model.satisfies(c)).ordered_by(|c| c.poly.terms().len()) {
             let before = self.branch.len();

@@ -8,10 +8,13 @@ mod simplify;
 use itertools::Itertools;
 
 use super::instantiate::{MAX_GENERATION, Sighting};
+use super::simplex::Model;
 use super::{Flow, Tableau};
 use crate::algebra::{Monomial, Number, Ordered, Poly, Var};
 use crate::kernel::{Atom, Node, Prop, Sign};
 use crate::logic::{Builtin, Formula, Term};
+use crate::solver::tidy::minus_last;
+use crate::solver::working::{Prose, prose};
 use expand::Grounds;
 
 /// The greatest degree of a product that is made of a relation among logarithms, and the greatest power of a number.
@@ -33,14 +36,24 @@ impl Tableau<'_, '_> {
     }
 
     /// Adds what the grounds show, and tells whether that was new.
-    fn add_on(&mut self, grounds: &Grounds, formula: Formula) -> Flow<bool> {
+    fn add_on(&mut self, grounds: &Grounds, formula: Formula, title: Prose) -> Flow<bool> {
         if self.prover.normaliser.prop(&formula).is_ok_and(|prop| self.is_known(prop)) {
             return Ok(false);
         }
         match self.on_grounds(grounds, formula)? {
-            Some(lemma) if !self.places.contains_key(&lemma.prop) => self.add(&lemma, 1).map(|()| true),
+            Some(lemma) if !self.places.contains_key(&lemma.prop) => {
+                self.prover.titles.insert(lemma.line, title);
+                self.add(&lemma, 1).map(|()| true)
+            }
             _ => Ok(false),
         }
+    }
+
+    /// As a quotient, if that has the same normal form.
+    fn written(&mut self, poly: &Poly) -> Flow<Term> {
+        let term = minus_last(self.prover.term(poly));
+        let tidy = self.prover.has_fraction(poly).then(|| self.prover.tidy(&term).ok()).flatten();
+        Ok(tidy.filter(|tidy| self.prover.poly(tidy).is_ok_and(|own| own == *poly)).unwrap_or(term))
     }
 
     /// Whether a true `prop` says something only where the variable is an integer.
@@ -49,23 +62,29 @@ impl Tableau<'_, '_> {
             Node::And(parts) => {
                 parts.iter().any(|&x| self.supposes_integer(if prop.is_negated() { !x } else { x }, var))
             }
-            Node::Integer(poly) => prop.is_negated() && *poly == var.into(),
+            Node::Integer(poly) | Node::Prime(poly) => prop.is_negated() && poly.degree_in(var) > 0,
             _ => false,
         }
     }
 
-    /// Whether the laws of whole exponents are of no use for this one.
-    fn is_real(&self, exponent: &Poly) -> bool {
-        use Builtin::{Exp, Ln, Log, Pi, Root, Sqrt};
-        let is_real = |var| match self.prover.atom(var) {
+    pub(super) fn has_real_letter(&self, exponent: &Poly) -> bool {
+        use Builtin::{Exp, Ln, Pi};
+        exponent.variables().into_iter().any(|var| match self.prover.atom(var) {
             Atom::Variable(_) => {
                 self.integer_place(var).is_none() && !self.stated.iter().any(|&prop| self.supposes_integer(prop, var))
             }
-            atom => matches!(atom, Atom::Inverse(_) | Atom::Call(Exp | Ln | Log | Pi | Root | Sqrt, _)),
-        };
+            atom => matches!(atom, Atom::Call(Exp | Ln | Pi, _)),
+        })
+    }
+
+    /// Whether the laws of whole exponents may be of no use for this one.
+    fn is_real(&self, exponent: &Poly) -> bool {
+        use Builtin::{Log, Root, Sqrt};
+        let is_fraction = |var| matches!(self.prover.atom(var), Atom::Inverse(_) | Atom::Call(Log | Root | Sqrt, _));
         let whole = self.prover.normaliser.find(&Node::Integer(exponent.clone()));
         !whole.is_some_and(|whole| self.is_known(whole))
-            && (exponent.variables().into_iter().any(is_real)
+            && (self.has_real_letter(exponent)
+                || exponent.variables().into_iter().any(is_fraction)
                 || (exponent.degree() <= 1 && exponent.terms().iter().any(|(_, c)| !c.is_integer())))
     }
 
@@ -94,13 +113,29 @@ impl Tableau<'_, '_> {
     }
 
     /// The laws, from the plainest on, until one is new. The result is as for `next_case`.
-    pub(super) fn relate_exponentials(&mut self) -> Flow<Option<Prop>> {
+    pub(super) fn relate_exponentials(&mut self, comparisons: &[Prop], model: Option<&Model>) -> Flow<Option<Prop>> {
         let Some(atoms) = (!self.prover.opaque).then(|| self.exponential_atoms()).flatten() else { return Ok(None) };
-        let stages = [Self::identities, Self::translate_comparisons, Self::compare_quantities, Self::tangents];
-        for stage in stages {
-            if stage(self, &atoms)? {
-                return Ok(Some(Prop::TRUE));
-            }
+        if self.identities(&atoms)? || self.translate_comparisons(&atoms)? {
+            return Ok(Some(Prop::TRUE));
+        }
+        if let Some(case) = self.factor_case(&atoms, |x| x.sign == Sign::Zero || x.poly.variables().len() == 1)? {
+            return Ok(Some(case));
+        }
+        // An equation is seldom proved by estimates.
+        let is_algebraic = |prop: &Prop| {
+            self.signed(*prop).is_some_and(|x| {
+                x.poly.variables().iter().all(|&var| matches!(self.prover.atom(var), Atom::Variable(_)))
+            })
+        };
+        let algebraic = comparisons.iter().copied().filter(is_algebraic).collect_vec();
+        if let Some(model) = model
+            && algebraic.iter().any(|&prop| self.signed(prop).is_some_and(|x| x.sign == Sign::Zero))
+            && let Some(case) = self.broken_inequation(&algebraic, model)?
+        {
+            return Ok(Some(case));
+        }
+        if self.means(&atoms)? || self.compare_quantities(&atoms)? || self.tangents(&atoms)? {
+            return Ok(Some(Prop::TRUE));
         }
         self.telling_case(&atoms)
     }
@@ -110,7 +145,8 @@ impl Tableau<'_, '_> {
         for &var in &atoms.logarithms {
             let mut grounds = Grounds::default();
             let value = self.expand(&var.into(), &mut grounds)?;
-            grew |= self.add_on(&grounds, self.prover.atom_term(var).equals(self.prover.term(&value)))?;
+            let equal = self.prover.atom_term(var).equals(self.written(&value)?);
+            grew |= self.add_on(&grounds, equal, prose!["the laws of logarithms"])?;
         }
         for &var in &atoms.exponentials {
             if let Term::Pow(base, exponent) = self.prover.atom_term(var) {
@@ -187,7 +223,7 @@ impl Tableau<'_, '_> {
             if let Some([left, right]) = self.sides(&powers)?
                 && let Some((grounds, _)) = self.ordered(&left, &right)?
             {
-                grew |= self.add_on(&grounds, left.equals(right))?;
+                grew |= self.add_on(&grounds, left.equals(right), prose!["the laws of exponents"])?;
             }
         }
         Ok(grew)
@@ -206,6 +242,6 @@ impl Tableau<'_, '_> {
                 }
             }
         }
-        self.factor_case(atoms)
+        self.factor_case(atoms, |_| true)
     }
 }

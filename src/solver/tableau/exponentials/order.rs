@@ -9,6 +9,7 @@ use crate::kernel::{Atom, Prop, Sign, Signed};
 use crate::logic::{Builtin, Relation, Term};
 use crate::solver::tableau::{Flow, Tableau};
 use crate::solver::unless_stuck;
+use crate::solver::working::{Prose, prose};
 
 /// How many comparisons are translated, and how many quantities are compared in pairs.
 const MAX_COMPARISONS: usize = 16;
@@ -20,6 +21,10 @@ struct Quantity {
     is_exponential: bool,
 }
 
+fn passage(removes_logarithms: bool) -> Prose {
+    prose![if removes_logarithms { "taking exponentials" } else { "taking logarithms" }]
+}
+
 impl Tableau<'_, '_> {
     /// The logarithms of two positive terms, with the grounds for their being in the same order.
     pub(super) fn ordered(&mut self, left: &Term, right: &Term) -> Flow<Option<(Grounds, [Term; 2])>> {
@@ -27,7 +32,7 @@ impl Tableau<'_, '_> {
         let Some(first) = self.logarithm_of(&sides[0], &mut grounds)? else { return Ok(None) };
         let Some(second) = self.logarithm_of(&sides[1], &mut grounds)? else { return Ok(None) };
         self.use_law(&mut grounds, "ln-order", &[left, right])?;
-        Ok(Some((grounds, [first, second].map(|logarithm| self.prover.term(&logarithm)))))
+        Ok(Some((grounds, [self.written(&first)?, self.written(&second)?])))
     }
 
     fn mentions_any(&self, poly: &Poly, vars: &[Var]) -> bool {
@@ -53,7 +58,10 @@ impl Tableau<'_, '_> {
                 || self.mentions_any(&poly, &atoms.exponentials)
                 || (poly.terms().len() == 2 && poly.degree() > 0 && self.has_logarithms(&poly, atoms));
             let is_sign = matches!(poly.terms(), [(monomial, _)] if monomial.degree() == 1 && !matches!(self.prover.atom(monomial.powers()[0].0), Atom::Call(Builtin::Log, _)));
-            if !is_apt || is_sign || poly.terms().len() > MAX_TERMS || found.len() == MAX_COMPARISONS {
+            let is_bound_of_e = poly.terms().len() == 2
+                && poly.degree() == 1
+                && poly.variables().iter().all(|&var| self.prover.atom_term(var) == Term::call(Builtin::E, []));
+            if !is_apt || is_sign || is_bound_of_e || poly.terms().len() > MAX_TERMS || found.len() == MAX_COMPARISONS {
                 continue;
             }
             let expanded = self.expand(&poly, &mut Grounds::default())?;
@@ -104,7 +112,7 @@ impl Tableau<'_, '_> {
                     break;
                 }
                 if self.settle(props[0])? {
-                    grew |= self.add_on(&grounds, source.implies(target))?;
+                    grew |= self.add_on(&grounds, source.implies(target), passage(is_sum))?;
                     break;
                 }
             }
@@ -113,8 +121,8 @@ impl Tableau<'_, '_> {
     }
 
     /// The sign of a factor that could be translated.
-    pub(super) fn factor_case(&mut self, atoms: &Atoms) -> Flow<Option<Prop>> {
-        for Signed { poly, sign } in self.comparisons(atoms)? {
+    pub(super) fn factor_case(&mut self, atoms: &Atoms, is_apt: fn(&Signed) -> bool) -> Flow<Option<Prop>> {
+        for Signed { poly, sign } in self.comparisons(atoms)?.into_iter().filter(is_apt) {
             let factors = poly.factor().factors;
             if factors.len() < 2 || sign == Sign::NonZero {
                 continue;
@@ -135,7 +143,7 @@ impl Tableau<'_, '_> {
                 }
             }
             let before = self.branch.len();
-            if sign == Sign::Zero && self.derive_sign(&poly, Sign::NonZero)?.is_some() && self.branch.len() > before {
+            if sign == Sign::Zero && self.non_zero_product(&poly)?.is_some() && self.branch.len() > before {
                 return Ok(Some(Prop::TRUE));
             }
         }
@@ -148,7 +156,9 @@ impl Tableau<'_, '_> {
         for sighting in self.sightings.iter().ordered_by(|sighting| sighting.generation) {
             match self.prover.atom(sighting.var) {
                 _ if atoms.exponentials.contains(&sighting.var) => values.push((sighting.var.into(), true)),
-                Atom::Call(Builtin::Ln, x) => values.push((x[0].clone(), false)),
+                Atom::Call(Builtin::Ln, x) if x[0].degree() > 0 || sighting.generation == 0 => {
+                    values.push((x[0].clone(), false))
+                }
                 Atom::Call(Builtin::Sqrt | Builtin::Root, _) => values.push((sighting.var.into(), false)),
                 _ => {}
             }
@@ -170,9 +180,18 @@ impl Tableau<'_, '_> {
 
     /// Where two quantities or their logarithms are in a known order, so are the others.
     pub(super) fn compare_quantities(&mut self, atoms: &Atoms) -> Flow<bool> {
-        let mut grew = false;
-        for (a, b) in self.quantities(atoms)?.iter().tuple_combinations() {
-            let [x, y] = [[&b.value, &a.value], [&b.logarithm, &a.logarithm]].map(|x| x.map(|x| self.prover.term(x)));
+        let (quantities, mut grew) = (self.quantities(atoms)?, false);
+        for quantity in quantities.iter().filter(|quantity| !quantity.is_exponential) {
+            if self.derive_sign(&(&quantity.value - Poly::from(3)), Sign::NonNegative)?.is_some() {
+                let lemma = self.prover.exp_law("ln-above-one", &[&self.prover.term(&quantity.value)])?;
+                grew |= !self.places.contains_key(&lemma.prop);
+                self.prover.titles.insert(lemma.line, prose![Term::call(Builtin::E, []).below(3)]);
+                self.add(&lemma, 1)?;
+            }
+        }
+        for (a, b) in quantities.iter().tuple_combinations() {
+            let x = [self.written(&b.value)?, self.written(&a.value)?];
+            let y = [self.written(&b.logarithm)?, self.written(&a.logarithm)?];
             let relations = [Relation::Gt, Relation::Lt, Relation::Eq, Relation::Ge, Relation::Le];
             for (relation, [from, to]) in relations.into_iter().cartesian_product([[&x, &y], [&y, &x]]) {
                 let (source, target) = (from[0].compare(relation, &from[1]), to[0].compare(relation, &to[1]));
@@ -181,11 +200,36 @@ impl Tableau<'_, '_> {
                     if let Some((grounds, _)) = self.ordered(&x[0], &x[1])?
                         && !self.prover.normaliser.prop(&target).is_ok_and(|target| self.is_known(target))
                     {
-                        grew |= self.add_on(&grounds, source.implies(target))?;
+                        grew |= self.add_on(&grounds, source.implies(target), passage(from == &y))?;
                     }
                     break;
                 }
             }
+        }
+        Ok(grew)
+    }
+
+    /// x^t y^(1 - t) is at most the weighted mean of x and y, where y may be 1.
+    pub(super) fn means(&mut self, atoms: &Atoms) -> Flow<bool> {
+        let power = |&var: &Var| match self.prover.atom(var) {
+            Atom::Power { base, exponent } if self.is_real(exponent) => Some([base.clone(), exponent.clone()]),
+            _ => None,
+        };
+        let (powers, mut grew) =
+            (atoms.exponentials.iter().filter_map(power).take(MAX_QUANTITIES).collect_vec(), false);
+        for [x, t] in &powers {
+            let rest = Poly::one() - t;
+            if self.derive_sign(t, Sign::NonNegative)?.is_none()
+                || self.derive_sign(&rest, Sign::NonNegative)?.is_none()
+            {
+                continue;
+            }
+            let y = powers.iter().find(|[_, exponent]| *exponent == rest).map_or(Poly::one(), |[y, _]| y.clone());
+            let [t, x, y] = [t, x, &y].map(|poly| self.prover.term(poly));
+            let Some(lemma) = unless_stuck(self.prover.exp_law("weighted-means", &[&t, &x, &y]))? else { continue };
+            grew |= !self.places.contains_key(&lemma.prop);
+            self.prover.titles.insert(lemma.line, prose!["the inequality of the weighted means"]);
+            self.add(&lemma, 1)?;
         }
         Ok(grew)
     }
@@ -210,20 +254,35 @@ impl Tableau<'_, '_> {
         self.logarithm_of(&at.value, &mut grounds)?;
         self.logarithm_of(&other.value, &mut grounds)?;
         let (gain, rise) = (&other.logarithm - &at.logarithm, &other.value - &at.value);
-        let [x, y, gain, rise] = [&at.value, &other.value, &gain, &rise].map(|poly| self.prover.term(poly));
-        let (law, estimate) = match at.is_exponential || other.is_exponential || self.prover.has_fraction(&at.value) {
-            true => ("ln-tangent-times", (y.clone(), Relation::Ge, Relation::Gt, &x * (Term::from(1) + &gain))),
-            false => ("ln-tangent", (gain.clone(), Relation::Le, Relation::Lt, rise / &x)),
+        let (x, y, t) = (self.written(&at.value)?, self.written(&other.value)?, Term::variable("t"));
+        let is_product = at.is_exponential || other.is_exponential || self.prover.has_fraction(&at.value);
+        self.use_law(&mut grounds, if is_product { "ln-tangent-times" } else { "ln-tangent" }, &[&x, &y])?;
+        let falls = matches!(self.written(&rise)?, Term::Neg(_)) || other.value == Poly::one();
+        // The sides of the estimate, whether the first is the greater, and the estimate that it comes from.
+        let (left, right, is_above, general) = match (is_product, falls) {
+            (true, _) => {
+                (y.clone(), &x * (Term::from(1) + self.written(&gain)?), true, t.exp().at_least(Term::from(1) + &t))
+            }
+            (_, true) => (
+                self.written(&-&gain)?,
+                self.written(&-rise)? / &x,
+                true,
+                t.ln().at_least(Term::from(1) - Term::from(1) / &t),
+            ),
+            _ => (self.written(&gain)?, self.written(&rise)? / &x, false, t.ln().at_most(&t - 1)),
         };
-        self.use_law(&mut grounds, law, &[&x, &y])?;
-        let (left, weak, strict, right) = estimate;
-        for apart in [y.differs_from(&x), gain.differs_from(0)] {
+        let (weak, strict) = match is_above {
+            true => (left.at_least(&right), left.above(&right)),
+            false => (left.at_most(&right), left.below(&right)),
+        };
+        let title = prose!["the estimate ", general];
+        for apart in [y.differs_from(&x), self.written(&gain)?.differs_from(0)] {
             let prop = self.prover.normaliser.prop(&apart)?;
             if self.derive(prop)? {
-                return self.add_on(&grounds, apart.implies(left.compare(strict, right)));
+                return self.add_on(&grounds, apart.implies(strict), prose!["the strict form of ", title]);
             }
         }
-        let grew = self.add_on(&grounds, left.compare(weak, &right))?;
-        Ok(self.add_on(&grounds, y.differs_from(&x).implies(left.compare(strict, right)))? || grew)
+        let grew = self.add_on(&grounds, weak, title.clone())?;
+        Ok(self.add_on(&grounds, y.differs_from(&x).implies(strict), prose!["the strict form of ", title])? || grew)
     }
 }
