@@ -12,6 +12,7 @@ mod monomial;
 mod parity;
 mod partial_fractions;
 mod partial_sums;
+mod periodic;
 mod power_series;
 mod rational_series;
 mod remainders;
@@ -95,12 +96,15 @@ const METHODS: &[Method] = &[
     harmonic::by_differences,
     partial_sums::by_shifting,
     partial_sums::by_last_term,
-    partial_sums::by_closed_form,
     power_series::by_known_series,
-    power_series::by_central_binomials,
+    power_series::by_fixing_the_base,
+    partial_sums::by_closed_form,
+    power_series::by_logarithmic_series,
     telescoping::by_logarithms,
+    telescoping::by_exponents,
     telescoping::by_roots,
     telescoping::by_parts,
+    periodic::by_groups,
     partial_sums::by_linearity,
     standard::by_growth,
     laws::of_sum,

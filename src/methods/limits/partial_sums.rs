@@ -7,8 +7,7 @@ use super::{End, Found, Need, Study, Told, stuck};
 use crate::kernel::{Axiom, Goal};
 use crate::logic::{Fold, Formula, Name, Series, Term, fresh_name};
 use crate::solver::series::within;
-use crate::solver::tail::Late;
-use crate::solver::tidy::{plain, times};
+use crate::solver::tidy::{fraction, plain, sum_from_plus, times};
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Effort, Lemma, Phase, Search};
 
@@ -85,8 +84,52 @@ impl Study<'_, '_> {
     /// The end of `term`, from that of what it was rewritten as.
     pub fn through(&mut self, term: &Term, rewritten: &Rewritten, found: Found) -> Search<Found> {
         let Rewritten { other, from, lemma } = rewritten;
-        let equal: Late = self.tail.late(self.prover, &term.equals(other), from, &[], lemma)?;
-        self.same(term, other, found, &equal)
+        let equal = self.tail.late(self.prover, &term.equals(other), from, &[], lemma)?;
+        let found = self.same(term, other, found, &equal)?;
+        let found = self.neater(term, found);
+        Ok(self.over_one_denominator(term, found.clone()).unwrap_or(found))
+    }
+
+    /// The same with its limit simplified by the laws of exp and ln.
+    pub fn neater(&mut self, term: &Term, found: Found) -> Found {
+        let End::Value(value) = &found.end else { return found };
+        let simpler = self.prover.simplified(&self.tail.given, value).ok().filter(|(simpler, _)| simpler != value);
+        let restated = |(value, lemma)| self.found(term, End::Value(value), &[lemma, found.lemma.clone()]).ok();
+        simpler.and_then(restated).unwrap_or(found)
+    }
+
+    /// The same with a limit such as -x(1/(x - 1)) written x/(1 - x).
+    fn over_one_denominator(&mut self, term: &Term, found: Found) -> Search<Found> {
+        let End::Value(value) = &found.end else { return Err(stuck()) };
+        let poly = self.prover.poly(value)?;
+        if !self.prover.has_fraction(&poly) {
+            return Err(stuck());
+        }
+        let quotient = self.prover.quotient(&poly)?;
+        let (below, mut sign) = (self.prover.factored(&quotient.denominator), 1);
+        let below = self.positive_brackets(&below, 1, &mut sign);
+        let above = if sign == 1 { quotient.numerator } else { -quotient.numerator };
+        let neat = fraction(self.prover.factored(&above), 1.into(), below);
+        let claim = self.tail.given.implies(value.equals(&neat));
+        let equal = self.prover.briefly(&claim, &[])?.ok_or_else(stuck)?;
+        Ok(Found { working: found.working, ..self.found(term, End::Value(neat), &[found.lemma, equal])? })
+    }
+
+    /// A product with each negative bracket turned round. `sign` is what that does to this power of it.
+    fn positive_brackets(&mut self, product: &Term, power: i64, sign: &mut i64) -> Term {
+        match product {
+            Term::Mul(_) => product.map_children(&mut |factor| self.positive_brackets(factor, power, sign)),
+            Term::Pow(base, k) if let Ok(k) = self.whole_number(k) => {
+                self.positive_brackets(base, power * k, sign).pow(k)
+            }
+            Term::Add(parts)
+                if self.prover.briefly(&self.tail.given.implies(product.below(0)), &[]).is_ok_and(|x| x.is_some()) =>
+            {
+                *sign *= if power % 2 == 0 { 1 } else { -1 };
+                sum_from_plus(parts.iter().map(|part| times((-1).into(), part.clone())).collect())
+            }
+            _ => product.clone(),
+        }
     }
 
     pub fn show_rewritten(&mut self, lead: &str, term: &Term, rewritten: &Rewritten) -> Derivation {
@@ -122,6 +165,25 @@ impl Study<'_, '_> {
                 .map_children(&mut |x| self.written_out(x, lemmas).map_err(|e| outcome = Err(e)).unwrap_or(x.clone())),
         };
         outcome.map(|()| written)
+    }
+
+    /// The value of a sum that does not grow, with its lemma and working. It is the sum itself if no other is found.
+    fn finite_sum(&mut self, sum: &Term) -> Search<(Term, Lemma, Derivation)> {
+        let (given, mut lemmas) = (self.tail.given.clone(), Vec::new());
+        if let Ok(written) = self.written_out(sum, &mut lemmas) {
+            let value = self.prover.tidy(&written)?;
+            let lemma = self.prover.by_logic(&given.implies(sum.equals(&value)), &lemmas)?;
+            let line = self.prover.display(&given, &sum.equals(&value), std::slice::from_ref(&lemma));
+            return Ok((value, lemma, vec![line]));
+        }
+        if let Some(lemma) = self.prover.evaluate(sum)?
+            && let Formula::Compare(_, _, value) = lemma.formula.clone()
+        {
+            return Ok((value, lemma, Vec::new()));
+        }
+        let value = self.closed_form(&given, sum).unwrap_or(sum.clone());
+        let (lemma, working) = self.prover.solve(&given, &sum.equals(&value), Phase::Induct)?;
+        Ok((value, lemma, working))
     }
 
     /// The definitions that take each series in the term from n - 1 to n.
@@ -204,8 +266,11 @@ impl Study<'_, '_> {
         let lemma = self.prover.opaque_first(|prover| prover.linear(&scope, &all, &|x| x.equals(0), &inside))?;
         let found = self.through(term, &Rewritten { other, from: 0.into(), lemma }, found)?;
         self.tell(term, found, |study| {
-            let mut before = vec![Block::Paragraph(prose![lead, ":"])];
-            before.push(study.prover.display(&everywhere, &identity, &pointwise));
+            let mut before = Vec::new();
+            if plain(&series.body) != plain(&weighted(parts.to_vec())) {
+                before.push(Block::Paragraph(prose![lead, ":"]));
+                before.push(study.prover.display(&everywhere, &identity, &pointwise));
+            }
             for (_, sum) in &sequences {
                 before.extend(study.told(sum, Need::Value).or_else(|_| study.told(sum, need))?.working);
             }
@@ -289,7 +354,7 @@ pub(super) fn by_linearity(study: &mut Study, term: &Term, need: Need) -> Search
 /// A sum whose terms are 0 from some point on is a finite one.
 pub(super) fn by_last_term(study: &mut Study, term: &Term, _: Need) -> Search<Found> {
     use crate::logic::Builtin::{Binomial, Falling, Stirling1, Stirling2};
-    let (series, n, given) = (study.as_sum(term)?, study.tail.index.clone(), study.tail.given.clone());
+    let (series, n) = (study.as_sum(term)?, study.tail.index.clone());
     let (summand, mut edges) = (series.at(&n), Vec::new());
     summand.walk(&mut |part| match part {
         Term::Call(Binomial | Falling | Stirling1 | Stirling2, x) => edges.extend([&x[1] - &x[0], -x[1].clone()]),
@@ -310,9 +375,7 @@ pub(super) fn by_last_term(study: &mut Study, term: &Term, _: Need) -> Search<Fo
     let lemmas = [study.unfoldings(term)?, vec![zero.clone()]].concat();
     let (base, step) = (study.prover.prove(&finite.equals(&finite), &[])?, study.prover.by_logic(&step, &lemmas)?);
     let lemma = study.by_induction(&claim, &last, base, step)?;
-    let value = study.prover.value(&finite).or_else(|| study.closed_form(&given, &finite).ok());
-    let value = value.unwrap_or(finite.clone());
-    let (closed, working) = study.prover.solve(&given, &finite.equals(&value), Phase::Induct)?;
+    let (value, closed, working) = study.finite_sum(&finite)?;
     let lemmas = [study.law("limit-of-constant", &[("x", &finite)])?, closed];
     let found = study.found(&finite, End::Value(value), &lemmas)?;
     let found = study.through(term, &Rewritten { other: finite.clone(), from: last.clone(), lemma }, found)?;

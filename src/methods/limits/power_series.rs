@@ -209,42 +209,9 @@ impl Study<'_, '_> {
         };
         lemmas.push(law);
         let found = self.found(&term, End::Value(value), &lemmas)?;
-        let found = self.neater(&term, found)?;
+        let found = self.neater(&term, found);
         self.memo.insert((term, Need::Value), Some(found.clone()));
         Ok(found)
-    }
-
-    /// With ln(1/2) written -ln(2), and a power with an exponent such as 1/2 as a root, if that is shown to be the same.
-    pub fn neater(&mut self, term: &Term, found: Found) -> Search<Found> {
-        let End::Value(value) = &found.end else { return Ok(found) };
-        let (inner, sign) = if let Term::Neg(inner) = value { (&**inner, -1) } else { (value, 1) };
-        let mut hints = Vec::new();
-        let neat = match inner {
-            Term::Call(Builtin::Ln, x) if self.prover.truth(&x[0].below(1)) == Some(true) => {
-                let inverse = self.prover.expanded(&(Term::from(1) / &x[0]))?;
-                let (a, b) = (x[0].ln(), inverse.ln());
-                for x in [x[0].clone(), inverse] {
-                    hints.push(self.prover.fact("ln", [("x", x)])?);
-                }
-                hints.push(self.prover.fact("exp-of-sum", [("x", a.clone()), ("y", b.clone())])?);
-                for x in [&a + &b, -(&a + &b)] {
-                    hints.push(self.prover.fact("exp", [("x", x)])?);
-                }
-                hints.push(self.prover.fact("exp-of-sum", [("x", &a + &b), ("y", -(&a + &b))])?);
-                times((-sign).into(), b)
-            }
-            Term::Pow(base, p) if self.whole_number(p).is_err() && sign == 1 => {
-                let Ok(twice) = self.whole_number(&(&**p * 2)) else { return Ok(found) };
-                let power = Term::call(Builtin::Sqrt, [(**base).clone()]).pow(twice.abs());
-                let power = if twice < 0 { Term::from(1) / power } else { power };
-                self.prover.value(&power).unwrap_or(power)
-            }
-            _ => return Ok(found),
-        };
-        match self.termwise(&self.tail.given.clone(), &value.equals(&neat), &hints) {
-            Ok(equal) => self.found(term, End::Value(neat), &[found.lemma, equal]),
-            Err(_) => Ok(found),
-        }
     }
 
     fn show_known(&mut self, known: &Known, k: &Name) -> Search<Block> {
@@ -255,6 +222,17 @@ impl Study<'_, '_> {
             Kind::Logarithmic => "logarithmic",
             Kind::Binomial(_) => "binomial",
         };
+        if known.x.free_variables().is_empty() {
+            return Ok(Block::Paragraph(prose![
+                "The ",
+                name,
+                " series converges at ",
+                &known.x,
+                ", and gives ",
+                statement,
+                "."
+            ]));
+        }
         let lemmas = Vec::from_iter(self.knows(&condition));
         let condition = self.prover.line(&self.tail.given, &condition, &lemmas)?;
         Ok(Block::Paragraph(prose!["As ", condition, ", the ", name, " series gives ", statement, "."]))
@@ -293,27 +271,41 @@ impl Study<'_, '_> {
     }
 }
 
+/// The exponential and the binomial series.
 pub(super) fn by_known_series(study: &mut Study, term: &Term, _: Need) -> Search<Found> {
-    let (series, n) = (study.as_sum(term)?, study.tail.n());
-    let (summand, k, low) = (series.at(&n), &series.index, study.whole_number(&series.low)?);
-    let shape = study.shape(&summand)?;
-    let (pieces, rest) = match &shape.special {
+    let shape = study.shape(&study.as_sum(term)?.at(study.tail.n()))?;
+    let pieces = match &shape.special {
         Some(Factor { base: Term::Call(Builtin::Factorial, j), exponent: -1 }) => {
-            (study.falling_pieces(&shape, &j[0], None)?, Term::from(0))
+            study.falling_pieces(&shape, &j[0], None)?
         }
         Some(Factor { base: Term::Call(Builtin::Binomial, x), exponent: 1 }) if !study.varies(&x[0]) => {
-            (study.falling_pieces(&shape, &x[1], Some(&x[0]))?, Term::from(0))
+            study.falling_pieces(&shape, &x[1], Some(&x[0]))?
         }
-        None if !shape.powers.is_empty() => study.fraction_pieces(&shape)?,
         _ => return Err(stuck()),
     };
+    from_pieces(study, term, &shape, &pieces, 0.into())
+}
+
+pub(super) fn by_logarithmic_series(study: &mut Study, term: &Term, _: Need) -> Search<Found> {
+    let shape = study.shape(&study.as_sum(term)?.at(study.tail.n()))?;
+    if shape.special.is_some() || shape.powers.is_empty() {
+        return Err(stuck());
+    }
+    let (pieces, rest) = study.fraction_pieces(&shape)?;
+    from_pieces(study, term, &shape, &pieces, rest)
+}
+
+/// The term is the sum of the pieces, and of the polynomial `rest` times its powers.
+fn from_pieces(study: &mut Study, term: &Term, shape: &Shape, pieces: &[Piece], rest: Term) -> Search<Found> {
+    let (series, n) = (study.as_sum(term)?, study.tail.n());
+    let (summand, k, low) = (series.at(&n), &series.index, study.whole_number(&series.low)?);
     // From here on no known series is taken before its beginning.
     let starts =
         pieces.iter().map(|piece| (piece.known.first() - piece.offset + piece.stride - 2).div_euclid(piece.stride));
     let from = starts.max().ok_or_else(stuck)?.max(low - 1).max(0);
     let scope = study.tail.beyond(from + 1, &[]);
     let (mut terms, mut sums, mut used, mut lemmas, mut hints) = (vec![], vec![], Vec::<Known>::new(), vec![], vec![]);
-    for piece in &pieces {
+    for piece in pieces {
         let (j, own) = (study.prover.expanded(&piece.place(&n))?, piece.known.clone());
         terms.push((piece.weight.clone(), own.at(&j)));
         let mut halves = vec![(piece.weight.clone(), own.clone())];
@@ -332,11 +324,11 @@ pub(super) fn by_known_series(study: &mut Study, term: &Term, _: Need) -> Search
                 used.push(known);
             }
         }
-        hints.extend(study.power_laws(&shape, piece)?);
+        hints.extend(study.power_laws(shape, piece)?);
     }
     let mut geometric = Vec::new();
     if !rest.is_zero() {
-        let body = times(study.prover.tidy(&(rest * &shape.scale))?, study.point(&shape, 1)?.pow(&n));
+        let body = times(study.prover.tidy(&(rest * &shape.scale))?, study.point(shape, 1)?.pow(&n));
         geometric.push(Term::from(study.with_term(&series, &body)));
         terms.push((1.into(), body));
         sums.push((1.into(), geometric[0].clone()));
@@ -361,35 +353,43 @@ pub(super) fn by_known_series(study: &mut Study, term: &Term, _: Need) -> Search
             let words = "Every second term is picked out by adding or subtracting the series at the opposite point.";
             before.push(Block::Paragraph(prose![words]));
         }
-        before.extend(study.show_rewritten("Add up, and count the first terms apart:", term, &rewritten));
+        let lead = if constant.is_zero() { "Add up:" } else { "Add up, and count the first terms apart:" };
+        before.extend(study.show_rewritten(lead, term, &rewritten));
         before.extend(used.iter().map(|known| study.show_known(known, k)).collect::<Search<Vec<_>>>()?);
         before.extend(study.each(&geometric)?);
         Ok(Told { before, reason: prose!["So "] })
     })
 }
 
-/// The central binomial coefficients are those of the binomial series for the exponent -1/2.
-pub(super) fn by_central_binomials(study: &mut Study, term: &Term, need: Need) -> Search<Found> {
-    let series = study.as_sum(term)?;
-    let (Series { body, index, .. }, n) = (&series, study.tail.n());
-    let Some(Factor { base: Term::Call(Builtin::Binomial, x), exponent: 1 }) = study.shape(&series.at(&n))?.special
-    else {
-        return Err(stuck());
+/// A binomial coefficient whose top grows with the index is one of a negative top, and exp(k) is a power of e.
+pub(super) fn by_fixing_the_base(study: &mut Study, term: &Term, need: Need) -> Search<Found> {
+    let (series, n) = (study.as_sum(term)?, study.tail.n());
+    let (k, own) = (Term::from(&series.index), study.shape(&series.at(&n))?.special.ok_or_else(stuck)?.base);
+    let (fixed, lead) = match &own {
+        Term::Call(Builtin::Binomial, x) => {
+            let (slope, start) = study.line_of(&x[0])?;
+            let (ratio, top) = match (slope, study.line_of(&x[1])?) {
+                (2, (1, low)) if low.is_zero() && start.is_zero() => (-4, Term::from(-1) / 2),
+                (1, (1, low)) if low.is_zero() => (-1, -start - 1),
+                (1, (0, low)) if low == start => (-1, -start - 1),
+                _ => return Err(stuck()),
+            };
+            let fixed = Term::from(ratio).pow(&k) * binomial(study.prover.expanded(&top)?, k.clone());
+            (fixed, "Write the binomial coefficient with a fixed top")
+        }
+        Term::Call(Builtin::Exp, x) => {
+            let start = study.prover.expanded(&x[0].replace(&study.tail.index, 0))?;
+            let slope = study.prover.expanded(&(x[0].replace(&study.tail.index, 1) - &start))?;
+            if study.whole_number(&(&slope * &n + &start - &x[0])) != Ok(0) {
+                return Err(stuck());
+            }
+            (study.prover.expanded(&start.exp())? * slope.exp().pow(&k), "Write the exponential as a power")
+        }
+        _ => return Err(stuck()),
     };
-    if [&x[0] - &n * 2, &x[1] - &n].iter().any(|gap| study.whole_number(gap) != Ok(0)) {
-        return Err(stuck());
-    }
-    let (k, own) = (Term::from(index), Term::Call(Builtin::Binomial, x).replace(&study.tail.index, index));
-    let general = Term::from(-4).pow(&k) * binomial(Term::from(-1) / 2, k.clone());
-    let other = body.swap(&own, &general);
+    let own = own.replace(&study.tail.index, &k);
+    let other = series.body.swap(&own, &fixed);
     study.end_of(&Series { body: other.clone(), ..series.clone() }.into(), need)?;
-    let law = study.prover.solve(&k.natural(), &own.equals(general), Phase::Induct)?.0;
-
-    study.by_combination(
-        term,
-        &[(1.into(), other)],
-        &[law],
-        need,
-        "Write the central binomial coefficient by one of -1/2",
-    )
+    let law = study.prover.solve(&study.tail.given.and(k.natural()), &own.equals(fixed), Phase::Induct)?.0;
+    study.by_combination(term, &[(1.into(), other)], &[law], need, lead)
 }

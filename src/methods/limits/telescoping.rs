@@ -5,35 +5,71 @@ use itertools::Itertools;
 use super::monomial::{Factor, Monomial};
 use super::partial_sums::Rewritten;
 use super::{End, Found, Need, Study, Told, stuck};
+use crate::kernel::Axiom;
 use crate::logic::{Builtin, Fate, Fold, Series, Term};
-use crate::solver::Search;
 use crate::solver::tidy::times;
 use crate::solver::working::prose;
+use crate::solver::{Lemma, Search};
+
+impl Study<'_, '_> {
+    /// That the exponential of a partial sum is a partial product over the same range, as the hints show of the terms.
+    fn exp_of_sum(&mut self, sum: &Series, product: &Series, hints: &[Lemma]) -> Search<Rewritten> {
+        let (n, before, from) = (self.tail.index.clone(), self.tail.n() - 1, self.natural_from(&sum.low));
+        let (summand, factor) = (sum.at(&n), product.at(&n));
+        let [sum, product] = [sum, product].map(|series| Term::from(series.clone()));
+        let (claim, scope, earlier) =
+            (sum.exp().equals(&product), self.tail.beyond(&from, &[]), sum.replace(&n, &before));
+        let mut lemmas = self.unfoldings(&(&sum + &product))?;
+        lemmas.extend([
+            self.termwise(&scope, &summand.exp().equals(factor), hints)?,
+            self.prover.fact("exp-of-sum", [("x", earlier.clone()), ("y", summand.clone())])?,
+            self.prover.rewrite(&sum, &(earlier + summand), |x| x.exp().equals(&product))?,
+        ]);
+        let step = self.prover.by_logic(&scope.and(claim.replace(&n, before)).implies(claim.clone()), &lemmas)?;
+        let empty = [&sum, &product].map(|x| x.replace(&n, &from - 1));
+        let mut lemmas = vec![self.prover.at(&step, &n, &from)?, self.prover.fact("exp", [("x", empty[0].clone())])?];
+        for series in empty {
+            lemmas.push(self.prover.axiom(Axiom::Unfold(series))?);
+        }
+        let base = self.prover.by_logic(&self.tail.given.implies(claim.replace(&n, &from)), &lemmas)?;
+        Ok(Rewritten { lemma: self.by_induction(&claim, &from, base, step)?, other: product, from })
+    }
+}
+
+/// A product of powers of one base is a power with a sum for its exponent.
+pub(super) fn by_exponents(study: &mut Study, term: &Term, _: Need) -> Search<Found> {
+    let (product, n) = (study.as_series(term)?, study.tail.index.clone());
+    let (exponent, hints) = match product.at(&n) {
+        _ if product.fold == Fold::Sum => return Err(stuck()),
+        Term::Call(Builtin::Exp, x) => (x[0].clone(), Vec::new()),
+        Term::Pow(base, x) if !study.varies(&base) => {
+            (base.ln() * &*x, vec![study.prover.fact("real-power", [("x", (*base).clone()), ("y", (*x).clone())])?])
+        }
+        _ => return Err(stuck()),
+    };
+    let sum = Series { fold: Fold::Sum, ..study.with_term(&product, &exponent) };
+    let power = Term::from(sum.clone()).exp();
+    let found = study.end_of(&power, Need::Value)?;
+    let rewritten = Rewritten { other: power.clone(), ..study.exp_of_sum(&sum, &product, &hints)? };
+    let found = study.through(term, &rewritten, found)?;
+    study.tell(term, found, |study| {
+        let before = study.show_rewritten("Exponents add as the powers multiply:", term, &rewritten);
+        Ok(Told { before: [before, study.each(&[power])?].concat(), reason: prose!["So "] })
+    })
+}
 
 /// A sum of logarithms is the logarithm of a product.
 pub(super) fn by_logarithms(study: &mut Study, term: &Term, _: Need) -> Search<Found> {
-    let (series, n) = (study.as_sum(term)?, study.tail.index.clone());
-    let Term::Call(Builtin::Ln, inner) = series.at(&n) else { return Err(stuck()) };
-    let product = Term::from(Series { fold: Fold::Product, ..study.with_term(&series, &inner[0]) });
-    let (found, before) = (study.end_of(&product, Need::Value)?, study.tail.n() - 1);
-    let from = study.natural_from(&series.low);
-    let (claim, scope) = (term.exp().equals(&product), study.tail.beyond(&from, &[]));
-    let (summand, earlier) = (inner[0].ln(), term.replace(&n, &before));
-    let mut lemmas = study.unfoldings(&(term + &product))?;
-    lemmas.extend([
-        study.termwise(&scope, &inner[0].above(0), &[])?,
+    let series = study.as_sum(term)?;
+    let Term::Call(Builtin::Ln, inner) = series.at(study.tail.n()) else { return Err(stuck()) };
+    let factors = Series { fold: Fold::Product, ..study.with_term(&series, &inner[0]) };
+    let (product, from) = (Term::from(factors.clone()), study.natural_from(&series.low));
+    let found = study.end_of(&product, Need::Value)?;
+    let hints = [
+        study.termwise(&study.tail.beyond(from, &[]), &inner[0].above(0), &[])?,
         study.prover.fact("ln", [("x", inner[0].clone())])?,
-        study.prover.fact("exp-of-sum", [("x", earlier.clone()), ("y", summand.clone())])?,
-        study.prover.rewrite(term, &(earlier + summand), |x| x.exp().equals(&product))?,
-    ]);
-    let step = study.prover.by_logic(&scope.and(claim.replace(&n, before)).implies(claim.clone()), &lemmas)?;
-    let empty = [term, &product].map(|x| x.replace(&n, &from - 1));
-    let mut lemmas = vec![study.prover.at(&step, &n, &from)?, study.prover.fact("exp", [("x", empty[0].clone())])?];
-    for sum in empty {
-        lemmas.push(study.prover.axiom(crate::kernel::Axiom::Unfold(sum))?);
-    }
-    let base = study.prover.by_logic(&study.tail.given.implies(claim.replace(&n, &from)), &lemmas)?;
-    let rewritten = Rewritten { lemma: study.by_induction(&claim, &from, base, step)?, other: product.clone(), from };
+    ];
+    let rewritten = study.exp_of_sum(&series, &factors, &hints)?;
     let found = study.through(&term.exp(), &rewritten, found)?;
     let mut lemmas = vec![found.lemma];
     let (end, x) = match found.end {
@@ -47,7 +83,7 @@ pub(super) fn by_logarithms(study: &mut Study, term: &Term, _: Need) -> Search<F
     };
     lemmas.push(study.law("limit-of-exp", &[("a", term), ("x", &x)])?);
     let found = study.found(term, end, &lemmas)?;
-    let found = study.neater(term, found)?;
+    let found = study.neater(term, found);
     study.tell(term, found, |study| {
         let before = study.show_rewritten("Logarithms add as their arguments multiply:", &term.exp(), &rewritten);
         Ok(Told { before: [before, study.each(&[product])?].concat(), reason: prose!["Taking logarithms, "] })

@@ -105,6 +105,9 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     if !matches!(claim, Formula::Compare(..)) || !claim.contains(|part| matches!(part, Term::Series(_))) {
         return Err(GaveUp::Stuck("the claim compares no sum".into()));
     }
+    // Within another proof, the working for a lone sum needs no frame.
+    let is_lone = !context.is_whole_statement()
+        && matches!(&claim, Formula::Compare(Term::Series(_), Relation::Eq, right) if is_closed_form(right));
     let given = goal.range.formula();
     let mut sums = Elimination::new(given.clone(), Detail::Brief);
     let rest = sums.rewrite_formula(&mut prover, &claim)?;
@@ -122,7 +125,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
                 derivation.push(prover.calculation(&given, side.clone(), links, &[&lemmas[..], &sides].concat()));
             }
         }
-        derivation.push(Block::Paragraph(prose!["So the two sides agree."]));
+        derivation.extend((!is_lone).then(|| Block::Paragraph(prose!["So the two sides agree."])));
         lemmas = sides;
     } else {
         lemmas.push(prover.establish(&given, &rest, &[])?);
@@ -131,7 +134,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
             prover.display(&given, &rest, &lemmas[lemmas.len() - 1..]),
         ]);
     }
-    derivation.insert(0, Block::Paragraph(prose!["Put each sum in closed form."]));
+    derivation.splice(..0, (!is_lone).then(|| Block::Paragraph(prose!["Put each sum in closed form."])));
     Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &lemmas)?, derivation })
 }
 
