@@ -28,6 +28,20 @@ theorem vanishes {p q r x : ℝ} (h : abs x ≤ exp r) (far : Unbounded fun n =>
 end Growth
 open Growth
 
+theorem Growth.slope (u : ℝ) : abs ((exp u - 1 - u) / u - 0) ≤ abs (exp u - exp 0) := by
+  rw [Exp.zero, show (exp u - 1 - u) / u - 0 = (exp u - 1 - u) / u by generalize (exp u - 1 - u) / u = z; linear]
+  by_cases h : u = 0
+  · rw [h, Field.div_eq_mul_inv, Field.inv_zero, Semiring.mul_zero, abs_eq (le_refl 0)]; exact abs_nonneg _
+  have size : 0 < abs u := by have := le_abs u; linear
+  have low := Exp.line u; have high := Exp.tangent u 0; have bound := (le_abs ((exp u - 1) * u)).1
+  rw [Exp.zero] at high; rw [abs_mul] at bound
+  rw [← Field.IsOrdered.mul_le_mul_iff_of_pos_right size, abs_div_mul _ h, abs_eq (by linear)]
+  exact le_trans (by clear bound; grind) bound
+
+theorem fact_slope_of_exp (a : ℝ → ℝ) : tends a 0 → tends (fun ν => (exp (a ν) - 1 - a ν) / a ν) 0 := by
+  simp only [tends_iff]
+  exact fun p => (p.exp.error.abs.congr (fun _ => rfl) (abs_eq (le_refl 0))).squeeze (always fun _ => Growth.slope _)
+
 theorem fact_growth (p q x : ℝ) : abs x < 1 ∨ abs x = 1 ∧ (p < 0 ∨ p = 0 ∧ q < 0) →
     tends (fun ν => ν ^ p * ln ν ^ q * x ^ ν) 0 := by
   have logs := Unbounded.ln archimedes

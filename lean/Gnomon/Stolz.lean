@@ -1,6 +1,7 @@
-import Gnomon.Infinity
+import Gnomon.Fate
 /-! ## The theorem of Stolz and Cesàro -/
-namespace Gnomon.Limit
+namespace Gnomon
+namespace Limit
 open Lean.Grind Std OrderedRing
 variable {a b : Nat → ℝ} {x y : ℝ}
 
@@ -31,4 +32,13 @@ theorem stolz_unbounded (up : Eventually fun n => b n < b (n + 1)) (big : Unboun
     (p : Unbounded fun n => (a (n + 1) - a n) / (b (n + 1) - b n)) : Unbounded fun n => a n / b n :=
   fun x => stolz_above up big (by linear) (p (x + 1))
 
-end Gnomon.Limit
+end Limit
+open Limit Fate
+
+theorem fact_stolz_cesaro (a b : ℝ → ℝ) (x : ℝ) : eventually (fun ν => b ν < b (ν + 1)) ∧ fate b = 1 →
+    (tends (fun ν => (a (ν + 1) - a ν) / (b (ν + 1) - b ν)) x → tends (fun ν => a ν / b ν) x) ∧
+    (fate (fun ν => (a (ν + 1) - a ν) / (b (ν + 1) - b ν)) = 1 → fate (fun ν => a ν / b ν) = 1) := by
+  simp only [late, tends_iff, one, ← cast_succ]
+  exact fun ⟨up, big⟩ => ⟨stolz (a := (a ·)) (b := (b ·)) up big, stolz_unbounded (a := (a ·)) (b := (b ·)) up big⟩
+
+end Gnomon

@@ -7,8 +7,8 @@ use crate::logic::{Analytic, Formula, NU, Name, Quantified, Term, fresh_name};
 /// The points from which a claim about all large indices is tried.
 const THRESHOLDS: [i64; 9] = [0, 1, 2, 3, 4, 8, 20, 100, 10_000];
 /// Where no reader will see the point, a late one is no harder and needs no search.
-const FAR: i64 = 100;
-const PLAINLY: Effort = Effort::TRANSPARENT.within(12, 400_000);
+pub(crate) const FAR: i64 = 100;
+pub(crate) const PLAINLY: Effort = Effort::TRANSPARENT.within(12, 400_000);
 
 /// A natural `index` that grows, under hypotheses that do not mention it.
 #[derive(Clone)]

@@ -1,11 +1,12 @@
 //! A sum behaves as its dominant term does, unless the dominant terms cancel.
 
 use itertools::Itertools;
+use num_integer::Integer;
 
 use super::laws::Convergent;
-use super::monomial::{Factor, Monomial};
-use super::{End, Found, Need, Study, Told, stuck};
-use crate::logic::{Builtin, Fate, Term};
+use super::monomial::{Factor, Monomial, as_root};
+use super::{Found, Need, Study, Told, stuck};
+use crate::logic::Term;
 use crate::solver::Search;
 use crate::solver::working::{Block, prose};
 
@@ -14,7 +15,7 @@ pub(super) struct Dominated {
     pub dominant: Monomial,
     pub quotient: Convergent,
     /// The terms of that quotient, cancelled.
-    ratios: Vec<Term>,
+    pub ratios: Vec<Term>,
 }
 
 impl Study<'_, '_> {
@@ -25,8 +26,12 @@ impl Study<'_, '_> {
         // Terms are mostly written from the greatest down, so the first guess seldom has to be revised.
         let mut dominant = parts.iter().find(|part| !part.factors.is_empty()).ok_or_else(stuck)?.clone().unit();
         for part in &parts {
-            let end = self.end_of(&over(&part.clone().unit(), &dominant).term(), Need::Value)?.end;
-            if matches!(end, End::Fate(Fate::Infinity | Fate::MinusInfinity | Fate::Oscillates)) {
+            let ratio = over(&part.clone().unit(), &dominant);
+            let is_greater = match ratio.is_plain(self) {
+                true => ratio.factors.iter().map(|factor| factor.exponent).sum::<i64>() > 0,
+                false => self.value_of(&ratio.term()).is_err(),
+            };
+            if is_greater {
                 dominant = part.clone().unit();
             }
         }
@@ -86,21 +91,27 @@ pub(super) fn by_rewriting(study: &mut Study, term: &Term, need: Need) -> Search
     let place = whole.factors.iter().position(|x| matches!(x.base, Term::Add(_)) && study.dominated(&x.base).is_err());
     let sum = &mut whole.factors[place.ok_or_else(stuck)?].base;
     let Term::Add(parts) = sum.clone() else { return Err(stuck()) };
-    let is_root = |x: &Term| matches!(x, Term::Call(Builtin::Sqrt, _)) && study.varies(x);
-    let lead = match parts.iter().position(|part| Monomial::of(study, part).factors.iter().any(|x| is_root(&x.base))) {
+    let order = |part: &Term| {
+        let roots = Monomial::of(study, part).factors.into_iter();
+        roots.filter_map(|x| Some(as_root(&x.base)?.0)).reduce(|a, b| a.lcm(&b))
+    };
+    let lead = match parts.iter().position(|part| order(part).is_some()) {
         Some(place) => {
-            let (a, b) = (&parts[place], Term::add_all([&parts[..place], &parts[place + 1..]].concat()));
-            let squared = |x: &Term| {
-                let mut square = Monomial::of(study, x).pow(2);
-                for factor in &mut square.factors {
-                    if let Term::Call(Builtin::Sqrt, inner) = &factor.base {
-                        *factor = Factor { base: inner[0].clone(), exponent: factor.exponent / 2 };
+            let (a, others) = (&parts[place], [&parts[..place], &parts[place + 1..]].concat());
+            let order = parts.iter().filter_map(order).reduce(|a, b| a.lcm(&b)).filter(|&order| order <= 3);
+            let (order, b) = (order.ok_or_else(stuck)?, study.prover.expanded(&-Term::add_all(others))?);
+            let raised = |x: &Term| {
+                let mut power = Monomial::of(study, x).pow(order);
+                for factor in &mut power.factors {
+                    if let Some((own, inner)) = as_root(&factor.base) {
+                        *factor = Factor { base: inner.clone(), exponent: factor.exponent / own };
                     }
                 }
-                square.term()
+                power.term()
             };
-            let difference = squared(a) - squared(&b);
-            *sum = study.prover.expanded(&difference)? / study.prover.expanded(&(a - b))?;
+            let difference = raised(a) - raised(&b);
+            let conjugate = if order == 2 { a + &b } else { a.pow(2) + a * &b + b.pow(2) };
+            *sum = study.prover.expanded(&study.prover.inline(&difference))? / study.prover.expanded(&conjugate)?;
             "Multiply and divide by the conjugate"
         }
         None => {
@@ -110,5 +121,19 @@ pub(super) fn by_rewriting(study: &mut Study, term: &Term, need: Need) -> Search
             "Simplify"
         }
     };
+    if whole.term() == *term {
+        return Err(stuck());
+    }
     study.by_way_of(term, &whole.term(), need, lead)
+}
+
+/// A sum above the line is taken term by term, which needs no term to be dominant.
+pub(super) fn by_distributing(study: &mut Study, term: &Term, need: Need) -> Search<Found> {
+    let mut rest = Monomial::of(study, term);
+    let place = rest.factors.iter().position(|x| matches!(x.base, Term::Add(_)) && x.exponent == 1);
+    let sum = rest.factors.remove(place.filter(|_| rest.factors.len() > 1).ok_or_else(stuck)?).base;
+    let Term::Add(parts) = &sum else { return Err(stuck()) };
+    let parts = parts.iter().map(|part| Monomial::of(study, part).times(rest.clone()).cancelled().term()).collect_vec();
+    parts.iter().try_for_each(|part| study.value_of(part).map(drop))?;
+    study.by_way_of(term, &Term::add_all(parts), need, "Multiply out")
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::monomial::Monomial;
+use super::monomial::{Factor, Monomial};
 use super::{End, Found, Need, Study, Told, stuck};
 use crate::logic::{Fate, Term};
 use crate::solver::tail::Late;
@@ -56,15 +56,15 @@ pub(super) fn of_product(study: &mut Study, term: &Term, _: Need) -> Search<Foun
                 parts.push(factor.base.clone());
             }
             None => {
-                zeros.push(base.filter(|_| factor.exponent > 0).map(|base| (base, factor.exponent)));
+                zeros.push(base);
                 wild.factors.push(factor.clone());
             }
         }
     }
-    let found = if let Some(all) = zeros.into_iter().collect::<Option<Vec<_>>>() {
-        for (base, exponent) in all {
-            parts.push(base.term.clone());
-            let power = study.power(base, exponent)?;
+    let found = if let Some(all) = study.vanishing(&wild, zeros) {
+        for (base, factor) in all.into_iter().zip(&wild.factors) {
+            parts.push(factor.base.clone());
+            let power = study.power(base, factor.exponent.abs())?;
             tame = study.times(tame, power)?;
         }
         tame.found()
@@ -91,6 +91,11 @@ pub(super) fn by_reciprocal(study: &mut Study, term: &Term, _: Need) -> Search<F
             let null = Convergent { term: reciprocal.clone(), value: 0.into(), lemma: other.lemma };
             study.infinite(term, null)?
         }
+        End::Value(value) => {
+            let other = Convergent { term: reciprocal.clone(), value: value.clone(), lemma: other.lemma };
+            let Convergent { value, lemma, .. } = study.power(other, -1)?;
+            study.found(term, End::Value(value), &[lemma])?
+        }
         End::Fate(Fate::Infinity | Fate::MinusInfinity) => {
             let null = study.reciprocal(&reciprocal, &other)?;
             study.found(term, End::Value(0.into()), &[null.lemma])?
@@ -105,13 +110,45 @@ pub(super) fn by_reciprocal(study: &mut Study, term: &Term, _: Need) -> Search<F
 
 impl Study<'_, '_> {
     pub fn convergent(&mut self, term: &Term) -> Search<Convergent> {
+        if self.varies(term) && self.is_polynomial(term) {
+            return Err(stuck());
+        }
         self.value_of(term).map(|(value, lemma)| Convergent { term: term.clone(), value, lemma })
+    }
+
+    /// Whether it is a polynomial in the index, with numbers for coefficients, and so has no finite limit.
+    fn is_polynomial(&mut self, term: &Term) -> bool {
+        let index = self.prover.variable(&self.tail.index);
+        self.prover.poly(term).is_ok_and(|poly| poly.variables() == [index])
+    }
+
+    /// Each base, if it converges and stands above the line, or its reciprocal, if it is infinite and stands below.
+    fn vanishing(&mut self, whole: &Monomial, bases: Vec<Option<Convergent>>) -> Option<Vec<Convergent>> {
+        let pairs = whole.factors.iter().zip(bases).collect_vec();
+        let is_open = pairs.iter().any(|(factor, base)| (factor.exponent > 0) != base.is_some());
+        if is_open {
+            return None;
+        }
+        let is_infinite = |found: &Found| matches!(found.end, End::Fate(Fate::Infinity | Fate::MinusInfinity));
+        let null = |(factor, base): (&Factor, Option<Convergent>)| {
+            base.or_else(|| {
+                let found = self.end_of(&factor.base, Need::Value).ok().filter(is_infinite)?;
+                self.reciprocal(&factor.base, &found).ok()
+            })
+        };
+        pairs.into_iter().map(null).collect()
     }
 
     /// The working for each of the terms that is not constant.
     pub fn each(&mut self, terms: &[Term]) -> Search<Derivation> {
         let mut working = Vec::new();
-        for term in terms.iter().filter(|term| self.varies(term)).cloned().unique().collect_vec() {
+        for term in terms
+            .iter()
+            .filter(|term| !self.is_constant(term) && **term != self.tail.n())
+            .cloned()
+            .unique()
+            .collect_vec()
+        {
             working.extend(self.told(&term, Need::Value)?.working);
         }
         Ok(working)
@@ -207,16 +244,5 @@ impl Study<'_, '_> {
     pub fn same(&mut self, term: &Term, other: &Term, found: Found, equal: &Late) -> Search<Found> {
         let lemmas = [found.lemma, equal.lemma.clone(), self.law("limit-of-equals", &[("a", term), ("b", other)])?];
         Ok(Found { working: found.working, ..self.found(term, found.end, &lemmas)? })
-    }
-
-    /// Finds the end of a term that is equal to `term` from some point on, as algebra shows.
-    pub fn by_way_of(&mut self, term: &Term, other: &Term, need: Need, lead: &str) -> Search<Found> {
-        let found = self.end_of(other, need)?;
-        let equal = self.late(&term.equals(other))?;
-        let found = self.same(term, other, found, &equal)?;
-        self.tell(term, found, |study| {
-            let before = [study.identity(lead, term, other)?, study.told(other, need)?.working].concat();
-            Ok(Told { before, reason: prose!["So "] })
-        })
     }
 }

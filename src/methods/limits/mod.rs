@@ -1,23 +1,31 @@
 //! Limits of sequences, and sums and products with no end.
 
+mod beyond;
+mod binet;
 mod claims;
 mod convergence;
 mod digits;
 mod dominant;
+mod epsilon;
+mod equivalents;
 mod functions;
 mod harmonic;
 mod iteration;
 mod laws;
+mod logarithms;
 mod monomial;
 mod parity;
 mod partial_fractions;
 mod partial_sums;
 mod periodic;
 mod power_series;
+mod ratio;
 mod rational_series;
 mod remainders;
 mod signs;
+mod squeeze;
 mod standard;
+mod stolz;
 mod telescoping;
 mod wallis;
 mod zeta;
@@ -80,7 +88,7 @@ impl Need {
 }
 
 /// How deeply one limit may rest on others.
-const MAX_DEPTH: u32 = 16;
+const MAX_DEPTH: u32 = 24;
 
 /// It gives up at once outside its class. A series is the sequence of its partial sums: see `Analytic::series`.
 type Method = fn(&mut Study, &Term, Need) -> Search<Found>;
@@ -107,14 +115,32 @@ const METHODS: &[Method] = &[
     periodic::by_groups,
     partial_sums::by_linearity,
     standard::by_growth,
+    squeeze::by_bounded_factor,
     laws::of_sum,
+    stolz::by_closed_forms,
+    stolz::by_stolz,
     laws::of_product,
+    squeeze::by_pieces,
+    binet::by_binet,
     dominant::by_dominant_terms,
     monomial::by_cancelling,
+    ratio::by_shifts,
     monomial::by_powers,
     functions::by_continuity,
+    squeeze::of_size,
+    equivalents::of_logarithm,
+    equivalents::of_harmonic,
+    ratio::by_ratio,
+    logarithms::by_order,
+    logarithms::by_exponential,
+    logarithms::by_logarithms,
     laws::by_reciprocal,
     dominant::by_rewriting,
+    equivalents::of_difference,
+    dominant::by_distributing,
+    squeeze::of_infinite_sum,
+    ratio::by_factorials,
+    squeeze::by_extreme_terms,
     parity::by_parity,
     convergence::of_divergent_series,
     convergence::by_logarithms,
@@ -126,6 +152,8 @@ struct Study<'p, 't> {
     tail: Tail,
     /// `None` for what is in progress, or was not found.
     memo: FxHashMap<(Term, Need), Option<Found>>,
+    /// The closed form of each finite sum for which one was sought.
+    forms: FxHashMap<Term, Option<beyond::Beyond>>,
     depth: u32,
     /// Whether the working of the present method will be shown.
     is_telling: bool,
@@ -137,18 +165,23 @@ fn stuck() -> GaveUp {
 
 impl<'p, 't> Study<'p, 't> {
     fn new(prover: &'p mut Prover<'t>, tail: Tail) -> Self {
-        Self { is_telling: prover.context.wants_working(), prover, tail, memo: FxHashMap::default(), depth: 0 }
+        let (memo, forms) = Default::default();
+        Self { is_telling: prover.context.wants_working(), prover, tail, memo, forms, depth: 0 }
     }
 
     /// What becomes of `term` as the index grows, with no working.
     fn end_of(&mut self, term: &Term, need: Need) -> Search<Found> {
+        self.silently(|study| study.told(term, need))
+    }
+
+    fn silently(&mut self, find: impl FnOnce(&mut Self) -> Search<Found>) -> Search<Found> {
         let was_telling = std::mem::take(&mut self.is_telling);
-        let found = self.told(term, need);
+        let found = find(self);
         self.is_telling = was_telling;
         found
     }
 
-    /// The same, with working if that of the present method is shown.
+    /// The same as `end_of`, with working if that of the present method is shown.
     fn told(&mut self, term: &Term, need: Need) -> Search<Found> {
         let key = (term.clone(), need);
         let unknown = || GaveUp::Stuck(format!("no method finds {}", Term::from(self.tail.sequence(term))));
@@ -213,6 +246,9 @@ impl<'p, 't> Study<'p, 't> {
                 Ok(before)
             });
             found.working = written.unwrap_or_else(|_| vec![Block::withheld()]);
+            if let (1, End::Value(limit)) = (self.depth, &found.end) {
+                found.working.extend(self.epsilon(term, limit).ok());
+            }
         }
         Ok(found)
     }

@@ -75,6 +75,11 @@ impl Monomial {
         fraction(self.coefficient.clone(), side(1), side(-1))
     }
 
+    pub fn with_bases(&self, bases: &[Term]) -> Self {
+        let factors = self.factors.iter().zip(bases).map(|(factor, base)| Factor { base: base.clone(), ..*factor });
+        Self { factors: factors.collect(), coefficient: self.coefficient.clone() }
+    }
+
     pub fn has_sum(&self) -> bool {
         self.factors.iter().any(|factor| matches!(factor.base, Term::Add(_)))
     }
@@ -113,7 +118,7 @@ pub(super) fn by_cancelling(study: &mut Study, term: &Term, need: Need) -> Searc
     if cancelled.factors.len() == whole.factors.len() || study.prover.poly(&other)? == study.prover.poly(term)? {
         return Err(stuck());
     }
-    let found = study.told(&other, need)?;
+    let found = study.end_of(&other, need)?;
     let (mut known, mut lemmas, mut partial) = (Vec::new(), Vec::new(), other.clone());
     for (place, Factor { base, exponent }) in whole.factors.iter().enumerate() {
         let side = |sign: i64| -> i64 {
@@ -128,11 +133,12 @@ pub(super) fn by_cancelling(study: &mut Study, term: &Term, need: Need) -> Searc
         }
     }
     let equal = study.by_logic(&term.equals(&other), &known, &lemmas)?;
-    study.same(term, &other, found, &equal)
+    let found = study.same(term, &other, found, &equal)?;
+    study.tell(term, found, |study| study.continuing(Vec::new(), &other, need))
 }
 
 /// The order of a root, and what it is the root of.
-fn as_root(term: &Term) -> Option<(i64, &Term)> {
+pub(super) fn as_root(term: &Term) -> Option<(i64, &Term)> {
     match term {
         Term::Call(Builtin::Sqrt, x) => Some((2, &x[0])),
         Term::Call(Builtin::Root, x) => Some((x[0].as_rational()?.to_i64().filter(|n| (1..=12).contains(n))?, &x[1])),

@@ -55,7 +55,7 @@ fn expansion(mut numerator: Vec<Number>, denominator: &[Number], count: usize) -
 }
 
 impl Study<'_, '_> {
-    fn next(&self, term: &Term) -> Term {
+    fn one_later(&self, term: &Term) -> Term {
         term.replace(&self.tail.index, self.tail.n() + 1)
     }
 
@@ -114,7 +114,7 @@ impl Study<'_, '_> {
     fn geometric(&mut self, size: &Term, low: i64, radius: &Number) -> Option<Remainder> {
         RATIOS.into_iter().find_map(|[top, bottom]| {
             let (ratio, error) = (Term::from(top) / bottom, Term::from(bottom) * size);
-            let excess = self.next(size) - &ratio * size;
+            let excess = self.one_later(size) - &ratio * size;
             let shrinks = |index| self.at_most(&excess, index).is_some_and(|x| x.sign().is_le());
             let is_close = |&from: &i64| self.at_most(&error, from).is_some_and(|x| x <= *radius) && shrinks(from);
             let counts = std::iter::successors(Some(2), |count| Some(count + 1 + count / 8));
@@ -157,10 +157,11 @@ impl Study<'_, '_> {
         }
         let remainder = self.asymptotic(&size, alternates, low, &half).or_else(|| self.geometric(&size, low, &half));
         let Remainder { from, rest, error, ratio } = remainder.ok_or_else(stuck)?;
-        let (late, slack) = (n.integer().and(n.at_least(from)), &error - self.next(&error));
-        let miss = if alternates { &size - &rest - self.next(&rest) } else { &size - &rest + self.next(&rest) };
+        let (late, slack) = (n.integer().and(n.at_least(from)), &error - self.one_later(&error));
+        let miss =
+            if alternates { &size - &rest - self.one_later(&rest) } else { &size - &rest + self.one_later(&rest) };
         let bounds = match &ratio {
-            Some(ratio) => vec![size.at_least(0), self.next(&size).at_most(ratio * &size)],
+            Some(ratio) => vec![size.at_least(0), self.one_later(&size).at_most(ratio * &size)],
             None => vec![(-slack.clone()).at_most(&miss), miss.at_most(&slack), error.at_least(0)],
         };
         let solve = |bound| Ok(self.prover.solve(&late, bound, Phase::Induct)?.0);
@@ -168,21 +169,23 @@ impl Study<'_, '_> {
         let (mut lemmas, signed) = (proved.clone(), &sign * &rest);
         let is_unit = sign.equals(1).or(sign.equals(-1));
         if alternates {
-            let turns = late.implies(is_unit.and(self.next(&sign).equals(-sign.clone())));
+            let turns = late.implies(is_unit.and(self.one_later(&sign).equals(-sign.clone())));
             lemmas.push(self.prover.prove(&turns, &[])?);
             let law = |[s, t, x, g, h, d]: [Term; 6]| {
                 let (miss, signed) = (&x - &g - &h, &s * x - &s * g + &t * h);
                 let given = [s.equals(1).or(s.equals(-1)), t.equals(-s), (-d.clone()).at_most(&miss), miss.at_most(&d)];
                 Formula::all(given).implies((-d.clone()).at_most(&signed).and(signed.at_most(d)))
             };
-            lemmas.push(self.prover.law([&sign, &self.next(&sign), &size, &rest, &self.next(&rest), &slack], law)?);
+            lemmas.push(
+                self.prover.law([&sign, &self.one_later(&sign), &size, &rest, &self.one_later(&rest), &slack], law)?,
+            );
         }
         // The partial sums with the estimate of the rest stay close to the first of them.
-        let corrected = partial + self.next(&signed);
+        let corrected = partial + self.one_later(&signed);
         let (centre, first_error) = (corrected.replace(&index, from - 1), error.replace(&index, from));
         let within = |room: &Term| (&centre - room).at_most(&corrected).and(corrected.at_most(&centre + room));
         lemmas.push(self.prover.axiom(Axiom::Unfold(partial.clone()))?);
-        let invariant = within(&(&first_error - self.next(&error)));
+        let invariant = within(&(&first_error - self.one_later(&error)));
         let kept = self.prover.with(Effort::OPAQUE, |prover| {
             prover.induct(&Formula::Truth(true), &index, &(from - 1).into(), &invariant, &lemmas)
         })?;
@@ -198,13 +201,11 @@ impl Study<'_, '_> {
             (sequence.with(Operator::Limit), self.convergence(&series, &size, &ratio, from, &lemmas)?);
         let mut laws = vec![converges.clone()];
         if !rest.is_zero() {
-            laws.push(self.value_of(&self.next(&signed))?.1);
-            laws.push(
-                self.law(
-                    "limit-of-sum",
-                    &[("a", partial), ("b", &self.next(&signed)), ("x", &limit), ("y", &0.into())],
-                )?,
-            );
+            laws.push(self.value_of(&self.one_later(&signed))?.1);
+            laws.push(self.law(
+                "limit-of-sum",
+                &[("a", partial), ("b", &self.one_later(&signed)), ("x", &limit), ("y", &0.into())],
+            )?);
         }
         let has_limit = self.tail.deduce(self.prover, self.tail.sequence(&corrected).tends_to(&limit), &laws)?;
         let lemma = self.limit_within(&corrected, &limit, &centre, &radius, &close, &has_limit)?;
@@ -263,7 +264,7 @@ impl Study<'_, '_> {
             let found = self.end_of(&partial, Need::Convergence)?;
             return if found.end.converges() { Ok(found.lemma) } else { Err(stuck()) };
         };
-        let shrinks = abs(self.next(&term)).at_most(ratio * abs(term.clone()));
+        let shrinks = abs(self.one_later(&term)).at_most(ratio * abs(term.clone()));
         let mut known = vec![lemmas[1].clone()];
         for at in [n.clone(), &n + 1] {
             let is_size = abs(term.clone()).equals(size);

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
+use super::logarithms::Depth;
 use super::monomial::Monomial;
 use super::{End, Found, Need, Study, stuck};
-use crate::logic::{Fate, Formula, Relation, Term};
+use crate::logic::{Builtin, Fate, Formula, Relation, Term};
 use crate::solver::tail::Late;
-use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Lemma, Phase, Search, letter};
 
 /// That a term is positive from some point on, or that its negative is.
@@ -56,13 +56,22 @@ impl Study<'_, '_> {
     }
 
     /// The signs that the formula needs to be defined, as far as they are found.
-    fn conditions(&mut self, formula: &Formula) -> Search<Vec<Late>> {
+    pub fn conditions(&mut self, formula: &Formula) -> Search<Vec<Late>> {
         let duties = self.prover.context.theory.domain(formula)?.conjuncts().into_iter().unique();
         let differences = duties.filter_map(|duty| match duty {
             Formula::Compare(left, Relation::Ne | Relation::Gt | Relation::Ge, right) => Some(left - right),
             _ => None,
         });
-        let varying = differences.filter(|term| self.varies(term)).collect_vec();
+        let mut varying = differences.filter(|term| self.varies(term)).collect_vec();
+        formula.for_terms(&mut |term| {
+            for power in self.parts(term, &|x| matches!(x, Term::Pow(_, exponent) if exponent.as_rational().is_none()))
+            {
+                varying.extend(
+                    if let Term::Pow(base, _) = power { Some((*base).clone()) } else { None }
+                        .filter(|x| self.varies(x)),
+                );
+            }
+        });
         Ok(varying.iter().filter_map(|term| Some(self.sign(term).ok()?.late)).collect())
     }
 
@@ -89,7 +98,12 @@ impl Study<'_, '_> {
                 if let Ok(sign) = found.and_then(|found| self.sign_at_end(term, &found)) {
                     return Ok(sign);
                 }
-                let sum = self.dominated(term)?;
+                if let Term::Pow(..) = term {
+                    let known = self.logarithm(term, Depth::Factors)?;
+                    let positive = self.follow(&term.above(0), &[known], &[])?;
+                    return Ok(Signed { term: term.clone(), is_positive: true, late: self.eventually(&positive)? });
+                }
+                let Ok(sum) = self.dominated(term) else { return self.sign_by_equivalent(term) };
                 let signs = [
                     self.sign(&sum.dominant.term())?,
                     self.sign_at_end(&sum.quotient.term.clone(), &sum.quotient.found())?,
@@ -108,6 +122,16 @@ impl Study<'_, '_> {
         let minuses = signs.iter().zip(&exponents).filter(|(sign, exponent)| !sign.is_positive && *exponent % 2 != 0);
         let is_positive = minuses.count() % 2 == 0;
         Ok(Signed { term: term.clone(), is_positive, late: self.sign_of_product(&signs, &exponents, is_positive)? })
+    }
+
+    /// For a logarithm or a difference that tends to 0.
+    fn sign_by_equivalent(&mut self, term: &Term) -> Search<Signed> {
+        let other = self.equivalent_of_logarithm(term).or_else(|_| self.equivalent_of_difference(term))?;
+        let signs = [self.sign(&other.simpler)?, self.sign_at_end(&other.unit.term.clone(), &other.unit.found())?];
+        let is_positive = signs[0].is_positive;
+        let premises = [self.sign_of_product(&signs, &[1, 1], is_positive)?.into(), other.equal];
+        let sign = self.follow(&having_sign(term, is_positive), &premises, &[])?;
+        Ok(Signed { term: term.clone(), is_positive, late: self.eventually(&sign)? })
     }
 
     pub fn sign_of_product(&mut self, signs: &[Signed], exponents: &[i64], is_positive: bool) -> Search<Late> {
@@ -129,10 +153,8 @@ impl Study<'_, '_> {
                 let (is_positive, sign) =
                     signs.find_map(|own| Some((own, self.knows(&having_sign(x, own))?))).ok_or_else(stuck)?;
                 let y = if is_positive { x.clone() } else { -x.clone() };
-                let near = Term::call(crate::logic::Builtin::Abs, [term - x]).below(&y);
-                let lemmas = [found.lemma.clone(), sign, self.law("limit", &[("a", term), ("x", x), ("y", &y)])?];
-                let lemma = self.tail.deduce(self.prover, self.tail.eventually(&near), &lemmas)?;
-                (is_positive, self.by_logic(&having_sign(term, is_positive), &[Late { formula: near, lemma }], &[])?)
+                let near = self.near(term, x, &y, &[found.lemma.clone(), sign])?;
+                (is_positive, self.by_logic(&having_sign(term, is_positive), &[near], &[])?)
             }
             End::Fate(fate @ (Fate::Infinity | Fate::MinusInfinity)) => {
                 let is_positive = *fate == Fate::Infinity;
@@ -153,11 +175,10 @@ impl Study<'_, '_> {
         Ok(Signed { term: term.clone(), is_positive, late })
     }
 
-    /// Shows that two terms are equal for large indices, after some leading words.
-    pub fn identity(&mut self, lead: &str, left: &Term, right: &Term) -> Search<Derivation> {
-        let (equation, tail) = (left.equals(right), self.tail.clone());
-        let known = self.conditions(&equation)?;
-        let line = self.prover.line(&tail.beyond(100, &known), &equation, &[])?;
-        Ok(vec![Block::Paragraph(prose![lead, ": for large ", tail.n(), ","]), Block::Line(line)])
+    /// That `term` comes within `room` of `value`. The lemmas say that it tends to it, and that there is room.
+    pub fn near(&mut self, term: &Term, value: &Term, room: &Term, lemmas: &[Lemma]) -> Search<Late> {
+        let formula = Term::call(Builtin::Abs, [term - value]).below(room);
+        let lemmas = [lemmas, &[self.law("limit", &[("a", term), ("x", value), ("y", room)])?]].concat();
+        Ok(Late { lemma: self.tail.deduce(self.prover, self.tail.eventually(&formula), &lemmas)?, formula })
     }
 }

@@ -6,12 +6,13 @@ use crate::logic::{Builtin, Term};
 use crate::solver::Search;
 use crate::solver::working::prose;
 
-pub(super) fn by_growth(study: &mut Study, term: &Term, _: Need) -> Search<Found> {
+pub(super) fn by_growth(study: &mut Study, term: &Term, need: Need) -> Search<Found> {
     let (whole, n) = (Monomial::of(study, term), study.tail.n());
     let (mut p, mut q, mut x, mut scale) = (Term::from(0), 0, Term::from(1), whole.coefficient.clone());
     if whole.cancelled().factors.len() < whole.factors.len() && whole.factors.iter().any(|x| x.exponent > 0) {
         return Err(stuck());
     }
+    let mut is_geometric = false;
     for Factor { base, exponent } in whole.factors {
         match &base {
             _ if base == n => p = p + exponent,
@@ -25,12 +26,17 @@ pub(super) fn by_growth(study: &mut Study, term: &Term, _: Need) -> Search<Found
                 if study.varies(&(&start + &slope)) {
                     return Err(stuck());
                 }
-                (x, scale) = (x * ratio.pow(slope), scale * ratio.pow(start));
+                (x, scale, is_geometric) = (x * ratio.pow(slope), scale * ratio.pow(start), true);
             }
             _ => return Err(stuck()),
         }
     }
     let (p, q, x) = (study.prover.expanded(&p)?, Term::from(q), study.prover.expanded(&x)?);
+    if x.is_one() && is_geometric {
+        let logarithms = if q.is_zero() { 1.into() } else { n.ln().pow(&q) };
+        let other = study.prover.expanded(&scale)? * if p.is_zero() { 1.into() } else { n.pow(&p) } * logarithms;
+        return study.by_way_of(term, &other, need, "The exponentials cancel");
+    }
     let size = Term::call(Builtin::Abs, [x.clone()]);
     let is_small = size.below(1).or(size.equals(1).and(p.below(0).or(p.equals(0).and(q.below(0)))));
     let lemmas = [study.knows(&is_small).ok_or_else(stuck)?, study.law("growth", &[("p", &p), ("q", &q), ("x", &x)])?];
@@ -39,11 +45,13 @@ pub(super) fn by_growth(study: &mut Study, term: &Term, _: Need) -> Search<Found
     let other = &standard * &scale.term;
     let mut found = study.scaled(&standard, null, scale)?;
     if study.prover.poly(&other)? != study.prover.poly(term)? {
-        let equal = study.late(&term.equals(&other))?;
-        found = study.same(term, &other, found, &equal)?;
+        let equal = study.evident(&term.equals(&other))?;
+        found = study.carried(term, &other, found, &equal)?;
     }
     let grows = |exponent: &Term| exponent.as_rational().is_none_or(|exponent| exponent.sign().is_gt());
     let reason = match (x.as_rational().is_some_and(|x| x.abs().is_one()), grows(&p), grows(&q)) {
+        (false, false, false) if x.as_rational().is_some() => prose!["The powers of ", &x, " tend to 0, so "],
+        (false, ..) if x.as_rational().is_some() => prose!["An exponential outgrows every power, so "],
         (false, false, false) => prose!["As ", size.below(1), ", "],
         (false, ..) => prose!["As ", size.below(1), ", and an exponential outgrows every power, "],
         (true, _, true) => prose!["Every positive power outgrows the logarithm, so "],

@@ -3,8 +3,9 @@
 use super::super::monomial::{Factor, Monomial};
 use super::super::{End, Found, Need, Study, Told, stuck};
 use super::bounds::{away_from_zero, infer, near};
-use super::{Sum, abs, for_large, next, verdict};
+use super::{Sum, abs, for_large, verdict};
 use crate::logic::{Builtin, Formula, Term};
+use crate::methods::limits::ratio::Ratio;
 use crate::solver::Search;
 use crate::solver::tail::Late;
 use crate::solver::working::{Prose, prose};
@@ -67,7 +68,8 @@ pub(super) fn by_ratio(study: &mut Study, sum: &Sum) -> Search<Found> {
     if !sum.term.contains(is_fast) {
         return Err(stuck());
     }
-    let (later, (ratio, step)) = (next(study, &sum.term), consecutive(study, &sum.term)?);
+    let (later, Ratio { value: ratio, step }) = (study.next(&sum.term), study.ratio(&sum.term)?);
+    let step = study.eventually(&step)?;
     let size = Size::of(study, &ratio)?;
     let (mut known, mut lemmas) = (vec![step.clone(), size.late.clone()], Vec::new());
     let late = match &size.bound {
@@ -149,12 +151,4 @@ pub(super) fn by_root(study: &mut Study, sum: &Sum) -> Search<Found> {
         before.extend(study.each(std::slice::from_ref(&root))?);
         Ok(Told { before, reason: size.so(study, "the root test shows that")? })
     })
-}
-
-fn consecutive(study: &mut Study, term: &Term) -> Search<(Term, Late)> {
-    let mut reader = crate::solver::shifts::Reader::default();
-    let read = reader.read(study.prover, term)?;
-    let ratio = reader.ratio(study.prover, &read, &study.tail.index)?.ok_or_else(stuck)?;
-    let value = study.prover.factored_quotient(&ratio);
-    Ok((value.clone(), study.late(&next(study, term).equals(value * term))?))
 }
