@@ -35,6 +35,11 @@ pub(super) fn by_solving(study: &mut Study, term: &Term, need: Need) -> Search<F
     if study.tail.sequence(term).series().is_some() || !term.contains(|x| is_recurrent(study, x)) {
         return Err(stuck());
     }
+    // Where the limit of the recurrence is supposed, the limit laws do the rest.
+    let is_known = |x: &Term| matches!(study.memo.get(&(x.clone(), Need::Value)), Some(Some(_)));
+    if study.tail.given.contains(Term::is_limit) && term.contains(|x| is_recurrent(study, x) && is_known(x)) {
+        return Err(stuck());
+    }
     let (from, given, form) = (0..=2)
         .find_map(|from| {
             let first = study.prover.context.theory.domain(&term.replace(&study.tail.index, from).integer()).ok()?;
