@@ -37,11 +37,16 @@ impl Theory<'_> {
                 evaluator.value(&Term::Apply(call.into()), &point)
                 && function.cycle.contains(&missing)
             {
+                let is_divided = |part: &Term| matches!(part, Term::Apply(call) if call.arguments.iter().any(|x| matches!(x, Term::Div(..))));
+                let help = match first.body.contains(is_divided) {
+                    true => "round an argument that may be a fraction, as in `floor(n/2)` or `ceil(n/2)`".to_owned(),
+                    false => {
+                        format!("add a base case such as `let {shown} = 1`, or start this clause later with `for`")
+                    }
+                };
                 return Err(Diagnostic::new(format!("the recurrence `{name}` does not reach a base case"))
                     .label(span(first.clause.statement), format!("`{shown}` needs a value that no clause gives"))
-                    .help(format!(
-                        "add a base case such as `let {shown} = 1`, or start this clause later with `for`"
-                    )));
+                    .help(help));
             }
         }
         Ok(())

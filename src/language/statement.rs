@@ -186,7 +186,8 @@ impl<'a> Resolver<'a> {
         let Some((word, offset)) = variable else {
             return Err(Diagnostic::new("a definition cannot have this as an argument")
                 .label(expr.span, "not of the form `3`, `n` or `n + 2`")
-                .help("use a variable or a natural number below 2^32, and put conditions after `for`"));
+                .help("use a variable or a natural number below 2^32, and put conditions after `for`")
+                .help("in place of `f(2n) = f(n)`, write `f(n) = f(floor(n/2)) for n is even, n >= 2`"));
         };
         Ok(Pattern::Variable { name: self.introduce(word)?, offset })
     }
