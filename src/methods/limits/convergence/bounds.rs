@@ -26,9 +26,8 @@ pub(super) fn infer<const N: usize>(
 /// That a sequence comes within a positive distance of its limit.
 pub(super) fn near(study: &mut Study, term: &Term, found: &Found, distance: &Term) -> Search<Late> {
     let End::Value(x) = &found.end else { return Err(stuck()) };
-    let (formula, positive) = (abs(&(term - x)).below(distance), study.knows(&distance.above(0)).ok_or_else(stuck)?);
-    let lemmas = [found.lemma.clone(), positive, study.law("limit", &[("a", term), ("x", x), ("y", distance)])?];
-    Ok(Late { lemma: study.tail.deduce(study.prover, study.tail.eventually(&formula), &lemmas)?, formula })
+    let positive = study.knows(&distance.above(0)).ok_or_else(stuck)?;
+    study.near(term, x, distance, &[found.lemma.clone(), positive])
 }
 
 /// A constant that takes a sequence above 1, if its limit is infinite or other than 0.

@@ -95,23 +95,20 @@ pub(super) fn by_condensation(study: &mut Study, sum: &Sum) -> Search<Found> {
     let (mut whole, n) = (Monomial::of(study, &sum.term), study.tail.n());
     let place = whole.factors.iter().position(|x| x.base == n && x.exponent == -1).ok_or_else(stuck)?;
     whole.factors.remove(place);
-    fn replaced(term: &Term, old: &Term, new: &Term) -> Term {
-        if term == old { new.clone() } else { term.map_children(&mut |child| replaced(child, old, new)) }
-    }
-    if whole.factors.is_empty() || study.varies(&replaced(&whole.term(), &n.ln(), &1.into())) {
+    if whole.factors.is_empty() || study.varies(&whole.term().swap(&n.ln(), &1.into())) {
         return Err(stuck());
     }
     let (two, logarithm) = (Term::from(2).pow(&n), &n * Term::from(2).ln());
     let known = [falls(study, &sum.term)?, study.late(&sum.term.above(0))?];
     let claim = sum.term.at_least(0).and(next(study, &sum.term).at_most(&sum.term));
     let falling = study.by_logic(&claim, &known, &[])?;
-    let dense = sum.with(study, &replaced(&whole.term(), &n.ln(), &logarithm))?;
+    let dense = sum.with(study, &whole.term().swap(&n.ln(), &logarithm))?;
     let written = sum.with(study, &(&two * sum.term.replace(&study.tail.index, &two)))?;
     let found = dense.end(study, Need::Convergence)?;
     // Equal logarithms replace each other, and the powers of 2 cancel.
     let (x, known) =
         (crate::solver::letter(0), [study.late(&two.ln().equals(&logarithm))?, study.late(&two.above(0))?]);
-    let formula = replaced(&whole.term(), &n.ln(), &(&x).into()).equals(&dense.term);
+    let formula = whole.term().swap(&n.ln(), &(&x).into()).equals(&dense.term);
     let swap = study.prover.congruence(&formula, &x, &logarithm)?;
     let lemmas =
         [study.prover.at(&swap, &x, two.ln())?, study.unit_law(&whole.term().replace(&study.tail.index, &two), &two)?];
