@@ -1,5 +1,6 @@
 //! The standard limit: an exponential outgrows any power, and a power any power of the logarithm.
 
+use super::beyond::Beyond;
 use super::monomial::{Factor, Monomial};
 use super::{End, Found, Need, Study, Told, stuck};
 use crate::logic::{Builtin, Term};
@@ -45,7 +46,7 @@ pub(super) fn by_growth(study: &mut Study, term: &Term, need: Need) -> Search<Fo
     let other = &standard * &scale.term;
     let mut found = study.scaled(&standard, null, scale)?;
     if study.prover.poly(&other)? != study.prover.poly(term)? {
-        let equal = study.evident(&term.equals(&other))?;
+        let equal = inverted(study, term, &other, &x).or_else(|_| study.evident(&term.equals(&other)))?;
         found = study.carried(term, &other, found, &equal)?;
     }
     let grows = |exponent: &Term| exponent.as_rational().is_none_or(|exponent| exponent.sign().is_gt());
@@ -58,4 +59,21 @@ pub(super) fn by_growth(study: &mut Study, term: &Term, need: Need) -> Search<Fo
         (true, ..) => prose!["The denominator grows without bound, so "],
     };
     study.tell(term, found, |_| Ok(Told { before: Vec::new(), reason }))
+}
+
+/// That `term` is `other`, where one divides by (1/x)^n and the other multiplies by x^n. The search would try to
+/// split x into primes, which fails where it is long.
+fn inverted(study: &mut Study, term: &Term, other: &Term, x: &Term) -> Search<Beyond> {
+    let (n, base) = (study.tail.n(), study.prover.expanded(&(Term::from(1) / x))?);
+    let (power, divisor) = (x.pow(&n), base.pow(&n));
+    let divided = |by: &Term| other.swap(&power, by);
+    if study.prover.poly(&divided(&(Term::from(1) / &divisor)))? != study.prover.poly(term)? {
+        return Err(stuck());
+    }
+    let fact = study.prover.fact("power-of-inverse", [("n", n), ("x", base)])?;
+    let product = study.apply(fact, &[])?;
+    let law =
+        study.prover.law([&power, &divisor], |[a, b]| (&a * &b).equals(1).implies((Term::from(1) / b).equals(a)))?;
+    let equal = study.follow(&(Term::from(1) / divisor).equals(&power), &[product], &[law])?;
+    study.congruent(&[equal], |by| divided(&by[0]))
 }
