@@ -100,7 +100,10 @@ impl<'t> Evaluator<'t> {
                 self.value(&analytic.at(at), point)?;
                 let rate = self.theory.derivative(&analytic.body, &analytic.index)?.replace(&analytic.index, at);
                 // The rules may fail where there is a derivative, as for sqrt(x^4) at 0.
-                self.value(&rate, point).map_err(super::quantifiers::in_doubt)
+                self.value(&rate, point).map_err(|failure| match failure {
+                    Failure::Undefined(_) => Failure::Unsupported("the rules of differentiation give no value there"),
+                    _ => failure,
+                })
             }
         }
     }

@@ -288,8 +288,10 @@ fn every_fact_is_defined_and_true_at_many_points() {
     let pool = pool.map(|value| evaluator.value(&testing::term(value), &Point::new()).unwrap());
     let written = include_str!("facts.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     assert_eq!(FACTS.iter().map(|fact| fact.name).unique().count(), written.count());
-    // No limit can be evaluated, and nor can π. Lean proves those facts, as it does the rest.
-    let is_exact = |fact: &&Fact| !fact.formula().contains(|x| x.is_limit() || matches!(x, Term::Call(Builtin::Pi, _)));
+    // No limit can be evaluated, nor π, nor the logarithm of a base. Lean proves those facts, as it does the rest.
+    let is_exact = |fact: &&Fact| {
+        fact.name != "log" && !fact.formula().contains(|x| x.is_limit() || matches!(x, Term::Call(Builtin::Pi, _)))
+    };
     for fact in FACTS.iter().filter(is_exact) {
         let names = fact.formula().free_variables();
         let is_often_inexact =

@@ -122,5 +122,5 @@ fn without_rule(term: &Term, x: &Name) -> Option<Term> {
 pub(super) fn stray_infinity(span: Span) -> Diagnostic {
     Diagnostic::new("infinity is not a number").label(span, "cannot stand here").help(
         "it may be the upper bound of a sum or product, the end of `limit(t, n -> inf)`, or follow one of those in `= inf`",
-    )
+    ).help("for a finite limit, say `converges`")
 }

@@ -33,7 +33,8 @@ pub(crate) fn terms() -> BoxedStrategy<Term> {
             _ => Term::Pow(base.into(), exponent.into()),
         };
         let call = |function: Builtin, (a, b)| match function {
-            Builtin::Bounded | Builtin::Unchecked => a,
+            // Beside the index d, `e` would be a variable.
+            Builtin::Bounded | Builtin::Unchecked | Builtin::E => a,
             _ => Term::call(function, [a, b].into_iter().take(function.arity())),
         };
         let filtered = |(fold, term, (a, b), is_over_divisors): (Fold, Term, (Term, Term), bool)| {

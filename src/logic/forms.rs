@@ -47,13 +47,14 @@ impl Term {
 
 impl Formula {
     /// Whether it is defined or undefined for a reason that is not printed: it has an `unchecked`, or a `bounded`
-    /// that is neither the base of a fractional power nor the n of `d | n`.
+    /// that is not the base of a fractional power, the n of `d | n` or the N of `to N digits`.
     pub fn hides_a_domain(&self) -> bool {
         let mut hidden = 0;
         self.walk(&mut |term| match term {
             Term::Call(Builtin::Bounded | Builtin::Unchecked, _) => hidden += 1,
             Term::Call(Builtin::Root, _) if term.as_fractional_power().is_some() => hidden -= 1,
             Term::Series(series) if series.is_over_divisors() => hidden -= 1,
+            _ if super::Rounded::of(term).is_some() => hidden -= 1,
             _ => {}
         });
         hidden > 0

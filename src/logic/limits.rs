@@ -35,7 +35,8 @@ impl Analytic {
     /// The series with no end. Its own upper bound is not used.
     pub fn infinite(series: &Series) -> Self {
         let taken = &(&series.body + &series.low).free_variables() | &Names::from([series.index.clone()]);
-        let index = fresh_name("n", &taken);
+        let index = ["n", "m", "N"].into_iter().find(|&name| !taken.contains(name));
+        let index = index.map_or_else(|| fresh_name("n", &taken), Name::from);
         Self::limit(series.over(&series.low, &index), &index)
     }
 

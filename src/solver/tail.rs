@@ -44,6 +44,11 @@ impl Tail {
         (&self.index).into()
     }
 
+    /// The term one index later.
+    pub fn next(&self, term: &Term) -> Term {
+        term.replace(&self.index, self.n() + 1)
+    }
+
     pub fn sequence(&self, term: impl Into<Term>) -> Analytic {
         Analytic::limit(term, &self.index)
     }

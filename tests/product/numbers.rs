@@ -44,6 +44,11 @@ fn a_counterexample_needs_no_exact_value() {
 }
 
 #[test]
+fn the_certificate_of_digits_checks() {
+    assert!(gnomon::check(&run("compute e to 5 digits").certificate()).unwrap().is_complete());
+}
+
+#[test]
 fn digits_are_rounded_and_keep_their_zeros() {
     for (term, digits) in [
         ("pi to 30 digits", "3.141592653589793238462643383280"),

@@ -142,8 +142,13 @@ fn with_equal_arguments(prover: &mut Prover, known: &Formula, claim: &Formula) -
             }
         }
     }
-    let rest = (!equations.is_empty()).then(|| prover.sparingly(&known.and(Formula::all(equations)), claim));
-    let Some(rest) = rest.transpose()?.flatten() else { return Ok(None) };
+    if equations.is_empty() {
+        return Ok(None);
+    }
+    let equations = Formula::all(equations);
+    let direct = unless_stuck(prover.with(EQUATIONS, |prover| prover.prove(&equations.implies(claim.clone()), &[])))?;
+    let rest = direct.map_or_else(|| prover.sparingly(&known.and(equations), claim), |lemma| Ok(Some(lemma)))?;
+    let Some(rest) = rest else { return Ok(None) };
     lemmas.push(rest);
     prover.by_logic(&known.implies(claim.clone()), &lemmas).map(Some)
 }

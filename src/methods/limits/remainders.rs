@@ -55,10 +55,6 @@ fn expansion(mut numerator: Vec<Number>, denominator: &[Number], count: usize) -
 }
 
 impl Study<'_, '_> {
-    fn one_later(&self, term: &Term) -> Term {
-        term.replace(&self.tail.index, self.tail.n() + 1)
-    }
-
     /// An upper bound for a term at one index.
     fn at_most(&self, term: &Term, index: i64) -> Option<Number> {
         let (mut evaluator, term) = (self.prover.context.evaluator(1_000_000), term.replace(&self.tail.index, index));
@@ -114,7 +110,7 @@ impl Study<'_, '_> {
     fn geometric(&mut self, size: &Term, low: i64, radius: &Number) -> Option<Remainder> {
         RATIOS.into_iter().find_map(|[top, bottom]| {
             let (ratio, error) = (Term::from(top) / bottom, Term::from(bottom) * size);
-            let excess = self.one_later(size) - &ratio * size;
+            let excess = self.tail.next(size) - &ratio * size;
             let shrinks = |index| self.at_most(&excess, index).is_some_and(|x| x.sign().is_le());
             let is_close = |&from: &i64| self.at_most(&error, from).is_some_and(|x| x <= *radius) && shrinks(from);
             let counts = std::iter::successors(Some(2), |count| Some(count + 1 + count / 8));
@@ -157,11 +153,11 @@ impl Study<'_, '_> {
         }
         let remainder = self.asymptotic(&size, alternates, low, &half).or_else(|| self.geometric(&size, low, &half));
         let Remainder { from, rest, error, ratio } = remainder.ok_or_else(stuck)?;
-        let (late, slack) = (n.integer().and(n.at_least(from)), &error - self.one_later(&error));
+        let (late, slack) = (n.integer().and(n.at_least(from)), &error - self.tail.next(&error));
         let miss =
-            if alternates { &size - &rest - self.one_later(&rest) } else { &size - &rest + self.one_later(&rest) };
+            if alternates { &size - &rest - self.tail.next(&rest) } else { &size - &rest + self.tail.next(&rest) };
         let bounds = match &ratio {
-            Some(ratio) => vec![size.at_least(0), self.one_later(&size).at_most(ratio * &size)],
+            Some(ratio) => vec![size.at_least(0), self.tail.next(&size).at_most(ratio * &size)],
             None => vec![(-slack.clone()).at_most(&miss), miss.at_most(&slack), error.at_least(0)],
         };
         let solve = |bound| Ok(self.prover.solve(&late, bound, Phase::Induct)?.0);
@@ -169,7 +165,7 @@ impl Study<'_, '_> {
         let (mut lemmas, signed) = (proved.clone(), &sign * &rest);
         let is_unit = sign.equals(1).or(sign.equals(-1));
         if alternates {
-            let turns = late.implies(is_unit.and(self.one_later(&sign).equals(-sign.clone())));
+            let turns = late.implies(is_unit.and(self.tail.next(&sign).equals(-sign.clone())));
             lemmas.push(self.prover.prove(&turns, &[])?);
             let law = |[s, t, x, g, h, d]: [Term; 6]| {
                 let (miss, signed) = (&x - &g - &h, &s * x - &s * g + &t * h);
@@ -177,15 +173,15 @@ impl Study<'_, '_> {
                 Formula::all(given).implies((-d.clone()).at_most(&signed).and(signed.at_most(d)))
             };
             lemmas.push(
-                self.prover.law([&sign, &self.one_later(&sign), &size, &rest, &self.one_later(&rest), &slack], law)?,
+                self.prover.law([&sign, &self.tail.next(&sign), &size, &rest, &self.tail.next(&rest), &slack], law)?,
             );
         }
         // The partial sums with the estimate of the rest stay close to the first of them.
-        let corrected = partial + self.one_later(&signed);
+        let corrected = partial + self.tail.next(&signed);
         let (centre, first_error) = (corrected.replace(&index, from - 1), error.replace(&index, from));
         let within = |room: &Term| (&centre - room).at_most(&corrected).and(corrected.at_most(&centre + room));
         lemmas.push(self.prover.axiom(Axiom::Unfold(partial.clone()))?);
-        let invariant = within(&(&first_error - self.one_later(&error)));
+        let invariant = within(&(&first_error - self.tail.next(&error)));
         let kept = self.prover.with(Effort::OPAQUE, |prover| {
             prover.induct(&Formula::Truth(true), &index, &(from - 1).into(), &invariant, &lemmas)
         })?;
@@ -201,10 +197,10 @@ impl Study<'_, '_> {
             (sequence.with(Operator::Limit), self.convergence(&series, &size, &ratio, from, &lemmas)?);
         let mut laws = vec![converges.clone()];
         if !rest.is_zero() {
-            laws.push(self.value_of(&self.one_later(&signed))?.1);
+            laws.push(self.value_of(&self.tail.next(&signed))?.1);
             laws.push(self.law(
                 "limit-of-sum",
-                &[("a", partial), ("b", &self.one_later(&signed)), ("x", &limit), ("y", &0.into())],
+                &[("a", partial), ("b", &self.tail.next(&signed)), ("x", &limit), ("y", &0.into())],
             )?);
         }
         let has_limit = self.tail.deduce(self.prover, self.tail.sequence(&corrected).tends_to(&limit), &laws)?;
@@ -264,7 +260,7 @@ impl Study<'_, '_> {
             let found = self.end_of(&partial, Need::Convergence)?;
             return if found.end.converges() { Ok(found.lemma) } else { Err(stuck()) };
         };
-        let shrinks = abs(self.one_later(&term)).at_most(ratio * abs(term.clone()));
+        let shrinks = abs(self.tail.next(&term)).at_most(ratio * abs(term.clone()));
         let mut known = vec![lemmas[1].clone()];
         for at in [n.clone(), &n + 1] {
             let is_size = abs(term.clone()).equals(size);

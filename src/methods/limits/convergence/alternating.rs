@@ -3,7 +3,7 @@
 use super::super::monomial::{Factor, Monomial};
 use super::super::{End, Found, Need, Study, Told, stuck};
 use super::bounds::{falls, infer};
-use super::{CONVERGES, Sum, abs, for_large, next};
+use super::{CONVERGES, Sum, abs, for_large};
 use crate::logic::{Builtin, Term};
 use crate::solver::working::prose;
 use crate::solver::{Phase, Search};
@@ -60,7 +60,7 @@ pub(super) fn by_leibniz(study: &mut Study, sum: &Sum) -> Search<Found> {
     let known = [study.late(&bounded.equals(&sign))?];
     let equal = infer(study, &known, [&bounded, &sign, &size], |[a, b, c]| [a.equals(&b), (a * &c).equals(b * c)])?;
     let falling = falls(study, &size)?;
-    let claim = sum.term.equals(sign * &size).and(next(study, &size).at_most(&size));
+    let claim = sum.term.equals(sign * &size).and(study.tail.next(&size).at_most(&size));
     let mut lemmas = sum.law(study, "alternating-series", &[("b", &size), ("x", &x)])?;
     lemmas.extend([study.by_logic(&claim, &[equal, falling.clone()], &[])?.lemma, null.lemma]);
     sum.conclude(study, CONVERGES, &lemmas, |study| {

@@ -2,7 +2,7 @@
 
 use super::super::monomial::{Factor, Monomial};
 use super::super::{End, Found, Study, stuck};
-use super::{abs, next};
+use super::abs;
 use crate::logic::{Fate, Formula, Term};
 use crate::solver::tail::Late;
 use crate::solver::{Phase, Search, letter};
@@ -53,25 +53,25 @@ pub(super) fn away_from_zero(study: &mut Study, term: &Term, found: &Found) -> S
 
 /// That a positive sequence does not increase. It is plain if it is a constant over factors that do not decrease.
 pub(super) fn falls(study: &mut Study, term: &Term) -> Search<Late> {
-    let (whole, claim) = (Monomial::of(study, term), next(study, term).at_most(term));
+    let (whole, claim) = (Monomial::of(study, term), study.tail.next(term).at_most(term));
     if whole.factors.iter().any(|factor| !(-8..0).contains(&factor.exponent)) {
         return study.late(&claim);
     }
     let rises = |a: &Term, b: &Term| a.above(0).and(a.at_most(b));
     let (mut product, mut known) = (Term::from(1), Vec::new());
     for Factor { base, exponent } in &whole.factors {
-        let later = next(study, base);
+        let later = study.tail.next(base);
         let own = [study.late(&base.above(0))?, study.late(&base.at_most(&later))?];
         for _ in *exponent..0 {
             known.extend(own.clone());
-            let values = [&product, &next(study, &product), base, &later];
+            let values = [&product, &study.tail.next(&product), base, &later];
             let law = |[a, b, c, d]: [Term; 4]| [rises(&a, &b).and(rises(&c, &d)), rises(&(a * c), &(b * d))];
             known = vec![infer(study, &known, values, law)?];
             product = product * base;
         }
     }
     known.push(study.late(&whole.coefficient.at_least(0))?);
-    let values = [&product, &next(study, &product), &whole.coefficient];
+    let values = [&product, &study.tail.next(&product), &whole.coefficient];
     let late = infer(study, &known, values, |[a, b, c]| [rises(&a, &b).and(c.at_least(0)), (&c / b).at_most(c / a)])?;
     study.by_logic(&claim, &[late], &[])
 }

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use super::super::monomial::{Factor, Monomial};
 use super::super::{End, Found, Need, Study, Told, stuck};
 use super::bounds::{away_from_zero, falls, infer, near};
-use super::{Sum, abs, for_large, next, verdict};
+use super::{Sum, abs, for_large, verdict};
 use crate::logic::{Builtin, Term};
 use crate::solver::Search;
 use crate::solver::working::{Block, prose};
@@ -100,7 +100,7 @@ pub(super) fn by_condensation(study: &mut Study, sum: &Sum) -> Search<Found> {
     }
     let (two, logarithm) = (Term::from(2).pow(&n), &n * Term::from(2).ln());
     let known = [falls(study, &sum.term)?, study.late(&sum.term.above(0))?];
-    let claim = sum.term.at_least(0).and(next(study, &sum.term).at_most(&sum.term));
+    let claim = sum.term.at_least(0).and(study.tail.next(&sum.term).at_most(&sum.term));
     let falling = study.by_logic(&claim, &known, &[])?;
     let dense = sum.with(study, &whole.term().swap(&n.ln(), &logarithm))?;
     let written = sum.with(study, &(&two * sum.term.replace(&study.tail.index, &two)))?;

@@ -1,7 +1,7 @@
 //! How a series diverges, and what becomes of a product.
 
 use super::super::{End, Found, Need, Study, Told, stuck};
-use super::{CONVERGES, Sum, by_parts, for_large, next};
+use super::{CONVERGES, Sum, by_parts, for_large};
 use crate::kernel::Axiom;
 use crate::logic::{Fate, Fold, Series, Term, fresh_name};
 use crate::solver::tail::Late;
@@ -45,11 +45,11 @@ fn swinging(study: &mut Study, sum: &Sum, divergent: &Found) -> Search<Found> {
         let steps = [study.prover.axiom(unfold(1))?, study.prover.axiom(unfold(2))?, sum.start(study)?];
         let mut known = vec![study.late(&written[0].equals(&terms[0]))?, study.late(&written[1].equals(&terms[1]))?];
         known.push(study.late(&index.at_least(&sum.series.low))?);
-        let step = study.tail.plainly(study.prover, &next(study, &half).equals(&half + &pair), &known, &steps)?;
+        let step = study.tail.plainly(study.prover, &study.tail.next(&half).equals(&half + &pair), &known, &steps)?;
         let rises = if study.prover.poly(&pair)?.is_zero() { remainder == 0 } else { study.sign(&pair)?.is_positive };
         let (rising, claim) = if rises { (half.clone(), pair.at_least(0)) } else { (-half, pair.at_most(0)) };
         let sign = study.late(&claim)?;
-        lemmas.push(study.by_logic(&rising.at_most(next(study, &rising)), &[step, sign.clone()], &[])?.lemma);
+        lemmas.push(study.by_logic(&rising.at_most(study.tail.next(&rising)), &[step, sign.clone()], &[])?.lemma);
         lemmas.extend([study.law("completeness", &[("a", &rising)])?, study.law("fate", &[("a", &rising)])?]);
         lemmas.extend([study.law("fate", &[("a", &-rising)])?, study.late(&index.integer())?.lemma]);
         lemmas.push(study.end_of(&index, Need::Value)?.lemma);

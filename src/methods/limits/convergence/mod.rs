@@ -111,10 +111,6 @@ fn verdict(converges: bool) -> End {
     if converges { CONVERGES } else { End::Diverges }
 }
 
-fn next(study: &Study, term: &Term) -> Term {
-    term.replace(&study.tail.index, study.tail.n() + 1)
-}
-
 /// A paragraph that asserts what holds from some point on.
 fn for_large(study: &mut Study, lead: &str, late: &Late) -> Search<Block> {
     study.prover.show(&late.lemma);
