@@ -20,7 +20,7 @@ theorem same_fate (p : Tends (fun n => a n - b n) x) : fate a = fate b := by
   have u := nearby p; have v := nearby (a := b) (b := a) (p.neg.congr (fun _ => AddCommGroup.neg_sub ..) rfl)
   clear p; linear
 
-theorem rising (i : Integer l) (h : Eventually fun n => 0 ≤ a n) :
+theorem partial_sums_rise (i : Integer l) (h : Eventually fun n => 0 ≤ a n) :
     Eventually fun n => sum a l n ≤ sum a l (n + 1 : Nat) :=
   have ⟨_, N, e⟩ := series_offset a i; have ⟨M, h⟩ := h
   ⟨N + M, fun n _ => by
@@ -48,10 +48,10 @@ theorem fact_adding_a_series (a b : ℝ → ℝ) (l : ℝ) :
 theorem fact_terms_of_one_sign (a : ℝ → ℝ) (l : ℝ) : Integer l →
     (eventually (fun ν => a ν ≥ 0) → fate (sum a l) = 0 ∨ fate (sum a l) = 1) ∧
     (eventually (fun ν => a ν ≤ 0) → fate (sum a l) = 0 ∨ fate (sum a l) = -1) := fun i => by
-  refine ⟨fun h => (converges_or_unbounded (rising i (late.1 h))).imp zero.2 one.2, fun h => ?_⟩
+  refine ⟨fun h => (converges_or_unbounded (partial_sums_rise i (late.1 h))).imp zero.2 one.2, fun h => ?_⟩
   have e (n : Nat) : sum (fun ν => -1 * a ν) l n = -sum a l n := by
     obtain ⟨l, rfl⟩ := i; simp only [Cast.nat n, sum_total, total_mul]; clear h; linear
-  have up := rising (a := fun ν => -1 * a ν) i ((late.1 h).mono fun _ _ => by clear e h; linear)
+  have up := partial_sums_rise (a := fun ν => -1 * a ν) i ((late.1 h).mono fun _ _ => by clear e h; linear)
   simp only [e] at up
   exact (converges_or_unbounded (a := fun n => -sum a l n) up).imp
     (fun ⟨_, p⟩ => zero.2 ⟨_, p.neg.congr (fun _ => AddCommGroup.neg_neg _) rfl⟩) minus_one.2
