@@ -10,7 +10,7 @@ use super::Review;
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::logic::{
-    Content, Diagnostic, Exercise, Extreme, Fate, Formula, Name, Outcome, Problem, Range, Rounded, Row, Span,
+    Content, Diagnostic, Exercise, Extreme, Fate, Formula, Outcome, Position, Problem, Range, Rounded, Row, Span,
     Statement, Substitution, Term, prove_text, sequences_text, statement_text, written_name,
 };
 use crate::methods::games::position_range;
@@ -76,7 +76,7 @@ pub(crate) struct Settlement {
     pub derivation: Derivation,
     pub picture: Option<Picture>,
     /// Where the winning move of a `solve` leads.
-    target: Option<Vec<Term>>,
+    target: Option<Left>,
 }
 
 impl Settlement {
@@ -136,19 +136,38 @@ fn given(theory: &Theory, place: usize) -> Vec<String> {
 
 /// The positions of the form that a `solve` gives, unless it gives just one.
 pub(super) fn positions(problem: &Problem, content: &Content) -> Option<Range> {
-    let Content::Solve { game, position } = content else { return None };
-    Some(position_range(problem.games.get(game)?, position)).filter(|x| !x.variables.is_empty())
+    let Content::Solve(parts) = content else { return None };
+    let mut whole = Range::default();
+    for Position { game, coordinates } in parts {
+        let range = position_range(problem.games.get(game)?, coordinates);
+        whole.variables.extend(range.variables);
+        whole.conditions.extend(range.conditions);
+    }
+    Some(whole).filter(|x| !x.variables.is_empty())
 }
 
-fn target(theory: &Theory, entry: &Entry) -> Option<Vec<Term>> {
-    let (Ok(Content::Solve { game, position }), Answer::Position { best_move: Some(best), .. }) =
+/// What a winning move leaves.
+#[derive(Clone, Debug)]
+struct Left {
+    parts: Vec<Position>,
+    /// Whether it is given as a list of positions, and not of coordinates.
+    is_sum: bool,
+}
+
+fn target(theory: &Theory, entry: &Entry) -> Option<Left> {
+    let (Ok(Content::Solve(start)), &Answer::Position { best_move: Some(ref best), part, .. }) =
         (&theory.problem.statements[entry.statement].content, &entry.answer)
     else {
         return None;
     };
-    let mut evaluator = Evaluator::new(theory, Budget::new(Budget::KERNEL));
-    let target = theory.rules(game)?.play(position, best)?.target;
-    target.iter().map(|term| Some((&evaluator.value(term, &Point::new()).ok()?).into())).collect()
+    let (Position { game, coordinates }, mut evaluator) =
+        (&start[part], Evaluator::new(theory, Budget::new(Budget::KERNEL)));
+    let rules = theory.rules(game)?;
+    let target = rules.play(coordinates, best)?.target;
+    let target: Vec<_> =
+        target.iter().map(|term| Some((&evaluator.value(term, &Point::new()).ok()?).into())).collect::<Option<_>>()?;
+    let parts = [&start[..part], &rules.game.parts(game, &target), &start[part + 1..]].concat();
+    Some(Left { parts, is_sum: start.len() > 1 || rules.game.splits() })
 }
 
 #[derive(Clone, Debug)]
@@ -245,7 +264,7 @@ impl Finding {
         };
         let restated = statement_text(problem, place).unwrap_or_else(|| source[span.start..span.end].trim().to_owned());
         let own_names = match &content {
-            Ok(Content::Solve { game, position }) => {
+            Ok(Content::Solve(parts)) if let [Position { game, coordinates: position }] = &parts[..] => {
                 let coordinates = problem.games.get(game).into_iter().flat_map(|game| &game.coordinates);
                 let pairs = position.iter().zip(coordinates);
                 pairs.flat_map(|(term, own)| term.free_variables().into_iter().map(|name| (name, own.into()))).collect()
@@ -368,7 +387,8 @@ impl Finding {
         }
     }
 
-    /// For a `solve` of one winning position that has a move, the coordinates to move to.
+    /// For a `solve` of one winning position that has a move, the coordinates to move to. For a sum, or a game that
+    /// splits, the parts that are left, such as `Kayles(4)`.
     ///
     /// ```
     /// let source = "game Pile(n) { move n - k for 1 <= k <= 3 }  solve Pile(10)";
@@ -376,7 +396,11 @@ impl Finding {
     /// assert_eq!(report.findings().next().unwrap().winning_move().unwrap(), ["8"]);
     /// ```
     pub fn winning_move(&self) -> Option<Vec<String>> {
-        Some(self.settlement()?.target.as_ref()?.iter().map(ToString::to_string).collect())
+        let Left { parts, is_sum } = self.settlement()?.target.as_ref()?;
+        Some(match is_sum {
+            true => parts.iter().map(|part| crate::logic::with_written_names(part.to_string())).collect(),
+            false => parts[0].coordinates.iter().map(ToString::to_string).collect(),
+        })
     }
 
     /// The value of each variable at the point that refutes the statement, or the first false link of its proof.
@@ -450,24 +474,19 @@ impl Finding {
     }
 
     pub(crate) fn assertion(&self) -> Assertion<'_> {
-        let is = |game: &Name, position: &[Term], outcome| Formula::Outcome {
-            game: game.clone(),
-            position: position.into(),
-            outcome,
-        };
         match (&self.content, self.answer()) {
-            (Some(Content::Solve { game, position }), Some(Answer::LosingWhen(condition))) => Assertion::Sentence(
+            (Some(Content::Solve(parts)), Some(Answer::LosingWhen(condition))) => Assertion::Sentence(
                 match condition {
-                    Formula::Truth(true) => prose![is(game, position, Outcome::Losing), " at every position"],
-                    Formula::Truth(false) => prose![is(game, position, Outcome::Winning), " at every position"],
-                    _ => prose![is(game, position, Outcome::Losing), " exactly when ", condition],
+                    Formula::Truth(true) => prose![Outcome::Losing.of(parts), " at every position"],
+                    Formula::Truth(false) => prose![Outcome::Winning.of(parts), " at every position"],
+                    _ => prose![Outcome::Losing.of(parts), " exactly when ", condition],
                 },
                 &self.positions,
             ),
-            (Some(Content::Solve { game, position }), Some(Answer::Position { outcome, .. })) => {
+            (Some(Content::Solve(parts)), Some(Answer::Position { outcome, .. })) => {
                 let target = self.settlement().and_then(|settled| settled.target.clone());
-                let advice = target.map(|target| prose![": move to ", Term::called(game, target)]);
-                Assertion::Sentence(prose![is(game, position, *outcome), advice.unwrap_or_default()], &self.positions)
+                let advice = target.map(|target| prose![": move to ", Position::sum(&target.parts)]);
+                Assertion::Sentence(prose![outcome.of(parts), advice.unwrap_or_default()], &self.positions)
             }
             (Some(Content::Find { claim, range }), Some(Answer::Solutions(solutions)))
                 if let Some(extreme) = self.extreme =>

@@ -182,7 +182,7 @@ impl Task<'_, '_> {
     pub(super) fn empty_range(&self, content: &Content) -> Option<Diagnostic> {
         let mut range = content.clone().range_mut().cloned().or_else(|| positions(self.theory.problem, content))?;
         let is_arbitrary = |part: &Term| self.has_sequences() && matches!(part, Term::Apply(_));
-        range.conditions.retain(|condition| condition.outcomes().is_empty() && !condition.contains(is_arbitrary));
+        range.conditions.retain(|condition| condition.positions().is_empty() && !condition.contains(is_arbitrary));
         let absurd = Goal { claim: Formula::Truth(false), range };
         let is_empty = !absurd.range.conditions.is_empty()
             && refute::seems_empty(self.context(), &absurd.range)

@@ -275,9 +275,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
             method("evaluation", |context| evaluate::long_term(context, term)),
         ],
         Content::Find { claim, range } => find::methods(context, claim, range),
-        Content::Solve { game, position } => {
-            vec![method("strategies", |context| games::solve(context, game, position))]
-        }
+        Content::Solve(parts) => vec![method("strategies", |context| games::solve(context, parts))],
         Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. } => Vec::new(),
     }
 }

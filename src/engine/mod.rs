@@ -180,7 +180,7 @@ impl Task<'_, '_> {
             }
         }
         if let (Content::Prove { claim, range, .. }, None) = (content, &limit)
-            && claim.outcomes().is_empty()
+            && claim.positions().is_empty()
             && !self.theory.has_limit(&claim.and(range.formula()))
             && let Ok(impasse) = self.impasse(&Goal { claim: claim.clone(), range: range.clone() })
         {

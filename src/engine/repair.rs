@@ -41,7 +41,7 @@ pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Op
     }
     // No prover settles these, so a guess would only cost time.
     let is_hard = |part: &&Formula| matches!(part, Formula::Is(_, Property::Prime | Property::Square));
-    if goal.claim.literals().iter().any(is_hard) || !goal.claim.outcomes().is_empty() {
+    if goal.claim.literals().iter().any(is_hard) || !goal.claim.positions().is_empty() {
         return None;
     }
     let context = context.with_steps(STEPS);
@@ -60,7 +60,7 @@ pub(super) fn sound_step(context: Context, goal: &Goal, at: &Substitution) -> Op
     prover.cases = STEP_CASES;
     let [scheme] = &Scheme::candidates(&mut prover, goal).ok()?[..] else { return None };
     let (n, mut range) = (scheme.variable(), goal.range.clone());
-    if at.get(&scheme.n) != Some(&scheme.first) || at.len() > 1 || !goal.claim.outcomes().is_empty() {
+    if at.get(&scheme.n) != Some(&scheme.first) || at.len() > 1 || !goal.claim.positions().is_empty() {
         return None;
     }
     range.conditions.push(goal.range.formula().replace(&scheme.n, &n + 1));

@@ -286,6 +286,7 @@ pub(crate) fn builtin(function: Builtin, arguments: &[Number], budget: &mut Budg
             }
             if function == Builtin::Totient { totient.into() } else { mobius.into() }
         }
+        Builtin::Grundy => return Err(Failure::Unsupported("only a position has a Grundy value")),
         Builtin::Xor => (natural(0)? ^ natural(1)?).into(),
         Builtin::Numerator => rational(0)?.numerator().into(),
         Builtin::Denominator => rational(0)?.denominator().into(),

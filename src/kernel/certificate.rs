@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::logic::{Fate, Formula, Name, Outcome, Range, Substitution, Term};
+use crate::logic::{Fate, Fold, Formula, Name, Outcome, Position, Range, Substitution, Term};
 
 /// The version of the certificate format that this release writes.
 pub(crate) const FORMAT: u32 = 2;
@@ -47,7 +47,13 @@ pub(crate) enum Answer {
     /// The condition, on the variables of a `solve`, that holds exactly at the losing positions.
     LosingWhen(Formula),
     /// Who wins from the one position of a `solve`, and by which move.
-    Position { outcome: Outcome, best_move: Option<Move> },
+    Position {
+        outcome: Outcome,
+        best_move: Option<Move>,
+        /// The part of a sum in which the move is made, counted from 0.
+        #[serde(default)]
+        part: usize,
+    },
 }
 
 impl Answer {
@@ -84,6 +90,17 @@ pub(crate) enum Proof {
     Deduction { formulas: Vec<Formula>, steps: Vec<Step> },
     /// A claim about arbitrary sequences fails for these particular ones.
     Example(Example),
+    /// A claim about boards fails in these plays; or a term has one value in them, and another in the `others`.
+    Plays { plays: Vec<Play>, others: Vec<Play> },
+}
+
+/// The pairs that are merged on a board, in order, until one number is left or a merge is undefined.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Play {
+    pub board: Name,
+    pub arguments: Vec<Term>,
+    pub moves: Vec<[Term; 2]>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -117,6 +134,12 @@ pub(crate) enum Step {
     /// Who wins from one position, by exhaustive play. Step `from` proves that no legal
     /// choice is larger in size than `bound`, a term in the coordinates.
     Play { game: Name, position: Vec<Term>, bound: Term, from: usize },
+    /// A law of Grundy values. Step `from` proves that every move lowers the measure that is given for its game.
+    Grundy { law: Law, measures: Substitution, from: usize },
+    /// A closed formula that is true by tables of Grundy values. Step `from` proves the bounds on the choices.
+    Tabulate { formula: Formula, choices: super::Choices, from: usize },
+    /// How the last number of a board is related to the first ones, because step `from` shows that each merge keeps it.
+    Invariant { invariant: Invariant, from: usize },
     /// A formula that needs no premise.
     Axiom(Axiom),
 }
@@ -163,8 +186,51 @@ pub(crate) struct Strategy {
     pub losing: Formula,
     /// A natural number that every move lowers.
     pub measure: Term,
+    /// Further natural numbers. A move may keep the measure and some of these, if it lowers the next.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ties: Vec<Term>,
     /// Where the mover is to win and must move, one of these is legal and reaches `losing`.
     pub moves: Vec<Move>,
     /// In misère play, one of these is legal wherever `losing` holds.
     pub spare_moves: Vec<Move>,
+}
+
+/// The first three speak of the game's coordinates, wherever those form a position.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Law {
+    /// The value is a natural number.
+    Natural(Name),
+    /// No move of the family has the position's own value.
+    Avoid { game: Name, family: usize },
+    /// Each smaller natural number, here called `value`, is the value of a move.
+    Reach { game: Name, value: Name },
+    /// Sprague and Grundy: a sum of one or more positions is losing exactly when the xor of their values is 0.
+    Sum(Vec<Position>),
+}
+
+/// Of one choice in a move, in terms of the coordinates and the choices before it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Bounds {
+    pub low: Term,
+    pub high: Term,
+}
+
+/// Each number on a board has a weight, and a merge adds or multiplies two weights.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Invariant {
+    pub board: Name,
+    /// A condition on the board's parameters.
+    pub region: Formula,
+    /// Between the first number of the board's pair and the first of `letters`.
+    pub relation: Formula,
+    /// New names for the weights of the pair.
+    pub letters: [Name; 2],
+    pub fold: Fold,
+    /// For each `start`, the weight at its index.
+    pub weights: Vec<Term>,
+    /// For each `start`, an index. One of them gives a number, so the board is not empty.
+    pub members: Vec<Term>,
 }

@@ -220,8 +220,24 @@ impl Theory<'_> {
         for (name, value) in at {
             point.insert(name.clone(), evaluator.value(value, &Point::new())?);
         }
-        if !matches!(proof, Proof::Evaluation) {
-            return self.establish(statement, &self.negation(goal, at)?, proof);
+        let (plays, others): (&[_], &[_]) = match proof {
+            Proof::Evaluation => (&[], &[]),
+            Proof::Plays { plays, others } => (plays, others),
+            _ => return self.establish(statement, &self.negation(goal, at)?, proof),
+        };
+        plays.iter().try_for_each(|play| evaluator.replay(play))?;
+        if !others.is_empty() {
+            let (Content::Derive { term, .. } | Content::Compute(term)) = self.content(statement)? else {
+                return Err(Reason::WrongShape.into());
+            };
+            let mut other = self.evaluator();
+            others.iter().try_for_each(|play| other.replay(play))?;
+            let is_inside = evaluator.admits(&goal.range, &point)? && other.admits(&goal.range, &point)?;
+            require(
+                is_inside && evaluator.value(term, &point)? != other.value(term, &point)?,
+                Reason::NoCounterexample,
+            )?;
+            return Ok(Facts::new());
         }
         require(
             evaluator.admits(&goal.range, &point)? && !evaluator.holds(&goal.claim, &point)?,
@@ -364,6 +380,24 @@ impl Deduction<'_> {
                 let loses = rules.loses(position, bound, &mut evaluator, &mut |_, _| {})?;
                 self.normaliser.budget = evaluator.budget;
                 self.line(Rules::verdict(game, position, Formula::Truth(loses)))
+            }
+            Step::Grundy { law, measures, from } => {
+                self.premise(*from, theory.descent(measures))?;
+                self.line(theory.law(law, measures).ok_or(Reason::WrongShape)?)
+            }
+            Step::Tabulate { formula, choices, from } => {
+                self.premise(*from, theory.confinement(choices))?;
+                let mut evaluator = Evaluator::new(theory, self.normaliser.budget.clone());
+                evaluator.choices = choices.clone().into();
+                require(evaluator.truth(formula, &Point::new())?, Reason::EvaluatesToFalse)?;
+                self.normaliser.budget = evaluator.budget;
+                self.line(formula.clone())
+            }
+            Step::Invariant { invariant, from } => {
+                invariant.weights.iter().try_for_each(|_| self.normaliser.budget.weigh(&invariant.relation))?;
+                let duties = theory.bookkeeping(invariant)?;
+                self.premise(*from, Some(duties.premise()))?;
+                self.line(duties.conclusion)
             }
             Step::Axiom(axiom) => {
                 let formula = theory.axiom(axiom, self.statement, &mut self.normaliser.budget)?;

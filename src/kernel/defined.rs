@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::{Limit, MAX_DEPTH, Theory};
 use crate::logic::{
-    Application, Builtin, Fate, Formula, Name, Names, Operator, Property, Range, Substitution, Term, Variable,
-    fresh_name,
+    Application, Board, Builtin, Fate, Formula, Name, Names, Operator, Position, Property, Range, Substitution, Term,
+    Variable, fresh_name,
 };
 
 /// How many terms may be visited. Definitions that use each other twice double at each level.
@@ -146,6 +146,9 @@ impl<'t> Definedness<'t> {
                 Formula::all([self.terms([&**a, b])?, whole, b.at_least(0).or(non_zero(a))])
             }
             Term::Call(Builtin::Unchecked, _) => Formula::Truth(true),
+            Term::Call(..) if let Some(call) = term.as_grundy() => {
+                self.position(&Position::new(&call.name, &call.arguments))?
+            }
             Term::Call(function, arguments) => self.terms(arguments.iter())?.and(domain(*function, arguments)),
             Term::Apply(call) => self.terms(call.arguments.iter().chain(&call.parameters))?.and(self.call(call)?),
             Term::Series(series) => {
@@ -182,7 +185,15 @@ impl<'t> Definedness<'t> {
         })
     }
 
+    fn position(&mut self, position: &Position) -> Result<Formula, Limit> {
+        Ok(self.terms(&position.coordinates)?.and(self.theory.is_normal_position(position)))
+    }
+
     fn call(&mut self, call: &Application) -> Result<Formula, Limit> {
+        if self.theory.board(&call.name).is_some() {
+            let is_flag = !call.parameters.is_empty();
+            return Ok(if is_flag { Formula::Truth(true) } else { Board::is_played(&call.name, &call.arguments) });
+        }
         if self.theory.problem.arbitrary(call).is_some() {
             return Ok(Formula::all(call.arguments.iter().map(Term::natural)));
         }
@@ -264,6 +275,9 @@ impl<'t> Definedness<'t> {
             // It always has a value, but `exactly` tells that only of recurrences that are total.
             Formula::Quantified(bound) if self.taken.is_some() => self.total(&bound.body),
             Formula::Quantified(_) => Ok(Formula::Truth(true)),
+            Formula::SumOutcome(parts, _) => {
+                parts.iter().map(|part| self.position(part)).collect::<Result<Vec<_>, _>>().map(Formula::all)
+            }
             Formula::Outcome { game, position, .. } => {
                 let rules = self.theory.games.get(game).filter(|rules| rules.game.coordinates.len() == position.len());
                 Ok(self
@@ -306,6 +320,7 @@ fn domain(function: Builtin, x: &[Term]) -> Formula {
         | Builtin::Min
         | Builtin::Max
         | Builtin::Unchecked => Formula::Truth(true),
+        Builtin::Grundy => Formula::Truth(false),
         Builtin::Sqrt => x[0].at_least(0),
         Builtin::Ln => x[0].above(0),
         Builtin::Factorial | Builtin::Harmonic | Builtin::Bernoulli | Builtin::Faulhaber => x[0].natural(),

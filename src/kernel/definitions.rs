@@ -107,7 +107,7 @@ impl Theory<'_> {
         for clause in group.iter().flat_map(|name| &problem.definitions[name].clauses) {
             let guard = clause.guard.formula();
             // Games are built on functions, so no position is known yet.
-            if !guard.and(clause.body.integer()).outcomes().is_empty() {
+            if !guard.and(clause.body.integer()).positions().is_empty() {
                 return Err(fault(clause, "a `let` cannot use the outcome of a game".into()));
             }
             // A bound variable could pass for the index, and no formula says where a recurrence is undefined.

@@ -31,12 +31,20 @@ pub(crate) struct Evaluator<'t> {
     depth: usize,
     /// A call that lay too deep, and must be worked out before the rest is tried again.
     deferred: Option<Call>,
+    /// The kernel sets these only once they are proved. A game that has none has no table.
+    pub choices: std::rc::Rc<super::Choices>,
+    pub(super) values: super::Values,
 }
 
 impl<'t> Evaluator<'t> {
     pub fn new(theory: &'t Theory, budget: Budget) -> Self {
         let budget = budget.metered(&theory.meter);
-        Self { theory, budget, known: FxHashMap::default(), depth: 0, deferred: None }
+        let (known, choices, values) = Default::default();
+        Self { theory, budget, known, depth: 0, deferred: None, choices, values }
+    }
+
+    pub(super) fn remember(&mut self, name: &Name, arguments: Vec<Number>, value: Evaluated<Number>) {
+        self.known.insert(Call { name: name.clone(), arguments }, value);
     }
 
     /// The values of a function that have been worked out, each with its arguments.
@@ -55,6 +63,9 @@ impl<'t> Evaluator<'t> {
             Term::Neg(x) => Ok(-self.value(x, point)?),
             Term::Div(a, b) => divide(&self.value(a, point)?, &self.value(b, point)?, &mut self.budget),
             Term::Pow(a, b) => power(&self.value(a, point)?, &self.value(b, point)?, &mut self.budget),
+            Term::Call(..) if let Some(call) = term.as_grundy() => {
+                Ok((self.nim_sum(&[crate::logic::Position::new(&call.name, &call.arguments)], point)? as i64).into())
+            }
             Term::Call(Builtin::Unchecked, x) => self.value(&x[0], point).map_err(super::quantifiers::in_doubt),
             Term::Call(function @ (Builtin::Floor | Builtin::Ceil), x) => {
                 builtin(*function, &[self.stand_in(&x[0], point)?], &mut self.budget)
@@ -238,7 +249,13 @@ impl<'t> Evaluator<'t> {
                 self.budget.build(x.bits())?;
                 Ok(x.to_integer().is_some_and(|n| !n.is_negative() && square_root(&n).pow(2) == n))
             }
-            Formula::Outcome { .. } => Err(Failure::Unsupported("the outcome of a game needs a proof")),
+            Formula::Outcome { .. } | Formula::SumOutcome(..) => {
+                let (parts, outcome) = formula.as_outcome().expect("it is an outcome");
+                if parts.iter().any(|part| !self.choices.contains_key(&part.game)) {
+                    return Err(Failure::Unsupported("the outcome of a game needs a proof"));
+                }
+                Ok((self.nim_sum(&parts, point)? == 0) == (outcome == crate::logic::Outcome::Losing))
+            }
             Formula::Quantified(bound) => self.quantified(bound, point),
             Formula::Not(inner) => Ok(!self.truth(inner, point)?),
             Formula::And(parts) => parts.iter().try_fold(true, |all, part| Ok(all && self.truth(part, point)?)),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::goal::precedes;
 use super::theory::uses_faulty;
 use super::{Evaluator, Failure, Move, Point, Strategy, Theory, applied};
 use crate::algebra::Number;
@@ -28,13 +29,20 @@ impl<'p> Rules<'p> {
     pub(super) fn new(game: &'p Game, theory: &Theory) -> Result<Self, Diagnostic> {
         let span = theory.problem.span(game.statement);
         let fault = |message: String| Diagnostic::new(message).label(span, "in this game");
-        let guarded = |formula: Formula| match applied(&formula).iter().find(|name| theory.function(name).is_none()) {
+        let guarded = |formula: Formula| match applied(&formula)
+            .iter()
+            .find(|name| theory.function(name).is_none() && formula.positions().is_empty())
+        {
             Some(name) => Err(uses_faulty(name).label(span, "used here")),
-            None if theory.uses_recurrence(&formula) || !formula.outcomes().is_empty() => {
+            None if theory.uses_recurrence(&formula) || !formula.positions().is_empty() => {
                 Err(fault("the rules of a game cannot use a recurrence or the outcome of a game".into()))
             }
             None => theory.condition(&formula).map_err(|limit| fault(limit.to_string())),
         };
+        if game.misere && game.splits() {
+            let help = "sums of positions are for normal play, in which whoever cannot move loses";
+            return Err(fault("a move cannot split a position under `misere`".into()).help(help));
+        }
         let naturals = game.coordinates.iter().map(|name| Term::from(name).natural());
         let position = guarded(Formula::all(naturals.chain(game.positions.iter().cloned())))?;
         let mut rules = Self { game, position, moves: Vec::new() };
@@ -44,7 +52,8 @@ impl<'p> Rules<'p> {
             }
             let naturals = family.target.iter().map(Term::natural);
             let lands = guarded(Formula::all([family.choices.formula()].into_iter().chain(naturals)))?;
-            let legal = Formula::all([!guarded(game.over.clone())?, lands, rules.is_position(&family.target)]);
+            let parts = Formula::all(family.target.chunks(game.coordinates.len()).map(|part| rules.is_position(part)));
+            let legal = Formula::all([!guarded(game.over.clone())?, lands, parts]);
             rules.moves.push(Transition {
                 legal: Formula::all(legal.conjuncts().into_iter().unique()),
                 target: family.target.clone(),
@@ -76,18 +85,19 @@ impl<'p> Rules<'p> {
         (choices.len() == chosen.choices.len()).then(|| Transition { legal: legal.substitute(&values), target })
     }
 
-    fn in_coordinates<'a>(&self, terms: impl IntoIterator<Item = &'a Term>) -> bool {
+    pub(super) fn in_coordinates<'a>(&self, terms: impl IntoIterator<Item = &'a Term>) -> bool {
         terms.into_iter().flat_map(Term::free_variables).all(|name| self.game.coordinates.contains(&name))
     }
 
     /// What a strategy must meet. By induction on the measure, it then tells every outcome in its region.
     pub fn obligations(&self, strategy: &Strategy) -> Option<Obligations> {
-        let Strategy { region, losing, measure, .. } = strategy;
-        let mut terms = vec![measure];
+        let Strategy { region, losing, measure, ties, .. } = strategy;
+        let measures = [measure].into_iter().chain(ties).cloned().collect_vec();
+        let mut terms = measures.iter().collect_vec();
         region.for_terms(&mut |term| terms.push(term));
         losing.for_terms(&mut |term| terms.push(term));
         terms.extend(strategy.moves.iter().chain(&strategy.spare_moves).flat_map(|chosen| &chosen.choices));
-        if !self.in_coordinates(terms) {
+        if self.game.splits() || !self.in_coordinates(terms) {
             return None;
         }
         let (here, inside) = (self.coordinates(), self.position.and(region.clone()));
@@ -98,11 +108,11 @@ impl<'p> Rules<'p> {
         let mut duties = Obligations::default();
         for Transition { legal, target } in &self.moves {
             let (moving, there) = (inside.and(legal.clone()), self.at(target));
-            let lower = measure.substitute(&there);
+            let lower = measures.iter().map(|measure| measure.substitute(&there)).collect_vec();
             duties.measure.push(moving.implies(Formula::all([
                 region.substitute(&there),
-                lower.natural(),
-                lower.below(measure),
+                Formula::all(lower.iter().map(Term::natural)),
+                precedes(&lower, &measures),
             ])));
             duties.safe.push(moving.and(losing.clone()).implies(!losing.substitute(&there)));
             if self.game.misere {
@@ -120,8 +130,7 @@ impl<'p> Rules<'p> {
 
     /// The outcome at `position` is losing exactly if `losing`, and winning otherwise.
     pub fn verdict(game: &Name, position: &[Term], losing: Formula) -> Formula {
-        let is = |outcome| Formula::Outcome { game: game.clone(), position: position.into(), outcome };
-        is(Outcome::Losing).iff(losing.clone()).and(is(Outcome::Winning).iff(!losing))
+        Outcome::verdict(&[crate::logic::Position::new(game, position)], losing)
     }
 
     /// That no legal choice is larger in size than `bound`.
@@ -131,7 +140,7 @@ impl<'p> Rules<'p> {
             let within = choices.flat_map(|choice| [choice.at_most(bound), choice.at_least(-bound.clone())]);
             self.position.and(legal.clone()).implies(Formula::all(within))
         });
-        self.in_coordinates([bound]).then(|| Formula::all(families))
+        (self.in_coordinates([bound]) && !self.game.splits()).then(|| Formula::all(families))
     }
 
     /// The positions one move away, given that `bound` holds every choice.

@@ -2,8 +2,8 @@
 
 use super::{Answer, Limit, MAX_BITS, Reason, Rejection, Theory};
 use crate::logic::{
-    Builtin, Content, Definition, Domain, Fate, Formula, Name, Names, Operator, Outcome, Range, Term, Variable,
-    is_variable,
+    Builtin, Content, Definition, Domain, Fate, Formula, Name, Names, Operator, Outcome, Position, Range, Term,
+    Variable, is_variable,
 };
 
 /// The claim is defined and true at every point of the range.
@@ -74,6 +74,7 @@ impl Theory<'_> {
     fn is_defined(&self, name: &str, statement: usize) -> bool {
         let function = self.problem.definitions.get(name).map(|definition| definition.clauses[0].statement);
         let place = function.or(self.problem.games.get(name).map(|game| game.statement));
+        let place = place.or(self.problem.boards.get(name).map(|board| board.statement));
         place.is_some_and(|place| place < statement) || self.problem.sequences.contains_key(name)
     }
 
@@ -91,9 +92,10 @@ impl Theory<'_> {
             Term::Call(function, _) => is_free(function.name()) || self.is_defined(function.name(), statement),
             Term::Apply(call) => {
                 let passes = |own: &Definition| own.parameters.iter().map(Term::from).eq(call.parameters.clone());
+                let is_played = call.parameters.is_empty() && !self.problem.sequences.contains_key(&call.name);
                 is_free(&call.name)
                     || !self.is_defined(&call.name, statement)
-                    || !self.problem.definitions.get(&call.name).is_some_and(passes)
+                    || !self.problem.definitions.get(&call.name).map_or(is_played, passes)
             }
             Term::Series(series) => !is_spare(&series.index) || series.body.contains(|x| captures(&series.index, x)),
             Term::Analytic(x) => !is_spare(&x.index) || x.body.contains(|inner| captures(&x.index, inner)),
@@ -107,7 +109,7 @@ impl Theory<'_> {
                 }
                 _ => true,
             })
-            && shown.outcomes().iter().all(|outcome| !is_free(outcome.game) && self.is_defined(outcome.game, statement))
+            && shown.positions().iter().all(|x| !is_free(&x.game) && self.is_defined(&x.game, statement))
     }
 
     /// For `Answer::Fails`, this is the goal that fails.
@@ -151,9 +153,7 @@ impl Theory<'_> {
                 let solves = self.guarded(&Formula::all(range.conditions.iter().cloned()).and(claim.clone()))?;
                 Goal { claim: solves.iff(condition.clone()), range: Range { conditions: Vec::new(), ..range.clone() } }
             }
-            (Content::Solve { game, position }, _) => {
-                self.game_goal(game, position, answer).ok_or(Reason::WrongAnswer)?
-            }
+            (Content::Solve(parts), _) => self.game_goal(parts, answer).ok_or(Reason::WrongAnswer)?,
             _ => return Err(Reason::WrongAnswer.into()),
         };
         self.condition(&goal.range.formula())?;
@@ -163,9 +163,9 @@ impl Theory<'_> {
             (Answer::Fails { at, .. }, _) => Formula::all(at.values().map(Term::integer)),
             (Answer::Solutions(all), _) => Formula::all(all.iter().flatten().map(Term::integer)),
             (Answer::Where(condition), _) => condition.clone(),
-            (Answer::LosingWhen(condition), Content::Solve { game, .. }) => {
+            (Answer::LosingWhen(condition), Content::Solve(parts)) => {
                 // It is also given in the game's own coordinates.
-                own.extend(self.problem.games[game].coordinates.iter().cloned());
+                own.extend(self.problem.games[&parts[0].game].coordinates.iter().cloned());
                 condition.clone()
             }
             _ => Formula::Truth(true),
@@ -178,26 +178,23 @@ impl Theory<'_> {
         if is_sound { Ok(goal) } else { Err(Reason::WrongAnswer.into()) }
     }
 
-    fn game_goal(&self, game: &Name, position: &[Term], answer: &Answer) -> Option<Goal> {
-        let rules = self.games.get(game)?;
-        let is =
-            |position: &[Term], outcome| Formula::Outcome { game: game.clone(), position: position.into(), outcome };
+    fn game_goal(&self, parts: &[Position], answer: &Answer) -> Option<Goal> {
+        let rules: Vec<_> = parts.iter().map(|part| self.games.get(&part.game)).collect::<Option<_>>()?;
         match answer {
-            Answer::LosingWhen(condition) if condition.outcomes().is_empty() => {
-                let names = itertools::Itertools::unique(position.iter().flat_map(Term::free_variables));
-                let variables = names.map(|name| Variable { name, domain: Domain::Natural }).collect();
-                let losing = is(position, Outcome::Losing).iff(condition.clone());
-                let claim = losing.and(is(position, Outcome::Winning).iff(!condition.clone()));
-                Some(Goal { claim, range: Range { variables, conditions: vec![rules.is_position(position)] } })
+            Answer::LosingWhen(condition) if condition.positions().is_empty() => {
+                let names = parts.iter().flat_map(|part| &part.coordinates).flat_map(Term::free_variables);
+                let variables =
+                    itertools::Itertools::unique(names).map(|name| Variable { name, domain: Domain::Natural });
+                let conditions = rules.iter().zip(parts).map(|(rules, part)| rules.is_position(&part.coordinates));
+                let range = Range { variables: variables.collect(), conditions: conditions.collect() };
+                Some(Goal { claim: Outcome::verdict(parts, condition.clone()), range })
             }
-            Answer::Position { outcome, best_move: None } => Some(Goal::closed(is(position, *outcome))),
-            Answer::Position { outcome: Outcome::Winning, best_move: Some(best) } => {
-                let step = rules.play(position, best)?;
-                Some(Goal::closed(Formula::all([
-                    is(position, Outcome::Winning),
-                    step.legal,
-                    is(&step.target, Outcome::Losing),
-                ])))
+            Answer::Position { outcome, best_move: None, .. } => Some(Goal::closed(outcome.of(parts))),
+            &Answer::Position { outcome: Outcome::Winning, best_move: Some(ref best), part } => {
+                let (rules, Position { game, coordinates }) = (rules.get(part)?, &parts[part]);
+                let step = rules.play(coordinates, best)?;
+                let left = [&parts[..part], &rules.game.parts(game, &step.target), &parts[part + 1..]].concat();
+                Some(Goal::closed(Formula::all([Outcome::Winning.of(parts), step.legal, Outcome::Losing.of(&left)])))
             }
             _ => None,
         }
@@ -205,13 +202,15 @@ impl Theory<'_> {
 }
 
 /// In the order of a dictionary.
-fn precedes(first: &[Term], second: &[Term]) -> Formula {
+pub(super) fn precedes(first: &[Term], second: &[Term]) -> Formula {
     let pairs = first.iter().zip(second).rev();
     pairs.fold(Formula::Truth(false), |later, (a, b)| a.below(b).or(a.equals(b).and(later)))
 }
 
 fn is_plain(condition: &Formula) -> bool {
-    let is_open = |literal: &&Formula| matches!(literal, Formula::Quantified(_) | Formula::Outcome { .. });
+    let is_open = |literal: &&Formula| {
+        matches!(literal, Formula::Quantified(_) | Formula::Outcome { .. } | Formula::SumOutcome(..))
+    };
     !condition.all_literals().iter().any(is_open) && !condition.contains(|part| !is_closed_form(part))
 }
 

@@ -41,7 +41,8 @@ pub(crate) enum Node {
     Integer(Poly),
     Prime(Poly),
     Square(Poly),
-    Outcome(Name, Vec<Poly>, Outcome),
+    /// Of a sum of one or more positions.
+    Outcome(Vec<(Name, Vec<Poly>)>, Outcome),
     /// That some value of the index of this depth makes the proposition true.
     Exists(usize, Prop),
 }
@@ -130,8 +131,12 @@ impl Normaliser<'_> {
             Formula::Is(x, Property::Odd) => Node::Integer(self.poly(&((x - 1) / 2))?),
             Formula::Is(x, Property::Prime) => Node::Prime(self.poly(x)?),
             Formula::Is(x, Property::Square) => Node::Square(self.poly(x)?),
-            Formula::Outcome { game, position, outcome } => {
-                Node::Outcome(game.clone(), position.iter().map(|x| self.poly(x)).try_collect()?, *outcome)
+            Formula::Outcome { .. } | Formula::SumOutcome(..) => {
+                let ((parts, outcome), mut sum) = (formula.as_outcome().expect("it is an outcome"), Vec::new());
+                for part in parts {
+                    sum.push((part.game, part.coordinates.iter().map(|x| self.poly(x)).try_collect()?));
+                }
+                Node::Outcome(sum, outcome)
             }
             Formula::Quantified(bound) => {
                 let witness = [bound.variable.formula(), self.theory.property(bound)?];

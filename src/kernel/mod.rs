@@ -1,6 +1,7 @@
 //! The trusted checker. It imports nothing of the search or the output.
 
 mod axioms;
+mod board;
 mod budget;
 mod builtins;
 mod certificate;
@@ -15,6 +16,7 @@ mod facts;
 mod faults;
 mod game;
 mod goal;
+mod grundy;
 mod logarithm;
 mod logic;
 mod modular;
@@ -36,6 +38,7 @@ pub(crate) use evaluate::*;
 pub(crate) use facts::*;
 pub(crate) use game::*;
 pub(crate) use goal::*;
+pub(crate) use grundy::*;
 pub(crate) use logic::*;
 pub(crate) use normal::*;
 pub(crate) use sequences::*;

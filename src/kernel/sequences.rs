@@ -119,7 +119,7 @@ impl Theory<'_> {
             assumptions.into_iter().chain([statement]).filter_map(|place| self.problem.statements.get(place));
         for formula in contents.flat_map(|written| &written.content).map(Content::formula) {
             used.extend(applied(&formula));
-            for (name, game) in formula.outcomes().iter().filter_map(|x| self.problem.games.get_key_value(x.game)) {
+            for (name, game) in formula.positions().iter().filter_map(|x| self.problem.games.get_key_value(&x.game)) {
                 used.extend(applied(&game.formula()));
                 problem.games.insert(name.clone(), game.clone());
             }

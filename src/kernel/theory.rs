@@ -76,6 +76,9 @@ impl<'p> Theory<'p> {
                     Err(Diagnostic::new(format!("`{name}` rests on more than the limit of {MAX_CHAIN} definitions"))
                         .label(span, "defined here"))
                 }
+                Some(missing) if problem.games.contains_key(missing) || problem.boards.contains_key(missing) => {
+                    Err(Diagnostic::new("a `let` cannot use a game or a board").label(span, "used here"))
+                }
                 Some(missing) => Err(uses_faulty(missing).label(span, "used here")),
                 None => {
                     theory.define(&group, recursive).and_then(|()| group.iter().try_for_each(|f| theory.try_out(f)))
@@ -93,6 +96,15 @@ impl<'p> Theory<'p> {
                 Ok(rules) => drop(theory.games.insert(name.clone(), rules)),
                 Err(fault) => drop(theory.faults.insert(name.clone(), fault)),
             }
+        }
+        for (name, board) in &problem.boards {
+            let (rules, span) = (board.formula(), problem.span(board.statement));
+            let fault = match applied(&rules).iter().find(|used| theory.function(used).is_none()) {
+                Some(used) if problem.definitions.contains_key(used) => uses_faulty(used),
+                None if rules.positions().is_empty() => continue,
+                _ => Diagnostic::new("the rules of a board cannot use a game, a board or an arbitrary sequence"),
+            };
+            theory.faults.insert(name.clone(), fault.label(span, "in this board"));
         }
         theory
     }
@@ -130,7 +142,10 @@ impl<'p> Theory<'p> {
             .iter()
             .flat_map(|(user, d)| d.clauses.iter().map(move |c| (user, c.statement, callees(c))));
         let games = problem.games.iter().map(|(user, game)| (user, game.statement, applied(&game.formula())));
-        for (user, place, _) in functions.chain(games).filter(|(user, _, used)| *user != name && used.contains(name)) {
+        let boards = problem.boards.iter().map(|(user, board)| (user, board.statement, applied(&board.formula())));
+        for (user, place, _) in
+            functions.chain(games).chain(boards).filter(|(user, _, used)| *user != name && used.contains(name))
+        {
             if !self.faults.contains_key(user) {
                 self.withdraw(user, uses_faulty(name).label(problem.span(place), "used here"));
             }
@@ -159,7 +174,7 @@ impl<'p> Theory<'p> {
             }
             content => content.formula(),
         };
-        let games = formula.outcomes().into_iter().map(|outcome| outcome.game.clone());
+        let games = formula.positions().into_iter().map(|position| position.game);
         let faulty = applied(&formula).into_iter().chain(games).find(|name| self.faults.contains_key(name))?;
         Some(uses_faulty(&faulty).label(statement.span, "used here"))
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::fractions::by_numerator;
 use super::mistakes::{ambiguous, excerpt, not_among};
-use super::resolve::{Resolved, Resolver, check_arity};
+use super::resolve::{Resolved, Resolver};
 use super::surface::{Chain, Connective, Expr, Item, Joint, Mention, Shape, Word};
 use super::{Diagnostic, Formula, Name, Outcome, Property, Range, Relation, Span, Term, Variable};
 use crate::logic::Fate;
@@ -188,14 +188,7 @@ impl<'a> Resolver<'a> {
             let known = [&Property::ALL.map(Property::name)[..], &OUTCOMES.map(Outcome::name)].concat();
             return Err(not_among(adjective, "a known property", &known));
         };
-        let Some((game, position)) = subject.as_call() else {
-            return Err(Diagnostic::new(format!("only a position of a game can be {}", outcome.name()))
-                .label(subject.span, "not a position")
-                .help(format!("write it like `Nim(3, 5) is {}`", outcome.name())));
-        };
-        check_arity(game.text, self.scope.game(game)?.coordinates.len(), position.len(), subject.span)?;
-        let position = self.nested(1, subject.span, |this| this.terms(position))?;
-        Ok(Formula::Outcome { game: self.scope.locals.current(game.text), position: position.into(), outcome })
+        Ok(outcome.of(&self.positions(subject, &format!("be {}", outcome.name()))?))
     }
 
     /// Brings the declared variables into scope, which must precede reading the text before `for`.

@@ -117,8 +117,9 @@ fn core_text(source: &str, problem: &Problem, index: usize) -> Option<String> {
             format!("table {}{}{method}", row.table.term, for_clause(&whole))
         }
         (Content::Find { claim, range }, _) => find_text(*extreme, &unknowns?, claim, range),
-        (Content::Solve { game, position }, _)
-            if problem.games.get(game)?.coordinates.iter().map(Term::from).eq(position.iter().cloned()) =>
+        (Content::Solve(parts), _)
+            if let [crate::logic::Position { game, coordinates }] = &parts[..]
+                && problem.games.get(game)?.coordinates.iter().map(Term::from).eq(coordinates.iter().cloned()) =>
         {
             format!("solve {}", written_name(game))
         }

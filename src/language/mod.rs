@@ -6,6 +6,7 @@ mod doubts;
 mod ellipsis;
 mod first_values;
 mod fractions;
+mod games;
 mod kinds;
 mod layout;
 mod limits;

@@ -411,6 +411,7 @@ impl<'a> File<'a> {
             statements: self.statements,
             lost_assumption,
             games: self.scope.games,
+            boards: self.scope.boards,
             sequences,
             title: self.title,
             dividers: self.dividers,

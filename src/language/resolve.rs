@@ -16,7 +16,8 @@ pub(super) type Resolved<T> = Result<T, Diagnostic>;
 pub(super) const SPECIAL_FORMS: [&str; 3] = ["sum", "prod", "if"];
 
 /// Built-ins that a function defined further down still hides, as files that are older than they are expect.
-const YIELDING: [Builtin; 9] = [
+const YIELDING: [Builtin; 10] = [
+    Builtin::Grundy,
     Builtin::Exp,
     Builtin::Ln,
     Builtin::Stirling1,
@@ -289,12 +290,13 @@ impl<'a> Resolver<'a> {
                 let arguments = this.terms(arguments)?;
                 Ok(this.apply(word, arguments))
             }
-            (_, Some(function @ (Builtin::Min | Builtin::Max | Builtin::Gcd | Builtin::Lcm)), _)
+            (_, Some(function @ (Builtin::Min | Builtin::Max | Builtin::Gcd | Builtin::Lcm | Builtin::Xor)), _)
                 if arguments.len() > 2 =>
             {
                 let terms = this.chained(arguments.len() - 2, span, |this| this.terms(arguments))?;
                 Ok(terms[1..].iter().fold(terms[0].clone(), |left, right| Term::call(function, [left, right.clone()])))
             }
+            (_, Some(Builtin::Grundy), _) => expect(1).and_then(|()| this.grundy(&arguments[0])),
             (_, Some(Builtin::Log), _) if arguments.len() == 1 => Ok(this.term(&arguments[0])?.ln()),
             (.., "lg" | "log2" | "Log2" | "log10" | "Log10") => {
                 expect(1)?;
@@ -445,5 +447,5 @@ fn needs_arguments(Word { text, span }: Word) -> Diagnostic {
 fn game_as_number(Word { text, span }: Word) -> Diagnostic {
     Diagnostic::new(format!("`{text}` is a game, not a number"))
         .label(span, "a game")
-        .help(format!("say `{text}(...) is winning` or `{text}(...) is losing`"))
+        .help(format!("say `{text}(...) is winning`, `{text}(...) is losing` or `grundy({text}(...))`"))
 }

@@ -54,6 +54,7 @@ pub(super) struct Scope<'a> {
     pub entries: BTreeMap<Name, Entry>,
     pub locals: Locals<'a>,
     pub games: BTreeMap<Name, Game>,
+    pub boards: BTreeMap<Name, crate::logic::Board>,
     has_sequences: bool,
     /// Every function of the file and of the open exercise, wherever it is defined.
     pub functions: BTreeMap<&'a str, Kind>,

@@ -3,15 +3,12 @@
 use itertools::Itertools;
 
 use super::is_variable;
-use super::kinds::with_negative_bounds;
 use super::mistakes::not_among;
-use super::resolve::{Resolved, Resolver, SPECIAL_FORMS, check_arity, counted};
+use super::resolve::{Resolved, Resolver, SPECIAL_FORMS};
 use super::scope::Kind;
-use super::surface::{Expr, Form, GameRule, Item, Mention, Shape, Summand, Word};
+use super::surface::{Expr, Form, Item, Shape, Summand, Word};
 use super::table::Family;
-use super::{
-    Clause, Content, Diagnostic, Domain, Formula, Game, Method, Move, Name, Pattern, Range, Span, Term, Variable,
-};
+use super::{Clause, Content, Diagnostic, Domain, Formula, Game, Method, Name, Pattern, Range, Span, Term, Variable};
 use crate::logic::{Listing, Rounded};
 
 /// A statement's meaning. Its ranges list only the declared variables so far.
@@ -104,7 +101,7 @@ impl<'a> Resolver<'a> {
             }
             Form::Fit { terms, from } => self.listing(terms, from.as_ref())?.content(),
             Form::Find { unknowns, claim, range } => self.search(unknowns, claim, range)?,
-            Form::Solve { game, position } => self.solution(*game, position)?,
+            Form::Solve(start) => self.solution(start)?,
         };
         Ok(Meaning::Question(content))
     }
@@ -164,7 +161,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Brings one of a list of distinct variables into scope.
-    fn introduce(&mut self, word: Word<'a>) -> Resolved<Name> {
+    pub fn introduce(&mut self, word: Word<'a>) -> Resolved<Name> {
         if self.bound.contains(&word.text) {
             return Err(listed_twice(word));
         }
@@ -203,113 +200,8 @@ impl<'a> Resolver<'a> {
         Ok(Content::Find { claim, range: Range { variables, conditions } })
     }
 
-    fn solution(&mut self, game: Word<'a>, position: &[Expr<'a>]) -> Resolved<Content> {
-        let coordinates = &self.scope.game(game)?.coordinates;
-        let Some(last) = position.last() else {
-            return Ok(Content::Solve {
-                game: self.scope.locals.current(game.text),
-                position: coordinates.iter().map_into().collect(),
-            });
-        };
-        check_arity(game.text, coordinates.len(), position.len(), game.span.to(last.span))?;
-        let terms = self.terms(position)?;
-        for (place, (term, expr)) in terms.iter().zip(position).enumerate() {
-            let is_new_variable = matches!(term, Term::Variable(_)) && !terms[..place].contains(term);
-            if !is_new_variable && !term.free_variables().is_empty() {
-                return Err(Diagnostic::new("a coordinate in `solve` is a number or a variable of its own")
-                    .label(expr.span, "neither")
-                    .help(format!("for such positions, state a claim: `prove {}(...) is losing`", game.text)));
-            }
-        }
-        Ok(Content::Solve { game: self.scope.locals.current(game.text), position: terms })
-    }
-
-    fn game(
-        &mut self,
-        name: Word,
-        coordinates: &[Expr<'a>],
-        rules: &[GameRule<'a>],
-        statement: usize,
-    ) -> Resolved<Game> {
-        let coordinates = coordinates.iter().map(|coordinate| match coordinate.as_word() {
-            Some(word) => self.introduce(word),
-            None => Err(Diagnostic::new("the coordinates of a game are variables")
-                .label(coordinate.span, "not a variable")
-                .help("fix a value when solving, as in `solve Race(t, 10, 100)`")),
-        });
-        let coordinates = coordinates.try_collect()?;
-        let (positions, over, moves) = (Vec::new(), Formula::Truth(false), Vec::new());
-        let mut game = Game { statement, coordinates, positions, over, moves, misere: false };
-        for rule in rules {
-            match rule {
-                GameRule::Positions(items) => {
-                    for item in items {
-                        check_natural(item)?;
-                        if let Item::Condition(condition) = item {
-                            game.positions.push(self.formula(condition)?);
-                        }
-                    }
-                }
-                GameRule::Over(condition) => game.over = game.over.or(self.formula(condition)?),
-                GameRule::Move { span, target, range } => game.moves.push(self.moves(&game, *span, target, range)?),
-                GameRule::Misere => game.misere = true,
-            }
-            let variables = std::mem::take(&mut self.mentions.variables);
-            if let (GameRule::Positions(_) | GameRule::Over(_), Some((stray, span))) =
-                (rule, variables.first_key_value())
-            {
-                return Err(Diagnostic::new(format!("`{stray}` is not a coordinate of `{}`", name.text))
-                    .label(*span, "has no value")
-                    .help(format!("add it to the coordinates, or define it with `let {stray} = ...`")));
-            }
-        }
-        Ok(game)
-    }
-
-    fn moves(&mut self, game: &Game, span: Span, target: &Expr<'a>, items: &[Item<'a>]) -> Resolved<Move> {
-        let arity = game.coordinates.len();
-        let written = match &target.shape {
-            Shape::Group(contents) => &contents[..],
-            _ => std::slice::from_ref(target),
-        };
-        if written.len() != arity {
-            let message =
-                format!("a position has {}, but this move gives {}", counted(arity, "coordinate"), written.len());
-            return Err(Diagnostic::new(message)
-                .label(target.span, "where the move lands")
-                .help(format!("give the new value of each of ({})", game.coordinates.join(", "))));
-        }
-        for item in items {
-            if matches!(item, Item::Variable(word, _) if game.coordinates.contains(&word.text.into())) {
-                check_natural(item)?;
-            }
-        }
-        let declared = self.declare(items)?;
-        for (word, is_closed) in self.bounded_constants(items) {
-            if !is_closed {
-                let fault = format!("`{}` may be the constant, or a choice of the player's", word.text);
-                return Err(Diagnostic::new(fault).label(word.span, "ambiguous").help(format!(
-                    "for a choice, write `for natural {}, ...`; for the constant, put it on the right of the condition",
-                    word.text
-                )));
-            }
-            self.bound.push(word.text);
-        }
-        let target = self.terms(written)?;
-        let mut choices = self.range(declared, items)?;
-        self.bound.truncate(arity);
-        if self.is_current() {
-            let is_open = |name: &Name| !game.coordinates.contains(name) && choices.domain(name).is_none();
-            let signed = with_negative_bounds(&choices.conditions, self.scope, &is_open);
-            choices.variables.extend(signed.into_iter().map(|name| Variable { name, domain: Domain::Integer }));
-        }
-        choices.list_variables(&target);
-        choices.variables.retain(|choice| !game.coordinates.contains(&choice.name));
-        Ok(Move { span, target, choices })
-    }
-
     /// The constants that a `for` clause treats as variables, each with whether it has a number for a bound.
-    fn bounded_constants(&self, items: &[Item<'a>]) -> Vec<(Word<'a>, bool)> {
+    pub fn bounded_constants(&self, items: &[Item<'a>]) -> Vec<(Word<'a>, bool)> {
         let is_constant = |word: &Word| {
             !self.bound.contains(&word.text)
                 && self
@@ -355,15 +247,6 @@ pub(super) fn listed_twice(word: Word) -> Diagnostic {
     Diagnostic::new(format!("`{}` is listed twice", word.text))
         .label(word.span, "listed again")
         .help("give each variable its own letter")
-}
-
-fn check_natural(item: &Item) -> Resolved<()> {
-    if !matches!(item, Item::Variable(_, Mention::Declared(Domain::Integer | Domain::Real))) {
-        return Ok(());
-    }
-    Err(Diagnostic::new("the coordinates of a game are natural numbers")
-        .label(item.span(), "cannot be declared")
-        .help("remove the `real` or `integer`"))
 }
 
 fn method_named(word: Word) -> Resolved<Method> {

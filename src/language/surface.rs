@@ -160,7 +160,7 @@ pub(super) enum Form<'a> {
     Round { term: Expr<'a>, places: Word<'a> },
     Fit { terms: Vec<Expr<'a>>, from: Option<(Word<'a>, Expr<'a>)> },
     Find { unknowns: Vec<Word<'a>>, claim: Expr<'a>, range: Vec<Item<'a>> },
-    Solve { game: Word<'a>, position: Vec<Expr<'a>> },
+    Solve(Expr<'a>),
     Game { name: Word<'a>, coordinates: Vec<Expr<'a>>, rules: Vec<GameRule<'a>> },
 }
 

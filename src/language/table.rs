@@ -219,7 +219,7 @@ impl Grid<'_> {
             Formula::Or(parts) => !self.all(parts.iter(), |grid, part| Some(!grid.truth(part, point)?))?,
             Formula::Implies(premise, conclusion) => !self.truth(premise, point)? || self.truth(conclusion, point)?,
             Formula::Iff(left, right) => self.truth(left, point)? == self.truth(right, point)?,
-            Formula::Outcome { .. } => return None,
+            Formula::Outcome { .. } | Formula::SumOutcome(..) => return None,
         })
     }
 

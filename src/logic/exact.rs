@@ -7,8 +7,8 @@ use pest::iterators::Pair;
 
 use super::notation::{Claim, Exact, Level, Read, Rule, formula, list, named, next, next_term, parse_all, terms};
 use super::{
-    Application, Arbitrary, Clause, Content, Definition, Diagnostic, Domain, Formula, Game, Method, Move, Name,
-    Pattern, Problem, Range, Span, Statement, Term, Variable,
+    Application, Arbitrary, Board, Clause, Content, Definition, Diagnostic, Domain, Formula, Game, Method, Move, Name,
+    Pattern, Problem, Range, Span, Start, Statement, Term, Variable,
 };
 
 fn formulas_text(formulas: &[Formula]) -> String {
@@ -46,6 +46,13 @@ impl Problem {
                 let head = Term::Apply(Application { name: name.clone(), arguments, parameters }.into());
                 format!("let {} = {}{}", Exact(&head, Level::Sum), term(&clause.body), range_text(&clause.guard))
             }
+            Content::Game(name) if let Some(Board { parameters, starts, pair, merge, .. }) = self.boards.get(name) => {
+                let starts = starts.iter().map(|Start { value, index, low, high, condition }| {
+                    format!(" start ({}, {index} = {}..{}, {})", term(value), term(low), term(high), claim(condition))
+                });
+                let head = format!("board {name}({}) replace ({})", parameters.join(", "), pair.join(", "));
+                format!("{head} by {}{}", term(merge), starts.format(""))
+            }
             Content::Game(name) => {
                 let Game { coordinates, positions, over, moves, misere, .. } = self.games.get(name)?;
                 let moves = moves.iter().map(|x| format!(" move ({}){}", list(&x.target), range_text(&x.choices)));
@@ -66,7 +73,9 @@ impl Problem {
             Content::Assume { claim: formula, range } => format!("assume {}{}", claim(formula), range_text(range)),
             Content::Compute(value) => format!("compute {}", term(value)),
             Content::Find { claim: formula, range } => format!("find {}{}", claim(formula), range_text(range)),
-            Content::Solve { game, position } => format!("solve {game}({})", list(position)),
+            Content::Solve(parts) => {
+                format!("solve {}", parts.iter().map(|x| format!("{}({})", x.game, list(&x.coordinates))).format(" + "))
+            }
         })
     }
 
@@ -123,7 +132,19 @@ impl Problem {
                 let repeated = names.iter().find(|&name| self.sequences.insert(name.clone(), kind).is_some());
                 repeated.map_or(Ok(Content::Sequences(names.clone(), kind)), twice)?
             }
-            (Rule::solve, Some(game)) => Content::Solve { game, position: terms(next(&mut parts)?)? },
+            (Rule::board, Some(name)) => {
+                let parameters = names(&terms(next(&mut parts)?)?)?;
+                let pair = names(&terms(next(&mut parts)?)?)?.try_into().map_err(|_| "a board replaces two numbers")?;
+                let merge = next_term(&mut parts)?;
+                let starts = parts.map(Pair::into_inner).map(|mut parts| {
+                    let (value, index) = (next_term(&mut parts)?, next(&mut parts)?.as_str().into());
+                    let (low, high) = (next_term(&mut parts)?, next_term(&mut parts)?);
+                    Read::Ok(Start { value, index, low, high, condition: formula(next(&mut parts)?)? })
+                });
+                let board = Board { statement, parameters, starts: starts.try_collect()?, pair, merge };
+                self.boards.insert(name.clone(), board).map_or(Ok(Content::Game(name.clone())), |_| twice(&name))?
+            }
+            (Rule::solve, _) => Content::Solve(super::notation::positions(parts)?),
             (Rule::compute, _) => Content::Compute(next_term(&mut parts)?),
             (Rule::derive, _) => Content::Derive {
                 term: next_term(&mut parts)?,

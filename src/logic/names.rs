@@ -17,7 +17,8 @@ impl Content {
 impl Problem {
     /// Every variable is bound once, and each name has one meaning and takes the arguments that it is given.
     pub(super) fn check_names(&self) -> Result<(), String> {
-        let defined = self.definitions.keys().chain(self.games.keys()).chain(self.sequences.keys());
+        let defined =
+            self.definitions.keys().chain(self.games.keys()).chain(self.boards.keys()).chain(self.sequences.keys());
         if let Some(name) = defined.duplicates().next() {
             return Err(format!("its source defines `{name}` twice"));
         }
@@ -34,19 +35,30 @@ impl Problem {
             let fixed = Formula::all(game.positions.iter().cloned()).and(game.over.clone());
             let is_sound = game.moves.iter().all(|family| {
                 let bound = [game.coordinates.clone(), listed(&family.choices)].concat();
-                family.target.len() == game.coordinates.len() && self.is_well_named(&family.formula(), &bound)
+                let fits = !family.target.is_empty() && family.target.len().is_multiple_of(game.coordinates.len());
+                fits && self.is_well_named(&family.formula(), &bound)
             });
             (game.statement, is_sound && !game.coordinates.is_empty() && self.is_well_named(&fixed, &game.coordinates))
+        });
+        let boards = self.boards.values().map(|board| {
+            let fits =
+                |formula: Formula, own: &[Name]| self.is_well_named(&formula, &[&board.parameters, own].concat());
+            let starts = board.starts.iter().all(|start| {
+                fits(start.low.equals(&start.high), &[]) && fits(start.formula(), std::slice::from_ref(&start.index))
+            });
+            (board.statement, starts && fits(board.merge.integer(), &board.pair))
         });
         let questions = self.statements.iter().enumerate().filter_map(|(place, statement)| {
             let mut content = statement.content.clone().ok()?;
             let bound = match &content {
-                Content::Solve { position, .. } => position.iter().flat_map(Term::free_variables).collect(),
+                Content::Solve(parts) => {
+                    parts.iter().flat_map(|part| &part.coordinates).flat_map(Term::free_variables).collect()
+                }
                 _ => content.range_mut().map(|range| listed(range)).unwrap_or_default(),
             };
             Some((place, !content.has_lookalikes() && self.is_well_named(&content.formula(), &bound)))
         });
-        match clauses.chain(games).chain(questions).find(|(_, is_sound)| !is_sound) {
+        match clauses.chain(games).chain(boards).chain(questions).find(|(_, is_sound)| !is_sound) {
             Some((place, _)) => Err(format!("line {} of its source misuses a name", self.statements[place].line)),
             None => Ok(()),
         }
@@ -56,7 +68,7 @@ impl Problem {
         let fits = |game: &Name, given: usize| self.games.get(game).is_none_or(|game| game.coordinates.len() == given);
         bound.iter().all_unique()
             && formula.free_variables().iter().all(|name| bound.contains(name))
-            && formula.outcomes().iter().all(|outcome| fits(outcome.game, outcome.position.len()))
+            && formula.positions().iter().all(|position| fits(&position.game, position.coordinates.len()))
             && self.has_sound_calls(formula)
             && !formula.hides_a_domain()
     }
@@ -75,7 +87,13 @@ impl Problem {
                         definition.clauses[0].patterns.len() != call.arguments.len()
                             || !definition.parameters.iter().map(Term::from).eq(call.parameters.iter().cloned())
                     }
-                    None => self.arbitrary(call).is_none() || !call.parameters.is_empty(),
+                    None => {
+                        let is_board =
+                            self.boards.get(&call.name).is_some_and(|x| x.parameters.len() == call.arguments.len());
+                        let is_known =
+                            is_board || self.games.contains_key(&call.name) || self.arbitrary(call).is_some();
+                        !is_known || !call.parameters.is_empty()
+                    }
                 },
                 Term::Series(series) => series.body.contains(|inner| hides(&series.index, inner)),
                 Term::Analytic(analytic) => analytic.body.contains(|inner| hides(&analytic.index, inner)),

@@ -64,6 +64,13 @@ pub(super) fn terms(pair: Pair<Rule>) -> Read<Vec<Term>> {
     pair.into_inner().map(term).collect()
 }
 
+pub(super) fn positions<'a>(pairs: impl Iterator<Item = Pair<'a, Rule>>) -> Read<Vec<super::Position>> {
+    let position = |mut parts: Pairs<Rule>| {
+        Ok(super::Position { game: next(&mut parts)?.as_str().into(), coordinates: terms(next(&mut parts)?)? })
+    };
+    pairs.map(Pair::into_inner).map(position).collect()
+}
+
 fn term(pair: Pair<Rule>) -> Read<Term> {
     let (rule, text) = (pair.as_rule(), pair.as_str());
     let mut parts = pair.into_inner();
@@ -139,11 +146,10 @@ pub(super) fn formula(pair: Pair<Rule>) -> Read<Formula> {
         }
         Rule::tends => Analytic::limit(next_term(&mut parts)?, &NU.into()).tends_to(next_term(&mut parts)?),
         Rule::eventually => formula(next(&mut parts)?)?.eventually(&NU.into()),
-        Rule::outcome => Formula::Outcome {
-            game: next(&mut parts)?.as_str().into(),
-            position: terms(next(&mut parts)?)?.into(),
-            outcome: named(&[Outcome::Winning, Outcome::Losing], Outcome::name, &next(&mut parts)?)?,
-        },
+        Rule::outcome => {
+            let sum = positions(next(&mut parts)?.into_inner())?;
+            named(&[Outcome::Winning, Outcome::Losing], Outcome::name, &next(&mut parts)?)?.of(&sum)
+        }
         Rule::statement => {
             let (left, sign) = (next_term(&mut parts)?, next(&mut parts)?);
             match sign.as_rule() {
@@ -250,6 +256,10 @@ impl Display for Claim<'_> {
             Formula::Is(x, property) => write!(f, "{} is {}", side(x), property.name()),
             Formula::Outcome { game, position, outcome } => {
                 write!(f, "@@{game}({}) is {}", list(position), outcome.name())
+            }
+            Formula::SumOutcome(parts, outcome) => {
+                let parts = parts.iter().map(|part| format!("@@{}({})", part.game, list(&part.coordinates)));
+                write!(f, "{} is {}", parts.format(" + "), outcome.name())
             }
             Formula::Not(inner) => write!(f, "not[{}]", Claim(inner, false)),
             Formula::Quantified(bound) => {

@@ -79,6 +79,7 @@ pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -
             let clauses = &problem.definitions.get(name)?.clauses;
             clause_text(name, &clauses[clauses.binary_search_by_key(&index, |clause| clause.statement).ok()?])
         }
+        Content::Game(name) if let Some(board) = problem.boards.get(name) => board_text(name, board),
         Content::Game(name) => game_text(name, problem.games.get(name)?),
         Content::Prove { label: None, claim, range } => prove_text(claim, range),
         Content::Prove { label: Some(label), claim, range } => format!("prove {label}: {}", claim_text(claim, range)),
@@ -99,7 +100,7 @@ pub(crate) fn content_text(problem: &Problem, index: usize, content: &Content) -
             let unknowns = range.variables.iter().map(|variable| &variable.name).format(", ");
             find_text(problem.statements[index].extreme, &unknowns.to_string(), claim, range)
         }
-        Content::Solve { game, position } => format!("solve {game}({})", position.iter().format(", ")),
+        Content::Solve(parts) => format!("solve {}", parts.iter().format(" + ")),
     }))
 }
 
@@ -124,7 +125,17 @@ fn clause_text(name: &str, clause: &Clause) -> String {
     format!("let {name}{arguments} = {}{}", clause.body, for_clause(&clause.guard))
 }
 
-fn game_text(name: &str, game: &Game) -> String {
+fn board_text(name: &str, board: &super::Board) -> String {
+    let starts = board.starts.iter().map(|start| match (&start.condition, start.value.mentions(&start.index)) {
+        (Formula::Truth(true), false) if start.low.is_one() && start.high.is_one() => format!("start {}", start.value),
+        (Formula::Truth(true), _) => format!("start {} for {}", start.value, start.within()),
+        (condition, _) => format!("start {} for {}, {condition}", start.value, start.within()),
+    });
+    let rules = starts.chain([format!("replace {} by {}", board.pair.join(", "), board.merge)]);
+    format!("board {name}({}) {{\n  {}\n}}", board.parameters.join(", "), rules.format("\n  "))
+}
+
+fn game_text(name: &super::Name, game: &Game) -> String {
     let mut rules = Vec::new();
     if !game.positions.is_empty() {
         rules.push(format!("positions {}", game.positions.iter().format(", ")));
@@ -140,6 +151,9 @@ fn game_text(name: &str, game: &Game) -> String {
             choices.variables.retain(|choice| choice.domain != Domain::Natural || unbounded.contains(&choice));
         }
         rules.push(match &family.target[..] {
+            target if target.len() > game.coordinates.len() => {
+                format!("move {}{}", game.parts(name, target).iter().format(" + "), for_clause(&choices))
+            }
             [target] => format!("move {target}{}", for_clause(&choices)),
             target => format!("move ({}){}", target.iter().format(", "), for_clause(&choices)),
         });
@@ -442,6 +456,9 @@ impl Printer<'_, '_> {
             Formula::Outcome { game, position, outcome } => {
                 self.call(game, position)?;
                 write!(self.out, " is {}", outcome.name())
+            }
+            Formula::SumOutcome(parts, outcome) => {
+                write!(self.out, "{} is {}", super::Position::sum(parts), outcome.name())
             }
             Formula::Quantified(bound) => {
                 let (binding, body) = bound.binding();

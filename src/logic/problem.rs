@@ -6,7 +6,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Divider, Elision, Exercise, Formula, Name, Names, Outcome, Term, WrittenProof};
+use super::{
+    Board, Diagnostic, Divider, Elision, Exercise, Formula, Game, Name, Names, Outcome, Position, Term, WrittenProof,
+};
 
 /// A range of bytes in the source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +24,7 @@ pub(crate) struct Problem {
     /// Every definition whose clauses could all be read.
     pub definitions: BTreeMap<Name, Definition>,
     pub games: BTreeMap<Name, Game>,
+    pub boards: BTreeMap<Name, Board>,
     /// The place of the first `assume` outside the exercises that cannot be read. It may be about any sequence.
     pub lost_assumption: Option<usize>,
     /// The arbitrary sequences and parameters.
@@ -129,9 +132,12 @@ pub(crate) struct Table {
 }
 
 impl Problem {
-    /// Whether a definition, a sequence or a game has this name.
+    /// Whether a definition, a sequence, a game or a board has this name.
     pub fn defines(&self, name: &str) -> bool {
-        self.definitions.contains_key(name) || self.sequences.contains_key(name) || self.games.contains_key(name)
+        self.definitions.contains_key(name)
+            || self.sequences.contains_key(name)
+            || self.games.contains_key(name)
+            || self.boards.contains_key(name)
     }
 }
 
@@ -145,7 +151,7 @@ impl Row {
 pub(crate) enum Content {
     /// One clause of the named entry of `Problem::definitions`, which is absent if another clause is faulty.
     Let(Name),
-    /// The named entry of `Problem::games`.
+    /// The named entry of `Problem::games` or `Problem::boards`.
     Game(Name),
     Prove {
         label: Option<Name>,
@@ -171,11 +177,8 @@ pub(crate) enum Content {
         claim: Formula,
         range: Range,
     },
-    /// Each coordinate is a variable or a closed term. `solve G` has the game's own names.
-    Solve {
-        game: Name,
-        position: Vec<Term>,
-    },
+    /// A position, or the sum of several. Each coordinate is a variable or a closed term. `solve G` has the game's own names.
+    Solve(Vec<Position>),
 }
 
 impl Statement {
@@ -215,9 +218,7 @@ impl Content {
             }
             Self::Derive { term, range, .. } => term.equals(0).and(conditions(range)),
             Self::Compute(term) => term.equals(0),
-            Self::Solve { game, position } => {
-                Formula::Outcome { game: game.clone(), position: position[..].into(), outcome: Outcome::Losing }
-            }
+            Self::Solve(parts) => Outcome::Losing.of(parts),
             Self::Let(_) | Self::Game(_) | Self::Sequences(..) => Formula::Truth(true),
         }
     }
@@ -352,43 +353,4 @@ pub(crate) enum Pattern {
     Numeral(u32),
     /// `a(n + 2)`, or `a(n)` with offset 0. The names within a clause differ.
     Variable { name: Name, offset: u32 },
-}
-
-/// The rules of an impartial game. They have no free variable but coordinates and choices.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Game {
-    /// Its place in `Problem::statements`.
-    pub statement: usize,
-    pub coordinates: Vec<Name>,
-    /// What natural coordinates must meet to be a position, read like a `for` clause.
-    pub positions: Vec<Formula>,
-    /// Where there is no move; false if the rules do not say.
-    pub over: Formula,
-    pub moves: Vec<Move>,
-    pub misere: bool,
-}
-
-impl Game {
-    /// A formula that has every term of the rules.
-    pub fn formula(&self) -> Formula {
-        Formula::all(
-            self.positions.iter().cloned().chain([self.over.clone()]).chain(self.moves.iter().map(Move::formula)),
-        )
-    }
-}
-
-impl Move {
-    pub fn formula(&self) -> Formula {
-        Formula::all(self.target.iter().map(Term::integer).chain(self.choices.conditions.iter().cloned()))
-    }
-}
-
-/// A family of moves.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Move {
-    pub span: Span,
-    /// One term for each coordinate.
-    pub target: Vec<Term>,
-    /// `variables` are the player's choices: those of the move that are not coordinates.
-    pub choices: Range,
 }

@@ -95,7 +95,7 @@ pub(crate) fn with_names_redefined(text: String) -> String {
 pub(crate) type Renaming = super::ByName<Name>;
 
 impl Term {
-    /// Only for printing: the head of a clause, or a position of a game.
+    /// With no parameters: the head of a clause, a position of a game, or the last number of a board.
     pub fn called(name: &Name, arguments: impl IntoIterator<Item = Term>) -> Term {
         let arguments = arguments.into_iter().collect();
         Term::Apply(Application { name: name.clone(), arguments, parameters: Vec::new() }.into())

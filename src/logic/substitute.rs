@@ -203,6 +203,7 @@ impl Formula {
             }
             Self::Is(x, _) => f(x),
             Self::Outcome { position, .. } => position.iter().for_each(f),
+            Self::SumOutcome(parts, _) => parts.iter().flat_map(|part| &part.coordinates).for_each(f),
             Self::Not(inner) => inner.for_terms(f),
             Self::Quantified(bound) => bound.body.for_terms(f),
             Self::And(parts) | Self::Or(parts) => parts.iter().for_each(|part| part.for_terms(f)),
@@ -223,6 +224,9 @@ impl Formula {
             Self::Is(x, property) => Self::Is(f(x), *property),
             Self::Outcome { game, position, outcome } => {
                 Self::Outcome { game: game.clone(), position: position.iter().map(f).collect(), outcome: *outcome }
+            }
+            Self::SumOutcome(parts, outcome) => {
+                Self::SumOutcome(parts.iter().map(|x| x.map(&mut *f)).collect(), *outcome)
             }
             Self::Not(inner) => Self::Not(inner.map_terms(f).into()),
             Self::Quantified(bound) => bound.over(bound.body.map_terms(f)),
@@ -288,12 +292,6 @@ impl Formula {
     }
 }
 
-/// One `G(...) is winning` or `is losing` inside a formula.
-pub(crate) struct OutcomeUse<'a> {
-    pub game: &'a Name,
-    pub position: &'a [Term],
-}
-
 impl Formula {
     /// The formulas that its connectives join.
     pub fn literals(&self) -> Vec<&Formula> {
@@ -350,13 +348,5 @@ impl Formula {
             Self::Iff(a, b) => Self::Iff(a.map_literals(f).into(), b.map_literals(f).into()),
             _ => f(self),
         }
-    }
-
-    pub fn outcomes(&self) -> Vec<OutcomeUse<'_>> {
-        let uses = self.all_literals().into_iter().filter_map(|literal| match literal {
-            Self::Outcome { game, position, .. } => Some(OutcomeUse { game, position }),
-            _ => None,
-        });
-        uses.collect()
     }
 }

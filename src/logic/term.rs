@@ -67,7 +67,8 @@ pub(crate) struct Series {
     pub high: Term,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Fold {
     Sum,
     Product,
@@ -154,6 +155,8 @@ builtins! {
     Pi "pi" 0,
     Exp "exp" 1,
     Ln "ln" 1,
+    // Its argument applies the name of a game to a position.
+    Grundy "grundy" 1,
     // `bounded(x, c)` is x, and is defined where x >= c. No user writes it: it holds the domain of x^(1/3) or of `d | n`.
     Bounded "bounded" 2,
     // `unchecked(x)` is x, and counts as defined. Substitution puts it round a term that goes beneath a quantifier.
@@ -183,6 +186,8 @@ pub(crate) enum Formula {
         position: Arc<[Term]>,
         outcome: Outcome,
     },
+    /// Of two or more positions side by side, where a move is made in any one.
+    SumOutcome(Arc<[super::Position]>, Outcome),
     Not(Arc<Formula>),
     /// Two or more, read from left to right.
     And(Arc<[Formula]>),

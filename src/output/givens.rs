@@ -19,7 +19,7 @@ pub(super) fn needs(problem: &Problem) -> Vec<BTreeSet<usize>> {
     let uses = |place: usize| {
         let (formula, mut places) = (formula(problem, place), Vec::new());
         let mut note = |name: &Name| places.extend(defining.get(name).into_iter().flatten());
-        formula.outcomes().iter().for_each(|outcome| note(outcome.game));
+        formula.positions().iter().for_each(|outcome| note(&outcome.game));
         formula.walk(&mut |term| {
             if let Term::Apply(call) = term {
                 note(&call.name);
@@ -54,6 +54,7 @@ fn formula(problem: &Problem, place: usize) -> Formula {
             let clause = definition.clauses.iter().find(|clause| clause.statement == place)?;
             Some(Formula::all(clause.guard.conditions.iter().cloned()).and(clause.body.equals(0)))
         }),
+        Ok(Content::Game(name)) if let Some(board) = problem.boards.get(name) => Some(board.formula()),
         Ok(Content::Game(name)) => problem.games.get(name).map(|game| game.formula()),
         content => content.as_ref().ok().map(Content::formula),
     };

@@ -43,7 +43,10 @@ fn game(name: &Name, game: &Game) -> Prose {
             }
             false => guard(&x.choices),
         };
-        prose!["to ", Prose::tuple(x.target.iter().cloned()), range]
+        match game.splits() {
+            true => prose!["to ", crate::logic::Position::sum(&game.parts(name, &x.target)), range],
+            false => prose!["to ", Prose::tuple(x.target.iter().cloned()), range],
+        }
     });
     let moves = if game.moves.is_empty() { prose!["nowhere"] } else { Prose::joined(moves, ", or ") };
     let over = (game.over != Formula::Truth(false)).then(|| prose![" There is no move when ", &game.over, "."]);
@@ -160,9 +163,15 @@ pub(super) fn question(problem: &Problem, place: usize, finding: &Finding) -> Op
             unknowns.0.drain(..1);
             prose!["Find all ", unknowns, " such that ", claim, "."]
         }
-        (Content::Solve { game, position }, _) => {
-            let start = Term::called(game, position.iter().cloned());
-            match Vec::from_iter(position.iter().flat_map(Term::free_variables).map(|name| Term::from(&name))) {
+        (Content::Solve(parts), _) => {
+            let start = crate::logic::Position::sum(parts);
+            match Vec::from_iter(
+                parts
+                    .iter()
+                    .flat_map(|part| &part.coordinates)
+                    .flat_map(Term::free_variables)
+                    .map(|name| Term::from(&name)),
+            ) {
                 free if free.is_empty() => prose!["Who wins ", start, ", and how?"],
                 free => prose!["For which ", Prose::list(free, "and"), " does the player to move lose ", start, "?"],
             }

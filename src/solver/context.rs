@@ -39,6 +39,7 @@ pub(crate) enum Subject {
     /// Arbitrary sequences, which cannot be evaluated.
     Sequences,
     Games,
+    Boards,
     /// A goal with `exists` or `forall` in it, whatever else it speaks of.
     Quantifiers,
     /// A goal with a limit in it, whatever else it speaks of.
@@ -253,11 +254,17 @@ impl<'t> Context<'t> {
         outcome
     }
 
+    pub fn has_board(self, formula: &Formula) -> bool {
+        let boards = &self.theory.problem.boards;
+        !boards.is_empty() && applied(formula).iter().any(|name| boards.contains_key(name))
+    }
+
     pub fn subject(self, goal: &Goal) -> Subject {
         let whole = goal.claim.and(goal.range.formula());
         let is_arbitrary = || !applied(&whole).is_empty() && !self.theory.setting(self.statement).sequences.is_empty();
-        match whole.outcomes().is_empty() {
+        match whole.positions().is_empty() {
             _ if self.theory.has_limit(&whole) => Subject::Limits,
+            _ if self.has_board(&whole) => Subject::Boards,
             _ if whole.has_quantifier() => Subject::Quantifiers,
             _ if is_arbitrary() => Subject::Sequences,
             true => Subject::Numbers,

@@ -60,6 +60,9 @@ pub(super) fn moved(mut step: Step, formulas: i32, steps: usize) -> Step {
         | Step::Induction { from, .. }
         | Step::Obtain { from, .. }
         | Step::Strategy { from, .. }
+        | Step::Grundy { from, .. }
+        | Step::Tabulate { from, .. }
+        | Step::Invariant { from, .. }
         | Step::Play { from, .. } => *from += steps,
         Step::Axiom(_) => {}
     }
@@ -202,9 +205,11 @@ impl Prover<'_> {
             Node::Prime(p) => Formula::Is(self.term(p), Prime),
             Node::Square(p) => Formula::Is(self.term(p), Square),
             Node::Exists(..) => self.normaliser.quantified[&if prop.is_negated() { !prop } else { prop }].clone(),
-            Node::Outcome(game, position, outcome) => {
-                let position = position.iter().map(|x| self.term(x)).collect();
-                Formula::Outcome { game: game.clone(), position, outcome: *outcome }
+            Node::Outcome(parts, outcome) => {
+                outcome.of(&Vec::from_iter(parts.iter().map(|(game, position)| crate::logic::Position {
+                    game: game.clone(),
+                    coordinates: position.iter().map(|x| self.term(x)).collect(),
+                })))
             }
         };
         if prop.is_negated() { !positive } else { positive }

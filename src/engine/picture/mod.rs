@@ -39,7 +39,9 @@ impl Picture {
             _ => None,
         };
         match (content, answer) {
-            (Content::Solve { game, position }, Answer::LosingWhen(losing)) => {
+            (Content::Solve(parts), Answer::LosingWhen(losing))
+                if let [crate::logic::Position { game, coordinates: position }] = &parts[..] =>
+            {
                 positions::picture(&mut evaluator(), theory.rules(game)?, position, losing)
             }
             (Content::Compute(limit), Answer::Equals(value)) => approach(limit, Some(value)),

@@ -102,7 +102,7 @@ impl<'t> Checker<'t> {
                 _ => return Err(unfit()),
             }
         }
-        if names.len() != goal.range.variables.len() || !goal.range.formula().outcomes().is_empty() {
+        if names.len() != goal.range.variables.len() || !goal.range.formula().positions().is_empty() {
             return Err(unfit());
         }
         // A condition that play can leave is taken to hold until the game is over.
@@ -126,7 +126,10 @@ impl<'t> Checker<'t> {
         let mut scope = Scope::new(range, Formula::Truth(true), names);
         scope.suppose(Formula::all([rules.position.clone(), region.clone(), playing]));
         let (game, moves, spare_moves) = (mention.game, Vec::new(), Vec::new());
-        self.play = Some(Play { rules, strategy: Strategy { game, region, losing, measure, moves, spare_moves } });
+        self.play = Some(Play {
+            rules,
+            strategy: Strategy { game, region, losing, measure, ties: Vec::new(), moves, spare_moves },
+        });
         Ok((mention.position, scope))
     }
 

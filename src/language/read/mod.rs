@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
                 }
                 Form::Find { unknowns, claim, range }
             }
-            (Rule::solution, Some(game), _) => Form::Solve { game, position: brackets },
+            (Rule::solution, _, Some(start)) => Form::Solve(start),
             (Rule::game, Some(name), _) => {
                 let rules = pair.into_inner().filter_map(|rule| self.game_rule(rule)).collect();
                 Form::Game { name, coordinates: brackets, rules }

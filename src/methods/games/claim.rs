@@ -26,8 +26,8 @@ pub(crate) struct Mention {
 
 pub(super) fn mentions(goal: &Goal) -> Vec<Mention> {
     let whole = goal.claim.and(goal.range.formula());
-    let uses = whole.outcomes().into_iter();
-    uses.map(|used| Mention { game: used.game.clone(), position: used.position.to_vec() }).unique().collect()
+    let uses = whole.positions().into_iter();
+    uses.map(|used| Mention { game: used.game.clone(), position: used.coordinates }).unique().collect()
 }
 
 pub(crate) fn is_about_a_game(goal: &Goal) -> bool {
@@ -40,7 +40,7 @@ pub(crate) fn claimed_condition(claim: &Formula) -> Option<(Mention, Formula)> {
     [(left, right), (right, left)].into_iter().find_map(|(side, condition)| {
         let Formula::Outcome { game, position, outcome } = &**side else { return None };
         let losing = if *outcome == Outcome::Losing { (**condition).clone() } else { !(**condition).clone() };
-        losing.outcomes().is_empty().then(|| (Mention { game: game.clone(), position: position.to_vec() }, losing))
+        losing.positions().is_empty().then(|| (Mention { game: game.clone(), position: position.to_vec() }, losing))
     })
 }
 
@@ -127,7 +127,7 @@ fn by_strategy(oracle: &mut Oracle, goal: &Goal, mentions: &[Mention]) -> Search
 /// The points that meet the conditions which do not speak of a game, if they are few.
 fn finite_range(oracle: &Oracle, goal: &Goal) -> Option<Vec<Point>> {
     let (mut range, mut points) = (goal.range.clone(), Vec::new());
-    range.conditions.retain(|condition| condition.outcomes().is_empty());
+    range.conditions.retain(|condition| condition.positions().is_empty());
     let complete = oracle.evaluator().enumerate(&range, &Point::new(), &mut |_, point| {
         points.push(point.clone());
         Ok(points.len() <= MOST_POINTS)
@@ -154,7 +154,7 @@ fn point_by_point(oracle: &mut Oracle, goal: &Goal, points: &[Point]) -> Search<
         cases.push(case);
     }
     oracle.prover.cases = CASES;
-    let plain = goal.range.formula().conjuncts().into_iter().filter(|condition| condition.outcomes().is_empty());
+    let plain = goal.range.formula().conjuncts().into_iter().filter(|condition| condition.positions().is_empty());
     // These let the cases be counted off by logic, where splitting would go too deep.
     let values = points.iter().flatten().unique().map(|(name, value)| (Term::from(name), Term::from(value)));
     let steps = values.map(|(x, value)| {

@@ -6,6 +6,7 @@ mod compiled;
 mod conditions;
 mod counterexample;
 mod explain;
+mod grundy;
 mod guess;
 mod measure;
 mod moves;

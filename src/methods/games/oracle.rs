@@ -165,7 +165,7 @@ impl<'t> Oracle<'t> {
     /// Lemmas that decide each closed part of a formula.
     pub fn closed_lemmas(&mut self, formula: &Formula) -> Search<Vec<Lemma>> {
         let mut lemmas = self.evaluations(formula)?;
-        for (game, position) in formula.outcomes().iter().map(|used| (used.game, used.position)).unique() {
+        for crate::logic::Position { game, coordinates: position } in formula.positions().iter().unique() {
             let Ok(values) = self.values(position, &Point::new()) else { continue };
             if self.holds_at(&self.rules(game).position, game, &values)? {
                 lemmas.push(self.settle(game, position, &values)?);

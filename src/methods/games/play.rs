@@ -39,7 +39,7 @@ impl<'t> Match<'t> {
         let mut contest = Self { oracle, game: game.clone(), position: start.to_vec() };
         let outcome = if contest.oracle.loses(game, &numbers(start))? { Outcome::Losing } else { Outcome::Winning };
         if !contest.oracle.solved.is_empty() {
-            let answer = Answer::Position { outcome, best_move: None };
+            let answer = Answer::Position { outcome, best_move: None, part: 0 };
             let proof = contest.oracle.finish_closed(&context.theory.goal(context.statement, &answer)?)?;
             context.theory.verify(&Entry { statement: context.statement, answer, proof })?;
         }

@@ -15,7 +15,10 @@ use crate::solver::{Context, GaveUp, Search, Solution};
 const LISTED_MOVES: usize = 12;
 
 /// Each coordinate of `position` is a variable or a closed term.
-pub(crate) fn solve(context: Context, game: &Name, position: &[Term]) -> Search<Solution> {
+pub(crate) fn solve(context: Context, parts: &[crate::logic::Position]) -> Search<Solution> {
+    let [crate::logic::Position { game, coordinates: position }] = parts else {
+        return Err(GaveUp::stuck("this is a sum of games"));
+    };
     let mut oracle = Oracle::new(context);
     require_position(&oracle, game, position)?;
     oracle.study(game, &[position])?;
@@ -83,7 +86,7 @@ fn one_position(oracle: &mut Oracle, game: &Name, position: &[Term]) -> Search<S
     } else {
         played_out(oracle, game, &values, best_move.as_ref())?
     };
-    let answer = Answer::Position { outcome, best_move };
+    let answer = Answer::Position { outcome, best_move, part: 0 };
     let proof = oracle.finish_closed(&context.theory.goal(context.statement, &answer)?)?;
     Ok(Solution { answer, proof, derivation })
 }

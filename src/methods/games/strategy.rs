@@ -71,6 +71,7 @@ pub(super) fn certify(prover: &mut Prover, table: &Table, losing: &Formula) -> S
         region: Formula::all(pins),
         losing: losing.clone(),
         measure: 0.into(),
+        ties: Vec::new(),
         moves: Vec::new(),
         spare_moves: Vec::new(),
     };

@@ -291,6 +291,7 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
         },
         Builtin::Factorial => math![operand(&arguments[0], Tightness::Atom), "!"],
         Builtin::Mod => infix(r" \bmod "),
+        Builtin::Grundy => applied(Math::symbol(r"\operatorname{grundy}", 6), arguments),
         Builtin::Xor => infix(r" \oplus "),
         Builtin::Binomial => Math::stacked("binom", &(&arguments[0]).into(), &(&arguments[1]).into()),
         Builtin::Stirling1 => {
@@ -374,6 +375,9 @@ impl From<&Formula> for Math {
             }
             Formula::Outcome { game, position, outcome } => {
                 math![applied(name(game, "operatorname"), position), Math::words(&format!(" is {}", outcome.name()))]
+            }
+            Formula::SumOutcome(parts, outcome) => {
+                math![Math::from(&crate::logic::Position::sum(parts)), Math::words(&format!(" is {}", outcome.name()))]
             }
             Formula::Not(inner) if let Formula::Quantified(bound) = &**inner => quantifiers::in_words(bound, false),
             Formula::Not(inner) => {

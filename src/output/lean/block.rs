@@ -79,7 +79,7 @@ impl<'t> Block<'t> {
                     self.grounds.push(self.replay.enumerated(range, both)?);
                 }
             }
-            Proof::Example(_) => return Err(Obstacle::Unmatched),
+            Proof::Example(_) | Proof::Plays { .. } => return Err(Obstacle::Unmatched),
         }
         Ok(())
     }

@@ -227,6 +227,7 @@ impl Replay<'_> {
                 }
             }
             Formula::Quantified(_) => self.search(formula)?,
+            Formula::SumOutcome(..) => return Err(super::Obstacle::Unmatched),
             Formula::Outcome { game, position, outcome } => {
                 let played = self.calculator.played.get(game).ok_or(Obstacle::Unmatched)?.clone();
                 let decider = apply!(&outcome_name(*outcome).to_lowercase()).applied_to(played);

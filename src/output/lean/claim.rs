@@ -64,6 +64,7 @@ impl Reflector<'_> {
                 }
             }
             Formula::Quantified(_) => return self.quantified(formula, prop),
+            Formula::SumOutcome(..) => return Err(super::Obstacle::Unmatched),
             Formula::Outcome { game, position, outcome } => {
                 let position = exprs(&self.terms(position.iter())?);
                 apply!("property", self.table.outcome(game, *outcome), position, self.table.node(prop))

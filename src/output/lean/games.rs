@@ -65,7 +65,7 @@ impl Replay<'_> {
     }
 
     pub fn strategy(&mut self, rules: &Rules, strategy: &Strategy, obligations: &Line) -> Exported<Line> {
-        let Strategy { game, region, losing, measure, moves, spare_moves } = strategy;
+        let Strategy { game, region, losing, measure, moves, spare_moves, .. } = strategy;
         let (here, inside) = (rules.coordinates(), rules.position.and(region.clone()));
         let (spare, stuck) =
             if rules.game.misere { (spare_moves, losing.clone()) } else { (moves, not(losing.clone())) };

@@ -198,6 +198,7 @@ impl Printer<'_> {
                 let name = self.variables([&bound.variable.name], "");
                 Piece::new(Loose, format!("{sign} {name} : ℝ, {kind}{}", self.formula(&bound.body, level)))
             }
+            Formula::SumOutcome(..) => todo!(),
             Formula::Outcome { game, position, outcome } => {
                 let game = &self.glossary.games[game].name;
                 Piece::new(Application, format!("{} {game} {}", outcome_name(*outcome), self.list(position)))

@@ -96,6 +96,9 @@ impl<'t> Replay<'t> {
 
     fn step(&mut self, step: &Step, formulas: &[Formula], proved: &[Done]) -> Exported<Done> {
         let (line, stated) = match step {
+            Step::Grundy { .. } | Step::Tabulate { .. } | Step::Invariant { .. } => {
+                return Err(super::Obstacle::Unmatched);
+            }
             Step::Obtain { formula, name, conclusion, from } => {
                 (self.obtain(formula, name, conclusion, &proved[*from].line)?, None)
             }

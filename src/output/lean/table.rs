@@ -137,8 +137,8 @@ impl<'t> Table<'t> {
             Node::Prime(x) => property(this, "Prime", x),
             Node::Square(x) => property(this, "Square", x),
             Node::Exists(depth, body) => apply!("Entry.witnessed", this.atom(Atom::Index(depth)), this.literal(body)),
-            Node::Outcome(game, position, outcome) => {
-                apply!("Entry.property", this.outcome(&game, outcome), this.polys(&position))
+            Node::Outcome(parts, outcome) => {
+                apply!("Entry.property", this.outcome(&parts[0].0, outcome), this.polys(&parts[0].1))
             }
         })
     }

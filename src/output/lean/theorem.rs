@@ -52,10 +52,10 @@ impl Context<'_> {
         let mut block = Block::new(self, name);
         block.establish(&goal, &defined, proof)?;
         let mut statement = premises.give(goal.claim.clone())?;
-        if let (Ok(Content::Solve { game, position }), Answer::Position { best_move: Some(best), .. }) =
-            (content, answer)
+        if let (Ok(Content::Solve(parts)), Answer::Position { best_move: Some(best), .. }) = (content, answer)
+            && let [crate::logic::Position { game, coordinates: position }] = &parts[..]
         {
-            statement.conclusion = all(goal.claim.conjuncts().into_iter().filter(|part| !part.outcomes().is_empty()));
+            statement.conclusion = all(goal.claim.conjuncts().into_iter().filter(|part| !part.positions().is_empty()));
             block.state(name, "claim", &statement, text)?;
             block.state_move(&format!("{name}.move"), game, position, best, text)?;
         } else {

@@ -42,7 +42,9 @@ impl Tableau<'_, '_> {
                 self.sight(&p, generation)
             }
             Node::Exists(..) => {}
-            Node::Outcome(_, position, _) => position.iter().for_each(|p| self.sight(p, generation)),
+            Node::Outcome(parts, _) => {
+                parts.iter().flat_map(|(_, position)| position).for_each(|p| self.sight(p, generation))
+            }
         }
     }
 

@@ -34,7 +34,7 @@ fn explain(prover: &mut Prover, solved: &Solved) -> Derivation {
     let theory = prover.context.theory;
     let earlier = theory.theorems().find(|theorem| {
         let is_same_game =
-            |content: &Content| matches!(content, Content::Solve { game, .. } if *game == solved.strategy.game);
+            |content: &Content| matches!(content, Content::Solve(parts) if parts[0].game == solved.strategy.game);
         matches!(theorem.answer(), Answer::LosingWhen(losing) if *losing == solved.strategy.losing)
             && theory.problem.statements[theorem.statement()].content.as_ref().is_ok_and(is_same_game)
     });
