@@ -213,6 +213,9 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
             let others = context.rules(&goal).map(|rule| each(rule, context.demands_induction()));
             demanded.map(|rule| each(rule, false)).chain(others).collect()
         }
+        Content::Derive { term, range, .. } if !term.integer().positions().is_empty() => {
+            vec![method("Grundy values", move |context| games::grundy::derive(context, term, range))]
+        }
         Content::Derive { term, range, .. } if context.theory.has_limit(&term.integer()) => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![

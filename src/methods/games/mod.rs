@@ -6,7 +6,7 @@ mod compiled;
 mod conditions;
 mod counterexample;
 mod explain;
-mod grundy;
+pub(crate) mod grundy;
 mod guess;
 mod measure;
 mod moves;
