@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::picture::{Approach, Crossing, Lattice, Picture, Scale, Strip};
+use crate::engine::picture::{Approach, Crossing, Lattice, Picture, Scale, Strip, Values};
 use crate::logic::{Outcome, Term};
 use crate::solver::working::{Prose, prose};
 
@@ -102,6 +102,7 @@ impl Drawing {
         match picture {
             Picture::Lattice(picture) => lattice(picture),
             Picture::Strip(picture) => strip(picture),
+            Picture::Values(picture) => values(picture),
             Picture::Crossing(picture) => crossing(picture),
             Picture::Approach(picture) => approach(picture),
         }
@@ -212,6 +213,30 @@ fn strip(Strip { variable, cells }: &Strip) -> Drawing {
     for outcome in [Outcome::Losing, Outcome::Winning] {
         let meaning = prose![outcome.name(), " values of ", Term::from(variable)];
         drawing.key(|at| tile(outcome, at, [16.0, 12.0], String::new()), meaning);
+    }
+    drawing
+}
+
+/// Each row begins with the number of its first heap.
+fn values(picture: &Values) -> Drawing {
+    let (Values { variable, cells, period }, columns) = (picture, picture.columns());
+    let (pitch, mut shapes) = ((WIDTH - KEY_LEFT - 4.0) / columns as f64, Vec::new());
+    shapes.push(label([KEY_LEFT - 8.0, 12.0], Anchor::End, Caption::Variable(variable.into())));
+    for (heap, cell) in cells.iter().enumerate() {
+        let (x, y) = (KEY_LEFT + pitch * ((heap % columns) as f64 + 0.5), (32 + 26 * (heap / columns)) as f64);
+        if heap % columns == 0 {
+            shapes.push(label([KEY_LEFT - 8.0, y + 4.0], Anchor::End, Caption::Numeral(heap.to_string())));
+        }
+        let (centre, size) = ([rounded(x), y], [rounded(pitch - 3.0), 22.0]);
+        let is_marked = period.as_ref().is_some_and(|period| period.contains(&heap));
+        shapes.extend(cell.map(|value| Shape::Tile { centre, size, is_marked, text: value.to_string() }));
+    }
+    let mut drawing = Drawing { shapes, height: (24 + 26 * cells.len().div_ceil(columns)) as f64 };
+    let tile = |is_marked| move |centre| Shape::Tile { centre, size: [16.0, 12.0], is_marked, text: String::new() };
+    drawing.key(tile(false), prose!["Grundy values"]);
+    if let Some(period) = period {
+        let start = Term::from(variable).equals(period.start as i64);
+        drawing.key(tile(true), prose![format!("period {} from ", period.len()), start]);
     }
     drawing
 }

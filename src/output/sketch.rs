@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::engine::picture::{Approach, Cell, Crossing, Lattice, Picture, Scale, Strip};
+use crate::engine::picture::{Approach, Cell, Crossing, Lattice, Picture, Scale, Strip, Values};
 use crate::logic::Outcome;
 
 /// The lowest rows of a lattice show its pattern.
@@ -16,6 +16,7 @@ pub(super) fn lines(picture: &Picture) -> Vec<String> {
     match picture {
         Picture::Lattice(picture) => lattice(picture),
         Picture::Strip(picture) => strip(picture),
+        Picture::Values(picture) => values(picture),
         Picture::Crossing(picture) => crossing(picture),
         Picture::Approach(picture) => approach(picture),
     }
@@ -37,6 +38,21 @@ fn ruler(cells: usize, name: &str) -> String {
 
 fn strip(Strip { variable, cells }: &Strip) -> Vec<String> {
     vec![marks(cells), ruler(cells.len(), variable), KEY.to_owned()]
+}
+
+/// A strip that is folded into rows, with the first period in brackets.
+fn values(picture: &Values) -> Vec<String> {
+    let Values { variable, cells, period } = picture;
+    let width = cells.iter().flatten().map(|value| value.to_string().len()).max().unwrap_or(1);
+    let cell = |(heap, value): (usize, &Option<i64>)| {
+        let open = if period.as_ref().is_some_and(|period| period.start == heap) { '[' } else { ' ' };
+        let close = if period.as_ref().is_some_and(|period| period.end == heap + 1) { ']' } else { ' ' };
+        format!("{open}{:>width$}{close}", value.iter().join(""))
+    };
+    let (shown, columns) = (cells.iter().enumerate().map(cell).collect_vec(), picture.columns());
+    let row = |(row, cells): (usize, &[String])| format!("{variable} = {:<3} {}", row * columns, cells.concat());
+    let key = picture.repetition().map(|period| format!("[ ] {period}"));
+    shown.chunks(columns).enumerate().map(row).map(|line| line.trim_end().to_owned()).chain(key).collect()
 }
 
 fn lattice(Lattice { across, up, rows, .. }: &Lattice) -> Vec<String> {

@@ -6,6 +6,7 @@ mod approach;
 mod crossing;
 mod positions;
 mod scale;
+mod values;
 
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
@@ -17,6 +18,7 @@ pub(crate) use approach::Approach;
 pub(crate) use crossing::Crossing;
 pub(crate) use positions::{Cell, Lattice, Strip};
 pub(crate) use scale::Scale;
+pub(crate) use values::Values;
 
 /// A picture that would take more steps than this is left out.
 const STEPS: u64 = 200_000;
@@ -25,6 +27,7 @@ const STEPS: u64 = 200_000;
 pub(crate) enum Picture {
     Lattice(Lattice),
     Strip(Strip),
+    Values(Values),
     Crossing(Crossing),
     Approach(Approach),
 }
@@ -43,6 +46,9 @@ impl Picture {
                 if let [crate::logic::Position { game, coordinates: position }] = &parts[..] =>
             {
                 positions::picture(&mut evaluator(), theory.rules(game)?, position, losing)
+            }
+            (Content::Derive { term, range, .. }, Answer::Equals(form)) if let Some(call) = term.as_grundy() => {
+                Values::new(&mut evaluator(), theory.rules(&call.name)?, &call.arguments, range, form).map(Self::Values)
             }
             (Content::Compute(limit), Answer::Equals(value)) => approach(limit, Some(value)),
             (Content::Compute(limit), Answer::Diverges(_)) => approach(limit, None),
@@ -63,6 +69,7 @@ impl Picture {
         match self {
             Self::Lattice(lattice) => lattice.description(),
             Self::Strip(strip) => strip.description(),
+            Self::Values(values) => values.description(),
             Self::Crossing(crossing) => crossing.description(),
             Self::Approach(approach) => approach.description(),
         }

@@ -1,8 +1,10 @@
 //! Tables of Grundy values, which the kernel works out once every choice is shown to lie within bounds.
 
-use crate::kernel::{Bounds, Budget, Choices, Evaluator, Step};
-use crate::logic::{Formula, Move, Name, Term};
-use crate::solver::{Context, GaveUp, Lemma, Prover, Search};
+mod bounds;
+
+use crate::kernel::{Budget, Choices, Evaluator, Step};
+use crate::logic::{Formula, Name};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search};
 
 #[derive(Clone)]
 pub(super) struct Tables {
@@ -13,15 +15,15 @@ pub(super) struct Tables {
 impl Tables {
     pub fn find(prover: &mut Prover, games: &[Name]) -> Search<Self> {
         let theory = prover.context.theory;
-        let bounds = |game: &Name| {
-            let rules = theory.rules(game)?;
-            let ample = Bounds { low: 0.into(), high: Term::add_all(rules.coordinates()) };
-            let each = |family: &Move| vec![ample.clone(); family.choices.variables.len()];
-            Some((game.clone(), rules.game.moves.iter().map(each).collect()))
-        };
-        let choices: Choices = games.iter().filter_map(bounds).collect();
-        let duties = theory.confinement(&choices).ok_or_else(|| GaveUp::stuck("the game is not in normal play"))?;
-        Ok(Self { confinement: prover.prove(&duties, &[])?, choices })
+        let not_normal = || GaveUp::stuck("the game is not in normal play");
+        let (mut choices, mut lemmas) = (Choices::new(), Vec::new());
+        for game in games {
+            let rules = theory.normal_rules(game).ok_or_else(not_normal)?;
+            let families = (0..rules.moves.len()).map(|family| bounds::find(prover, rules, family, &mut lemmas));
+            choices.insert(game.clone(), families.collect::<Search<_>>()?);
+        }
+        let duties = theory.confinement(&choices).ok_or_else(not_normal)?;
+        Ok(Self { confinement: prover.with(Effort::OPAQUE, |prover| prover.prove(&duties, &lemmas))?, choices })
     }
 
     /// It evaluates Grundy values and outcomes, and keeps its tables.
