@@ -37,6 +37,7 @@ mod tests;
 pub(crate) mod tidy;
 mod witness;
 pub(crate) mod working;
+mod xor;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -135,6 +135,10 @@ impl Tableau<'_, '_> {
                     self.add_fact("digitsum", [("b", b.clone()), ("n", n.clone())], next)?;
                 }
                 (Atom::Call(Builtin::Primefactor, _), [n]) => self.add_fact("primefactor", [("n", n.clone())], next)?,
+                (Atom::Call(Builtin::Xor, _), [a, b]) => {
+                    let bounds = self.prover.xor_bounds(a, b)?;
+                    self.add(&bounds, next)?;
+                }
                 (Atom::If { .. }, _) => self.unfold(term)?,
                 (Atom::Apply(name, _), _)
                     if self.prover.context.theory.function(name).is_some_and(|f| f.cycle.is_empty()) =>
@@ -190,6 +194,7 @@ impl Tableau<'_, '_> {
             self.apply_rules()?;
         }
         self.relate_roots()?;
+        self.relate_xors()?;
         self.peel_series()?;
         if self.branch.len() == before {
             self.substitute_in_atoms()?;
@@ -255,7 +260,7 @@ impl Tableau<'_, '_> {
                     self.prover.atom(s.var),
                     Atom::Inverse(_)
                         | Atom::If { .. }
-                        | Atom::Call(Builtin::Floor | Builtin::Abs | Builtin::Min | Builtin::Max, _)
+                        | Atom::Call(Builtin::Floor | Builtin::Abs | Builtin::Min | Builtin::Max | Builtin::Xor, _)
                 )
         };
         let functions =
@@ -289,7 +294,7 @@ impl Tableau<'_, '_> {
         for Sighting { var: outer, generation } in self.sightings.clone() {
             let atom = self.prover.atom(outer);
             if generation > MAX_GENERATION
-                || matches!(atom, Atom::Inverse(_) | Atom::If { .. } | Atom::Call(Builtin::Floor, _))
+                || matches!(atom, Atom::Inverse(_) | Atom::If { .. } | Atom::Call(Builtin::Floor | Builtin::Xor, _))
             {
                 continue;
             }

@@ -14,6 +14,7 @@ mod roots;
 mod side_conditions;
 pub(super) mod simplex;
 mod split;
+mod xor;
 
 use std::collections::BTreeSet;
 

@@ -16,6 +16,9 @@ impl Tableau<'_, '_> {
     pub fn next_case(&mut self) -> Flow<Option<Prop>> {
         let reduced = self.eliminate()?;
         self.absorb()?;
+        if self.equate_xors()? {
+            return Ok(Some(Prop::TRUE));
+        }
         let relaxation = Relaxation::solve(self, &reduced.comparisons)?;
         if let Some(case) = self.relate_exponentials(&reduced.comparisons, relaxation.as_ref().map(|x| &x.model))? {
             return Ok(Some(case));
@@ -55,6 +58,11 @@ impl Tableau<'_, '_> {
         }
         let fractional = |monomial: &&Monomial| self.is_integral(monomial) && !model.0[*monomial].is_integer();
         let fraction = model.0.keys().filter(fractional).min_by_key(|monomial| (monomial.degree(), *monomial)).cloned();
+        if fraction.is_none()
+            && let Some(case) = self.correct_xors(model)?
+        {
+            return Ok(Some(case));
+        }
         if fraction.is_none() && model.0.iter().all(|(monomial, value)| model.product(monomial) == *value) {
             // The solution is a true one, unless something that it knows nothing of rules it out.
             return Ok(self.unmodelled_clause());
