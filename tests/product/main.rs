@@ -19,6 +19,7 @@ mod lean;
 mod library;
 mod limits;
 mod numbers;
+mod octal_games;
 mod output;
 mod play;
 mod random;

@@ -7,7 +7,7 @@ use super::induction::Stretch;
 use super::{Cycle, Values};
 use crate::algebra::Ordered;
 use crate::kernel::Axiom;
-use crate::logic::{Builtin, Formula, Term};
+use crate::logic::{Builtin, Formula, Term, fresh_name};
 use crate::solver::{Lemma, Prover, Search};
 
 /// So many numbers in a row are written as a range.
@@ -61,12 +61,10 @@ impl<'a> ClosedForm<'a> {
         let earlier = &n - self.cycle.length;
         let regular = self.regular(prover)?;
         let (left, right) = (remainder(&earlier, self.cycle), remainder(&n, self.cycle));
-        let (same, variable) = (prover.prove(&left.equals(&right), &[])?, heap.name.clone());
-        let [open, here] = [&n, &right].map(|remainder| by_remainder(&self.pattern, remainder));
-        let unknown = crate::logic::fresh_name(&variable, &heap.names());
-        let formula = open.replace(&variable, &unknown).equals(here);
+        let (same, variable) = (prover.prove(&left.equals(&right), &[])?, fresh_name("r", &heap.names()));
+        let formula = by_remainder(&self.pattern, &(&variable).into()).equals(by_remainder(&self.pattern, &right));
         let lemmas = [
-            prover.axiom(Axiom::Congruence { formula, variable: unknown, left, right })?,
+            prover.axiom(Axiom::Congruence { formula, variable, left, right })?,
             same,
             prover.at(&regular, heap.name, &earlier)?,
             regular,

@@ -6,6 +6,7 @@ use num_integer::Integer;
 use super::{Cycle, MAX_HEAP, MAX_PERIOD, Tables};
 use crate::kernel::{Point, Rules};
 use crate::logic::{Builtin, Formula, Name, Names, Position, Substitution, Term, fresh_name};
+use crate::methods::games::grundy::tables::exponents_between;
 use crate::methods::games::moves::constants;
 use crate::solver::{Effort, GaveUp, Lemma, Multiple, Prover, Search, unless_stuck};
 
@@ -140,7 +141,8 @@ impl<'a> Heap<'a> {
     pub fn shifts(&self, prover: &mut Prover, cycle: Cycle, direction: Direction, family: usize) -> Search<Vec<Shift>> {
         let ([from, to], rule) = (direction.ends(&self.size(), cycle), &self.rules.moves[family]);
         let parts = rule.target.iter().map(|part| part.replace(self.name, &from)).collect_vec();
-        let mut shifts = Vec::new();
+        let exponents = (0..=self.taken.max(1).ilog2().into()).collect_vec();
+        let (growth, mut shifts) = (exponents_between(prover, &rule.legal, &exponents)?, Vec::new());
         for (place, part) in parts.iter().enumerate() {
             let is_largest = Formula::all(parts.iter().map(|other| part.at_least(other)));
             let case = rule.legal.replace(self.name, &from).and(is_largest);
@@ -161,7 +163,7 @@ impl<'a> Heap<'a> {
                 }
                 let legal = Formula::any(twins.iter().map(|twin| rule.legal.substitute(&twin.at)));
                 let claim = given.implies(within.and(legal));
-                lemma = unless_stuck(prover.with(LEGALITY, |prover| prover.prove(&claim, &[])))?;
+                lemma = unless_stuck(prover.with(LEGALITY, |prover| prover.prove(&claim, &growth)))?;
                 if lemma.is_some() {
                     break;
                 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::closed_form::remainder;
 use super::heap::Heap;
 use super::{Cycle, Values};
-use crate::logic::Term;
+use crate::logic::{Formula, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Lemma, Prover, Search};
 
@@ -38,7 +38,7 @@ pub(super) fn argument(
         "In the table, ",
         &line,
         " for ",
-        n.at_least(start).and(n.below(threshold)),
+        Formula::In { value: n.clone(), low: start.into(), high: (threshold - 1).into() },
         ". Now let ",
         n.at_least(threshold),
         ", and suppose that this holds at each smaller heap from ",

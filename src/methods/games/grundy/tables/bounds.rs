@@ -7,12 +7,14 @@ use crate::kernel::{Atom, Bounds, Rules};
 use crate::logic::{Builtin, Formula, Name, Relation, Term};
 use crate::methods::games::compiled::conjuncts;
 use crate::methods::games::moves::constants;
-use crate::solver::{Effort, GaveUp, Lemma, Prover, Search, unless_stuck};
+use crate::solver::{Effort, GaveUp, Lemma, Prover, Search, letter, unless_stuck};
 
 /// Elimination can square the number of inequalities.
 const MAX_INEQUALITIES: usize = 60;
 /// A choice that is at most this needs no other upper bound.
 const FEW: i64 = 12;
+/// An exponent is less than this in any table of one coordinate that can be afforded.
+const BITS: i64 = 16;
 const GUESS: Effort = Effort::TRANSPARENT.within(40, 1_500_000);
 
 /// The bounds of each choice in a family. `lemmas` gains the proofs of those that are not linear.
@@ -106,17 +108,56 @@ fn guess(
 ) -> Search<Term> {
     let (total, chosen) = (Term::add_all(rules.coordinates()), Term::from(choice));
     let largest = constants(rules, &mut prover.context.evaluator(100_000)).last().copied().unwrap_or(0);
-    let is_exponent = given.contains(|term| matches!(term, Term::Pow(_, exponent) if exponent.mentions(choice)));
+    let mut growth = exponents_between(prover, given, &[BITS])?;
+    for (base, exponent) in powers(given) {
+        growth.push(prover.law_from(&outgrows(), &[&base, &exponent], |prover| {
+            let [base, exponent] = [0, 1].map(|place| Term::from(&letter(place)));
+            let claim = base.pow(&exponent).above(&exponent);
+            let lemma = prover.induct(&base.at_least(2), &letter(1), &0.into(), &claim, &[])?;
+            prover.prove(&outgrows(), &[lemma])
+        })?);
+    }
+    let is_exponent = powers(given).iter().any(|(_, exponent)| exponent.mentions(choice));
     let is_base = given.contains(|term| matches!(term, Term::Pow(base, _) if base.mentions(choice)));
-    let logarithm = is_exponent.then(|| Term::conditional(total.below(1 << 16), 16.into(), total.clone()));
+    let logarithm = is_exponent.then(|| Term::conditional(total.below(1 << BITS), BITS.into(), total.clone()));
     let root = is_base.then(|| &total / 32 + 32);
     for size in logarithm.into_iter().chain(root).chain([total.clone(), &total + largest]) {
         let bound = if relation == Relation::Le { size } else { -size };
         let claim = given.implies(chosen.compare(relation, &bound));
-        if let Some(lemma) = unless_stuck(prover.with(GUESS, |prover| prover.prove(&claim, &[])))? {
+        if let Some(lemma) = unless_stuck(prover.with(GUESS, |prover| prover.prove(&claim, &growth)))? {
             lemmas.push(lemma);
             return Ok(bound);
         }
     }
     Err(GaveUp::Stuck(format!("no bound was found on `{choice}`, so the moves cannot be listed")))
+}
+
+/// That a power of at least 2 is greater than its exponent.
+fn outgrows() -> Formula {
+    let [base, exponent] = [0, 1].map(|place| Term::from(&letter(place)));
+    base.at_least(2).and(exponent.natural()).implies(base.pow(&exponent).above(&exponent))
+}
+
+/// The base and the exponent of each power whose exponent varies.
+fn powers(formula: &Formula) -> Vec<(Term, Term)> {
+    let mut powers = Vec::new();
+    formula.walk(&mut |term| {
+        if let Term::Pow(base, exponent) = term
+            && !exponent.free_variables().is_empty()
+        {
+            powers.push(((**base).clone(), (**exponent).clone()));
+        }
+    });
+    powers.into_iter().unique().collect()
+}
+
+/// That each power in the formula compares with that of each of these exponents as its own exponent does.
+pub fn exponents_between(prover: &mut Prover, formula: &Formula, marks: &[i64]) -> Search<Vec<Lemma>> {
+    let mut lemmas = Vec::new();
+    for ((base, exponent), &mark) in powers(formula).into_iter().cartesian_product(marks) {
+        for [a, b] in [[exponent.clone(), mark.into()], [mark.into(), exponent]] {
+            lemmas.push(prover.fact("power-grows-with-exponent", [("x", base.clone()), ("a", a), ("b", b)])?);
+        }
+    }
+    Ok(lemmas)
 }

@@ -2,6 +2,8 @@
 
 mod bounds;
 
+pub(super) use bounds::exponents_between;
+
 use crate::kernel::{Budget, Choices, Evaluator, Step};
 use crate::logic::{Formula, Name};
 use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search};
