@@ -42,6 +42,9 @@ fn slacks(prover: &mut Prover, given: &Formula) -> Search<Vec<Poly>> {
     };
     let mut slacks = Vec::new();
     for condition in conjuncts(given) {
+        if let Formula::Or(cases) = &condition {
+            slacks.extend(shared_slacks(prover, cases)?);
+        }
         let Formula::Compare(left, relation, right) = condition else { continue };
         let gap = prover.poly(&(left - right))?;
         if prover.term(&gap).contains(is_partial) || gap.terms().iter().any(|(_, c)| c.as_rational().is_none()) {
@@ -60,6 +63,16 @@ fn slacks(prover: &mut Prover, given: &Formula) -> Search<Vec<Poly>> {
         });
     }
     Ok(slacks)
+}
+
+/// Those that every case has, but for a constant, each in its weakest form.
+fn shared_slacks(prover: &mut Prover, cases: &[Formula]) -> Search<Vec<Poly>> {
+    let each: Vec<_> = cases.iter().map(|case| slacks(prover, case)).try_collect()?;
+    let weakest = |slack: &Poly| {
+        let excess = |case: &Vec<Poly>| case.iter().filter_map(|other| (other - slack).as_constant()).min();
+        Some(slack + Poly::from(each.iter().map(excess).collect::<Option<Vec<_>>>()?.into_iter().max()?))
+    };
+    Ok(each.first().into_iter().flatten().filter_map(weakest).collect())
 }
 
 /// Takes a choice out of the inequalities, after Fourier and Motzkin, and gives its lower and its upper limits.
