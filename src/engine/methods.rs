@@ -84,6 +84,7 @@ pub(super) static METHODS: Methods = Methods {
         // One class of claims each.
         rule("unrolling", Decide, SEQUENCES, sequences::unroll),
         explaining(rule("assumptions", Induct, SEQUENCES, sequences::prove)),
+        rule("symmetry", Decide, GAMES, games::by_symmetry),
         explaining(rule("strategies", Decide, GAMES, games::prove)),
         rule("Stirling numbers", Induct, NUMBERS, stirling::prove),
         rule("divide and conquer", Induct, NUMBERS, dividing::prove),

@@ -115,7 +115,7 @@ pub(crate) fn verdict(
 }
 
 /// `None` if one of them stays open.
-fn prove_all(prover: &mut Prover, formulas: &[Formula]) -> Search<Option<Vec<Lemma>>> {
+pub(super) fn prove_all(prover: &mut Prover, formulas: &[Formula]) -> Search<Option<Vec<Lemma>>> {
     let is_arithmetic =
         |atom: &Term| matches!(atom, Term::Call(Builtin::Mod | Builtin::Floor | Builtin::Sqrt | Builtin::Phi, _));
     let prove = |formula: &Formula| match prover.with(Effort::cases(CASES), |prover| prover.prove(formula, &[])) {

@@ -5,6 +5,8 @@ mod laws;
 mod periods;
 mod tables;
 
+pub(crate) use formulas::by_symmetry;
+
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Formula, Name, Position, Range, Term};
 use crate::solver::working::Derivation;
