@@ -9,10 +9,24 @@ structure Pick where
   family : Nat
   choices : List (Point → ℝ)
 
+/-- In the order of a dictionary. -/
+def Precedes (measures : List (Point → ℝ)) (there here : Point) : Prop :=
+  measures.rec False fun μ _ later => μ there < μ here ∨ μ there = μ here ∧ later
+
+theorem lexicographic {α : Type} (point : α → Point) (measures : List (Point → ℝ)) : ∀ {P : α → Prop},
+    (∀ x, (∀ y, (∀ μ ∈ measures, Natural (μ (point y))) → Precedes measures (point y) (point x) → P y) → P x) → ∀ x, P x := by
+  induction measures with
+  | nil => exact fun step x => step x fun _ _ => False.elim
+  | cons μ rest ih =>
+    refine fun {P} step => descent (fun x => μ (point x)) fun x lower => ?_
+    refine ih (P := fun y => μ (point y) = μ (point x) → P y) (fun y tied e => step y fun z natural precedes => ?_) x rfl
+    have ⟨own, others⟩ := List.forall_mem_cons.1 natural
+    exact Or.elim precedes (fun h => lower z own (e ▸ h)) fun h => tied z others h.2 (h.1.trans e)
+
 structure Plan where
   rules : Rules
   (inside losing : Point → Prop)
-  measure : Point → ℝ
+  measures : List (Point → ℝ)
   /-- Moves that reach a losing position. -/
   wins : List Pick
   /-- Moves for where the player would lose nothing by having none. -/
@@ -31,8 +45,8 @@ def fits : Bool := S.rules.families.all (·.target.length == S.rules.coordinates
 
 def Meets (f : Family) := ∀ x c,
   let here := S.rules.point x; let there := S.rules.point (S.rules.reaches f x c)
-  S.inside here → S.rules.allows f x c → S.inside there ∧ Natural (S.measure there) ∧ S.measure there < S.measure here ∧
-    (S.losing here → ¬ S.losing there) ∧
+  S.inside here → S.rules.allows f x c → S.inside there ∧ allOf (fun μ => Natural (μ there)) S.measures ∧
+    Precedes S.measures there here ∧ (S.losing here → ¬ S.losing there) ∧
     (¬ S.losing here → anyOf (fun m => S.allows m x ∧ S.loses (S.rules.reaches (S.family m) x (S.choices m x))) S.wins)
 end Plan
 
@@ -56,14 +70,14 @@ theorem strategy (S : Plan) (duties : List (Duty S)) {listed : duties.map (·.fa
       (S.loses x → Losing S.rules.game x) ∧ (¬ S.loses x → Winning S.rules.game x) from fun inside =>
     have ⟨l, w⟩ := this x size inside
     ⟨⟨fun h => Classical.byContradiction fun n => (w n).not_losing h, l⟩, fun h k => h.not_losing (l k), w⟩
-  refine descent (fun x => S.measure (S.rules.point x)) fun x ih l inside => ?_
+  refine lexicographic S.rules.point S.measures fun x ih l inside => ?_
   have step {q} (h : S.rules.game.move x q) : (S.loses x → Winning S.rules.game q) ∧ (S.loses q → Losing S.rules.game q) ∧
       (¬ S.loses x → ∃ q, S.rules.game.move x q ∧ S.loses q) := by
     obtain ⟨-, f, m, c, -, rfl, allowed⟩ := S.rules.move_iff.1 h
     have size := fits.1 f m
     obtain ⟨d, -, rfl⟩ := List.mem_map.1 (listed ▸ m)
     have ⟨stays, natural, lower, safe, reach⟩ := d.met x c inside allowed
-    have next := ih _ natural lower ((List.length_map _).trans size) stays
+    have next := ih _ (allOf_iff.1 natural) lower ((List.length_map _).trans size) stays
     exact ⟨fun h => next.2 (safe h), next.1, fun h => have ⟨_, m, p, q⟩ := anyOf_iff.1 (reach h); ⟨_, legal l (.inl m) p, q⟩⟩
   have spare (h) : ∃ q, S.rules.game.move x q := have ⟨_, m, p⟩ := anyOf_iff.1 (moves x inside h); ⟨_, legal l (.inr m) p⟩
   refine ⟨fun h => .intro (fun (misere : S.rules.misere) => spare (misere ▸ h)) fun _ m => (step m).1 h, fun h => ?_⟩

@@ -119,6 +119,10 @@ impl Evaluator<'_> {
             Ok(mut left) => left.pop().ok_or(Undefined::OutsideDefinition(name.clone()).into()),
             Err(failure) => Err(failure),
         };
+        if matches!(last, Ok(_) | Err(Failure::Undefined(_))) {
+            // This is the flag of `Board::is_played`.
+            self.remember(name, [&arguments[..], &[Number::one()]].concat(), Ok(i64::from(last.is_ok()).into()));
+        }
         self.remember(name, arguments, last);
         Ok(())
     }

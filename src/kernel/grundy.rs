@@ -15,6 +15,25 @@ pub(crate) type Choices = ByName<Vec<Vec<Bounds>>>;
 /// For each game, the values that have been worked out.
 pub(crate) type Values = FxHashMap<Name, FxHashMap<Vec<Number>, usize>>;
 
+impl Rules<'_> {
+    /// For each family, that some move of it has this value. `game` is the name of these rules.
+    pub fn reaching(&self, game: &Name, value: &Name) -> Option<Vec<Formula>> {
+        // `legal` says already that its terms are defined. Beneath a quantifier of its own they need not be.
+        let mut unchecked = |literal: &Formula| match literal {
+            Formula::Quantified(_) => literal.clone(),
+            _ => literal.map_terms(&mut Term::unchecked),
+        };
+        let families = self.game.moves.iter().zip(&self.moves).map(|(family, Transition { legal, target })| {
+            family.choices.domain(value).is_none().then_some(())?;
+            let reaches = legal.and(Position::value(&self.game.parts(game, target)).equals(value));
+            let choices = family.choices.variables.iter();
+            let body = if choices.len() > 0 { reaches.map_literals(&mut unchecked) } else { reaches };
+            Some(choices.rfold(body, |body, choice| Quantifier::Exists.bind(choice.clone(), body)))
+        });
+        families.collect()
+    }
+}
+
 impl<'p> Theory<'p> {
     /// The rules of a game in normal play.
     pub fn normal_rules(&self, game: &str) -> Option<&Rules<'p>> {
@@ -50,15 +69,8 @@ impl<'p> Theory<'p> {
                 rules.position.and(legal.clone()).implies(value.differs_from(own))
             }
             Law::Reach { game, value } => {
-                let ((rules, own), mut options) = (own(game)?, Vec::new());
-                for (family, Transition { legal, target }) in rules.game.moves.iter().zip(&rules.moves) {
-                    family.choices.domain(value).is_none().then_some(())?;
-                    let reaches = legal.and(Position::value(&rules.game.parts(game, target)).equals(value));
-                    // `legal` says already that its terms are defined.
-                    let choices = family.choices.variables.iter();
-                    let body = if choices.len() > 0 { reaches.map_terms(&mut Term::unchecked) } else { reaches };
-                    options.push(choices.rfold(body, |body, choice| Quantifier::Exists.bind(choice.clone(), body)));
-                }
+                let (rules, own) = own(game)?;
+                let options = rules.reaching(game, value)?;
                 let value = Term::from(value);
                 Formula::all([rules.position.clone(), value.natural(), value.below(own)]).implies(Formula::any(options))
             }
@@ -82,7 +94,9 @@ impl<'p> Theory<'p> {
             let rules = self.normal_rules(game).filter(|rules| rules.moves.len() == bounds.len())?;
             for ((family, Transition { legal, .. }), bounds) in rules.game.moves.iter().zip(&rules.moves).zip(bounds) {
                 let chosen = family.choices.variables.iter().map(|choice| Term::from(&choice.name));
-                (chosen.len() == bounds.len()).then_some(())?;
+                // A bound that needed a Grundy value could need itself.
+                let is_plain = bounds.iter().all(|Bounds { low, high }| low.equals(high).positions().is_empty());
+                (chosen.len() == bounds.len() && is_plain).then_some(())?;
                 let within =
                     chosen.zip(bounds).flat_map(|(x, Bounds { low, high })| [x.at_least(low), x.at_most(high)]);
                 duties.push(rules.position.and(legal.clone()).implies(Formula::all(within)));
@@ -106,6 +120,11 @@ impl<'t> Evaluator<'t> {
             let position: Vec<_> = coordinates.iter().map(|x| self.value(x, point)).try_collect()?;
             Ok(sum ^ self.grundy(game, position)?)
         })
+    }
+
+    /// The positions whose values have been worked out.
+    pub fn tabled(&self, game: &Name) -> impl Iterator<Item = &[Number]> {
+        self.values.get(game).into_iter().flat_map(|known| known.keys().map(Vec::as_slice))
     }
 
     fn confined(&self, game: &Name) -> Evaluated<&'t Rules<'t>> {

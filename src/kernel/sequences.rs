@@ -124,6 +124,10 @@ impl Theory<'_> {
                 problem.games.insert(name.clone(), game.clone());
             }
         }
+        for (name, board) in used.clone().iter().filter_map(|name| self.problem.boards.get_key_value(name)) {
+            used.extend(applied(&board.formula()));
+            problem.boards.insert(name.clone(), board.clone());
+        }
         for name in self.problem.reached_from(used) {
             problem
                 .definitions

@@ -2,6 +2,7 @@
 
 mod assumed;
 mod find;
+mod games;
 mod limits;
 mod modular;
 mod near_misses;

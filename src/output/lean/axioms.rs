@@ -11,7 +11,7 @@ use super::{Exported, Obstacle};
 use crate::kernel::{Axiom, Fact, applied, fact};
 use crate::logic::{Application, Fold, Formula, NU, Name, Series, Substitution, Term};
 
-fn joined(fold: Fold, left: Term, right: Term) -> Term {
+pub(super) fn joined(fold: Fold, left: Term, right: Term) -> Term {
     if fold == Fold::Sum { plus(left, right) } else { times(left, right) }
 }
 

@@ -14,7 +14,7 @@ use super::shape::all;
 use super::steps::{Line, Replay};
 use super::text::Text;
 use super::{Exported, Obstacle};
-use crate::kernel::{Goal, Proof, Theory};
+use crate::kernel::{Goal, Play, Proof, Theory};
 use crate::logic::{Formula, Name, Names};
 
 /// A line of a replay that proves a formula at every point.
@@ -84,7 +84,7 @@ impl<'t> Block<'t> {
         Ok(())
     }
 
-    pub fn conclude(&mut self, name: &'static str, variables: &[Name], formula: Formula) -> Exported<Lemma> {
+    pub fn conclude(&mut self, name: &str, variables: &[Name], formula: Formula) -> Exported<Lemma> {
         let value = match &self.grounds[..] {
             [] => apply!("evaluation", self.replay.check(&formula, &Names::new())?),
             grounds => apply!("valid", self.replay.logic(&formula, &grounds.iter().collect_vec())?.step),
@@ -92,15 +92,26 @@ impl<'t> Block<'t> {
         Ok(self.result(name, value, variables, formula))
     }
 
-    pub fn result(&mut self, name: &'static str, value: Expr, variables: &[Name], formula: Formula) -> Lemma {
-        self.results.push(Named { name, value });
+    pub fn result(&mut self, name: &str, value: Expr, variables: &[Name], formula: Formula) -> Lemma {
+        self.results.push(Named { name: name.to_owned(), value });
         let (givens, slots) = (self.replay.givens.names(), self.replay.reflector.table.variables(variables));
         Lemma { name: format!("{}.{name}", self.name), givens, variables: variables.to_vec(), slots, formula }
     }
 
+    /// Makes these plays, and gives the plays of each board as an argument for a theorem.
+    pub fn play(&mut self, boards: &Givens, plays: &[Play], text: &mut Text) -> Exported<Vec<String>> {
+        let mut arguments = Vec::new();
+        for (board, name) in &boards.plays {
+            let value = apply!("playOf").applied_to(self.replay.play_out(board, plays)?);
+            let line = self.result(name, value, &[], Formula::Truth(true)).name;
+            arguments.push(text.printer(self.replay.glossary()).plays(board, Some(&line)));
+        }
+        Ok(arguments)
+    }
+
     pub fn finish(mut self, text: &mut Text) {
         if !self.replay.reflector.formulas.is_empty() {
-            self.results.insert(0, Named { name: "table", value: self.replay.reflector.table.written() });
+            self.results.insert(0, Named { name: "table".to_owned(), value: self.replay.reflector.table.written() });
         }
         let binders = self.replay.givens.binders(&mut text.printer(self.replay.glossary()));
         let lines = script::lines(&self.results, &mut text.used);

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::claim::relation;
 use super::cost::Forecast;
+use super::grundy::Values;
 use super::print::{fold_name, outcome_name};
 use super::script::{Expr, apply};
 use super::shape::{builtin_name, plain_formula, plain_term, property_name};
@@ -26,20 +27,27 @@ pub(super) struct Calculator<'t> {
     /// The prelude's `Evaluator` for the terms of each recurrence that have been worked out.
     tables: BTreeMap<Name, Expr>,
     tabulated: BTreeMap<Name, BTreeSet<Vec<Number>>>,
-    /// For each game that has been played out, its `Board` and its `Outcomes`.
+    /// For each game that has been played out, its `Runnable` and its `Outcomes`.
     pub played: BTreeMap<Name, [Expr; 2]>,
+    /// The Grundy values of each game.
+    pub values: BTreeMap<Name, Values>,
+    /// For each board that has been played out, its `Merging` and its `Plays`.
+    pub plays: BTreeMap<Name, [Expr; 2]>,
 }
 
 impl<'t> Calculator<'t> {
     pub fn new(theory: &'t Theory<'t>) -> Self {
-        let (tables, tabulated, played) = Default::default();
+        let (tables, tabulated, played, values, plays) = Default::default();
         let evaluator = Evaluator::new(theory, Budget::new(Budget::KERNEL));
-        Self { evaluator, parts: Budget::new(MAX_PARTS), tables, tabulated, played }
+        Self { evaluator, parts: Budget::new(MAX_PARTS), tables, tabulated, played, values, plays }
     }
 }
 
 /// The same term, whose recurrences the evaluator will run term by term, as Lean does.
 fn stepwise(term: &Term) -> Term {
+    if term.as_grundy().is_some() {
+        return term.map_children(&mut |position| position.map_children(&mut stepwise));
+    }
     let inner = term.map_children(&mut stepwise);
     if matches!(term, Term::Apply(_)) { Term::conditional(Formula::Truth(true), inner, 0.into()) } else { inner }
 }
@@ -87,7 +95,7 @@ impl Replay<'_> {
                 let (name, function) = (&group[place], &glossary.functions[&group[place]]);
                 let point = function.formals.iter().cloned().zip(arguments.iter().cloned()).collect();
                 forecast.term(&mut self.calculator.evaluator, &function.body(), &point)?;
-                let callee = glossary.function(name).of_list(arguments.len());
+                let callee = glossary.function(name, arguments.len());
                 let equation = self.equation(name).ok_or(Obstacle::Unmatched)?.of_list(arguments.len());
                 let formals = self.reflector.table.variables(&function.formals);
                 let unfolding = apply!("unfolding", &callee, formals, self.calculation(&function.body())?, equation);
@@ -156,6 +164,7 @@ impl Replay<'_> {
             Term::Call(Builtin::Floor, x) if is_rounded_unseen(&x[0]) => {
                 Ok(apply!("Rounding.down", self.rounding(&x[0])?))
             }
+            Term::Call(Builtin::Grundy, position) => self.calculation(&position[0]),
             Term::Call(function, arguments) => call(builtin(*function), builtin_name(*function), arguments),
             Term::Apply(call) => self.call(call),
             Term::Series(series) => {
@@ -186,7 +195,14 @@ impl Replay<'_> {
         if let (Some(function), None) = (glossary.functions.get(&call.name), self.equation(&call.name)) {
             return self.calculation(&function.at(call));
         }
-        let callee = glossary.function(&call.name).of_list(arguments.len());
+        let callee = glossary.function(&call.name, arguments.len());
+        if glossary.games.contains_key(&call.name) {
+            let values = apply!("evaluate_grundy").applied_to(self.grundy_table(&call.name));
+            return Ok(apply!("Calculation.call", callee, values, self.calculations(&arguments)?));
+        }
+        if let Some(played) = self.calculator.plays.get(&call.name) {
+            return self.ending_of(call, played.clone());
+        }
         Ok(apply!("Calculation.call", &callee, self.values_so_far(&call.name, &callee), self.calculations(&arguments)?))
     }
 
@@ -227,12 +243,20 @@ impl Replay<'_> {
                 }
             }
             Formula::Quantified(_) => self.search(formula)?,
-            Formula::SumOutcome(..) => return Err(super::Obstacle::Unmatched),
-            Formula::Outcome { game, position, outcome } => {
-                let played = self.calculator.played.get(game).ok_or(Obstacle::Unmatched)?.clone();
-                let decider = apply!(&outcome_name(*outcome).to_lowercase()).applied_to(played);
-                let predicate = self.reflector.table.outcome(game, *outcome);
+            Formula::Outcome { game, position, outcome }
+                if !self.calculator.evaluator.choices.contains_key(game)
+                    && let Some(played) = self.calculator.played.get(game) =>
+            {
+                let decider = apply!(&outcome_name(*outcome).to_lowercase()).applied_to(played.clone());
+                let predicate = self.glossary().outcome(&[(game, position.len())], *outcome);
                 apply!("Test.property", predicate, decider, self.calculations(position.iter())?)
+            }
+            Formula::Outcome { .. } | Formula::SumOutcome(..) => {
+                let (parts, outcome) = formula.as_outcome().ok_or(Obstacle::Unmatched)?;
+                if parts.iter().any(|part| self.theory.normal_rules(&part.game).is_none()) {
+                    return Err(Obstacle::Unmatched);
+                }
+                self.tabled_outcome(&parts, outcome)?
             }
             Formula::Divides(..) | Formula::Congruent { .. } | Formula::In { .. } => return Err(Obstacle::Unmatched),
         })

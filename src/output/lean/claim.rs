@@ -64,10 +64,11 @@ impl Reflector<'_> {
                 }
             }
             Formula::Quantified(_) => return self.quantified(formula, prop),
-            Formula::SumOutcome(..) => return Err(super::Obstacle::Unmatched),
-            Formula::Outcome { game, position, outcome } => {
-                let position = exprs(&self.terms(position.iter())?);
-                apply!("property", self.table.outcome(game, *outcome), position, self.table.node(prop))
+            Formula::Outcome { .. } | Formula::SumOutcome(..) => {
+                let (parts, outcome) = formula.as_outcome().ok_or(Obstacle::Unmatched)?;
+                let games: Vec<_> = parts.iter().map(|part| (&part.game, part.coordinates.len())).collect();
+                let coordinates = exprs(&self.terms(parts.iter().flat_map(|part| &part.coordinates))?);
+                apply!("property", self.table.glossary.outcome(&games, outcome), coordinates, self.table.node(prop))
             }
             Formula::Not(inner) => apply!("not", self.formula(inner)?.expr),
             Formula::And(parts) => apply!("all", self.formulas(parts)?, literal),

@@ -73,7 +73,8 @@ impl Printer<'_> {
         let families = written.moves.iter().zip(&game.moves).map(|(family, Transition { legal, target })| {
             let choices = self.variables(family.choices.variables.iter().map(|choice| &choice.name), " ");
             let chosen = if choices.is_empty() { choices } else { format!("∃ {choices} : ℝ, ") };
-            format!("({chosen}{there} = {} ∧ {})", self.list(target), self.formula(legal, Level::Conjunction))
+            let target = self.target(target, written.coordinates.len());
+            format!("({chosen}{there} = {target} ∧ {})", self.formula(legal, Level::Conjunction))
         });
         let families = families.reduce(|text, next| text + " ∨\n    " + &next).unwrap_or("False".to_owned());
         let (bound, listed) = (self.variables(&written.coordinates, " "), self.variables(&written.coordinates, ", "));

@@ -8,13 +8,13 @@ use super::steps::{Line, Replay};
 use super::table::number;
 use super::{Exported, Obstacle};
 use crate::algebra::Number;
-use crate::kernel::{Budget, Evaluator, Move, Rules, Strategy, Transition};
+use crate::kernel::{Bounds, Budget, Evaluator, Move, Rules, Strategy, Transition};
 use crate::logic::{Formula, Name, Outcome, Term};
 
 /// The positions and choices that Lean's kernel can try in about a minute.
 const MAX_TRIALS: u64 = 40_000;
 
-fn choices(rules: &Rules, family: usize) -> Vec<Name> {
+pub(super) fn choices(rules: &Rules, family: usize) -> Vec<Name> {
     rules.game.moves[family].choices.variables.iter().map(|choice| choice.name.clone()).collect()
 }
 
@@ -31,7 +31,7 @@ impl Replay<'_> {
         terms.iter().map(|term| self.reflector.meaning(term)).collect()
     }
 
-    fn families(&mut self, game: &Name, rules: &Rules) -> Exported<Vec<Expr>> {
+    pub fn families(&mut self, game: &Name, rules: &Rules) -> Exported<Vec<Expr>> {
         let glossary = self.glossary();
         let family = |(place, Transition { legal, target }): (usize, &Transition)| {
             let choices = self.reflector.table.variables(&choices(rules, place));
@@ -40,7 +40,7 @@ impl Replay<'_> {
         glossary.games[game].moves.iter().enumerate().map(family).collect()
     }
 
-    fn rules(&mut self, rules: &Rules, families: &[Expr]) -> Expr {
+    pub fn rules(&mut self, rules: &Rules, families: &[Expr]) -> Expr {
         apply!(
             "Rules.mk",
             rules.game.misere,
@@ -50,7 +50,7 @@ impl Replay<'_> {
     }
 
     /// A proof for every point, as a function of the coordinates and a family's choices.
-    fn for_each_move(&mut self, rules: &Rules, family: usize, valid: Expr) -> Expr {
+    pub fn for_each_move(&mut self, rules: &Rules, family: usize, valid: Expr) -> Expr {
         let choices = self.reflector.table.variables(&choices(rules, family));
         let point = apply!("assign", self.position(rules), choices, Local::Choices);
         Local::Arguments.to(Local::Choices.to(valid.applied_to([point])))
@@ -65,23 +65,26 @@ impl Replay<'_> {
     }
 
     pub fn strategy(&mut self, rules: &Rules, strategy: &Strategy, obligations: &Line) -> Exported<Line> {
-        let Strategy { game, region, losing, measure, moves, spare_moves, .. } = strategy;
+        let Strategy { game, region, losing, measure, ties, moves, spare_moves } = strategy;
+        let measures = [measure].into_iter().chain(ties).cloned().collect_vec();
         let (here, inside) = (rules.coordinates(), rules.position.and(region.clone()));
         let (spare, stuck) =
             if rules.game.misere { (spare_moves, losing.clone()) } else { (moves, not(losing.clone())) };
         let families = self.families(game, rules)?;
         let plan = apply!("Plan.mk", self.rules(rules, &families), self.reflector.holds(&inside)?);
-        let plan = plan.applied_to([self.reflector.holds(losing)?, self.reflector.meaning(measure)?]);
+        let plan = plan.applied_to([self.reflector.holds(losing)?, self.meanings(&measures)?.into()]);
         let plan = plan.applied_to([self.picks(moves)?.into(), self.picks(spare)?.into()]);
         let wins = moves.iter().map(|chosen| self.played(game, rules, &here, chosen));
         let wins = any(wins.map(|step| all([step.legal, losing.substitute(&rules.at(&step.target))])));
         let mut duties = Vec::new();
         for (place, Transition { legal, target }) in self.glossary().games[game].moves.iter().enumerate() {
             let there = rules.at(target);
-            let lower = measure.substitute(&there);
+            let lower = measures.iter().map(|measure| measure.substitute(&there)).collect_vec();
+            let precedes = (lower.iter().zip(&measures))
+                .rfold(Formula::Truth(false), |later, (a, b)| any([a.below(b), all([a.equals(b), later])]));
             let safe = implies(losing.clone(), not(losing.substitute(&there)));
             let reach = implies(not(losing.clone()), wins.clone());
-            let met = all([inside.substitute(&there), lower.natural(), lower.below(measure), safe, reach]);
+            let met = all([inside.substitute(&there), all(lower.iter().map(Term::natural)), precedes, safe, reach]);
             let met = self.valid(&implies(inside.clone(), implies(legal.clone(), met)), obligations)?;
             duties.push(apply!("duty", &plan, &families[place], self.for_each_move(rules, place, met)));
         }
@@ -94,27 +97,35 @@ impl Replay<'_> {
         self.at_each_point(implies(inside, verdict), proof)
     }
 
-    pub fn play(&mut self, game: &Name, start: &[Term], bound: &Term, bounded: &Line) -> Exported<Line> {
-        let rules = self.theory.rules(game).ok_or(Obstacle::Unmatched)?;
-        let coordinates = self.reflector.table.variables(&rules.game.coordinates);
-        let frame = [coordinates.into(), self.test(&rules.position)?, self.calculation(bound)?];
+    /// The rules as a program. `bounds` has those of each family's choices, and `confined` proves them.
+    pub fn runnable(&mut self, game: &Name, rules: &Rules, bounds: &[Vec<Bounds>], confined: &Line) -> Exported<Expr> {
+        let frame = [self.reflector.table.variables(&rules.game.coordinates).into(), self.test(&rules.position)?];
         let mut families = Vec::new();
         for (place, Transition { legal, target }) in self.glossary().games[game].moves.iter().enumerate() {
-            let choices = choices(rules, place);
-            let within =
-                choices.iter().map(|x| Formula::In { value: x.into(), low: opposite(bound), high: bound.clone() });
-            let within = self.valid(&implies(rules.position.clone(), implies(legal.clone(), all(within))), bounded)?;
-            let family =
-                [self.reflector.table.variables(&choices).into(), self.calculations(target)?.into(), self.test(legal)?];
+            let (mut ranges, mut within) = (Vec::new(), Formula::Truth(true));
+            for (choice, Bounds { low, high }) in choices(rules, place).iter().zip(&bounds[place]).rev() {
+                let slot = self.reflector.table.variable(choice);
+                ranges.insert(0, apply!("Choice.mk", slot).applied_to(self.calculations([low, high])?));
+                within = all([Formula::In { value: choice.into(), low: low.clone(), high: high.clone() }, within]);
+            }
+            let within = self.valid(&implies(rules.position.clone(), implies(legal.clone(), within)), confined)?;
+            let family = [ranges.into(), self.calculations(target)?.into(), self.test(legal)?];
             let playable = apply!("playable").applied_to(frame.clone()).applied_to(family);
             families.push(playable.applied_to([self.for_each_move(rules, place, within)]));
         }
-        let board = apply!("Board.mk", rules.game.misere).applied_to(frame).applied_to([families.into()]);
+        Ok(apply!("Runnable.mk", rules.game.misere).applied_to(frame).applied_to([families.into()]))
+    }
+
+    pub fn play(&mut self, game: &Name, start: &[Term], bound: &Term, bounded: &Line) -> Exported<Line> {
+        let rules = self.theory.rules(game).ok_or(Obstacle::Unmatched)?;
+        let each = Bounds { low: opposite(bound), high: bound.clone() };
+        let bounds = rules.game.moves.iter().map(|family| vec![each.clone(); family.choices.variables.len()]);
+        let runnable = self.runnable(game, rules, &bounds.collect_vec(), bounded)?;
         let mut evaluator = Evaluator::new(self.theory, Budget::new(Budget::KERNEL));
         let mut settled = Vec::new();
         let loses = rules
             .loses(start, bound, &mut evaluator, &mut |position, loses| settled.push((position.to_vec(), loses)))?;
-        let (mut outcomes, mut trials) = (apply!("noOutcomes", &board), 0u64);
+        let (mut outcomes, mut trials) = (apply!("noOutcomes", &runnable), 0u64);
         for (position, loses) in settled {
             let point = rules.game.coordinates.iter().cloned().zip(position.iter().cloned()).collect();
             let size = evaluator.value(bound, &point)?.max(Number::zero()).floor().to_i64().ok_or(Obstacle::TooLong)?;
@@ -122,12 +133,12 @@ impl Replay<'_> {
             let tried =
                 rules.game.moves.iter().map(|family| width.saturating_pow(family.choices.variables.len() as u32));
             trials = tried.fold(trials, u64::saturating_add);
-            outcomes = apply!("settle", &board, outcomes, position.iter().map(number).collect_vec(), loses);
+            outcomes = apply!("settle", &runnable, outcomes, position.iter().map(number).collect_vec(), loses);
         }
         if trials > MAX_TRIALS {
             return Err(Obstacle::TooLong);
         }
-        self.calculator.played.insert(game.clone(), [board, outcomes]);
+        self.calculator.played.insert(game.clone(), [runnable, outcomes]);
         let verdict = Rules::verdict(game, start, Formula::Truth(loses));
         let proof = apply!("evaluation", apply!("Check.test", self.test(&verdict)?));
         self.given(verdict, proof)

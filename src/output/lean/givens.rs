@@ -8,8 +8,8 @@ use super::Exported;
 use super::glossary::Glossary;
 use super::print::Printer;
 use super::statement::{Premises, Statement};
-use crate::kernel::{INDEX, Setting, Theory};
-use crate::logic::{Arbitrary, Content, Domain, Name, Term};
+use crate::kernel::{INDEX, Setting, Theory, applied};
+use crate::logic::{Arbitrary, Content, Domain, Name, Names, Term};
 
 #[derive(Clone, Default)]
 pub(super) struct Givens {
@@ -17,6 +17,8 @@ pub(super) struct Givens {
     /// For each sequence of integers, the name of the hypothesis that says so.
     pub integers: BTreeMap<Name, String>,
     kinds: BTreeMap<Name, Arbitrary>,
+    /// For each board, the name of its plays.
+    pub plays: BTreeMap<Name, String>,
     /// By place.
     pub assumptions: BTreeMap<usize, Hypothesis>,
 }
@@ -34,6 +36,7 @@ impl Givens {
         let integers = whole.map(|(name, _)| (name.clone(), glossary.identifiers.declare(&format!("{name}_integer"))));
         let (integers, kinds) = (integers.collect(), theory.problem.sequences.clone());
         let mut givens = Self { integers, kinds, sequences: glossary.sequences.clone(), ..Self::default() };
+        givens.plays = glossary.boards.iter().map(|(name, board)| (name.clone(), board.play.clone())).collect();
         for (place, written) in theory.problem.statements.iter().enumerate() {
             // A statement that rests on one that is missing here is left out.
             if let Ok(Some(statement)) = assumption(theory, place) {
@@ -45,8 +48,12 @@ impl Givens {
     }
 
     /// Those that one statement rests on.
-    pub fn of(&self, Setting { sequences, assumptions }: &Setting) -> Option<Self> {
-        let mut own = self.clone();
+    pub fn of(&self, theory: &Theory, statement: usize) -> Option<Self> {
+        let (Setting { sequences, assumptions }, mut own) = (theory.setting(statement), self.clone());
+        let contents =
+            assumptions.iter().chain([&statement]).flat_map(|&place| &theory.problem.statements[place].content);
+        let named: Names = contents.flat_map(|content| applied(&content.formula())).collect();
+        own.plays.retain(|name, _| named.contains(name));
         own.sequences.retain(|name, _| sequences.contains(name));
         own.integers.retain(|name, _| sequences.contains(name));
         own.assumptions.retain(|place, _| assumptions.contains(place));
@@ -68,6 +75,7 @@ impl Givens {
     pub fn names(&self) -> Vec<String> {
         self.sequences
             .values()
+            .chain(self.plays.values())
             .cloned()
             .chain(self.hypotheses().into_iter().map(|hypothesis| hypothesis.name))
             .collect()
@@ -76,9 +84,10 @@ impl Givens {
     /// Each comes after a space or a line break.
     pub fn binders(&self, printer: &mut Printer) -> String {
         let sequences = self.sequences.keys().map(|name| printer.glossary.binder(name)).join("");
+        let plays = self.plays.keys().map(|name| printer.play_binder(name)).join("");
         let binder =
             |Hypothesis { name, statement }| format!("\n    ({name} : {})", statement.quantified(printer, " "));
-        sequences + &self.hypotheses().into_iter().map(binder).join("")
+        sequences + &plays + &self.hypotheses().into_iter().map(binder).join("")
     }
 }
 

@@ -1,14 +1,16 @@
-//! The problem's functions, sequences and games as Lean has them.
+//! The problem's functions, sequences, games and boards as Lean has them.
 
 use std::collections::BTreeMap;
 
+use super::boards::Board;
 use super::names::Identifiers;
+use super::print::outcome_name;
 use super::quantifiers::{guard, guard_term};
-use super::script::Expr;
+use super::script::{Expr, Local, apply};
 use super::tidy::Tidier;
 use crate::algebra::Order;
 use crate::kernel::{Limit, Theory, Transition, applied};
-use crate::logic::{Application, Formula, Name, Names, Term};
+use crate::logic::{Application, Formula, Name, Names, Outcome, Position, Term};
 
 #[derive(Clone)]
 pub(super) struct Glossary {
@@ -20,6 +22,7 @@ pub(super) struct Glossary {
     /// The name of the variable that stands for each arbitrary sequence.
     pub sequences: BTreeMap<Name, String>,
     pub games: BTreeMap<Name, Game>,
+    pub boards: BTreeMap<Name, Board>,
     /// Those of the `sequences` that have no index.
     parameters: Names,
 }
@@ -47,6 +50,7 @@ pub(super) struct Clause {
 pub(super) struct Game {
     pub name: String,
     pub moves: Vec<Transition>,
+    pub splits: bool,
 }
 
 /// A name in the problem's namespace, or one bound by a theorem.
@@ -71,10 +75,10 @@ impl Function {
 impl Glossary {
     pub fn new(theory: &Theory, namespace: &str) -> Result<Self, Limit> {
         let problem = theory.problem;
-        let (mut identifiers, groups, functions, games): (Identifiers, _, _, _) = Default::default();
+        let (mut identifiers, groups, functions, games, boards): (Identifiers, _, _, _, _) = Default::default();
         let sequences = problem.sequences.keys().map(|name| (name.clone(), identifiers.declare(name))).collect();
         let (namespace, parameters) = (namespace.to_owned(), problem.parameters());
-        let mut glossary = Self { namespace, identifiers, groups, functions, sequences, games, parameters };
+        let mut glossary = Self { namespace, identifiers, groups, functions, sequences, games, boards, parameters };
         let mut written: Vec<_> = problem.definitions.iter().collect();
         written.order_by(|(_, definition)| definition.clauses[0].statement);
         for (name, _) in written {
@@ -86,7 +90,14 @@ impl Glossary {
                 Ok(Transition { legal: Tidier::new(theory).tidy(&guard(theory, &step.legal)?)?, target })
             };
             let moves = rules.moves.iter().map(tidy).collect::<Result<_, Limit>>()?;
-            glossary.games.insert(name.clone(), Game { name: glossary.identifiers.declare(name), moves });
+            glossary.games.insert(
+                name.clone(),
+                Game { name: glossary.identifiers.declare(name), moves, splits: rules.game.splits() },
+            );
+        }
+        for (name, board) in problem.boards.keys().filter_map(|name| Some((name, theory.board(name)?))) {
+            let [own, play] = [&**name, &format!("play_{name}")].map(|name| glossary.identifiers.declare(name));
+            glossary.boards.insert(name.clone(), Board::new(theory, board, own, play)?);
         }
         Ok(glossary)
     }
@@ -147,13 +158,41 @@ impl Glossary {
         })
     }
 
-    /// The callee in a replay.
-    pub fn function(&self, name: &Name) -> Expr {
+    /// The callee in a replay, as a function of the list of its arguments. A position stands for its Grundy value.
+    pub fn function(&self, name: &Name, arity: usize) -> Expr {
+        if self.games.contains_key(name) {
+            return apply!("grundy", self.game(name));
+        }
+        if let Some(board) = self.boards.get(name) {
+            let arguments = (0..board.parameters.len()).map(|place| apply!("nth", Local::Arguments, place));
+            let words = [Word::Declared(&board.name), Word::Given(&board.play)];
+            let played = words.map(|word| self.cite(&word).applied_to(arguments.clone()));
+            return Local::Arguments
+                .to(apply!(if board.is_number(arity) { "lastOf" } else { "finishedOf" }).applied_to(played));
+        }
         let words = self.callee(name);
-        self.cite(&words[0]).applied_to(words[1..].iter().map(|word| self.cite(word)))
+        self.cite(&words[0]).applied_to(words[1..].iter().map(|word| self.cite(word))).of_list(arity)
     }
 
     pub fn game(&self, name: &Name) -> Expr {
         self.cite(&Word::Declared(&self.games[name].name))
+    }
+
+    /// The one part of a sum that stays one position throughout play.
+    pub fn lone<'a>(&self, parts: &'a [Position]) -> Option<&'a Position> {
+        if let [only] = parts { Some(only).filter(|only| !self.games[&only.game].splits) } else { None }
+    }
+
+    /// The outcome of a sum, as a property of all its coordinates. Each game comes with the number of its own.
+    pub fn outcome(&self, parts: &[(&Name, usize)], outcome: Outcome) -> Expr {
+        if let [(game, _)] = parts
+            && !self.games[*game].splits
+        {
+            return apply!(outcome_name(outcome), self.game(game));
+        }
+        let mut coordinates = (0usize..).map(|place| apply!("nth", Local::Arguments, place));
+        let part =
+            |&(game, width)| apply!("Part.mk", self.game(game), Vec::from_iter(coordinates.by_ref().take(width)));
+        Local::Arguments.to(apply!(&format!("Sum{}", outcome_name(outcome)), Vec::from_iter(parts.iter().map(part))))
     }
 }

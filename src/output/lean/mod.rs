@@ -2,6 +2,7 @@
 
 mod axioms;
 mod block;
+mod boards;
 mod calculation;
 mod claim;
 mod cost;
@@ -11,6 +12,7 @@ mod enumerate;
 mod games;
 mod givens;
 mod glossary;
+mod grundy;
 mod logic;
 mod names;
 mod normal;
@@ -184,7 +186,8 @@ impl<'p> Session<'p> {
         let givens = Givens::new(&theory, &mut glossary);
         let mut printer = text.printer(&glossary);
         let functions = glossary.groups.iter().map(|group| printer.group(group)).join("");
-        text.definitions = functions + &glossary.games.keys().map(|game| printer.game(&theory, game)).join("");
+        let games = glossary.games.keys().map(|game| printer.game(&theory, game)).join("");
+        text.definitions = functions + &games + &glossary.boards.keys().map(|board| printer.board(board)).join("");
         let mut cites = BTreeSet::new();
         for Entry { answer, proof, .. } in entries {
             let suggestions = if let Answer::Fails { suggestions, .. } = answer { &suggestions[..] } else { &[] };
@@ -232,7 +235,7 @@ impl<'p> Session<'p> {
         write: impl FnOnce(Context, &mut Text) -> Exported<Option<Lemma>>,
     ) -> Option<Lemma> {
         let mut text = Text { theorems: comment(&format!("Line {}: {words}", finding.line())), ..Text::default() };
-        let givens = self.givens.of(&self.theory.setting(statement)).ok_or(Obstacle::TooLong);
+        let givens = self.givens.of(&self.theory, statement).ok_or(Obstacle::TooLong);
         let facts = finding.settlement().into_iter().flat_map(|settlement| settlement.theorem.facts());
         let assumed = facts.copied().find(|name| crate::kernel::is_assumed(name));
         let givens = assumed.map_or(givens, |name| Err(Obstacle::Assumed(name)));

@@ -7,7 +7,7 @@ use crate::logic::{Builtin, Property};
 
 const KEYWORDS: &str = include_str!("../../../lean/keywords.txt");
 /// What statements and their proofs say, besides the built-in functions and properties.
-const VOCABULARY: &str = "Natural Between Game Winning Losing True False true false absurd assign origin Proof \
+const VOCABULARY: &str = "Natural Between Game Winning Losing SumWinning SumLosing Board Play True False true false absurd assign origin Proof \
                           fate limit rank replay by_kernel descends to_int";
 
 /// A name in the problem language has only ASCII letters, digits and underscores, so adding primes never makes two alike.

@@ -160,7 +160,7 @@ impl<'t> Reflector<'t> {
             Term::Call(function, arguments) => (self.call(*function, arguments, &poly)?, 0),
             Term::Apply(call) => {
                 let parts = self.terms(call.arguments.iter().chain(&call.parameters))?;
-                let function = self.table.glossary.function(&call.name).of_list(parts.len());
+                let function = self.table.glossary.function(&call.name, parts.len());
                 (apply!("call", function, exprs(&parts), self.slot(&poly)?), 0)
             }
             Term::Series(series) => {

@@ -17,14 +17,15 @@ macro_rules! parts {
 }
 
 const PARTS: &[Part] = parts!(
-    Absolute Accumulate Alternating Arithmetic Axiom Balanced Bernoulli Binomial Calculation Combine Condensation
+    Absolute Accumulate Alternating Arithmetic Axiom Balanced Bernoulli Binomial Board Calculation Combine Condensation
     Congruence Continuity Convergence Deduction Digitsum Divisibility EulerConstant Exp Exponent Factorial Fate Fermat Fibonacci
-    Fraction Game Gcd Geometric Growth Harmonic Index IndexOfLimit InfiniteSeries Infinity Integer Lcm Legendre Lifting Limit
-    Logarithm Logic Mercator Moves NaturalTest NthRoot Number Order Pi PiSeries Play Point Polynomial Power PowerSeries Powers Primality
+    Fraction Game Gcd Geometric Growth Grundy GrundyLaws GrundyTable
+    Harmonic Index IndexOfLimit InfiniteSeries Infinity Integer Invariant Lcm Legendre Lifting Limit
+    Logarithm Logic Mercator Merging Moves NaturalTest NthRoot Number Order Pi PiSeries Play Point Polynomial Power PowerSeries Powers Primality
     Prime PrimeByPrime Primefactor Quantifier Quotient Radical Real RealPower Recursion Remainder RemainderFactorial
     RemainderFibonacci RemainderPower RemainderSeries Replay Rising Root Rounding RoundingLogarithm RoundingRoot
     Search Series SeriesRecursion SeriesTests Slope Square Stirling Stolz Strategy Surd Tabulate Taylor Totient Tower TowerFactorial Transcendental
-    Valuation ValuationOrder WholePower Xor
+    Valuation ValuationOrder WholePower Xor XorLaws
 );
 
 /// Every file has the reals, the integers among them and the notation of a replay.

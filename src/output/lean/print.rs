@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::glossary::{Glossary, Word};
 use super::shape::{builtin_name, natural, plain_formula, plain_term, property_name};
-use crate::logic::{Builtin, Domain, Fold, Formula, Name, Operator, Outcome, Quantifier, Relation, Term};
+use crate::logic::{Builtin, Domain, Fold, Formula, Name, Operator, Outcome, Position, Quantifier, Relation, Term};
 
 /// How tightly a form holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,6 +93,25 @@ impl Printer<'_> {
         format!("[{}]", terms.iter().map(|term| self.term(term, Level::Loose)).join(", "))
     }
 
+    /// What a move leaves, part by part.
+    pub fn target(&mut self, target: &[Term], width: usize) -> String {
+        let parts = target.chunks(width).map(|part| self.list(part)).join(" ++ ");
+        if target.len() > width { format!("({parts})") } else { parts }
+    }
+
+    fn outcome(&mut self, parts: &[Position], outcome: Outcome) -> Piece {
+        let (glossary, outcome) = (self.glossary, outcome_name(outcome));
+        let text = if let Some(Position { game, coordinates }) = glossary.lone(parts) {
+            format!("{outcome} {} {}", glossary.games[game].name, self.list(coordinates))
+        } else {
+            self.uses("SumMove");
+            let part =
+                |part: &Position| format!("⟨{}, {}⟩", glossary.games[&part.game].name, self.list(&part.coordinates));
+            format!("Sum{outcome} [{}]", parts.iter().map(part).join(", "))
+        };
+        Piece::new(Level::Application, text)
+    }
+
     fn application<'t>(&mut self, head: &str, arguments: impl IntoIterator<Item = &'t Term>) -> Piece {
         let text = arguments.into_iter().fold(head.to_owned(), |text, x| text + " " + &self.term(x, Level::Atom));
         Piece::new(if text.contains(' ') { Level::Application } else { Level::Atom }, text)
@@ -127,12 +146,22 @@ impl Printer<'_> {
                 self.uses("power");
                 Piece::new(Power, format!("{} ^ {}", self.term(a, Application), self.term(b, Application)))
             }
-            Term::Call(Builtin::Bounded | Builtin::Unchecked, arguments) => self.of_term(&arguments[0]),
+            Term::Call(Builtin::Bounded | Builtin::Unchecked | Builtin::Grundy, arguments) => {
+                self.of_term(&arguments[0])
+            }
             Term::Call(function @ (Builtin::Min | Builtin::Max), arguments) => {
                 self.uses(builtin_name(*function));
                 self.application(function.name(), arguments.iter())
             }
             Term::Call(function, arguments) => self.of_prelude(builtin_name(*function), arguments.iter()),
+            Term::Apply(call) if let Some(game) = self.glossary.games.get(&call.name) => {
+                self.uses("grundy");
+                Piece::new(Application, format!("grundy {} {}", game.name, self.list(&call.arguments)))
+            }
+            Term::Apply(call) if let Some(board) = self.glossary.boards.get(&call.name) => {
+                let field = if call.parameters.is_empty() { "last" } else { "finished" };
+                Piece::new(Atom, format!("{}.{field}", self.application(&board.play, &call.arguments).at(Atom)))
+            }
             Term::Apply(call) => {
                 let words = self.glossary.callee(&call.name);
                 let head = words.iter().map(|(Word::Declared(name) | Word::Given(name))| name).join(" ");
@@ -198,11 +227,8 @@ impl Printer<'_> {
                 let name = self.variables([&bound.variable.name], "");
                 Piece::new(Loose, format!("{sign} {name} : ℝ, {kind}{}", self.formula(&bound.body, level)))
             }
-            Formula::SumOutcome(..) => todo!(),
-            Formula::Outcome { game, position, outcome } => {
-                let game = &self.glossary.games[game].name;
-                Piece::new(Application, format!("{} {game} {}", outcome_name(*outcome), self.list(position)))
-            }
+            Formula::Outcome { game, position, outcome } => self.outcome(&[Position::new(game, position)], *outcome),
+            Formula::SumOutcome(parts, outcome) => self.outcome(parts, *outcome),
             Formula::Not(inner) => Piece::new(Comparison, format!("¬ {}", self.formula(inner, Application))),
             Formula::And(parts) if let Some(x) = natural(parts) => self.of_prelude("Natural", [x]),
             Formula::And(parts) => {

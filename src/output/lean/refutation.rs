@@ -9,12 +9,12 @@ use super::givens::Givens;
 use super::glossary::Glossary;
 use super::names::comment;
 use super::print::Level;
-use super::shape::not;
+use super::shape::{all, not};
 use super::statement::{Premises, Statement};
 use super::text::Text;
 use super::{Exported, Obstacle};
-use crate::kernel::{Budget, Evaluator, Example, Failure, Goal, INDEX, Point, Proof, Theory};
-use crate::logic::{Application, Formula, Range, Relation, Substitution, Term};
+use crate::kernel::{Budget, Evaluator, Example, Failure, Goal, INDEX, Play, Point, Proof, Theory, applied};
+use crate::logic::{Application, Formula, Range, Relation, Substitution, Term, fresh_name};
 
 fn calls(formula: &Formula) -> Vec<Application> {
     let mut calls = Vec::new();
@@ -26,11 +26,24 @@ impl Context<'_> {
     /// `at` is a counterexample to the goal.
     pub fn refuted(self, name: &str, goal: &Goal, at: &Substitution, proof: &Proof, text: &mut Text) -> Exported<()> {
         let Proof::Example(Example { terms, proofs }) = proof else {
-            let statement = self.failing(goal, at, self.theory, matches!(proof, Proof::Deduction { .. }), text)?;
-            let fails = self.fails(name, goal, &statement, at, proof, text)?;
-            self.negation(name, &statement, Vec::new(), at, &fails, text);
+            if let Proof::Plays { plays, others } = proof
+                && !others.is_empty()
+            {
+                return self.varies(name, goal, at, [plays, others], text);
+            }
+            let statement = self.failing(goal, at, self.theory, proof, text)?;
+            let claim = not(statement.matrix().substitute(at));
+            let (plays, fails) = match proof {
+                Proof::Plays { plays, .. } => self.evaluated(name, claim, plays, text)?,
+                Proof::Evaluation => self.evaluated(name, claim, &[], text)?,
+                _ => self.deduced(name, &self.theory.negation(goal, at)?, claim, proof, text)?,
+            };
+            self.negation(name, &statement, plays, at, &fails, text);
             return Ok(());
         };
+        if !self.givens.plays.is_empty() {
+            return Err(Obstacle::Unmatched);
+        }
         let problem = self.theory.exemplified(self.statement, terms)?;
         let theory = &Theory::new(&problem);
         let glossary = &self.with_examples(theory, name, terms, text)?;
@@ -63,8 +76,8 @@ impl Context<'_> {
             };
             arguments.push(format!("({function}{})", lemma.proof(&printer)));
         }
-        let statement = self.failing(goal, at, theory, false, text)?;
-        let fails = example.fails(name, goal, &statement, at, &Proof::Evaluation, text)?;
+        let statement = self.failing(goal, at, theory, &Proof::Evaluation, text)?;
+        let (_, fails) = example.evaluated(name, not(statement.matrix().substitute(at)), &[], text)?;
         self.negation(name, &statement, arguments, at, &fails, text);
         Ok(())
     }
@@ -86,19 +99,23 @@ impl Context<'_> {
         goal: &Goal,
         at: &Substitution,
         meaning: &Theory,
-        is_deduced: bool,
+        proof: &Proof,
         text: &mut Text,
     ) -> Exported<Statement> {
         let mut premises = Premises::new(self.theory, &goal.range)?;
         let mut evaluator = Evaluator::new(meaning, Budget::new(Budget::KERNEL));
+        if let Proof::Plays { plays, .. } = proof {
+            plays.iter().try_for_each(|play| evaluator.replay(play))?;
+        }
         let mut truth = |formula: &Formula| evaluator.truth(&formula.substitute(at), &Point::new());
         let values = at.iter().map(|(name, value)| format!("{name} = {value}")).join(", ");
         let place = if at.is_empty() { values } else { format!(" at {values}") };
+        let place = if matches!(proof, Proof::Plays { .. }) { place + " in some play" } else { place };
         let falsehood = goal.range.formula().and(!goal.claim.clone()).substitute(at);
         let is_guarded = self.theory.negation(goal, at)?.claim != falsehood;
         let claim = match (truth(&goal.claim), &goal.claim) {
             // A deduction need not tell which it is.
-            (_, claim) if is_deduced && is_guarded => {
+            (_, claim) if matches!(proof, Proof::Deduction { .. }) && is_guarded => {
                 let mut defined = self.theory.guarded(claim)?.conjuncts();
                 defined.truncate(defined.len() - claim.conjuncts().len());
                 let defined = premises.tidy(&Formula::all(defined))?;
@@ -128,24 +145,82 @@ impl Context<'_> {
         Ok(premises.give(claim)?)
     }
 
-    fn fails(
-        self,
-        name: &str,
-        goal: &Goal,
-        statement: &Statement,
-        at: &Substitution,
-        proof: &Proof,
-        text: &mut Text,
-    ) -> Exported<Lemma> {
-        let (mut block, claim) = (Block::new(self, name), not(statement.matrix().substitute(at)));
-        let shown = match proof {
-            Proof::Evaluation => Goal { claim: claim.clone(), range: Range::default() },
-            _ => self.theory.negation(goal, at)?,
-        };
-        block.establish(&shown, &Formula::Truth(true), proof)?;
+    /// A closed formula that is true after these plays, with the plays of each board.
+    fn evaluated(self, name: &str, claim: Formula, plays: &[Play], text: &mut Text) -> Exported<(Vec<String>, Lemma)> {
+        let none = Givens::default();
+        let mut block = Block::new(Context { givens: &none, ..self }, name);
+        let plays = block.play(self.givens, plays, text)?;
+        let shown = Goal { claim: claim.clone(), range: Range::default() };
+        block.establish(&shown, &Formula::Truth(true), &Proof::Evaluation)?;
         let lemma = block.conclude("claim", &[], claim)?;
         block.finish(text);
-        Ok(lemma)
+        Ok((plays, lemma))
+    }
+
+    /// The same for one that follows from `shown`, and so is true after any plays.
+    fn deduced(
+        self,
+        name: &str,
+        shown: &Goal,
+        claim: Formula,
+        proof: &Proof,
+        text: &mut Text,
+    ) -> Exported<(Vec<String>, Lemma)> {
+        let mut block = Block::new(self, name);
+        block.establish(shown, &Formula::Truth(true), proof)?;
+        let lemma = block.conclude("claim", &[], claim)?;
+        block.finish(text);
+        let plays = self.givens.plays.keys().map(|board| text.printer(self.glossary).plays(board, None)).collect_vec();
+        Ok((plays.clone(), Lemma { givens: plays, ..lemma }))
+    }
+
+    /// That no one value is the term's after all plays.
+    fn varies(self, name: &str, goal: &Goal, at: &Substitution, plays: [&[Play]; 2], text: &mut Text) -> Exported<()> {
+        let statement = Premises::new(self.theory, &goal.range)?.give(goal.claim.clone())?;
+        let (Formula::Compare(term, ..), range) = (&statement.conclusion, all(statement.hypotheses.clone())) else {
+            return Err(Obstacle::Unmatched);
+        };
+        if applied(&range).iter().any(|name| self.givens.plays.contains_key(name)) {
+            return Err(Obstacle::Unmatched);
+        }
+        let mut evaluator = Evaluator::new(self.theory, Budget::new(Budget::KERNEL));
+        plays[0].iter().try_for_each(|play| evaluator.replay(play))?;
+        let value = Term::from(&evaluator.value(&term.substitute(at), &Point::new())?);
+        let has_value = term.substitute(at).equals(&value);
+        let (_, inside) = Context { givens: &Givens::default(), ..self }.evaluated(
+            &format!("{name}.range"),
+            range.substitute(at),
+            &[],
+            text,
+        )?;
+        let (first, has) = self.evaluated(name, has_value.clone(), plays[0], text)?;
+        let (second, lacks) = self.evaluated(&format!("{name}.other"), not(has_value), plays[1], text)?;
+
+        text.theorems += &comment("Its value depends on the play.");
+        let mut printer = text.printer(self.glossary);
+        let taken = statement.variables.iter().cloned().collect();
+        let (letter, every) =
+            (printer.variables([&fresh_name("value", &taken)], ""), self.glossary.identifiers.variable("all"));
+        let fixed = format!(
+            "∃ {letter} : ℝ, ∀{}, {} = {letter}",
+            self.givens.binders(&mut printer),
+            printer.term(term, Level::Side)
+        );
+        let bound = printer.variables(&statement.variables, " ");
+        let mut arguments =
+            statement.variables.iter().map(|name| format!(" {}", printer.term(&at[name], Level::Atom))).join("");
+        let mut negated = if bound.is_empty() { "¬ ".to_owned() } else { format!("¬ ∀ {bound} : ℝ, ") };
+        negated = if statement.hypotheses.is_empty() {
+            negated + &fixed
+        } else {
+            arguments += &format!(" ({})", inside.proof(&printer));
+            format!("{negated}({} →\n    {fixed})", printer.formula(&range, Level::Disjunction))
+        };
+        let [first, second] = [first, second].map(|plays| format!("({every} {})", plays.join(" ")));
+        let same = format!("({second}.trans {first}.symm).trans (c := {})", printer.term(&value, Level::Loose));
+        let clash = format!("absurd ({same} ({})) ({})", has.proof(&printer), lacks.proof(&printer));
+        text.theorem(name, "", &negated, &format!("fun {every} => ({every}{arguments}).elim fun _ {every} => {clash}"));
+        Ok(())
     }
 
     fn negation(

@@ -36,6 +36,7 @@ enum Node<T> {
 pub(super) enum Local {
     Point,
     Real,
+    Weight,
     Arguments,
     Choices,
 }
@@ -45,6 +46,7 @@ impl Local {
         match self {
             Self::Point => "ρ",
             Self::Real => "x",
+            Self::Weight => "w",
             Self::Arguments => "xs",
             Self::Choices => "cs",
         }
@@ -53,7 +55,7 @@ impl Local {
     fn kind(self) -> &'static str {
         match self {
             Self::Point => "Point",
-            Self::Real => "ℝ",
+            Self::Real | Self::Weight => "ℝ",
             Self::Arguments | Self::Choices => "Reals",
         }
     }
@@ -136,7 +138,7 @@ impl<T: Into<Expr>> From<Vec<T>> for Expr {
 
 /// A line that other commands cite.
 pub(super) struct Named {
-    pub name: &'static str,
+    pub name: String,
     pub value: Expr,
 }
 

@@ -80,6 +80,8 @@ pub(super) fn builtin_name(function: Builtin) -> &'static str {
         Builtin::Min => "minimum",
         Builtin::Max => "maximum",
         Builtin::Xor => "bitXor",
+        // The position within it has the value already.
+        Builtin::Grundy => "itself",
         Builtin::Root => "nthRoot",
         _ => function.name(),
     }

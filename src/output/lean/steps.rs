@@ -96,8 +96,14 @@ impl<'t> Replay<'t> {
 
     fn step(&mut self, step: &Step, formulas: &[Formula], proved: &[Done]) -> Exported<Done> {
         let (line, stated) = match step {
-            Step::Grundy { .. } | Step::Tabulate { .. } | Step::Invariant { .. } => {
-                return Err(super::Obstacle::Unmatched);
+            Step::Grundy { law, measures, from } => {
+                let stated = self.theory.law(law, measures).ok_or(Obstacle::Unmatched)?;
+                (self.law(law, measures, &proved[*from].line)?, Some(stated))
+            }
+            Step::Tabulate { formula, choices, from } => (self.tabulated(formula, choices, &proved[*from].line)?, None),
+            Step::Invariant { invariant, from } => {
+                let stated = self.theory.bookkeeping(invariant)?.conclusion;
+                (self.invariant(invariant, &proved[*from].line)?, Some(stated))
             }
             Step::Obtain { formula, name, conclusion, from } => {
                 (self.obtain(formula, name, conclusion, &proved[*from].line)?, None)

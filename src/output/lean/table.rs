@@ -5,12 +5,12 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use super::glossary::Glossary;
-use super::print::{fold_name, outcome_name};
+use super::print::fold_name;
 use super::script::{Expr, apply};
 use super::shape::builtin_name;
 use crate::algebra::{Number, Ordered, Poly, Rational, Var};
 use crate::kernel::{Atom, Budget, Node, Normaliser, Prop, Theory};
-use crate::logic::{Builtin, Name, Operator, Outcome};
+use crate::logic::{Builtin, Name, Operator};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
@@ -103,7 +103,7 @@ impl<'t> Table<'t> {
             Atom::Power { base, exponent } => apply!("Entry.call", power(), this.polys(&[base, exponent])),
             Atom::Call(function, arguments) => apply!("Entry.call", builtin(function), this.polys(&arguments)),
             Atom::Apply(name, arguments) => {
-                apply!("Entry.call", this.glossary.function(&name).of_list(arguments.len()), this.polys(&arguments))
+                apply!("Entry.call", this.glossary.function(&name, arguments.len()), this.polys(&arguments))
             }
             Atom::Series { fold, depth, body, low, high } => {
                 apply!("Entry.series", apply!(fold_name(fold)), this.atom(Atom::Index(depth)))
@@ -122,10 +122,6 @@ impl<'t> Table<'t> {
         })
     }
 
-    pub fn outcome(&self, game: &Name, outcome: Outcome) -> Expr {
-        apply!(outcome_name(outcome), self.glossary.game(game))
-    }
-
     /// The slot of a proposition that is neither plainly true nor plainly false.
     pub fn node(&mut self, prop: Prop) -> usize {
         let property = |this: &mut Self, name, x| apply!("Entry.property", apply!(name).of_list(1), this.polys(&[x]));
@@ -138,7 +134,9 @@ impl<'t> Table<'t> {
             Node::Square(x) => property(this, "Square", x),
             Node::Exists(depth, body) => apply!("Entry.witnessed", this.atom(Atom::Index(depth)), this.literal(body)),
             Node::Outcome(parts, outcome) => {
-                apply!("Entry.property", this.outcome(&parts[0].0, outcome), this.polys(&parts[0].1))
+                let games = parts.iter().map(|(game, position)| (game, position.len())).collect_vec();
+                let coordinates = parts.iter().flat_map(|(_, position)| this.polys(position)).collect_vec();
+                apply!("Entry.property", this.glossary.outcome(&games, outcome), coordinates)
             }
         })
     }

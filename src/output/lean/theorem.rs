@@ -6,7 +6,7 @@ use super::statement::{Premises, Statement};
 use super::text::Text;
 use super::{Exported, Obstacle};
 use crate::kernel::{Answer, Goal, Move, Proof};
-use crate::logic::{Content, Formula, Name, Term};
+use crate::logic::{Content, Formula, Name, Position, Term};
 
 /// A goal with its proof.
 pub(super) struct Proved<'a> {
@@ -52,9 +52,8 @@ impl Context<'_> {
         let mut block = Block::new(self, name);
         block.establish(&goal, &defined, proof)?;
         let mut statement = premises.give(goal.claim.clone())?;
-        if let (Ok(Content::Solve(parts)), Answer::Position { best_move: Some(best), .. }) = (content, answer)
-            && let [crate::logic::Position { game, coordinates: position }] = &parts[..]
-        {
+        if let (Ok(Content::Solve(parts)), Answer::Position { best_move: Some(best), part, .. }) = (content, answer) {
+            let Position { game, coordinates: position } = &parts[*part];
             statement.conclusion = all(goal.claim.conjuncts().into_iter().filter(|part| !part.positions().is_empty()));
             block.state(name, "claim", &statement, text)?;
             block.state_move(&format!("{name}.move"), game, position, best, text)?;
@@ -72,7 +71,7 @@ impl Context<'_> {
 }
 
 impl Block<'_> {
-    fn state(&mut self, theorem: &str, line: &'static str, statement: &Statement, text: &mut Text) -> Exported<()> {
+    fn state(&mut self, theorem: &str, line: &str, statement: &Statement, text: &mut Text) -> Exported<()> {
         let lemma = self.conclude(line, &statement.variables, statement.matrix())?;
         let mut printer = text.printer(self.replay.glossary());
         let mut binders = self.replay.givens.binders(&mut printer);
@@ -96,8 +95,12 @@ impl Block<'_> {
         let value = self.replay.legal_move(game, position, best, self.grounds.first().ok_or(Obstacle::Unmatched)?)?;
         let (glossary, target) = (self.replay.glossary(), self.replay.played(game, rules, position, best).target);
         let mut printer = text.printer(glossary);
-        let statement =
-            format!("{}.move {} {}", glossary.games[game].name, printer.list(position), printer.list(&target));
+        let statement = format!(
+            "{}.move {} {}",
+            glossary.games[game].name,
+            printer.list(position),
+            printer.target(&target, position.len())
+        );
         let proof = self.result("move", value, &[], Formula::Truth(true)).proof(&printer);
         text.theorem(theorem, "", &statement, &proof);
         Ok(())
