@@ -19,6 +19,7 @@ const EXAMPLES: &[Example] = examples![
     "all-solutions",
     "as-typed",
     "binomial-sums",
+    "boards",
     "computations",
     "creative-telescoping",
     "divisibility",

@@ -197,6 +197,10 @@ impl Conclusion {
     }
 }
 
+fn merged_pairs(plays: &[crate::kernel::Play]) -> Vec<[String; 2]> {
+    plays.iter().flat_map(|play| &play.moves).map(|pair| pair.each_ref().map(Term::to_string)).collect()
+}
+
 /// A claim that more words follow. The body of a quantifier would seem to take them in.
 fn enclosed(claim: &Formula) -> Prose {
     if claim.has_quantifier() { prose!["(", claim, ")"] } else { prose![claim] }
@@ -411,6 +415,25 @@ impl Finding {
             _ => return None,
         };
         Some(at.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
+    }
+
+    /// The pairs that are merged, in order, in the play that refutes a statement about a board.
+    /// Where it speaks of several boards, their plays follow one another.
+    ///
+    /// ```
+    /// let source = "board B { start 2, 5  replace x, y by x + y }\nprove B is even";
+    /// let report = gnomon::run(source, &gnomon::Options::default());
+    /// assert_eq!(report.findings().next().unwrap().moves().unwrap(), [["2", "5"]]);
+    /// ```
+    pub fn moves(&self) -> Option<Vec<[String; 2]>> {
+        let Proof::Plays { plays, .. } = &self.settlement()?.entry.proof else { return None };
+        Some(merged_pairs(plays))
+    }
+
+    /// Where a `derive` or a `compute` depends on the order, a second play, which gives another value.
+    pub fn other_moves(&self) -> Option<Vec<[String; 2]>> {
+        let Proof::Plays { others, .. } = &self.settlement()?.entry.proof else { return None };
+        (!others.is_empty()).then(|| merged_pairs(others))
     }
 
     /// The line of the first false link of a written proof.

@@ -3,6 +3,7 @@
 use super::{evaluate, far_terms, find};
 use crate::kernel::Goal;
 use crate::logic::{Content, Range, Rounded};
+use crate::methods::boards;
 use crate::methods::exponentials::{self, derivatives, logarithms, taylor};
 use crate::methods::games;
 use crate::methods::inequalities::{self, several};
@@ -26,6 +27,7 @@ const NUMBERS: &[Subject] = &[Subject::Numbers];
 const SEQUENCES: &[Subject] = &[Subject::Sequences];
 const LIMITS: &[Subject] = &[Subject::Limits];
 const GAMES: &[Subject] = &[Subject::Games];
+const BOARDS: &[Subject] = &[Subject::Boards];
 const QUANTIFIERS: &[Subject] = &[Subject::Quantifiers];
 const EVALUABLE: &[Subject] = &[Subject::Numbers, Subject::Quantifiers];
 const NOT_GAMES: &[Subject] = &[Subject::Numbers, Subject::Sequences, Subject::Quantifiers];
@@ -55,6 +57,11 @@ pub(super) static METHODS: Methods = Methods {
         rule("both directions", Safe, LIMITS, connectives::equivalence),
         rule("one alternative", Safe, LIMITS, connectives::disjunction),
         explaining(rule("decimals for limits", Decide, LIMITS, limits::compare)),
+        rule("a few plays", Exhaust, BOARDS, boards::refute_briefly),
+        explaining(rule("invariants", Decide, BOARDS, boards::prove)),
+        rule("a premise", Safe, BOARDS, connectives::implication),
+        rule("both parts", Safe, BOARDS, connectives::conjunction),
+        explaining(rule("many plays", Exhaust, BOARDS, boards::refute)),
         rule("a glance", Safe, EVALUABLE, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
@@ -217,6 +224,8 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         Content::Derive { term, range, .. } if !term.integer().positions().is_empty() => {
             vec![method("Grundy values", move |context| games::grundy::derive(context, term, range))]
         }
+        Content::Derive { term, range, .. } if context.has_board(&term.integer()) => of_boards(term, range.clone()),
+        Content::Compute(term) if context.has_board(&term.integer()) => of_boards(term, Range::default()),
         Content::Derive { term, range, .. } if context.theory.has_limit(&term.integer()) => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![
@@ -282,6 +291,16 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         Content::Solve(parts) => vec![method("strategies", |context| games::solve(context, parts))],
         Content::Let(_) | Content::Game(_) | Content::Sequences(..) | Content::Assume { .. } => Vec::new(),
     }
+}
+
+fn of_boards(term: &crate::logic::Term, range: Range) -> Vec<Method<'_>> {
+    let defined = Goal { claim: term.equals(term), range: range.clone() };
+    let again = defined.clone();
+    vec![
+        method("a few plays", move |context| boards::refute_briefly(context, &defined)).silent(),
+        method("invariants", move |context| boards::derive(context, term, &range)),
+        method("many plays", move |context| boards::refute(context, &again)),
+    ]
 }
 
 /// The long search for a point where a term has no value, unless there is plainly none.

@@ -181,6 +181,7 @@ impl Task<'_, '_> {
         }
         if let (Content::Prove { claim, range, .. }, None) = (content, &limit)
             && claim.positions().is_empty()
+            && !self.context().has_board(claim)
             && !self.theory.has_limit(&claim.and(range.formula()))
             && let Ok(impasse) = self.impasse(&Goal { claim: claim.clone(), range: range.clone() })
         {

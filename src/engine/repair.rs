@@ -41,7 +41,8 @@ pub(super) fn suggestion(context: Context, goal: &Goal, at: &Substitution) -> Op
     }
     // No prover settles these, so a guess would only cost time.
     let is_hard = |part: &&Formula| matches!(part, Formula::Is(_, Property::Prime | Property::Square));
-    if goal.claim.literals().iter().any(is_hard) || !goal.claim.positions().is_empty() {
+    if goal.claim.literals().iter().any(is_hard) || context.has_board(&goal.claim) || !goal.claim.positions().is_empty()
+    {
         return None;
     }
     let context = context.with_steps(STEPS);

@@ -79,6 +79,13 @@ impl<'s> Roles<'s> {
     }
 
     fn places(&mut self, function: &Name) -> Vec<bool> {
+        if let Some(board) = self.scope.boards.get(function).filter(|_| self.depth == 0) {
+            let mut whole = Names::new();
+            self.depth += 1;
+            self.formula(&board.formula(), &mut whole);
+            self.depth -= 1;
+            return board.parameters.iter().map(|name| whole.contains(name)).collect();
+        }
         let entry = self.scope.entries.get(function).filter(|_| self.depth < NESTING_LIMIT);
         let clauses = entry.map_or(&[][..], |entry| &entry.clauses);
         let (Some(first), None) = (clauses.first(), self.places.get(function)) else {

@@ -12,8 +12,8 @@ use super::{
 };
 use super::{find_text, for_clause};
 
-/// The words that open a line of a game.
-const RULES: [&str; 5] = ["game", "positions", "over", "move", "misere"];
+/// The words that open a line of a game or a board.
+const RULES: [&str; 8] = ["game", "positions", "over", "move", "misere", "board", "start", "replace"];
 
 /// `source` with each statement that can be read in its core form, or `None` if that would change a meaning.
 /// `problem` is `source`, parsed.
@@ -189,7 +189,7 @@ fn changed_meanings(old: &Problem, new: &Problem) -> Option<Vec<usize>> {
     let rules = |problem: &Problem, name: &Name| {
         let mut game = problem.games.get(name).cloned();
         game.iter_mut().flat_map(|game| &mut game.moves).for_each(|family| family.span = Span::default());
-        game
+        (game, problem.boards.get(name).cloned())
     };
     let redefined =
         Names::from_iter(old.definitions.keys().filter(|&x| old.definitions.get(x) != new.definitions.get(x)).cloned());

@@ -10,8 +10,8 @@ use super::read::{NESTING_LIMIT, Rule};
 use super::surface::Word;
 use super::{Diagnostic, Span};
 
-pub(super) const STATEMENTS: [&str; 9] =
-    ["let", "derive", "table", "prove", "compute", "find", "game", "solve", "assume"];
+pub(super) const STATEMENTS: [&str; 10] =
+    ["let", "derive", "table", "prove", "compute", "find", "game", "board", "solve", "assume"];
 
 /// The words inside a statement that a slip turns into a name.
 pub(super) const KEYWORDS: [&str; 8] = ["for", "and", "not", "iff", "implies", "mod", "real", "integer"];
@@ -27,7 +27,7 @@ pub(super) fn with_starts_marked(source: &str) -> Cow<'_, str> {
     let (mut marked, mut start, mut defined) = (Cow::Borrowed(source), 0, None);
     let definitions = || {
         let words = source.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let defines = |word: &str| word.eq_ignore_ascii_case("let") || word.eq_ignore_ascii_case("game");
+        let defines = |word: &str| ["let", "game", "board"].iter().any(|known| word.eq_ignore_ascii_case(known));
         words.tuple_windows().filter_map(|(word, name)| defines(word).then_some(name)).collect::<BTreeSet<_>>()
     };
     for line in source.split_inclusive('\n') {
@@ -164,6 +164,12 @@ fn expectation(expected: &[Rule]) -> (&'static str, &'static str) {
         ("`{`", "a game looks like `game G(n) { move n - 1 }`")
     } else if any(&[Rule::close_rules]) {
         ("a rule of the game", "a rule starts with `move`, `positions`, `over when` or `misere`")
+    } else if any(&[Rule::open_board]) {
+        ("`{`", super::boards::MODEL)
+    } else if any(&[Rule::close_board]) {
+        ("a rule of the board", "a rule starts with `start` or `replace`")
+    } else if any(&[Rule::INSTEAD]) {
+        ("`by`", "write it like `replace x, y by x + y`")
     } else if any(&[Rule::WHEN]) {
         ("`when`", "write it like `over when n = 0`")
     } else if any(&[Rule::adjective]) {

@@ -1,6 +1,7 @@
 //! From text as people type it to statements. All that guesses is here.
 
 mod argument;
+mod boards;
 mod condition;
 mod doubts;
 mod ellipsis;

@@ -270,7 +270,7 @@ impl<'a> File<'a> {
                 family.inferred = whole.range_mut().map(|range| take(&mut range.variables)).unwrap_or_default();
                 Ok(letters)
             }
-            Meaning::Clause(..) | Meaning::Game(..) => Ok(Letters::default()),
+            Meaning::Clause(..) | Meaning::Game(..) | Meaning::Board(..) => Ok(Letters::default()),
         }
     }
 
@@ -324,6 +324,12 @@ impl<'a> File<'a> {
                 self.scope.rely_on(mentions)?;
                 self.scope.check_fixed(mentions, "the rules of a game")?;
                 self.scope.games.insert(name.clone(), game);
+                Content::Game(name)
+            }
+            Meaning::Board(name, board) => {
+                self.scope.rely_on(mentions)?;
+                self.scope.check_fixed(mentions, "the rules of a board")?;
+                self.scope.boards.insert(name.clone(), board);
                 Content::Game(name)
             }
             Meaning::Question(content) => {

@@ -204,7 +204,7 @@ impl<'a> Resolver<'a> {
     /// Whether `name(` starts a call rather than a product.
     pub fn is_called(&self, name: &str, arguments: usize) -> bool {
         let is_value = match self.definition(name) {
-            Some(kind) => matches!(kind, Kind::Constant | Kind::Parameter),
+            Some(kind) => matches!(kind, Kind::Constant | Kind::Parameter | Kind::Board(0)),
             None if name == "phi" => true,
             None => (is_variable(name) && self.alone.contains(name)) || self.is_run_of_letters(name),
         };
@@ -227,8 +227,10 @@ impl<'a> Resolver<'a> {
             return Ok(Term::variable(text));
         }
         match (self.definition(text), builtin(text)) {
-            (Some(Kind::Constant | Kind::Parameter | Kind::Unreadable), _) => Ok(self.apply(word, Vec::new())),
-            (Some(Kind::Function(_) | Kind::Sequence), _) => Err(needs_arguments(word)),
+            (Some(Kind::Constant | Kind::Parameter | Kind::Board(0) | Kind::Unreadable), _) => {
+                Ok(self.apply(word, Vec::new()))
+            }
+            (Some(Kind::Function(_) | Kind::Board(_) | Kind::Sequence), _) => Err(needs_arguments(word)),
             (Some(Kind::Game), _) => Err(game_as_number(word)),
             (None, Some(Builtin::Phi)) => Ok(Term::call(Builtin::Phi, [])),
             (None, _) if self.is_infinity(text) => Err(super::limits::stray_infinity(span)),
@@ -282,7 +284,7 @@ impl<'a> Resolver<'a> {
             }
             (Some(kind), ..) => {
                 match kind {
-                    Kind::Function(arity) => expect(arity)?,
+                    Kind::Function(arity) | Kind::Board(arity) => expect(arity)?,
                     Kind::Sequence => expect(1)?,
                     Kind::Constant | Kind::Parameter => expect(0)?,
                     Kind::Game | Kind::Unreadable => {}

@@ -16,6 +16,8 @@ pub(super) enum Kind {
     /// With so many arguments.
     Function(usize),
     Game,
+    /// With so many parameters.
+    Board(usize),
     Sequence,
     /// Of an assumption: fixed, but arbitrary.
     Parameter,
@@ -70,7 +72,10 @@ pub(super) fn defined_by<'a>(chunk: &Chunk<'a>) -> Option<(&'a str, Kind)> {
         (Heading::Sequence(name), _) => (name, Kind::Sequence),
         (Heading::Parameter(name), _) => (name, Kind::Parameter),
         (Heading::Let(name), Ok(Surface { form: Form::Let { patterns, .. }, .. })) => (name, kind_of(patterns.len())),
-        (Heading::Let(name), _) => (name, Kind::Unreadable),
+        (Heading::Board(name), Ok(Surface { form: Form::Board { parameters, .. }, .. })) => {
+            (name, Kind::Board(parameters.len()))
+        }
+        (Heading::Let(name) | Heading::Board(name), _) => (name, Kind::Unreadable),
     })
 }
 
@@ -174,7 +179,7 @@ impl<'a> Scope<'a> {
                 .label(name.span, "cannot be defined")
                 .label(entry.span, "declared here")
                 .help("write `assume` in place of `let`")),
-            (Kind::Constant | Kind::Game | Kind::Parameter, _) => Err(already_defined(name, entry)),
+            (Kind::Constant | Kind::Game | Kind::Board(_) | Kind::Parameter, _) => Err(already_defined(name, entry)),
             (_, Some(usage)) => Err(Diagnostic::new(format!("`{}` cannot change after it has been used", name.text))
                 .label(name.span, "a further clause")
                 .label(usage, "used here")

@@ -9,12 +9,13 @@ use super::scope::Kind;
 use super::surface::{Expr, Form, Item, Shape, Summand, Word};
 use super::table::Family;
 use super::{Clause, Content, Diagnostic, Domain, Formula, Game, Method, Name, Pattern, Range, Span, Term, Variable};
-use crate::logic::{Listing, Rounded};
+use crate::logic::{Board, Listing, Rounded};
 
 /// A statement's meaning. Its ranges list only the declared variables so far.
 pub(super) enum Meaning {
     Clause(Name, Clause),
     Game(Name, Game),
+    Board(Name, Board),
     Question(Content),
     Table(Family),
 }
@@ -53,6 +54,12 @@ impl<'a> Resolver<'a> {
                     self.scope.locals.current(name.text),
                     self.game(*name, coordinates, rules, statement)?,
                 ));
+            }
+            Form::Board { name, parameters, rules } => {
+                self.check_name(*name)?;
+                self.scope.admit_new(*name)?;
+                let board = self.board(*name, parameters, rules, statement)?;
+                return Ok(Meaning::Board(self.scope.own_name(name.text), board));
             }
             Form::Derive { term, range, method } => {
                 let (term, range) = self.term_over(term, range)?;

@@ -149,6 +149,11 @@ pub(super) enum GameRule<'a> {
     Misere,
 }
 
+pub(super) enum BoardRule<'a> {
+    Start { values: Vec<Expr<'a>>, range: Vec<Item<'a>> },
+    Replace { keyword: Span, names: Vec<Word<'a>>, merge: Expr<'a> },
+}
+
 pub(super) enum Form<'a> {
     Let { name: Word<'a>, patterns: Vec<Expr<'a>>, body: Expr<'a>, range: Vec<Item<'a>> },
     Derive { term: Expr<'a>, range: Vec<Item<'a>>, method: Option<Word<'a>> },
@@ -162,6 +167,7 @@ pub(super) enum Form<'a> {
     Find { unknowns: Vec<Word<'a>>, claim: Expr<'a>, range: Vec<Item<'a>> },
     Solve(Expr<'a>),
     Game { name: Word<'a>, coordinates: Vec<Expr<'a>>, rules: Vec<GameRule<'a>> },
+    Board { name: Word<'a>, parameters: Vec<Expr<'a>>, rules: Vec<BoardRule<'a>> },
 }
 
 /// A written proof.

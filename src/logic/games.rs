@@ -175,6 +175,12 @@ pub(crate) struct Start {
 }
 
 impl Start {
+    /// Whether it is one number, with no `for`.
+    pub fn is_lone(&self) -> bool {
+        let is_once = self.low.is_one() && self.high.is_one() && self.condition == Formula::Truth(true);
+        is_once && !self.value.mentions(&self.index)
+    }
+
     pub fn within(&self) -> Formula {
         Formula::In { value: (&self.index).into(), low: self.low.clone(), high: self.high.clone() }
     }

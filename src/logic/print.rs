@@ -126,13 +126,17 @@ fn clause_text(name: &str, clause: &Clause) -> String {
 }
 
 fn board_text(name: &str, board: &super::Board) -> String {
-    let starts = board.starts.iter().map(|start| match (&start.condition, start.value.mentions(&start.index)) {
-        (Formula::Truth(true), false) if start.low.is_one() && start.high.is_one() => format!("start {}", start.value),
-        (Formula::Truth(true), _) => format!("start {} for {}", start.value, start.within()),
-        (condition, _) => format!("start {} for {}, {condition}", start.value, start.within()),
+    let starts = board.starts.chunk_by(|a, b| a.is_lone() && b.is_lone()).map(|run| match run {
+        [start] if !start.is_lone() => {
+            let condition = Some(&start.condition).filter(|&condition| *condition != Formula::Truth(true));
+            format!("start {} for {}", start.value, [&start.within()].into_iter().chain(condition).format(", "))
+        }
+        _ => format!("start {}", run.iter().map(|start| &start.value).format(", ")),
     });
     let rules = starts.chain([format!("replace {} by {}", board.pair.join(", "), board.merge)]);
-    format!("board {name}({}) {{\n  {}\n}}", board.parameters.join(", "), rules.format("\n  "))
+    let parameters =
+        if board.parameters.is_empty() { String::new() } else { format!("({})", board.parameters.join(", ")) };
+    format!("board {name}{parameters} {{\n  {}\n}}", rules.format("\n  "))
 }
 
 fn game_text(name: &super::Name, game: &Game) -> String {

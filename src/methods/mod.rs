@@ -1,5 +1,6 @@
 //! One folder for each class of problems. Each knows the solver, and none knows another.
 
+pub(crate) mod boards;
 pub(crate) mod exponentials;
 pub(crate) mod games;
 pub(crate) mod inequalities;

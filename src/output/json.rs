@@ -57,6 +57,12 @@ struct Outcome<'a> {
     winning_move: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<BTreeMap<String, String>>,
+    /// The pairs that are merged on a board, in the play that refutes the statement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<[String; 2]>>,
+    /// A second play, which gives another value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other_moves: Option<Vec<[String; 2]>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     sequences: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,6 +94,8 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             flaw_line: finding.flaw_line(),
             suggestions: (finding.verdict() == Verdict::Refuted).then(|| finding.suggestions()),
             counterexample,
+            moves: finding.moves(),
+            other_moves: finding.other_moves(),
             message: finding.message(),
             help: if let Conclusion::Error(fault) = &finding.conclusion { &fault.help } else { &[] },
             facts: finding.settlement().map_or(&[], |settlement| &settlement.facts),

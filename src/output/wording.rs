@@ -3,7 +3,8 @@
 use super::headline::{Headline, range_in_words, stated, unknown_in_words};
 use crate::engine::Finding;
 use crate::logic::{
-    Clause, Content, Domain, Extreme, Formula, Game, Induction, Name, Pattern, Problem, Range, Term, written_name,
+    Board, Clause, Content, Domain, Extreme, Formula, Game, Induction, Name, Pattern, Problem, Range, Term,
+    written_name,
 };
 use crate::solver::working::{Prose, prose};
 
@@ -66,6 +67,27 @@ fn game(name: &Name, game: &Game) -> Prose {
     ]
 }
 
+fn board(name: &Name, Board { parameters, starts, pair, merge, .. }: &Board) -> Prose {
+    let numbers = starts.iter().map(|start| {
+        let condition = Some(&start.condition).filter(|&condition| *condition != Formula::Truth(true));
+        match start.is_lone() {
+            true => prose![&start.value],
+            false => prose![&start.value, " for each ", start.within(), Prose::list(condition, "and").after(" with ")],
+        }
+    });
+    prose![
+        "On a board we write ",
+        Prose::list(numbers, "and"),
+        ". A move replaces any two of the numbers, ",
+        Prose::list(pair.iter().map(Term::from), "and"),
+        ", by ",
+        merge,
+        ". Moves are made until one number is left, which we call ",
+        Term::called(name, parameters.iter().map(Term::from)),
+        "."
+    ]
+}
+
 /// The sentences for the statements at these places. Neighbouring clauses share one. `dress` sees each statement's words.
 pub(super) fn definitions(problem: &Problem, places: &[usize], dress: &dyn Fn(usize, Prose) -> Prose) -> Prose {
     let words = |place: usize| {
@@ -75,6 +97,7 @@ pub(super) fn definitions(problem: &Problem, places: &[usize], dress: &dyn Fn(us
                 Content::Let(name) => {
                     clause(name, problem.definitions.get(name)?.clauses.iter().find(|x| x.statement == place)?)
                 }
+                Content::Game(name) if let Some(rules) = problem.boards.get(name) => board(name, rules),
                 Content::Game(name) => game(name, problem.games.get(name)?),
                 Content::Assume { claim, range } => prose!["Assume that ", stated(claim, range), "."],
                 Content::Sequences(names, kind) => {

@@ -18,7 +18,7 @@ use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
 pub(super) use self::sheet::{Cut, cuts};
-use super::surface::{Connective, Expr, Form, GameRule, Item, Shape, Surface, Word};
+use super::surface::{BoardRule, Connective, Expr, Form, GameRule, Item, Shape, Surface, Word};
 use super::{Arbitrary, Diagnostic, Domain, Extreme, Reading, Span, mistakes};
 
 #[derive(pest_derive::Parser)]
@@ -40,6 +40,7 @@ pub(super) struct Chunk<'a> {
 pub(super) enum Heading<'a> {
     Let(&'a str),
     Game(&'a str),
+    Board(&'a str),
     Sequence(&'a str),
     Parameter(&'a str),
 }
@@ -83,7 +84,7 @@ fn stretch<'a>(source: &'a str, marked: &str, start: usize, reading: Reading) ->
 }
 
 fn heading(text: &str) -> Option<Heading<'_>> {
-    if !text.starts_with(['l', 'g', 'L', 'G'])
+    if !text.starts_with(['l', 'g', 'b', 'L', 'G', 'B'])
         && !["sequence", "parameter"].iter().any(|word| text.to_ascii_lowercase().contains(word))
     {
         return None;
@@ -93,6 +94,7 @@ fn heading(text: &str) -> Option<Heading<'_>> {
     Some(match kind.as_rule() {
         Rule::LET => Heading::Let(name),
         Rule::GAME => Heading::Game(name),
+        Rule::BOARD => Heading::Board(name),
         _ if is_indexed(&kind) => Heading::Sequence(name),
         _ => Heading::Parameter(name),
     })
@@ -221,6 +223,10 @@ impl<'a> Reader<'a> {
                 let rules = pair.into_inner().filter_map(|rule| self.game_rule(rule)).collect();
                 Form::Game { name, coordinates: brackets, rules }
             }
+            (Rule::board, Some(name), _) => {
+                let rules = pair.into_inner().filter_map(|rule| self.board_rule(&rule)).collect();
+                Form::Board { name, parameters: brackets, rules }
+            }
             _ => unreachable!("the grammar has no other statement"),
         }
     }
@@ -260,6 +266,21 @@ impl<'a> Reader<'a> {
                 GameRule::Move { span, target, range }
             }
             Rule::MISERE => GameRule::Misere,
+            _ => return None,
+        })
+    }
+
+    fn board_rule(&mut self, pair: &Pair<'a, Rule>) -> Option<BoardRule<'a>> {
+        Some(match pair.as_rule() {
+            Rule::starting => BoardRule::Start {
+                values: children(pair, Rule::expression).map(|value| self.expression(value)).collect(),
+                range: self.range(pair),
+            },
+            Rule::replacing => BoardRule::Replace {
+                keyword: self.span(&required(pair, Rule::REPLACE)),
+                names: children(pair, Rule::name).map(|name| self.word(name)).collect(),
+                merge: self.expression(required(pair, Rule::expression)),
+            },
             _ => return None,
         })
     }
