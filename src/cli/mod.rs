@@ -145,7 +145,7 @@ enum Command {
     Play {
         /// The problem file that defines the game
         file: PathBuf,
-        /// The name of the game
+        /// The name of the game, or a whole sum such as 'Kayles(11) + Take(7)'
         game: String,
         /// The starting position: a natural number for each coordinate
         #[arg(value_name = "COORDINATE", value_parser = clap::value_parser!(i64).range(0..), allow_negative_numbers = true)]

@@ -10,8 +10,8 @@ use super::{Stop, print};
 use crate::engine;
 use crate::kernel::Theory;
 use crate::language;
-use crate::logic::{Content, Name, Problem, statement_text};
-use crate::methods::games::Match;
+use crate::logic::{Content, Game, Name, Problem, statement_text};
+use crate::methods::games::{Contest, contest};
 use crate::output::text::paragraph;
 use crate::solver::working::{Prose, prose};
 use crate::solver::{Context, GaveUp};
@@ -32,13 +32,22 @@ pub(super) fn play(path: &Path, game: &str, start: &[i64], goes_second: bool) ->
     }
     let input = Input::File(path.to_owned());
     let source = input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?;
-    let game = Name::from(game);
     let file = language::parse(&source);
-    let rules = rules_text(&file, &game, start.len());
-    let rules = rules.map_err(|fault| Stop::Failed(format!("{}: {fault}", input.name())))?;
+    let failed = |fault: String| Stop::Failed(format!("{}: {fault}", input.name()));
+    // A sum is written out, as `Kayles(11) + Take(7)`.
+    let is_written_out = game.contains('(');
+    if is_written_out && (!start.is_empty() || game.contains(['\n', ';', '#', '{', '}'])) {
+        return Err(Stop::Failed("give a game and its coordinates, or one sum such as 'Heap(3) + Heap(5)'".into()));
+    }
+    let question = if is_written_out { game.to_owned() } else { format!("{game}({})", start.iter().join(", ")) };
+    let first = Name::from(question.trim_start_matches(['(', ' ']).split('(').next().unwrap_or_default().trim());
+    let own = find_game(&file, &first).map_err(failed)?;
+    if !is_written_out && own.coordinates.len() != start.len() {
+        return Err(failed(format!("a position of {game} needs a number for each of: {}", own.coordinates.join(", "))));
+    }
     // The kernel checks statements, so the question of who wins is put as one.
-    let question = format!("solve {game}({})", start.iter().join(", "));
-    let problem = language::parse(&match &file.statements[file.games[&game].statement].exercise {
+    let question = format!("solve {question}");
+    let problem = language::parse(&match &file.statements[own.statement].exercise {
         Some(exercise) => {
             format!(
                 "{}\n{question}\n}}",
@@ -48,28 +57,27 @@ pub(super) fn play(path: &Path, game: &str, start: &[i64], goes_second: bool) ->
         None => format!("{source}\n{question}"),
     });
     let (mut theory, statement) = (Theory::new(&problem), problem.statements.len() - 1);
-    if !matches!(problem.statements[statement].content, Ok(Content::Solve { .. })) || theory.fault(statement).is_some()
-    {
-        return Err(Stop::Failed(format!("{}: `{game}` cannot be used; `gnomon run` shows why", input.name())));
+    let parts = match (&problem.statements[statement].content, theory.fault(statement)) {
+        (Ok(Content::Solve(parts)), None) => parts,
+        (Err(fault), _) if is_written_out => return Err(failed(fault.message.clone())),
+        _ => return Err(failed(format!("`{game}` cannot be used; `gnomon run` shows why"))),
+    };
+    if parts.iter().any(|part| !part.term().free_variables().is_empty()) {
+        return Err(Stop::Failed("play starts from a position with a number for each coordinate".into()));
     }
     let solver = engine::solver_for(&mut theory);
-    let context = Context::new(&theory, statement, &solver);
-    let mut contest = Match::new(context, &game, start)?;
+    let mut contest = contest(Context::new(&theory, statement, &solver), parts)?;
 
-    print(&format!("{rules}\n\n"))?;
-    let method = match contest.condition() {
-        Some(losing) => prose!["I follow a proved strategy: the player to move loses exactly when ", losing, "."],
-        None => prose!["I have no proved strategy for this game, so I play out every line."],
-    };
-    say(prose!["Whoever cannot move ", if contest.is_misere() { "wins. " } else { "loses. " }, method])?;
-    say(prose!["Type the new value of ", contest.names(), ", or `hint`, or `quit`."])?;
+    let rules = parts.iter().map(|part| problem.games[&part.game].statement).unique();
+    print(&format!("{}\n\n", rules.filter_map(|place| statement_text(&problem, place)).join("\n")))?;
+    say(prose!["Whoever cannot move ", if contest.is_misere() { "wins. " } else { "loses. " }, contest.method()])?;
+    say(contest.instructions())?;
     print("\n")?;
-    take_turns(&mut contest, !goes_second).map(|()| 0)
+    take_turns(&mut *contest, !goes_second).map(|()| 0)
 }
 
-/// The rules as they were read, or why this game cannot be played from so many coordinates.
-fn rules_text(problem: &Problem, name: &Name, coordinates: usize) -> Result<String, String> {
-    let Some(game) = problem.games.get(name) else {
+fn find_game<'p>(problem: &'p Problem, name: &Name) -> Result<&'p Game, String> {
+    problem.games.get(name).ok_or_else(|| {
         let fault =
             problem.statements.iter().find_map(|statement| Some((statement.line, statement.content.as_ref().err()?)));
         let hint = match fault {
@@ -77,68 +85,48 @@ fn rules_text(problem: &Problem, name: &Name, coordinates: usize) -> Result<Stri
             None if problem.games.is_empty() => "the file defines none".to_owned(),
             None => format!("the file defines {}", problem.games.keys().join(", ")),
         };
-        return Err(format!("there is no game `{name}`; {hint}"));
-    };
-    if game.coordinates.len() != coordinates {
-        return Err(format!("a position of {name} needs a number for each of: {}", game.coordinates.join(", ")));
-    }
-    Ok(statement_text(problem, game.statement).unwrap_or_default())
+        format!("there is no game `{name}`; {hint}")
+    })
 }
 
-fn take_turns(contest: &mut Match, mut is_yours: bool) -> Result<(), Stop> {
+fn take_turns(contest: &mut dyn Contest, mut is_yours: bool) -> Result<(), Stop> {
     while !contest.is_over()? {
-        let target = if is_yours {
-            let Some(target) = ask(contest)? else { return say(prose!["The game is left unfinished."]) };
-            target
-        } else {
-            let reply = contest.reply()?;
-            say(prose!["I move to ", reply.action, ". ", reply.reason])?;
-            reply.target
-        };
-        contest.move_to(target);
+        if !is_yours {
+            say(prose!["I move ", contest.answer()?])?;
+        } else if !ask(contest)? {
+            return say(prose!["The game is left unfinished."]);
+        }
         is_yours = !is_yours;
     }
     let (stuck, you_win) = (if is_yours { "you" } else { "I" }, is_yours == contest.is_misere());
     say(prose!["At ", contest.state(), format!(" {stuck} cannot move. "), if you_win { "You win." } else { "I win." }])
 }
 
-/// The person's next legal move; `None` if they quit or their input ends.
-fn ask(contest: &mut Match) -> Result<Option<Vec<i64>>, Stop> {
+/// Makes the person's next legal move; false if they quit or their input ends.
+fn ask(contest: &mut dyn Contest) -> Result<bool, Stop> {
     loop {
         print(paragraph(&prose![contest.state(), ". Your move:"]).trim_end())?;
         print(" ")?;
         let mut bytes = Vec::new();
         let read = io::stdin().lock().read_until(b'\n', &mut bytes);
         let has_ended = read.map_err(|error| Stop::Failed(format!("cannot read your move: {error}")))? == 0;
-        let line = String::from_utf8_lossy(&bytes).trim().to_lowercase();
+        let line = String::from_utf8_lossy(&bytes).trim().to_owned();
         // A terminal shows what was typed; a transcript of piped input should too.
         if has_ended || !io::stdin().is_terminal() {
             say(prose![line.as_str()])?;
         }
-        match line.as_str() {
-            _ if has_ended => return Ok(None),
-            "quit" | "q" | "exit" => return Ok(None),
+        match line.to_lowercase().as_str() {
+            _ if has_ended => return Ok(false),
+            "quit" | "q" | "exit" => return Ok(false),
             "" => {}
-            "hint" => say(match contest.best()? {
-                Some(best) => prose!["Move to ", best.action, ". ", best.reason],
+            "hint" => say(match contest.hint()? {
+                Some(best) => prose!["Move ", best],
                 None => prose!["No move wins against best play."],
             })?,
-            _ => {
-                let words =
-                    line.split(|c: char| c.is_whitespace() || "(),".contains(c)).filter(|word| !word.is_empty());
-                let Ok(typed) = words.map(str::parse).collect::<Result<Vec<i64>, _>>() else {
-                    say(prose![
-                        "Type ",
-                        contest.names(),
-                        " in whole numbers of up to 18 digits, or `hint`, or `quit`."
-                    ])?;
-                    continue;
-                };
-                match contest.judge(&typed)? {
-                    Ok(target) => return Ok(Some(target)),
-                    Err(reason) => say(prose!["Not a legal move: ", reason, "."])?,
-                }
-            }
+            _ => match contest.accept(&line)? {
+                Ok(()) => return Ok(true),
+                Err(reason) => say(reason)?,
+            },
         }
     }
 }

@@ -66,6 +66,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
         explaining(rule("decimal bounds", Routine, NUMBERS, enclosure::prove)),
+        rule("Grundy values", Decide, QUANTIFIERS, games::grundy::prove),
         rule("a name for a witness", Safe, QUANTIFIERS, quantifiers::name_witnesses),
         rule("a premise", Safe, QUANTIFIERS, connectives::implication),
         rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
@@ -226,6 +227,9 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
         }
         Content::Derive { term, range, .. } if context.has_board(&term.integer()) => of_boards(term, range.clone()),
         Content::Compute(term) if context.has_board(&term.integer()) => of_boards(term, Range::default()),
+        Content::Compute(term) if !term.integer().positions().is_empty() => {
+            vec![method("Grundy values", move |context| games::grundy::derive(context, term, &Range::default()))]
+        }
         Content::Derive { term, range, .. } if context.theory.has_limit(&term.integer()) => {
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![

@@ -10,7 +10,7 @@ use super::methods::{Method, method};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Range};
 use crate::methods::exponentials::equations;
-use crate::methods::reals;
+use crate::methods::{games, reals};
 use crate::solver::Context;
 
 pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> Vec<Method<'a>> {
@@ -21,6 +21,9 @@ pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> V
     };
     if let Some(extreme) = context.theory.problem.statements[context.statement].extreme {
         return vec![method("the extreme solution", move |context| extreme::solution(context, &question, extreme))];
+    }
+    if !claim.and(range.formula()).positions().is_empty() {
+        return vec![each("Grundy values", games::grundy::find)];
     }
     vec![
         each("evaluation", finite::briefly).silent(),

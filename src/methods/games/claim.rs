@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use super::counterexample::Hunt;
-use super::explain;
 use super::oracle::{Oracle, named};
 use super::refutation::refutation;
 use super::specialise::losing_at;
-use crate::kernel::{Answer, Goal, Point};
-use crate::logic::{Formula, Name, Outcome, Substitution, Term};
+use super::{explain, grundy};
+use crate::kernel::{Answer, Budget, Goal, Point};
+use crate::logic::{Formula, Name, Outcome, Range, Substitution, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, GaveUp, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 /// The most points of a finite range that are settled one by one.
 const MOST_POINTS: usize = 300;
@@ -45,6 +45,9 @@ pub(crate) fn claimed_condition(claim: &Formula) -> Option<(Mention, Formula)> {
 }
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    if grundy::applies(context, &goal.claim.and(goal.range.formula())) {
+        return grundy::prove(context, goal);
+    }
     let (mut oracle, mentions) = (Oracle::new(context), mentions(goal));
     let games = mentions.iter().map(|mention| &mention.game).unique().collect_vec();
     for &game in &games {
@@ -73,7 +76,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     if let Some(stray) = hunt.stray {
         return Err(stray);
     }
-    if let Some(points) = finite_range(&oracle, goal) {
+    if let Some(points) = finite_range(context, goal, MOST_POINTS) {
         match point_by_point(&mut oracle, goal, &points) {
             Ok(solution) => return Ok(solution),
             Err(fault @ GaveUp::Invalid(_)) => return Err(fault),
@@ -125,12 +128,12 @@ fn by_strategy(oracle: &mut Oracle, goal: &Goal, mentions: &[Mention]) -> Search
 }
 
 /// The points that meet the conditions which do not speak of a game, if they are few.
-fn finite_range(oracle: &Oracle, goal: &Goal) -> Option<Vec<Point>> {
+pub(super) fn finite_range(context: Context, goal: &Goal, most: usize) -> Option<Vec<Point>> {
     let (mut range, mut points) = (goal.range.clone(), Vec::new());
     range.conditions.retain(|condition| condition.positions().is_empty());
-    let complete = oracle.evaluator().enumerate(&range, &Point::new(), &mut |_, point| {
+    let complete = context.evaluator(Budget::KERNEL).enumerate(&range, &Point::new(), &mut |_, point| {
         points.push(point.clone());
-        Ok(points.len() <= MOST_POINTS)
+        Ok(points.len() <= most)
     });
     matches!(complete, Ok(true)).then_some(points)
 }
@@ -140,34 +143,50 @@ fn point_by_point(oracle: &mut Oracle, goal: &Goal, points: &[Point]) -> Search<
         return closed_claim(oracle, goal);
     }
     let duty = oracle.context().theory.duties(goal)?.formula();
-    let (mut cases, mut lemmas) = (Vec::new(), Vec::new());
+    let mut instances = Vec::new();
     for point in points {
-        let (mut there, mut equal) = (duty.clone(), Vec::new());
-        for (name, value) in point {
-            equal.push(oracle.prover.congruence(&there, name, &value.into())?);
-            there = there.replace(name, value);
-        }
+        let there = duty.substitute(&substitution(point));
         let decided = oracle.closed_lemmas(&there)?;
-        equal.push(oracle.prover.prove(&there, &decided)?);
-        let case = Formula::all(point.iter().map(|(name, value)| Term::from(name).equals(value)));
-        lemmas.push(oracle.prover.prove(&case.implies(duty.clone()), &equal)?);
-        cases.push(case);
+        instances.push(oracle.prover.prove(&there, &decided)?);
     }
-    oracle.prover.cases = CASES;
-    let plain = goal.range.formula().conjuncts().into_iter().filter(|condition| condition.positions().is_empty());
-    // These let the cases be counted off by logic, where splitting would go too deep.
-    let values = points.iter().flatten().unique().map(|(name, value)| (Term::from(name), Term::from(value)));
-    let steps = values.map(|(x, value)| {
-        let next = x.equals(&value).or(x.at_least(&value + 1));
-        oracle.prover.prove(&x.integer().and(x.at_least(&value)).implies(next), &[])
-    });
-    let steps: Vec<_> = steps.try_collect()?;
-    lemmas.push(oracle.prover.prove(&Formula::all(plain).implies(Formula::any(cases)), &steps)?);
-    let whole = oracle.prover.prove(&duty, &lemmas)?;
+    let whole = at_every_point(&mut oracle.prover, &duty, &goal.range, points, instances)?;
     let method = if oracle.unsolved.is_empty() { "the proved strategy" } else { "exhaustive play" };
     let working = format!("The claim was checked by {method} at each of the {} points of the range.", points.len());
     let proof = oracle.prover.finish(goal, &[whole])?;
     Ok(Solution { answer: Answer::Holds, proof, derivation: vec![Block::Paragraph(prose![working])] })
+}
+
+/// Proves a formula from its instances at the points of a finite range, outside which it is plainly true.
+pub(super) fn at_every_point(
+    prover: &mut Prover,
+    duty: &Formula,
+    range: &Range,
+    points: &[Point],
+    instances: Vec<Lemma>,
+) -> Search<Lemma> {
+    let (mut cases, mut lemmas) = (Vec::new(), Vec::new());
+    for (point, decided) in points.iter().zip(instances) {
+        let (mut there, mut equal) = (duty.clone(), Vec::new());
+        for (name, value) in point {
+            equal.push(prover.congruence(&there, name, &value.into())?);
+            there = there.replace(name, value);
+        }
+        equal.push(decided);
+        let case = Formula::all(point.iter().map(|(name, value)| Term::from(name).equals(value)));
+        lemmas.push(prover.prove(&case.implies(duty.clone()), &equal)?);
+        cases.push(case);
+    }
+    prover.cases = CASES;
+    let plain = range.formula().conjuncts().into_iter().filter(|condition| condition.positions().is_empty());
+    // These let the cases be counted off by logic, where splitting would go too deep.
+    let values = points.iter().flatten().unique().map(|(name, value)| (Term::from(name), Term::from(value)));
+    let steps = values.map(|(x, value)| {
+        let next = x.equals(&value).or(x.at_least(&value + 1));
+        prover.prove(&x.integer().and(x.at_least(&value)).implies(next), &[])
+    });
+    let steps: Vec<_> = steps.try_collect()?;
+    lemmas.push(prover.prove(&Formula::all(plain).implies(Formula::any(cases)), &steps)?);
+    prover.prove(duty, &lemmas)
 }
 
 fn closed_claim(oracle: &mut Oracle, goal: &Goal) -> Search<Solution> {

@@ -8,10 +8,10 @@ use super::boundary;
 use super::claim::{Mention, mentions};
 use super::oracle::{Oracle, named, numerals};
 use super::specialise::losing_at;
-use crate::kernel::{Failure, Goal, Point};
+use crate::kernel::{Budget, Failure, Goal, Point};
 use crate::logic::{Formula, Outcome, Range, Term};
 use crate::solver::samples::Grid;
-use crate::solver::{GaveUp, Search};
+use crate::solver::{Context, GaveUp, Search};
 
 /// How many small points are tried before a proof, and after one fails.
 const NEAR: usize = 400;
@@ -30,8 +30,48 @@ pub(super) struct Hunt<'g> {
     pub stray: Option<GaveUp>,
 }
 
+/// What can tell whether a claim about games holds at a point.
+pub(super) trait Judge<'t> {
+    fn context(&self) -> Context<'t>;
+
+    /// Whether it has closed forms, so that a large point costs no more than a small one.
+    fn is_solved(&self) -> bool;
+
+    /// Conditions at whose boundaries the outcomes in a goal may change.
+    fn thresholds(&self, goal: &Goal) -> Formula;
+
+    fn decide(&self, literal: &Formula, point: &Point) -> Result<bool, Gap>;
+}
+
+impl<'t> Judge<'t> for Oracle<'t> {
+    fn context(&self) -> Context<'t> {
+        self.prover.context
+    }
+
+    fn is_solved(&self) -> bool {
+        self.unsolved.is_empty()
+    }
+
+    fn thresholds(&self, goal: &Goal) -> Formula {
+        Formula::all(mentions(goal).iter().flat_map(|Mention { game, position }| {
+            losing_at(self, game, position).into_iter().chain([self.rules(game).is_position(position)])
+        }))
+    }
+
+    fn decide(&self, literal: &Formula, point: &Point) -> Result<bool, Gap> {
+        let Formula::Outcome { game, position, outcome } = literal else {
+            return Ok(self.evaluator().truth(literal, point)?);
+        };
+        let values = self.values(position, point)?;
+        if !self.holds_at(&self.rules(game).position, game, &values).map_err(Gap::Undecided)? {
+            return Err(Gap::NoPosition(named(game, &numerals(&values))));
+        }
+        Ok(self.loses(game, &values).map_err(Gap::Undecided)? == (*outcome == Outcome::Losing))
+    }
+}
+
 /// Why a formula has no truth value at a point.
-enum Gap {
+pub(super) enum Gap {
     Undefined,
     NoPosition(String),
     Undecided(GaveUp),
@@ -44,8 +84,8 @@ impl From<Failure> for Gap {
 }
 
 impl<'g> Hunt<'g> {
-    pub fn new(oracle: &Oracle, goal: &'g Goal) -> Self {
-        let grid = Grid::new(&goal.range, &mut oracle.evaluator());
+    pub fn new(judge: &dyn Judge, goal: &'g Goal) -> Self {
+        let grid = Grid::new(&goal.range, &mut judge.context().evaluator(Budget::KERNEL));
         Self { goal, grid, tried: BTreeSet::new(), held: 0, stray: None }
     }
 
@@ -53,59 +93,62 @@ impl<'g> Hunt<'g> {
         self.grid.first(count).collect()
     }
 
-    pub fn near(&mut self, oracle: &Oracle) -> Search<Option<Point>> {
-        self.first_failure(oracle, self.small_points(if oracle.unsolved.is_empty() { NEAR } else { NEAR_BY_PLAY }))
+    pub fn has_tried(&self, points: &[Point]) -> bool {
+        points.iter().all(|point| self.tried.contains(point))
+    }
+
+    pub fn near(&mut self, judge: &dyn Judge) -> Search<Option<Point>> {
+        self.first_failure(judge, self.small_points(if judge.is_solved() { NEAR } else { NEAR_BY_PLAY }))
     }
 
     /// Two conditions that agree on small points can differ only close to a boundary of one of them.
-    pub fn far(&mut self, oracle: &Oracle) -> Search<Option<Point>> {
-        if !oracle.unsolved.is_empty() {
-            return self.first_failure(oracle, self.small_points(FURTHER_BY_PLAY));
+    pub fn far(&mut self, judge: &dyn Judge) -> Search<Option<Point>> {
+        if !judge.is_solved() {
+            return self.first_failure(judge, self.small_points(FURTHER_BY_PLAY));
         }
-        let mut conditions = vec![self.goal.claim.clone(), self.goal.range.formula()];
-        for Mention { game, position } in mentions(self.goal) {
-            conditions.extend(losing_at(oracle, &game, &position));
-            conditions.push(oracle.rules(&game).is_position(&position));
-        }
+        let conditions = [self.goal.claim.clone(), self.goal.range.formula(), judge.thresholds(self.goal)];
         let (conditions, origins) = (Formula::all(conditions), self.small_points(boundary::ORIGINS));
-        let beside = boundary::points(&conditions, &origins, &mut oracle.evaluator());
-        self.first_failure(oracle, beside.into_iter().chain(self.small_points(FURTHER)))
+        let beside = boundary::points(&conditions, &origins, &mut judge.context().evaluator(Budget::KERNEL));
+        self.first_failure(judge, beside.into_iter().chain(self.small_points(FURTHER)))
     }
 
-    fn first_failure(&mut self, oracle: &Oracle, points: impl IntoIterator<Item = Point>) -> Search<Option<Point>> {
+    fn first_failure(&mut self, judge: &dyn Judge, points: impl IntoIterator<Item = Point>) -> Search<Option<Point>> {
         for point in points {
-            if oracle.context().has_stopped() {
+            if judge.context().has_stopped() {
                 break;
             }
             if !self.tried.insert(point.clone()) {
                 continue;
             }
-            match self.fails(oracle, &point) {
+            match self.fails(judge, &point) {
                 Ok(true) => return Ok(Some(point)),
                 Ok(false) => {}
                 Err(Gap::NoPosition(position)) => drop(self.stray.get_or_insert_with(|| stray(&position, &point))),
                 Err(Gap::Undefined) => drop(self.stray.get_or_insert_with(|| undefined(&point))),
                 Err(Gap::Undecided(fault @ GaveUp::Invalid(_))) => return Err(fault),
                 // The points that follow are larger, and no easier.
-                Err(Gap::Undecided(_)) => break,
+                Err(Gap::Undecided(_)) => {
+                    self.tried.remove(&point);
+                    break;
+                }
             }
         }
         Ok(None)
     }
 
-    fn fails(&mut self, oracle: &Oracle, point: &Point) -> Result<bool, Gap> {
+    fn fails(&mut self, judge: &dyn Judge, point: &Point) -> Result<bool, Gap> {
         let domains = Range { variables: self.goal.range.variables.clone(), conditions: Vec::new() };
-        if !oracle.evaluator().admits(&domains, point)? {
+        if !judge.context().evaluator(Budget::KERNEL).admits(&domains, point)? {
             return Ok(false);
         }
         for condition in &self.goal.range.conditions {
-            match truth(oracle, condition, point) {
+            match truth(judge, condition, point) {
                 Ok(true) => {}
                 Ok(false) | Err(Gap::Undefined | Gap::NoPosition(_)) => return Ok(false),
                 Err(undecided) => return Err(undecided),
             }
         }
-        let holds = truth(oracle, &self.goal.claim, point)?;
+        let holds = truth(judge, &self.goal.claim, point)?;
         self.held += usize::from(holds);
         Ok(!holds)
     }
@@ -126,21 +169,14 @@ fn undefined(point: &Point) -> GaveUp {
 }
 
 /// Reads from left to right, as the kernel does.
-fn truth(oracle: &Oracle, formula: &Formula, point: &Point) -> Result<bool, Gap> {
-    let of = |part: &Formula| truth(oracle, part, point);
+fn truth(judge: &dyn Judge, formula: &Formula, point: &Point) -> Result<bool, Gap> {
+    let of = |part: &Formula| truth(judge, part, point);
     Ok(match formula {
-        Formula::Outcome { game, position, outcome } => {
-            let values = oracle.values(position, point)?;
-            if !oracle.holds_at(&oracle.rules(game).position, game, &values).map_err(Gap::Undecided)? {
-                return Err(Gap::NoPosition(named(game, &numerals(&values))));
-            }
-            oracle.loses(game, &values).map_err(Gap::Undecided)? == (*outcome == Outcome::Losing)
-        }
         Formula::Not(inner) => !of(inner)?,
         Formula::And(parts) => parts.iter().try_fold(true, |all, part| Ok::<_, Gap>(all && of(part)?))?,
         Formula::Or(parts) => parts.iter().try_fold(false, |any, part| Ok::<_, Gap>(any || of(part)?))?,
         Formula::Implies(premise, conclusion) => !of(premise)? || of(conclusion)?,
         Formula::Iff(left, right) => of(left)? == of(right)?,
-        _ => oracle.evaluator().truth(formula, point)?,
+        _ => judge.decide(formula, point)?,
     })
 }

@@ -21,6 +21,6 @@ mod witness;
 
 pub(crate) use claim::{claimed_condition, is_about_a_game, prove};
 pub(crate) use grundy::by_symmetry;
-pub(crate) use play::Match;
+pub(crate) use play::{Contest, contest};
 pub(crate) use solve::solve;
 pub(crate) use specialise::position_range;

@@ -3,38 +3,123 @@
 use itertools::Itertools;
 
 use super::explain::{position_in_words, why};
+use super::grundy;
 use super::moves::Referee;
 use super::oracle::{Oracle, numerals};
 use super::solve::require_position;
 use super::table::{Choice, parameters};
 use crate::algebra::Number;
 use crate::kernel::{Answer, Entry, Move, Point, Rules};
-use crate::logic::{Formula, Name, Outcome, Property, Term};
+use crate::logic::{Formula, Name, Outcome, Position, Property, Term};
 use crate::solver::working::{Prose, prose};
 use crate::solver::{Context, GaveUp, Search};
 
 /// How many moves of a family are searched for the one that was typed, if it cannot be solved for.
 const LISTED_MOVES: usize = 100_000;
 
-pub(crate) struct Match<'t> {
+/// A game in progress.
+pub(crate) trait Contest {
+    fn is_misere(&self) -> bool;
+
+    /// How gnomon chooses its moves.
+    fn method(&self) -> Prose;
+
+    /// How a move is typed.
+    fn instructions(&self) -> Prose;
+
+    fn state(&self) -> Prose;
+
+    fn is_over(&mut self) -> Search<bool>;
+
+    /// A winning move, if there is one, in words that follow "Move".
+    fn hint(&mut self) -> Search<Option<Prose>>;
+
+    /// Makes a winning move, or else the first in the rules, and tells it in the same way. Play must not be over.
+    fn answer(&mut self) -> Search<Prose>;
+
+    /// Makes the move that was typed, or says why it cannot be made.
+    fn accept(&mut self, line: &str) -> Search<Result<(), Prose>>;
+}
+
+/// The statement of `context` asks who wins from `start`.
+pub(crate) fn contest<'t>(context: Context<'t>, start: &[Position]) -> Search<Box<dyn Contest + 't>> {
+    if grundy::applies(context, &Outcome::Losing.of(start)) {
+        return Ok(Box::new(grundy::SumMatch::new(context, start)?));
+    }
+    let (oracle, Position { game, coordinates }) = (Oracle::new(context), &start[0]);
+    require_position(&oracle, game, coordinates)?;
+    let small: Option<Vec<_>> = oracle.values(coordinates, &Point::new())?.iter().map(Number::to_i64).collect();
+    let small = small.ok_or_else(|| GaveUp::stuck("a coordinate is past the limit of 2^63"))?;
+    Ok(Box::new(Match::new(oracle, game, &small)?))
+}
+
+impl Contest for Match<'_> {
+    fn is_misere(&self) -> bool {
+        self.rules().game.misere
+    }
+
+    fn method(&self) -> Prose {
+        match self.oracle.solved.get(&self.game).map(|solved| &solved.strategy.losing) {
+            Some(losing) => prose!["I follow a proved strategy: the player to move loses exactly when ", losing, "."],
+            None => prose!["I have no proved strategy for this game, so I play out every line."],
+        }
+    }
+
+    fn instructions(&self) -> Prose {
+        prose!["Type the new value of ", self.names(), ", or `hint`, or `quit`."]
+    }
+
+    /// `(m, n) = (25, 7)`
+    fn state(&self) -> Prose {
+        prose![self.names(), " = ", position_in_words(self.rules(), &numbers(&self.position))]
+    }
+
+    fn is_over(&mut self) -> Search<bool> {
+        Ok(self.options(1)?.is_empty())
+    }
+
+    fn hint(&mut self) -> Search<Option<Prose>> {
+        Ok(self.best()?.map(|best| prose!["to ", best.action, ". ", best.reason]))
+    }
+
+    fn answer(&mut self) -> Search<Prose> {
+        let Reply { target, action, reason } = self.reply()?;
+        self.position = target;
+        Ok(prose!["to ", action, ". ", reason])
+    }
+
+    fn accept(&mut self, line: &str) -> Search<Result<(), Prose>> {
+        let words = line.split(|c: char| c.is_whitespace() || "(),".contains(c)).filter(|word| !word.is_empty());
+        let Ok(typed) = words.map(str::parse).collect::<Result<Vec<i64>, _>>() else {
+            return Ok(Err(prose![
+                "Type ",
+                self.names(),
+                " in whole numbers of up to 18 digits, or `hint`, or `quit`."
+            ]));
+        };
+        let target = self.judge(&typed)?.map_err(|reason| prose!["Not a legal move: ", reason, "."]);
+        Ok(target.map(|target| self.position = target))
+    }
+}
+
+struct Match<'t> {
     oracle: Oracle<'t>,
     game: Name,
     position: Vec<i64>,
 }
 
 /// A move of gnomon's.
-pub(crate) struct Reply {
-    pub target: Vec<i64>,
+struct Reply {
+    target: Vec<i64>,
     /// Where it goes, and by which choices.
-    pub action: Prose,
-    pub reason: Prose,
+    action: Prose,
+    reason: Prose,
 }
 
 impl<'t> Match<'t> {
-    /// The statement of `context` asks who wins from `start`. A strategy is used only if the kernel accepts it.
-    pub fn new(context: Context<'t>, game: &Name, start: &[i64]) -> Search<Self> {
-        let mut oracle = Oracle::new(context);
-        require_position(&oracle, game, &numbers(start))?;
+    /// A strategy is used only if the kernel accepts it.
+    fn new(mut oracle: Oracle<'t>, game: &Name, start: &[i64]) -> Search<Self> {
+        let context = oracle.context();
         oracle.study(game, &[&numbers(start)])?;
         let mut contest = Self { oracle, game: game.clone(), position: start.to_vec() };
         let outcome = if contest.oracle.loses(game, &numbers(start))? { Outcome::Losing } else { Outcome::Winning };
@@ -50,22 +135,8 @@ impl<'t> Match<'t> {
         self.oracle.rules(&self.game)
     }
 
-    pub fn is_misere(&self) -> bool {
-        self.rules().game.misere
-    }
-
-    /// The losing condition, if a strategy was proved.
-    pub fn condition(&self) -> Option<&Formula> {
-        Some(&self.oracle.solved.get(&self.game)?.strategy.losing)
-    }
-
-    /// `(m, n) = (25, 7)`
-    pub fn state(&self) -> Prose {
-        prose![self.names(), " = ", position_in_words(self.rules(), &numbers(&self.position))]
-    }
-
     /// The coordinates that a move changes.
-    pub fn names(&self) -> Prose {
+    fn names(&self) -> Prose {
         position_in_words(self.rules(), &self.rules().coordinates())
     }
 
@@ -73,16 +144,8 @@ impl<'t> Match<'t> {
         Referee::new(self.oracle.context(), &self.game)?.moves(&self.position, limit)
     }
 
-    pub fn is_over(&mut self) -> Search<bool> {
-        Ok(self.options(1)?.is_empty())
-    }
-
-    pub fn move_to(&mut self, target: Vec<i64>) {
-        self.position = target;
-    }
-
     /// A winning move, if there is one.
-    pub fn best(&mut self) -> Search<Option<Reply>> {
+    fn best(&mut self) -> Search<Option<Reply>> {
         let context = self.oracle.context();
         let Some(best) = self.oracle.winning_move(&self.game, &numbers(&self.position))? else { return Ok(None) };
         let target = self.oracle.target(&self.game, &numbers(&self.position), &best);
@@ -96,7 +159,7 @@ impl<'t> Match<'t> {
     }
 
     /// A winning move, or else the first in the rules. Play must not be over.
-    pub fn reply(&mut self) -> Search<Reply> {
+    fn reply(&mut self) -> Search<Reply> {
         if let Some(best) = self.best()? {
             return Ok(best);
         }
@@ -122,7 +185,7 @@ impl<'t> Match<'t> {
     }
 
     /// The whole position that was typed, or why no move leads there. Parameters may be left out.
-    pub fn judge(&mut self, typed: &[i64]) -> Search<Result<Vec<i64>, Prose>> {
+    fn judge(&mut self, typed: &[i64]) -> Search<Result<Vec<i64>, Prose>> {
         let piles = parameters(self.rules()).into_iter().positions(|is_parameter| !is_parameter).collect_vec();
         let mut target = self.position.clone();
         if typed.len() == target.len() {

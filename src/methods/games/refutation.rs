@@ -8,7 +8,7 @@ use super::oracle::{Oracle, named, numerals};
 use super::specialise::{losing_at, position_range, simplified};
 use crate::algebra::Number;
 use crate::kernel::{Answer, Goal, Point, Suggestion};
-use crate::logic::{Formula, Name, Outcome, Range, Term};
+use crate::logic::{Formula, Name, Outcome, Range, Substitution, Term};
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Search, Solution};
 
@@ -18,9 +18,7 @@ const BREACH_POINTS: usize = 40;
 pub(super) fn refutation(oracle: &mut Oracle, goal: &Goal, point: &Point) -> Search<Solution> {
     let at = substitution(point);
     let proof = oracle.finish_closed(&oracle.prover.context.theory.negation(goal, &at)?)?;
-    let values = goal.range.variables.iter().map(|variable| Term::from(&variable.name).equals(&at[&variable.name]));
-    let mut sentences =
-        Vec::from_iter((!at.is_empty()).then(|| prose!["It fails at ", Prose::list(values, "and"), "."]));
+    let mut sentences = Vec::from_iter(failure_at(goal, &at));
     let mentions = mentions(goal);
     for Mention { game, position } in &mentions {
         if let Ok(position) = oracle.values(position, point) {
@@ -32,6 +30,12 @@ pub(super) fn refutation(oracle: &mut Oracle, goal: &Goal, point: &Point) -> Sea
         [Prose::joined(sentences, " ")].into_iter().chain(breach(oracle, goal)).map(Block::Paragraph).collect();
     let suggestions = mentions.first().and_then(|mention| correction(oracle, mention)).into_iter().collect();
     Ok(Solution { answer: Answer::Fails { at, suggestions }, proof, derivation })
+}
+
+/// The sentence that gives a counterexample, unless the claim has no variable.
+pub(super) fn failure_at(goal: &Goal, at: &Substitution) -> Option<Prose> {
+    let values = goal.range.variables.iter().map(|variable| Term::from(&variable.name).equals(&at[&variable.name]));
+    (!at.is_empty()).then(|| prose!["It fails at ", Prose::list(values, "and"), "."])
 }
 
 /// A sentence on who wins from a position, and how; `None` if it is no position.

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::explain;
 use super::oracle::{Oracle, named, numerals};
 use super::specialise::losing_at;
+use super::{explain, grundy};
 use crate::algebra::Number;
 use crate::kernel::{Answer, Failure, Move, Point};
-use crate::logic::{Formula, Name, Outcome, Term};
+use crate::logic::{Formula, Name, Outcome, Position, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
 
@@ -15,10 +15,11 @@ use crate::solver::{Context, GaveUp, Search, Solution};
 const LISTED_MOVES: usize = 12;
 
 /// Each coordinate of `position` is a variable or a closed term.
-pub(crate) fn solve(context: Context, parts: &[crate::logic::Position]) -> Search<Solution> {
-    let [crate::logic::Position { game, coordinates: position }] = parts else {
-        return Err(GaveUp::stuck("this is a sum of games"));
-    };
+pub(crate) fn solve(context: Context, parts: &[Position]) -> Search<Solution> {
+    if grundy::applies(context, &Outcome::Losing.of(parts)) {
+        return grundy::solve(context, parts);
+    }
+    let Position { game, coordinates: position } = &parts[0];
     let mut oracle = Oracle::new(context);
     require_position(&oracle, game, position)?;
     oracle.study(game, &[position])?;

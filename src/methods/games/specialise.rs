@@ -79,7 +79,7 @@ pub(super) fn simplified(formula: &Formula, evaluator: &mut Evaluator) -> Formul
     }
 }
 
-fn folded(term: &Term, evaluator: &mut Evaluator) -> Term {
+pub(super) fn folded(term: &Term, evaluator: &mut Evaluator) -> Term {
     match evaluator.value(term, &Point::new()) {
         Ok(value) if value.is_integer() => (&value).into(),
         _ => match term.map_children(&mut |child| folded(child, evaluator)) {

@@ -68,6 +68,11 @@ impl Table {
         Self::at_scale(context, game, fixed, 1)
     }
 
+    /// Outcomes that are known by other means, for a guess at their pattern.
+    pub fn of_outcomes(game: &Name, fixed: Vec<Option<i64>>, rows: Vec<Row>) -> Self {
+        Self { game: game.clone(), fixed, rows, complete: false, scale: 1 }
+    }
+
     /// The same game on a larger box.
     pub fn enlarged(&self, context: Context) -> Search<Self> {
         Self::at_scale(context, &self.game, &self.fixed, self.scale * GROWTH)

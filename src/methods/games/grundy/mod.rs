@@ -1,16 +1,26 @@
 //! Grundy values: claims about them, about sums of games, and about games whose moves split a position.
 
+mod account;
+mod claims;
+mod ending;
 mod formulas;
 mod laws;
+mod options;
 mod periods;
+mod play;
+mod rewrite;
+mod solve;
 mod tables;
+mod valuer;
 
 pub(crate) use formulas::by_symmetry;
+pub(crate) use claims::{derive, find, prove};
+pub(crate) use play::SumMatch;
+pub(crate) use solve::solve;
 
-use crate::kernel::{Answer, Goal};
-use crate::logic::{Formula, Name, Position, Range, Term};
+use crate::logic::{Formula, Name, Position, Term};
 use crate::solver::working::Derivation;
-use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
+use crate::solver::{Context, Lemma};
 
 /// The Grundy values of a game, with their proof.
 pub(super) struct Valued {
@@ -24,18 +34,10 @@ pub(super) struct Valued {
     pub working: Derivation,
 }
 
-/// The closed form of one Grundy value.
-pub(crate) fn derive(context: Context, term: &Term, range: &Range) -> Search<Solution> {
-    let call = term.as_grundy().ok_or_else(|| GaveUp::stuck("this is not one Grundy value"))?;
-    let Position { game, coordinates } = Position::new(&call.name, &call.arguments);
-    let (mut prover, games) = (Prover::new(context), [game.clone()]);
-    let (laws, tables) = (laws::Laws::find(&mut prover, &games)?, tables::Tables::find(&mut prover, &games)?);
-    let oracle = super::oracle::Oracle::new(context);
-    let fixed = oracle.pinned(&game, &[&coordinates]);
-    let valued = periods::find(&mut prover, &laws, &tables, &game)
-        .or_else(|_| formulas::find(&mut prover, &laws, &tables, &game, &fixed))?;
-    let at = oracle.rules(&game).at(&coordinates);
-    let (form, lemma) = (valued.formula.substitute(&at), prover.instance(&valued.lemma, &at)?);
-    let proof = prover.finish(&Goal { claim: term.equals(&form), range: range.clone() }, &[lemma])?;
-    Ok(Solution { answer: Answer::Equals(form), proof, derivation: valued.working })
+/// Whether a formula needs Grundy values: it has one, or a sum, or a position of a game that splits.
+pub(crate) fn applies(context: Context, formula: &Formula) -> bool {
+    let splits = |position: &Position| context.theory.rules(&position.game).is_some_and(|rules| rules.game.splits());
+    formula.contains(|term| term.as_grundy().is_some())
+        || formula.all_literals().iter().any(|literal| matches!(literal, Formula::SumOutcome(..)))
+        || formula.positions().iter().any(splits)
 }

@@ -65,11 +65,7 @@ pub(super) struct Periodic {
     pub working: Derivation,
 }
 
-pub(super) fn find(prover: &mut Prover, laws: &Laws, tables: &Tables, game: &Name) -> Search<Valued> {
-    Ok(periodic(prover, laws, tables, game)?.valued)
-}
-
-pub(super) fn periodic(prover: &mut Prover, laws: &Laws, tables: &Tables, game: &Name) -> Search<Periodic> {
+pub(super) fn find(prover: &mut Prover, laws: &Laws, tables: &Tables, game: &Name) -> Search<Periodic> {
     let heap = Heap::of(prover, tables, game)?;
     let (values, cycle) = tabulate(prover.context, tables, &heap)?;
     let (form, stretch) = (ClosedForm::new(&heap, &values, cycle), Stretch::repeating(&heap, cycle));
