@@ -147,7 +147,8 @@ pub(crate) fn play_out(context: Context, game: &Name, position: &[i64]) -> Searc
 
 /// For each coordinate, whether no move changes it.
 pub(crate) fn parameters(rules: &Rules) -> Vec<bool> {
-    let kept = |(i, name)| rules.moves.iter().all(|transition| transition.target[i] == Term::from(name));
+    let parts = rules.moves.iter().flat_map(|transition| transition.target.chunks(rules.game.coordinates.len()));
+    let kept = |(i, name): (usize, &Name)| parts.clone().all(|part| part[i] == Term::from(name));
     rules.game.coordinates.iter().enumerate().map(kept).collect()
 }
 

@@ -128,7 +128,7 @@ pub(crate) fn derive(context: Context, term: &Term, range: &Range) -> Search<Sol
     }
     let form = folded(&form, &mut valuer.oracle.evaluator());
     let goal = defined.with_claim(term.equals(&form));
- let (proof, derivation) = valuer.by_closed_forms(&goal, &goal.claim)?;
+    let (proof, derivation) = valuer.by_closed_forms(&goal, &goal.claim)?;
     Ok(Solution { answer: Answer::Equals(form), proof, derivation })
 }
 
@@ -216,7 +216,8 @@ impl Valuer<'_> {
         let (prover, first, second) = (&mut self.oracle.prover, &first.arguments[0], &second.arguments[0]);
         let gap = prover.poly(&(first - second)).ok()?.as_constant()?.to_i64()?;
         let count = gap.checked_abs().filter(|gap| gap % length == 0 && gap / length <= MOST_PERIODS)? / length;
-        let (heap, lower) = (&prover.context.theory.rules(game)?.game.coordinates[0], if gap < 0 { first } else { second });
+        let (heap, lower) =
+            (&prover.context.theory.rules(game)?.game.coordinates[0], if gap < 0 { first } else { second });
         let links = (0..count).map(|place| prover.at(repeats, heap, lower + place * length).ok());
         let links = links.collect::<Option<Vec<_>>>()?;
         Some((prover.finish(goal, &links).ok()?, working.clone()))

@@ -13,8 +13,8 @@ mod solve;
 mod tables;
 mod valuer;
 
-pub(crate) use formulas::by_symmetry;
 pub(crate) use claims::{derive, find, prove};
+pub(crate) use formulas::by_symmetry;
 pub(crate) use play::SumMatch;
 pub(crate) use solve::solve;
 

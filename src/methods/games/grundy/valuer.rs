@@ -60,7 +60,16 @@ impl<'t> Valuer<'t> {
         let tables = oracle.sparingly(|prover| Tables::find(prover, &games));
         let tables = tables.map_err(|_| GaveUp::stuck("no bound on the choices in a move could be proved"));
         let evaluator = tables.as_ref().map_or_else(|_| oracle.evaluator(), |tables| tables.evaluator(context)).into();
-        Ok(Self { oracle, laws, tables, known: Vec::new(), periods: Vec::new(), obstacles: Vec::new(), allowance: GLANCE, evaluator })
+        Ok(Self {
+            oracle,
+            laws,
+            tables,
+            known: Vec::new(),
+            periods: Vec::new(),
+            obstacles: Vec::new(),
+            allowance: GLANCE,
+            evaluator,
+        })
     }
 
     pub fn prover(&mut self) -> &mut Prover<'t> {
