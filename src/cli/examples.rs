@@ -26,6 +26,7 @@ const EXAMPLES: &[Example] = examples![
     "games",
     "gcd-game",
     "gcd-game-written",
+    "grundy",
     "induction-sheet",
     "inequalities",
     "olympiad-power-sums",

@@ -9,6 +9,7 @@ mod destinations;
 mod examples;
 mod exponentials;
 mod formatting;
+mod game_sums;
 mod games;
 mod handouts;
 mod infinite_claims;

@@ -67,9 +67,19 @@ fn a_move_from_a_huge_position_is_judged_without_listing_the_others() {
 }
 
 #[test]
+fn a_move_in_a_sum_is_typed_whole_or_by_its_part() {
+    let rules = "game Row(n) { move Row(a) + Row(n - k - a) for 1 <= k <= 2 }  game Take(n) { move n - 1 }";
+    let typed = "hint\nRow(4)+Take(1)\nRow(3)+Take(0)\nRow(9) -> 1\nRow 4 -> 1 + 3\n4\nrow(4) -> 1 + 2\nquit\n";
+    insta::assert_snapshot!(transcript(rules, "Row(4)+Take(1)", typed));
+    assert!(transcript(rules, "Row 3 --second", "1\n").ends_with("you cannot move. I win.\n"));
+}
+
+#[test]
 fn a_game_that_cannot_start_is_an_error() {
     let cases = [
         (RACE, "Rice 0 10 100", "there is no game `Rice`; the file defines Race"),
+        (RACE, "Race(0,1,5)+Rice(1)", "there is no game called `Rice`"),
+        (RACE, "Race(t,1,5)", "a number for each coordinate"),
         (RACE, "Race 0", "a number for each of: t, s, T"),
         (RACE, "Race 101 10 100", "the rules need t <= T"),
         ("game Loop(n) { move n - 1  move n + 1 }", "Loop 3", "play can return to a position"),

@@ -78,7 +78,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     }
     valuer.allowance = THOROUGH;
     if let Some(points) = points {
-        let duty = context.theory.duties(goal)?.formula();
+        let duty = valuer.evaluable(goal)?;
         for point in &points {
             if !valuer.truth(&duty, point).map_err(|failure| valuer.gave_up(failure))? {
                 return valuer.refutation(goal, point);
@@ -193,7 +193,7 @@ impl Valuer<'_> {
         if range.variables.is_empty() {
             return self.finish_closed(goal);
         }
-        let duty = self.context().theory.duties(goal)?.formula();
+        let duty = self.evaluable(goal)?;
         let instances = points.iter().map(|point| duty.substitute(&substitution(point))).collect_vec();
         // One table serves all the points, while a closed form is quickest at each alone.
         let lemmas = match self.known.is_empty() {
@@ -204,7 +204,7 @@ impl Valuer<'_> {
             false => instances.iter().map(|instance| self.closed(instance)).try_collect()?,
         };
         let whole = at_every_point(self.prover(), &duty, range, points, lemmas)?;
-        Ok(self.prover().write_up(&whole))
+        self.conclude(goal, whole)
     }
 
     /// A claim that two heaps have the same value, where they differ by some periods.

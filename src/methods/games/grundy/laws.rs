@@ -9,6 +9,7 @@ use super::super::table::Table;
 use crate::algebra::Ordered;
 use crate::kernel::{Law, Rules, Step, Transition};
 use crate::logic::{Name, Substitution, Term};
+use crate::methods::games::table::parameters;
 use crate::solver::tidy::times;
 use crate::solver::{GaveUp, Lemma, Prover, Search};
 
@@ -21,12 +22,6 @@ pub(super) struct Laws {
     pub descent: Lemma,
 }
 
-/// Whether every part of every move keeps the coordinate at `place`.
-pub(super) fn is_parameter(rules: &Rules, place: usize) -> bool {
-    let (kept, width) = (Term::from(&rules.game.coordinates[place]), rules.game.coordinates.len());
-    rules.moves.iter().all(|Transition { target, .. }| target.chunks(width).all(|part| part[place] == kept))
-}
-
 /// A natural number that every part of every move lowers, with the proof of that.
 fn descent(prover: &mut Prover, game: &Name) -> Search<(Term, Vec<Lemma>)> {
     let (context, mut lemmas) = (prover.context, Vec::new());
@@ -35,7 +30,7 @@ fn descent(prover: &mut Prover, game: &Name) -> Search<(Term, Vec<Lemma>)> {
         let Some(duties) = context.theory.descent(&[(game.clone(), measure.clone())].into()) else { return Ok(false) };
         Ok(prove_all(prover, &duties.conjuncts())?.map(|proved| lemmas = proved).is_some())
     };
-    let piles = rules.coordinates().into_iter().enumerate().filter(|(place, _)| !is_parameter(rules, *place));
+    let piles = rules.coordinates().into_iter().enumerate().filter(|(place, _)| !parameters(rules)[*place]);
     let piles = piles.map(|(_, pile)| pile).collect_vec();
     let mut likely = vec![Term::add_all(piles.clone())];
     if rules.game.splits() {

@@ -104,12 +104,27 @@ impl Valuer<'_> {
         self.follows(formula, &lemmas)
     }
 
-    /// Proves a true goal that has no variable.
-    pub fn finish_closed(&mut self, goal: &Goal) -> Search<Proof> {
+    /// All of a goal's duties that can be evaluated. That the terms of a sum are defined is said with a new variable.
+    pub fn evaluable(&self, goal: &Goal) -> Search<Formula> {
+        let duties = self.context().theory.duties(goal)?;
+        let is_evaluable = duties.formula().free_variables().iter().all(|name| goal.range.domain(name).is_some());
+        Ok(if is_evaluable { duties.formula() } else { duties.hypothesis.implies(duties.claim) })
+    }
+
+    /// Proves a goal from its evaluable duties.
+    pub fn conclude(&mut self, goal: &Goal, lemma: Lemma) -> Search<Proof> {
         let duty = self.context().theory.duties(goal)?.formula();
-        let lemma = self.closed(&duty)?;
+        if duty != lemma.formula {
+            return self.prover().finish(goal, &[lemma]);
+        }
         let last = self.prover().conjoin(&duty, &[lemma])?;
         Ok(self.prover().write_up(&last))
+    }
+
+    /// Proves a true goal that has no variable.
+    pub fn finish_closed(&mut self, goal: &Goal) -> Search<Proof> {
+        let lemma = self.closed(&self.evaluable(goal)?)?;
+        self.conclude(goal, lemma)
     }
 
     /// The closed forms of the values that a formula has outside its sums, with lemmas on them.

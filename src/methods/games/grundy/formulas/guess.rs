@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::super::laws::is_parameter;
 use super::Scope;
 use super::inverse::collected;
 use super::sample::{Row, Sample};
 use crate::algebra::Ordered;
 use crate::kernel::Evaluator;
 use crate::logic::{Builtin, Formula, Property, Term};
+use crate::methods::games::table::parameters;
 use crate::solver::{Prover, Search};
 
 /// How many formulas are worth an attempt at a proof.
@@ -37,7 +37,7 @@ pub(super) fn formulas(
 ) -> Search<Vec<Term>> {
     let (coordinates, Some(origin)) = (scope.rules.coordinates(), sample.rows.first()) else { return Ok(Vec::new()) };
     let (parameters, piles): (Vec<_>, Vec<_>) =
-        sample.free().into_iter().partition(|&place| is_parameter(scope.rules, place));
+        sample.free().into_iter().partition(|&place| parameters(scope.rules)[place]);
     let parameters = parameters.iter().map(|&place| coordinates[place].clone()).collect_vec();
     let mut guesser = Guesser { prover, evaluator, sample, coordinates, parameters };
     let mut found = guesser.formulas()?;
