@@ -98,7 +98,13 @@ impl<'t> Valuer<'t> {
     }
 
     /// Looks for closed forms at these positions, first among the statements above.
+    /// A small table is quicker than a theorem, so a position that it reaches needs none.
     pub fn study(&mut self, given: &Formula, positions: &[Position]) {
+        let is_hard = |position: &&Position| {
+            let value = self.term(&position.grundy(), &Point::new());
+            matches!(value, Err(Failure::Limit(_) | Failure::Unsupported(_)))
+        };
+        let positions = positions.iter().filter(is_hard).collect_vec();
         for game in positions.iter().map(|position| &position.game).unique() {
             if !self.known.iter().any(|valued| valued.game == *game) {
                 let (theory, statement) = (self.context().theory, self.context().statement);
@@ -239,15 +245,11 @@ impl<'t> Valuer<'t> {
         self.term(&Position::value(parts), &Point::new()).map_err(|failure| self.gave_up(failure))
     }
 
-    /// Makes sure of the values at the positions that have no variable. A small table is quicker than a theorem.
+    /// Makes sure of the values at the positions that have no variable.
     pub fn prepare(&mut self, positions: &[Position]) -> Search<()> {
-        let closed = positions.iter().filter(|position| position.term().free_variables().is_empty()).collect_vec();
-        for &position in &closed {
-            if matches!(self.term(&position.grundy(), &Point::new()), Err(Failure::Limit(_) | Failure::Unsupported(_)))
-            {
-                self.study(&Formula::Truth(true), std::slice::from_ref(position));
-            }
-        }
+        let is_closed = |position: &&Position| position.term().free_variables().is_empty();
+        let closed = positions.iter().filter(is_closed).cloned().collect_vec();
+        self.study(&Formula::Truth(true), &closed);
         self.allowance = THOROUGH;
         for position in closed {
             if self.term(&position.grundy(), &Point::new()) == Err(Limit::Work.into()) {
