@@ -86,7 +86,7 @@ impl Prover<'_> {
     }
 
     /// Parts the last binary digit of an xor from the others.
-    pub(super) fn xor_last_digit(&mut self, a: &Term, b: &Term) -> Search<Lemma> {
+    pub fn xor_last_digit(&mut self, a: &Term, b: &Term) -> Search<Lemma> {
         let half = |x: &Term| Term::call(Builtin::Floor, [x / 2]);
         let digit = |x: &Term| Term::call(Builtin::Mod, [x.clone(), 2.into()]);
         let law = |[a, b]: [&Term; 2]| {

@@ -11,6 +11,7 @@ mod exponentials;
 mod formatting;
 mod game_sums;
 mod games;
+mod grundy_formulas;
 mod handouts;
 mod infinite_claims;
 #[cfg(unix)]

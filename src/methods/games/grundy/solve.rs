@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::account::left;
+use super::formulas::solve_by_symmetry;
 use super::rewrite::replaced;
 use super::valuer::Valuer;
 use crate::kernel::{Answer, Point};
@@ -19,6 +20,9 @@ use crate::solver::{Context, Search, Solution};
 const POINTS: usize = 1500;
 
 pub(crate) fn solve(context: Context, parts: &[Position]) -> Search<Solution> {
+    if let Ok(solution) = solve_by_symmetry(context, parts) {
+        return Ok(solution);
+    }
     let mut valuer = Valuer::new(context, parts)?;
     parts.iter().try_for_each(|part| require_position(&valuer.oracle, &part.game, &part.coordinates))?;
     let mut range = Range::default();

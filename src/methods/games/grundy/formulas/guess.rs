@@ -109,11 +109,15 @@ impl Guesser<'_, '_, '_> {
         Some(formula)
     }
 
-    /// Small sums, differences and products of the coordinates.
+    /// Small sums, differences, products and extremes of the coordinates.
     fn forms(&mut self) -> Search<Vec<Term>> {
         let free = self.sample.free().into_iter().map(|place| self.coordinates[place].clone()).collect_vec();
         let pairs = free.iter().tuple_combinations().flat_map(|(x, y)| [x + y, x - y, y - x, x * y]);
-        let forms = free.iter().cloned().chain(pairs.take(12)).chain([Term::add_all(free.clone())]).unique();
+        let extremes = [Builtin::Min, Builtin::Max]
+            .into_iter()
+            .filter_map(|f| free.iter().cloned().reduce(|x, y| Term::call(f, [x, y])));
+        let forms =
+            free.iter().cloned().chain(pairs.take(12)).chain(extremes).chain([Term::add_all(free.clone())]).unique();
         forms
             .cartesian_product([0, 1, -1, 2, -2])
             .map(|(form, offset)| collected(self.prover, &(form + offset)))
@@ -125,7 +129,7 @@ impl Guesser<'_, '_, '_> {
         let sums = self.parameters.iter().tuple_combinations().map(|(s, t)| s + t);
         let moduli = self.parameters.iter().cloned().chain(sums).flat_map(|s| [&s + 1, &s + 2, s]);
         let moduli = moduli.chain([count.into()]).collect_vec();
-        let mut shapes = moduli.iter().map(|modulus| remainder(form, modulus)).collect_vec();
+        let mut shapes = moduli.iter().map(|modulus| remainder(form, modulus)).chain([form.clone()]).collect_vec();
         for divisor in (2..=6).map(Term::from).chain(self.parameters.iter().cloned()) {
             let quotient = floor(form / &divisor);
             shapes.extend(moduli.iter().map(|modulus| remainder(&quotient, modulus)).chain([quotient.clone()]));

@@ -7,6 +7,9 @@ use crate::logic::{Builtin, Formula, Name, Relation, Substitution, Term};
 use crate::solver::tidy::minus_last;
 use crate::solver::{Prover, Search};
 
+/// How many of the numbers with one quotient are tried, besides the greatest.
+const REMAINDERS: i64 = 6;
+
 /// The term as a polynomial in letters, and what each letter stands for. The normal form would spell out a remainder.
 fn in_letters(prover: &mut Prover, term: &Term) -> Search<(Poly, Substitution)> {
     fn hide(term: &Term, hidden: &mut Substitution) -> Term {
@@ -71,7 +74,7 @@ pub(super) fn gaps(prover: &mut Prover, term: &Term, goal: &Term, choices: &[Nam
     let (poly, hidden) = in_letters(prover, &(term - goal))?;
     let mut found = Vec::new();
     if !hidden.values().any(varies) {
-        found.extend(varies(term).then(|| term - goal));
+        found.extend(Some(term - goal).filter(varies));
     }
     for (name, atom) in hidden.iter().filter(|(_, atom)| varies(atom)) {
         let Some(goal) = root(prover, &poly, &hidden, name).filter(|goal| !varies(goal)) else { continue };
@@ -99,7 +102,11 @@ fn preimages(atom: &Term, goal: &Term, unmoved: impl Fn(&Term) -> Term) -> Vec<(
                 let near = unmoved(x) - Term::call(Builtin::Mod, [unmoved(x), modulus.clone()]) + goal;
                 each(x, &[near.clone(), &near - modulus, &near + modulus])
             }
-            (Builtin::Floor, [Term::Div(x, divisor)]) => each(x, &[goal * &**divisor, (goal + 1) * &**divisor - 1]),
+            (Builtin::Floor, [Term::Div(x, divisor)]) => {
+                let (least, count) = (goal * &**divisor, divisor.as_rational().and_then(|x| x.to_i64()).unwrap_or(1));
+                let rests = (0..count.min(REMAINDERS)).map(Term::from).chain([&**divisor - 1]);
+                each(x, &rests.map(|rest| &least + rest).collect_vec())
+            }
             (Builtin::Floor, [Term::Call(Builtin::Log, x)]) => each(&x[1], &[x[0].pow(goal), x[0].pow(goal + 1) - 1]),
             (Builtin::Valuation, [prime, x]) => each(x, &[unmoved(x) - prime.pow(goal), prime.pow(goal)]),
             (Builtin::Xor, [a, b]) => {

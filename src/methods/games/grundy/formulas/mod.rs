@@ -19,7 +19,7 @@ use crate::kernel::{Rules, Transition};
 use crate::logic::{Formula, Name, Names, Position, Relation, Term, fresh_name};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
 use sample::Sample;
-pub(crate) use symmetry::by_symmetry;
+pub(crate) use symmetry::{by_symmetry, solve_by_symmetry};
 
 /// The positions of one game in a region that play cannot leave.
 struct Scope<'a> {
@@ -74,6 +74,10 @@ fn rules<'t>(prover: &Prover<'t>, game: &Name) -> Search<&'t Rules<'t>> {
     prover.context.theory.normal_rules(game).ok_or_else(|| GaveUp::stuck("the game is not in normal play"))
 }
 
+fn pins(rules: &Rules, fixed: &[Option<i64>]) -> Formula {
+    Formula::all(rules.coordinates().into_iter().zip(fixed).filter_map(|(name, &value)| Some(name.equals(value?))))
+}
+
 /// A closed form for the values, with the parameters in `fixed` pinned.
 pub(super) fn find(
     prover: &mut Prover,
@@ -83,8 +87,7 @@ pub(super) fn find(
     fixed: &[Option<i64>],
 ) -> Search<Valued> {
     let rules = rules(prover, game)?;
-    let pins = rules.coordinates().into_iter().zip(fixed).filter_map(|(name, &value)| Some(name.equals(value?)));
-    let scope = Scope::new(prover, laws, rules, game, Formula::all(pins))?;
+    let scope = Scope::new(prover, laws, rules, game, pins(rules, fixed))?;
     let mut evaluator = tables.evaluator(prover.context);
     let sample = Sample::new(&mut evaluator, &scope, fixed)?;
     let mut reason = None;

@@ -16,17 +16,8 @@ const DIGITS: usize = 3;
 fn digits(prover: &mut Prover, a: &Term, b: &Term, count: usize) -> Search<Vec<Lemma>> {
     let mut lemmas = vec![prover.fact("xor", [("a", a.clone()), ("b", b.clone())])?];
     if count > 0 {
-        let [r, s] = [a, b].map(|x| Term::call(Builtin::Mod, [x.clone(), 2.into()]));
         let [p, q] = [a, b].map(|x| Term::call(Builtin::Floor, [x / 2]));
-        let halves = prover.law([a, b], |numbers| {
-            let halved = numbers.iter().map(|x| {
-                let digit = Term::call(Builtin::Mod, [x.clone(), 2.into()]);
-                x.natural()
-                    .implies(Term::call(Builtin::Floor, [x / 2]).natural().and(digit.equals(0).or(digit.equals(1))))
-            });
-            Formula::all(halved)
-        })?;
-        lemmas.extend([halves, prover.fact("xor-step", [("a", p.clone()), ("b", q.clone()), ("r", r), ("s", s)])?]);
+        lemmas.push(prover.xor_last_digit(a, b)?);
         lemmas.extend(digits(prover, &p, &q, count - 1)?);
     }
     Ok(lemmas)
