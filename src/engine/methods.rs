@@ -101,6 +101,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a proper divisor", Decide, NUMBERS, primes::proper_divisor),
         rule("a divisor of a binomial", Decide, NUMBERS, binomials::divisor),
         rule("valuations", Decide, NUMBERS, valuations::prove),
+        rule("the laws of whole powers", Decide, NUMBERS, solver::powers::by_laws),
         rule("remainders", Induct, NUMBERS, divisibility::prove),
         rule("a quotient", Routine, NUMBERS, divisibility::routinely),
         rule("induction on an equation", Induct, NUMBERS, induction::equation::prove),

@@ -1,6 +1,6 @@
-//! The laws of `exp_laws.txt`, each derived from the kernel's facts when a prover first needs it.
+//! The laws of `exp_laws.txt` and `powers/laws.txt`, each derived from the kernel's facts when a prover first needs it.
 
-use super::{Effort, GaveUp, Lemma, Prover, Search};
+use super::{Effort, GaveUp, Lemma, Prover, Search, powers, unless_stuck};
 use crate::kernel::Axiom;
 use crate::logic::{Formula, Substitution, Term, read_formula};
 
@@ -14,12 +14,12 @@ fn entry(line: &str) -> Search<(&str, Formula)> {
 }
 
 /// The lines from the statement of a law on.
-fn lines_of(name: &str) -> impl Iterator<Item = &'static str> {
-    LAWS.lines().skip_while(move |line| line.split_once(": ").is_none_or(|(own, _)| own != name))
+fn lines_of(name: &str, laws: &'static str) -> impl Iterator<Item = &'static str> {
+    laws.lines().skip_while(move |line| line.split_once(": ").is_none_or(|(own, _)| own != name))
 }
 
 impl Prover<'_> {
-    /// An instance of a law in `exp_laws.txt`. The values are for its letters, in alphabetical order.
+    /// An instance of a law in `exp_laws.txt` or `powers/laws.txt`. The values are for its letters, in alphabetical order.
     pub fn exp_law(&mut self, name: &'static str, values: &[&Term]) -> Search<Lemma> {
         let general = self.general_law(name)?;
         let letters = general.formula.free_variables();
@@ -45,7 +45,13 @@ impl Prover<'_> {
     }
 
     fn derive_law(&mut self, name: &str) -> Search<Lemma> {
-        let (mut lines, mut lemmas) = (lines_of(name), Vec::new());
+        let is_of_powers = lines_of(name, powers::LAWS).next().is_some();
+        let laws = if is_of_powers { powers::LAWS } else { LAWS };
+        let follows = |prover: &mut Self, formula: &Formula, lemmas: &[Lemma]| {
+            let linear = if is_of_powers { unless_stuck(prover.linearly(formula, lemmas))? } else { None };
+            linear.map_or_else(|| prover.prove(formula, lemmas), Ok)
+        };
+        let (mut lines, mut lemmas) = (lines_of(name, laws), Vec::new());
         let (_, law) = entry(lines.next().unwrap_or(name))?;
         for line in lines.take_while(|line| line.starts_with(' ')) {
             let (source, formula) = entry(line)?;
@@ -55,16 +61,27 @@ impl Prover<'_> {
             };
             let with: Substitution = formula.conjuncts().into_iter().filter_map(value).collect();
             lemmas.push(match source {
-                "have" => self.prove(&formula, &lemmas)?,
-                _ if lines_of(source).next().is_none() => self.axiom(Axiom::Fact { name: source.into(), with })?,
+                "have" => follows(self, &formula, &lemmas)?,
+                "congruence"
+                    if let Formula::Implies(equation, formula) = &formula
+                        && let Formula::Compare(left, _, right) = (**equation).clone() =>
+                {
+                    self.axiom(Axiom::Congruence { formula: (**formula).clone(), variable: "t".into(), left, right })?
+                }
+                _ if lines_of(source, laws).next().is_none() => {
+                    self.axiom(Axiom::Fact { name: source.into(), with })?
+                }
                 _ => self.general_law(source).and_then(|general| self.instance(&general, &with))?,
             });
         }
-        self.prove(&law, &lemmas)
+        follows(self, &law, &lemmas)
     }
 }
 
 #[cfg(test)]
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    LAWS.lines().filter(|line| line.starts_with(char::is_alphabetic)).filter_map(|line| Some(line.split_once(": ")?.0))
+    LAWS.lines()
+        .chain(powers::LAWS.lines())
+        .filter(|line| line.starts_with(char::is_alphabetic))
+        .filter_map(|line| Some(line.split_once(": ")?.0))
 }

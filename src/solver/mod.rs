@@ -20,6 +20,7 @@ pub(crate) mod linear;
 pub(crate) mod matching;
 mod multiple;
 pub(crate) mod pattern;
+pub(crate) mod powers;
 mod premises;
 mod record;
 pub(crate) mod refute;
@@ -141,6 +142,8 @@ pub(crate) struct Prover<'t> {
     axioms: FxHashMap<Axiom, Lemma>,
     theorems: FxHashMap<&'static str, Lemma>,
     laws: FxHashMap<Formula, Lemma>,
+    /// The instances of the laws of powers that proofs have needed.
+    power_laws: Vec<powers::Instance>,
     /// What the working calls some lemmas.
     titles: FxHashMap<LineId, working::Prose>,
     /// The conditions of definedness that the working has needed.
@@ -167,6 +170,7 @@ impl<'t> Prover<'t> {
             axioms,
             theorems,
             laws,
+            power_laws: Vec::new(),
             titles: FxHashMap::default(),
             duties,
             names,

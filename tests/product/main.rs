@@ -24,6 +24,7 @@ mod numbers;
 mod octal_games;
 mod output;
 mod play;
+mod powers;
 mod random;
 mod readings;
 mod reports;

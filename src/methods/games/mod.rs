@@ -12,6 +12,7 @@ mod measure;
 mod moves;
 mod oracle;
 mod play;
+mod power_moves;
 mod refutation;
 mod solve;
 mod specialise;

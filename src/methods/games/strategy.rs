@@ -118,15 +118,16 @@ pub(crate) fn verdict(
 pub(super) fn prove_all(prover: &mut Prover, formulas: &[Formula]) -> Search<Option<Vec<Lemma>>> {
     let is_arithmetic =
         |atom: &Term| matches!(atom, Term::Call(Builtin::Mod | Builtin::Floor | Builtin::Sqrt | Builtin::Phi, _));
-    let prove = |formula: &Formula| match prover.with(Effort::cases(CASES), |prover| prover.prove(formula, &[])) {
-        // A move by a power or a prime needs what the other rules and the earlier statements know of those.
-        Err(GaveUp::Stuck(reason)) if !atoms(formula).iter().all(is_arithmetic) => {
-            let found =
-                prover.context.lend(RULE_STEPS, |_| prover.solve(&Formula::Truth(true), formula, Phase::Induct));
-            found.map(|(lemma, _)| lemma).map_err(|_| GaveUp::Stuck(reason))
-        }
-        outcome => outcome,
-    };
+    let prove =
+        |formula: &Formula| match prover.with(Effort::cases(CASES), |prover| prover.prove_with_powers(formula, &[])) {
+            // A move by a power or a prime needs what the other rules and the earlier statements know of those.
+            Err(GaveUp::Stuck(reason)) if !atoms(formula).iter().all(is_arithmetic) => {
+                let found =
+                    prover.context.lend(RULE_STEPS, |_| prover.solve(&Formula::Truth(true), formula, Phase::Induct));
+                found.map(|(lemma, _)| lemma).map_err(|_| GaveUp::Stuck(reason))
+            }
+            outcome => outcome,
+        };
     unless_stuck(formulas.iter().map(prove).collect())
 }
 

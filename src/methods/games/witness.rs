@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::conditions::is_root;
+use super::power_moves;
 use super::table::{Choice, Row, Table};
 use crate::algebra::{Number, Order, Ordered, Poly, Var};
 use crate::kernel::{Atom, Budget, Move, Point, Rules};
@@ -64,7 +65,9 @@ pub(super) fn plans(prover: &mut Prover, rules: &Rules, table: &Table, losing: &
             joint.push(chosen);
         }
     }
-    let all = rational.into_iter().chain([first]).chain(irrational).chain([joint]).dedup();
+    let is_numeral = |chosen: &Move| chosen.choices.iter().all(|choice| choice.as_rational().is_some());
+    let numerals = power_moves::scales(rules).then(|| cover(&candidates, is_numeral)).flatten();
+    let all = numerals.into_iter().chain(rational).chain([first]).chain(irrational).chain([joint]).dedup();
     Ok(all.map(|moves| Plan { moves, spare_moves: spare_moves.clone() }).collect())
 }
 
@@ -205,7 +208,13 @@ impl Finder<'_, '_> {
         let step = &self.rules.moves[family];
         let pins = self.rules.game.coordinates.iter().zip(&self.table.fixed);
         let pins = pins.filter_map(|(name, &value)| Some((name.clone(), value?.into()))).collect();
-        let wins = step.legal.and(self.losing.substitute(&self.rules.at(&step.target))).substitute(&pins);
+        let there = self.rules.at(&step.target);
+        let wins = Formula::all([
+            step.legal.clone(),
+            self.losing.substitute(&there),
+            power_moves::landings(self.losing, &there),
+        ]);
+        let wins = wins.substitute(&pins);
         let (var, mut found) = (self.prover.variable(name), vec![Term::from(1)]);
         for other_value in 0..=i64::from(choices.len() > 1) {
             let others = choices
@@ -220,6 +229,7 @@ impl Finder<'_, '_> {
             }
         }
         let coordinates = self.rules.coordinates().into_iter().map(|x| x.substitute(&pins)).collect_vec();
+        found.extend(power_moves::choices(self.rules, self.table, self.losing, family));
         found.extend(coordinates.iter().permutations(2).map(|pair| pair[0] - pair[1]));
         found.extend(coordinates.iter().map(|x| Term::call(Builtin::Floor, [x / 2])).chain(coordinates.clone()));
         Ok(found.into_iter().filter(|term| !choices.iter().any(|choice| term.mentions(choice))).unique().collect())

@@ -57,6 +57,7 @@ fn explain(prover: &mut Prover, solved: &Solved) -> Derivation {
     });
     let mut blocks = vec![Block::Paragraph(explainer.evidence(&everywhere, &alike)), Block::Paragraph(sentences(plan))];
     blocks.extend(explainer.beatty().map(Block::Paragraph));
+    blocks.extend(explainer.prover.power_laws_behind(&solved.verdict));
     blocks.extend(cases);
     blocks.push(Block::Paragraph(explainer.advice(&everywhere)));
     let mut blocks = explainer.with_thresholds_named(blocks);

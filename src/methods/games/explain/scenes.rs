@@ -12,11 +12,13 @@ use crate::logic::{Formula, Name, Relation, Substitution, Term};
 use crate::methods::games::strategy::Solved;
 use crate::methods::games::table::parameters;
 use crate::solver::GaveUp;
+use crate::solver::powers::has_exponents;
 use crate::solver::working::Prose;
 use crate::solver::{Effort, Lemma, Prover};
 
 /// What one claim, and all of them together, may cost. An explanation must stay cheaper than the search.
 const STEPS_A_CLAIM: u64 = 600_000;
+const STEPS_WITH_POWERS: u64 = 4_000_000;
 const STEPS_IN_ALL: u64 = 6_000_000;
 const CASES_A_CLAIM: u32 = 200;
 /// How many of the smallest positions are samples, and how many of the rest.
@@ -190,9 +192,10 @@ impl<'a, 't> Explainer<'a, 't> {
         if let Some(known) = self.tried.get(&formula) {
             return known.clone();
         }
-        let effort = Effort::TRANSPARENT.within(CASES_A_CLAIM, self.steps_left.min(STEPS_A_CLAIM));
+        let steps = if has_exponents(&formula) { STEPS_WITH_POWERS } else { STEPS_A_CLAIM };
+        let effort = Effort::TRANSPARENT.within(CASES_A_CLAIM, self.steps_left.min(steps));
         let before = self.prover.normaliser.budget.steps;
-        let lemma = self.prover.with(effort, |prover| prover.prove(&formula, lemmas)).ok();
+        let lemma = self.prover.with(effort, |prover| prover.prove_with_powers(&formula, lemmas)).ok();
         self.steps_left -= before - self.prover.normaliser.budget.steps;
         self.tried.insert(formula, lemma.clone());
         lemma

@@ -4,6 +4,7 @@ mod atoms;
 mod cover;
 mod form;
 mod periodic;
+mod powers;
 mod rows;
 mod slopes;
 #[cfg(test)]
@@ -16,10 +17,14 @@ use super::table::{Table, parameters};
 use crate::algebra::Ordered;
 use crate::logic::{Formula, Name, Term};
 use crate::solver::Context;
+use crate::solver::powers::has_exponents;
 use atoms::{Atom, Pool};
+use form::Form;
 use rows::Rows;
 
 const MAX_GUESSES: usize = 3;
+/// A condition with more parts than this may be a pattern in powers, cut off by the table.
+const SHORT: usize = 3;
 /// A finite game with no pattern is answered by a list of its losing positions, up to this many.
 const LONGEST_LIST: usize = 40;
 
@@ -44,21 +49,33 @@ pub(crate) fn conditions(context: Context, table: &Table) -> Vec<Formula> {
         return vec![Formula::Truth(sample.losing > 0)];
     }
     let forms = form::small_forms(&sample);
-    if let Some(condition) = forms.iter().find_map(|form| periodic::condition(&sample, form)) {
+    let mut found = without_powers(context, table, &sample, &forms);
+    let length = found.first().map_or(usize::MAX, |best| best.literals().len());
+    if length > SHORT && sample.names.len() <= 2 && !table.complete {
+        let mut pool = Pool::new(&sample);
+        powers::add_powers(&mut pool, &forms);
+        let best = learn(pool.into_atoms(), &sample, context).into_iter().next();
+        found.splice(..0, best.filter(|best| has_exponents(best) && best.literals().len() < length.min(2 * SHORT + 1)));
+    }
+    found
+}
+
+fn without_powers(context: Context, table: &Table, sample: &Sample, forms: &[Form]) -> Vec<Formula> {
+    if let Some(condition) = forms.iter().find_map(|form| periodic::condition(sample, form)) {
         return vec![condition];
     }
-    let mut pool = Pool::new(&sample);
+    let mut pool = Pool::new(sample);
     forms.iter().for_each(|form| pool.add_linear(form));
     forms.iter().for_each(|form| pool.add_residues(form));
     pool.add_residue_pairs();
-    pool.add_symbolic_residues(&forms, context);
+    pool.add_symbolic_residues(forms, context);
     pool.add_nim_sum();
     pool.add_abbreviations();
     if sample.names.len() == 2 {
         slopes::add_rays(&mut pool, context, table);
-        slopes::add_beatty_pairs(&mut pool, &forms);
+        slopes::add_beatty_pairs(&mut pool, forms);
     }
-    let found = learn(pool.into_atoms(), &sample, context);
+    let found = learn(pool.into_atoms(), sample, context);
     if found.is_empty() && table.complete && sample.losing <= LONGEST_LIST { vec![sample.list()] } else { found }
 }
 
