@@ -20,6 +20,7 @@ mod layout;
 mod lean;
 mod library;
 mod limits;
+mod moves;
 mod numbers;
 mod octal_games;
 mod output;

@@ -10,6 +10,7 @@ use crate::kernel::{Goal, Move, Rules, Strategy};
 use crate::logic::{
     Diagnostic, Domain, Formula, Outcome, Place, Plan, ProofStep, Range, Substitution, Term, Variable, WrittenProof,
 };
+use crate::methods::games::amounts;
 use crate::methods::games::strategy::verdict;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Effort, GaveUp, Lemma, Search};
@@ -49,7 +50,7 @@ impl<'t> Checker<'t> {
             return Err(misfit(*place, "a proof about a game has no `base`", "write the end of the game as a `case`"));
         }
         let (position, scope) = self.open_game(goal, proof)?;
-        let (mut branch, working) = self.block(scope, proof.heading, &proof.steps)?;
+        let (mut branch, mut working) = self.block(scope, proof.heading, &proof.steps)?;
         let Play { rules, mut strategy } = self.play.take().expect("the game has been opened");
         self.add_mirror_images(rules, &mut strategy, &mut branch)?;
         // The plainest moves are tried wherever the proof names none.
@@ -59,6 +60,18 @@ impl<'t> Checker<'t> {
         strategy.moves.extend(plain.filter(|chosen| !strategy.moves.contains(chosen)).collect_vec());
         if rules.game.misere {
             strategy.spare_moves = strategy.moves.clone();
+        }
+
+        for family in 0..rules.moves.len() {
+            for amount in amounts::from_rules(&mut self.prover, &strategy.game, &strategy.losing, family)? {
+                self.prover.show(&amount.lemma);
+                branch.scope.facts.push(Fact {
+                    formula: amount.lemma.formula.clone(),
+                    lemma: amount.lemma,
+                    is_result: true,
+                });
+                working.push(amount.working);
+            }
         }
 
         let duties = rules.obligations(&strategy).ok_or(GaveUp::Stuck("the strategy is ill-formed".to_owned()))?;

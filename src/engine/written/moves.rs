@@ -3,29 +3,29 @@
 use itertools::Itertools;
 
 use super::{Checked, Checker, Scope, Setback};
-use crate::kernel::{Move, Rules};
+use crate::kernel::{Budget, Move, Point, Rules};
 use crate::logic::{Diagnostic, Formula, Name, Place, Substitution, Term};
 use crate::solver::Prover;
 use crate::solver::working::{Block, Prose, prose};
+
+/// How many ways to make the choices of one family are tried.
+const MOST_CHOICES: usize = 2000;
 
 impl<'t> Checker<'t> {
     pub(super) fn move_to(&mut self, scope: &mut Scope, place: Place, written: &[Term]) -> Checked<Block> {
         let rules = self.rules(place)?;
         let target = written.iter().map(|x| x.substitute(&scope.names)).collect_vec();
         let prover = &mut self.prover;
-        let solved: Option<Vec<_>> =
-            (0..rules.moves.len()).map(|family| solve(prover, rules, family, &target)).collect();
-        let Some(mut moves) = solved.filter(|_| target.len() == rules.game.coordinates.len()) else {
+        let solved = (0..rules.moves.len())
+            .map(|family| solve(prover, rules, family, &target).or_else(|| search(prover, rules, family, &target)));
+        let mut moves = solved.flatten().collect_vec();
+        // Otherwise the move lands there only by the conditions of the case, if at all.
+        let is_exact = moves.iter().any(|chosen| lands(prover, rules, chosen, &target));
+        if target.len() != rules.game.coordinates.len() || (!is_exact && moves.len() < rules.moves.len()) {
             let help = "give a value for each coordinate, or name the choice itself, as in `take k = 2`";
             return Err(no_such_move(place, help));
-        };
-        let mut lands = |chosen: &Move| {
-            let reached = rules.play(&rules.coordinates(), chosen).map(|step| step.target).unwrap_or_default();
-            reached.iter().zip(&target).all(|(a, b)| prover.tidy(&(a - b)).is_ok_and(|gap| gap.is_zero()))
-        };
-        // Otherwise the move lands there only by the conditions of the case, if at all.
-        let is_exact = moves.iter().any(&mut lands);
-        moves.retain(|chosen| !is_exact || lands(chosen));
+        }
+        moves.retain(|chosen| !is_exact || lands(prover, rules, chosen, &target));
         self.judge(scope, place, moves, if is_exact { &[] } else { &target })?;
 
         Ok(Block::Paragraph(prose!["Move to (", Prose::joined(written, ", "), ")."]))
@@ -108,4 +108,25 @@ fn solve(prover: &mut Prover, rules: &Rules, family: usize, target: &[Term]) -> 
         values.insert(k.clone(), value);
     }
     Some(Move { family, choices: rule.choices.variables.iter().map(|choice| values[&choice.name].clone()).collect() })
+}
+
+/// Whether the move reaches `target` by algebra alone.
+fn lands(prover: &mut Prover, rules: &Rules, chosen: &Move, target: &[Term]) -> bool {
+    let reached = rules.play(&rules.coordinates(), chosen).map(|step| step.target).unwrap_or_default();
+    reached.iter().zip(target).all(|(a, b)| prover.tidy(&(a - b)).is_ok_and(|gap| gap.is_zero()))
+}
+
+/// Choices that reach `target`, among small numbers and the parts of the target: `n - 1` is `n - 2^k` at k = 0.
+fn search(prover: &mut Prover, rules: &Rules, family: usize, target: &[Term]) -> Option<Move> {
+    let range = &rules.game.moves[family].choices;
+    let mut values = (0..if range.variables.len() == 1 { 64 } else { 12 }).map(Term::from).collect_vec();
+    target.iter().for_each(|x| x.walk(&mut |part| values.extend((!values.contains(part)).then(|| part.clone()))));
+    let mut evaluator = prover.context.evaluator(Budget::KERNEL);
+    let tuples = itertools::repeat_n(values, range.variables.len()).multi_cartesian_product().take(MOST_CHOICES);
+    tuples.map(|choices| Move { family, choices }).find(|chosen| {
+        let with = range.variables.iter().map(|x| x.name.clone()).zip(chosen.choices.iter().cloned()).collect();
+        let conditions = range.formula().substitute(&with).conjuncts();
+        conditions.iter().all(|condition| evaluator.holds(condition, &Point::new()) != Ok(false))
+            && lands(prover, rules, chosen, target)
+    })
 }

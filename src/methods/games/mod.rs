@@ -1,10 +1,12 @@
 //! Impartial games: finding the losing positions from the rules, and proving it.
 
+pub(crate) mod amounts;
 mod boundary;
 mod claim;
 mod compiled;
 mod conditions;
 mod counterexample;
+mod exceptions;
 mod explain;
 pub(crate) mod grundy;
 mod guess;

@@ -1,6 +1,6 @@
 //! Lists the legal moves from a position.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -17,6 +17,10 @@ pub(super) const MAX_MOVES: usize = 10_000;
 const STEPS: u64 = 100_000_000;
 /// A choice with no linear bound is tried until an inequality has failed, ever worse, this often.
 const PATIENCE: u32 = 12;
+/// A choice with no linear bound and so many more legal values than the position is large seems to have no end.
+const ENDLESS: i64 = 200;
+/// A guess is made from its first values: so many more than the largest number in the rules.
+const CAP: i64 = 5;
 
 pub(super) type Position = SmallVec<[i64; 3]>;
 
@@ -38,6 +42,7 @@ struct Family {
     linear: Vec<Condition>,
     others: Vec<Condition>,
     target: Vec<(Term, Option<Expr>)>,
+    is_endless: Cell<bool>,
 }
 
 /// The values that a choice may take, where a missing end is not known.
@@ -51,6 +56,8 @@ pub(super) struct Referee<'t> {
     pub rules: &'t Rules<'t>,
     /// The largest whole number that the rules mention.
     pub largest_constant: i64,
+    /// Whether a choice with no end is cut short. Outcomes are then good only for a guess.
+    pub caps: bool,
     position: Vec<Condition>,
     families: Vec<Family>,
     judge: Judge<'t>,
@@ -192,11 +199,24 @@ struct Listing<'a, 't> {
     index: usize,
     /// How far past its last legal value a choice with no bound is tried.
     horizon: i64,
+    /// How many legal values of a choice with no end are listed, if not all.
+    cap: Option<i64>,
     limit: usize,
     found: &'a mut Vec<Choice>,
 }
 
 impl Listing<'_, '_> {
+    /// Whether the conditions on this slot alone hold.
+    fn admits(&mut self, slots: &[i64], slot: usize) -> Search<bool> {
+        let family = self.family;
+        for condition in family.others.iter().filter(|x| x.memo.as_ref().is_some_and(|(only, _)| *only == slot)) {
+            if !self.judge.all(std::slice::from_ref(condition), &family.names, slots)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Tries every value of the slots from `slot` on. `settled` says that the linear conditions hold.
     fn choose(&mut self, slots: &mut [i64], slot: usize, settled: bool) -> Search<()> {
         let family = self.family;
@@ -213,20 +233,34 @@ impl Listing<'_, '_> {
         let (Interval { low, high }, settled) = family.interval(slots, slot);
         let low = low.unwrap_or(high.unwrap_or(0).min(0).saturating_sub(self.horizon));
         let mut last_legal = low.max(0);
-        let (mut worst, mut failures) = (0, 0);
+        let (mut worst, mut failures, mut taken) = (0_i64, 0, 0);
         for value in low..=high.unwrap_or(i64::MAX) {
             let before = self.found.len();
             let exhausted = high.is_none() && (failures > PATIENCE || value > last_legal.saturating_add(self.horizon));
-            if before >= self.limit || exhausted {
+            let cap = self.cap.filter(|_| high.is_none());
+            if cap.is_some() && taken > self.horizon.saturating_add(ENDLESS) {
+                family.is_endless.set(true);
+            }
+            if before >= self.limit || exhausted || (family.is_endless.get() && cap.is_some_and(|cap| taken > cap)) {
                 break;
             }
             slots[slot] = value;
-            self.choose(slots, slot + 1, settled)?;
+            if slot + 1 == slots.len() || self.admits(slots, slot)? {
+                self.choose(slots, slot + 1, settled)?;
+            }
             if self.found.len() > before {
-                (last_legal, failures) = (value.max(0), 0);
-            } else if high.is_none() && slot + 1 == slots.len() {
-                let slacks = family.others.iter().filter_map(|condition| condition.slack.as_ref()?.value(slots));
-                let least = slacks.min().unwrap_or(0).min(0);
+                (last_legal, failures, taken) = (value.max(0), 0, taken + 1);
+            } else if high.is_none() {
+                // A slack that was falling and has lost its value has overflowed.
+                let lost = (failures > 0).then(|| worst.saturating_sub(1));
+                let mut least_with = |later: i64| {
+                    slots[slot + 1..].fill(later);
+                    let slacks = family.others.iter().filter_map(|x| x.slack.as_ref()?.value(slots).or(lost));
+                    slacks.min().unwrap_or(0).min(0)
+                };
+                // An inequality fails for good only if larger values of the later choices are no help.
+                let (first, second) = (least_with(0), least_with(1));
+                let least = if second > first { 0 } else { first };
                 (worst, failures) = (least, if least < worst { failures + 1 } else { 0 });
             }
         }
@@ -250,10 +284,10 @@ impl<'t> Referee<'t> {
             let (linear, others) = (chosen.into_iter())
                 .partition(|condition| condition.slack.as_ref().is_some_and(|x| x.degree(coordinates.len()) < 2));
             let target = transition.target.iter().map(|term| (term.clone(), compiler.integer(term))).collect();
-            families.push(Family { names, before, linear, others, target });
+            families.push(Family { names, before, linear, others, target, is_endless: false.into() });
         }
         let largest_constant = constants(rules, &mut evaluator).last().copied().unwrap_or(0);
-        Ok(Self { rules, largest_constant, position, families, judge: Judge(evaluator) })
+        Ok(Self { rules, largest_constant, caps: false, position, families, judge: Judge(evaluator) })
     }
 
     pub fn steps_spent(&self) -> u64 {
@@ -273,9 +307,15 @@ impl<'t> Referee<'t> {
             let mut slots = SmallVec::<[i64; 6]>::from_slice(position);
             slots.resize(family.names.len(), 0);
             if self.judge.all(&family.before, &family.names, &slots)? {
-                let (judge, limit) = (&mut self.judge, found.len() + limit);
-                let mut listing = Listing { judge, family, index, horizon, limit, found: &mut found };
+                let (judge, start, was_endless) = (&mut self.judge, found.len(), family.is_endless.get());
+                let cap = self.caps.then(|| self.largest_constant.saturating_add(CAP));
+                let mut listing =
+                    Listing { judge, family, index, horizon, cap, limit: start + limit, found: &mut found };
                 listing.choose(&mut slots, position.len(), false)?;
+                if family.is_endless.get() != was_endless {
+                    listing.found.truncate(start);
+                    listing.choose(&mut slots, position.len(), false)?;
+                }
             }
         }
         Ok(found)

@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
+use super::exceptions::Exceptions;
+use super::measure::Descent;
 use super::table::Table;
-use super::{guess, measure, witness};
+use super::{amounts, guess, witness};
 use crate::kernel::{Budget, Move, Point, Rules, Step, Strategy};
 use crate::logic::{Builtin, Formula, Name, Term};
 use crate::solver::matching::atoms;
@@ -44,7 +46,8 @@ pub(crate) fn solve(prover: &mut Prover, game: &Name, fixed: &[Option<i64>]) -> 
             match certify(prover, &table, losing) {
                 Ok((strategy, verdict)) => return Ok(Solved { strategy, verdict, table }),
                 Err(GaveUp::Budget) => {
-                    return Err(Unsolved { guess: Some(losing.clone().into()), reason: GaveUp::Budget });
+                    let guess = guess::is_credible(context, &table, losing).then(|| losing.clone().into());
+                    return Err(Unsolved { guess, reason: GaveUp::Budget });
                 }
                 Err(gave_up) => reason = reason.or(Some(gave_up)),
             }
@@ -55,7 +58,7 @@ pub(crate) fn solve(prover: &mut Prover, game: &Name, fixed: &[Option<i64>]) -> 
             _ => break,
         }
     }
-    let guess = tried.into_iter().next().map(Box::new);
+    let guess = tried.into_iter().next().filter(|guess| guess::is_credible(context, &table, guess)).map(Box::new);
     let patternless =
         || GaveUp::Stuck(format!("no pattern was found in the outcomes of {} positions", table.rows.len()));
     Err(Unsolved { reason: reason.filter(|_| guess.is_some()).unwrap_or_else(patternless), guess })
@@ -77,24 +80,36 @@ pub(super) fn certify(prover: &mut Prover, table: &Table, losing: &Formula) -> S
     };
     let obligations =
         |strategy: &Strategy| rules.obligations(strategy).ok_or_else(|| stuck("the strategy is ill-formed"));
-    let mut lemmas = prove_all(prover, &obligations(&strategy)?.safe)?
-        .ok_or_else(|| stuck("it was not shown that no move joins two such positions"))?;
+    let (mut exceptions, mut known) = (Exceptions::of(prover, rules, table, losing), Vec::new());
+    for family in 0..rules.moves.len() {
+        known.extend(amounts::restrictions(prover, rules, table, losing, family)?.into_iter().map(|x| x.lemma));
+    }
+    let safe = obligations(&strategy)?.safe;
+    let mut lemmas = match &exceptions {
+        Some(exceptions) => unless_stuck(exceptions.safe(prover, &strategy, &safe))?,
+        None => prove_from(prover, &safe, &known)?,
+    }
+    .ok_or_else(|| stuck("it was not shown that no move joins two such positions"))?;
 
     let mut ends = Vec::new();
-    let measure = measure::find(rules, table, |measure| {
-        let duties = obligations(&Strategy { measure: measure.clone(), ..strategy.clone() })?;
-        Ok(prove_all(prover, &duties.measure)?.map(|proved| ends = proved).is_some())
+    let measure = Descent::of(prover.context, rules, table).tuple(|tuple| {
+        (strategy.measure, strategy.ties) = (tuple[0].clone(), tuple[1..].to_vec());
+        Ok(prove_all(prover, &obligations(&strategy)?.measure)?.map(|proved| ends = proved).is_some())
     })?;
-    strategy.measure = measure.ok_or_else(|| stuck("no measure was found that every move lowers"))?;
+    let mut tuple = measure.ok_or_else(|| stuck("no measure was found that every move lowers"))?;
+    (strategy.measure, strategy.ties) = (tuple.remove(0), tuple);
     lemmas.extend(ends);
 
     for plan in witness::plans(prover, rules, table, losing)? {
         (strategy.moves, strategy.spare_moves) = (plan.moves, plan.spare_moves);
         let duties = obligations(&strategy)?;
-        let Some(reach) = prove_all(prover, &duties.reach.iter().chain(&duties.spare).cloned().collect_vec())? else {
-            continue;
+        let reach = match &mut exceptions {
+            Some(exceptions) => unless_stuck(exceptions.reach(prover, &strategy, &duties.reach))?,
+            None => prove_all(prover, &duties.reach)?,
         };
-        lemmas.extend(reach);
+        let Some(reach) = reach else { continue };
+        let Some(spare) = prove_all(prover, duties.spare.as_slice())? else { continue };
+        lemmas.extend(reach.into_iter().chain(spare));
         return Ok((strategy.clone(), verdict(prover, rules, strategy, &duties.formula(), &lemmas)?));
     }
     Err(stuck("it was not shown that a move reaches such a position from every other"))
@@ -116,18 +131,21 @@ pub(crate) fn verdict(
 
 /// `None` if one of them stays open.
 pub(super) fn prove_all(prover: &mut Prover, formulas: &[Formula]) -> Search<Option<Vec<Lemma>>> {
+    prove_from(prover, formulas, &[])
+}
+
+fn prove_from(prover: &mut Prover, formulas: &[Formula], known: &[Lemma]) -> Search<Option<Vec<Lemma>>> {
     let is_arithmetic =
         |atom: &Term| matches!(atom, Term::Call(Builtin::Mod | Builtin::Floor | Builtin::Sqrt | Builtin::Phi, _));
-    let prove =
-        |formula: &Formula| match prover.with(Effort::cases(CASES), |prover| prover.prove_with_powers(formula, &[])) {
-            // A move by a power or a prime needs what the other rules and the earlier statements know of those.
-            Err(GaveUp::Stuck(reason)) if !atoms(formula).iter().all(is_arithmetic) => {
-                let found =
-                    prover.context.lend(RULE_STEPS, |_| prover.solve(&Formula::Truth(true), formula, Phase::Induct));
-                found.map(|(lemma, _)| lemma).map_err(|_| GaveUp::Stuck(reason))
-            }
-            outcome => outcome,
-        };
+    let prove = |formula: &Formula| match prover.with(Effort::cases(CASES), |prover| prover.prove_with_powers(formula, known)) {
+        // A move by a power or a prime needs what the other rules and the earlier statements know of those.
+        Err(GaveUp::Stuck(reason)) if !known.is_empty() || !atoms(formula).iter().all(is_arithmetic) => {
+            let found =
+                prover.context.lend(RULE_STEPS, |_| prover.solve(&Formula::Truth(true), formula, Phase::Induct));
+            found.map(|(lemma, _)| lemma).map_err(|_| GaveUp::Stuck(reason))
+        }
+        outcome => outcome,
+    };
     unless_stuck(formulas.iter().map(prove).collect())
 }
 

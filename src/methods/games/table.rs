@@ -33,7 +33,7 @@ const GROWTH: usize = 4;
 const NEARBY_POSITIONS: usize = 2000;
 const NEARBY_MOVES: usize = 50;
 
-/// Every position in a box, with its exact outcome.
+/// Every position in a box, with its outcome. That is exact unless a choice has no end, and was cut short.
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     pub game: Name,
@@ -80,6 +80,7 @@ impl Table {
 
     fn at_scale(context: Context, game: &Name, fixed: &[Option<i64>], scale: usize) -> Search<Self> {
         let mut player = Player::new(context, game)?;
+        player.referee.caps = true;
         let free = fixed.iter().positions(Option::is_none).collect_vec();
         if free.len() > MAX_DIMENSION {
             return Err(GaveUp::Stuck(format!("a table has a limit of {MAX_DIMENSION} coordinates that vary")));

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use super::amounts::is_irregular;
 use super::conditions::is_root;
 use super::power_moves;
 use super::table::{Choice, Row, Table};
@@ -65,8 +66,10 @@ pub(super) fn plans(prover: &mut Prover, rules: &Rules, table: &Table, losing: &
             joint.push(chosen);
         }
     }
-    let is_numeral = |chosen: &Move| chosen.choices.iter().all(|choice| choice.as_rational().is_some());
-    let numerals = power_moves::scales(rules).then(|| cover(&candidates, is_numeral)).flatten();
+    // That a numeral is a prime or a power can be evaluated, where for a formula it takes a proof.
+    let is_hard = |family| power_moves::scales(rules) || is_irregular(rules, family);
+    let is_easy = |x: &Move| !is_hard(x.family) || x.choices.iter().all(|choice| choice.free_variables().is_empty());
+    let numerals = (0..rules.moves.len()).any(is_hard).then(|| cover(&candidates, is_easy)).flatten();
     let all = numerals.into_iter().chain(rational).chain([first]).chain(irrational).chain([joint]).dedup();
     Ok(all.map(|moves| Plan { moves, spare_moves: spare_moves.clone() }).collect())
 }
@@ -216,6 +219,7 @@ impl Finder<'_, '_> {
         ]);
         let wins = wins.substitute(&pins);
         let (var, mut found) = (self.prover.variable(name), vec![Term::from(1)]);
+        found.extend([6, 11].map(Term::from).into_iter().filter(|_| is_irregular(self.rules, family)));
         for other_value in 0..=i64::from(choices.len() > 1) {
             let others = choices
                 .iter()

@@ -7,6 +7,7 @@ use super::scenes::{Explainer, Scene};
 use super::sentences;
 use crate::kernel::Move;
 use crate::logic::{Builtin, Formula, Term};
+use crate::methods::games::amounts::{Restriction, restrictions};
 use crate::solver::working::{Block, Prose, prose};
 
 /// With more reasons than this, a plain statement reads better.
@@ -68,6 +69,20 @@ impl Explainer<'_, '_> {
         Block::section(title, body.into_iter().map(Block::Paragraph).collect())
     }
 
+    /// The remainders that the amounts of the moves can have, each with its proof.
+    pub fn amounts(&mut self) -> Vec<Block> {
+        let (solved, mut blocks) = (self.solved, Vec::new());
+        for family in 0..self.rules.moves.len() {
+            let found = restrictions(self.prover, self.rules, &solved.table, &solved.strategy.losing, family);
+            for Restriction { fact, lemma, working } in found.unwrap_or_default() {
+                self.prover.show(&lemma);
+                blocks.push(working);
+                self.remainders.push((family, fact));
+            }
+        }
+        blocks
+    }
+
     fn spare_move(&mut self, scene: &Scene) -> Prose {
         for Move { family, choices } in self.solved.strategy.spare_moves.clone() {
             let choices = choices.iter().map(|choice| choice.substitute(&self.pinned)).collect();
@@ -119,6 +134,11 @@ impl Explainer<'_, '_> {
 
     /// How `target` fails the condition: by algebra, by what a divisor cannot be, or by an earlier statement.
     fn why_winning(&mut self, scene: &Scene, family: usize, target: &[Term], case: &[Formula]) -> Option<Prose> {
+        let known = self.remainders.iter().filter(|(of, _)| *of == family).map(|(_, fact)| fact.clone()).collect_vec();
+        let narrower = self.assuming(scene, &Formula::all(known.clone()));
+        if let Some(failures) = (!known.is_empty()).then(|| self.failures(&narrower, target)).flatten() {
+            return Some(prose![self.conditions(&failures)?, ", as ", Formula::all(known)]);
+        }
         if let Some(failures) = self.failures(scene, target) {
             return self.with_working(scene, &failures, case);
         }

@@ -45,7 +45,7 @@ fn explain(prover: &mut Prover, solved: &Solved) -> Derivation {
     let mut explainer = Explainer::new(prover, rules, solved);
     let everywhere = explainer.everywhere();
     let mut plan = vec![explainer.induction(&everywhere)];
-    let mut alike = Vec::new();
+    let (mut alike, amounts) = (Vec::new(), explainer.amounts());
     let cases = explainer.by_remainders(&everywhere).unwrap_or_else(|| {
         alike = explainer.symmetric_piles(&everywhere);
         let (scene, symmetry) = explainer.one_side(&everywhere, &alike);
@@ -58,7 +58,7 @@ fn explain(prover: &mut Prover, solved: &Solved) -> Derivation {
     let mut blocks = vec![Block::Paragraph(explainer.evidence(&everywhere, &alike)), Block::Paragraph(sentences(plan))];
     blocks.extend(explainer.beatty().map(Block::Paragraph));
     blocks.extend(explainer.prover.power_laws_behind(&solved.verdict));
-    blocks.extend(cases);
+    blocks.extend(amounts.into_iter().chain(cases));
     blocks.push(Block::Paragraph(explainer.advice(&everywhere)));
     let mut blocks = explainer.with_thresholds_named(blocks);
     blocks.push(Block::Routine(obligations(rules, &solved.strategy)));
@@ -77,7 +77,14 @@ impl Explainer<'_, '_> {
             false => "",
         };
         // Where play is over, it may be negative.
+        let ties = self.solved.strategy.ties.iter().map(|tie| tie.substitute(&self.pinned)).collect::<Vec<_>>();
         let lowered = match self.follows(everywhere, &measure.at_least(0)) {
+            _ if !ties.is_empty() => {
+                let parts: Vec<_> = [measure].into_iter().chain(ties).map(|part| self.term(&part)).collect();
+                let meaning = " in dictionary order: it lowers one of these natural numbers, and keeps those before it. \
+                               That cannot go on for ever";
+                prose![Prose::tuple(parts), meaning]
+            }
             true => prose!["the natural number ", self.term(&measure)],
             false => prose![self.term(&measure), " and leaves it a natural number"],
         };

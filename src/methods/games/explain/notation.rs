@@ -6,6 +6,7 @@ use super::scenes::{Explainer, Scene};
 use crate::algebra::Number;
 use crate::kernel::{Move, Point};
 use crate::logic::{Builtin, Formula, Name, Names, Property, Term, fresh_name};
+pub(super) use crate::methods::games::conditions::remainders;
 use crate::methods::games::conditions::{ascending, is_root};
 use crate::solver::tidy::minus_last;
 use crate::solver::working::{Block, Derivation, Inline, Prose, Section, prose};
@@ -35,25 +36,6 @@ pub(crate) fn position_in_words(rules: &crate::kernel::Rules, position: &[Term])
 
 pub(super) fn is_irrational(term: &Term) -> bool {
     term.contains(is_root)
-}
-
-/// Each term whose remainder the formula speaks of, with the modulus.
-pub(super) fn remainders(formula: &Formula) -> Vec<(Term, Term)> {
-    let mut found = Vec::new();
-    for literal in formula.literals() {
-        match literal {
-            Formula::Congruent { left, modulus, .. } => found.push((left.clone(), modulus.clone())),
-            Formula::Divides(modulus, multiple) => found.push((multiple.clone(), modulus.clone())),
-            Formula::Is(term, Property::Odd | Property::Even) => found.push((term.clone(), 2.into())),
-            _ => {}
-        }
-    }
-    formula.walk(&mut |term| {
-        if let Term::Call(Builtin::Mod, parts) = term {
-            found.push((parts[0].clone(), parts[1].clone()));
-        }
-    });
-    found.into_iter().unique().collect()
 }
 
 /// The negation of a condition, without `not` where there is a word for it.

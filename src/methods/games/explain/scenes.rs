@@ -50,6 +50,8 @@ pub(super) struct Explainer<'a, 't> {
     /// The coordinates that moves change.
     pub piles: Vec<usize>,
     pub division: Option<Division>,
+    /// What has been shown of the amount that a family takes from a losing position.
+    pub remainders: Vec<(usize, Formula)>,
     tried: FxHashMap<Formula, Option<Lemma>>,
     steps_left: u64,
 }
@@ -78,6 +80,7 @@ impl<'a, 't> Explainer<'a, 't> {
             losing: solved.strategy.losing.substitute(&pinned),
             piles: piles(rules),
             division: None,
+            remainders: Vec::new(),
             tried: FxHashMap::default(),
             steps_left: STEPS_IN_ALL,
             prover,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::super::conditions::ascending;
-use super::super::measure;
+use super::super::measure::Descent;
 use super::super::strategy::prove_all;
 use super::super::table::Table;
 use crate::algebra::Ordered;
@@ -53,7 +53,8 @@ fn descent(prover: &mut Prover, game: &Name) -> Search<(Term, Vec<Lemma>)> {
     let measure = match rules.game.splits() {
         true => None,
         false => {
-            measure::find(rules, &Table::new(context, game, &vec![None; rules.game.coordinates.len()])?, is_proved)?
+            let table = Table::new(context, game, &vec![None; rules.game.coordinates.len()])?;
+            Descent::of(context, rules, &table).measure(is_proved)?
         }
     };
     Ok((measure.ok_or_else(|| GaveUp::stuck("no measure was found that every move lowers"))?, lemmas))

@@ -1,8 +1,10 @@
 //! Guesses the condition that holds at the losing positions of a table. A guess proves nothing.
 
 mod atoms;
+mod cases;
 mod cover;
 mod form;
+mod noise;
 mod periodic;
 mod powers;
 mod rows;
@@ -20,6 +22,7 @@ use crate::solver::Context;
 use crate::solver::powers::has_exponents;
 use atoms::{Atom, Pool};
 use form::Form;
+pub(super) use noise::is_credible;
 use rows::Rows;
 
 const MAX_GUESSES: usize = 3;
@@ -44,11 +47,24 @@ struct Sample {
 
 /// Conditions in the game's free coordinates that agree with the whole table, simplest first.
 pub(crate) fn conditions(context: Context, table: &Table) -> Vec<Formula> {
+    let mut found = whole(context, table);
+    if let Some(cases) = cases::by_small_coordinate(context, table) {
+        let is_shorter = |whole: &&Formula| whole.literals().len() < cases.literals().len();
+        found.insert(found.iter().take_while(is_shorter).count(), cases);
+    }
+    found.into_iter().unique().collect()
+}
+
+/// Conditions that treat all the coordinates at once.
+fn whole(context: Context, table: &Table) -> Vec<Formula> {
     let Some(sample) = Sample::new(context, table) else { return Vec::new() };
     if sample.losing == 0 || sample.losing == sample.points.len() {
         return vec![Formula::Truth(sample.losing > 0)];
     }
-    let forms = form::small_forms(&sample);
+    let mut forms = form::small_forms(&sample);
+    // A form such as 2n + t, where t is 0 or 1, only numbers the positions.
+    let small = cases::small_coordinates(table);
+    forms.retain(|form| form.is_unit() || small.iter().all(|small| form.coefficients[small.among_free] == 0));
     let mut found = without_powers(context, table, &sample, &forms);
     let length = found.first().map_or(usize::MAX, |best| best.literals().len());
     if length > SHORT && sample.names.len() <= 2 && !table.complete {
@@ -61,13 +77,15 @@ pub(crate) fn conditions(context: Context, table: &Table) -> Vec<Formula> {
 }
 
 fn without_powers(context: Context, table: &Table, sample: &Sample, forms: &[Form]) -> Vec<Formula> {
-    if let Some(condition) = forms.iter().find_map(|form| periodic::condition(sample, form)) {
-        return vec![condition];
-    }
+    let periodic = match forms.iter().find_map(|form| Some((form, periodic::condition(sample, form)?))) {
+        Some((form, condition)) if form.is_unit() => return vec![condition],
+        other => other.map(|(_, condition)| condition),
+    };
     let mut pool = Pool::new(sample);
     forms.iter().for_each(|form| pool.add_linear(form));
     forms.iter().for_each(|form| pool.add_residues(form));
     pool.add_residue_pairs();
+    cases::add_slack_residues(&mut pool, context, table);
     pool.add_symbolic_residues(forms, context);
     pool.add_nim_sum();
     pool.add_abbreviations();
@@ -75,7 +93,13 @@ fn without_powers(context: Context, table: &Table, sample: &Sample, forms: &[For
         slopes::add_rays(&mut pool, context, table);
         slopes::add_beatty_pairs(&mut pool, forms);
     }
-    let found = learn(pool.into_atoms(), sample, context);
+    let mut found = learn(pool.into_atoms(), sample, context);
+    if let Some(periodic) = periodic {
+        // `x is even and 3 | y` reads better than `6 | 3x + 2y`.
+        found.retain(|learnt| learnt.literals().len() <= periodic.literals().len() + 1);
+        found.truncate(1);
+        found.push(periodic);
+    }
     if found.is_empty() && table.complete && sample.losing <= LONGEST_LIST { vec![sample.list()] } else { found }
 }
 

@@ -10,6 +10,7 @@ use super::witness::{self, Case, Wish};
 use super::{Scope, Valued, explain, symmetry};
 use crate::kernel::{Evaluator, Law, Transition};
 use crate::logic::{Builtin, Formula, Name, Position, Term};
+use crate::methods::games::amounts;
 use crate::solver::working::Derivation;
 use crate::solver::{GaveUp, Lemma, Prover, Search, letter};
 
@@ -120,8 +121,12 @@ impl Certifier<'_> {
             let lemmas = [prover.instance(natural, &scope.rules.at(&part.coordinates))?, scope.stays[family].clone()];
             hints.push(prover.by_logic(&moving.implies(value.natural()), &lemmas)?);
         }
+        let amounts = amounts::from_rules(prover, &scope.game, &term.equals(0), family)?;
+        let known = hints.iter().cloned().chain(amounts.iter().map(|amount| amount.lemma.clone())).collect_vec();
         let (lemma, working) =
-            settle(prover, &moving, &Term::xor_all(scope.values(term, target)).differs_from(term), &hints)?;
+            settle(prover, &moving, &Term::xor_all(scope.values(term, target)).differs_from(term), &known)?;
+        amounts.iter().for_each(|amount| prover.show(&amount.lemma));
+        let working = amounts.into_iter().map(|amount| amount.working).chain(working).collect();
         Ok(Change { family, lemma, working, hints })
     }
 
