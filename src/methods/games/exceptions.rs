@@ -3,6 +3,7 @@
 
 use itertools::Itertools;
 
+use super::conditions::is_root;
 use super::table::{Row, Table};
 use crate::kernel::{Budget, Evaluator, Point, Rules, Strategy, Transition};
 use crate::logic::{Builtin, Formula, Term};
@@ -24,10 +25,10 @@ pub(super) struct Exceptions<'a> {
 }
 
 impl<'a> Exceptions<'a> {
-    /// `None` unless the condition rounds, and has parts that hold only near the origin.
+    /// `None` unless the condition rounds an irrational multiple, and has parts that hold only near the origin.
     pub fn of(prover: &Prover<'a>, rules: &'a Rules<'a>, table: &'a Table, losing: &Formula) -> Option<Self> {
         let (i, j) = table.fixed.iter().positions(Option::is_none).collect_tuple()?;
-        losing.contains(|term| matches!(term, Term::Call(Builtin::Floor, _))).then_some(())?;
+        losing.contains(|term| matches!(term, Term::Call(Builtin::Floor, _)) && term.contains(is_root)).then_some(())?;
         let mut this = Self { rules, table, evaluator: prover.context.evaluator(Budget::KERNEL), cases: Vec::new() };
         let (size, mut points) = (|row: &Row| row.position[i].max(row.position[j]), Vec::new());
         for part in losing.disjuncts() {
