@@ -306,6 +306,16 @@ impl Printer<'_, '_> {
                 self.term(&arguments[0], Product)?;
                 self.after(" mod ", &arguments[1], Power)
             }
+            Term::Call(function @ (Builtin::Xor | Builtin::Max | Builtin::Min), arguments) => {
+                // Several arguments are read as nested to the left.
+                let mut flat = arguments.to_vec();
+                while let Term::Call(inner, first) = flat[0].clone()
+                    && inner == *function
+                {
+                    flat.splice(..1, first.iter().cloned());
+                }
+                self.call(function.name(), &flat)
+            }
             Term::Call(function, arguments) => self.call(function.name(), arguments),
             Term::Apply(call) => self.call(&call.name, &call.arguments),
             Term::Series(series) => self.series(series, Some(&series.high)),

@@ -98,7 +98,7 @@ impl Prover<'_> {
     }
 
     /// If p = a, q = b and xor(a, b) = s, then xor(p, q) = s.
-    fn xor_of_equals(&mut self, values: [&Term; 5]) -> Search<Lemma> {
+    pub(super) fn xor_of_equals(&mut self, values: [&Term; 5]) -> Search<Lemma> {
         let law = |[p, q, a, b, s]: [&Term; 5]| {
             Formula::all([p.equals(a), q.equals(b), xor(a, b).equals(s)]).implies(xor(p, q).equals(s))
         };

@@ -107,12 +107,19 @@ impl<'a> Descent<'a> {
         };
         let pool = &WEIGHTS[..if coordinates.len() > 3 { 4 } else { WEIGHTS.len() }];
         let choices = self.fixed.iter().map(|fixed| if fixed.is_some() { &WEIGHTS[..1] } else { pool }.iter().copied());
+        // Where counters move along a row of places, each weighs its distance from the end.
+        let ramp = (1..=coordinates.len() as i64).collect_vec();
+        let ramps = [ramp.iter().rev().copied().collect_vec(), ramp].into_iter().filter(|ramp| ramp.len() > 3);
         let lowered = choices
             .multi_cartesian_product()
             .take(5000)
+            .chain(ramps)
             .filter(|weights| drops.iter().all(|drop| value(weights, drop) > 0));
         // The constant must make up for every position that a move reaches, and the table may not hold them all.
         let with_constants = lowered.map(|weights| {
+            if weights.iter().all(|&weight| weight >= 0) {
+                return (weights, 0, 0);
+            }
             let least = moves.clone().map(|(_, to)| value(&weights, to)).fold(0, i128::min);
             let ample = moves.clone().map(|(from, _)| value(&weights, from)).fold(least, i128::min);
             (weights, -least, -ample)

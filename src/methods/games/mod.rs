@@ -12,6 +12,7 @@ pub(crate) mod grundy;
 mod guess;
 mod measure;
 mod moves;
+mod nim;
 mod oracle;
 mod play;
 mod power_moves;

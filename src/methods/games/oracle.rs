@@ -96,7 +96,7 @@ impl<'t> Oracle<'t> {
         };
         table.rows.iter().all(fits).then_some(())?;
         let (strategy, verdict) = self.sparingly(|prover| strategy::certify(prover, &table, &losing)).ok()?;
-        self.solved.insert(game.clone(), Solved { strategy, verdict, table });
+        self.solved.insert(game.clone(), Solved { strategy, verdict, table, nim: None });
         self.unsolved.remove(game).map(drop)
     }
 

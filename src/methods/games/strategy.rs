@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::exceptions::Exceptions;
 use super::measure::Descent;
+use super::nim::{self, Nim};
 use super::table::Table;
 use super::{amounts, guess, witness};
 use crate::kernel::{Budget, Move, Point, Rules, Step, Strategy};
@@ -21,6 +22,8 @@ pub(crate) struct Solved {
     /// Within the region, a position is losing exactly if it meets the condition, and otherwise winning.
     pub verdict: Lemma,
     pub table: Table,
+    /// Where the game is Nim in disguise.
+    pub nim: Option<Nim>,
 }
 
 pub(crate) struct Unsolved {
@@ -41,10 +44,20 @@ pub(crate) fn solve(prover: &mut Prover, game: &Name, fixed: &[Option<i64>]) -> 
     let mut table = Table::new(context, game, fixed)?;
     let (mut tried, mut reason) = (Vec::new(), None);
     for is_last in [false, true] {
+        // The plain guesses say better that two heaps are equal, so they come first there.
+        let heaps = unless_stuck(nim::guess(context, &table))?.flatten().filter(|heaps| is_last || heaps.len() > 2);
+        if let Some(heaps) = heaps
+            && let Some((strategy, verdict, nim)) =
+                unless_stuck(nim::certify(prover, &table, &heaps).inspect_err(|e| {
+                    eprintln!("DBG {e} {:?}", heaps.iter().map(|h| h.term.to_string()).collect_vec())
+                }))?
+        {
+            return Ok(Solved { strategy, verdict, table, nim: Some(nim) });
+        }
         let guesses = guess::conditions(context, &table);
         for losing in guesses.iter().filter(|losing| !tried.contains(*losing)) {
             match certify(prover, &table, losing) {
-                Ok((strategy, verdict)) => return Ok(Solved { strategy, verdict, table }),
+                Ok((strategy, verdict)) => return Ok(Solved { strategy, verdict, table, nim: None }),
                 Err(GaveUp::Budget) => {
                     let guess = guess::is_credible(context, &table, losing).then(|| losing.clone().into());
                     return Err(Unsolved { guess, reason: GaveUp::Budget });
@@ -68,16 +81,7 @@ pub(crate) fn solve(prover: &mut Prover, game: &Name, fixed: &[Option<i64>]) -> 
 pub(super) fn certify(prover: &mut Prover, table: &Table, losing: &Formula) -> Search<(Strategy, Lemma)> {
     let stuck = |what: &str| GaveUp::Stuck(what.to_owned());
     let rules = prover.context.theory.rules(&table.game).ok_or_else(|| stuck("the game has an error"))?;
-    let pins = rules.coordinates().into_iter().zip(&table.fixed).filter_map(|(name, &value)| Some(name.equals(value?)));
-    let mut strategy = Strategy {
-        game: table.game.clone(),
-        region: Formula::all(pins),
-        losing: losing.clone(),
-        measure: 0.into(),
-        ties: Vec::new(),
-        moves: Vec::new(),
-        spare_moves: Vec::new(),
-    };
+    let mut strategy = outline(rules, table, losing);
     let obligations =
         |strategy: &Strategy| rules.obligations(strategy).ok_or_else(|| stuck("the strategy is ill-formed"));
     let (mut exceptions, mut known) = (Exceptions::of(prover, rules, table, losing), Vec::new());
@@ -91,14 +95,7 @@ pub(super) fn certify(prover: &mut Prover, table: &Table, losing: &Formula) -> S
     }
     .ok_or_else(|| stuck("it was not shown that no move joins two such positions"))?;
 
-    let mut ends = Vec::new();
-    let measure = Descent::of(prover.context, rules, table).tuple(|tuple| {
-        (strategy.measure, strategy.ties) = (tuple[0].clone(), tuple[1..].to_vec());
-        Ok(prove_all(prover, &obligations(&strategy)?.measure)?.map(|proved| ends = proved).is_some())
-    })?;
-    let mut tuple = measure.ok_or_else(|| stuck("no measure was found that every move lowers"))?;
-    (strategy.measure, strategy.ties) = (tuple.remove(0), tuple);
-    lemmas.extend(ends);
+    lemmas.extend(ends(prover, rules, table, &mut strategy)?);
 
     for plan in witness::plans(prover, rules, table, losing)? {
         (strategy.moves, strategy.spare_moves) = (plan.moves, plan.spare_moves);
@@ -113,6 +110,35 @@ pub(super) fn certify(prover: &mut Prover, table: &Table, losing: &Formula) -> S
         return Ok((strategy.clone(), verdict(prover, rules, strategy, &duties.formula(), &lemmas)?));
     }
     Err(stuck("it was not shown that a move reaches such a position from every other"))
+}
+
+/// A strategy that has yet to get its measure and its moves.
+pub(super) fn outline(rules: &Rules, table: &Table, losing: &Formula) -> Strategy {
+    let pins = rules.coordinates().into_iter().zip(&table.fixed).filter_map(|(name, &value)| Some(name.equals(value?)));
+    Strategy {
+        game: table.game.clone(),
+        region: Formula::all(pins),
+        losing: losing.clone(),
+        measure: 0.into(),
+        ties: Vec::new(),
+        moves: Vec::new(),
+        spare_moves: Vec::new(),
+    }
+}
+
+/// Gives the strategy its measure, and proves that every move lowers it.
+pub(super) fn ends(prover: &mut Prover, rules: &Rules, table: &Table, strategy: &mut Strategy) -> Search<Vec<Lemma>> {
+    let stuck = GaveUp::stuck;
+    let obligations =
+        |strategy: &Strategy| rules.obligations(strategy).ok_or_else(|| stuck("the strategy is ill-formed"));
+    let mut ends = Vec::new();
+    let measure = Descent::of(prover.context, rules, table).tuple(|tuple| {
+        (strategy.measure, strategy.ties) = (tuple[0].clone(), tuple[1..].to_vec());
+        Ok(prove_all(prover, &obligations(strategy)?.measure)?.map(|proved| ends = proved).is_some())
+    })?;
+    let mut tuple = measure.ok_or_else(|| stuck("no measure was found that every move lowers"))?;
+    (strategy.measure, strategy.ties) = (tuple.remove(0), tuple);
+    Ok(ends)
 }
 
 /// Who wins in the strategy's region, from lemmas that prove its `duties`.

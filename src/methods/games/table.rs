@@ -78,6 +78,15 @@ impl Table {
         Self::at_scale(context, &self.game, &self.fixed, self.scale * GROWTH)
     }
 
+    /// Whether each row would be losing if the last move won.
+    pub fn in_normal_play(&self, context: Context) -> Search<Vec<bool>> {
+        let mut player = Player::new(context, &self.game)?;
+        if !std::mem::take(&mut player.misere) {
+            return Ok(self.rows.iter().map(|row| row.losing).collect());
+        }
+        self.rows.iter().map(|row| Ok(player.row(&row.position)?.losing)).collect()
+    }
+
     fn at_scale(context: Context, game: &Name, fixed: &[Option<i64>], scale: usize) -> Search<Self> {
         let mut player = Player::new(context, game)?;
         player.referee.caps = true;
@@ -87,6 +96,8 @@ impl Table {
         }
         let largest = fixed.iter().flatten().copied().fold(player.referee.largest_constant, i64::max);
         let wanted = if free.len() > 1 { ROWS } else { ROWS_IN_ONE_DIMENSION };
+        // Each further coordinate thins out the positions that are in order, as coins on a strip are.
+        let sparseness = SPARSENESS * 3_usize.pow(free.len().clamp(3, 6) as u32 - 3);
         let (mut rows, mut seen, mut opening) = (Vec::new(), 0, 0);
         let mut position = fixed.iter().map(|value| value.unwrap_or(0)).collect_vec();
         let origin = match free[..] {
@@ -101,7 +112,7 @@ impl Table {
             // A pattern shows only well past the numbers in the rules.
             let allowance = if side / 4 < largest { scale + 3 } else { scale };
             let full = rows.len() >= allowance * wanted || player.effort() >= opening + allowance * PLAYED;
-            if full || complete || seen >= SPARSENESS * scale * ROWS / if rows.is_empty() { 1 } else { 2 } {
+            if full || complete || seen >= sparseness * scale * ROWS / if rows.is_empty() { 1 } else { 2 } {
                 break;
             }
             for values in shell(free.len(), side) {
@@ -156,6 +167,7 @@ pub(crate) fn parameters(rules: &Rules) -> Vec<bool> {
 pub(super) struct Player<'t> {
     game: Name,
     referee: Referee<'t>,
+    misere: bool,
     /// Whether each position is losing; `None` while play from it is being followed.
     outcomes: FxHashMap<Position, Option<bool>>,
     played: usize,
@@ -173,7 +185,8 @@ struct Visit {
 impl<'t> Player<'t> {
     pub fn new(context: Context<'t>, game: &Name) -> Search<Self> {
         let referee = Referee::new(context, game)?;
-        Ok(Self { game: game.clone(), referee, outcomes: FxHashMap::default(), played: 0, limit: MAX_PLAYED })
+        let (game, misere) = (game.clone(), referee.rules.game.misere);
+        Ok(Self { game, referee, misere, outcomes: FxHashMap::default(), played: 0, limit: MAX_PLAYED })
     }
 
     /// The moves played, or their worth in time where most that are tried prove illegal.
@@ -215,7 +228,7 @@ impl<'t> Player<'t> {
         loop {
             let Some(option) = visit.options.get_mut(visit.settled) else {
                 let Visit { position, options, .. } = visit;
-                let stuck_wins = options.is_empty() && self.referee.rules.game.misere;
+                let stuck_wins = options.is_empty() && self.misere;
                 let losing = !stuck_wins && !options.iter().any(|option| option.to_losing);
                 self.outcomes.insert(position, Some(losing));
                 match line.pop() {

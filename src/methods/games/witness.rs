@@ -26,6 +26,12 @@ pub(super) struct Plan {
     pub spare_moves: Vec<Move>,
 }
 
+/// Values for the letters of a formula, with the moves that it may give there.
+pub(super) struct Trial {
+    pub point: Point,
+    pub wanted: Vec<Choice>,
+}
+
 /// A formula for one choice, with its value at each position of the sample.
 #[derive(Clone)]
 struct Formulated {
@@ -45,7 +51,6 @@ pub(super) fn plans(prover: &mut Prover, rules: &Rules, table: &Table, losing: &
     let (lost, won): (Vec<&Row>, Vec<&Row>) =
         table.rows.iter().filter(|row| !row.options.is_empty()).partition(|row| row.losing);
     let mut finder = Finder { prover, rules, table, losing };
-    let uncovered = || GaveUp::Stuck("no formula was found for the winning move".to_owned());
     let mut spare_moves = Vec::new();
     if rules.game.misere {
         let candidates = finder.candidates(&sample(&lost), |_| true)?;
@@ -72,6 +77,39 @@ pub(super) fn plans(prover: &mut Prover, rules: &Rules, table: &Table, losing: &
     let numerals = (0..rules.moves.len()).any(is_hard).then(|| cover(&candidates, is_easy)).flatten();
     let all = numerals.into_iter().chain(rational).chain([first]).chain(irrational).chain([joint]).dedup();
     Ok(all.map(|moves| Plan { moves, spare_moves: spare_moves.clone() }).collect())
+}
+
+fn uncovered() -> GaveUp {
+    GaveUp::stuck("no formula was found for the winning move")
+}
+
+/// Moves of which one is wanted in each trial, found by solving `aim` at their targets.
+pub(super) fn serving(
+    prover: &mut Prover,
+    rules: &Rules,
+    table: &Table,
+    aim: &Formula,
+    trials: &[Trial],
+) -> Search<Vec<Move>> {
+    let candidates = Finder { prover, rules, table, losing: aim }.candidates_for(trials)?;
+    cover(&candidates, |_| true).ok_or_else(uncovered)
+}
+
+/// The spare moves of misère play, and winning moves for some rows only.
+pub(super) fn misere_plan(
+    prover: &mut Prover,
+    rules: &Rules,
+    table: &Table,
+    losing: &Formula,
+    is_open: impl Fn(&Row) -> bool,
+) -> Search<Plan> {
+    let live = table.rows.iter().filter(|row| !row.options.is_empty() && (row.losing || is_open(row)));
+    let (lost, won): (Vec<&Row>, Vec<&Row>) = live.partition(|row| row.losing);
+    let mut finder = Finder { prover, rules, table, losing };
+    let mut moves = |rows: &[&Row], is_wanted: fn(&Choice) -> bool| {
+        cover(&finder.candidates(&sample(rows), is_wanted)?, |_| true).ok_or_else(uncovered)
+    };
+    Ok(Plan { moves: moves(&won, |option| option.to_losing)?, spare_moves: moves(&lost, |_| true)? })
 }
 
 /// All the smallest positions, where the exceptions lie, and an irregular spread of the rest.
@@ -118,14 +156,20 @@ impl Finder<'_, '_> {
         let coordinates = &self.rules.game.coordinates;
         let point =
             |row: &&Row| coordinates.iter().cloned().zip(row.position.iter().map(|&x| x.into())).collect::<Point>();
-        let points = rows.iter().map(point).collect_vec();
+        let wanted = |row: &Row| row.options.iter().filter(|option| is_wanted(option)).cloned().collect();
+        self.candidates_for(&rows.iter().map(|row| Trial { point: point(row), wanted: wanted(row) }).collect_vec())
+    }
+
+    fn candidates_for(&mut self, trials: &[Trial]) -> Search<Vec<Candidate>> {
+        let points = trials.iter().map(|trial| trial.point.clone()).collect_vec();
         let mut all = Vec::new();
         for (family, written) in self.rules.game.moves.iter().enumerate() {
             let names = written.choices.variables.iter().map(|choice| choice.name.clone()).collect_vec();
-            let wanted = rows
-                .iter()
-                .map(|row| row.options.iter().filter(|o| o.family == family && is_wanted(o)).collect_vec())
-                .collect_vec();
+            let wanted = trials.iter().map(|trial| trial.wanted.iter().filter(|o| o.family == family).collect_vec());
+            let wanted = wanted.collect_vec();
+            if !written.choices.variables.is_empty() && wanted.iter().all(Vec::is_empty) {
+                continue;
+            }
             let mut pools = Vec::new();
             for (place, name) in names.iter().enumerate() {
                 let terms = self.solutions(family, name, &names)?;

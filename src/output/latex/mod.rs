@@ -292,6 +292,9 @@ fn builtin(function: Builtin, arguments: &[Term]) -> Math {
         Builtin::Factorial => math![operand(&arguments[0], Tightness::Atom), "!"],
         Builtin::Mod => infix(r" \bmod "),
         Builtin::Grundy => applied(Math::symbol(r"\operatorname{grundy}", 6), arguments),
+        Builtin::Xor if let Term::Call(Builtin::Xor, first) = &arguments[0] => {
+            math![builtin(function, first), Math::symbol(r" \oplus ", 4), operand(&arguments[1], Tightness::Power)]
+        }
         Builtin::Xor => infix(r" \oplus "),
         Builtin::Binomial => Math::stacked("binom", &(&arguments[0]).into(), &(&arguments[1]).into()),
         Builtin::Stirling1 => {

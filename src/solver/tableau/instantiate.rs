@@ -82,7 +82,8 @@ impl Tableau<'_, '_> {
             }
             let (term, next) = (self.prover.atom_term(var), generation + 1);
             let arguments = self.prover.atom(var).arguments().into_iter().map(|x| self.prover.term(x)).collect_vec();
-            if !matches!(self.prover.atom(var), Atom::Power { .. }) && self.evaluate(&term)? {
+            let is_evaluated = !matches!(self.prover.atom(var), Atom::Power { .. }) && self.evaluate(&term)?;
+            if is_evaluated && !matches!(term, Term::Call(Builtin::Xor, _)) {
                 continue;
             }
             match (self.prover.atom(var), &arguments[..]) {

@@ -168,6 +168,9 @@ impl Tableau<'_, '_> {
         let Some(mut space) = self.space()? else { return Ok(None) };
         let (before, values) = (self.branch.len(), space.values(model));
         self.lower_piles(&space, &values)?;
+        if self.branch.len() == before {
+            self.bound_xors(&space, &values)?;
+        }
         // The latest nimbers come first, since the equation that is wanted is seldom one with 0.
         let mut coincidences = space.pairs().filter(|&[u, v]| values[u] == values[v]).collect_vec();
         while self.branch.len() == before
@@ -193,6 +196,28 @@ impl Tableau<'_, '_> {
             }
         }
         Ok((self.branch.len() > before).then_some(Prop::TRUE))
+    }
+
+    /// Evaluates an xor of fixed numbers, and keeps any other above the difference of its arguments.
+    fn bound_xors(&mut self, space: &Space, values: &[Number]) -> Flow {
+        for (sum, Nimber { term, parts, .. }) in space.nimbers.iter().enumerate() {
+            let Some(parts @ [a, b]) = *parts else { continue };
+            let [p, q] = parts.map(|part| &space.nimbers[part].term);
+            let [x, y] = parts.map(|part| Term::from(&values[part]));
+            let both = Term::xor_all([x.clone(), y.clone()]);
+            if self.prover.value(&both) == Some(Term::from(&values[sum])) {
+                continue;
+            }
+            let [first, second] = parts.map(|part| &space.polys[part] - Poly::from(values[part].clone()));
+            if self.derive_sign(&first, Sign::Zero)?.is_some() && self.derive_sign(&second, Sign::Zero)?.is_some() {
+                let lemma = self.prover.xor_of_equals([p, q, &x, &y, &both])?;
+                self.add(&lemma, MAX_GENERATION)?;
+            } else if values[sum] < (&values[a] - &values[b]).abs() {
+                let lemma = self.prover.xor_bounds(term, if values[a] < values[b] { p } else { q })?;
+                self.add(&lemma, MAX_GENERATION)?;
+            }
+        }
+        Ok(())
     }
 
     /// Where the branch speaks of what each pile must become for their xor to fall to some value, one is lowered.

@@ -6,6 +6,7 @@
 mod beatty;
 mod evidence;
 mod losing;
+mod nim;
 mod notation;
 mod opening;
 mod recipe;
@@ -44,6 +45,11 @@ fn explain(prover: &mut Prover, solved: &Solved) -> Derivation {
     }
     let mut explainer = Explainer::new(prover, rules, solved);
     let everywhere = explainer.everywhere();
+    if let Some(nim) = &solved.nim {
+        let mut blocks = explainer.bouton(&everywhere, nim).unwrap_or_else(|_| vec![Block::withheld()]);
+        blocks.push(Block::Routine(obligations(rules, &solved.strategy)));
+        return blocks;
+    }
     let mut plan = vec![explainer.induction(&everywhere)];
     let (mut alike, amounts) = (Vec::new(), explainer.amounts());
     let cases = explainer.by_remainders(&everywhere).unwrap_or_else(|| {

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::evidence::abridged;
+use super::nim::binary_table;
 use super::notation::{chained, denied, is_irrational, position_in_words, remainders};
 use super::scenes::{piles, pinned};
 use super::sentences;
@@ -34,7 +35,7 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
         _ => position_in_words(rules, position),
     };
     let here = prose!["At ", place(&position), " ", why(context, solved, &position)];
-    let mut lines = Vec::new();
+    let (mut lines, mut visited) = (Vec::new(), vec![position.clone()]);
     match best.and_then(|best| Some((best, rules.play(&position, best)?))) {
         Some((best, step)) => {
             let target = values(&mut evaluator, &step.target);
@@ -45,6 +46,7 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
                 true => prose!["Move to "],
                 false => prose!["Take ", Prose::list(choices, "and"), ", to "],
             };
+            visited.push(target.clone());
             lines.push(prose![here, ", so the position is winning."]);
             let action = prose![action, place(&target), ". There ", why(context, solved, &target), "."];
             lines.push(sentences([action].into_iter().chain(milestones(
@@ -59,7 +61,11 @@ pub(crate) fn opening(context: Context, solved: &Solved, position: &[Term], best
         None => lines.push(prose![here, ", so the position is winning."]),
     }
     let title = prose!["The player to move loses exactly when ", &losing, "."];
-    vec![Block::section(title, lines.into_iter().map(Block::Paragraph).collect())]
+    let body = lines.into_iter().zip(visited).flat_map(|(line, position)| {
+        let table = solved.nim.as_ref().and_then(|nim| binary_table(&mut evaluator, nim, &rules.at(&position)));
+        [Block::Paragraph(line)].into_iter().chain(table)
+    });
+    vec![Block::section(title, body.collect())]
 }
 
 /// "the condition holds, as 11 < phi*7", or that it fails, at a position of numerals.
