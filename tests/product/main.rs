@@ -21,6 +21,7 @@ mod lean;
 mod library;
 mod limits;
 mod moves;
+mod nim;
 mod numbers;
 mod octal_games;
 mod output;
