@@ -1,6 +1,7 @@
 //! Tests of the library and the program as their users meet them. One binary links once.
 
 mod audit;
+mod boards;
 mod certificates;
 mod command_line;
 mod convergence;

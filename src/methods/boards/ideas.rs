@@ -6,7 +6,7 @@ use super::Last;
 use super::tallies::{self, Change, Power, Tally};
 use super::trials::Trials;
 use crate::kernel::Point;
-use crate::logic::{Formula, Range, Relation, Start, Term};
+use crate::logic::{Fold, Formula, Range, Relation, Start, Term};
 use crate::solver::{Context, Prover, Search};
 
 #[derive(Clone)]
@@ -66,9 +66,13 @@ pub(super) fn plans(context: Context, last: &Last, range: &Range, claim: Option<
     if let Some(claim) = &own {
         planner.keep_claim(claim);
     }
-    if !planner.invariant(&mut prover)? {
-        planner.extreme();
+    let is_exact = planner.invariant(&mut prover)?;
+    planner.extreme();
+    if !is_exact {
         planner.remainders(claim.is_some());
+    }
+    if let Some(Formula::Compare(side, relation, _)) = &own {
+        planner.tally_side(side, *relation);
     }
     if let Some(claim) = claim {
         planner.monovariants(claim);
@@ -180,7 +184,7 @@ impl Planner<'_, '_> {
         Ok(false)
     }
 
-    /// The last number may be a bound of them all, in size or in divisibility, as with `max` and `gcd`.
+    /// The last number may swallow the others, or be a bound of them all in size or in divisibility, as with `max` and `gcd`.
     fn extreme(&mut self) {
         let (x, landmarks, boards) = (self.last.x(), self.landmarks(), self.boards());
         let ends = self.trials.samples.iter().map(|sample| sample.last.clone()).collect_vec();
@@ -190,23 +194,36 @@ impl Planner<'_, '_> {
             boards.iter().zip(&ends).all(|(point, end)| end.is_some() && self.trials.value(guess, point) == *end)
         };
         let Some(value) = guesses.find(|guess| fits(guess)) else { return };
-        let orders: [fn(&Term, &Term) -> Formula; 4] = [
-            |a, b| a.at_most(b),
-            |a, b| a.at_least(b),
-            |a, b| Formula::Divides(a.clone(), b.clone()),
-            |a, b| Formula::Divides(b.clone(), a.clone()),
-        ];
-        let own = landmarks.iter().find(|(own, ..)| *own == value).map(std::slice::from_ref);
-        for ((rank, order), (set, _)) in orders.iter().enumerate().cartesian_product(self.sets.clone()) {
-            let set = set.and(order(&x, &value));
-            let Some(pairs) = self.trials.pairs_in(&set) else { continue };
-            let heirs = own.unwrap_or(&landmarks[..landmarks.len().min(6)]).iter().cloned();
-            let heirs = heirs.map(|(number, start, index)| (order(&number, &x), start, index)).collect_vec();
-            let is_ordered = rank < 2 || self.trials.confirm(&x.integer().and(x.at_least(0)), &pairs);
-            if is_ordered && heirs.iter().all(|(property, ..)| self.is_inherited(property, &pairs)) {
+        let own = landmarks.iter().find(|(own, ..)| *own == value);
+        let heirs = |numbers: &[(Term, usize, Term)], order: &dyn Fn(&Term, &Term) -> Formula| {
+            numbers.iter().map(|(number, start, index)| (order(number, &x), *start, index.clone())).collect_vec()
+        };
+        // What all the numbers must meet, and what some of them pass on.
+        let mut schemes = Vec::new();
+        if let Some(own) = own.map(std::slice::from_ref) {
+            schemes.push((x.at_most(&value), heirs(own, &|number, x| x.at_least(number))));
+            schemes.push((x.at_least(&value), heirs(own, &|number, x| x.at_most(number))));
+            schemes.push((Formula::Truth(true), heirs(own, &|number, x| x.equals(number))));
+        }
+        let some = own.map_or(&landmarks[..landmarks.len().min(6)], std::slice::from_ref);
+        let counting = x.integer().and(x.at_least(1));
+        let divides = |a: &Term, b: &Term| Formula::Divides(a.clone(), b.clone());
+        schemes.push((counting.and(divides(&value, &x)), heirs(some, &|number, x| divides(x, number))));
+        schemes.push((counting.and(divides(&x, &value)), heirs(some, &divides)));
+        for (bound, heirs) in schemes {
+            let mut sets = self
+                .sets
+                .clone()
+                .into_iter()
+                .map(|(set, _)| Formula::all(set.and(bound.clone()).conjuncts().into_iter().unique()));
+            let suits = |set: &Formula| {
+                let pairs = self.trials.pairs_in(set);
+                pairs.is_some_and(|pairs| heirs.iter().all(|(property, ..)| self.is_inherited(property, &pairs)))
+            };
+            if let Some(set) = sets.find(suits) {
                 let ideas =
                     heirs.into_iter().map(|(property, start, index)| Idea::Inherited { property, start, index });
-                return self.add(set, ideas.collect(), Outcome::Value(value));
+                self.add(set, ideas.collect(), Outcome::Value(value.clone()));
             }
         }
     }
@@ -224,7 +241,8 @@ impl Planner<'_, '_> {
                 let window =
                     |low: i64| Term::from(low).at_most(&x).and(x.below(crate::solver::tidy::plain(&(&modulus + low))));
                 let low = [0, 1].into_iter().find(|&low| self.trials.confirm(&self.of_merge(&window(low)), &pairs));
-                let key = (tally.fold, tally.measure.clone(), modulus.clone(), low);
+                let key =
+                    (tally.fold, tally.measure.clone(), modulus.clone(), low, set.conjuncts().contains(&x.at_least(0)));
                 if seen.contains(&key) {
                     continue;
                 }
@@ -246,6 +264,27 @@ impl Planner<'_, '_> {
                     None => {}
                 }
             }
+        }
+    }
+
+    /// A claim that bounds some function of the last number suggests the sum of that function.
+    fn tally_side(&mut self, side: &Term, relation: Relation) {
+        let relation = match relation {
+            _ if *side == self.last.x() || !side.mentions(&self.last.board.pair[0]) => return,
+            Relation::Gt | Relation::Ge => Relation::Ge,
+            Relation::Lt | Relation::Le => Relation::Le,
+            Relation::Eq | Relation::Ne => Relation::Eq,
+        };
+        let tally = Tally {
+            fold: Fold::Sum,
+            measure: side.clone(),
+            power: Power::Whole(1),
+            change: Change::Compared(relation),
+        };
+        let law = tally.law(self.last.board);
+        let narrowest = self.sets.iter().rev().find(|(_, pairs)| self.trials.confirm(&law, pairs));
+        if let Some((set, _)) = narrowest.cloned() {
+            self.add(set, vec![Idea::Tallied(tally)], Outcome::Facts);
         }
     }
 

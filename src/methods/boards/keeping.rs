@@ -149,14 +149,15 @@ impl Keeper<'_, '_> {
         property.replace(&self.last.board.pair[0], &self.last.board.merge)
     }
 
-    /// Proves and displays what a merge does. The argument for an identity is routine.
+    /// Proves and displays what a merge does. Only the argument for an estimate is more than routine.
     fn law(&mut self, premise: Formula, law: &Formula) -> Search<Lemma> {
+        let is_plain = premise == Formula::Truth(true);
         let given = self.both_in_set().and(premise);
         let (lemma, working) = self.show(given.clone(), law)?;
         let line = self.prover.display(&self.in_region(given, law), law, std::slice::from_ref(&lemma));
         self.known.working.push(line);
         match law {
-            Formula::Compare(_, Relation::Ge | Relation::Le, _) => self.known.working.extend(working),
+            Formula::Compare(_, Relation::Ge | Relation::Le, _) if is_plain => self.known.working.extend(working),
             _ => self.known.working.push(Block::Routine(working)),
         }
         Ok(lemma)
@@ -369,6 +370,14 @@ impl Keeper<'_, '_> {
                     ]);
                     let total = fold.join(u, v);
                     (given, total.integer().and(like(&c, total)))
+                })?);
+            }
+            (&Change::Compared(relation @ (Relation::Ge | Relation::Le)), Fold::Product) => {
+                link = u.at_least(0).and(link);
+                laws.push(self.joined([measure, &other, &u, &v], |[a, b, u, v]| {
+                    let signs = Formula::all([&a, &b, &u, &v].map(|factor| factor.at_least(0)));
+                    let given = Formula::all([signs, a.compare(relation, &u), b.compare(relation, &v)]);
+                    (given, (&u * &v).at_least(0).and((a * b).compare(relation, u * v)))
                 })?);
             }
             (_, Fold::Product) => laws.push(self.joined([measure, &other, &u, &v], |[a, b, u, v]| {

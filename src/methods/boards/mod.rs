@@ -103,7 +103,7 @@ fn by_plans(
             let facts = known.facts.iter().join(" and ");
             conclude(prover, known).inspect_err(|_| {
                 if rank == 0 {
-                    reason = GaveUp::Stuck(format!("every play has {facts}, but that was not enough"));
+                    reason = GaveUp::Stuck(format!("the search got as far as {facts}"));
                 }
             })
         });

@@ -21,14 +21,17 @@ struct Allowance {
 }
 
 const BRIEF: Allowance = Allowance { points: 24, numbers: 5, steps: 200_000 };
-const THOROUGH: Allowance = Allowance { points: 400, numbers: 9, steps: 20_000_000 };
+const THOROUGH: Allowance = Allowance { points: 400, numbers: 9, steps: 10_000_000 };
 /// How many moves of a play are written out at each of its ends.
 const SHOWN_MOVES: usize = 8;
 
-/// A whole play: the pairs, each with its merge. The last has none if it is undefined.
+/// A pair, with what replaces it unless that is undefined.
+type Merge = ([Number; 2], Option<Number>);
+
+/// A whole play, which stops at an undefined merge.
 #[derive(Clone, Default)]
-struct Line {
-    moves: Vec<([Number; 2], Option<Number>)>,
+struct Playout {
+    moves: Vec<Merge>,
     last: Option<Number>,
 }
 
@@ -39,13 +42,13 @@ struct Table<'a, 't> {
     evaluator: &'a mut Evaluator<'t>,
     seen: FxHashSet<Vec<Number>>,
     ends: FxHashSet<Option<Number>>,
-    lines: Vec<Line>,
+    playouts: Vec<Playout>,
 }
 
 impl Table<'_, '_> {
-    fn end(&mut self, moves: &[([Number; 2], Option<Number>)], last: Option<Number>) {
+    fn end(&mut self, moves: &[Merge], last: Option<Number>) {
         if self.ends.insert(last.clone()) {
-            self.lines.push(Line { moves: moves.to_vec(), last });
+            self.playouts.push(Playout { moves: moves.to_vec(), last });
         }
     }
 
@@ -77,7 +80,7 @@ impl Table<'_, '_> {
     }
 
     /// Every order, from sorted numbers.
-    fn explore(&mut self, numbers: &[Number], moves: &mut Vec<([Number; 2], Option<Number>)>) -> Result<(), Failure> {
+    fn explore(&mut self, numbers: &[Number], moves: &mut Vec<Merge>) -> Result<(), Failure> {
         if numbers.len() <= 1 {
             self.end(moves, numbers.first().cloned());
         }
@@ -105,7 +108,7 @@ struct Played<'a> {
     arguments: Vec<Term>,
     /// `None` if one of them is undefined.
     numbers: Option<Vec<Number>>,
-    lines: Vec<Line>,
+    playouts: Vec<Playout>,
 }
 
 impl<'a> Played<'a> {
@@ -115,12 +118,12 @@ impl<'a> Played<'a> {
         let point: Point = board.parameters.iter().cloned().zip(values).collect();
         let numbers = match evaluator.starting_numbers(board, &point) {
             Err(Failure::Undefined(_)) => {
-                return Ok(Self { last, arguments, numbers: None, lines: vec![Line::default()] });
+                return Ok(Self { last, arguments, numbers: None, playouts: vec![Playout::default()] });
             }
             numbers => numbers?,
         };
-        let (seen, ends, lines) = Default::default();
-        let mut table = Table { board, point, evaluator, seen, ends, lines };
+        let (seen, ends, playouts) = Default::default();
+        let mut table = Table { board, point, evaluator, seen, ends, playouts };
         let places: [fn(usize) -> usize; 4] = [|_| 0, |left| left, |left| left.min(1), |left| left / 2];
         let orders = [numbers.clone(), numbers.iter().rev().cloned().collect()];
         let mut outcome =
@@ -131,8 +134,8 @@ impl<'a> Played<'a> {
             outcome = table.explore(&sorted, &mut Vec::new());
         }
         match outcome {
-            Err(failure) if table.lines.is_empty() => Err(failure),
-            _ => Ok(Self { last, arguments, numbers: Some(numbers), lines: table.lines }),
+            Err(failure) if table.playouts.is_empty() => Err(failure),
+            _ => Ok(Self { last, arguments, numbers: Some(numbers), playouts: table.playouts }),
         }
     }
 
@@ -140,8 +143,8 @@ impl<'a> Played<'a> {
         Term::called(&self.last.name, self.arguments.iter().cloned())
     }
 
-    fn play(&self, line: &Line) -> Play {
-        let moves = line.moves.iter().map(|(pair, _)| pair.each_ref().map(Term::from)).collect();
+    fn play(&self, playout: &Playout) -> Play {
+        let moves = playout.moves.iter().map(|(pair, _)| pair.each_ref().map(Term::from)).collect();
         Play { board: self.last.name.clone(), arguments: self.arguments.clone(), moves }
     }
 
@@ -159,14 +162,14 @@ impl<'a> Played<'a> {
         })
     }
 
-    fn told(&self, line: &Line, lead: &str) -> Option<Block> {
-        let moves = line.moves.iter().map(|([x, y], merged)| {
+    fn told(&self, playout: &Playout, lead: &str) -> Option<Block> {
+        let moves = playout.moves.iter().map(|([x, y], merged)| {
             let merged =
                 merged.as_ref().map_or_else(|| prose![", whose merge is undefined"], |z| prose![" by ", Term::from(z)]);
             prose![Term::from(x), " and ", Term::from(y), merged]
         });
-        let end = line.last.as_ref().map(|last| prose![" This leaves ", self.term().equals(last), "."]);
-        (!line.moves.is_empty())
+        let end = playout.last.as_ref().map(|last| prose![" This leaves ", self.term().equals(last), "."]);
+        (!playout.moves.is_empty())
             .then(|| Block::Paragraph(prose![lead, abridged(moves, "; then "), ".", end.unwrap_or_default()]))
     }
 }
@@ -229,34 +232,39 @@ fn judge(
     boards: &[Played],
 ) -> Option<(Proof, Derivation)> {
     const CHOICES: usize = 20_000;
-    let plays = |lines: &[&Line]| boards.iter().zip(lines).map(|(board, line)| board.play(line)).collect_vec();
-    let told = |lines: &[&Line], lead| {
-        boards.iter().zip(lines).filter_map(|(board, line)| board.told(line, lead)).collect_vec()
+    let plays =
+        |playouts: &[&Playout]| boards.iter().zip(playouts).map(|(board, playout)| board.play(playout)).collect_vec();
+    let told = |playouts: &[&Playout], lead| {
+        boards.iter().zip(playouts).filter_map(|(board, playout)| board.told(playout, lead)).collect_vec()
     };
     let openings = || boards.iter().map(Played::opening).collect_vec();
-    let mut first: Option<(Number, Vec<&Line>)> = None;
-    for lines in boards.iter().map(|board| &board.lines).multi_cartesian_product().take(CHOICES) {
+    let mut first: Option<(Number, Vec<&Playout>)> = None;
+    for playouts in boards.iter().map(|board| &board.playouts).multi_cartesian_product().take(CHOICES) {
         let mut evaluator = context.evaluator(THOROUGH.steps);
-        plays(&lines).iter().try_for_each(|play| evaluator.replay(play)).ok()?;
+        plays(&playouts).iter().try_for_each(|play| evaluator.replay(play)).ok()?;
         if !evaluator.admits(&goal.range, point).ok()? {
             continue;
         }
         if !evaluator.holds(&goal.claim, point).ok()? {
-            let mut working = [openings(), told(&lines, "Replace ")].concat();
-            if asked.is_none() && lines.iter().all(|line| line.last.is_some()) {
+            let mut working = [openings(), told(&playouts, "Replace ")].concat();
+            if asked.is_none() && playouts.iter().all(|playout| playout.last.is_some()) {
                 let at = point.iter().map(|(name, value)| (name.clone(), value.into())).collect();
                 working.push(Block::Paragraph(prose!["So it is not true that ", goal.claim.substitute(&at), "."]));
             }
-            return Some((Proof::Plays { plays: plays(&lines), others: Vec::new() }, working));
+            return Some((Proof::Plays { plays: plays(&playouts), others: Vec::new() }, working));
         }
         let Some(term) = asked else { continue };
         let value = evaluator.value(term, point).ok()?;
-        let (earlier, others) = first.get_or_insert_with(|| (value.clone(), lines.clone()));
+        let (earlier, others) = first.get_or_insert_with(|| (value.clone(), playouts.clone()));
         if *earlier != value {
             let idea = Block::Paragraph(prose!["The value of ", term, " depends on the order of the moves."]);
-            let working =
-                [vec![idea], openings(), told(others, "In one play, replace "), told(&lines, "In another, replace ")];
-            return Some((Proof::Plays { plays: plays(others), others: plays(&lines) }, working.concat()));
+            let working = [
+                vec![idea],
+                openings(),
+                told(others, "In one play, replace "),
+                told(&playouts, "In another, replace "),
+            ];
+            return Some((Proof::Plays { plays: plays(others), others: plays(&playouts) }, working.concat()));
         }
     }
     None

@@ -92,10 +92,19 @@ pub(super) fn shapes(prover: &mut Prover, last: &Last) -> Search<Vec<Tally>> {
     let fixed = prover.quotient(&difference)?.numerator.content_in(other);
     let factors = if fixed.degree_in(own) > 0 { fixed.factor().factors } else { Vec::new() };
     let factors = factors.iter().filter(|Factor { base, .. }| base.degree_in(own) == 1);
-    let linear = factors.map(|factor| prover.term(&factor.base)).collect_vec();
+    // The other number may hide inside a function, which counts as a coefficient.
+    let linear = factors.map(|factor| prover.term(&factor.base)).filter(|x| !x.mentions(&last.board.pair[1]));
+    let linear = linear.collect_vec();
     let exact = |fold, power, measure| Tally { fold, measure, power, change: Change::Compared(Relation::Eq) };
     let mut shapes = Vec::new();
-    for power in [Power::Whole(1), Power::Whole(2), Power::Whole(3), Power::SquareRoot] {
+    // Too few higher roots have exact values for samples to tell the power.
+    let powers = match &last.board.merge {
+        Term::Call(Builtin::Root, parts) if let Some(k @ 1..=9) = parts[0].as_rational().and_then(|k| k.to_i64()) => {
+            vec![Power::Whole(k)]
+        }
+        _ => vec![Power::Whole(1), Power::Whole(2), Power::Whole(3), Power::SquareRoot],
+    };
+    for power in powers {
         let h = power.of(&x);
         shapes.extend([h.clone(), Term::from(1) / &h].map(|measure| exact(Fold::Sum, power, measure)));
         let mut measures = vec![h.clone(), &h + 1, &h - 1];
@@ -166,7 +175,7 @@ pub(super) fn remainders(trials: &mut Trials, last: &Last, pairs: &[Point]) -> V
     tallies.filter(|tally| trials.confirm(&tally.law(last.board), pairs)).take(2).collect()
 }
 
-/// Sums of a power that move one way. Those come first that two equal numbers leave alone, as they lose least.
+/// Sums of a power, and the product, that move one way. Those that two equal numbers leave alone lose least.
 pub(super) fn monovariants(trials: &mut Trials, last: &Last, pairs: &[Point]) -> Vec<Tally> {
     let (board, x) = (last.board, last.x());
     let is_double = |point: &&Point| -> bool {
@@ -193,5 +202,13 @@ pub(super) fn monovariants(trials: &mut Trials, last: &Last, pairs: &[Point]) ->
             }
         }
     }
-    [tight, loose].concat()
+    let product = |relation| Tally {
+        fold: Fold::Product,
+        measure: x.clone(),
+        power: Power::Whole(1),
+        change: Change::Compared(relation),
+    };
+    let products = [Relation::Ge, Relation::Le].map(product).into_iter();
+    let products = products.filter(|tally| trials.confirm(&x.above(0).and(tally.law(board)), pairs));
+    tight.into_iter().chain(products).chain(loose).collect()
 }
