@@ -249,7 +249,7 @@ impl Keeper<'_, '_> {
         parts.push(self.prover.prove(&duties.is_not_empty, &[])?);
         parts.push(self.prover.opaque_first(|prover| prover.prove(&duties.merge, &lemmas))?);
         let premise = self.prover.conjoin(&duties.premise(), &parts)?;
-        let step = move |from| Step::Invariant { invariant: invariant.clone().into(), from };
+        let step = move |from| Step::Invariant { invariant: invariant.clone(), from };
         let general = self.prover.step(duties.conclusion, &premise, step)?;
         let parameters = self.last.board.parameters.iter().cloned().zip(self.last.arguments.iter().cloned()).collect();
         let instance = self.prover.instance(&general, &parameters)?;

@@ -163,7 +163,9 @@ pub(super) fn prove_all(prover: &mut Prover, formulas: &[Formula]) -> Search<Opt
 fn prove_from(prover: &mut Prover, formulas: &[Formula], known: &[Lemma]) -> Search<Option<Vec<Lemma>>> {
     let is_arithmetic =
         |atom: &Term| matches!(atom, Term::Call(Builtin::Mod | Builtin::Floor | Builtin::Sqrt | Builtin::Phi, _));
-    let prove = |formula: &Formula| match prover.with(Effort::cases(CASES), |prover| prover.prove_with_powers(formula, known)) {
+    let prove = |formula: &Formula| match prover
+        .with(Effort::cases(CASES), |prover| prover.prove_with_powers(formula, known))
+    {
         // A move by a power or a prime needs what the other rules and the earlier statements know of those.
         Err(GaveUp::Stuck(reason)) if !known.is_empty() || !atoms(formula).iter().all(is_arithmetic) => {
             let found =

@@ -26,16 +26,20 @@ pub(super) fn binary_table(evaluator: &mut Evaluator, nim: &Nim, here: &Substitu
     let sizes = labels.map(|(label, term)| Some((label, size(&term)?))).collect::<Option<Vec<_>>>()?;
     let width = sizes.iter().map(|(_, size)| size.bits().max(1)).max().filter(|&width| width <= MOST_DIGITS)?;
     let places = (0..width).rev();
-    let (header, cells): (Vec<Prose>, fn(String) -> Vec<Prose>) = if width <= MOST_COLUMNS {
+    let has_columns = width <= MOST_COLUMNS;
+    let header = if has_columns {
         let weights = places.clone().map(|place| prose![Term::from(1_i64 << place)]);
-        ([prose!["size"]].into_iter().chain(weights).collect(), |x| x.chars().map(|x| prose![x.to_string()]).collect())
+        [prose!["size"]].into_iter().chain(weights).collect()
     } else {
-        (vec![prose!["in binary"]], |digits| vec![prose![digits]])
+        vec![prose!["in binary"]]
     };
     let rows = sizes.into_iter().map(|(label, size)| {
-        let digits = places.clone().map(|place| if size.bit(place) { '1' } else { '0' }).collect();
-        let size = (width <= MOST_COLUMNS).then(|| prose![Term::from(size)]);
-        [label].into_iter().chain(size).chain(cells(digits)).collect()
+        let digits = places.clone().map(|place| if size.bit(place) { "1" } else { "0" });
+        if has_columns {
+            [label, prose![Term::from(size.clone())]].into_iter().chain(digits.map(|digit| prose![digit])).collect()
+        } else {
+            vec![label, prose![digits.collect::<String>()]]
+        }
     });
     Some(Block::Table { header: [prose!["heap"]].into_iter().chain(header).collect(), rows: rows.collect() })
 }

@@ -7,7 +7,7 @@ use super::super::measure::Descent;
 use super::super::strategy::prove_all;
 use super::super::table::Table;
 use crate::algebra::Ordered;
-use crate::kernel::{Law, Rules, Step, Transition};
+use crate::kernel::{Law, Step};
 use crate::logic::{Name, Substitution, Term};
 use crate::methods::games::table::parameters;
 use crate::solver::tidy::times;

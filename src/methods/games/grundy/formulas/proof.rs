@@ -121,7 +121,7 @@ impl Certifier<'_> {
             let lemmas = [prover.instance(natural, &scope.rules.at(&part.coordinates))?, scope.stays[family].clone()];
             hints.push(prover.by_logic(&moving.implies(value.natural()), &lemmas)?);
         }
-        let amounts = amounts::from_rules(prover, &scope.game, &term.equals(0), family)?;
+        let amounts = amounts::from_rules(prover, scope.game, &term.equals(0), family)?;
         let known = hints.iter().cloned().chain(amounts.iter().map(|amount| amount.lemma.clone())).collect_vec();
         let (lemma, working) =
             settle(prover, &moving, &Term::xor_all(scope.values(term, target)).differs_from(term), &known)?;
