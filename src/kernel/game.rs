@@ -112,7 +112,7 @@ impl<'p> Rules<'p> {
             duties.measure.push(moving.implies(Formula::all([
                 region.substitute(&there),
                 Formula::all(lower.iter().map(Term::natural)),
-                precedes(&lower, &measures),
+                if ties.is_empty() { lower[0].below(measure) } else { precedes(&lower, &measures) },
             ])));
             duties.safe.push(moving.and(losing.clone()).implies(!losing.substitute(&there)));
             if self.game.misere {

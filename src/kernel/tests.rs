@@ -321,7 +321,8 @@ fn definedness_and_residues_agree_with_evaluation() {
     let theory = Theory::new(&problem);
     let mut evaluator = Evaluator::new(&theory, Budget::new(u64::MAX));
     let pool = ["0", "1", "2", "3", "6", "-1", "-4", "5/2"].map(testing::term);
-    for &function in Builtin::ALL {
+    // The argument of `grundy` is a position, and not a number.
+    for &function in Builtin::ALL.iter().filter(|&&function| function != Builtin::Grundy) {
         for arguments in itertools::repeat_n(&pool, function.arity()).multi_cartesian_product() {
             let call = Term::call(function, arguments.into_iter().cloned());
             let value = evaluator.value(&call, &Point::new());

@@ -53,7 +53,7 @@ pub(crate) fn terms() -> BoxedStrategy<Term> {
             2 => pair.clone().prop_map(|(a, b)| Term::Div(a.into(), b.into())),
             3 => pair.clone().prop_map(power),
             2 => (select(&[Builtin::Mod, Builtin::Factorial][..]), pair.clone()).prop_map(move |(f, xs)| call(f, xs)),
-            1 => (select(Builtin::ALL), pair.clone()).prop_map(move |(f, xs)| call(f, xs)),
+            1 => (select(Builtin::ALL).prop_filter("takes numbers", |&f| f != Builtin::Grundy), pair.clone()).prop_map(move |(f, xs)| call(f, xs)),
             1 => vec(inner.clone(), 1..3).prop_map(|xs| apply(if xs.len() == 1 { "f" } else { "tri" }, xs)),
             1 => series.prop_map(|(fold, body, index, (low, high))| Series { fold, body, index, low, high }.into()),
             1 => (select(&[Fold::Sum, Fold::Product][..]), inner.clone(), pair.clone(), any::<bool>()).prop_map(filtered),

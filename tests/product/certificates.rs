@@ -157,7 +157,7 @@ fn a_source_that_misuses_a_name_is_no_certificate() {
         ["sequence x", "sequence x, c"],
         [" for natural k", ""],
         ["for natural k", "for natural k, natural n"],
-        ["(n - k)", "(n - k, 1)"],
+        ["G(n) positions", "G(n, m) positions"],
         ["G(1)", "G(1, 2)"],
     ] {
         assert!(check(&sound.replacen(right, wrong, 1)).is_err(), "{wrong}");

@@ -288,7 +288,7 @@ impl Keeper<'_, '_> {
         laws.push(settle(self.prover, &region, &count.equals(closed), &[])?);
         self.keep(property.or(count.differs_from(&self.letters[0])), Fold::Sum, |_| 1.into(), closure, &laws)?;
         self.say(prose![
-            "The last number comes from a merge, or else it is the only one and is like this from the start. So"
+            "The last number comes from a merge, and any board of a single number is checked directly. So"
         ]);
         let line = self.conclude(property.substitute(&self.last.outward()), &[])?;
         self.known.working.push(line);

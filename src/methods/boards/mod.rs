@@ -116,7 +116,13 @@ fn by_plans(
 
 pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     by_plans(context, goal, Some(&goal.claim), |mut prover, mut known| {
+        let length = known.working.len();
         let lemma = deduce(&mut prover, goal, &mut known)?;
+        if known.working.len() == length && !known.facts.contains(&goal.claim) {
+            let given = context.theory.duties(goal)?.hypothesis;
+            let line = prover.display(&given, &goal.claim, &[&known.lemmas[..], std::slice::from_ref(&lemma)].concat());
+            known.working.extend([Block::Paragraph(prose!["Therefore"]), line]);
+        }
         let proof = prover.finish(goal, &[known.lemmas, vec![lemma]].concat())?;
         Ok(Solution { answer: Answer::Holds, proof, derivation: known.working })
     })

@@ -152,6 +152,7 @@ impl<'a> Played<'a> {
         Block::Paragraph(match self.numbers.as_deref() {
             None => prose!["The starting numbers of ", self.term(), " are not all defined."],
             Some([]) => prose!["The board of ", self.term(), " is empty, so there is no last number."],
+            Some([only]) => prose!["The board has just one number, so ", self.term().equals(only), "."],
             Some(numbers) => prose![
                 "The board of ",
                 self.term(),

@@ -23,11 +23,13 @@ pub(crate) fn solve(context: Context, parts: &[Position]) -> Search<Solution> {
     let mut oracle = Oracle::new(context);
     require_position(&oracle, game, position)?;
     oracle.study(game, &[position])?;
-    if position.iter().any(|term| matches!(term, Term::Variable(_))) {
-        return losing_positions(&mut oracle, game, position);
+    let is_general = position.iter().any(|term| matches!(term, Term::Variable(_)));
+    let found = if is_general { losing_positions } else { one_position }(&mut oracle, game, position);
+    if matches!(found, Err(GaveUp::Stuck(_) | GaveUp::Budget)) {
+        grundy::ending::check(&mut oracle, &parts[0])?;
     }
-    one_position(&mut oracle, game, position).map_err(|reason| match (reason, oracle.obstacle(game)) {
-        (reason @ (GaveUp::Stuck(_) | GaveUp::Budget), Some(obstacle)) => {
+    found.map_err(|reason| match (reason, oracle.obstacle(game)) {
+        (reason @ (GaveUp::Stuck(_) | GaveUp::Budget), Some(obstacle)) if !is_general => {
             GaveUp::Stuck(format!("{obstacle}; nor does exhaustive play settle it: {reason}"))
         }
         (reason, _) => reason,

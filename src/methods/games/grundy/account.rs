@@ -53,7 +53,12 @@ impl Valuer<'_> {
                     row.push(prose![Term::from(&value)]);
                 }
             }
-            blocks.extend((row.len() > 1).then(|| Block::Table { header, rows: vec![row] }));
+            if row.len() > 1 {
+                if largest >= LISTED_VALUES {
+                    [&mut header, &mut row].into_iter().for_each(|cells| cells.push(prose!["..."]));
+                }
+                blocks.push(Block::Table { header, rows: vec![row] });
+            }
         }
         blocks
     }

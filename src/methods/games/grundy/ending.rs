@@ -20,7 +20,7 @@ const NEARBY: usize = 30;
 const LARGEST_CHOICE: i64 = 6;
 
 /// An error if play in the position's game can return to where it was, or always has a move.
-pub(super) fn check(oracle: &mut Oracle, Position { game, coordinates }: &Position) -> Search<()> {
+pub(crate) fn check(oracle: &mut Oracle, Position { game, coordinates }: &Position) -> Search<()> {
     let (rules, pinned) = (oracle.rules(game), oracle.pinned(game, &[coordinates]));
     let form = rules.coordinates().into_iter().zip(pinned).map(|(own, value)| value.map_or(own, Into::into));
     let form = Position::new(game, &form.collect_vec());

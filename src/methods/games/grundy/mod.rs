@@ -2,7 +2,7 @@
 
 mod account;
 mod claims;
-mod ending;
+pub(super) mod ending;
 mod formulas;
 mod laws;
 mod options;

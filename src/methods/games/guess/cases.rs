@@ -73,7 +73,10 @@ pub(super) fn add_slack_residues(pool: &mut Pool, context: Context, table: &Tabl
         if sample.live.iter().any(|&row| values[row] < 0) {
             continue;
         }
-        pool.add_where(8, slack.at_most(0), |row| values[row] <= 0);
+        // That a product is 0 is better said of its factors.
+        if !matches!(slack, Term::Mul(_)) {
+            pool.add_where(8, slack.at_most(0), |row| values[row] <= 0);
+        }
         for (modulus, residue) in (2..13).flat_map(|modulus| (0..modulus).map(move |residue| (modulus, residue))) {
             let formula = match (modulus, residue) {
                 (2, _) => Formula::Is(slack.clone(), if residue == 0 { Property::Even } else { Property::Odd }),

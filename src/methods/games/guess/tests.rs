@@ -164,7 +164,7 @@ fn beatty_pairs() {
 #[test]
 fn no_pattern_gives_no_guess_unless_the_game_is_finite() {
     assert_eq!(guess("(n) { move n - k^2 for k >= 1 }", &[]), None);
-    assert_eq!(guess("(n) { move n - k for 1 <= k <= n/2 }", &[]), None);
+    assert_eq!(guess("(n) { move n - k for 1 <= k <= n/3 }", &[]), None);
     let queen = "(x, y) { positions x <= 7, y <= 7
         move (x + k, y) for k >= 1 move (x, y + k) for k >= 1 move (x + k, y + k) for k >= 1 }";
     assert!(guess(queen, &[]).unwrap().starts_with("(x = 0 and y = 3) or (x = 3 and y = 0) or "));
