@@ -295,6 +295,7 @@ impl<'t> Prover<'t> {
     fn definedness(&mut self, given: &Formula, duty: &Formula, lemmas: &[Lemma]) -> Search<Lemma> {
         let alone = if lemmas.is_empty() { None } else { self.prove(duty, &[]).ok() };
         match alone.map_or_else(|| self.prove(duty, lemmas), Ok) {
+            Err(GaveUp::Stuck(_)) if let Some(lemma) = self.defined_by_powers(duty, lemmas)? => Ok(lemma),
             Err(GaveUp::Stuck(_)) if self.study(given, duty)? => self.prove(duty, lemmas),
             outcome => outcome,
         }

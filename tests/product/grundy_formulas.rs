@@ -52,6 +52,34 @@ proptest! {
 }
 
 #[test]
+fn forms_in_a_valuation_or_a_logarithm_agree_with_play() {
+    type Allows = fn(usize, usize) -> bool;
+    let games: [(&str, Allows); 6] = [
+        ("k | n", |n, k| n.is_multiple_of(k)),
+        ("k < n, k | n", |n, k| k < n && n.is_multiple_of(k)),
+        ("2k <= n", |n, k| 2 * k <= n),
+        ("2k < n", |n, k| 2 * k < n),
+        ("2k >= n", |n, k| 2 * k >= n),
+        ("2k > n", |n, k| 2 * k > n),
+    ];
+    for (condition, allows) in games {
+        let game = format!("game G(n) {{\nmove n - k for k >= 1, {condition}\n}}\n");
+        let (form, mut table) = (proved(&format!("{game}derive grundy(G(n))")), Vec::new());
+        for heap in 0..40 {
+            let values: Vec<_> = (1..=heap).filter(|&k| allows(heap, k)).map(|k| table[heap - k]).collect();
+            table.push(mex(&values));
+            assert_eq!(proved(&format!("let n = {heap}\ncompute {form}")), table[heap].to_string(), "{game}at {heap}");
+        }
+    }
+}
+
+#[test]
+fn a_logarithm_that_fits_only_the_least_positions_is_not_proved() {
+    let game = "game G(n) {\nmove n - k for 2k > n, n != 400\n}\n";
+    assert_ne!(last_finding(&format!("{game}prove grundy(G(n)) = floor(log(2, n + 1))")).verdict(), Verdict::Proved);
+}
+
+#[test]
 fn a_formula_that_fits_only_the_least_positions_is_not_proved() {
     let game = "game G(n) {\nmove n - k for k >= 1, n != 400\n}\n";
     assert_ne!(last_finding(&format!("{game}prove grundy(G(n)) = n")).verdict(), Verdict::Proved);

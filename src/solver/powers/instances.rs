@@ -246,6 +246,6 @@ impl Instances<'_, '_> {
             self.add("prime-free-size", &[b, x])?;
             numbers.iter().filter(|y| *y != x).try_for_each(|y| self.add("prime-free-gap", &[b, x, y]))?;
         }
-        Ok(())
+        numbers.iter().tuple_combinations().try_for_each(|(x, y)| self.add("equal-prime-free", &[b, x, y]))
     }
 }

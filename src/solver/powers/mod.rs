@@ -75,6 +75,20 @@ impl Prover<'_> {
         (count > 0).then(|| if count > MOST_LAWS { Block::Routine(vec![section]) } else { section })
     }
 
+    /// That valuations and logarithms are defined. Algebra alone does not see that a numeral is prime.
+    pub(super) fn defined_by_powers(&mut self, duty: &Formula, lemmas: &[Lemma]) -> Search<Option<Lemma>> {
+        let is_base_prime = |x: &&Formula| matches!(x, Formula::Is(base, Property::Prime) if is_base(base));
+        let claims = duty.all_literals().into_iter().filter(is_base_prime).unique();
+        let primes = claims.filter_map(|claim| self.axiom(Axiom::Evaluate(claim.clone())).ok()).collect_vec();
+        if primes.is_empty() && !has_exponents(duty) {
+            return Ok(None);
+        }
+        match unless_stuck(self.prove_with_powers(duty, &primes))? {
+            None if !lemmas.is_empty() => unless_stuck(self.prove_with_powers(duty, &[&primes, lemmas].concat())),
+            found => Ok(found),
+        }
+    }
+
     /// That the base of each valuation is prime.
     fn prime_bases(&mut self, formula: &Formula) -> Vec<Lemma> {
         let mut bases = Vec::new();
@@ -106,7 +120,7 @@ impl Prover<'_> {
 
 /// Whether a reader needs no telling.
 fn is_routine(law: &str) -> bool {
-    matches!(law, "positive-power" | "whole-power" | "equal-powers" | "natural-valuation" | "equal-valuations")
+    law.starts_with("equal-") || matches!(law, "positive-power" | "whole-power" | "natural-valuation")
 }
 
 /// The rule for a claim with valuations or rounded logarithms, or with two powers of one numeral.

@@ -10,6 +10,7 @@ use super::sample::{Row, Sample};
 use super::witness::Case;
 use crate::kernel::{Evaluator, Point, Rules, Transition};
 use crate::logic::{Builtin, Formula, Name, Position, Property, Relation, Term};
+use crate::solver::powers::has_exponents;
 use crate::solver::working::{Block, Derivation, Line, Prose, Section, prose};
 use crate::solver::{Lemma, Prover, Search, unless_stuck};
 
@@ -119,6 +120,8 @@ fn contrast(
     });
     let telling = [Relation::Lt, Relation::Gt].map(|relation| after.compare(relation, before)).into_iter();
     let mut borne_out = |claim: &Formula| points.iter().all(|point| evaluator.holds(claim, point).unwrap_or(false));
+    // Exponents are so small in a sample that their remainders differ by chance.
+    let remainders = remainders.into_iter().filter(|claim| !has_exponents(claim));
     let likely = telling.chain(remainders).find(|claim| !points.is_empty() && borne_out(claim));
     if let Some(claim) = likely
         && let Some((lemma, _)) = unless_stuck(settle(prover, given, &claim, lemmas))?

@@ -45,7 +45,7 @@ pub(super) fn settle(
     }
     let is_beyond =
         |term: &Term| matches!(term, Term::Pow(..) | Term::Call(Builtin::Valuation | Builtin::Log | Builtin::Gcd, _));
-    match prover.with(Effort::TRANSPARENT.within(CASES, STEPS), |prover| prover.prove(&formula, hints)) {
+    match prover.with(Effort::TRANSPARENT.within(CASES, STEPS), |prover| prover.prove_with_powers(&formula, hints)) {
         Err(GaveUp::Stuck(reason)) if formula.contains(is_beyond) => {
             prover.context.lend(STEPS, |_| prover.solve(given, claim, Phase::Induct)).map_err(|_| GaveUp::Stuck(reason))
         }

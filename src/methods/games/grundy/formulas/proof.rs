@@ -98,8 +98,11 @@ pub(super) fn prove(
     }
     let claim = scope.own().equals(formula);
     let lemma = scope.induct(prover, &claim, |prover, hypothesis| this.step(prover, hypothesis))?;
-    let working = prover
-        .working(|prover| explain::values(prover, evaluator, scope, sample, formula, &this.value, &this.summands));
+    let working = prover.working(|prover| {
+        let mut blocks = explain::values(prover, evaluator, scope, sample, formula, &this.value, &this.summands)?;
+        blocks.extend(prover.power_laws_behind(&lemma));
+        Ok(blocks)
+    });
     Ok(Valued { game: scope.game.clone(), region: scope.region.clone(), formula: formula.clone(), lemma, working })
 }
 

@@ -9,6 +9,7 @@ use super::obligations::settle;
 use crate::algebra::Ordered;
 use crate::kernel::{Budget, Evaluator, Move, Point, Transition};
 use crate::logic::{Formula, Name, Property, Relation, Substitution, Term};
+use crate::solver::powers::has_exponents;
 use crate::solver::{GaveUp, Lemma, Prover, Search, unless_stuck};
 
 /// How many systems of equations are solved for one family, and how many cases a plan may have.
@@ -147,10 +148,12 @@ fn proved(prover: &mut Prover, given: &Formula, plan: &[&Candidate], conditions:
         let condition = if place + 1 == plan.len() { Formula::Truth(true) } else { condition.clone() };
         let (given, with, wish) = (rest.and(condition.clone()), candidate.with(), candidate.wish);
         let mut lemmas: Vec<_> = wish.hints.iter().map(|hint| prover.instance(hint, &with)).try_collect()?;
-        let legal = wish.step.legal.substitute(&with);
-        let (is_legal, _) = settle(prover, &given, &legal, &lemmas)?;
-        let (meets, _) = settle(prover, &given.and(legal), &wish.aim.substitute(&with), &lemmas)?;
-        lemmas.push(prover.by_logic(&given.implies(candidate.success()), &[is_legal, meets])?);
+        let (legal, aim) = (wish.step.legal.substitute(&with), wish.aim.substitute(&with));
+        // A move by a power is often legal only because of the value that it reaches, so that comes first.
+        let [first, second] = if has_exponents(&legal) && has_exponents(&aim) { [aim, legal] } else { [legal, aim] };
+        let halves =
+            [settle(prover, &given, &first, &lemmas)?.0, settle(prover, &given.and(first), &second, &lemmas)?.0];
+        lemmas.push(prover.by_logic(&given.implies(candidate.success()), &halves)?);
         let target = wish.step.target.iter().map(|x| x.substitute(&with)).collect();
         rest = rest.and(!condition.clone());
         let chosen = Move { family: wish.family, choices: candidate.values.clone() };
