@@ -164,6 +164,10 @@ fn product(factors: &[Term]) -> Math {
             Some(_) if needs_dot => math![Math::sign(r"\cdot"), set],
             // `kk!` would look like a word.
             Some(letter @ Term::Variable(_)) if letter == base(factor) => math![Math::sign(r"\cdot"), set],
+            // Before a bracket, π and φ would look like the functions of number theory.
+            Some(Term::Call(Builtin::Pi | Builtin::Phi, _)) if tightness(factor) < Tightness::Fraction => {
+                math![Math::sign(r"\cdot"), set]
+            }
             Some(Term::Call(Builtin::Factorial, _)) => math![Math::symbol(r"\,", 0), set],
             // `c(n + 1)` would look like a call of the constant.
             Some(Term::Apply(call)) if call.arguments.is_empty() => math![Math::symbol(r"\,", 0), set],
