@@ -22,6 +22,7 @@ mod read;
 mod resolve;
 mod scope;
 mod series;
+pub(crate) mod sheets;
 mod statement;
 mod surface;
 mod table;

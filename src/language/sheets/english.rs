@@ -1,0 +1,9 @@
+//! The English of exercises.
+
+use super::{Item, Translation};
+use crate::logic::Diagnostic;
+
+/// The error points at the first word that the grammar does not account for.
+pub(crate) fn exercise(_item: &Item) -> Result<Translation, Diagnostic> {
+    Err(Diagnostic::new("not written yet"))
+}
