@@ -6,6 +6,7 @@ pub(crate) mod latex;
 pub(crate) mod markdown;
 pub(crate) mod prose;
 pub(crate) mod traced;
+pub(crate) mod words;
 
 pub(crate) use traced::Traced;
 
