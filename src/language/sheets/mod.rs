@@ -4,6 +4,7 @@
 pub(crate) mod english;
 pub(crate) mod latex;
 pub(crate) mod markdown;
+mod outline;
 pub(crate) mod prose;
 pub(crate) mod traced;
 pub(crate) mod words;
