@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use crate::engine::{self, Conclusion, Finding};
 use crate::kernel::{Theorem, Theory};
+use crate::language::Source;
 use crate::logic::{Content, Diagnostic, Name, Problem};
 use crate::output::text::{Detail, Spacing};
 use crate::{HAS_THREADS, Options};
@@ -21,6 +22,8 @@ const GLANCE: Duration = Duration::from_millis(50);
 /// The finding for each statement, in order.
 pub(crate) struct Work {
     job: Job,
+    /// What the findings are led back to.
+    written: Option<Arc<Source>>,
     places: Range<usize>,
     worker: Option<Worker>,
     /// The findings that are left once the work is cancelled.
@@ -62,7 +65,12 @@ impl Work {
     pub fn new(source: Arc<str>, problem: Problem, options: Options) -> Self {
         let places = 0..problem.statements.len();
         let job = Job { source, problem: problem.into(), options, theorems: Vec::new(), faults: Vec::new() };
-        Self { job, places, worker: None, unworked: None }
+        Self { job, written: None, places, worker: None, unworked: None }
+    }
+
+    pub fn of(source: Arc<Source>, options: Options) -> Self {
+        let work = Self::new(source.text().into(), source.problem.clone(), options);
+        Self { written: Some(source), ..work }
     }
 
     /// `None` if the work is cancelled meanwhile.
@@ -91,12 +99,8 @@ impl Work {
             }
         }
     }
-}
 
-impl Iterator for Work {
-    type Item = Finding;
-
-    fn next(&mut self) -> Option<Finding> {
+    fn advance(&mut self) -> Option<Finding> {
         let place = self.places.next()?;
         // A search that was cut short may have settled for less, so what it found is not used.
         if !self.job.is_cancelled()
@@ -111,6 +115,15 @@ impl Iterator for Work {
             (place..self.places.end).map(open).collect::<Vec<_>>().into_iter()
         };
         self.unworked.get_or_insert_with(|| crate::on_large_stack(unworked)).next()
+    }
+}
+
+impl Iterator for Work {
+    type Item = Finding;
+
+    fn next(&mut self) -> Option<Finding> {
+        let finding = self.advance()?;
+        Some(if let Some(source) = &self.written { finding.led_back(source) } else { finding })
     }
 }
 

@@ -48,6 +48,8 @@ pub use num_rational::BigRational;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::{Audit, Finding, Verdict};
+use language::Source;
+pub use language::Syntax;
 use output::handout::Handout;
 use output::text::{Detail, Spacing};
 
@@ -71,11 +73,26 @@ pub struct Options {
     pub cancellation: Cancellation,
     /// Whether findings get their working and pictures, as they do by default. No verdict or result depends on it.
     pub working: bool,
+    /// The kind of text. A sheet is read on its own: no `\input` is followed.
+    ///
+    /// ```
+    /// let mut options = gnomon::Options::default();
+    /// options.syntax = gnomon::Syntax::Markdown;
+    /// let report = gnomon::run("1. Show that $2^{10} > 10^3$.\n2. Draw a tree.", &options);
+    /// let verdicts: Vec<_> = report.findings().map(|finding| finding.verdict().to_string()).collect();
+    /// assert_eq!(verdicts, ["proved", "skipped"]);
+    /// ```
+    pub syntax: Syntax,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { timeout: engine::DEFAULT_TIMEOUT, cancellation: Cancellation::default(), working: true }
+        Self {
+            timeout: engine::DEFAULT_TIMEOUT,
+            cancellation: Cancellation::default(),
+            working: true,
+            syntax: Syntax::Gnomon,
+        }
     }
 }
 
@@ -123,7 +140,7 @@ pub enum Error {
 /// A worked problem.
 #[derive(Clone, Debug)]
 pub struct Report {
-    source: String,
+    source: Arc<Source>,
     findings: Vec<Finding>,
 }
 
@@ -133,7 +150,7 @@ impl Report {
         self.findings.iter().filter(|finding| finding.is_result())
     }
 
-    /// The first of error, refuted, unknown and proved that occurs.
+    /// The first of error, refuted, flawed, unknown, skipped and proved that occurs.
     pub fn verdict(&self) -> Verdict {
         self.findings().map(Finding::verdict).fold(Verdict::Proved, Verdict::graver)
     }
@@ -141,8 +158,9 @@ impl Report {
     /// The solutions and diagnostics as `gnomon run` prints them for a file of this name.
     pub fn to_text(&self, file: &str) -> String {
         let mut spacing = Spacing::default();
-        let show =
-            |finding| spacing.next(finding, Detail::Normal) + &output::diagnostic::all(file, &self.source, finding);
+        let show = |finding| {
+            spacing.next(finding, Detail::Normal) + &output::diagnostic::all(file, &self.source.written, finding)
+        };
         on_large_stack(|| self.findings.iter().map(show).collect::<String>()) + &spacing.ending()
     }
 
@@ -176,7 +194,7 @@ impl Report {
 
     /// The certificate of every proved or refuted statement, as JSON for [`check`].
     pub fn certificate(&self) -> String {
-        on_large_stack(|| engine::certificate(&self.source, &self.findings))
+        on_large_stack(|| engine::certificate(&self.source.problem, &self.findings))
     }
 }
 
@@ -204,8 +222,9 @@ pub fn run(source: &str, options: &Options) -> Report {
 /// # Ok::<(), gnomon::Error>(())
 /// ```
 pub fn findings(source: &str, options: &Options) -> Findings {
-    let work = backstop::Work::new(source.into(), on_large_stack(|| language::parse(source)), options.clone());
-    Findings { work, given: Report { source: source.to_owned(), findings: Vec::new() } }
+    let source = Arc::new(on_large_stack(|| Source::alone(source, options.syntax)));
+    let work = on_large_stack(|| backstop::Work::of(source.clone(), options.clone()));
+    Findings { work, given: Report { source, findings: Vec::new() } }
 }
 
 /// The work on a problem, from [`findings`]. It runs ahead on a thread of its own, and stops when this is dropped.

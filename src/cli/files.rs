@@ -25,7 +25,7 @@ const HEAD_BYTES: usize = 4096;
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Input {
     /// `-` is standard input.
     File(PathBuf),

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal};
 
 use super::files::{self, Input};
-use super::{Stop, complain, fail, print};
+use super::{Stop, complain, fail, print, sheets};
 use crate::engine;
-use crate::language::{formatted, parse, upgraded};
+use crate::language::{Syntax, formatted, parse, upgraded};
 use crate::output::{diagnostic, printable};
 
 const UNFORMATTED: u8 = 1;
@@ -33,6 +33,9 @@ fn upgrade(name: &str, mut source: String) -> String {
 fn one(input: &Input, check: bool, report: &mut String) -> Result<u8, String> {
     let name = input.name();
     let source = input.read(files::PROBLEM_LIMIT).map_err(|fault| fault.message)?;
+    if sheets::syntax(input, &source, None) != Syntax::Gnomon {
+        return Err(format!("{name} is a sheet, and is left as it is: `fmt` rewrites only problem files"));
+    }
     let upgraded = upgrade(&name, source.clone());
     let problem = parse(&upgraded);
     let errors: String =

@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
@@ -11,7 +12,7 @@ use itertools::Itertools;
 
 use super::files::{self, Input};
 use super::output::{Destination, Outcome};
-use super::{Stop, complain, interrupt, parse, print, seconds, warn};
+use super::{Stop, complain, interrupt, print, seconds, sheets, warn};
 use crate::engine::{self, Finding, Verdict};
 use crate::output::lean::{Export, Omission, VERSION};
 use crate::output::{diagnostic, printable};
@@ -24,7 +25,7 @@ const MISHAPS: [&str; 5] =
 
 #[derive(Args)]
 pub(super) struct Options {
-    /// A problem file, a folder of *.gnomon files, or - for standard input
+    /// A problem file, a sheet (.tex or .md), a folder of *.gnomon files, or - for standard input
     file: PathBuf,
     /// Have the `lean` on the PATH check the proofs, and print only its verdict
     #[arg(long)]
@@ -41,7 +42,7 @@ pub(super) fn run(Options { file, verify, output, timeout }: Options) -> Result<
     let inputs = files::problems(vec![file]);
     let output = match output {
         None if verify => Destination::Nowhere,
-        path => Destination::open("output", path.as_deref(), &inputs)?,
+        path => Destination::open("output", path.as_deref(), &sheets::with_parts(&inputs, None))?,
     };
     if verify {
         check_version()?;
@@ -75,13 +76,13 @@ fn add(
     export: &mut Export,
     outcome: &mut Outcome,
 ) -> Result<Verdict, Stop> {
-    let (file, source) = (input.name(), input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?);
-    let problem = parse(input, &source);
+    let (file, source) =
+        (input.name(), Arc::new(sheets::read(input, None).map_err(|fault| Stop::Failed(fault.message))?));
     let options = crate::Options { timeout, working: false, ..Default::default() };
-    let findings: Vec<Finding> = crate::backstop::Work::new(source[..].into(), problem.clone(), options).collect();
+    let findings: Vec<Finding> = crate::backstop::Work::of(source.clone(), options).collect();
     findings.iter().for_each(|finding| outcome.count(finding));
-    findings.iter().for_each(|finding| complain(&diagnostic::all(&file, &source, finding)));
-    let omissions = export.add(&file, namespace, &engine::as_settled(problem, &findings), &findings);
+    findings.iter().for_each(|finding| complain(&diagnostic::all(&file, &source.written, finding)));
+    let omissions = export.add(&file, namespace, &engine::as_settled(source.problem.clone(), &findings), &findings);
     for Omission { line, statement, obstacle } in &omissions {
         warn(&format!("{file}:{line}: left out `{statement}`: {obstacle}"));
     }

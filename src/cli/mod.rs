@@ -9,6 +9,7 @@ mod lean;
 mod output;
 mod play;
 mod run;
+mod sheets;
 mod table;
 mod update;
 mod watch;
@@ -25,8 +26,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::engine::{self, Verdict};
 use crate::kernel::Certificate;
-use crate::language;
-use crate::logic::Problem;
+use crate::language::Syntax;
 use crate::output::text::Detail;
 use crate::output::{colour, json, printable, text};
 use files::Input;
@@ -57,8 +57,9 @@ const RUN_HELP: &str = "Examples:
   gnomon run sheet.gnomon --output solutions.html --watch
   gnomon run sheet.gnomon --worksheet --output questions.tex
   gnomon run exercises/ --quiet
+  gnomon run homework.tex --output solutions.tex
 
-Exit status: 0 proved, 1 refuted or flawed, 2 error, 3 unknown.";
+Exit status: 0 proved, 1 refuted or flawed, 2 error, 3 unknown or skipped.";
 
 const EVAL_HELP: &str = "Examples:
   gnomon eval 'prove 9 | 4^n + 15n - 1'
@@ -85,10 +86,10 @@ Exit status: 0 current or updated, 1 stale, 2 error.";
 
 #[derive(Subcommand)]
 enum Command {
-    /// Work every statement of some problem files
+    /// Work every statement of some problem files, or every exercise of some sheets
     #[command(after_help = RUN_HELP)]
     Run {
-        /// A problem file, a folder of *.gnomon files, or - for standard input
+        /// A problem file, a sheet (.tex or .md), a folder of *.gnomon files, or - for standard input
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// Run again whenever a file is saved
@@ -100,7 +101,7 @@ enum Command {
     /// Work the statements given on the command line
     #[command(after_help = EVAL_HELP)]
     Eval {
-        /// Statements in the problem language
+        /// Statements in the problem language, or an exercise in English
         text: String,
         #[command(flatten)]
         options: Options,
@@ -176,6 +177,9 @@ enum Document {
 
 #[derive(Args)]
 struct Options {
+    /// The kind of text to read [default: by the extension of the file, or gnomon]
+    #[arg(long, value_enum, value_name = "SYNTAX")]
+    from: Option<Syntax>,
     /// How to print the results [default: by the extension of --output, or text]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -239,14 +243,6 @@ fn fail(message: &str) {
 
 fn warn(message: &str) {
     complain(&format!("warning: {}\n", printable(message)));
-}
-
-fn parse(input: &Input, source: &str) -> Problem {
-    let problem = language::parse(source);
-    if problem.statements.is_empty() {
-        warn(&format!("{} is empty: it has no statement", input.name()));
-    }
-    problem
 }
 
 /// Starts as many workers as there is memory for, at so many threads each, and fails if that is none.

@@ -6,10 +6,11 @@ use std::{io, iter, thread};
 
 use anstream::{AutoStream, ColorChoice};
 
-use super::files::{self, Input};
+use super::files::Input;
 use super::output::{Destination, Format, Outcome};
-use super::{Options, Stop, WITH_BACKSTOP, complain, interrupt, parse, spawn, table};
+use super::{Options, Stop, WITH_BACKSTOP, complain, interrupt, sheets, spawn, table};
 use crate::engine::{self, Finding, Verdict};
+use crate::language::Source;
 use crate::logic::Span;
 use crate::output::handout::Handout;
 use crate::output::text::{self, Detail};
@@ -17,7 +18,7 @@ use crate::output::{diagnostic, html, json, latex, markdown, printable};
 
 /// What a worker reports of one file: its text, each finding, and that there are no more.
 enum Progress {
-    Read(Arc<str>),
+    Read(Arc<Source>),
     Found(Box<Finding>),
     Done,
 }
@@ -47,19 +48,19 @@ pub(super) fn all(inputs: &[Input], options: &Options) -> Result<u8, Stop> {
 /// `None` once nobody is listening.
 fn work(input: &Input, options: &Options, sender: &Sender<Progress>) -> Option<()> {
     let report = |finding| sender.send(Progress::Found(Box::new(finding))).ok().filter(|()| !interrupt::is_pending());
-    let source: Arc<str> = match input.read(files::PROBLEM_LIMIT) {
+    let source: Arc<Source> = match sheets::read(input, options.from) {
         Ok(source) => source.into(),
         Err(fault) => return report(Finding::of_file(fault.line, fault.message)),
     };
     sender.send(Progress::Read(source.clone())).ok()?;
     if options.worksheet {
-        engine::unworked(&source, &parse(input, &source)).into_iter().try_for_each(report)?;
+        engine::unworked(source.text(), &source.problem).into_iter().try_for_each(|x| report(x.led_back(&source)))?;
         return sender.send(Progress::Done).ok();
     }
     let working = options.detail() != Detail::Quiet || matches!(Format::of(options), Ok(Format::Json));
     let options =
         crate::Options { timeout: options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT), working, ..Default::default() };
-    crate::backstop::Work::new(source.clone(), parse(input, &source), options).try_for_each(report)?;
+    crate::backstop::Work::of(source, options).try_for_each(report)?;
     sender.send(Progress::Done).ok()
 }
 
@@ -82,8 +83,10 @@ struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     fn new(inputs: &[Input], options: &'a Options) -> Result<Self, Stop> {
+        let is_saved = options.output.is_some() || options.certificate.is_some();
+        let kept = if is_saved { sheets::with_parts(inputs, options.from) } else { Vec::new() };
         let (output, certificate) =
-            Destination::pair(options.output.as_deref(), options.certificate.as_deref(), inputs)?;
+            Destination::pair(options.output.as_deref(), options.certificate.as_deref(), &kept)?;
         let format = Format::of(options)?;
         let handout = Handout { is_worksheet: options.worksheet, ..Handout::new(options.detail(), options.fragment) };
         let (mut spacing, unsaved, outcome): (text::Spacing, _, _) = Default::default();
@@ -125,14 +128,14 @@ impl<'a> Printer<'a> {
             let heading = self.spacing.heading(&printable(name));
             self.write(&heading)?;
         }
-        let (mut source, mut kept, mut shown, mut is_done) = (Arc::default(), Vec::new(), Ok(()), false);
+        let (mut source, mut kept, mut shown, mut is_done) = (Arc::<Source>::default(), Vec::new(), Ok(()), false);
         for event in events {
             match event {
                 Progress::Read(text) => source = text,
                 Progress::Done => is_done = true,
                 Progress::Found(finding) => {
                     self.outcome.count(&finding);
-                    shown = shown.and_then(|()| self.show(name, &source, &finding));
+                    shown = shown.and_then(|()| self.show(name, &source.written, &finding));
                     // A certificate is still wanted when the reader of the output has gone.
                     if self.certificate.is_some() || !self.is_streamed {
                         kept.push(*finding);
@@ -145,8 +148,8 @@ impl<'a> Printer<'a> {
         self.outcome.is_partial |= !is_done;
         if !is_done && interrupt::is_pending() {
             let mut notice = Finding::of_file(0, format!("interrupted before the end of {name}"));
-            notice.span = Span { start: source.len(), end: source.len() };
-            shown = shown.and_then(|()| self.show(name, &source, &notice));
+            notice.span = Span { start: source.text().len(), end: source.text().len() };
+            shown = shown.and_then(|()| self.show(name, &source.written, &notice));
             kept.push(notice);
         }
         match self.format {
@@ -154,8 +157,8 @@ impl<'a> Printer<'a> {
             Format::Json => shown = shown.and_then(|()| self.write(&json::file(name, &kept))),
             _ => self.handout.add(name, &source, &kept),
         }
-        if let Some(out) = self.certificate.as_ref().filter(|_| is_done || !source.is_empty()) {
-            out.save(&engine::certificate(&source, &kept), self.outcome)?;
+        if let Some(out) = self.certificate.as_ref().filter(|_| is_done || !source.written.is_empty()) {
+            out.save(&engine::certificate(&source.problem, &kept), self.outcome)?;
         }
         shown
     }

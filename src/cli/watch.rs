@@ -11,7 +11,7 @@ use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use super::files::{self, Input};
-use super::{Options, Stop, complain, fail, run};
+use super::{Options, Stop, complain, fail, run, sheets};
 
 /// An editor saves in several steps, which should count as one.
 const SETTLING: Duration = Duration::from_millis(100);
@@ -34,7 +34,7 @@ pub(super) fn all(paths: &[PathBuf], options: &Options) -> Result<u8, Stop> {
         let mut watcher = notify::recommended_watcher(sender).map_err(|error| Stop::Failed(error.to_string()))?;
         let named = places(&home, paths.iter().map(PathBuf::as_path));
         let known = problems();
-        let all = &named | &places(&home, known.iter().filter_map(Input::path));
+        let all = &named | &places(&home, sheets::with_parts(&known, options.from).iter().filter_map(Input::path));
         // Only the folder above sees a replacement. One that is missing or closed to us is no loss.
         for folder in all.iter().flat_map(|place| place.ancestors().skip(1)).sorted().dedup() {
             drop(watcher.watch(folder, RecursiveMode::NonRecursive));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Review;
+use super::{Review, Unread};
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::logic::{
@@ -32,6 +32,8 @@ pub enum Verdict {
     Unknown,
     /// The statement cannot be read, or is past a limit.
     Error,
+    /// An exercise of a sheet has words that cannot be accounted for, so none of it is judged.
+    Skipped,
 }
 
 impl Verdict {
@@ -41,14 +43,17 @@ impl Verdict {
             Self::Proved => 0,
             Self::Refuted | Self::Flawed => 1,
             Self::Error => 2,
-            Self::Unknown => 3,
+            Self::Unknown | Self::Skipped => 3,
         }
     }
 
     /// The one of the two that decides the exit status.
     pub(crate) fn graver(self, other: Self) -> Self {
         let present = |verdict: &Self| [self, other].contains(verdict);
-        [Self::Error, Self::Refuted, Self::Flawed, Self::Unknown].into_iter().find(present).unwrap_or(Self::Proved)
+        [Self::Error, Self::Refuted, Self::Flawed, Self::Unknown, Self::Skipped]
+            .into_iter()
+            .find(present)
+            .unwrap_or(Self::Proved)
     }
 }
 
@@ -60,6 +65,7 @@ impl fmt::Display for Verdict {
             Self::Flawed => "flawed",
             Self::Unknown => "unknown",
             Self::Error => "error",
+            Self::Skipped => "skipped",
         })
     }
 }
@@ -179,6 +185,7 @@ pub(crate) enum Conclusion {
     Faulted(Review),
     Unknown(String),
     Error(Diagnostic),
+    Skipped(Unread),
 }
 
 impl Conclusion {
@@ -193,6 +200,7 @@ impl Conclusion {
             Self::Faulted(review) if review.first_flaw().is_some() => Verdict::Flawed,
             Self::Faulted(_) | Self::Unknown(_) => Verdict::Unknown,
             Self::Error(_) => Verdict::Error,
+            Self::Skipped(_) => Verdict::Skipped,
         }
     }
 }
@@ -237,7 +245,16 @@ pub(crate) enum Assertion<'a> {
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub(crate) line: usize,
+    /// In the problem language, which may be a transcript.
     pub(crate) span: Span,
+    /// In what the user wrote.
+    pub(crate) origin: Span,
+    /// The file that it stands in, if a sheet takes that in.
+    pub(crate) file: Option<Arc<str>>,
+    /// Why a proof in English does not fit its claim, until that is led back to `unread`.
+    pub(super) misfit: Option<Diagnostic>,
+    /// Why the written proof is not checked.
+    pub(crate) unread: Option<Unread>,
     pub(crate) restated: String,
     pub(crate) content: Option<Content>,
     pub(crate) conclusion: Conclusion,
@@ -279,6 +296,10 @@ impl Finding {
         Self {
             line,
             span,
+            origin: span,
+            file: None,
+            misfit: None,
+            unread: None,
             restated,
             content: content.ok(),
             conclusion,
@@ -307,6 +328,10 @@ impl Finding {
         Self {
             line,
             span,
+            origin: span,
+            file: None,
+            misfit: None,
+            unread: None,
             restated,
             content,
             conclusion,
@@ -333,7 +358,7 @@ impl Finding {
     /// assert_eq!(&source[finding.span()], "prove f(3) = 6");
     /// ```
     pub fn span(&self) -> std::ops::Range<usize> {
-        self.span.start..self.span.end
+        self.origin.start..self.origin.end
     }
 
     /// The statement as it was read, or as it was written if it cannot be read.
@@ -470,11 +495,12 @@ impl Finding {
         all.iter().map(|suggestion| (&suggestion.claim, &suggestion.range))
     }
 
-    /// The cause of an error, or why the verdict is unknown or flawed.
+    /// The cause of an error, or why the verdict is unknown, flawed or skipped.
     pub fn message(&self) -> Option<&str> {
         match &self.conclusion {
             Conclusion::Unknown(message) | Conclusion::Error(Diagnostic { message, .. }) => Some(message),
             Conclusion::Faulted(review) => Some(&review.message),
+            Conclusion::Skipped(skip) => Some(&skip.reason),
             Conclusion::Defined | Conclusion::Settled(_) => None,
         }
     }

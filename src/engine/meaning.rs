@@ -34,7 +34,7 @@ pub(crate) fn unclear(source: &str, problem: &Problem) -> Vec<usize> {
         Err(fault) => fault.is_upgradable,
         Ok(content) if !statement.doubtful.is_empty() && theory.fault(*place).is_none() => {
             solver.begin(after(DEFAULT_TIMEOUT));
-            let mut task = Task { theory: &mut theory, statement: *place, solver: &solver };
+            let mut task = Task { theory: &mut theory, statement: *place, solver: &solver, has_proof: true };
             matches!(task.conclude(source, content), (_, Conclusion::Error(fault)) if fault.is_upgradable)
         }
         Ok(_) => false,
@@ -122,7 +122,7 @@ impl Task<'_, '_> {
             return Conclusion::Error(fault);
         }
         match (content, &self.theory.problem.statements[self.statement].proof) {
-            (Content::Prove { claim, range, .. }, Some(proof)) => {
+            (Content::Prove { claim, range, .. }, Some(proof)) if self.has_proof => {
                 self.review(source, content, &Goal { claim: claim.clone(), range: range.clone() }, proof)
             }
             _ => self.settle(content),

@@ -10,6 +10,7 @@ mod finding;
 mod impasse;
 mod meaning;
 mod methods;
+mod origin;
 mod overlaps;
 pub(crate) mod picture;
 mod remainder;
@@ -31,11 +32,11 @@ pub(crate) use audit::{Ruling, audit};
 pub(crate) use finding::{Assertion, Conclusion, Settlement};
 pub use finding::{Finding, Verdict};
 pub(crate) use meaning::unclear;
+pub(crate) use origin::{Remark, Unread};
 pub(crate) use review::{Quotation, Review};
 
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
-use crate::language::parse;
 use crate::logic::{Content, Diagnostic, Problem, content_text, with_distinct_names, with_written_names};
 use crate::solver::{Context, GaveUp, Solution, Solver, Stop};
 
@@ -86,7 +87,7 @@ pub(crate) fn resume<'p>(
     theory.problem.statements.iter().enumerate().skip(first).map(move |(place, statement)| {
         let mut finding = Finding::open(source, &theory, place);
         solver.begin(begin(&finding));
-        let mut task = Task { theory: &mut theory, statement: place, solver: &solver };
+        let mut task = Task { theory: &mut theory, statement: place, solver: &solver, has_proof: true };
         finding.conclusion = match (&statement.content, task.theory.fault(place)) {
             (Err(fault), _) => Conclusion::Error(fault.clone()),
             (_, Some(fault)) => Conclusion::Error(fault),
@@ -99,7 +100,13 @@ pub(crate) fn resume<'p>(
             }
             (Ok(Content::Let(_) | Content::Game(_) | Content::Sequences(..)), _) => Conclusion::Defined,
             (Ok(written), _) => {
-                let (content, mut conclusion) = task.conclude(source, written);
+                let (mut content, mut conclusion) = task.conclude(source, written);
+                if let (Conclusion::Error(fault), Some(_), true) =
+                    (&conclusion, &statement.proof, statement.is_transcribed)
+                {
+                    (finding.misfit, task.has_proof) = (Some(fault.clone()), false);
+                    (content, conclusion) = task.conclude(source, written);
+                }
                 if wants_working && let Conclusion::Settled(settled) = &mut conclusion {
                     settled.picture = Picture::of(task.theory, &content, &settled.entry().answer);
                 }
@@ -128,9 +135,9 @@ pub(crate) fn as_settled<'a>(mut problem: Problem, findings: impl IntoIterator<I
 }
 
 /// The certificate of some findings, as JSON.
-pub(crate) fn certificate(source: &str, findings: &[Finding]) -> String {
+pub(crate) fn certificate(problem: &Problem, findings: &[Finding]) -> String {
     let proofs = findings.iter().filter_map(Finding::settlement).map(|settled| settled.entry().clone()).collect();
-    let certificate = Certificate { format: FORMAT, source: as_settled(parse(source), findings).to_exact(), proofs };
+    let certificate = Certificate { format: FORMAT, source: as_settled(problem.clone(), findings).to_exact(), proofs };
     with_distinct_names(&serde_json::to_string(&certificate).expect("a certificate's keys are strings")) + "\n"
 }
 
@@ -139,6 +146,8 @@ struct Task<'a, 'p> {
     theory: &'a mut Theory<'p>,
     statement: usize,
     solver: &'a Solver,
+    /// Whether a written proof counts.
+    has_proof: bool,
 }
 
 impl Task<'_, '_> {

@@ -16,6 +16,8 @@ type Refuter = fn(Context, &Goal) -> Search<Solution>;
 #[derive(Clone, Debug)]
 pub(crate) struct Review {
     pub message: String,
+    /// The file of the proof, if a sheet takes it in.
+    pub file: Option<std::sync::Arc<str>>,
     /// In the order written, each with the lines that it points at.
     pub objections: Vec<(Objection, Vec<Quotation>)>,
 }
@@ -42,12 +44,16 @@ impl Quotation {
 impl Review {
     /// `start` is where the statement starts, on line `line`.
     fn new(objections: Vec<Objection>, source: &str, start: usize, line: usize) -> Self {
-        let message = objections.iter().map(|x| format!("line {}: {}", x.place.line, x.complaint)).join("; ");
         let quoted = objections.into_iter().map(|objection| {
             let span = objection.place.span;
             (objection, quote(source, span, line + source[start..span.start].matches('\n').count()))
         });
-        Self { message, objections: quoted.collect() }
+        Self::of(quoted.collect())
+    }
+
+    pub(super) fn of(objections: Vec<(Objection, Vec<Quotation>)>) -> Self {
+        let message = objections.iter().map(|(x, _)| format!("line {}: {}", x.place.line, x.complaint)).join("; ");
+        Self { message, file: None, objections }
     }
 
     pub fn first_flaw(&self) -> Option<&Objection> {
@@ -56,7 +62,7 @@ impl Review {
 }
 
 /// The lines of `span`, of which the first is `line`.
-fn quote(source: &str, span: Span, line: usize) -> Vec<Quotation> {
+pub(super) fn quote(source: &str, span: Span, line: usize) -> Vec<Quotation> {
     let mut before = source[..span.start].rsplit('\n').next().unwrap_or_default();
     let after = source[span.end..].split('\n').next().unwrap_or_default().trim_end();
     let pieces = source[span.start..span.end].split('\n').collect_vec();

@@ -20,7 +20,7 @@ impl Cursor {
     fn place(&mut self, source: &str, span: Span, at: usize) -> Place {
         self.line += source[self.offset..at].matches('\n').count();
         self.offset = at;
-        Place { span, line: self.line }
+        Place { span, at, line: self.line }
     }
 }
 

@@ -23,6 +23,7 @@ mod resolve;
 mod scope;
 mod series;
 pub(crate) mod sheets;
+mod source;
 mod statement;
 mod surface;
 mod table;
@@ -35,5 +36,7 @@ pub(crate) use fractions::by_numerator;
 pub(crate) use layout::{formatted, upgraded};
 pub(crate) use parse::{Reading, parse, parse_as};
 pub(crate) use quoted::{Quoted, quoted};
+pub use source::Syntax;
+pub(crate) use source::{Location, Source};
 
 use crate::logic::*;

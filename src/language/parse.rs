@@ -21,7 +21,7 @@ use super::{
 };
 
 /// The longest source that is read, in bytes.
-const SIZE_LIMIT: usize = 10_000_000;
+pub(super) const SIZE_LIMIT: usize = 10_000_000;
 
 /// Whose rules the text is read by.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(super) fn parse_sheet(source: &str, reading: Reading) -> Problem {
     parse_cut(source, reading, cuts)
 }
 
-fn parse_cut(source: &str, reading: Reading, cuts: impl Fn(&str) -> Vec<Cut>) -> Problem {
+pub(super) fn parse_cut(source: &str, reading: Reading, cuts: impl FnOnce(&str) -> Vec<Cut>) -> Problem {
     if source.len() > SIZE_LIMIT {
         let error =
             Diagnostic::new("the problem is longer than the limit of 10 MB").help("split it into several files");
@@ -249,6 +249,7 @@ impl<'a> File<'a> {
                 induction: induction.take(),
                 exercise: self.exercise.clone(),
                 elisions: Vec::new(),
+                is_transcribed: false,
             }
         }));
     }

@@ -25,9 +25,9 @@ impl Problem {
     pub fn to_exact(&self) -> String {
         let (mut text, mut line) = (String::new(), 1);
         for (place, statement) in self.statements.iter().enumerate() {
-            let gap = if place > 0 && statement.line == line { " ".into() } else { "\n".repeat(statement.line - line) };
+            let gap = if place > 0 && statement.line <= line { " ".into() } else { "\n".repeat(statement.line - line) };
             let _ = write!(text, "{gap}{};", self.exact_statement(place).as_deref().unwrap_or("unread"));
-            line = statement.line;
+            line = line.max(statement.line);
         }
         text
     }

@@ -81,6 +81,8 @@ pub(crate) struct Statement {
     pub exercise: Option<Arc<Exercise>>,
     /// Inner ones first.
     pub elisions: Vec<Elision>,
+    /// Whether it was written in English. It is then judged even if its proof does not fit it.
+    pub is_transcribed: bool,
 }
 
 /// The demand that a claim be proved by induction.
@@ -195,6 +197,7 @@ impl Statement {
             extreme: None,
             exercise: None,
             elisions: Vec::new(),
+            is_transcribed: false,
         }
     }
 }

@@ -6,6 +6,8 @@ use super::{Domain, Formula, Name, Span, Term};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
     pub span: Span,
+    /// The byte whose line that is.
+    pub at: usize,
     pub line: usize,
 }
 

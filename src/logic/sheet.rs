@@ -10,14 +10,26 @@ use super::{Application, Formula, Name, Range, Span, Term};
 #[derive(Debug, PartialEq)]
 pub(crate) struct Exercise {
     pub name: String,
+    /// What the author of a sheet calls it, such as `Theorem 2.1` or `(iii)`, where that is not its name.
+    pub heading: Option<String>,
     pub title: Option<String>,
     /// From its heading to its closing brace.
     pub span: Span,
 }
 
+impl Exercise {
+    /// `Exercise 2b` or `Theorem 2.1`.
+    pub fn called(&self) -> String {
+        let heading = self.heading.as_ref().unwrap_or(&self.name);
+        let is_worded = heading.starts_with(char::is_uppercase)
+            && heading.chars().skip(1).take(2).filter(|c| c.is_lowercase()).count() == 2;
+        if is_worded && self.heading.is_some() { heading.clone() } else { format!("Exercise {heading}") }
+    }
+}
+
 impl Display for Exercise {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "Exercise {}", self.name)?;
+        out.write_str(&self.called())?;
         self.title.iter().try_for_each(|title| write!(out, " ({title})"))
     }
 }

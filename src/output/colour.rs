@@ -13,7 +13,7 @@ pub(super) fn verdict(verdict: Verdict) -> String {
     let colour = match verdict {
         Verdict::Proved => AnsiColor::Green,
         Verdict::Refuted | Verdict::Flawed | Verdict::Error => AnsiColor::Red,
-        Verdict::Unknown => AnsiColor::Yellow,
+        Verdict::Unknown | Verdict::Skipped => AnsiColor::Yellow,
     };
     painted(&verdict.to_string(), colour)
 }

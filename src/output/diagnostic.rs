@@ -9,7 +9,7 @@ use crate::logic::{Diagnostic, Span, Statement};
 /// The error of a finding; empty if it has none.
 pub(crate) fn all(file: &str, source: &str, finding: &Finding) -> String {
     let Conclusion::Error(fault) = &finding.conclusion else { return String::new() };
-    render(file, source, (finding.span, finding.line), fault) + "\n"
+    render(finding.file.as_deref().unwrap_or(file), source, (finding.origin, finding.line), fault) + "\n"
 }
 
 /// The error of a statement that cannot be read.

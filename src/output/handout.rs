@@ -8,7 +8,8 @@ use super::summary::Summary;
 use super::text::Detail;
 use super::{layout, printable};
 use crate::engine::picture::Picture;
-use crate::engine::{Assertion, Conclusion, Finding, Quotation, Verdict};
+use crate::engine::{Assertion, Conclusion, Finding, Quotation, Remark, Verdict};
+use crate::language::Source;
 use crate::logic::Row;
 use crate::solver::working::{Block, Citation, Derivation, Inline, Prose, prose};
 
@@ -62,7 +63,7 @@ pub(crate) struct Problem {
     pub picture: Option<Picture>,
 }
 
-/// A false link or a gap in a written proof.
+/// A false link or a gap in a written proof, or words that are not read.
 pub(crate) struct Objection {
     pub title: Prose,
     pub lines: Vec<Quotation>,
@@ -100,13 +101,12 @@ impl Handout {
     }
 
     /// Adds a file, with a finding for each of its statements.
-    pub fn add(&mut self, file: &str, source: &str, findings: &[Finding]) {
-        let problem = crate::language::parse(source);
-        let (items, title) =
-            (layout::items(self, file, source, &problem, findings), problem.title.as_deref().map(printable));
+    pub fn add(&mut self, file: &str, source: &Source, findings: &[Finding]) {
+        let problem = &source.problem;
+        let (items, title) = (layout::items(self, file, source, findings), problem.title.as_deref().map(printable));
         let stem = printable(&Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
         findings.iter().filter(|_| !self.is_worksheet).for_each(|finding| self.summary.count(finding));
-        let typeset = title.as_deref().map(|title| super::notation::comment(title, &problem));
+        let typeset = title.as_deref().map(|title| super::notation::comment(title, problem));
         self.sheets.push(Sheet { title, typeset, stem, items });
     }
 
@@ -129,11 +129,10 @@ impl Problem {
             Some(row) => (Headline::of_table(row, first), vec![table(row, rows)]),
             None => (Headline::of(first), working(first, numbers)),
         };
-        let objections = first.review().into_iter().flat_map(|review| &review.objections);
-        let objections = objections.map(|(objection, lines)| Objection {
-            title: objection.title(),
+        let objections = first.remarks().into_iter().map(|Remark { title, lines, explanation }| Objection {
+            title,
             lines: lines.iter().map(cleaned).collect(),
-            explanation: objection.explanation.clone(),
+            explanation,
         });
         let picture = first.settlement().and_then(|settled| settled.picture.clone());
         Self {
@@ -157,7 +156,7 @@ fn working(finding: &Finding, numbers: &Numbers) -> Derivation {
     let mut blocks = match &finding.conclusion {
         Conclusion::Settled(settlement) => settlement.derivation.clone(),
         Conclusion::Unknown(message) => vec![Block::Paragraph(prose![format!("Not settled: {message}.")])],
-        Conclusion::Defined | Conclusion::Faulted(_) | Conclusion::Error(_) => Vec::new(),
+        Conclusion::Defined | Conclusion::Faulted(_) | Conclusion::Error(_) | Conclusion::Skipped(_) => Vec::new(),
     };
     for (claim, range) in finding.corrections() {
         blocks.push(Block::Paragraph(prose!["This is true, and proved: ", super::headline::stated(claim, range), "."]));

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
-use crate::engine::{Conclusion, Finding, Review, Verdict};
+use crate::engine::{Conclusion, Finding, Review, Unread, Verdict};
 use crate::solver::working::{Block, Inline, Prose, Section};
 
 /// The version of the format of results.
@@ -40,6 +40,9 @@ pub(crate) struct File<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct Outcome<'a> {
+    /// The file that `line` is in, if the sheet takes it in with `\input`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     line: usize,
     /// The name of the exercise that the statement stands in.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,7 +50,7 @@ struct Outcome<'a> {
     statement: &'a str,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     given: &'a [String],
-    #[schemars(extend("enum" = ["proved", "refuted", "flawed", "unknown", "error"]))]
+    #[schemars(extend("enum" = ["proved", "refuted", "flawed", "unknown", "skipped", "error"]))]
     verdict: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     row: Option<BTreeMap<String, String>>,
@@ -71,6 +74,9 @@ struct Outcome<'a> {
     suggestions: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'a str>,
+    /// Where reading stopped, in an exercise that is skipped or a written proof that is not checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unread: Option<Stop<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     help: &'a [String],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -78,10 +84,27 @@ struct Outcome<'a> {
     steps: Vec<Step>,
 }
 
+#[derive(Serialize, JsonSchema)]
+struct Stop<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    line: usize,
+    /// Counted in characters, from 1.
+    column: usize,
+    reason: &'a str,
+}
+
+impl<'a> From<&'a Unread> for Stop<'a> {
+    fn from(Unread { reason, at, .. }: &'a Unread) -> Self {
+        Self { file: at.file.as_deref(), line: at.line, column: at.column, reason }
+    }
+}
+
 impl<'a> From<&'a Finding> for Outcome<'a> {
     fn from(finding: &'a Finding) -> Self {
         let counterexample = finding.counterexample();
         Self {
+            file: finding.file.as_deref(),
             line: finding.line(),
             exercise: finding.exercise(),
             statement: finding.statement(),
@@ -97,7 +120,12 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             moves: finding.moves(),
             other_moves: finding.other_moves(),
             message: finding.message(),
-            help: if let Conclusion::Error(fault) = &finding.conclusion { &fault.help } else { &[] },
+            unread: finding.skip().or(finding.unread.as_ref()).map(Stop::from),
+            help: match &finding.conclusion {
+                Conclusion::Error(fault) => &fault.help,
+                Conclusion::Skipped(skip) => &skip.help,
+                _ => &[],
+            },
             facts: finding.settlement().map_or(&[], |settlement| &settlement.facts),
             steps: match finding.settlement() {
                 Some(settlement) => steps(&settlement.derivation),

@@ -11,17 +11,13 @@ use super::notation::{Notation, comment, with_dots};
 use super::text::Detail;
 use super::{diagnostic, givens, printable, wording};
 use crate::engine::{Assertion, Finding};
+use crate::language::Source;
 use crate::logic::{self, Divider, Division, Exercise, Span};
 use crate::solver::working::{Prose, prose};
 
-/// The items of the next sheet of `handout`. `problem` is `source`, parsed.
-pub(super) fn items(
-    handout: &Handout,
-    file: &str,
-    source: &str,
-    problem: &logic::Problem,
-    findings: &[Finding],
-) -> Vec<Item> {
+/// The items of the next sheet of `handout`.
+pub(super) fn items(handout: &Handout, file: &str, source: &Source, findings: &[Finding]) -> Vec<Item> {
+    let (problem, written, source) = (&source.problem, &source.written, source.text());
     let needs = givens::needs(problem);
     let statements = findings.chunk_by(|_, next| next.row.as_ref().is_some_and(|row| row.place > 0)).collect_vec();
     let asking = statements.iter().map(|rows| &rows[0]).filter(|first| handout.shows(first));
@@ -29,6 +25,7 @@ pub(super) fn items(
         handout,
         file,
         source,
+        written,
         problem,
         notation: Notation::new(&problem.subscripted),
         used: findings.iter().zip(&needs).filter(|x| handout.shows(x.0)).flat_map(|x| x.1).copied().collect(),
@@ -61,6 +58,8 @@ struct Layout<'a> {
     handout: &'a Handout,
     file: &'a str,
     source: &'a str,
+    /// What the user wrote, of which `source` may be a transcript.
+    written: &'a str,
     problem: &'a logic::Problem,
     notation: Notation,
     /// The places of the definitions that some problem needs.
@@ -159,6 +158,9 @@ impl Layout<'_> {
             }
             false => self.solution(place, rows),
         };
+        if first.skip().is_some() && first.content.is_none() {
+            problem.headline.claim = comment(&printable(first.statement()), self.problem);
+        }
         let Headline { claim, range, .. } = &mut problem.headline;
         [claim, range].into_iter().for_each(|words| *words = self.dressed(place, std::mem::take(words)));
         // An assumption is part of the theorem, so it is said every time.
@@ -176,7 +178,7 @@ impl Layout<'_> {
     }
 
     fn solution(&self, place: usize, rows: &[Finding]) -> Problem {
-        let diagnostics = rows.iter().map(|row| diagnostic::all(self.file, self.source, row)).collect();
+        let diagnostics = rows.iter().map(|row| diagnostic::all(self.file, self.written, row)).collect();
         let mut problem = Problem::new(rows, diagnostics, &self.numbers);
         if self.handout.detail == Detail::Quiet && rows[0].row.is_none() {
             problem.working.clear();
@@ -194,21 +196,22 @@ impl Layout<'_> {
 
     fn name(&mut self, problem: &mut Problem, line: usize) {
         self.count += 1;
-        let (kind, name, title) = match &mut self.exercise {
+        let (called, name, title) = match &mut self.exercise {
             Some((exercise, part)) => {
                 *part += 1;
                 let is_whole = self.parts.get(&exercise.span.start).is_none_or(|&parts| parts == 1);
-                let name = if is_whole { exercise.name.clone() } else { format!("{}, part {part}", exercise.name) };
-                ("Exercise", printable(&name), exercise.title.as_deref())
+                let part = if is_whole { String::new() } else { format!(", part {part}") };
+                let called = printable(&(exercise.called() + &part));
+                (called.clone(), called.trim_start_matches("Exercise ").to_owned(), exercise.title.as_deref())
             }
             None => {
                 self.numbered += 1;
-                ("Problem", self.numbered.to_string(), None)
+                (format!("Problem {}", self.numbered), self.numbered.to_string(), None)
             }
         };
         let title = title.or(problem.headline.label.as_deref()).map(|title| format!(" ({})", printable(title)));
-        self.numbers.entry(line).or_default().push(format!("{kind} {name}"));
-        problem.heading = format!("{kind} {name}{}", title.unwrap_or_default());
+        problem.heading = format!("{called}{}", title.unwrap_or_default());
+        self.numbers.entry(line).or_default().push(called);
         problem.typeset = comment(&problem.heading, self.problem);
         (problem.number, problem.name) = (self.count, name);
     }

@@ -23,7 +23,8 @@ impl Summary {
 
     /// `41 proved, 2 refuted, 1 unknown`. One verdict needs no summary.
     pub fn line(&self) -> Option<String> {
-        let order = [Verdict::Proved, Verdict::Refuted, Verdict::Flawed, Verdict::Unknown, Verdict::Error];
+        let order =
+            [Verdict::Proved, Verdict::Refuted, Verdict::Flawed, Verdict::Unknown, Verdict::Skipped, Verdict::Error];
         let mut counts = order.into_iter().filter_map(|verdict| match (verdict, *self.0.get(&verdict)?) {
             (Verdict::Error, count @ 2..) => Some(format!("{count} errors")),
             (_, count) => Some(format!("{count} {verdict}")),

@@ -10,7 +10,7 @@ use super::handout::{Handout, Item};
 use super::headline::{Headline, sources};
 use super::summary::Summary;
 use super::{colour, elide, printable, sketch};
-use crate::engine::{Assertion, Audit, Conclusion, Finding, Quotation, Review, Ruling};
+use crate::engine::{Assertion, Audit, Conclusion, Finding, Quotation, Remark, Ruling};
 use crate::logic::{Content, Exercise, Formula, Row, Term};
 use crate::solver::working::{Block, Inline, Link, Prose, Section, prose};
 
@@ -105,6 +105,15 @@ fn finding(finding: &Finding, verdict: &str, detail: Detail) -> String {
     match (&finding.conclusion, detail) {
         (Conclusion::Error(fault), Detail::Quiet) => {
             page.line(0, &format!("line {}: {}{GAP}error", finding.line, printable(&fault.message)));
+        }
+        (Conclusion::Skipped(skip), Detail::Quiet) => {
+            page.line(0, &format!("{}{GAP}{verdict}", printable(&format!("l{}: {}", &skip.place()[1..], skip.reason))));
+        }
+        (Conclusion::Skipped(_), _) => {
+            page.paragraph(0, "", &prose![finding.statement()]);
+            page.text.pop();
+            page.line(0, &format!("{}{verdict}", if finding.statement().is_empty() { "" } else { GAP }));
+            page.body(finding);
         }
         (Conclusion::Error(_), _) | (Conclusion::Defined, Detail::Quiet) => {}
         (Conclusion::Defined, _) => page.definition(finding),
@@ -367,9 +376,8 @@ impl Page {
 
     fn body(&mut self, finding: &Finding) {
         self.blank();
-        if let Some(review) = finding.review() {
-            self.review(review);
-        } else if let Some(message) = finding.message() {
+        self.remarks(finding);
+        if let Conclusion::Unknown(message) = &finding.conclusion {
             self.paragraph(2, "", &prose![format!("Not settled: {message}.")]);
         }
         if let Some(settlement) = finding.settlement() {
@@ -392,11 +400,11 @@ impl Page {
         self.text.truncate(self.text.trim_end().len() + 1);
     }
 
-    /// Each false link or gap of a written proof, with its place underlined.
-    fn review(&mut self, review: &Review) {
-        for (objection, quotations) in &review.objections {
+    /// Each with its place underlined.
+    fn remarks(&mut self, finding: &Finding) {
+        for Remark { title, lines: quotations, explanation } in finding.remarks() {
             self.blank();
-            self.paragraph(2, "", &objection.title());
+            self.paragraph(2, "", &title);
             let width = quotations.last().map_or(0, |last| last.line.to_string().len());
             for Quotation { line, before, marked, after } in quotations {
                 let [before, marked, after] =
@@ -404,7 +412,10 @@ impl Page {
                 let quotation = Quotation { line: *line, before, marked, after };
                 quotation.underlined(width).iter().for_each(|line| self.line(4, line));
             }
-            objection.explanation.iter().for_each(|block| self.block(4, 6, block));
+            explanation.iter().for_each(|block| self.block(4, 6, block));
+        }
+        if finding.unread.is_some() {
+            self.blank();
         }
     }
 

@@ -101,6 +101,6 @@ impl<'j> Claims<'j> {
             bar.set_position((row - self.job.rows.start()).into());
             findings.push(finding);
         }
-        Ok(engine::certificate(&source, &findings))
+        Ok(engine::certificate(&problem, &findings))
     }
 }

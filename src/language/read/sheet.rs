@@ -127,7 +127,7 @@ impl Scan<'_> {
             ),
             _ => None,
         };
-        self.open(Exercise { name, title, span }, fault);
+        self.open(Exercise { name, heading: None, title, span }, fault);
     }
 
     /// A line that starts with `title` or `exercise`, and is no heading.
@@ -143,7 +143,7 @@ impl Scan<'_> {
         let fault = Diagnostic::new("an exercise starts with its name, perhaps a title in quotation marks, and `{`");
         let name = line.split([' ', '{']).filter(|word| !word.is_empty()).nth(1).unwrap_or("?").trim().to_owned();
         self.open(
-            Exercise { name, title: None, span },
+            Exercise { name, heading: None, title: None, span },
             Some(fault.label(span, "not in that form").help(EXERCISE_MODEL)),
         );
     }

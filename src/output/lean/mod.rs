@@ -65,6 +65,8 @@ set_option maxRecDepth 100000
 pub(crate) enum Obstacle {
     #[error("it was neither proved nor refuted")]
     Unknown,
+    #[error("it was skipped")]
+    Skipped,
     #[error("its written proof is flawed")]
     Flawed,
     #[error("its calculation is too long for Lean's kernel")]
@@ -147,6 +149,7 @@ impl Export {
                 (Some(settlement), _) => session.settle(finding, settlement.entry()),
                 (None, Verdict::Unknown) => session.omissions.push(Omission::of(finding, Obstacle::Unknown)),
                 (None, Verdict::Flawed) => session.omissions.push(Omission::of(finding, Obstacle::Flawed)),
+                (None, Verdict::Skipped) => session.omissions.push(Omission::of(finding, Obstacle::Skipped)),
                 (None, _) => {}
             }
         }
