@@ -97,12 +97,11 @@ impl Reader {
 
     /// The words of an argument. What cannot be read there is a fault of the place where it stands.
     pub(super) fn words(&mut self, tokens: &[Token]) -> Traced {
-        self.flush();
-        let outer = (std::mem::take(&mut self.frames), std::mem::take(&mut self.blocks));
+        let outer = (std::mem::take(&mut self.frames), std::mem::take(&mut self.blocks), std::mem::take(&mut self.text));
         self.read(tokens);
         self.close(0);
         let inner = std::mem::take(&mut self.blocks);
-        (self.frames, self.blocks) = outer;
+        (self.frames, self.blocks, self.text) = outer;
         let (faults, words): (Vec<_>, Vec<_>) = inner.into_iter().partition(|block| matches!(block, Block::Fault(_)));
         self.open_blocks().extend(faults);
         flattened(&words)
@@ -252,7 +251,12 @@ impl Reader {
             }
             _ => {
                 frame.entry.title = rest.option().map(|title| self.words(title)).filter(|title| !title.is_empty());
+                let number = frame.entry.title.take_if(|title| {
+                    title.starts_with(char::is_numeric)
+                        && title.chars().all(|figure| figure.is_numeric() || figure == '.')
+                });
                 frame.entry.heading = Some(match declared.counter {
+                    _ if number.is_some() => format!("{} {}", declared.heading, &*number.unwrap_or_default()),
                     Some(counter) => {
                         self.step(&counter);
                         format!("{} {}", declared.heading, self.number)

@@ -1,6 +1,6 @@
 //! Mathematics, without what only changes its look.
 
-use super::tokens::{Cursor, Kind, Token, among, length_until};
+use super::tokens::{Cursor, Kind, Token, among, length_until, spelling};
 use crate::language::sheets::Traced;
 use crate::logic::{Diagnostic, Span};
 
@@ -18,7 +18,7 @@ pub(super) const SPACES: &str =
 pub(super) fn silent(command: &str) -> Option<usize> {
     let commands = [
         FONTS,
-        "! / - @ relax xspace displaystyle textstyle scriptstyle nonumber notag qedhere allowbreak nobreak strut mathstrut \
+        "! / - @ relax xspace limits nolimits displaystyle textstyle scriptstyle nonumber notag qedhere allowbreak nobreak strut mathstrut \
             noindent indent centering raggedright raggedleft ignorespaces unskip leavevmode sloppy maketitle tableofcontents \
             makeatletter makeatother printanswers noprintanswers addpoints droppoints displaybreak hrule appendix",
         "hspace vspace phantom hphantom vphantom color index tag label pagestyle thispagestyle usepackage documentclass \
@@ -88,7 +88,17 @@ impl Formula<'_> {
         depth: usize,
     ) -> Result<(), Diagnostic> {
         let mut ahead = *rest;
-        if let Some(count) = silent(name).filter(|_| name != "hspace") {
+        if name == "tag" {
+    rest.eat(&Kind::Char('*'));
+    let tag = rest.argument();
+    // A tag of several words is a reason or a condition rather than a number.
+    let words = spelling(tag);
+    if (words.contains([' ', '=', '<', '>']) || words.contains("\\ge") || words.contains("\\le")) && !words.contains("mark") {
+        self.text.push(" \\text{(", span);
+        self.add(tag, true, depth + 1)?;
+        self.text.push(")}", span);
+    }
+} else if let Some(count) = silent(name).filter(|_| name != "hspace") {
             rest.skip_arguments(count);
         } else if name == " " || name == "hspace" || among(name, SPACES) {
             rest.skip_arguments((name == "hspace").into());
@@ -127,7 +137,8 @@ impl Formula<'_> {
             self.text.push(&if name == "$" { "\\textdollar".into() } else { format!("\\{name}") }, span);
             let follows = rest.0.first().is_some_and(|next| match &next.kind {
                 Kind::Char(first) => first.is_alphabetic(),
-                Kind::Command(name) => silent(name).is_some() || among(name, UNWRAPPED),
+                Kind::Command(name) if name.ends_with("limits") => rest.0.get(1).is_some_and(|after| matches!(after.kind, Kind::Char('a'..='z' | 'A'..='Z'))),
+Kind::Command(name) => silent(name).is_some() || among(name, UNWRAPPED),
                 _ => false,
             });
             if follows && name.starts_with(char::is_alphabetic) {

@@ -197,6 +197,14 @@ impl Reader {
     }
 
     fn formula(&mut self, tokens: &[Token], opening: Span, closing: Span) {
+        let mut whole = Cursor(tokens);
+        let tokens = whole
+            .group()
+            .filter(|inner| {
+                whole.after_spaces().0.is_empty()
+                    && !inner.iter().any(|token| token.command().is_some_and(|name| among(name, "choose over")))
+            })
+            .unwrap_or(tokens);
         let mut formula =
             Formula { text: Default::default(), references: &|command, label| self.reference(command, label) };
         let text = match formula.add(tokens, false, 0) {

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::words::{Words, among, formulas, joined, sentences};
+use super::words::{Words, among, formulas, is_finished, joined, sentences};
 use crate::language::sheets::Traced;
 
 const NUMBERS: &str = "integer integers natural naturals real reals rational rationals complex positive negative nonnegative \
     nonzero odd even prime primes variable variables letters constants modulo mod divisible numbers logarithm logarithms \
-    logs radians degrees fibonacci parameters";
+    logs radians degrees fibonacci parameters binary decimal in-base digits sequence sequences";
 const SETTING: &str = "let suppose assume assumed assuming define defined fix denote denotes write put set here consider \
     recall given-by take taken stands-for stand-for mean means restrict";
 const WIDE: &str = "throughout from-now-on from-here-on henceforth hereafter in-what-follows always convention unless \
@@ -104,31 +104,48 @@ fn bound(text: &str) -> Letters {
     bound
 }
 
+/// The sequences and functions that a text defines.
+fn defined(text: &Traced) -> Letters {
+    let sentences = sentences(text);
+    let definitions = sentences.iter().filter(|sentence| Words::of(sentence).has("let define defined given-by"));
+    let equations = definitions.flat_map(|sentence| formulas(sentence)).filter(|formula| formula.contains('='));
+    equations.filter_map(|formula| symbols(formula).into_iter().next()).map(|(symbol, _)| symbol).collect()
+}
+
 pub(super) fn is_mathematical(text: &str) -> bool {
     text.contains('$') || !mentions(text).is_empty() || Words::of(text).has(NUMBERS)
+}
+
+/// Whether a sentence is about handing in, marks and the like.
+fn is_clerical(sentence: &str) -> bool {
+    let words = Words::of(sentence);
+    let clerical = "hand due submit submitted marks points graded calculator calculators page pages pdf name room solutions \
+        minutes groups pairs luck week lecture lectures your";
+    words.has(clerical) && !words.has("let suppose assume integer integers real variables") && !sentence.contains('$')
+}
+
+/// Whether a sentence says what to do with the statements after it.
+fn instructs(sentence: &str) -> bool {
+    let words = Words::of(sentence);
+    let is_task = words.asks() || words.has("negate negation converse contrapositive counterexample false flaw wrong");
+    let is_about_them = words.has("following below these each statements");
+    is_task && is_about_them && (words.has("following") || !is_clerical(sentence))
+        || words.starts("prove disprove show-that true-or-false use-induction use-mathematical-induction")
+        || words.asks()
+            && !is_finished(sentence)
+            && words.starts("find compute evaluate calculate simplify solve verify")
 }
 
 /// Whether a sentence could change what an exercise claims or asks.
 fn bears(sentence: &str) -> bool {
     let words = Words::of(sentence);
-    let is_clerical =
-        words.has("hand due submit submitted marks points graded calculators page pages pdf name room solutions");
-    let has_letters = !letters(sentence).is_empty();
-    let is_outlook =
-        words.has("we-will we-shall we-ll you-will") && !words.has(SETTING) && !words.has("be only always");
-    let is_instruction = words.asks() && words.has("following below these each")
-        || words.starts("prove disprove show-that find compute evaluate true-or-false use-induction");
-    match () {
-        () if is_clerical
-            && !words.has(SETTING)
-            && !words.has("integer integers real variables")
-            && !sentence.contains('$') =>
-        {
-            is_instruction && words.has("following")
-        }
-        () if is_outlook && !has_letters => false,
-        () => is_mathematical(sentence) || is_instruction || words.starts("let suppose assume"),
-    }
+    let is_outlook = (words.has("we-will we-shall we-ll you-will")
+        || words.starts("this-sheet this-week we-start we-begin we-now we-turn"))
+        && !words.has(SETTING)
+        && !words.has("be only always")
+        && letters(sentence).is_empty();
+    instructs(sentence)
+        || !is_clerical(sentence) && !is_outlook && (is_mathematical(sentence) || words.starts("let suppose assume"))
 }
 
 /// Whether a sentence says that it holds for more than the place where it stands.
@@ -225,10 +242,30 @@ impl Setting {
         Self { is_lasting: false, looks_back: false, text, reach, variables, names, terms }
     }
 
-    /// The sentences of a paragraph that could bear on an exercise.
+    /// The sentences of a paragraph that could bear on an exercise, with those that may go on from them.
     pub fn bearing(paragraph: &Traced, reach: Reach) -> Option<Self> {
-        let text = joined(sentences(paragraph).iter().filter(|sentence| bears(sentence)), " ");
-        (!text.is_empty()).then(|| Self::new(text, reach))
+        let mut has_begun = false;
+        let sentences = sentences(paragraph);
+        let kept = sentences.iter().filter(|sentence| {
+            let is_kept = bears(sentence) || has_begun && !is_clerical(sentence);
+            has_begun |= is_kept && is_mathematical(sentence);
+            is_kept
+        });
+        Some(joined(kept, " ")).filter(|text| !text.is_empty()).map(|text| Self::new(text, reach))
+    }
+
+    /// Once the list that it leads into is over, it holds only for letters that are otherwise unexplained.
+    pub fn loosen(&mut self) {
+        if !self.is_lasting && !Words::of(&self.text).has("this-section throughout") {
+            self.reach = Reach::Loose;
+        }
+    }
+
+    /// Whether it introduces afresh a letter that `earlier` speaks of.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        let is_shared =
+            !self.variables.is_disjoint(&earlier.variables) || !defined(&self.text).is_disjoint(&earlier.names);
+        is_shared && Words::of(&self.text).has("let instead define")
     }
 
     /// The end of a paragraph from the first sentence that claims a wide reach.
@@ -246,16 +283,19 @@ impl Setting {
     /// What a paragraph between exercises sets up, if anything. At the head of a section it need not say "let".
     pub fn passing(paragraph: &Traced, at_head: bool) -> Option<Self> {
         let words = Words::of(paragraph);
-        let is_brief = at_head && sentences(paragraph).len() <= 3;
+        let is_brief =
+            (at_head || words.starts("let suppose assume fix now-let now-suppose now-assume") || instructs(paragraph))
+                && sentences(paragraph).len() <= 3
+                && words.list().len() <= 40;
         let states = words.has("$-is $-are $-will $-be") || is_brief && words.has("is are");
         let mut setting = Self::bearing(paragraph, if is_brief { Reach::Firm } else { Reach::Loose })?;
         let defines = !setting.names.is_empty() && (paragraph.contains('=') || setting.names.contains("N"));
-        let instructs = is_brief && words.asks() && words.has("following below each");
+
         if setting.names.contains("N") && !is_brief {
             setting.text = joined(sentences(paragraph).iter().filter(|sentence| sets_naturals(sentence)), " ");
         }
         setting.is_lasting = defines;
-        (words.has(SETTING) || states || defines || instructs).then_some(setting)
+        (words.has(SETTING) || states || defines || is_brief && instructs(paragraph)).then_some(setting)
     }
 
     pub fn definition(text: Traced) -> Option<Self> {
@@ -285,7 +325,7 @@ impl Setting {
         let is_free = |letter: &String| exercise.letters.contains(letter) && !exercise.bound.contains(letter);
         let uses_name = self.names.iter().any(|name| {
             exercise.letters.contains(name)
-                && (name == "N" || self.reach != Reach::Loose || !exercise.defined.contains(name))
+                && (name == "N" || self.reach == Reach::Total || !exercise.defined.contains(name))
         });
         uses_name
             || self.terms.iter().any(|term| exercise.words.has(term) || exercise.words.has(&format!("{term}s")))
@@ -308,11 +348,7 @@ pub(super) struct Use {
 
 impl Use {
     pub fn of(text: &Traced) -> Self {
-        let definitions = sentences(text)
-            .into_iter()
-            .filter(|sentence| sentence.contains('=') && Words::of(sentence).has("let define defined given-by"));
-        let defined = definitions.flat_map(|sentence| letters(&sentence)).collect();
-        Self { words: Words::of(text), letters: letters(text), bound: bound(text), defined }
+        Self { words: Words::of(text), letters: letters(text), bound: bound(text), defined: defined(text) }
     }
 
     /// Takes in the sequences that a definition of one of its own is built on.

@@ -5,14 +5,18 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::context::{Reach, Setting, Use, is_mathematical, laid_down};
+use super::lists::{are_exercises, attach, claim, is_condition, joint_fault, unnested};
 use super::typed::{gathered, with_parts};
-use super::words::{Words, is_finished, joined, paragraphs, sentences, tidied, without_asides};
-use super::{Block, Entry, fault_in, flattened, is_numeral, letter, roman};
+use super::words::{Words, joined, paragraphs, sentences, without_asides};
+use super::{Block, Entry, fault_in, flattened, letter, roman};
 use crate::language::sheets::{Document, Item, Traced};
 use crate::logic::Diagnostic;
 
 /// The most passages that may stand ready to bear on later exercises.
-const MOST_SETTINGS: usize = 500;
+const MOST_SETTINGS: usize = 200;
+const MOST_ITEMS: usize = 1000;
+/// The most bytes that an exercise may take from the text around it.
+const MOST_SHARED: usize = 5000;
 
 /// What a part takes from the exercise that it is in.
 #[derive(Clone, Default)]
@@ -48,6 +52,8 @@ pub(crate) fn document(blocks: Vec<Block>) -> Document {
     });
     // The paragraph just read, and the items that a proof here would be of.
     let (mut lead, mut last) = (Traced::default(), 0..0);
+    // How many settings were there before that paragraph.
+    let mut lead_settings = 0;
     let mut blocks = blocks.into_iter().peekable();
     while let Some(block) = blocks.next() {
         let before = std::mem::take(&mut lead);
@@ -55,6 +61,7 @@ pub(crate) fn document(blocks: Vec<Block>) -> Document {
         match block {
             Block::Text(text) | Block::Interlude(text) => {
                 let text = claim(&[Block::Text(text)]);
+                lead_settings = walk.settings.len();
                 // "where n is odd" goes on with the sentence of the list before it.
                 if before.is_empty()
                     && !last.is_empty()
@@ -64,6 +71,14 @@ pub(crate) fn document(blocks: Vec<Block>) -> Document {
                     walk.document.items[last.clone()].iter_mut().for_each(|item| item.tails.push(text.clone()));
                 } else {
                     walk.prose(&text);
+                    // With no exercise to lead into, it can only be about those before it.
+                    if before.is_empty()
+                        && Setting::wide(&text).is_none()
+                        && matches!(blocks.peek(), None | Some(Block::Heading(..)))
+                        && let Some(setting) = Setting::bearing(&text, Reach::Loose)
+                    {
+                        look_back(&mut walk.document.items[last.clone()], &setting);
+                    }
                 }
                 lead = text;
                 continue;
@@ -91,11 +106,12 @@ pub(crate) fn document(blocks: Vec<Block>) -> Document {
                     Traced::default()
                 };
                 let fault = lead.as_ref().and_then(|lead| joint_fault(&lead.text, &entries, &after));
-                let is_single = entries.len() == 1;
+                let (is_single, count) = (entries.len() == 1, walk.settings.len());
                 for entry in entries {
                     walk.exercise(entry, lead.as_ref(), fault.clone());
                 }
                 last = start..walk.document.items.len();
+                walk.settings[lead_settings.min(count)..count].iter_mut().for_each(|(setting, _)| setting.loosen());
                 if !is_single && matches!(blocks.peek(), Some(Block::Proof(_))) {
                     blocks.next();
                 }
@@ -149,70 +165,31 @@ pub(crate) fn document(blocks: Vec<Block>) -> Document {
     walk.document
 }
 
-/// The words of some blocks, without hints and marks.
-fn claim(blocks: &[Block]) -> Traced {
-    tidied(&without_asides(&flattened(blocks)))
+/// To take both of two passages on one letter could make a claim hold of nothing.
+fn twice(earlier: &Setting) -> Diagnostic {
+    Diagnostic::new("a letter is introduced twice, and it is unclear whether this still holds")
+        .label(earlier.text.origin().unwrap_or_default(), "")
 }
 
-/// Whether a title or a label says something that a claim may need, as "for odd n" does.
-fn is_condition(text: &str) -> bool {
-    let words = Words::of(text);
-    let has_relation = text.contains(['=', '<', '>', '≤', '≥'])
-        || ["\\ge", "\\le", "\\ne", "\\in"].iter().any(|sign| text.contains(sign));
-    has_relation
-        || words.has("$ n") && words.has("for when if case $-odd $-even odd-$ even-$ is")
-        || words.has("odd-case even-case")
+fn words_of(item: &Item) -> Traced {
+    joined(item.stems.iter().chain([&item.text]).chain(&item.tails), " ")
 }
 
-/// Not so the instructions on handing in, nor a list of conventions.
-fn are_exercises(entries: &[Entry], lead: &str, has_numbered: bool) -> bool {
-    let texts = entries.iter().map(|entry| flattened(&entry.blocks)).collect_vec();
-    let lead = Words::of(lead);
-    let has_mathematics = texts.iter().any(|text| is_mathematical(text));
-    let clerical = "hand due submit name calculator calculators marks points pages page notes allowed attempt pdf work";
-    if lead.has("instructions conventions notation rules")
-        && !lead.asks()
-        && !texts.iter().any(|text| Words::of(text).starts("prove show-that find"))
-    {
-        return false;
+fn look_back(items: &mut [Item], setting: &Setting) {
+    for item in items.iter_mut().filter(|item| item.fault.is_none()) {
+        let own = words_of(item);
+        if !own.contains(&*setting.text) && setting.is_for(&Use::of(&own)) {
+            item.tails.push(setting.text.clone());
+            limit(&mut item.stems, &mut item.tails, &mut item.fault);
+        }
     }
-    if entries
-        .iter()
-        .any(|entry| entry.heading.is_some() || entry.label.as_ref().is_some_and(|label| is_numeral(label)))
-    {
-        return has_mathematics || !texts.iter().any(|text| Words::of(text).has(clerical));
-    }
-    has_mathematics && (lead.asks() || !has_numbered || texts.iter().any(|text| Words::of(text).asks()))
 }
 
-/// Why the items of a list cannot be taken one at a time, where they are clauses of the sentence around them.
-fn joint_fault(stem: &Traced, entries: &[Entry], tail: &Traced) -> Option<Diagnostic> {
-    let texts = entries.iter().map(|entry| Words::of(&claim(&entry.blocks))).collect_vec();
-    let sentence = sentences(stem).pop().unwrap_or_default();
-    let (last, after) = (Words::of(&sentence), Words::of(tail));
-    let is_open = !is_finished(&sentence) && last.ends("such-that so-that if suppose suppose-that assume assume-that satisfying satisfies satisfy with where which by either when follows") && !last.ends("by-induction");
-    let is_joint = is_open
-        || last.has("equivalent one-of-the-following simultaneously conditions") && !last.has("each")
-        || after.starts("then")
-        || after.asks() && !Words::of(stem).asks() && !stem.is_empty()
-        || texts.iter().any(|text| text.ends("or"));
-    let fault = Diagnostic::new("the items of this list are clauses of one statement, which is not read");
-    (is_joint && entries.len() > 1 && !texts.iter().any(Words::asks)).then(|| fault.label(entries[0].span, ""))
-}
-
-/// Gives a proof to one item, or its parts to as many items.
-fn attach(items: &mut [Item], proof: Entry) {
-    if let [item] = items {
-        let text = flattened(&proof.blocks);
-        let text = text.slice(0..text.trim_end_matches(['∎', '□', ' ', '\n']).len());
-        item.proof = item.proof.take().or(Some(text).filter(|text| text.contains(char::is_alphanumeric)));
-    } else if let Ok(Block::List(parts)) = with_parts(proof.blocks)
-        .into_iter()
-        .filter(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()))
-        .exactly_one()
-        && parts.len() == items.len()
-    {
-        items.chunks_mut(1).zip(parts).for_each(|(item, part)| attach(item, part));
+fn limit(stems: &mut Vec<Traced>, tails: &mut Vec<Traced>, fault: &mut Option<Diagnostic>) {
+    if stems.iter().chain(&*tails).map(|text| text.len()).sum::<usize>() > MOST_SHARED {
+        let place = stems.drain(..).chain(tails.drain(..)).find_map(|text| text.origin()).unwrap_or_default();
+        let message = format!("the words that bear on this exercise pass the limit of {MOST_SHARED} bytes");
+        *fault = Some(Diagnostic::new(message).label(place, ""));
     }
 }
 
@@ -227,12 +204,10 @@ impl Walk {
         }
         if setting.looks_back {
             let is_global = Words::of(&setting.text).has("this-sheet all-questions questions problems exercises above");
-            for item in &mut self.document.items[if is_global && setting.is_lasting { 0 } else { self.first }..] {
-                let own = joined(item.stems.iter().chain([&item.text]).chain(&item.tails), " ");
-                if !own.contains(&*setting.text) && setting.is_for(&Use::of(&own)) {
-                    item.tails.push(setting.text.clone());
-                }
-            }
+            look_back(
+                &mut self.document.items[if is_global && setting.is_lasting { 0 } else { self.first }..],
+                &setting,
+            );
         }
         let ends = self.level.filter(|_| !setting.is_lasting);
         self.settings.push((setting, ends));
@@ -269,17 +244,20 @@ impl Walk {
         self.entry(entry, shared);
         let mut texts = Vec::new();
         for item in &mut self.document.items[start..] {
-            let own = joined(item.stems.iter().chain([&item.text]).chain(&item.tails), " ");
-            let lead = lead.filter(|lead| lead.is_for(&Use::of(&own))).map(|lead| &lead.text);
-            let mut used = Use::of(&joined(lead.into_iter().chain([&own]), " "));
-            let mut stems = lead.into_iter().cloned().collect_vec();
+            let own = words_of(item);
+            let mut taken = lead.into_iter().filter(|lead| lead.is_for(&Use::of(&own))).collect_vec();
+            let mut used = Use::of(&joined(taken.iter().map(|lead| &lead.text).chain([&own]), " "));
             for (setting, _) in self.settings.iter().rev() {
-                if !stems.iter().any(|stem| stem.contains(&*setting.text)) && setting.is_for(&used) {
+                if setting.is_for(&used) && !taken.iter().any(|later| later.text.contains(&*setting.text)) {
+                    if taken.iter().any(|later| later.replaces(setting)) {
+                        item.fault.get_or_insert_with(|| twice(setting));
+                    }
                     used.extend(setting);
-                    stems.insert(0, setting.text.clone());
+                    taken.push(setting);
                 }
             }
-            item.stems.splice(0..0, stems);
+            item.stems.splice(0..0, taken.iter().rev().map(|setting| setting.text.clone()));
+            limit(&mut item.stems, &mut item.tails, &mut item.fault);
             texts.push(own);
         }
         texts.iter().flat_map(paragraphs).unique_by(|text| text.to_string()).for_each(|text| self.notice(&text, false));
@@ -288,6 +266,13 @@ impl Walk {
 
     fn entry(&mut self, entry: Entry, mut shared: Shared) {
         let Entry { heading, label, title, span, blocks } = entry;
+        if self.document.items.len() >= MOST_ITEMS {
+            let message = format!("the sheet passes the limit of {MOST_ITEMS} exercises");
+            if self.document.faults.last().is_none_or(|last| last.message != message) {
+                self.document.faults.push(Diagnostic::new(message).label(span, "this and the rest are not read"));
+            }
+            return;
+        }
         let own = label.as_ref().map(|label| without_asides(label).to_string()).or(heading).unwrap_or_default();
         let own = own.trim_end_matches(['.', ':']);
         shared.heading += &match own {
@@ -346,15 +331,23 @@ impl Walk {
         let mut count = 0;
         for (place, entries) in lists.into_iter().enumerate() {
             let (stem, after) = (&passages[place], &passages[place + 1]);
+            if place > 0 {
+                let [later, earlier] =
+                    [stem.clone(), joined(&shared.stems, " ")].map(|text| Setting::new(text, Reach::Firm));
+                shared.fault = shared.fault.or_else(|| later.replaces(&earlier).then(|| twice(&earlier)));
+            }
             shared.stems.extend(Some(stem.clone()).filter(|stem| !stem.is_empty()));
             shared.fault = shared.fault.or_else(|| joint_fault(stem, &entries, after));
             let looks_back = after.starts_with(char::is_lowercase) || Words::of(after).has("here above");
             for mut entry in entries {
                 count += 1;
+                limit(&mut shared.stems, &mut shared.tails, &mut shared.fault);
                 let interludes =
                     entry.blocks.extract_if(.., |block| matches!(block, Block::Interlude(_))).collect_vec();
                 let mut part = Shared { depth: shared.depth + 1, ..shared.clone() };
-                part.name += &if shared.depth % 2 == 0 { letter(count) } else { roman(count) };
+                let numeral = if shared.depth.is_multiple_of(2) { letter(count) } else { roman(count) };
+                part.name += &numeral;
+                entry.heading.get_or_insert(numeral);
                 if place + 1 < last && looks_back {
                     part.tails.insert(0, after.clone());
                 }
@@ -371,8 +364,9 @@ impl Walk {
         let wide = items.iter().filter_map(|item| Setting::wide(&item.text)).take(MOST_SETTINGS).collect_vec();
         let mut earlier: Vec<Setting> = Vec::new();
         for item in items {
-            let own = joined(item.stems.iter().chain([&item.text]).chain(&item.tails), " ");
+            let own = words_of(item);
             item.tails.extend(wide.iter().map(|wide| &wide.text).filter(|text| !own.contains(&***text)).cloned());
+            limit(&mut item.stems, &mut item.tails, &mut item.fault);
             // The stem may say that n is an integer, and an earlier part that it is odd.
             let used = Use::of(&item.text);
             if let Some(setting) = earlier.iter().rev().take(MOST_SETTINGS).find(|setting| setting.is_for(&used)) {
@@ -383,25 +377,4 @@ impl Walk {
             earlier.extend(laid_down(&item.text));
         }
     }
-}
-
-/// A single theorem inside an exercise is its claim, and several are its parts.
-fn unnested(blocks: Vec<Block>) -> Vec<Block> {
-    let is_single = blocks.iter().filter(|block| matches!(block, Block::Exercise(_))).count() == 1;
-    let mut done = Vec::new();
-    for block in blocks {
-        match (block, done.last_mut()) {
-            (Block::Exercise(entry), _) if is_single => {
-                done.extend(entry.title.filter(|title| is_condition(title)).map(Block::Text));
-                done.extend(unnested(entry.blocks));
-            }
-            (Block::Exercise(entry), _) => done.push(Block::List(vec![entry])),
-            (proof @ Block::Proof(_), Some(Block::List(entries))) if entries.len() == 1 => {
-                entries[0].blocks.push(proof)
-            }
-            (Block::List(entries), _) if entries.is_empty() => {}
-            (block, _) => done.push(block),
-        }
-    }
-    done
 }

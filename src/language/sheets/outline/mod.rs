@@ -2,6 +2,7 @@
 
 mod context;
 mod items;
+mod lists;
 #[cfg(test)]
 mod tests;
 mod typed;

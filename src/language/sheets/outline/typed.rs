@@ -59,11 +59,10 @@ fn by_paragraph(blocks: Vec<Block>) -> Vec<Block> {
             // A proof, or a numbered exercise, may also start on a new line.
             let opens = |place: &usize| {
                 let line = paragraph[place + 1..].trim_start();
-                let is_numbered = EXERCISES.split(' ').take(3).any(|word| {
-                    line.get(..word.len())
-                        .is_some_and(|start| start[1..] == word[1..] && start.starts_with(char::is_uppercase))
-                        && line[word.len()..].trim_start().starts_with(char::is_numeric)
-                });
+                let is_numbered = ["Exercise", "Problem", "Question"]
+                    .iter()
+                    .filter_map(|word| line.strip_prefix(word))
+                    .any(|rest| rest.trim_start().starts_with(char::is_numeric));
                 is_numbered && is_finished(&paragraph[..*place])
                     || ["Proof.", "Proof:", "Solution.", "Solution:"].iter().any(|word| line.starts_with(word))
             };
@@ -133,14 +132,17 @@ pub(super) fn gathered(blocks: Vec<Block>, in_exercise: bool) -> Vec<Block> {
     done
 }
 
-/// Where the label of part `number` stands in `text`, at or after `from`.
+/// Where the label with this `numeral` stands in `text`, at or after `from`.
 fn label_in(text: &str, from: usize, numeral: &str) -> Option<(usize, usize)> {
     let forms = [format!("({numeral})"), format!("{numeral})"), format!("{numeral}.")];
-    outside(text).filter(|(place, _)| *place >= from).find_map(|(place, _)| {
+    outside(&text[from..]).map(|(place, _)| from + place).find_map(|place| {
         let form = forms.iter().find(|form| text[place..].starts_with(*form))?;
         let (before, end) = (text[..place].trim_end_matches(' '), place + form.len());
         let starts_line = before.is_empty() || before.ends_with('\n');
-        let follows = form.starts_with('(') && before.len() < place && before.ends_with([':', ';', '.', ',', '?', '$']);
+        let follows = form.starts_with('(')
+            && before.len() < place
+            && (before.ends_with([':', ';', '.', ',', '?', '$'])
+                || [" that", "Prove", "Find", "Compute", "Evaluate"].iter().any(|word| before.ends_with(word)));
         ((starts_line || follows) && (end == text.len() || text[end..].starts_with([' ', '\n'])))
             .then_some((place, end))
     })

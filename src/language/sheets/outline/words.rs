@@ -20,35 +20,38 @@ pub(super) fn formulas(text: &str) -> impl Iterator<Item = &str> {
     text.split('$').skip(1).step_by(2)
 }
 
-/// The words in lower case between single spaces, with a space at each end, and `$` for a formula.
-pub(super) struct Words(String);
+/// The words in lower case, with `$` for a formula.
+pub(super) struct Words(Vec<String>);
 
 impl Words {
     pub fn of(text: &str) -> Self {
         let prose = text.split('$').step_by(2).join(" $ ").to_lowercase();
         let words = prose.split(|character: char| !character.is_alphanumeric() && character != '$');
-        Self(format!(" {} ", words.filter(|word| !word.is_empty()).join(" ")))
+        Self(words.filter(|word| !word.is_empty()).map(str::to_owned).collect())
+    }
+
+    fn is_at(&self, place: usize, phrase: &str) -> bool {
+        let words = self.0.get(place..).unwrap_or_default();
+        words.first().is_some_and(|first| phrase.starts_with(first))
+            && phrase.split('-').eq(words.iter().take(phrase.split('-').count()))
     }
 
     /// Each of the `phrases` is parted from the next by a space, and has `-` between its own words.
-    fn any(phrases: &str, test: impl Fn(&str) -> bool) -> bool {
-        phrases.split_ascii_whitespace().any(|phrase| test(&format!(" {} ", phrase.replace('-', " "))))
-    }
-
     pub fn has(&self, phrases: &str) -> bool {
-        Self::any(phrases, |phrase| self.0.contains(phrase))
+        let mut places = (0..self.0.len()).filter(|place| phrases.contains(&self.0[*place]));
+        places.any(|place| phrases.split_ascii_whitespace().any(|phrase| self.is_at(place, phrase)))
     }
 
     pub fn starts(&self, phrases: &str) -> bool {
-        Self::any(phrases, |phrase| self.0.starts_with(phrase))
+        phrases.split_ascii_whitespace().any(|phrase| self.is_at(0, phrase))
     }
 
     pub fn ends(&self, phrases: &str) -> bool {
-        Self::any(phrases, |phrase| self.0.ends_with(phrase))
+        phrases.split_ascii_whitespace().any(|phrase| self.is_at(self.0.len().saturating_sub(phrase.split('-').count()), phrase))
     }
 
     pub fn list(&self) -> Vec<&str> {
-        self.0.split_whitespace().collect()
+        self.0.iter().map(String::as_str).collect()
     }
 
     pub fn asks(&self) -> bool {
@@ -135,10 +138,8 @@ fn aside_at(text: &Traced, start: usize, first: char) -> Option<Range<usize>> {
             depth == 0
         })?;
         let inner = &rest[1..end];
-        let is_bare = first == '['
-            && inner.parse::<u8>().is_ok()
-            && after_sentence
-            && (before.is_empty() || end + 1 == rest.len());
+        let is_last = end + 1 == rest.len() && before.len() < start && (after_sentence || before.ends_with('$'));
+        let is_bare = first == '[' && inner.parse::<u8>().is_ok() && (before.is_empty() || is_last);
         return (is_hint(inner) || is_marks(inner) || is_bare).then_some(start..start + end + 1);
     }
     if first == 'H' && is_hint(rest) && rest[4..].trim_start_matches(['s', ' ']).starts_with([':', '.']) {
@@ -171,5 +172,13 @@ pub(super) fn without_asides(text: &Traced) -> Traced {
         kept.append(&paragraph.slice(from..paragraph.len()));
         kept.trimmed()
     };
-    joined(&paragraphs(text).iter().map(strip).collect_vec(), "\n\n")
+    let (mut kept, mut paragraphs) = (Vec::new(), paragraphs(text).into_iter());
+    while let Some(paragraph) = paragraphs.next() {
+        if among(paragraph.trim_end_matches([':', '.']), "Hint Hints") {
+            paragraphs.next();
+        } else {
+            kept.push(strip(&paragraph));
+        }
+    }
+    joined(&kept, "\n\n")
 }
