@@ -49,6 +49,9 @@ pub(crate) struct Item {
 pub(crate) struct Translation {
     /// Its definitions and assumptions, and at least one question. None has a line break or a comment.
     pub statements: Vec<Traced>,
+    /// The same with ℕ, and a whole number that has no range, starting at 1; `None` where that changes nothing.
+    /// Authors differ on this, so a claim is false only if it is false here too.
+    pub from_one: Option<Vec<Traced>>,
     /// The method that its words ask for, with the variable if they name one. A written proof takes its place.
     pub induction: Option<Traced>,
 }
