@@ -19,6 +19,10 @@ pub(super) struct Claim {
     reals: Vec<String>,
 }
 
+fn outline(text: &str) -> String {
+    normal(text).into_iter().filter(|atom| !is_among(atom, "( ) / \\frac")).join(" ")
+}
+
 impl Claim {
     pub fn new(statement: &str) -> Self {
         let statement = statement.trim();
@@ -77,8 +81,15 @@ impl Claim {
 
     /// Like `reads`, but blind to brackets, so that it only suggests which point is meant.
     pub fn resembles(&self, text: &str, variable: &str, point: &Point) -> bool {
-        let bare = |text: &str| normal(text).into_iter().filter(|atom| !is_among(atom, "( )")).join(" ");
-        bare(&substituted(&self.conclusion, variable, point)) == bare(text)
+        outline(&substituted(&self.conclusion, variable, point)) == outline(text)
+    }
+
+    /// Whether a side of `text` resembles one of the conclusion's that has the variable.
+    pub fn shares_side(&self, text: &Traced, variable: &str, point: &Point) -> bool {
+        let sides = |text: &Traced| cut(text, |atom| formula::is_relation(atom) || is_among(atom, "| is and"));
+        let own = sides(&self.conclusion).into_iter().filter(|side| formula::mentions(side, variable));
+        own.map(|side| outline(&substituted(&side, variable, point)))
+            .any(|side| sides(text).iter().any(|other| outline(other) == side))
     }
 
     /// Whether "the sum" or "the product" can only mean the left side.

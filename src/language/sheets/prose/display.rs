@@ -43,8 +43,19 @@ fn without_ornaments(text: &Traced) -> Traced {
         let ornaments =
             ["``", "''", "---", "--", "•", "✓", "✔", "∎", "□", "■", "\\qed", "\\checkmark", "Q.E.D", "q.e.d"];
         let ornament = ornaments.iter().find(|ornament| !is_math && text[at..].starts_with(**ornament));
-        let side = [("L.H.S.", "LHS"), ("L.H.S", "LHS"), ("R.H.S.", "RHS"), ("R.H.S", "RHS"), ("I.H.", "IH")];
-        let short = side.into_iter().find(|(long, _)| text[at..].starts_with(long));
+        let side = [
+            ("L.H.S.", "LHS"),
+            ("L.H.S", "LHS"),
+            ("R.H.S.", "RHS"),
+            ("R.H.S", "RHS"),
+            ("I.H.", "IH"),
+            ("(as ", ", as "),
+            ("(by ", ", by "),
+            ("(so ", ", so "),
+            ("(or ", ", or "),
+        ];
+        let short =
+            side.into_iter().find(|(long, _)| text[at..].starts_with(long) && !(is_math && long.starts_with('(')));
         let blank = ornament.map(|ornament| ornament.len()).or((is_math && c.is_whitespace()).then(|| c.len_utf8()));
         let (length, word) = short.map(|(long, word)| (long.len(), word)).or(blank.map(|length| (length, " "))).unzip();
         let range = at..at + length.unwrap_or(c.len_utf8());

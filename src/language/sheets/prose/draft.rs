@@ -1,7 +1,7 @@
 //! The blocks of a proof while it is read, and their text in the problem language.
 
 use super::claim::Claim;
-use super::formula::{Point, chain, is_among, joined, letters, lower_bound, mentions, spelling, substituted};
+use super::formula::{Point, chain, is_among, joined, letters, lower_bound, mentions, normal, spelling, substituted};
 use crate::language::sheets::Traced;
 use crate::language::sheets::traced::traced;
 
@@ -59,6 +59,10 @@ impl Part {
 
     pub fn names(&self, letter: &str) -> bool {
         self.open.iter().chain([&self.root]).any(|block| block.names.iter().any(|name| name == letter))
+    }
+
+    pub fn supposes(&self, condition: &str) -> bool {
+        self.open.iter().any(|block| normal(&block.condition) == normal(condition))
     }
 
     /// Ends all suppositions but the first `kept`.

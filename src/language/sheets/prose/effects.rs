@@ -117,7 +117,15 @@ impl Reader<'_> {
         }
         // "The claim holds for all n >= 1" announces or sums up.
         let is_general = range.quantifier == Quantifier::All && !is_supposed && self.sentence.names_claim;
-        if is_general || self.sentence.mood == Mood::Aim && self.draft.stage != Stage::Step {
+        self.sentence.sums_up |=
+            range.quantifier == Quantifier::All && points.iter().any(|point| point.letter == self.draft.variable);
+        if is_general
+            || self.sentence.sums_up
+                && !is_supposed
+                && range.quantifier == Quantifier::All
+                && self.draft.assumed.is_some()
+            || self.sentence.mood == Mood::Aim && self.draft.stage != Stage::Step
+        {
             return Some(());
         }
         if is_hypothesis && range.quantifier == Quantifier::All {
@@ -152,10 +160,12 @@ impl Reader<'_> {
         let mood = self.sentence.mood;
         let is_aside = self.sentence.support.is_some();
         if mood == Mood::Aim && !is_aside {
-            // An aim that goes on over further lines is being worked out.
+            // After "we show the claim for k + 1", a long chain is the working.
+            let is_worked =
+                self.sentence.names_claim && facts.first().is_some_and(|fact| goes_on(fact) || chain(fact).len() > 5);
             let worked = self.sentence.aim.take().filter(|_| facts.first().is_some_and(|fact| goes_on(fact)));
             self.sentence.is_filled = true;
-            if worked.is_none() && !facts.first().is_some_and(|fact| goes_on(fact)) {
+            if !is_worked {
                 (self.sentence.aim, self.end, self.subject) = (facts.pop(), None, None);
                 return Some(());
             }
@@ -165,15 +175,18 @@ impl Reader<'_> {
         }
         let variable = self.draft.variable.clone();
         let is_general = variable.as_ref().is_some_and(|variable| {
-            let is_closing = range.quantifier == Quantifier::All && range.names().contains(variable);
+            let is_closing = range.quantifier != Quantifier::Some
+                && range.names().contains(variable)
+                && self.place(&range.items[0]).is_none_or(|_| !is_statement(&range.items[0]))
+                || (self.sentence.sums_up || self.cursor.sees("?, by ?mathematical induction"))
+                    && facts.iter().all(|fact| mentions(fact, variable));
             let is_stray = self.draft.stage == Stage::Step
                 && self.draft.assumed.is_some()
                 && self.draft.letter.as_ref() != Some(variable);
             let is_claim = |fact: &Traced| self.claim.reads(fact, variable, &Point::at(variable, 0));
             mood == Mood::Assert
                 && !is_aside
-                && (is_closing && (is_stray || self.sentence.names_claim)
-                    || (is_stray || is_closing) && facts.iter().all(is_claim))
+                && (is_closing && is_stray || (is_stray || is_closing) && facts.iter().all(is_claim))
         });
         if mood == Mood::Define || is_general {
             let variable = variable?;
@@ -199,6 +212,9 @@ impl Reader<'_> {
         }
         let mood = if is_aside { Mood::Assert } else { self.sentence.mood };
         let is_local = range.quantifier != Quantifier::Some && mood == Mood::Assert;
+        if facts.is_empty() {
+            facts = std::mem::take(&mut conditions);
+        }
         let names = range.names().into_iter().unique().filter(|name| self.is_new(name)).collect_vec();
         for mut fact in facts {
             if is_local && !conditions.is_empty() {
@@ -245,14 +261,22 @@ impl Reader<'_> {
         let offset = [0, -1, -2, 1]
             .into_iter()
             .find(|offset| self.claim.resembles(&fact, &variable, &Point::at(&letter, *offset)));
+        let shared = |offset: &i64| self.claim.shares_side(&fact, &variable, &Point::at(&letter, *offset));
+        let likely = offset.or([0, -1, 1].into_iter().find(shared));
         let is_due = self.draft.assumed.is_none() && self.draft.stage != Stage::Start && opening != Opening::Case;
         let is_repeated = self.draft.assumed.is_some() && self.sentence.restates;
         if offset.is_none() && (is_about_letter && !is_repeated || !is_due && !is_repeated || self.claim.gives(&fact)) {
             return Some(());
         }
-        if offset == Some(1) && self.draft.assumed.is_none() && !self.cursor.sees("and") {
+        if likely == Some(1) && self.draft.assumed.is_none() && !self.cursor.sees("and") {
             self.assume(&Point::at(&letter, 1));
             return self.refuse(&fact, "this assumes what the step has to show");
+        }
+        // Nothing shows that it is the hypothesis, so it is supposed beside it. A witness has to be found all the same.
+        if likely.is_none() && bound.is_none() && !is_repeated && new.iter().all(|name| *name == letter) {
+            self.assume(&Point::at(&letter, 0));
+            self.set(Mood::Suppose(opening));
+            return Some(());
         }
         self.sentence.names_claim = true;
         if let Some((name, top)) = bound {
@@ -268,7 +292,7 @@ impl Reader<'_> {
                 *facts = facts.iter().map(|fact| substituted(fact, &variable, &point)).collect();
                 self.settle(&std::mem::take(range))?;
             } else if !is_repeated {
-                self.assume(&Point::at(&letter, offset.unwrap_or(0)));
+                self.assume(&Point::at(&letter, likely.unwrap_or(0)));
             }
             let (own, others): (Vec<_>, Vec<_>) =
                 range.conditions().into_iter().partition(|said| letters(said) == [letter.clone()]);
@@ -335,7 +359,7 @@ impl Reader<'_> {
             self.name(&fact);
             return Some(());
         }
-        if opening != Opening::Let && !self.sentence.is_filled {
+        if opening != Opening::Let && !self.sentence.is_filled && !self.draft.part().supposes(&fact) {
             self.draft.part().end_alternative(opening, &fact);
         }
         let new = self.new_letters(&fact);
@@ -356,7 +380,10 @@ impl Reader<'_> {
                 conjunction(&[std::slice::from_ref(&fact), said].concat())
             ]),
         };
-        if let Some(condition) = condition.filter(|condition| !self.claim.gives(condition)) {
+
+        if let Some(condition) =
+            condition.filter(|condition| !self.claim.gives(condition) && !self.draft.part().supposes(condition))
+        {
             let is_further = self.sentence.is_filled;
             let part = self.draft.part();
             match part.open.last_mut().filter(|block| is_further && block.lines.is_empty()) {

@@ -83,18 +83,22 @@ pub(super) fn is_letter(atom: &str) -> bool {
 
 /// The atoms that matter, each in one spelling.
 pub(super) fn normal(text: &str) -> Vec<&str> {
-    let atoms = atoms(text);
-    let is_wrapped = atoms.len() > 2 && atoms[0].text == "(" && atoms[1..atoms.len() - 1].iter().all(|a| a.depth > 0);
-    let mut normal = Vec::new();
-    for atom in &atoms[usize::from(is_wrapped)..atoms.len() - usize::from(is_wrapped)] {
-        match (spelling(atom.text), &normal[..]) {
-            (")", [.., "(", _]) => drop(normal.remove(normal.len() - 2)),
-            ("|", _) => normal.push("∣"),
-            (text, _) if !is_among(text, UNSEEN) => normal.push(text),
-            _ => {}
+    // `group` is where the last closed pair of brackets starts and ends.
+    let (mut normal, mut open, mut group) = (Vec::new(), Vec::new(), 0..0);
+    for atom in atoms(text).iter().map(|atom| spelling(atom.text)).filter(|atom| !is_among(atom, UNSEEN)) {
+        open.extend((atom == "(").then_some(normal.len()));
+        match open.pop_if(|_| atom == ")") {
+            Some(start) if start + 2 == normal.len() || group == (start + 1..normal.len()) => {
+                normal.remove(start);
+                group = if normal[start] == "(" { start..normal.len() } else { 0..0 };
+            }
+            start => {
+                normal.push(if atom == "|" { "∣" } else { atom });
+                group = start.map_or(group, |start| start..normal.len());
+            }
         }
     }
-    normal
+    if group.len() > 1 && group == (0..normal.len()) { normal[1..normal.len() - 1].to_vec() } else { normal }
 }
 
 /// Cuts at each atom outside all brackets that `cuts`. The pieces alternate with those atoms.

@@ -9,7 +9,8 @@ use crate::language::sheets::{Traced, english};
 /// The most tokens in what English says of a term.
 const LONGEST_PREDICATE: usize = 12;
 const IS: &str = "is/are/be ?also/just/simply/clearly/exactly/both/again equal to | is/are/be ?also/just/simply/exactly/both \
-    | equals/equal | simplifies/reduces/evaluates to | becomes";
+    | equals/equal | simplifies/reduces/evaluates to | becomes | is of the form | has the form \
+    | can/may/has be/been written/expressed/rewritten as | can/may/has be/been written/expressed in the form";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Quantifier {
@@ -137,8 +138,11 @@ pub(super) fn range(cursor: &mut Cursor) -> Option<Range> {
         }
     }
     while let Some(()) = cursor.attempt(|cursor| {
-        let properties = cursor.attempt(|cursor| cursor.need("is/are/be | in").and_then(|()| description(cursor)));
-        if let Some(properties) = properties.filter(|_| is_at_boundary(cursor)) {
+        let properties = cursor.attempt(|cursor| {
+            (cursor.eat("is/are/be") || cursor.sees("odd/even/positive/prime/a/an")).then_some(())?;
+            description(cursor).filter(|_| is_at_boundary(cursor))
+        });
+        if let Some(properties) = properties {
             range.properties.extend(properties);
             return Some(());
         }
@@ -167,7 +171,7 @@ pub(super) fn predicate(cursor: &mut Cursor, subject: &Traced) -> Option<Vec<Tra
     let verb = cursor.peek().filter(|token| token.class == Class::Word)?;
     let equals = Traced::saying(" = ", verb.text.origin().unwrap_or_default());
     let described = cursor.attempt(|cursor| {
-        cursor.need("is/are/be | must be")?;
+        (cursor.eat("is/are/be | must ?also be") || cursor.sees("odd/even")).then_some(())?;
         let properties = description(cursor).filter(|_| is_at_boundary(cursor))?;
         Some(properties.iter().map(|property| traced![subject, property]).collect())
     });

@@ -4,7 +4,7 @@
 use super::claim::Claim;
 use super::display::{END_OF_NOTE, NOTE};
 use super::draft::{Draft, Opening, Stage};
-use super::formula::{Point, atoms, chain, goes_on, is_among, is_statement};
+use super::formula::{Point, chain, goes_on, is_among, is_statement, normal};
 use super::phrases::{self, Facts, Range, term};
 use super::vocabulary::*;
 use crate::language::sheets::Traced;
@@ -46,6 +46,10 @@ pub(super) struct Sentence {
     pub range: Option<Range>,
     /// The last formula that was only an aim.
     pub aim: Option<Traced>,
+    /// Whether it speaks of every value of the induction's variable.
+    pub sums_up: bool,
+    /// After "there are two cases".
+    lists_cases: bool,
     is_in_note: bool,
 }
 
@@ -62,8 +66,7 @@ pub(super) struct Reader<'a> {
     pub end: Option<Traced>,
     /// What "which" would mean.
     pub subject: Option<Traced>,
-    /// The letter of `P(n)`.
-    predicate: String,
+
     pub fault: Option<Diagnostic>,
 }
 
@@ -80,7 +83,7 @@ impl<'a> Reader<'a> {
             is_contrary: false,
             end: None,
             subject: None,
-            predicate: "P".to_owned(),
+
             fault: None,
         };
         let rules = [
@@ -135,7 +138,7 @@ impl<'a> Reader<'a> {
                 self.sentence.is_in_note = mark == NOTE;
                 self.sentence.support = (mark == NOTE).then_some(Support::After);
             }
-            _ if self.sentence.is_in_note => {}
+            _ if self.sentence.is_in_note || mark == ";" && mood == Mood::Aim && self.sentence.lists_cases => {}
             "." | ";" | "!" => self.previous = std::mem::take(&mut self.sentence).mood,
             "," | ":" if is_brief && (is_filled || mood == Mood::Aim) => self.set(Mood::Assert),
             ":" if mood == Mood::Aim && matches!(self.draft.stage, Stage::Base(_)) => self.set(Mood::Assert),
@@ -192,6 +195,7 @@ impl<'a> Reader<'a> {
             .is_some()
         {
         } else if self.cursor.eat("?for/by ?the ?sake ?of induction/inductive/inductively/pmi") {
+            self.sentence.sums_up |= !self.cursor.sees("hypothesis/assumption");
         } else if self.draft.part().open.iter().any(|block| !block.lines.is_empty()) && self.cursor.eat(CONTRADICTIONS)
         {
             self.contradiction();
@@ -203,18 +207,30 @@ impl<'a> Reader<'a> {
                 self.set(Mood::Aim);
             }
         } else {
-            self.cursor.need("there are two/three/four cases | ?into/consider two/three/four cases")?;
+            self.cursor.need("two/three/four/five ?possible cases/possibilities | by/into cases")?;
+            if self.cursor.sees(":/,/(/according/depending/which/namely") {
+                self.cursor.eat("?, according to/as | ?, depending on");
+                self.cursor.eat("whether");
+                self.set(Mood::Aim);
+                self.sentence.lists_cases = true;
+            }
         }
         Some(())
     }
 
     fn aim(&mut self) -> Option<()> {
-        let is_purpose = self.cursor.sees("to | in order to") && self.is_at_start();
+        let is_purpose = self.cursor.sees("to | in order to")
+            && self.sentence.mood != Mood::Aim
+            && (self.is_at_start() || self.before()?.key == "now");
         let start = self.is_at_start() && self.cursor.sees(PROVE);
         if !self.cursor.eat(AIMS) {
             self.cursor.eat("in order");
             (start || self.cursor.eat(INTENTIONS)).then_some(())?;
             self.cursor.eat("now/first/next/then/also");
+            if self.cursor.eat("be proved/proven/shown") {
+                self.set(Mood::Aim);
+                return Some(());
+            }
             // "We check that" and "we deduce that" assert.
             (!self.cursor.sees("deduce/derive/check/verify") || self.before()?.key != "we").then_some(())?;
             self.cursor.need(PROVE)?;
@@ -225,37 +241,42 @@ impl<'a> Reader<'a> {
     }
 
     /// The argument of `P(k + 1)`.
-    fn instance(&self, text: &Traced, name: &str) -> Option<Traced> {
-        let rest = text.strip_prefix(name).filter(|rest| rest.starts_with(['(', '_']) && !is_statement(text))?;
-        let argument = text.slice(text.len() - rest.trim_start_matches('_').len()..text.len());
-        let argument = if argument.starts_with(['(', '{']) {
-            argument.slice(1..atoms(&argument).last()?.range.start)
-        } else {
-            argument
-        };
-        Point::read(&argument).map(|_| argument)
+    fn instance(&self, text: &Traced) -> Option<Traced> {
+        let rest = text.strip_prefix(|c: char| {
+            c.is_ascii_uppercase() && !"FLH".contains(c) && !self.claim.conclusion.contains(c)
+        })?;
+        let point = Point::read(rest).filter(|_| rest.trim_start().starts_with(['(', '_', '\\']))?;
+        Some(Traced::saying(&point.written(), text.origin().unwrap_or_default()))
     }
 
     /// "Let P(n) be the statement", and each later `P(k)`.
     fn proposition(&mut self) -> Option<()> {
         let is_let = self.cursor.eat("let/define/write | denote by");
         let text = self.cursor.math()?;
-        let name = text.get(..1).filter(|name| name.starts_with(char::is_uppercase))?;
-        let argument = self.instance(text, name)?;
+        let argument = self.instance(text)?;
         let says = "?, ?which be/is/denote/denotes/represent/as/for ?the statement/proposition/claim/assertion/predicate/equation/\
             inequality/identity/formula/property ?that ?,/: | ?, ?which says/states/claims/asserts/reads ?that | to be ?the ?statement";
         let is_said = self.cursor.eat(says);
         let is_first = self.draft.stage == Stage::Start && Point::read(&argument)?.letter == self.draft.variable;
-        if is_first && (is_said || (is_let || name == "P") && self.cursor.eat(":/be")) {
-            self.predicate = name.to_owned();
+        if is_first && (is_said || self.cursor.eat(":") || is_let && self.cursor.eat("be ?,/:")) {
             self.set(Mood::Define);
             return Some(());
         }
-        (name == self.predicate && !self.claim.conclusion.contains(&format!("{name}("))).then_some(())?;
+
         self.sentence.names_claim = true;
         let is_next = Point::read(&argument)?.offset > self.draft.assumed.unwrap_or(0);
-        self.cursor.eat("is ?also true | holds");
+        // "P(1), ..., P(k)" is every case up to the last.
+        if matches!(self.sentence.mood, Mood::Suppose(_))
+            && Point::read(&argument)?.letter.is_none()
+            && self.cursor.eat(", ?and | and | through | up to")
+        {
+            self.cursor.attempt(|cursor| cursor.take(|token| normal(&token.text) == ["..."]));
+            self.draft.is_strong = true;
+            return Some(());
+        }
+        self.cursor.eat("is/are ?also true | holds/hold");
         let mut range = self.trailing().unwrap_or_default();
+
         range.is_upward |= self.cursor.eat("up to | through");
         if range.quantifier != phrases::Quantifier::All && !range.items.iter().any(|item| self.place(item).is_some()) {
             range.items.insert(0, traced![self.draft.variable.clone()?, " = ", argument]);
@@ -342,9 +363,14 @@ impl<'a> Reader<'a> {
             Opening::Let
         };
         match mood {
-            Mood::Aim if opening != Opening::Suppose && !self.sentence.is_brief => {}
+            Mood::Aim if opening != Opening::Suppose && !self.sentence.is_brief && !self.sentence.lists_cases => {}
             Mood::Symmetry | Mood::Suppose(Opening::Case) => {}
-            _ if self.cursor.eat("not/otherwise | ?that the claim/statement/result is false") => {
+            _ if self
+                .cursor
+                .eat("not/otherwise | ?that the claim/statement/result/proposition/conclusion is false") =>
+            {
+                self.is_contrary = false;
+                self.sentence.restates = true;
                 self.draft.part().suppose(Opening::Contrary, traced!["not (", self.claim.conclusion, ")"])?;
             }
             _ => {
@@ -411,7 +437,7 @@ impl<'a> Reader<'a> {
         } else {
             self.cursor.need("which/this/it/so/and | the/this ?last expression/number/quantity")?;
             self.cursor.eat("last ?expression | expression | in turn");
-            let names_claim = |token: &Token| self.instance(&token.text, &self.predicate).is_some();
+            let names_claim = |token: &Token| self.instance(&token.text).is_some();
             let clause = self.rest_of_sentence().take_while(|token| token.class != Class::Mark);
             // "Which is P(k + 1)" and "this is a = b" do not go on with the chain.
             clause
@@ -451,12 +477,16 @@ impl<'a> Reader<'a> {
                 self.set(Mood::Assert);
             }
             self.sentence.support = Some(if self.sentence.has_asserted { Support::After } else { Support::Before });
-            let clause: Vec<_> = self.rest_of_sentence().take_while(|token| token.class != Class::Mark).collect();
-            let is_harmless =
-                |at: usize| is_free(clause[at]) || clause.get(at + 1).is_some_and(|next| next.key == "negative");
-            if (0..clause.len()).all(is_harmless) {
-                self.cursor.at += clause.len();
-            }
+            return Some(());
+        }
+        let clause: Vec<_> = self.rest_of_sentence().take_while(|token| token.class != Class::Mark).collect();
+        let is_harmless = |at: usize| {
+            let is_mild = |next: &&Token| clause[at].class == Class::Word && is_among(&next.key, "negative equal");
+            is_free(clause[at]) || clause.get(at + 1).is_some_and(is_mild)
+        };
+        let is_clause = self.before().is_some_and(|token| is_among(&token.key, "since because and"));
+        if self.sentence.support.is_some() && is_clause && !clause.is_empty() && (0..clause.len()).all(is_harmless) {
+            self.cursor.at += clause.len();
             return Some(());
         }
         self.cursor.need(OPERATIONS)?;
@@ -467,7 +497,7 @@ impl<'a> Reader<'a> {
                 && !CONSEQUENCES.split('/').any(|word| word == token.key)
         };
         while !self.cursor.sees(ends) && !self.cursor.sees("is/are") && self.cursor.take(is_inside).is_some() {}
-        self.cursor.eat("of odd/even/divisibility ?integers/numbers");
+
         Some(())
     }
 
@@ -512,8 +542,12 @@ impl<'a> Reader<'a> {
             if mood != Mood::Aim && (self.sentence.is_filled || mood == Mood::Assert) || mood == Mood::Aim && ends_aim {
                 self.set(Mood::Assert);
             }
-        } else if self.cursor.eat("such that") {
+        } else if self.cursor.eat("such that | where/whether/either") {
             matches!(mood, Mood::Suppose(_) | Mood::Aim).then_some(())?;
+        } else if mood == Mood::Aim && self.cursor.eat(OF_AIMS) || self.cursor.eat(ASIDES) {
+        } else if self.cursor.sees("first/second/third/last/other case") {
+            // Which case that is, and whether what follows is its condition, is not said.
+            return None;
         } else if self.cursor.eat("for") {
             self.cursor.sees("the/this/our/which").then_some(())?;
         } else {

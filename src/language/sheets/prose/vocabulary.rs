@@ -23,7 +23,18 @@ pub(super) const SIGNPOSTS: &str = "a/an/the/our/its/their/these/those/this/that
     value/values/line/chain/equalities/inequalities/equations/numerator/denominator/common/fractions/brackets/parentheses/\
     simplify/simplifies/simplified/simplification/expand/expansion/factor/factors/factorise/factorize/rearrange/\
     rewrite/rewritten/written/regroup/combine/collect/cancel/compute/calculate/evaluate/substitute/substitution/\
-    plug/replace/split/separate/add/subtract/multiply/divide/square/off/like/extra/new/previous/final/desire";
+    plug/replace/split/separate/add/subtract/multiply/divide/square/off/like/extra/new/previous/final/\
+    resulting/corresponding/closure/properties/addition/multiplication/subtraction/algebraically/solve/doing/based/\
+    conditional/biconditional/direction/forward/prior/earlier/preceding/latter/former/sought/\
+    respectively/remains/extended/axiom/law/rule/theorem/lemma/distribute/pull/break/group/isolate/recognize/agrees/\
+    matches/wished/thereby/hereby/continues/my/me/we've/we're/that's/it's/part";
+
+/// Remarks with a word that is no signpost alone.
+pub(super) const ASIDES: &str = "there is nothing to prove/show/do | has/have only one term/factor | has ?just one term/factor \
+    | ?the integers are closed | of the integers | of odd/even/divisibility/divides/congruence ?integers/numbers \
+    | of the fibonacci numbers/sequence | we/it only | for this/the proof/case | and so on ";
+/// An aim is not checked, so these may be in it as well.
+pub(super) const OF_AIMS: &str = "or/for/examining/logically/every/each/any/integers";
 
 /// What is done to a formula. The words up to the result are free, since the result is checked.
 pub(super) const OPERATIONS: &str = "adding/subtracting/multiplying/dividing/squaring/cubing/expanding/factoring/\
@@ -49,10 +60,10 @@ pub(super) const NAMED_RESULTS: &str = "lemma/theorem/proposition/corollary/exer
 
 pub(super) const PROVE: &str = "show/prove/establish/verify/check/demonstrate/deduce/derive";
 pub(super) const INTENTIONS: &str = "must/will/shall/should/we/we'll/i/us/let's/and/to/now/first/next";
-pub(super) const AIMS: &str = "we claim/want/need/require ?that | our/the goal/aim/target ?now is | goal/aim/want/wts/rtp/nts | claim : \
+pub(super) const AIMS: &str = "we/i ?now/still/only/just/then claim/want/need/require/wish ?that | need/want | our/the goal/aim/target ?now is | goal/aim/want/wts/rtp/nts | claim : \
     | we are trying | it ?thus/therefore/now suffices/remains | it is enough/sufficient";
 
-pub(super) const RESTATEMENTS: &str = "that is to say | that is | i.e./ie/namely/equivalently/specifically/explicitly | in other words | that/this/which means | meaning";
+pub(super) const RESTATEMENTS: &str = "or that/equivalently/simply | or in other words | which is to say | that is to say | that is | i.e./ie/namely/equivalently/specifically/explicitly | in other words | that/this/which means | meaning";
 
 pub(super) const BASES: &str =
     "base/basis/initial/anchor case/cases/step | basecase/basis/anchor/base | induction start/base/basis";
@@ -66,7 +77,7 @@ pub(super) const AFTER_CASES: &str = "in either/both/all/each/every/any ?the ?tw
     | either way | conversely | for the converse | for the other/reverse direction";
 
 /// What may stand with the kind of a variable and add nothing.
-pub(super) const ARBITRARY: &str = "a/an/the/some/any/arbitrary/fixed/particular/given/certain/suitable/specific/two/three/\
+pub(super) const ARBITRARY: &str = "a/an/the/some/any/arbitrary/arbitrarily/chosen/unique/fixed/particular/given/certain/suitable/specific/two/three/\
     both/also/again/clearly/always/itself/indeed/value/values/number/numbers";
 pub(super) const KINDS: [(&str, &str); 9] = [
     ("integer/integers/whole", " is integer"),
