@@ -47,7 +47,7 @@ pub use num_rational::BigRational;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
-pub use engine::{Audit, Finding, Verdict};
+pub use engine::{Audit, Finding, Supplied, Verdict};
 use language::Source;
 pub use language::Syntax;
 use output::handout::Handout;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Review, Unread};
+use super::{Review, Supplied, Unread};
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Budget, Entry, Evaluator, Point, Proof, Rejection, Setting, Theorem, Theory};
 use crate::logic::{
@@ -81,6 +81,8 @@ pub(crate) struct Settlement {
     pub lemmas: Vec<Citation>,
     pub derivation: Derivation,
     pub picture: Option<Picture>,
+    /// What a written proof left to the checker.
+    pub(super) supplied: Option<Vec<Supplied>>,
     /// Where the winning move of a `solve` leads.
     target: Option<Left>,
 }
@@ -102,6 +104,7 @@ impl Settlement {
             lemmas,
             derivation: Vec::new(),
             picture: None,
+            supplied: None,
         })
     }
 
@@ -269,6 +272,8 @@ pub struct Finding {
     pub(crate) exercise: Option<Arc<Exercise>>,
     /// The title of the file, with its first statement.
     pub(crate) title: Option<Arc<str>>,
+    /// Present where the author gave a proof.
+    pub(crate) supplied: Option<Vec<Supplied>>,
 }
 
 impl Finding {
@@ -310,6 +315,7 @@ impl Finding {
             given: given(theory, place),
             exercise,
             title: problem.title.clone().filter(|_| place == 0),
+            supplied: None,
         }
     }
 
@@ -342,6 +348,7 @@ impl Finding {
             given,
             exercise,
             title,
+            supplied: None,
         }
     }
 

@@ -16,6 +16,7 @@ pub(crate) mod picture;
 mod remainder;
 mod repair;
 mod review;
+mod supplied;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -34,6 +35,7 @@ pub use finding::{Finding, Verdict};
 pub(crate) use meaning::unclear;
 pub(crate) use origin::{Remark, Unread};
 pub(crate) use review::{Quotation, Review};
+pub use supplied::Supplied;
 
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
@@ -117,6 +119,9 @@ pub(crate) fn resume<'p>(
                 conclusion
             }
         };
+        if let Some(supplied) = finding.settlement().and_then(|settled| settled.supplied.clone()) {
+            finding.supply(supplied);
+        }
         if let Conclusion::Unknown(reason) = &mut finding.conclusion {
             *reason = with_written_names(std::mem::take(reason));
         }

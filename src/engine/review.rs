@@ -83,8 +83,11 @@ impl Task<'_, '_> {
         }
         let statement = &self.theory.problem.statements[self.statement];
         let conclusion = match written::check(self.context(), goal, proof) {
-            Ok(solution) => match self.certify(content, solution) {
-                Ok(settlement) => return Conclusion::Settled(Box::new(settlement)),
+            Ok((solution, supplied)) => match self.certify(content, solution) {
+                Ok(mut settlement) => {
+                    settlement.supplied = Some(supplied);
+                    return Conclusion::Settled(Box::new(settlement));
+                }
                 Err(rejection) => Conclusion::Unknown(format!("the kernel rejected the proof: {rejection}")),
             },
             Err(Setback::Objections(objections)) => {

@@ -7,7 +7,7 @@ use super::resolve::{Resolved, Resolver};
 use super::surface::{Argument, Expr, Line, Shape};
 use super::{Diagnostic, Formula, Place, Plan, ProofStep, Span, Term, WrittenProof};
 use super::{Names, Range};
-use crate::logic::Witnesses;
+use crate::logic::{Name, Reason, SIDES, Witnesses, WrittenLink};
 
 /// Counts lines as it moves forward through the source.
 pub(super) struct Cursor {
@@ -37,26 +37,72 @@ impl<'a> Resolver<'a> {
                     .help("`proof by strong induction on ...` takes any measure"));
             }
         };
-        let steps = self.block(&argument.lines, !matches!(plan, Plan::Direct), &mut cursor)?;
+        self.bound.extend(SIDES);
+        let steps = self.block(&argument.lines, &plan, &mut cursor)?;
         Ok(WrittenProof { heading, plan, steps })
     }
 
-    fn block(&mut self, lines: &[Line<'a>], mut admits_base: bool, cursor: &mut Cursor) -> Resolved<Vec<ProofStep>> {
+    /// Only the outermost block has the plan of the proof.
+    fn block(&mut self, lines: &[Line<'a>], plan: &Plan, cursor: &mut Cursor) -> Resolved<Vec<ProofStep>> {
         let (outer, source, mut steps) = (self.bound.len(), self.source, Vec::new());
+        let mut admits_base = !matches!(plan, Plan::Direct);
+        let mut admits_step = admits_base;
         for line in lines {
             let mut place = |span: &Span| cursor.place(source, *span, span.start);
-            steps.push(match line {
-                Line::Have(parts) => ProofStep::Have(self.chain(parts, cursor)?),
-                Line::Case(span, condition, inner) => {
-                    ProofStep::Case(place(span), self.formula(condition)?, self.block(inner, false, cursor)?)
+            let step = match line {
+                Line::Have(parts) => {
+                    let mut links = self.chain(parts, cursor)?;
+                    if let Formula::Compare(Term::Variable(name), relation, value) = links[0].formula.clone()
+                        && *name == *SIDES[2]
+                    {
+                        let [left, right] = [0, 1].map(|at| Term::variable(SIDES[at]).compare(relation, &value));
+                        steps.push(ProofStep::Have(vec![WrittenLink { formula: left, ..links[0].clone() }]));
+                        links[0].formula = right;
+                    }
+                    ProofStep::Have(links)
                 }
-                Line::Base(span, inner) if std::mem::take(&mut admits_base) => {
-                    ProofStep::Base(place(span), self.block(inner, false, cursor)?)
+                Line::Lemma(span, formula, inner)
+                | Line::Case(span, formula, inner)
+                | Line::Suppose(span, formula, inner) => {
+                    let step = match line {
+                        Line::Lemma(..) => ProofStep::Lemma,
+                        Line::Case(..) => ProofStep::Case,
+                        _ => ProofStep::Suppose,
+                    };
+                    step(place(span), self.formula(formula)?, self.block(inner, &Plan::Direct, cursor)?)
                 }
-                Line::Base(span, _) => {
-                    return Err(Diagnostic::new("there can be no `base` here")
+                Line::Symmetry(span, condition) => {
+                    admits_base = false;
+                    ProofStep::Symmetry(place(span), self.formula(condition)?)
+                }
+                Line::Base(span, at, inner) if admits_base => {
+                    if let (Some((word, _)), Plan::Induction(n) | Plan::Strong(Term::Variable(n))) = (at, plan)
+                        && word.text != &**n
+                    {
+                        return Err(Diagnostic::new(format!("the induction is on `{n}`, and not on `{}`", word.text))
+                            .label(word.span, "another letter")
+                            .help(format!("write `base {n} = ...`")));
+                    }
+                    let (place, value) = (place(span), at.as_ref().map(|(_, value)| self.term(value)).transpose()?);
+                    ProofStep::Base(place, value, self.block(inner, &Plan::Direct, cursor)?)
+                }
+                Line::Base(span, ..) => {
+                    return Err(Diagnostic::new("there can be no `base` here").label(*span, "out of place").help(
+                        "a `base` belongs to an induction, outside any other block and before any `obtain` or `take`",
+                    ));
+                }
+                Line::Step(span, at, inner) if std::mem::take(&mut admits_step) => {
+                    let (place, mut assumed) = (place(span), None);
+                    if let Some((letter, value)) = at {
+                        self.bound.push(letter.text);
+                        assumed = Some((self.binder(*letter)?, self.term(value)?));
+                    }
+                    ProofStep::Step(place, assumed, self.block(inner, &Plan::Direct, cursor)?)
+                }
+                Line::Step(span, ..) => {
+                    return Err(Diagnostic::new("there can be no `step` here")
                         .label(*span, "out of place")
-                        .help("an induction has one `base`, outside any `case` and before any `obtain` or `take`; other first values are cases"));
+                        .help("an induction has one `step`, outside any other block; cases go inside it"));
                 }
                 Line::Let(span, name, value) => {
                     let step = ProofStep::Let(place(span), self.binder(*name)?, self.term(value)?);
@@ -77,31 +123,38 @@ impl<'a> Resolver<'a> {
                     let names = words.iter().map(|word| self.binder(*word)).try_collect()?;
                     self.bound.extend(words.iter().map(|word| word.text));
                     admits_base = false;
-                    ProofStep::Obtain(place(span), Witnesses { domain: *domain, names, property: self.formula(property)? })
+                    ProofStep::Obtain(
+                        place(span),
+                        Witnesses { domain: *domain, names, property: self.formula(property)? },
+                    )
                 }
-            });
+            };
+            steps.push(step);
         }
         self.bound.truncate(outer);
         Ok(steps)
     }
 
-    /// Each part after the first goes on from a modulus.
-    fn chain(&mut self, parts: &[Expr<'a>], cursor: &mut Cursor) -> Resolved<Vec<(Place, Formula)>> {
-        let mut links = Vec::<(Place, Formula)>::new();
-        for part in parts {
+    /// Each part after the first goes on from a modulus or a reason.
+    fn chain(&mut self, parts: &[(Expr<'a>, Option<Reason>)], cursor: &mut Cursor) -> Resolved<Vec<WrittenLink>> {
+        let mut links = Vec::<WrittenLink>::new();
+        for (part, reason) in parts {
             let Shape::Chain(chain) = &part.shape else {
-                links.push((cursor.place(self.source, part.span, part.span.start), self.formula(part)?));
+                let place = cursor.place(self.source, part.span, part.span.start);
+                links.push(WrittenLink { place, formula: self.formula(part)?, reason: reason.clone() });
                 continue;
             };
             let mut formulas = self.links(chain, part.span)?;
-            if let Some((_, before)) = links.last() {
-                formulas[0] = match (before, formulas[0].clone()) {
-                    (Formula::Congruent { right: left, .. }, Formula::Congruent { right, modulus, .. }) => {
-                        Formula::Congruent { left: left.clone(), right, modulus }
+            if let Some(before) = links.last() {
+                let end = match &before.formula {
+                    Formula::Congruent { right, .. } | Formula::Compare(_, _, right) => Some(right.clone()),
+                    _ => None,
+                };
+                formulas[0] = match (end, formulas[0].clone()) {
+                    (Some(left), Formula::Congruent { right, modulus, .. }) => {
+                        Formula::Congruent { left, right, modulus }
                     }
-                    (Formula::Congruent { right: left, .. }, Formula::Compare(_, relation, right)) => {
-                        left.compare(relation, right)
-                    }
+                    (Some(left), Formula::Compare(_, relation, right)) => left.compare(relation, right),
                     _ => {
                         return Err(Diagnostic::new("only a chain of comparisons or congruences can go on")
                             .label(chain.relations[0].1, "nothing to go on from")
@@ -114,7 +167,14 @@ impl<'a> Resolver<'a> {
             {
                 let shows_left = links.is_empty() && !self.text(left.span.to(*sign)).contains('\n');
                 let span = if shows_left { left.span } else { *sign }.to(right.span);
-                links.push((cursor.place(self.source, span, right.span.start), formula));
+                links.push(WrittenLink {
+                    place: cursor.place(self.source, span, right.span.start),
+                    formula,
+                    reason: None,
+                });
+            }
+            if let Some(last) = links.last_mut() {
+                last.reason.clone_from(reason);
             }
         }
         Ok(links)
@@ -125,19 +185,21 @@ impl WrittenProof {
     /// Passes parameters to the applications, and rejects any variable that the claim does not have.
     pub(super) fn complete(&mut self, parameters: &Parameters, range: &Range) -> Resolved<()> {
         let names = range.variables.iter().map(|variable| variable.name.clone()).collect();
-        match &mut self.plan {
-            Plan::Direct => {}
-            Plan::Induction(name) => check_known(self.heading, [name.clone()].into(), &names)?,
+        let counter = match &mut self.plan {
+            Plan::Direct => Names::new(),
+            Plan::Induction(name) => [name.clone()].into(),
             Plan::Strong(measure) => {
                 *measure = parameters.term(measure);
-                check_known(self.heading, measure.free_variables(), &names)?;
+                measure.free_variables()
             }
-        }
-        complete(&mut self.steps, parameters, names)
+        };
+        check_known(self.heading, counter.clone(), &names)?;
+        complete(&mut self.steps, parameters, &counter, names)
     }
 }
 
-fn complete(steps: &mut [ProofStep], parameters: &Parameters, mut names: Names) -> Resolved<()> {
+/// `counter` has the letters that the induction is on.
+fn complete(steps: &mut [ProofStep], parameters: &Parameters, counter: &Names, mut names: Names) -> Resolved<()> {
     let formula = |place: Place, formula: &mut Formula, names: &Names| {
         *formula = parameters.formula(formula);
         check_known(place, formula.free_variables(), names)
@@ -148,12 +210,38 @@ fn complete(steps: &mut [ProofStep], parameters: &Parameters, mut names: Names) 
     };
     for step in steps {
         match step {
-            ProofStep::Have(links) => links.iter_mut().try_for_each(|(place, link)| formula(*place, link, &names))?,
-            ProofStep::Case(place, condition, inner) => {
-                formula(*place, condition, &names)?;
-                complete(inner, parameters, names.clone())?;
+            ProofStep::Have(links) => {
+                let names = names.iter().cloned().chain(SIDES[..2].iter().map(|&side| side.into())).collect();
+                links.iter_mut().try_for_each(|link| formula(link.place, &mut link.formula, &names))?;
             }
-            ProofStep::Base(_, inner) => complete(inner, parameters, names.clone())?,
+            ProofStep::Case(place, condition, inner)
+            | ProofStep::Suppose(place, condition, inner)
+            | ProofStep::Lemma(place, condition, inner) => {
+                formula(*place, condition, &names)?;
+                complete(inner, parameters, counter, names.clone())?;
+            }
+            ProofStep::Symmetry(place, condition) => formula(*place, condition, &names)?,
+            ProofStep::Base(place, value, inner) => {
+                value.iter_mut().try_for_each(|value| term(*place, value, &names))?;
+                complete(inner, parameters, counter, names.clone())?;
+            }
+            ProofStep::Step(place, assumed, inner) => {
+                let mut names = names.clone();
+                // The step's own letter takes the place of the claim's.
+                if let Some((letter, _)) = assumed.as_ref().filter(|(letter, _)| !counter.contains(letter)) {
+                    introduce(*place, letter, &mut names)?;
+                    names.retain(|name| !counter.contains(name));
+                }
+                let hidden = counter.iter().find(|name| !names.contains(*name)).cloned();
+                complete(inner, parameters, counter, names).map_err(|fault| match (hidden, &assumed) {
+                    (Some(n), Some((k, _))) if fault.message.starts_with(&format!("`{n}` is not")) => Diagnostic {
+                        message: format!("this step is written in `{k}`, and not in `{n}`"),
+                        help: Vec::new(),
+                        ..fault
+                    },
+                    _ => fault,
+                })?;
+            }
             ProofStep::Let(place, name, value) => {
                 term(*place, value, &names)?;
                 introduce(*place, name, &mut names)?;
@@ -174,7 +262,7 @@ fn complete(steps: &mut [ProofStep], parameters: &Parameters, mut names: Names) 
     Ok(())
 }
 
-fn introduce(place: Place, name: &crate::logic::Name, names: &mut Names) -> Resolved<()> {
+fn introduce(place: Place, name: &Name, names: &mut Names) -> Resolved<()> {
     if names.insert(name.clone()) {
         return Ok(());
     }

@@ -156,7 +156,10 @@ fn expectation(expected: &[Rule]) -> (&'static str, &'static str) {
     } else if any(&[Rule::colon]) {
         ("`:`", "a search looks like `find n: n^2 = 49 for n in 1..10`")
     } else if any(&[Rule::close_block]) {
-        ("a step of the proof", "a step starts with `have`, `case`, `base`, `let`, `move` or `take`")
+        (
+            "a step of the proof",
+            "a step starts with `have`, `case`, `base`, `step`, `suppose`, `let`, `obtain`, `take` or `move`",
+        )
     } else if any(&[Rule::open_block, Rule::INDUCTION]) {
         let wanted = if any(&[Rule::open_block]) { "`{`" } else { "`induction on` and a variable" };
         (wanted, "a proof looks like `proof by induction on n { case n >= 2 { have ... } }`")

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::argument::Cursor;
 use super::doubts::{check_supported, check_tilde};
 use super::kinds::{Kinds, Letters};
@@ -190,7 +192,11 @@ impl<'a> File<'a> {
         let room = self.make_room(chunk);
         let (mut mentions, mut proof, mut induction) = (Mentions::default(), None, None);
         let is_current = self.scope.reading == Reading::Current;
-        let supported = if is_current { check_supported(self.source, span, &self.scope) } else { Ok(()) };
+        // The reasons in a proof may have any words.
+        let reasons = chunk.surface.iter().flat_map(|surface| &surface.proof).flat_map(|proof| &proof.reasons);
+        let ends = [span.start].into_iter().chain(reasons.flat_map(|x| [x.start, x.end])).chain([span.end]);
+        let mut code = ends.tuples().map(|(start, end)| Span { start, end }).filter(|_| is_current);
+        let supported = code.try_for_each(|code| check_supported(self.source, code, &self.scope));
         let meaning = supported.and(room).and(chunk.surface.as_ref().map_err(Clone::clone)).and_then(|surface| {
             if is_current {
                 check_tilde(self.source, span, surface.is_latex)?;

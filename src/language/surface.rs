@@ -177,13 +177,19 @@ pub(super) struct Argument<'a> {
     /// What the induction is on, if there is one.
     pub measure: Option<Expr<'a>>,
     pub lines: Vec<Line<'a>>,
+    /// The free words after each `by`.
+    pub reasons: Vec<Span>,
 }
 
 pub(super) enum Line<'a> {
-    /// A formula or a chain, and the chains that go on from it.
-    Have(Vec<Expr<'a>>),
+    /// A formula or a chain, and the chains that go on from it. Each may end in a reason.
+    Have(Vec<(Expr<'a>, Option<crate::logic::Reason>)>),
+    Lemma(Span, Expr<'a>, Vec<Line<'a>>),
     Case(Span, Expr<'a>, Vec<Line<'a>>),
-    Base(Span, Vec<Line<'a>>),
+    Suppose(Span, Expr<'a>, Vec<Line<'a>>),
+    Symmetry(Span, Expr<'a>),
+    Base(Span, Option<(Word<'a>, Expr<'a>)>, Vec<Line<'a>>),
+    Step(Span, Option<(Word<'a>, Expr<'a>)>, Vec<Line<'a>>),
     Let(Span, Word<'a>, Expr<'a>),
     Move(Span, Vec<Expr<'a>>),
     Take(Span, Vec<(Word<'a>, Expr<'a>)>),

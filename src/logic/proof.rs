@@ -31,10 +31,18 @@ pub(crate) enum Plan {
 #[derive(Clone, Debug)]
 pub(crate) enum ProofStep {
     /// The links of a chain, each starting where the last ended; or a single formula.
-    Have(Vec<(Place, Formula)>),
+    Have(Vec<WrittenLink>),
+    /// A formula with a proof of its own.
+    Lemma(Place, Formula, Vec<ProofStep>),
     Case(Place, Formula, Vec<ProofStep>),
-    /// At most one, in the outermost block of an induction.
-    Base(Place, Vec<ProofStep>),
+    /// A block that ends in a contradiction.
+    Suppose(Place, Formula, Vec<ProofStep>),
+    /// A condition that the rest of the block assumes without loss of generality.
+    Symmetry(Place, Formula),
+    /// In the outermost block of an induction, with its value unless that is the least.
+    Base(Place, Option<Term>, Vec<ProofStep>),
+    /// At most one, in the same block. It has its letter, and the value at which the claim is assumed.
+    Step(Place, Option<(Name, Term)>, Vec<ProofStep>),
     /// A name for the rest of the block, where it is written as a variable.
     Let(Place, Name, Term),
     /// A move in a game, by where it lands.
@@ -43,6 +51,24 @@ pub(crate) enum ProofStep {
     Take(Place, Vec<(Name, Term)>),
     /// Names for the rest of the block, for what is known to exist.
     Obtain(Place, Witnesses),
+}
+
+/// What a link may call the sides of the formula that its block must show.
+pub(crate) const SIDES: [&str; 3] = ["left side", "right side", "both sides"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct WrittenLink {
+    pub place: Place,
+    pub formula: Formula,
+    pub reason: Option<Reason>,
+}
+
+/// What follows `by`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reason {
+    Hypothesis,
+    /// They may name an earlier statement.
+    Words(String),
 }
 
 #[derive(Clone, Debug)]

@@ -70,6 +70,9 @@ struct Outcome<'a> {
     sequences: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     flaw_line: Option<usize>,
+    /// What a written proof left out: `base`, `step`, `case`, or the whole `proof`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    supplied: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     suggestions: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -115,6 +118,7 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             result: finding.result(),
             winning_move: finding.winning_move(),
             flaw_line: finding.flaw_line(),
+            supplied: finding.supplied.as_ref().map(|parts| parts.iter().map(ToString::to_string).collect()),
             suggestions: (finding.verdict() == Verdict::Refuted).then(|| finding.suggestions()),
             counterexample,
             moves: finding.moves(),

@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use super::game::Play;
 use super::hypothesis::Hypothesis;
+use super::reach::{Part, Said};
 use super::routine::{self, Support, Task};
 use super::scope::{Branch, Fact};
 use super::witnesses::{Obtained, sought};
-use super::{Checked, Objection, Scope};
+use super::{Checked, Objection, Scope, Supplied};
 use crate::kernel::{Goal, Prop};
-use crate::logic::{Formula, Names, Place, ProofStep, Relation, Term, WrittenProof};
+use crate::logic::{Formula, Names, Place, ProofStep, Reason, Relation, Term, WrittenLink, WrittenProof};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, Effort, Lemma, Prover, Search, Solution, is_number_theory, refute, unless_stuck};
 
@@ -28,12 +29,18 @@ pub(super) struct Checker<'t> {
     pub letters: Names,
     /// That what is given after an `obtain` follows from what was given before it.
     pub bridges: Vec<Lemma>,
+    pub supplied: Vec<Supplied>,
+    /// The part of the proof that is being read.
+    pub part: Part,
+    /// The earlier statement that the link in hand names as its reason.
+    pub cited: Option<usize>,
 }
 
 impl<'t> Checker<'t> {
     pub fn new(context: Context<'t>) -> Self {
         let (hypothesis, play, assumptions, objections, obtained, letters, bridges) = Default::default();
-        Self { prover: Prover::new(context), hypothesis, play, assumptions, objections, obtained, letters, bridges }
+        let (prover, supplied, part, cited) = (Prover::new(context), Vec::new(), Part::Direct, None);
+        Self { prover, hypothesis, play, assumptions, objections, obtained, letters, bridges, supplied, part, cited }
     }
 
     pub fn context(&self) -> Context<'t> {
@@ -53,11 +60,31 @@ impl<'t> Checker<'t> {
         claim: &Formula,
         title: &str,
     ) -> Checked<(Lemma, Derivation)> {
+        let (lemma, derivation) = self.show(&mut scope, place, steps, claim, title)?;
+        let target = scope.target.clone().unwrap_or_else(|| claim.clone());
+        Ok((self.release(&scope, &target, lemma)?, derivation))
+    }
+
+    /// The same, from the assumptions about the letters that the block obtains. The scope takes the claim's premises.
+    pub fn show(
+        &mut self,
+        scope: &mut Scope,
+        place: Place,
+        steps: &[ProofStep],
+        claim: &Formula,
+        title: &str,
+    ) -> Checked<(Lemma, Derivation)> {
         let target = scope.aim_at(claim);
-        scope.sought = sought(&target);
+        if scope.target.replace(target.clone()).as_ref() != Some(&target) {
+            (scope.sought, scope.witnesses) = (sought(&target), Default::default());
+        }
         let (branch, mut derivation) = self.block(scope.clone(), place, steps)?;
         let lemma = self.conclude(&branch, &[], &target, title)?;
-        let lemma = self.release(&scope, &target, lemma)?;
+        self.audit(&branch, &[], &target);
+        if target == Formula::Truth(false) {
+            derivation.push(Block::Paragraph(prose!["This is a contradiction."]));
+            return Ok((lemma, derivation));
+        }
         let shown = target.map_terms(&mut |term| self.prover.collect_brackets(term));
         if steps.is_empty()
             && self.context().wants_working()
@@ -65,23 +92,32 @@ impl<'t> Checker<'t> {
         {
             return Ok((lemma, working));
         }
+        if steps.iter().any(|step| matches!(step, ProofStep::Symmetry(..))) {
+            return Ok((lemma, derivation));
+        }
         let each = if branch.cases.is_empty() { "" } else { " in every case" };
         derivation.push(Block::Paragraph(prose!["So ", shown, each, "."]));
         Ok((lemma, derivation))
     }
 
-    /// Judges the links of a block. A `base` is left to the induction.
+    /// Judges the links of a block. A `base` or a `step` is left to the induction.
     pub fn block(&mut self, mut scope: Scope, place: Place, steps: &[ProofStep]) -> Checked<(Branch, Derivation)> {
-        let (mut cases, mut derivation) = (Vec::new(), Vec::new());
+        let (mut cases, mut derivation) = (Vec::<Branch>::new(), Vec::new());
         for (position, step) in steps.iter().enumerate() {
             match step {
                 ProofStep::Have(links) => derivation.extend(self.chain(&mut scope, links)?),
                 ProofStep::Case(place, written, inner) => {
                     let condition = self.context().theory.guarded(&self.meaning(&scope, written))?;
-                    let mut inside = scope.clone();
+                    let mut inside = Scope { is_narrowed: true, ..scope.clone() };
                     inside.suppose(condition.clone());
                     let (case, working) = self.block(inside, *place, inner)?;
-                    if steps[position..].iter().any(|later| matches!(later, ProofStep::Have(_))) {
+                    let is_idle = |later: &ProofStep| {
+                        matches!(
+                            later,
+                            ProofStep::Case(..) | ProofStep::Let(..) | ProofStep::Move(..) | ProofStep::Take(..)
+                        )
+                    };
+                    if !steps[position..].iter().all(is_idle) {
                         self.export(&mut scope, &condition, &case.scope)?;
                     }
                     cases.push(Branch { condition, ..case });
@@ -89,7 +125,19 @@ impl<'t> Checker<'t> {
                     let routine = || vec![Block::Paragraph(prose!["Here the claim needs no further step."])];
                     derivation.push(Block::section(title, if working.is_empty() { routine() } else { working }));
                 }
-                ProofStep::Base(..) => {}
+                ProofStep::Lemma(place, claim, inner) => derivation.push(self.lemma(&mut scope, *place, claim, inner)?),
+                ProofStep::Suppose(place, condition, inner) => {
+                    derivation.extend(self.suppose(&mut scope, *place, condition, inner)?);
+                }
+                ProofStep::Symmetry(place, condition) => {
+                    let others = Formula::all(cases.iter().map(|case| !case.condition.clone()));
+                    let (mut rest, steps) = (scope.clone(), &steps[position + 1..]);
+                    rest.suppose(others.clone());
+                    derivation.extend(self.by_symmetry(&mut rest, *place, condition, steps)?);
+                    cases.push(Branch { place: *place, condition: others, scope: rest, cases: Vec::new() });
+                    break;
+                }
+                ProofStep::Base(..) | ProofStep::Step(..) => {}
                 ProofStep::Let(place, name, value) => {
                     scope.name(*place, name, value)?;
                     derivation.push(Block::Paragraph(prose!["Let ", Term::from(name), " = ", value, "."]));
@@ -105,7 +153,7 @@ impl<'t> Checker<'t> {
         Ok((Branch { place, condition: Formula::Truth(true), scope, cases }, derivation))
     }
 
-    fn meaning(&self, scope: &Scope, written: &Formula) -> Formula {
+    pub fn meaning(&self, scope: &Scope, written: &Formula) -> Formula {
         let formula = written.substitute(&scope.names);
         self.play.as_ref().map(|play| play.without_outcomes(&formula)).unwrap_or(formula)
     }
@@ -120,16 +168,32 @@ impl<'t> Checker<'t> {
         Ok(())
     }
 
-    fn chain(&mut self, scope: &mut Scope, links: &[(Place, Formula)]) -> Search<Derivation> {
-        let (start, mut reasons) = (scope.facts.len(), Vec::new());
-        for (place, written) in links {
-            let support = self.link(scope, *place, self.meaning(scope, written), links.len() == 1)?;
-            let is_hypothesis = support == Some(Support::Hypotheses);
-            reasons.push(if is_hypothesis { prose!["by the induction hypothesis"] } else { prose![] });
+    fn chain(&mut self, scope: &mut Scope, links: &[WrittenLink]) -> Checked<Derivation> {
+        let (start, mut reasons, mut shown, mut said) = (scope.facts.len(), Vec::new(), Vec::new(), Vec::new());
+        for WrittenLink { place, formula, reason } in links {
+            let written = self.spelt_out(scope, *place, formula)?;
+            let (link, cited) = (self.meaning(scope, &written), reason.as_ref().and_then(|x| self.statement_named(x)));
+            let is_vacuous = self.is_vacuous(scope, &link);
+            self.supplied.extend(is_vacuous.then_some(Supplied::Step));
+            self.cited = cited;
+            let support = self.link(scope, *place, link.clone(), links.len() == 1);
+            self.cited = None;
+            let support = support?;
+            let reason = reason.as_ref().filter(|reason| **reason != Reason::Hypothesis || self.hypothesis.is_some());
+            if let (Some(Reason::Hypothesis), Some(hypothesis)) = (reason, &mut self.hypothesis) {
+                // No link needs a hypothesis that is an identity, so the author's word is taken.
+                hypothesis.is_used |= self.prover.normaliser.prop(&hypothesis.claim)? == Prop::TRUE;
+            }
+            reasons.push(match is_vacuous {
+                true => prose!["only because the hypotheses conflict"],
+                false => super::reasons::printed(reason, support),
+            });
+            said.push(Said::link(link, support, cited.is_some()));
+            shown.push(written);
         }
+        scope.said.extend(said);
         let own = &scope.facts[start..];
-        let lines =
-            links.iter().zip(own).map(|((_, written), fact)| self.prover.quote(written, &fact.lemma)).collect_vec();
+        let lines = shown.iter().zip(own).map(|(written, fact)| self.prover.quote(written, &fact.lemma)).collect_vec();
         let lines = if lines.len() == links.len() { lines } else { Vec::new() };
         if links.len() > 1 && own.len() == links.len() {
             let formulas = own.iter().map(|fact| fact.formula.clone()).collect_vec();
@@ -144,10 +208,15 @@ impl<'t> Checker<'t> {
                 formula = whole;
             }
             let lemma = self.join(scope, &formula, transitive)?;
+            scope.said.push(Said::upshot(formula.clone(), links.len()));
             scope.facts.push(Fact { formula, lemma, is_result: true });
         }
-        let chain = Block::chain(lines.iter().cloned().zip(reasons).collect());
-        Ok(chain.map_or_else(|| lines.into_iter().map(Block::Line).collect(), |chain| vec![chain]))
+        let steps = lines.into_iter().zip(reasons).collect_vec();
+        let alone = |(line, reason): (_, Prose)| match reason.0.is_empty() {
+            true => Block::Line(line),
+            false => Block::Paragraph(prose!["We have ", line, ", ", reason, "."]),
+        };
+        Ok(Block::chain(steps.clone()).map_or_else(|| steps.into_iter().map(alone).collect(), |chain| vec![chain]))
     }
 
     /// Judges one link. Unless it is false, later ones may use it.
@@ -196,7 +265,15 @@ impl<'t> Checker<'t> {
             scope.facts.iter().filter(|fact| fact.is_result == is_result).map(|fact| fact.formula.clone()).collect()
         };
         let task = Task { given: &scope.given, hypotheses, results: known(true), links: known(false), claim, is_link };
-        let Some((lemma, support)) = routine::prove(&mut self.prover, &task)? else { return Ok(None) };
+        let cited = self.cited.map(|place| super::reasons::by_statement(&mut self.prover, place, &task));
+        let cited = cited.map(unless_stuck).transpose()?.flatten();
+        let found = cited.map_or_else(|| routine::prove(&mut self.prover, &task), |found| Ok(Some(found)))?;
+        let Some((lemma, support)) = found else { return Ok(None) };
+        if is_link && let Some(hypothesis) = &mut self.hypothesis {
+            let mut prop = |formula: &Formula| self.prover.normaliser.prop(formula).ok();
+            let (own, is_drawn_on) = (prop(claim), matches!(support, Support::Hypotheses | Support::All));
+            hypothesis.is_used |= task.hypotheses.iter().any(|instance| is_drawn_on || prop(instance) == own);
+        }
         lemmas.push(lemma);
         Ok(Some((self.join(scope, claim, lemmas)?, support)))
     }
@@ -221,6 +298,9 @@ impl<'t> Checker<'t> {
         scope.facts = scope.facts.iter().chain(later).unique_by(|fact| &fact.formula).cloned().collect();
         if self.objections.iter().any(|objection| objection.counterexample.is_some()) {
             return self.grant(&scope, target);
+        }
+        if scope.facts.iter().any(|fact| fact.formula == *target) && self.play.is_none() && branch.cases.is_empty() {
+            return self.join(&scope, target, Vec::new());
         }
         let (mut rest, mut lemmas) = (scope.clone(), Vec::new());
         let aim = self.witnessed(target, &scope.witnesses, &mut lemmas)?;
@@ -253,7 +333,10 @@ impl<'t> Checker<'t> {
                     }
                 };
                 let shown = target.map_terms(&mut |term| self.prover.collect_brackets(term));
-                let explanation = prose!["It remains to show that ", shown, within, "."];
+                let explanation = match shown {
+                    Formula::Truth(false) => prose!["No two of its lines are seen to conflict", within, "."],
+                    _ => prose!["It remains to show that ", shown, within, "."],
+                };
                 self.objections.push(Objection::gap(branch.place, &complaint, explanation));
                 self.grant(&rest, target)?
             }

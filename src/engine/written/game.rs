@@ -8,7 +8,7 @@ use super::scope::{Branch, Fact};
 use super::{Checked, Checker, Objection, Scope, Setback};
 use crate::kernel::{Goal, Move, Rules, Strategy};
 use crate::logic::{
-    Diagnostic, Domain, Formula, Outcome, Place, Plan, ProofStep, Range, Substitution, Term, Variable, WrittenProof,
+    Diagnostic, Domain, Formula, Outcome, Place, Plan, Range, Substitution, Term, Variable, WrittenProof,
 };
 use crate::methods::games::amounts;
 use crate::methods::games::strategy::verdict;
@@ -46,9 +46,11 @@ fn misfit(place: Place, message: &str, help: &str) -> Setback {
 
 impl<'t> Checker<'t> {
     pub(super) fn game(&mut self, goal: &Goal, proof: &WrittenProof) -> Checked<(Lemma, Derivation)> {
-        if let Some(ProofStep::Base(place, _)) = proof.steps.iter().find(|step| matches!(step, ProofStep::Base(..))) {
-            return Err(misfit(*place, "a proof about a game has no `base`", "write the end of the game as a `case`"));
+        if let Some(place) = super::induction::frame(proof) {
+            let message = "a proof about a game has no `base` or `step`";
+            return Err(misfit(place, message, "write the end of the game as a `case`"));
         }
+        self.supplied.extend(proof.steps.is_empty().then_some(super::Supplied::Step));
         let (position, scope) = self.open_game(goal, proof)?;
         let (mut branch, mut working) = self.block(scope, proof.heading, &proof.steps)?;
         let Play { rules, mut strategy } = self.play.take().expect("the game has been opened");

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Checker, Scope};
 use crate::kernel::Axiom;
-use crate::logic::{Builtin, Formula, Names, Substitution, Term};
+use crate::logic::{Builtin, Formula, Name, Names, Substitution, Term};
 use crate::solver::matching::atoms;
 use crate::solver::pattern::{Closeness, Pattern};
 use crate::solver::{Lemma, Phase, Prover, Search, is_number_theory, unless_stuck};
@@ -18,6 +18,12 @@ pub(super) struct Hypothesis {
     pub claim: Formula,
     pub measure: Term,
     pub bound: Term,
+    /// Whether it holds at every smaller measure, and not only at the one before.
+    pub is_strong: bool,
+    /// The variable of a strong induction, if it is on one.
+    pub counter: Option<Name>,
+    /// Whether a link has drawn on it.
+    pub is_used: bool,
     /// Those that an instance may set.
     pub variables: Names,
     /// The instances that the proof has assumed so far.
@@ -25,15 +31,11 @@ pub(super) struct Hypothesis {
 }
 
 impl Hypothesis {
-    fn is_strong(&self) -> bool {
-        self.measure == self.bound
-    }
-
     /// The instance that the link itself is, if any.
     fn restated(&self, prover: &mut Prover, known: &Formula, link: &Formula) -> Search<Option<Substitution>> {
         let (variables, conditions, claim) = (self.variables.clone(), self.range.clone(), self.claim.clone());
         let fits = prover.fits(&Pattern { variables, conditions, claim }, known, link)?;
-        let is_smaller = |with: &Substitution| !self.is_strong() || self.measure.substitute(with) != self.measure;
+        let is_smaller = |with: &Substitution| !self.is_strong || self.measure.substitute(with) != self.bound;
         Ok(fits.into_iter().find(|fit| fit.closeness == Closeness::Same && is_smaller(&fit.with)).map(|fit| fit.with))
     }
 
@@ -51,14 +53,19 @@ impl Hypothesis {
             }
         }
         let mut found = prover.instances_at(&self.claim, self.variables.clone(), &sought)?;
-        if !self.is_strong() {
+        if !self.is_strong {
             found.insert(0, Substitution::new());
-        } else if let Term::Variable(n) = &self.measure {
-            let mut values = vec![&self.measure - 1];
+        } else if let Some(n) = &self.counter {
+            let (last, letters) = (&self.bound - 1, self.bound.free_variables());
+            // The step may have a letter of its own, and then the claim's has no meaning there.
+            found.retain(|instance| instance.contains_key(n) || letters.contains(n));
+            let mut values = vec![last];
             // A polynomial claim has no atom to match, so the brackets of the link are tried.
             if atoms(&self.claim).is_empty() {
                 link.walk(&mut |part| {
-                    values.extend((part.mentions(n) && is_linear(prover, part)).then(|| part.clone()))
+                    values.extend(
+                        (!part.free_variables().is_disjoint(&letters) && is_linear(prover, part)).then(|| part.clone()),
+                    )
                 });
             }
             found.extend(values.into_iter().map(|value| [(n.clone(), value)].into()));
@@ -99,7 +106,7 @@ impl Checker<'_> {
             let attempt =
                 |prover: &mut Prover, formula: Formula| unless_stuck(prover.prove(&scope.given.implies(formula), &[]));
             // The equations of obtained letters make the general search slow.
-            let is_sparing = has_letters && hypothesis.is_strong() && !is_restated;
+            let is_sparing = has_letters && hypothesis.is_strong && !is_restated;
             if (is_restated || is_sparing)
                 && let Ok((lemma, _)) = prover.meets(&known, &applies, is_restated.then_some(Phase::Decide))
             {

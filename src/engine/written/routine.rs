@@ -8,9 +8,9 @@ use crate::solver::matching::atoms;
 use crate::solver::{Effort, GaveUp, Lemma, Multiple, Phase, Prover, Search, is_number_theory, unless_stuck};
 
 /// Most links need no case split, so every choice of premises is tried briefly before any is tried at length.
-const GLANCE: Effort = Effort::TRANSPARENT.within(1, 30_000);
+pub(super) const GLANCE: Effort = Effort::TRANSPARENT.within(1, 30_000);
 const EQUATIONS: Effort = Effort::OPAQUE.within(3, 30_000);
-const BRIEF: Effort = Effort::TRANSPARENT.within(6, 2_000_000);
+pub(super) const BRIEF: Effort = Effort::TRANSPARENT.within(6, 2_000_000);
 /// One hard link must leave steps for the others.
 const LONG: Effort = Effort::TRANSPARENT.within(300, 5_000_000);
 /// What the solver's other rules may spend on one link.
@@ -38,6 +38,8 @@ pub(super) enum Support {
     Given,
     Hypotheses,
     Earlier,
+    /// Any of the hypotheses and the earlier links.
+    All,
 }
 
 /// A lemma that the claim follows from what is given, with some of the task's other formulas.
@@ -50,7 +52,7 @@ pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, S
         return Ok(Some(found));
     }
     if let Some(lemma) = valuations::link(prover, &known, task.claim) {
-        return Ok(Some((lemma, Support::Earlier)));
+        return Ok(Some((lemma, Support::All)));
     }
     for effort in [GLANCE, BRIEF] {
         if let Some(found) = by_algebra(prover, task, effort)? {
@@ -58,7 +60,7 @@ pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, S
         }
     }
     if let Some((lemma, _)) = unless_stuck(prover.by_theorem(&known, task.claim, task.is_link))? {
-        return Ok(Some((lemma, Support::Earlier)));
+        return Ok(Some((lemma, Support::All)));
     }
     let recalled = |prover: &mut Prover, effort| {
         let gap = || GaveUp::Stuck("earlier statements do not show it".to_owned());
@@ -79,7 +81,7 @@ pub(super) fn prove(prover: &mut Prover, task: &Task) -> Search<Option<(Lemma, S
 fn among_divisors(prover: &mut Prover, task: &Task, known: &Formula) -> Search<Option<(Lemma, Support)>> {
     let wanted = prover.normaliser.prop(task.claim)?;
     let sources = [(task.given.conjuncts(), Support::Given), (task.hypotheses.clone(), Support::Hypotheses)];
-    for (parts, support) in sources.into_iter().chain([(known.conjuncts(), Support::Earlier)]) {
+    for (parts, support) in sources.into_iter().chain([(known.conjuncts(), Support::All)]) {
         if let Some(part) = parts.iter().find(|part| prover.normaliser.prop(part) == Ok(wanted)) {
             return Ok(Some((prover.prove(&part.implies(task.claim.clone()), &[])?, support)));
         }
@@ -87,13 +89,13 @@ fn among_divisors(prover: &mut Prover, task: &Task, known: &Formula) -> Search<O
     if !task.claim.has_quantifier()
         && let Some(lemma) = prover.as_instance(known, task.claim, task.is_link)?
     {
-        return Ok(Some((lemma, Support::Earlier)));
+        return Ok(Some((lemma, Support::All)));
     }
     let is_algebra = Multiple::proper(task.claim).is_none_or(|multiple| multiple.divisor.as_rational().is_some());
     if is_algebra && !task.claim.has_quantifier() {
         let found = with_equal_arguments(prover, known, task.claim)?;
         if let Some(lemma) = found.map_or_else(|| prover.sparingly(known, task.claim), |lemma| Ok(Some(lemma)))? {
-            return Ok(Some((lemma, Support::Earlier)));
+            return Ok(Some((lemma, Support::All)));
         }
     }
     if !task.claim.has_quantifier() {
@@ -101,7 +103,7 @@ fn among_divisors(prover: &mut Prover, task: &Task, known: &Formula) -> Search<O
     }
     let cited = unless_stuck(prover.by_theorem(known, task.claim, task.is_link))?;
     let is_assumed = task.hypotheses.iter().any(Formula::has_quantifier);
-    Ok(cited.map(|(lemma, _)| (lemma, if is_assumed { Support::Hypotheses } else { Support::Earlier })))
+    Ok(cited.map(|(lemma, _)| (lemma, if is_assumed { Support::Hypotheses } else { Support::All })))
 }
 
 /// An equation whose sides differ only in parts that are equal, such as the arguments of a function.
@@ -160,8 +162,8 @@ fn by_any_rule(prover: &mut Prover, task: &Task, known: &Formula, last: Phase) -
     // A link that needs the earlier ones may be hard without them, so that is at first tried only briefly.
     let choices = [
         (task.given, FIRST_STEPS, Support::Given),
-        (&related, FIRST_STEPS, Support::Earlier),
-        (known, RULE_STEPS, Support::Earlier),
+        (&related, FIRST_STEPS, Support::All),
+        (known, RULE_STEPS, Support::All),
         (task.given, RULE_STEPS, Support::Given),
     ];
     choices.into_iter().unique_by(|(given, steps, _)| (*given, *steps)).find_map(|(given, steps, support)| {
@@ -176,8 +178,8 @@ fn by_algebra(prover: &mut Prover, task: &Task, effort: Effort) -> Search<Option
         (Vec::new(), Support::Given),
         (hypotheses.clone(), Support::Hypotheses),
         (results.clone(), Support::Earlier),
-        ([&hypotheses[..], results].concat(), Support::Earlier),
-        ([&hypotheses[..], results, links].concat(), Support::Earlier),
+        ([&hypotheses[..], results].concat(), Support::All),
+        ([&hypotheses[..], results, links].concat(), Support::All),
     ];
     for (premises, support) in choices.into_iter().unique_by(|(premises, _)| premises.clone()) {
         let statement = task.given.and(Formula::all(premises)).implies(task.claim.clone());

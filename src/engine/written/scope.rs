@@ -1,5 +1,6 @@
 //! What is known at one place in a proof.
 
+use super::reach::Said;
 use super::{Checked, Setback};
 use crate::kernel::{Goal, Theory};
 use crate::logic::{Diagnostic, Formula, Name, Place, Range, Substitution, Term};
@@ -17,6 +18,14 @@ pub(super) struct Scope {
     /// What the names in the text stand for.
     pub names: Substitution,
     pub facts: Vec<Fact>,
+    /// The same as the author wrote them.
+    pub said: Vec<Said>,
+    /// What the block must show. A game has several things.
+    pub target: Option<Formula>,
+    /// Whether the hypotheses are meant to be contradictory.
+    pub is_absurd: bool,
+    /// Whether this is inside a case.
+    pub is_narrowed: bool,
     /// The variables of the claim's `exists` that have no witness yet, and the witnesses of the others.
     pub sought: Vec<Name>,
     pub witnesses: Substitution,
@@ -48,7 +57,8 @@ impl Scope {
     }
 
     pub fn new(range: Range, given: Formula, names: Substitution) -> Self {
-        Self { range, given, names, facts: Vec::new(), sought: Vec::new(), witnesses: Substitution::new() }
+        let (facts, said, target, is_absurd, is_narrowed, sought, witnesses) = Default::default();
+        Self { range, given, names, facts, said, target, is_absurd, is_narrowed, sought, witnesses }
     }
 
     /// What is given, and what the earlier `have`s came to.

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::scope::Fact;
-use super::{Checked, Checker, Scope, Setback};
+use super::{Checked, Checker, Scope, misfit};
 use crate::logic::{
-    Builtin, Diagnostic, Domain, Formula, Name, Names, Place, Property, Quantified, Quantifier, Relation, Substitution,
-    Term, Variable, Witnesses, fresh_name,
+    Builtin, Domain, Formula, Name, Names, Place, Property, Quantified, Quantifier, Relation, Substitution, Term,
+    Variable, Witnesses, fresh_name,
 };
 use crate::solver::working::{Block, Prose, prose};
 use crate::solver::{Lemma, Search, unless_stuck};
@@ -22,10 +22,6 @@ enum Origin {
     /// A quotient or a root.
     Value(Term),
     Exists(Quantified),
-}
-
-fn misfit(place: Place, message: String, label: &str, help: &str) -> Setback {
-    Setback::Misfit(Diagnostic::new(message).label(place.span, label).help(help))
 }
 
 fn exists(domain: Domain, names: &[Name], property: &Formula) -> Formula {

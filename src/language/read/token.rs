@@ -6,7 +6,7 @@ use super::Rule;
 use crate::algebra::Rational;
 use crate::language::mistakes::excerpt;
 use crate::logic::GREEK;
-use crate::logic::{Diagnostic, Span};
+use crate::logic::{Diagnostic, SIDES, Span};
 
 const LATIN: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
@@ -16,6 +16,10 @@ const SMALL: [&str; 2] =
 
 /// The plain spelling of a name.
 pub(super) fn name(text: &str) -> &str {
+    if text.contains(char::is_whitespace) && !text.contains('{') {
+        let lower = text.to_ascii_lowercase();
+        return SIDES.into_iter().find(|side| lower.contains(&side[..4])).unwrap_or(text);
+    }
     if let Some((_, inner)) = text.split_once('{') {
         return inner.trim_matches(|c: char| !c.is_ascii_alphanumeric());
     }

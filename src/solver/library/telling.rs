@@ -1,7 +1,9 @@
 //! The written proof of a library theorem, as the working for a claim that is the theorem itself.
 
 use super::Theorem;
-use crate::logic::{Formula, Name, Names, Place, Plan, ProofStep, Relation, Substitution, Term, Witnesses, fresh_name};
+use crate::logic::{
+    Formula, Name, Names, Place, Plan, ProofStep, Relation, Substitution, Term, Witnesses, WrittenLink, fresh_name,
+};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{GaveUp, Lemma, Prover, Search};
 
@@ -27,7 +29,7 @@ impl Theorem {
             Plan::Direct => return Ok([vec![Block::Paragraph(opening)], body].concat()),
             Plan::Induction(n) => {
                 let n = Term::from(n).substitute(with);
-                let base = proof.steps.iter().find_map(|x| if let ProofStep::Base(_, x) = x { Some(x) } else { None });
+                let base = proof.steps.iter().find_map(|x| if let ProofStep::Base(.., x) = x { Some(x) } else { None });
                 let base = base.map(|base| Block::section(prose!["Base."], teller.block(base)));
                 let step = Block::section(prose!["Step. Assume the claim at ", &n, "."], body);
                 body = base.into_iter().chain([step]).collect();
@@ -66,6 +68,23 @@ impl Teller<'_, '_> {
                     let (property, reason) = (self.formula(&witnesses.property), self.reason(*place).after(", "));
                     working.push(Block::Paragraph(prose!["Choose ", letters, " with ", property, reason, "."]));
                 }
+                ProofStep::Lemma(_, claim, inner) => {
+                    working.push(Block::section(prose!["We show that ", self.formula(claim), "."], self.block(inner)));
+                }
+                ProofStep::Suppose(_, condition, inner) => {
+                    let title = prose!["Suppose, for a contradiction, that ", self.formula(condition), "."];
+                    working.push(Block::section(title, self.block(inner)));
+                }
+                ProofStep::Symmetry(_, condition) => {
+                    working.push(Block::Paragraph(prose!["Without loss of generality ", self.formula(condition), "."]));
+                }
+                ProofStep::Step(_, assumed, inner) => {
+                    if let Some((letter, value)) = assumed {
+                        self.letter(letter);
+                        working.push(Block::Paragraph(prose!["Call that value ", value.substitute(&self.with), "."]));
+                    }
+                    working.extend(self.block(inner));
+                }
                 ProofStep::Base(..) | ProofStep::Move(..) => {}
             }
         }
@@ -95,9 +114,9 @@ impl Teller<'_, '_> {
         comment.map(|(_, reason)| prose![reason]).unwrap_or_default()
     }
 
-    fn chain(&mut self, written: &[(Place, Formula)]) -> Derivation {
+    fn chain(&mut self, written: &[WrittenLink]) -> Derivation {
         let mut links = Vec::new();
-        for (place, formula) in written {
+        for WrittenLink { place, formula, .. } in written {
             let formula = self.formula(formula);
             if !matches!(&formula, Formula::Compare(left, _, right) if left == right) {
                 links.push((self.prover.quote(&formula, &self.theorem), self.reason(*place)));
