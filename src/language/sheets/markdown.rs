@@ -9,6 +9,8 @@ use super::latex::tokens::{Kind, Token, among, character, tokens};
 use super::latex::{Alone, document_of};
 use crate::logic::Span;
 
+const LONGEST_FORMULA: usize = 4000;
+
 pub(crate) fn document(source: &str) -> Document {
     let start = source.len() - source.trim_start_matches('\u{feff}').len();
     let masked = masked(source);
@@ -35,6 +37,7 @@ pub(crate) fn document(source: &str) -> Document {
 
 /// The length of the formula that starts `text`, in any of the ways that renderers of Markdown know.
 fn formula_length(text: &str) -> Option<usize> {
+    text.starts_with(['$', '\\']).then_some(())?;
     let environment = text
         .strip_prefix("\\begin{")
         .and_then(|rest| Some(&rest[..rest.bytes().take(30).position(|byte| byte == b'}')?]));
@@ -48,8 +51,8 @@ fn formula_length(text: &str) -> Option<usize> {
                 .map(|(opener, closer)| (opener, closer.into()))?
         }
     };
-    let end =
-        (opener.len()..text.len().min(4000)).find(|end| text.as_bytes()[*end..].starts_with(closer.as_bytes()))?;
+    let limit = (0..=text.len().min(LONGEST_FORMULA)).rfind(|end| text.is_char_boundary(*end))?;
+    let end = opener.len() + text[opener.len()..limit].find(&closer)?;
     let inner = &text[opener.len()..end];
     let is_broken = inner.contains('`')
         || inner.contains("-->")

@@ -97,7 +97,8 @@ impl Reader {
 
     /// The words of an argument. What cannot be read there is a fault of the place where it stands.
     pub(super) fn words(&mut self, tokens: &[Token]) -> Traced {
-        let outer = (std::mem::take(&mut self.frames), std::mem::take(&mut self.blocks), std::mem::take(&mut self.text));
+        let outer =
+            (std::mem::take(&mut self.frames), std::mem::take(&mut self.blocks), std::mem::take(&mut self.text));
         self.read(tokens);
         self.close(0);
         let inner = std::mem::take(&mut self.blocks);

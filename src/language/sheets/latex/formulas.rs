@@ -62,6 +62,14 @@ impl Formula<'_> {
                     space(&mut self.text, span)
                 }
                 Kind::Open | Kind::Close if is_words => {}
+                Kind::Open
+                    if self.text.trim_end().ends_with("\\in")
+                        && rest.0.first().is_some_and(|set| set.command() == Some("mathbb")) =>
+                {
+                    let length = length_until(rest.0.iter(), |kind| *kind == Kind::Close).unwrap_or(0);
+                    self.add(rest.take(length), false, depth + 1)?;
+                    rest.next();
+                }
                 Kind::Dollar | Kind::Command(_) if is_words && among(&token.spelling(), "$ \\(") => {
                     let closer = if token.kind == Kind::Dollar { Kind::Dollar } else { Kind::Command(")".into()) };
                     let Some(length) = length_until(rest.0.iter(), |kind| *kind == closer) else {
@@ -89,16 +97,18 @@ impl Formula<'_> {
     ) -> Result<(), Diagnostic> {
         let mut ahead = *rest;
         if name == "tag" {
-    rest.eat(&Kind::Char('*'));
-    let tag = rest.argument();
-    // A tag of several words is a reason or a condition rather than a number.
-    let words = spelling(tag);
-    if (words.contains([' ', '=', '<', '>']) || words.contains("\\ge") || words.contains("\\le")) && !words.contains("mark") {
-        self.text.push(" \\text{(", span);
-        self.add(tag, true, depth + 1)?;
-        self.text.push(")}", span);
-    }
-} else if let Some(count) = silent(name).filter(|_| name != "hspace") {
+            rest.eat(&Kind::Char('*'));
+            let tag = rest.argument();
+            // A tag of several words is a reason or a condition rather than a number.
+            let words = spelling(tag);
+            if (words.contains([' ', '=', '<', '>']) || words.contains("\\ge") || words.contains("\\le"))
+                && !words.contains("mark")
+            {
+                self.text.push(" \\text{(", span);
+                self.add(tag, true, depth + 1)?;
+                self.text.push(")}", span);
+            }
+        } else if let Some(count) = silent(name).filter(|_| name != "hspace") {
             rest.skip_arguments(count);
         } else if name == " " || name == "hspace" || among(name, SPACES) {
             rest.skip_arguments((name == "hspace").into());
@@ -137,8 +147,10 @@ impl Formula<'_> {
             self.text.push(&if name == "$" { "\\textdollar".into() } else { format!("\\{name}") }, span);
             let follows = rest.0.first().is_some_and(|next| match &next.kind {
                 Kind::Char(first) => first.is_alphabetic(),
-                Kind::Command(name) if name.ends_with("limits") => rest.0.get(1).is_some_and(|after| matches!(after.kind, Kind::Char('a'..='z' | 'A'..='Z'))),
-Kind::Command(name) => silent(name).is_some() || among(name, UNWRAPPED),
+                Kind::Command(name) if name.ends_with("limits") => {
+                    rest.0.get(1).is_some_and(|after| matches!(after.kind, Kind::Char('a'..='z' | 'A'..='Z')))
+                }
+                Kind::Command(name) => silent(name).is_some() || among(name, UNWRAPPED),
                 _ => false,
             });
             if follows && name.starts_with(char::is_alphabetic) {

@@ -11,6 +11,8 @@ use self::tokens::{Token, tokens};
 use super::{Document, Traced, outline};
 use crate::logic::{Diagnostic, Span};
 
+const LONGEST_SHEET: usize = 1_000_000;
+
 /// The text of a sheet: its own file, and after that each file that it takes in.
 pub(crate) trait Files {
     /// All the text so far.
@@ -39,7 +41,15 @@ pub(crate) fn document(files: &mut dyn Files, main: Span) -> Document {
 }
 
 pub(super) fn document_of(files: &mut dyn Files, tokens: Vec<Token>) -> Document {
-    let read = blocks::read(&macros::expanded(files, tokens));
+    let tokens = macros::expanded(files, tokens);
+    if let Some(beyond) = tokens.get(LONGEST_SHEET) {
+        let fault = Diagnostic::new(format!("the sheet passes the limit of {LONGEST_SHEET} characters and commands"));
+        return Document {
+            faults: vec![fault.label(beyond.span, "").help("work it a chapter at a time")],
+            ..Document::default()
+        };
+    }
+    let read = blocks::read(&tokens);
     let mut document = outline::document(read.blocks);
     document.title = read.title.or(document.title);
     document.faults.splice(0..0, read.faults);

@@ -139,13 +139,17 @@ fn instructs(sentence: &str) -> bool {
 /// Whether a sentence could change what an exercise claims or asks.
 fn bears(sentence: &str) -> bool {
     let words = Words::of(sentence);
-    let is_outlook = (words.has("we-will we-shall we-ll you-will")
-        || words.starts("this-sheet this-week we-start we-begin we-now we-turn"))
-        && !words.has(SETTING)
-        && !words.has("be only always")
-        && letters(sentence).is_empty();
+    let restricts = words.has(SETTING) || words.has("be only always positive negative nonnegative nonzero odd even real reals complex mod modulo in-base binary radians degrees");
+    let is_outlook = words.has("we-will we-shall we-ll you-will")
+        || words.starts("this-sheet this-week these-exercises these-problems we-start we-begin we-now we-turn");
+    let states = words
+        .has("is are all every each range ranges over start starts begin begins include includes contains")
+        || words.starts("for with work")
+        || sentence.ends_with(':');
+    // "Practice with sequences" names a topic, and says nothing of the numbers in an exercise.
+    let is_topic = !sentence.contains('$') && mentions(sentence).is_empty() && !restricts && (is_outlook || !states);
     instructs(sentence)
-        || !is_clerical(sentence) && !is_outlook && (is_mathematical(sentence) || words.starts("let suppose assume"))
+        || !is_clerical(sentence) && !is_topic && (is_mathematical(sentence) || words.starts("let suppose assume"))
 }
 
 /// Whether a sentence says that it holds for more than the place where it stands.

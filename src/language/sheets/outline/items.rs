@@ -287,7 +287,9 @@ impl Walk {
             }
         }
         shared.title = title.map(|title| title.to_string()).or(shared.title);
-        let blocks = with_parts(gathered(unnested(blocks), true));
+        let blocks = gathered(unnested(blocks), true);
+        // Typed parts go two deep, as `(a)` and `(i)`.
+        let blocks = if shared.depth < 2 { with_parts(blocks) } else { blocks };
         let (proofs, blocks): (Vec<_>, Vec<_>) = blocks.into_iter().partition(|block| matches!(block, Block::Proof(_)));
         let start = self.document.items.len();
         if blocks.iter().any(|block| matches!(block, Block::List(_))) {

@@ -57,6 +57,7 @@ fn macros_expand_as_in_tex() {
 #[test]
 fn what_prints_nothing_is_gone() {
     assert_plain("5\\% of % not this\n  it\\iffalse nor \\iftrue this\\fi\\else,\\fi{} \\emph{odd}", "5% of it, odd");
+    assert_plain(r"\newboolean{b}\setboolean{b}{true}\ifthenelse{\boolean{b}}{odd}{even}", "odd");
     assert_plain("a \\begin{comment}$ { \\end{comment}b", "a b");
     assert_plain(r"\(a\) \[b\] $$c$$ \begin{align*}d &= e \\[2pt] &= f\end{align*}", r"$a$ $b$ $c$ $d &= e \\ &= f$");
     assert_plain(r"$1\,000 \text{ if $n$ is odd}$", r"$1000 \text{ if } n \text{ is odd}$");
@@ -68,7 +69,7 @@ fn what_is_not_understood_stays() {
     assert_plain(r"holds\footnote{for odd $n$}", "holds (for odd $n$)");
     assert_plain(r"\ifnum1>2 odd\else even\fi", r"\ifnum1>2 odd\else even\fi");
     assert_plain(r"\[a = 2 \tag{for odd a}\] \[a \tag{1}\]", r"$a = 2 \text{(for odd a)}$ $a$");
-assert_plain(r"$a = 2 \quad n > 1$", "$a = 2 , n > 1$");
+    assert_plain(r"$a = 2 \quad n > 1$", "$a = 2 , n > 1$");
 }
 
 #[test]
@@ -127,7 +128,7 @@ fn headings_and_references_are_those_that_latex_prints() {
 
 #[test]
 fn prose_reaches_the_exercises_that_it_bears_on() {
-    let front = "Maths 101. Show all your work. Hand in questions 1 and 2.\n\\begin{itemize}\\item No calculators.\\end{itemize}";
+    let front = "Maths 101. Show all your work. Hand in questions 1 and 2.\n\nPractice with sequences.\n\\begin{itemize}\\item No calculators.\\end{itemize}";
     let source = format!(
         "{front}Throughout, $F_n$ is the $n$th Fibonacci number.\\section{{A}}In all of these, $n$ is odd.{}\\section{{B}}{}Assume that $m$ is even.",
         list(r"\item $n > 0$ \item $F_n > 0$"),

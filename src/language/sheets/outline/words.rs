@@ -7,6 +7,8 @@ use itertools::Itertools;
 use crate::language::sheets::Traced;
 pub(super) use crate::language::sheets::latex::tokens::among;
 
+const LONGEST_HINT: usize = 1000;
+
 /// The characters outside formulas, with the `$` that closes each.
 pub(super) fn outside(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut inside = false;
@@ -47,7 +49,9 @@ impl Words {
     }
 
     pub fn ends(&self, phrases: &str) -> bool {
-        phrases.split_ascii_whitespace().any(|phrase| self.is_at(self.0.len().saturating_sub(phrase.split('-').count()), phrase))
+        phrases
+            .split_ascii_whitespace()
+            .any(|phrase| self.is_at(self.0.len().saturating_sub(phrase.split('-').count()), phrase))
     }
 
     pub fn list(&self) -> Vec<&str> {
@@ -128,15 +132,17 @@ fn is_marks(text: &str) -> bool {
 
 /// The hint or the marks that start at `start`.
 fn aside_at(text: &Traced, start: usize, first: char) -> Option<Range<usize>> {
+    (matches!(first, '(' | '[' | 'H') || first.is_numeric()).then_some(())?;
     let (before, rest) = (text[..start].trim_end(), &text[start..]);
     let is_hint = |text: &str| ["Hint", "hint", "HINT"].iter().any(|word| text.trim_start().starts_with(word));
     let after_sentence = before.is_empty() || is_finished(before);
     if let Some(closer) = [('(', ')'), ('[', ']')].iter().find(|pair| pair.0 == first).map(|pair| pair.1) {
         let mut depth = 0;
-        let (end, _) = outside(rest).take(if is_hint(&rest[1..]) { 2000 } else { 40 }).find(|(_, character)| {
-            depth += i32::from(*character == first) - i32::from(*character == closer);
-            depth == 0
-        })?;
+        let (end, _) =
+            outside(rest).take(if is_hint(&rest[1..]) { LONGEST_HINT } else { 40 }).find(|(_, character)| {
+                depth += i32::from(*character == first) - i32::from(*character == closer);
+                depth == 0
+            })?;
         let inner = &rest[1..end];
         let is_last = end + 1 == rest.len() && before.len() < start && (after_sentence || before.ends_with('$'));
         let is_bare = first == '[' && inner.parse::<u8>().is_ok() && (before.is_empty() || is_last);
@@ -144,12 +150,13 @@ fn aside_at(text: &Traced, start: usize, first: char) -> Option<Range<usize>> {
     }
     if first == 'H' && is_hint(rest) && rest[4..].trim_start_matches(['s', ' ']).starts_with([':', '.']) {
         // A later sentence that sets a condition or a task is no longer the hint.
-        let sentences = sentences(&text.slice(start..text.len()));
+        let limit = outside(rest).nth(LONGEST_HINT).map_or(rest.len(), |(place, first)| place + first.len_utf8());
+        let sentences = sentences(&text.slice(start..start + limit));
         let resumes = |sentence: &&Traced| {
             Words::of(sentence).starts("here throughout you-may-assume in-all in-each prove hence deduce")
         };
-        let resumed = sentences.iter().skip(1).find(resumes).and_then(|sentence| rest.rfind(&**sentence));
-        return Some(start..start + resumed.unwrap_or(rest.len()));
+        let resumed = sentences.iter().skip(1).find(resumes).and_then(|sentence| rest.find(&**sentence));
+        return Some(start..start + resumed.or((limit == rest.len()).then_some(limit))?);
     }
     (first.is_numeric() && after_sentence && !before.is_empty() && rest.len() < 20 && is_marks(rest))
         .then_some(start..text.len())
