@@ -76,6 +76,7 @@ fn bare_formula(text: &str) -> usize {
                 depth < 0
             }
             _ if depth > 0 => false,
+            ',' if groups_digits(text, at) => false,
             ',' | ';' | '?' => !before.ends_with('\\'),
             ':' => !rest.starts_with('='),
             '.' => !text[..at].ends_with('.') && !rest.starts_with(|c: char| c == '.' || c.is_ascii_digit()),
@@ -95,6 +96,12 @@ fn bare_formula(text: &str) -> usize {
         }
     }
     text.trim_end().len()
+}
+
+/// Whether the comma at `at` may be the one of `1,000`, which must not pass for a list.
+pub(crate) fn groups_digits(text: &str, at: usize) -> bool {
+    let digits = text[at..].strip_prefix(',').map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
+    digits == 3 && text[..at].ends_with(|c: char| c.is_ascii_digit())
 }
 
 fn opens_remark(text: &str) -> bool {

@@ -204,6 +204,9 @@ impl Writer {
         if binder.is_generic {
             return Err(refusal("this may be meant for all values or for some", &body.text()));
         }
+        if binder.letters.is_empty() {
+            return Err(refusal("it is not clear how much of the sentence this condition covers", &body.text()));
+        }
         let is_taken = |name: &&Traced| self.taken.iter().any(|other| Some(&**other) == letter(name));
         if let Some(name) = binder.letters.iter().find(is_taken) {
             return Err(refusal(format!("`{}` is used both inside this quantifier and outside it", &**name), name));
@@ -223,12 +226,20 @@ impl Writer {
             _ => Claim::Joined(joint, vec![Claim::joined(Joint::And, conditions), body.clone()]),
         };
         let names = names.into_iter().map(|name| if name.contains(' ') { name } else { traced!["natural ", name] });
-        let head = if binder.letters.is_empty() { traced![""] } else { traced![word, separated(names, ", "), ": "] };
-        Ok(traced![head, inner.write(&body)?])
+        Ok(traced![word, separated(names, ", "), ": ", inner.write(&body)?])
     }
 }
 
 /// Whether a letter with no kind is taken for a whole number.
 pub(super) fn is_whole(name: &str) -> bool {
     name.len() == 1 && "ijklmnpqNM".contains(name)
+}
+
+/// The letters that the conditions give a kind.
+pub(super) fn declared(conditions: &[Claim]) -> Vec<Traced> {
+    let names = conditions.iter().cloned().flat_map(Claim::conjuncts).filter_map(|claim| match claim {
+        Claim::Is(name, _) => letter(&name).is_some().then_some(name),
+        _ => None,
+    });
+    names.collect()
 }

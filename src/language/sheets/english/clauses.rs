@@ -5,12 +5,13 @@ use std::mem::{replace, take};
 use itertools::Itertools;
 
 use super::Parser;
-use super::claim::{Binder, Claim, Joint, Kind, separated};
+use super::claim::{Binder, Claim, Joint, Kind, declared, separated};
 use super::formula::{call, general_term, grouped, is_relation, letter, letters, sides};
 use super::nouns::{Noun, SUCH_THAT, VERBS};
-use super::terms::SEQUENCES;
+use super::terms::{SEQUENCES, last_digits};
 use crate::language::sheets::Traced;
 use crate::language::sheets::traced::traced;
+use crate::language::sheets::words::Token;
 
 /// The words, and the formula with `S` for the subject and `O` for the object.
 const COMPARISONS: [(&str, &str); 11] = [
@@ -72,9 +73,7 @@ impl Parser<'_> {
                     p.eat(first);
                     let (start, objects) = (p.at, p.list(word)?);
                     let has_word = p.tokens[start..p.at].iter().any(|token| token.key == word);
-                    let starts_clause = p.sees(VERBS)
-                        || p.sees("in | and/or")
-                        || p.attempt(|p| p.need(",").filter(|()| p.sees_formula() && is_negated)).is_some();
+                    let starts_clause = p.sees(VERBS) || p.sees("in | and/or");
                     (objects.len() > 1 && has_word && !starts_clause).then_some((joint, objects))
                 })
             });
@@ -111,11 +110,7 @@ impl Parser<'_> {
         let body = Claim::joined(joint, forms.iter().map(equation).collect());
         let binder = self.attempt(|p| p.need("?, for ?some").and_then(|()| p.binder("some", true))).or_else(|| {
             let conditions = self.attempt(|p| p.need("?, where/with").and_then(|()| p.conditions(false)))?.conjuncts();
-            let letters = conditions.iter().filter_map(|claim| match claim {
-                Claim::Is(name, _) => letter(name).map(|_| name.clone()),
-                _ => None,
-            });
-            Some(Binder { letters: letters.collect(), conditions, ..Binder::default() })
+            Some(Binder { letters: declared(&conditions), conditions, ..Binder::default() })
         });
         let binder = binder.or_else(|| {
             let name = forms.iter().flat_map(|form| letters(form).free).unique().exactly_one().ok()?;
@@ -127,13 +122,13 @@ impl Parser<'_> {
     }
 
     /// One thing that follows `is` or `are`.
-    fn complement(&mut self, terms: &[Traced], joint: Joint, is_negated: bool) -> Option<Claim> {
+    pub(super) fn complement(&mut self, terms: &[Traced], joint: Joint, is_negated: bool) -> Option<Claim> {
         let over = |claims: Vec<Claim>| Claim::joined(joint, claims);
         if let Some(claims) = self.attempt(|p| p.each(terms, |p, term| p.comparison(term, is_negated))) {
             return Some(over(claims));
         }
         if let Some(claim) = self.attempt(|p| {
-            p.eat("a/an/any");
+            (!p.eat("a/an/any") || terms.len() == 1 || joint == Joint::Or).then_some(())?;
             let noun = p.noun()?;
             let mut claims = match joint {
                 Joint::And => noun.describe_all(terms)?,
@@ -157,11 +152,41 @@ impl Parser<'_> {
                 return Some(Claim::Formula(traced![self.endless(term)?, fate]));
             }
         }
-        self.objects(is_negated, |object| filled("S = O", term, object))
+        if let Some(claim) = self.attempt(|p| p.monotone(term)) {
+            return Some(claim);
+        }
+        self.attempt(|p| p.objects(is_negated, |object| filled("S = O", term, object))).or_else(|| {
+            // In `is the sum of two squares`, those are numbers that exist.
+            let (start, letters, conditions) = (self.at, self.pending.letters.len(), self.pending.conditions.len());
+            let object = self.term()?;
+            let is_universal = |token: &Token| ["any", "every", "each", "all"].contains(&&*token.key);
+            (!self.tokens[start..self.at].iter().any(is_universal)).then_some(())?;
+            let (letters, conditions) =
+                (self.pending.letters.split_off(letters), self.pending.conditions.split_off(conditions));
+            Some(Claim::Some(
+                Binder { letters, conditions, ..Binder::default() },
+                filled("S = O", term, &object).into(),
+            ))
+        })
+    }
+
+    /// Books differ on plain `increasing`, so it is not among these.
+    fn monotone(&mut self, term: &Traced) -> Option<Claim> {
+        let words = [
+            ("strictly increasing", "O > S"),
+            ("strictly decreasing", "O < S"),
+            ("nondecreasing", "O >= S"),
+            ("nonincreasing", "O <= S"),
+        ];
+        let (_, pattern) = words.iter().find(|(words, _)| self.eat(words))?;
+        let term = general_term(term)?;
+        let (name, index) = call(&term).filter(|(_, index)| index.len() == 1 && "nkm".contains(index))?;
+        let every = Binder { is_generic: true, ..Binder::default() };
+        Some(Claim::All(every, filled(pattern, &term, &traced![format!("{name}({index} + 1)")]).into()))
     }
 
     /// A series as it is, or the limit of a sequence.
-    fn endless(&mut self, term: &Traced) -> Option<Traced> {
+    pub(super) fn endless(&mut self, term: &Traced) -> Option<Traced> {
         let is_series = ["\\infty", "∞", "inf"].iter().any(|end| term.contains(end))
             || ["...", "…", "⋯", "dots"].iter().any(|dots| term.ends_with(dots));
         if is_series { Some(grouped(term)) } else { self.limit(&general_term(term).unwrap_or_else(|| term.clone())) }
@@ -212,6 +237,10 @@ impl Parser<'_> {
             if self.eat(word) {
                 return Some(Claim::Formula(traced![self.endless(subject)?, fate]));
             }
+        }
+        if self.eat("ends/end in/with ?the ?digit") {
+            let digit = self.term().filter(|digit| digit.len() == 1 && digit.parse::<u8>().is_ok())?;
+            return Some(filled("S = O", &last_digits(subject, "10"), &digit));
         }
         if self.eat("has/have the form") {
             return self.form(subject, is_negated, true);
@@ -297,8 +326,8 @@ impl Parser<'_> {
         let Binder { letters, mut conditions, .. } = self.variables(&Noun::default(), true)?;
         if self.eat("?is/are/be in | belongs/belong to") {
             conditions.splice(0..0, self.set(&letters)?);
-        } else if self.sees(if letters.len() > 1 { "are/be" } else { "is/be" }) && !conditions.is_empty() {
-            self.need("is/are/be")?;
+        } else if self.sees(if letters.len() > 1 { "are/be" } else { "is/be/a/an" }) && !conditions.is_empty() {
+            self.eat("is/are/be");
             conditions.insert(0, self.complements(&letters, Joint::And, false)?);
         } else {
             // Only a shared bound is left, since the others are formulas by themselves.
@@ -332,8 +361,18 @@ impl Parser<'_> {
         {
             return self.predicate(&terms, Joint::Or);
         }
+        if let Some(&(word, name)) =
+            SEQUENCES[..2].iter().find(|(word, _)| self.eat(&format!("the {word} numbers satisfy")))
+        {
+            self.names.push(Claim::Names(traced![word[..1].to_uppercase(), "_n"], name));
+            return self.relation();
+        }
         if self.sees("the sequence") {
-            let term = self.sequence().filter(|_| self.sees("converges/diverges/tends | is convergent/divergent"))?;
+            let term = self.sequence().filter(|_| {
+                self.sees(
+                    "converges/diverges/tends | is convergent/divergent/strictly/nondecreasing/nonincreasing/bounded",
+                )
+            })?;
             return self.predicate(&[term], Joint::And);
         }
         self.eat("both");
@@ -348,16 +387,29 @@ impl Parser<'_> {
         self.predicate(&terms, Joint::And)
     }
 
+    /// The `m odd` of `with m odd and n even`.
+    fn elliptic(&mut self) -> Option<Claim> {
+        let name = self
+            .expression()
+            .filter(|name| letter(name).is_some() && self.sees("odd/even/prime/positive/nonzero/a/an"))?;
+        self.complement(&[name], Joint::And, false)
+    }
+
     pub(super) fn clause(&mut self) -> Option<Claim> {
         let (outer, start) = (take(&mut self.pending), self.at);
         self.is_negated = false;
-        let readers = [Self::naming, Self::rule, Self::declaration, Self::relation, Self::statement];
+        let (is_none, is_not_all) = (self.sees("no"), self.sees("not every/all") && self.eat("not"));
+        self.denied = is_none.then_some(start);
+        let readers = [Self::naming, Self::rule, Self::declaration, Self::relation, Self::statement, Self::elliptic];
         let claim = readers.into_iter().find_map(|read| self.attempt(read));
         let mut binder = replace(&mut self.pending, outer);
         let mut claim = claim?;
         if binder.letters.is_empty() {
-            let declares = claim.clone().conjuncts().iter().any(|part| matches!(part, Claim::Is(..)));
-            if let Some(more) = self.attempt(|p| (declares && p.eat(SUCH_THAT)).then(|| p.conditions(false))?) {
+            (!is_none && !is_not_all).then_some(())?;
+            let declares = !declared(std::slice::from_ref(&claim)).is_empty();
+            if let Some(more) = self
+                .attempt(|p| (declares && (p.eat(SUCH_THAT) || p.eat("?, where/with"))).then(|| p.conditions(false))?)
+            {
                 claim = Claim::Joined(Joint::And, vec![claim, more]);
             }
             return Some(claim);
@@ -365,6 +417,13 @@ impl Parser<'_> {
         let words = separated(self.tokens[start..self.at].iter().map(|token| traced![token.key]), " ");
         if self.is_negated && words.split(' ').any(|word| ["every", "all", "each"].contains(&word)) {
             return self.doubt("this may say that none is so, or that not all are");
+        }
+        if is_none || is_not_all {
+            // With `and` or a second article, the negation could cover part of the subject only.
+            (binder.letters.len() == 1 && !self.is_negated).then_some(())?;
+            return Some(
+                if is_none { Claim::Some(binder, claim.into()) } else { Claim::All(binder, claim.into()) }.negated(),
+            );
         }
         binder.is_generic = true;
         Some(Claim::All(binder, claim.into()))

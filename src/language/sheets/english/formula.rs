@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::language::sheets::Traced;
 use crate::language::sheets::traced::traced;
-use crate::language::sheets::words::{Class, Token, tokens};
+use crate::language::sheets::words::{Class, Token, groups_digits, tokens};
 
 const RELATIONS: &str = "= < > ≤ ≥ ≠ ≡ ≢ ∣ ∤ ⩽ ⩾ <= >= != == := \\le \\leq \\leqslant \\ge \\geq \\geqslant \\lt \\gt \
     \\ne \\neq \\equiv \\mid \\nmid";
@@ -12,6 +12,8 @@ const GREEK: &str =
     "alpha α beta β gamma γ delta δ epsilon ε varepsilon ϵ theta θ lambda λ mu μ psi ψ rho ρ sigma σ tau τ";
 const FUNCTIONS: &str = "sum prod sqrt abs floor ceil factorial root exp ln log lg min max gcd lcm totient mobius \
     binomial fib lucas harmonic mod pi phi inf oo lim limit count";
+/// The words that translating puts into a formula.
+const PROPERTIES: &str = "is not odd even prime square converges diverges";
 const SPACES: &str = "\\, \\; \\: \\! \\displaystyle \\textstyle \\nonumber \\notag & ~";
 /// Signs that stand for words.
 const SIGNS: [(&str, &str); 12] = [
@@ -170,7 +172,7 @@ fn open(formula: &Traced, out: &mut Vec<Token>, may_nest: bool) {
                     say("if", &written, out);
                 }
             }
-            (_, Some((_, words))) => {
+            (_, Some((_, words))) if !groups_digits(formula, range.start) => {
                 flush(&mut piece, out);
                 say(words, &written, out);
             }
@@ -243,7 +245,12 @@ pub(super) fn letters(formula: &str) -> Letters {
         let near = |offset: isize| symbols.get(at.wrapping_add_signed(offset)).map_or("", |symbol| symbol.text);
         let names: Vec<&str> = match letter(symbol.text) {
             Some(name) => vec![name],
-            None if is_among(FUNCTIONS, symbol.text) || symbol.text.starts_with('\\') => continue,
+            None if is_among(FUNCTIONS, symbol.text)
+                || is_among(PROPERTIES, symbol.text)
+                || symbol.text.starts_with('\\') =>
+            {
+                continue;
+            }
             None if symbol.text.is_ascii() => symbol.text.matches(char::is_alphabetic).collect(),
             None => match "ⁿₙᵏₖᵐₘⁱᵢ".chars().position(|small| symbol.text.starts_with(small)) {
                 Some(place) => vec![["n", "k", "m", "i"][place / 2]],

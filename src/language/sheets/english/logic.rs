@@ -3,15 +3,16 @@
 use std::mem::replace;
 
 use super::Parser;
-use super::claim::{Binder, Claim, Joint};
+use super::claim::{Binder, Claim, Joint, declared};
 use super::formula::{letter, letters, sides};
 use super::nouns::SUCH_THAT;
+use crate::language::sheets::Traced;
 
 const ALL: &str = "all/every/each/any";
 const AGAIN: &str = "?for all/every/each/any | for";
 const IF: &str = "if/whenever/when | provided ?that | assuming ?that | given that | as long as";
 const IFF: &str = "?, if and only if | ?, iff | exactly/precisely when | is equivalent to";
-pub(super) const WE_HAVE: &str = "we have/get ?that ?: | one has | it holds/follows that | it is true that \
+pub(super) const WE_HAVE: &str = "we have/get ?that ?: | one has | it holds/follows that | it is true that | it is the case that \
     | the following holds ?: | the following is true ?:";
 
 impl Parser<'_> {
@@ -42,7 +43,12 @@ impl Parser<'_> {
             if let Some(premise) = p.attempt(Self::premise) {
                 p.eat("that");
                 let conclusion = p.claim()?;
-                return p.join(Joint::Implies, premise, conclusion);
+                let is_closed = matches!(conclusion, Claim::Formula(_) | Claim::Not(_));
+                let claim = p.join(Joint::Implies, premise, conclusion)?;
+                // In `if A then B, and if C then D`, the comma ends the first.
+                let next = p
+                    .attempt(|p| (is_closed && p.depth == 1 && p.eat(",/; and") && p.sees("if")).then(|| p.claim())?);
+                return Some(Claim::joined(Joint::And, [claim].into_iter().chain(next).collect()));
             }
             let left = p.conditions(false)?;
             let joint = match () {
@@ -76,8 +82,33 @@ impl Parser<'_> {
         self.eat("a/an | at least one");
         let binder = self.binder("a/an/some", false)?;
         (self.eat(SUCH_THAT) || self.eat(",/:")).then_some(())?;
-        let claim = Claim::Some(binder, self.claim()?.into());
-        Some(if is_denied { claim.negated() } else { claim })
+        let (start, body) = (self.at, self.claim()?);
+        let whole = |binder, body: Claim| {
+            let claim = Claim::Some(binder, body.into());
+            if is_denied { claim.negated() } else { claim }
+        };
+        match body {
+            // A condition on other letters is one of the whole claim.
+            Claim::All(outer, body)
+                if outer.letters.is_empty()
+                    && !outer.is_generic
+                    && outer.free().iter().all(|name| !binder.names().contains(name)) =>
+            {
+                Some(Claim::All(outer, whole(binder, *body).into()))
+            }
+            Claim::All(ref last, ref inner)
+                if last.is_trailing
+                    && (is_denied || self.has_comma_before("for", start) || is_solved_for(last, inner)) =>
+            {
+                self.doubt("either of these two quantifiers may come first")
+            }
+            body => Some(whole(binder, body)),
+        }
+    }
+
+    /// Whether the word has stood after a comma since `start`.
+    fn has_comma_before(&self, word: &str, start: usize) -> bool {
+        self.tokens[start..self.at].windows(2).any(|pair| pair[0].key == "," && pair[1].key == word)
     }
 
     /// `the equation x^2 = 2 has no integer solutions`
@@ -180,8 +211,13 @@ impl Parser<'_> {
         } else if self.eat("unless") {
             Binder::given(self.conditions(false)?.negated())
         } else {
-            (!self.sees(IFF) && (self.eat(IF) || self.eat("where"))).then_some(())?;
-            Binder::given(self.conditions(false)?)
+            let (start, is_where) = (self.at, self.eat("where"));
+            (is_where || (!self.sees(IFF) && self.eat(IF))).then_some(())?;
+            let conditions = self.conditions(false)?;
+            if !is_where && self.has_comma_before("and", start) {
+                return self.doubt("it is not clear where this condition ends");
+            }
+            Binder::given(conditions)
         };
         Some(Binder { is_trailing: true, ..binder })
     }
@@ -224,11 +260,8 @@ impl Parser<'_> {
 
 /// Whether a letter may be one that exists, as in `n = 2k, where k is an integer`.
 fn may_exist(binder: &Binder, claim: &Claim) -> bool {
-    let declared = binder.conditions.iter().flat_map(Claim::parts).filter_map(|part| match part {
-        Claim::Is(name, _) => letter(name).map(str::to_owned),
-        _ => None,
-    });
-    let names: Vec<_> = declared.chain(binder.names()).collect();
+    let mut names = binder.names();
+    names.extend(declared(&binder.conditions).iter().filter_map(|name| letter(name)).map(str::to_owned));
     claim.parts().into_iter().any(|part| {
         let Claim::Formula(formula) = part else { return false };
         let (sides, relations) = sides(formula);
@@ -237,4 +270,12 @@ fn may_exist(binder: &Binder, claim: &Claim) -> bool {
         let only = |here: &[String], there: &[String]| names.iter().any(|n| here.contains(n) && !there.contains(n));
         only(&right, &left) || (only(&left, &right) && right.iter().any(|name| !names.contains(name)))
     })
+}
+
+/// Whether the claim is an equation in which nothing that exists could be the same for every value: `n = 2a + 3b`.
+fn is_solved_for(binder: &Binder, claim: &Claim) -> bool {
+    let Claim::Formula(formula) = claim else { return false };
+    let (sides, relations) = sides(formula);
+    let varies = |side: &&Traced| letters(side).free.iter().any(|name| binder.names().contains(name));
+    relations == ["="] && sides.iter().filter(varies).count() == 1
 }

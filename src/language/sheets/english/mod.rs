@@ -5,6 +5,7 @@ mod clauses;
 mod formula;
 mod logic;
 mod nouns;
+mod requests;
 mod sentences;
 mod statements;
 mod terms;
@@ -13,7 +14,7 @@ mod tests;
 
 use std::ops::{Deref, DerefMut};
 
-use claim::{Binder, Claim, Writer, refusal};
+use claim::{Binder, Claim, Writer, declared, refusal};
 use sentences::{Mode, Question, Sentence};
 use statements::{Place, Statements};
 
@@ -32,6 +33,10 @@ struct Parser<'a> {
     /// The variables of `an odd integer` and the like, in the clause being read.
     pending: Binder,
     unknowns: Vec<Traced>,
+    /// The sequences that are named in passing, as in `the Fibonacci number F_n`.
+    names: Vec<Claim>,
+    /// Where a clause starts with `no`.
+    denied: Option<usize>,
     /// The sequence of `the previous term`.
     previous: Option<Traced>,
     mode: Option<Mode>,
@@ -69,6 +74,8 @@ impl<'a> Parser<'a> {
             used: letters.flat_map(|letters| [letters.free, letters.sequences, letters.indices]).flatten().collect(),
             pending: Binder::default(),
             unknowns: Vec::new(),
+            names: Vec::new(),
+            denied: None,
             previous: None,
             mode: None,
             induction: None,
@@ -176,6 +183,7 @@ fn translate(item: &Item, texts: &[Vec<Token>], stems: usize, is_latex: bool) ->
     if asked == 0 {
         return Err(refusal("this asks no question", &item.text));
     }
+    sentences.insert(0, Sentence::Setting(Binder { conditions: parser.names.clone(), ..Binder::default() }));
     let write =
         |from_one| statements(&sentences, Statements::new(from_one, is_latex, parser.unknowns.clone()), &item.text);
     let (statements, from_one) = (write(false)?, write(true)?);
@@ -186,9 +194,19 @@ fn translate(item: &Item, texts: &[Vec<Token>], stems: usize, is_latex: bool) ->
 /// A setting holds for the questions after it. At the end, it holds for the one question before it.
 fn statements(sentences: &[Sentence], mut statements: Statements, text: &Traced) -> Result<Vec<Traced>, Diagnostic> {
     let (mut range, mut questions, mut is_late) = (Binder::default(), Vec::new(), false);
+    let count = sentences.iter().filter(|sentence| matches!(sentence, Sentence::Ask(_))).count();
     for sentence in sentences.iter().cloned() {
         is_late = match sentence {
             Sentence::Setting(binder) | Sentence::Aside(binder) => {
+                // `Now let n be odd` may take the place of what was said before.
+                let earlier = declared(&range.conditions);
+                let is_repeated =
+                    declared(&binder.conditions).iter().any(|name| earlier.iter().any(|other| **other == **name));
+                let is_changed =
+                    !questions.is_empty() && count > 1 && binder.free().iter().any(|name| range.free().contains(name));
+                if is_repeated || is_changed {
+                    return Err(refusal("this may add to what was assumed before, or take its place", text));
+                }
                 range.extend(binder);
                 true
             }

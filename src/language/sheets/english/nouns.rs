@@ -23,7 +23,7 @@ const ADJECTIVES: [(&str, &str); 9] = [
 ];
 const COMPOSITE: &str = " is not prime";
 /// Each in the singular; an `s` makes the plural.
-const NOUNS: [(&str, Option<Kind>, Option<&str>); 9] = [
+const NOUNS: [(&str, Option<Kind>, Option<&str>); 10] = [
     ("integer", Some(Kind::Integer), None),
     ("natural/whole/counting number", Some(Kind::Natural), None),
     ("natural", Some(Kind::Natural), None),
@@ -33,6 +33,7 @@ const NOUNS: [(&str, Option<Kind>, Option<&str>); 9] = [
     ("?perfect square ?number", None, Some(" is square")),
     ("prime", None, Some(" is prime")),
     ("number", None, None),
+    ("constant", Some(Kind::Real), None),
 ];
 pub(super) const SUCH_THAT: &str = "such that | so that | s.t. | with the property that | with | satisfying | for which \
     | that/which satisfy/satisfies";
@@ -54,12 +55,12 @@ pub(super) struct Noun {
 impl Noun {
     pub fn describe(&self, term: &Traced) -> Vec<Claim> {
         let has = |property| self.properties.contains(&property);
-        let is_whole = self.kind.is_some_and(|kind| kind != Kind::Real);
-        let is_counted = is_whole && (has(POSITIVE) || has(NONNEGATIVE));
+        let is_integer = self.kind.is_some_and(|kind| kind != Kind::Real);
+        let is_counted = is_integer && (has(POSITIVE) || has(NONNEGATIVE));
         let is_number = self.has_noun && self.properties.iter().all(|property| !property.starts_with(" is"));
         let kind = match self.kind {
             _ if is_counted => Some(Kind::Whole),
-            None if is_number && letter(term).is_some_and(|name| !super::claim::is_whole(name)) => Some(Kind::Real),
+            None if is_number && letter(term).is_some_and(|name| !is_whole(name)) => Some(Kind::Real),
             kind => kind,
         };
         let properties = self.properties.iter().flat_map(|&property| match property {
@@ -148,7 +149,7 @@ impl Parser<'_> {
             noun.is_plural = self.eat(&format!("{}s", words.replace("?number", "number"))) || {
                 property == Some(" is square") && self.eat("?perfect squares")
             };
-            if noun.is_plural || (!self.sees("natural/real numbers | square of/root") && self.eat(words)) {
+            if noun.is_plural || (!self.sees("natural/real numbers | square of/root | constant") && self.eat(words)) {
                 noun.properties.extend(property);
                 (noun.kind, noun.has_noun) = (kind, true);
                 break;
@@ -208,6 +209,10 @@ impl Parser<'_> {
                 let is_new = binder.letters.iter().all(|other| **other != *name);
                 let goes_on = p.sees(VERBS) || p.sees("implies/iff/or");
                 (is_new && (is_subject || is_first || !goes_on)).then_some(())?;
+                // In `x > 0 and n in N`, and in `real x and n in N`, n starts a list of its own.
+                let follows_bounds = !is_first && bare.is_empty() && bounds.is_none();
+                let is_apart = if noun.has_noun { !is_first && p.sees("in/a/an") } else { follows_bounds };
+                (!is_apart).then_some(())?;
                 let is_real = noun.kind == Some(Kind::Real);
                 if is_real && !is_first && is_whole(&name) && !is_whole(&binder.letters[0]) {
                     return p.doubt("this letter may be real, or a whole number");
@@ -275,13 +280,13 @@ impl Parser<'_> {
             // `n a positive integer`, `n odd`
             noun = self
                 .attempt(|p| {
-                    p.eat("a/an");
+                    (!p.eat("a/an/any") || binder.letters.len() == 1).then_some(())?;
                     p.noun().filter(|_| !p.sees_formula() && !p.sees(VERBS))
                 })
                 .unwrap_or_default();
         }
         let mut conditions = noun.describe_all(&binder.letters)?;
-        let mut names = binder.letters.clone();
+        let names = binder.letters.clone();
         binder.beside.retain(|_| noun.is_plural);
         binder.beside.iter_mut().for_each(|(name, claims)| *claims = noun.describe(name));
         if self.eat("in") {
@@ -291,7 +296,7 @@ impl Parser<'_> {
         // After several letters, `greater than 1` is said of each.
         conditions.extend(self.attempt(|p| p.modifiers(&names)).unwrap_or_default());
         binder.conditions = conditions;
-        binder.letters = std::mem::take(&mut names);
+
         Some(binder)
     }
 

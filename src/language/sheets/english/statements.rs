@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::claim::{Binder, Claim, Joint, Kind, Writer, is_whole, refusal, separated};
+use super::claim::{Binder, Claim, Joint, Kind, Writer, declared, is_whole, refusal, separated};
 use super::formula::{STRANGE, call, letter, letters, sides, squeezed};
 use super::sentences::Question;
 use crate::language::sheets::Traced;
@@ -43,15 +43,6 @@ pub(super) struct Statements {
     restricted: Vec<String>,
     unrestricted: Vec<String>,
     questions: Vec<Traced>,
-}
-
-/// The letters that the conditions give a kind.
-fn declared(conditions: &[Claim]) -> Vec<Traced> {
-    let names = conditions.iter().cloned().flat_map(Claim::conjuncts).filter_map(|claim| match claim {
-        Claim::Is(name, _) => letter(&name).is_some().then_some(name),
-        _ => None,
-    });
-    names.collect()
 }
 
 /// Whether it speaks of one letter only, and not of a sequence.
@@ -147,7 +138,11 @@ impl Statements {
         while let Some(claim) = conditions.pop() {
             match (Self::clauses(&claim, &variables).filter(|clauses| clauses.iter().all(fits)), claim) {
                 (Some(clauses), _) => self.definitions.extend(clauses),
-                (_, Claim::Names(term, name)) => self.names.push((term, name)),
+                (_, Claim::Names(term, name)) => {
+                    let function = |term: &Traced| call(term).map(|(function, _)| function);
+                    self.names.retain(|(other, builtin)| function(other) != function(&term) || *builtin != name);
+                    self.names.push((term, name));
+                }
                 (_, Claim::All(_, body)) if matches!(*body, Claim::Names(..)) => conditions.push(*body),
                 (_, other) => binder.conditions.push(other),
             }
@@ -193,12 +188,18 @@ impl Statements {
         }
         // A stem may bring in letters that only its other parts use.
         let mut conditions: Vec<_> = range.conditions.into_iter().flat_map(Claim::conjuncts).collect();
+        let mentioned: Vec<_> = conditions.iter().flat_map(Claim::free).collect();
         let is_tie = |claim: &&Claim| !is_simple(claim) || !claim.free().iter().all_equal();
         let tied: Vec<_> = conditions.iter().filter(is_tie).flat_map(Claim::free).chain(used.iter().cloned()).collect();
         let is_needed = |name: &String| tied.contains(name) || tied.iter().any(|other| other == STRANGE);
         conditions.retain(|claim| claim.free().is_empty() || claim.free().iter().any(is_needed));
         let names: Vec<_> = declared(&conditions).into_iter().unique_by(|name| name.to_string()).collect();
-        let taken = tied.iter().cloned().chain(self.definitions.iter().map(|clause| clause.name.clone())).collect();
+        let taken = tied
+            .iter()
+            .cloned()
+            .chain(mentioned)
+            .chain(self.definitions.iter().map(|clause| clause.name.clone()))
+            .collect();
         let mut writer = Writer { from_one: self.from_one, taken, ..Writer::default() };
         let (names, conditions) = writer.declare(&names, conditions);
         let conditions = conditions.iter().map(|claim| writer.part(claim)).collect::<Result<Vec<_>, _>>()?;
@@ -233,6 +234,31 @@ impl Statements {
         if let Some(name) = self.unknowns.iter().find(|name| outer.iter().any(|other| **other == ***name)) {
             return Err(refusal(format!("`{}` may be given or unknown", &**name), name));
         }
+        if let Question::Prove(claim) = &question {
+            // After `let n be even`, `for every integer n` may or may not keep that.
+            let anew = claim.parts().into_iter().find_map(|part| match part {
+                Claim::All(binder, _)
+                    if binder
+                        .conditions
+                        .iter()
+                        .all(|claim| matches!(claim, Claim::Is(_, Kind::Integer | Kind::Real))) =>
+                {
+                    let is_narrowed = |name: &Traced| {
+                        range.conditions.iter().any(|claim| {
+                            !matches!(claim, Claim::Is(_, Kind::Integer | Kind::Real))
+                                && claim.free().contains(&name.to_string())
+                        })
+                    };
+                    declared(&binder.conditions)
+                        .into_iter()
+                        .find(|name| !binder.letters.is_empty() && is_narrowed(name))
+                }
+                _ => None,
+            });
+            if let Some(name) = anew {
+                return Err(refusal(format!("what was said of `{}` before may or may not hold here", &*name), &name));
+            }
+        }
         let (keyword, body, is_term) = match question {
             Question::Prove(claim) => (traced!["prove "], self.hoist(&mut range, claim), false),
             Question::Value(term, mut binder) => {
@@ -251,7 +277,14 @@ impl Statements {
             Question::Find(word, binder, claim) => {
                 let keyword = traced!["find ", word, separated(binder.letters.clone(), ", "), ": "];
                 range.extend(binder);
-                (keyword, claim, false)
+                match claim {
+                    Claim::All(mut more, body) if more.letters.is_empty() && !more.is_generic => {
+                        self.define(&mut more, Place::Range);
+                        range.extend(more);
+                        (keyword, *body, false)
+                    }
+                    claim => (keyword, claim, false),
+                }
             }
         };
         if let Some(name) = range.letters.iter().chain(&declared(&range.conditions)).find(|name| self.is_defined(name))
@@ -293,8 +326,19 @@ impl Statements {
         }
     }
 
-    pub fn finish(self) -> Result<Vec<Traced>, Diagnostic> {
+    pub fn finish(mut self) -> Result<Vec<Traced>, Diagnostic> {
         let mut statements = Vec::new();
+        for (term, builtin) in &self.names {
+            // First values that agree with the built-in sequence only say which convention is meant.
+            let firsts = if *builtin == "fib" { ["0", "1", "1"] } else { ["2", "1", "3"] };
+            let agrees = |clause: &Definition| {
+                clause.argument.parse().ok().and_then(|at: usize| firsts.get(at)) == Some(&&*clause.value)
+            };
+            let name = call(term).map(|(name, _)| name).unwrap_or_default();
+            if *builtin != "harmonic" && self.definitions.iter().filter(|clause| clause.name == name).all(agrees) {
+                self.definitions.retain(|clause| clause.name != name);
+            }
+        }
         for (term, builtin) in &self.names {
             let name = call(term).map(|(name, _)| name).unwrap_or_default();
             let is_usual =

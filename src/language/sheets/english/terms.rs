@@ -25,6 +25,12 @@ const OPERATIONS: [(&str, [&str; 3]); 4] = [
 ];
 pub(super) const SEQUENCES: [(&str, &str); 3] = [("fibonacci", "fib"), ("lucas", "lucas"), ("harmonic", "harmonic")];
 
+pub(super) fn last_digits(term: &Traced, modulus: &str) -> Traced {
+    let may_be_negative =
+        term.contains(['-', '−']) || !letters(term).free.is_empty() && !term.starts_with(|c: char| c.is_ascii_digit());
+    traced![if may_be_negative { "abs(" } else { "(" }, term, ") mod ", modulus]
+}
+
 impl Parser<'_> {
     /// A formula that is no claim.
     pub(super) fn expression(&mut self) -> Option<Traced> {
@@ -111,9 +117,7 @@ impl Parser<'_> {
         }
         for (words, modulus) in [("last/final/units digit of", "10"), ("last/final two digits of", "100")] {
             if self.eat(words) {
-                let term = self.term()?;
-                let size = if term.contains(['-', '−']) { "abs(" } else { "(" };
-                return Some(traced![size, term, ") mod ", modulus]);
+                return Some(last_digits(&self.term()?, modulus));
             }
         }
         if self.eat("limit of") {
@@ -130,6 +134,21 @@ impl Parser<'_> {
             }
             let operands = self.operands().filter(|operands| operands.len() > 1)?;
             return Some(traced![before, separated(operands.iter().map(grouped), between), after]);
+        }
+        for (words, before) in [("difference of", "("), ("difference between", "abs(")] {
+            if self.eat(words) {
+                let is_run = self.tokens[self.at..]
+                    .iter()
+                    .take(6)
+                    .any(|token| ["consecutive", "successive"].contains(&&*token.key));
+                let [a, b] = &self.operands()?[..] else { return None };
+                return Some(traced![if is_run { "abs(" } else { before }, grouped(a), " - ", grouped(b), ")"]);
+            }
+        }
+        if let Some(&(_, name)) = SEQUENCES.iter().find(|(word, _)| self.eat(&format!("{word} number"))) {
+            let term = self.expression().filter(|term| call(term).is_some())?;
+            self.names.push(Claim::Names(term.clone(), name));
+            return Some(term);
         }
         let place = self.ordinal()?;
         let (_, name) = SEQUENCES.iter().find(|(word, _)| self.eat(&format!("{word} number")))?;
@@ -197,7 +216,8 @@ impl Parser<'_> {
     /// `a`, `a and b`, or `a, b and c`.
     pub(super) fn list(&mut self, word: &str) -> Option<Vec<Traced>> {
         let mut terms = vec![self.term()?];
-        while let Some(term) = self.attempt(|p| p.need(",").and_then(|()| p.term())) {
+        let joint = if word == "or" { "or | ," } else { "," };
+        while let Some(term) = self.attempt(|p| p.need(joint).and_then(|()| p.term())) {
             terms.push(term);
         }
         terms.extend(self.attempt(|p| p.need(&format!("?, {word}")).and_then(|()| p.term())));
@@ -207,7 +227,8 @@ impl Parser<'_> {
     /// `an odd integer n` or `any three consecutive integers`. Their variables wait in `pending` for the clause.
     fn indefinite(&mut self, is_single: bool) -> Option<Vec<Traced>> {
         let start = self.at;
-        let has_article = self.eat("a/an/any/every/each") || (is_single && self.eat("all"));
+        let has_article = self.eat("a/an/any/every/each")
+            || (is_single && (self.eat("all") || (self.denied == Some(start) && self.eat("no"))));
         let count = if is_single { has_article.then_some(1)? } else { self.count().filter(|&count| count > 1)? };
         let noun = self.noun().filter(|noun| noun.has_noun || (is_single && noun.properties.contains(&" is prime")))?;
         let name = |p: &mut Self, noun: &Noun| {
@@ -218,6 +239,15 @@ impl Parser<'_> {
             p.pending.letters.push(name.clone());
             Some(name)
         };
+        if noun.properties == [" is square"] && noun.mutual.is_none() && !noun.is_consecutive && !self.sees_formula() {
+            let root = Noun { kind: Some(Kind::Integer), ..Noun::default() };
+            let square = |_| {
+                let name = name(self, &root)?;
+                self.pending.conditions.extend(root.describe(&name));
+                Some(traced![name, "^2"])
+            };
+            return (0..count).map(square).collect();
+        }
         if noun.is_consecutive {
             let step = match noun.properties[..] {
                 [] | [" > 0" | " >= 0"] => 1,
