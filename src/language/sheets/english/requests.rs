@@ -13,14 +13,14 @@ use crate::language::sheets::traced::traced;
 
 const PROVE: &str = "prove or disprove/refute | prove or give/find a counterexample ?to/for | true or false \
     | prove/show/verify/establish/deduce/demonstrate/conclude/check/disprove/refute \
-    | give/write/provide/find a/an ?valid/direct/inductive/careful/formal proof ?of \
+    | give/write/provide/find ?a/an ?valid/direct/inductive/careful/formal proof/proofs ?of \
     | give/find/provide a counterexample to/for | is it true | claim :/. | explain why \
     | determine/decide/state/say/check whether or not | determine/decide/state/say/check whether/if";
 const FIND: &str = "find/determine/derive/obtain/give/guess/conjecture | write down | what is/are";
 const EVALUATE: &str = "evaluate/compute/calculate/simplify/express | work out";
-const FOLLOWING: &str = "?each/all ?of the following ?statement/statements/claim/claims/identity/identities/inequality\
+const FOLLOWING: &str = "?each/all ?of the following/next ?few ?statement/statements/claim/claims/identity/identities/inequality\
     /inequalities/formula/formulas/formulae/result/results/assertion/assertions/equalities/equations/proposition\
-    /propositions/theorem/facts/sum/sums/series/limit/limits/expression/expressions/products \
+    /propositions/theorem/theorems/facts/sum/sums/series/limit/limits/expression/expressions/products \
     | each ?of ?these statement/statements/identity/inequality/sum/limit/series \
     | these ?statements/identities/inequalities/sums/limits";
 
@@ -47,7 +47,11 @@ impl Parser<'_> {
 
     pub(super) fn proof_request(&mut self) -> Option<Vec<Sentence>> {
         let is_open = self.sees("determine/decide/state/say/check whether/if");
+        let start = self.at;
         self.need(PROVE)?;
+        if let Some(word) = self.tokens[start..self.at].iter().find(|token| token.key == "inductive") {
+            self.induction = Some(Traced::saying("by induction", word.text.origin().unwrap_or_default()));
+        }
         self.method();
         let mut range = self.attempt(|p| {
             p.eat(",");

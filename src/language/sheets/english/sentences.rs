@@ -20,8 +20,9 @@ const REMARKS: &str = "justify/explain/prove/verify/check your answer/answers/cl
     | prove the formula you conjectured/found/guessed | simplify your answer | give a proof or ?a counterexample \
     | if it/so ?is ?true , prove it | if true , prove it | if a/the statement is true , prove it \
     | if a/the statement is false , give/provide/find a counterexample \
-    | if it/not/false ?is ?false , give/provide/find a counterexample | otherwise ?, give/provide/find a counterexample \
-    | ?clearly state ?clearly your/the induction/inductive hypothesis ?clearly";
+    | if it/not/false ?is ?false , give/provide/find a counterexample | otherwise ?, give/provide/find a counterexample";
+const PROOF_PARTS: &str =
+    "?the/your base/basis/induction/inductive ?case/cases/step/steps/hypothesis | ?the/your predicate";
 
 #[derive(Clone)]
 pub(super) enum Question {
@@ -55,6 +56,8 @@ pub(super) enum Sentence {
     Mode(Mode),
 }
 
+type Reader<'r, P> = &'r dyn Fn(&mut P) -> Option<Vec<Sentence>>;
+
 impl Parser<'_> {
     pub(super) fn sees_end(&mut self) -> bool {
         self.is_done() || self.sees(". | ? | ; | !")
@@ -70,7 +73,7 @@ impl Parser<'_> {
             }
             p.eat("the principle/method of | ?a proof by");
             let is_strong = p.eat("strong/complete");
-            p.need("?weak/ordinary ?mathematical induction")?;
+            p.need("?weak/ordinary ?mathematical induction | ?the pmi")?;
             let variable =
                 p.attempt(|p| p.need("on/over").and_then(|()| p.expression()).filter(|v| letter(v).is_some()));
             let is_free = is_strong || p.eat("?, or otherwise");
@@ -81,6 +84,22 @@ impl Parser<'_> {
             Some(())
         };
         self.attempt(read).is_some()
+    }
+
+    /// How to lay a proof out: `clearly state the base case and the induction hypothesis`.
+    fn advice(&mut self) -> Option<()> {
+        const VERB: &str = "?clearly/carefully/explicitly state/show/define/identify/label/include ?clearly/carefully";
+        self.eat("be/make sure to | remember to");
+        self.need(VERB)?;
+        self.need(PROOF_PARTS)?;
+        while self.eat("clearly/carefully/explicitly/properly")
+            || self
+                .attempt(|p| {
+                    (p.eat("?, and | ,") && (p.eat(VERB) || p.sees(PROOF_PARTS))).then(|| p.need(PROOF_PARTS))?
+                })
+                .is_some()
+        {}
+        Some(())
     }
 
     /// A hint or a cross-reference.
@@ -221,14 +240,16 @@ impl Parser<'_> {
             return Some(Vec::new());
         }
         self.eat(LINKS);
+        self.eat("for/in each of the following ?statements/claims/cases/parts ,");
         let has_method = self.method();
         let _ = has_method && self.eat("to | ,");
         let remark = |p: &mut Self| {
-            (p.eat(REMARKS) || p.eat("prove this/it") || has_method).then_some(())?;
+            (p.eat(REMARKS) || p.eat("prove this/it") || p.attempt(Self::advice).is_some() || has_method)
+                .then_some(())?;
             p.method();
             Some(Vec::new())
         };
-        let readers: [&dyn Fn(&mut Self) -> Option<Vec<Sentence>>; 9] = [
+        let readers: [Reader<Self>; 9] = [
             &remark,
             &Self::proof_request,
             &Self::yes_or_no,

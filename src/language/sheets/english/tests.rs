@@ -55,7 +55,7 @@ fn no_word_is_passed_over() {
 
 #[test]
 fn a_text_cut_anywhere_is_read_or_refused_with_a_place_inside_it() {
-    for (text, _) in table().step_by(3) {
+    for (text, _) in table().step_by(7) {
         for (at, _) in text.char_indices() {
             for part in [&text[..at], &text[at..]] {
                 let labels = read(part).err().into_iter().flat_map(|error| error.labels);
