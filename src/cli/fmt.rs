@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use super::files::{self, Input};
 use super::{Stop, complain, fail, print, sheets};
 use crate::engine;
-use crate::language::{Syntax, formatted, parse, upgraded};
+use crate::language::{Source, Syntax, formatted, parse, upgraded};
 use crate::output::{diagnostic, printable};
 
 const UNFORMATTED: u8 = 1;
@@ -35,6 +35,9 @@ fn one(input: &Input, check: bool, report: &mut String) -> Result<u8, String> {
     let source = input.read(files::PROBLEM_LIMIT).map_err(|fault| fault.message)?;
     if sheets::syntax(input, &source, None) != Syntax::Gnomon {
         return Err(format!("{name} is a sheet, and is left as it is: `fmt` rewrites only problem files"));
+    }
+    if Source::alone(&source, Syntax::Gnomon).has_english() {
+        return Err(format!("{name} has an exercise in English, and is left as it is"));
     }
     let upgraded = upgrade(&name, source.clone());
     let problem = parse(&upgraded);

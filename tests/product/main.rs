@@ -7,6 +7,7 @@ mod command_line;
 mod convergence;
 #[cfg(unix)]
 mod destinations;
+mod documents;
 mod examples;
 mod exponentials;
 mod formatting;

@@ -16,6 +16,7 @@ fn pair_of(bracket: Word) -> [&'static str; 2] {
         "⁽" | "⁾" => ["⁽", "⁾"],
         "⌊" | "⌋" | "\\lfloor" | "\\rfloor" => ["⌊", "⌋"],
         "⌈" | "⌉" | "\\lceil" | "\\rceil" => ["⌈", "⌉"],
+        "\\begin{cases}" | "\\end{cases}" => ["\\begin{cases}", "\\end{cases}"],
         _ => ["\\left|", "\\right|"],
     }
 }

@@ -145,7 +145,8 @@ impl<'a> Reader<'a> {
                 Shape::Chain(chain.into())
             }
         };
-        let is_negated = pair.into_inner().any(|part| matches!(part.as_rule(), Rule::NOT | Rule::NOT_DIVIDES));
+        let is_negated =
+            pair.into_inner().any(|part| matches!(part.as_rule(), Rule::NOT | Rule::NOT_DIVIDES | Rule::NOT_IN));
         Expr { span, shape: if is_negated { Shape::Not(1, Expr { span, shape }.into()) } else { shape } }
     }
 

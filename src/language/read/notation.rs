@@ -2,8 +2,8 @@
 
 use pest::iterators::Pair;
 
-use super::{Reader, Rule, child, next, required, token};
-use crate::language::mistakes::ambiguous;
+use super::{NESTING_LIMIT, Reader, Rule, child, children, next, required, token};
+use crate::language::mistakes::{ambiguous, too_deep};
 use crate::language::surface::{Chain, Expr, Joint, Operand, Shape, Summand, Word};
 use crate::logic::{Builtin, Diagnostic, Fold, Relation, Span};
 
@@ -23,7 +23,7 @@ fn inclusive(bound: Expr, relation: Relation, is_upper: bool) -> Option<Expr> {
     }
 }
 
-/// The index and bounds in `i = 1` with a bound above, or in `i = 1..n`, `1 <= i <= n` or `d | n` without.
+/// The index and bounds in `i = 1` with a bound above, or in `i = 1..n`, `1 <= i <= n`, `i >= 1` or `d | n` without.
 fn index_and_bounds<'a>(below: Expr<'a>, above: Option<Expr<'a>>) -> Option<(Word<'a>, Expr<'a>, Expr<'a>)> {
     if let (Shape::Divides(sides), None) = (&below.shape, &above) {
         return Some((sides[0].as_word()?, number(1, below.span), below));
@@ -39,6 +39,15 @@ fn index_and_bounds<'a>(below: Expr<'a>, above: Option<Expr<'a>>) -> Option<(Wor
     let Chain { mut sides, relations, modulus: None } = *chain else { return None };
     match (&relations[..], above) {
         ([(Relation::Eq, _)], Some(high)) => Some((sides[0].as_word()?, sides.pop()?, high)),
+        // In `n >= k`, either letter may be the index.
+        (&[(relation @ (Relation::Ge | Relation::Gt), span)], None) if sides[1].is_numeral() => {
+            let relation = if relation == Relation::Ge { Relation::Le } else { Relation::Lt };
+            Some((
+                sides[0].as_word()?,
+                inclusive(sides.pop()?, relation, false)?,
+                Expr { span, shape: Shape::Name("infty") },
+            ))
+        }
         (&[(first, _), (second, _)], None) => {
             let (index, high) = (sides[1].as_word()?, inclusive(sides.pop()?, second, true)?);
             Some((index, inclusive(sides.remove(0), first, false)?, high))
@@ -50,9 +59,14 @@ fn index_and_bounds<'a>(below: Expr<'a>, above: Option<Expr<'a>>) -> Option<(Wor
 /// `Sum_{k=1..n, gcd(k, n) = 1} t` is the call `sum(t, k = 1..n, gcd(k, n) = 1)`.
 fn with_conditions<'a>(fold: Fold, sign: Span, term: Expr<'a>, below: Vec<Expr<'a>>) -> Expr<'a> {
     let (span, name) = (sign.to(term.span), if fold == Fold::Sum { "sum" } else { "prod" });
+    called(name, sign, span, [term].into_iter().chain(below).collect())
+}
+
+/// The call that the notation at `span` stands for. It starts with `sign`.
+fn called<'a>(name: &'a str, sign: Span, span: Span, arguments: Vec<Expr<'a>>) -> Expr<'a> {
     let operand =
         |joint, span, shape| Operand { joint, minus_signs: 0, value: Expr { span, shape }, factorials: 0, span };
-    let arguments = Shape::Group([term].into_iter().chain(below).collect());
+    let arguments = Shape::Group(arguments);
     let call = vec![
         operand(Joint::Times, sign, Shape::Name(name)),
         operand(Joint::Nothing, Span { start: sign.end.min(span.end), ..span }, arguments),
@@ -68,6 +82,7 @@ impl<'a> Reader<'a> {
                 Shape::Number(token::numeral(text))
             }
             Rule::ellipsis => Shape::Ellipsis,
+            Rule::cases => return self.cases(&pair),
             Rule::group | Rule::braces => Shape::Group(self.contents(pair)),
             Rule::superscript | Rule::high_group => {
                 return Expr { span, ..self.sum(next(&mut pair.into_inner())).grouped() };
@@ -108,6 +123,27 @@ impl<'a> Reader<'a> {
             }
         };
         Expr { span, shape }
+    }
+
+    /// The first row that applies gives the value. Where none does, there is no value.
+    fn cases(&mut self, pair: &Pair<'a, Rule>) -> Expr<'a> {
+        let (span, sign) = (self.span(pair), self.span(&required(pair, Rule::OPEN_CASES)));
+        let mut whole = Expr { span, shape: Shape::Fraction([number(1, span), number(0, span)].into()) };
+        let rows: Vec<_> = children(pair, Rule::branch).collect();
+        for (from_end, row) in rows.iter().rev().enumerate() {
+            let value = self.sum(required(row, Rule::sum));
+            match child(row, Rule::expression).map(|condition| self.expression(condition)) {
+                _ if from_end == NESTING_LIMIT / 4 => {
+                    self.reject(|_| too_deep(span));
+                    break;
+                }
+                Some(condition) => whole = called("if", sign, span, vec![condition, value, whole]),
+                None if from_end == 0 => whole = value,
+                None => self
+                    .reject(|_| Diagnostic::new("`otherwise` is for the last case").label(value.span, "not the last")),
+            }
+        }
+        whole.grouped()
     }
 
     fn part_from_end(&mut self, pair: &Pair<'a, Rule>, place: usize) -> Expr<'a> {

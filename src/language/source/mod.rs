@@ -194,6 +194,10 @@ impl Source {
         self.transcript.is_some()
     }
 
+    pub fn has_english(&self) -> bool {
+        !self.passages.is_empty()
+    }
+
     fn passage_at(&self, span: Span) -> Option<usize> {
         let place = self.passages.partition_point(|passage| passage.span.end <= span.start);
         self.passages.get(place).filter(|passage| passage.span.start <= span.start).map(|_| place)
