@@ -1,7 +1,7 @@
 //! Leads a finding back from the transcript to the words that the user wrote.
 
 use super::review::quote;
-use super::{Conclusion, Finding, Quotation, Review};
+use super::{Conclusion, Finding, Quotation, Review, Supplied};
 use crate::language::{Location, Source, Syntax};
 use crate::logic::{Diagnostic, Span};
 use crate::solver::working::{Block, Derivation, Prose, prose};
@@ -88,6 +88,9 @@ impl Finding {
                 *review = Review { file, ..Review::of(objections) };
             }
             _ => {}
+        }
+        if self.unread.is_some() {
+            self.supplied = Some(vec![Supplied::Proof]);
         }
         self
     }

@@ -3,6 +3,7 @@
 use pest::iterators::Pair;
 
 use super::{NESTING_LIMIT, Reader, Rule, child, children, next, required, token};
+use crate::algebra::Rational;
 use crate::language::mistakes::{ambiguous, too_deep};
 use crate::language::surface::{Chain, Expr, Joint, Operand, Shape, Summand, Word};
 use crate::logic::{Builtin, Diagnostic, Fold, Relation, Span};
@@ -41,12 +42,14 @@ fn index_and_bounds<'a>(below: Expr<'a>, above: Option<Expr<'a>>) -> Option<(Wor
         ([(Relation::Eq, _)], Some(high)) => Some((sides[0].as_word()?, sides.pop()?, high)),
         // In `n >= k`, either letter may be the index.
         (&[(relation @ (Relation::Ge | Relation::Gt), span)], None) if sides[1].is_numeral() => {
-            let relation = if relation == Relation::Ge { Relation::Le } else { Relation::Lt };
-            Some((
-                sides[0].as_word()?,
-                inclusive(sides.pop()?, relation, false)?,
-                Expr { span, shape: Shape::Name("infty") },
-            ))
+            let low = match (sides.pop()?, relation) {
+                (low, Relation::Ge) => low,
+                (Expr { span, shape: Shape::Number(x) }, _) => {
+                    Expr { span, shape: Shape::Number(&x + &Rational::from(1)) }
+                }
+                (low, _) => inclusive(low, Relation::Lt, false)?,
+            };
+            Some((sides[0].as_word()?, low, Expr { span, shape: Shape::Name("infty") }))
         }
         (&[(first, _), (second, _)], None) => {
             let (index, high) = (sides[1].as_word()?, inclusive(sides.pop()?, second, true)?);
@@ -143,7 +146,7 @@ impl<'a> Reader<'a> {
                     .reject(|_| Diagnostic::new("`otherwise` is for the last case").label(value.span, "not the last")),
             }
         }
-        whole.grouped()
+        whole
     }
 
     fn part_from_end(&mut self, pair: &Pair<'a, Rule>, place: usize) -> Expr<'a> {
