@@ -15,9 +15,9 @@ use crate::output::text::{Detail, Spacing};
 use crate::{HAS_THREADS, Options};
 
 /// How long after the time-out a statement is left behind.
-const GRACE: Duration = Duration::from_millis(350);
+pub(crate) const GRACE: Duration = Duration::from_millis(350);
 /// How often a wait looks for cancellation.
-const GLANCE: Duration = Duration::from_millis(50);
+pub(crate) const GLANCE: Duration = Duration::from_millis(50);
 
 /// The finding for each statement, in order.
 pub(crate) struct Work {

@@ -2,7 +2,7 @@
 //!
 //! [`run`] works a problem, and [`check`] rechecks its certificate with no search.
 //! [`findings`] gives the verdicts one at a time, and a [`Cancellation`] stops the work.
-//! [`power_sum`] and [`bernoulli`] give numbers directly.
+//! A [`Key`] marks students' answers. [`power_sum`] and [`bernoulli`] give numbers directly.
 //!
 //! ```
 //! use gnomon::{Options, Verdict};
@@ -33,6 +33,7 @@ pub mod fuzzing;
 mod kernel;
 mod language;
 mod logic;
+mod marking;
 mod methods;
 mod output;
 mod solver;
@@ -48,8 +49,10 @@ pub use num_rational::BigRational;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::{Audit, Finding, Supplied, Verdict};
+pub use engine::marking::{Mark, Marked};
 use language::Source;
 pub use language::Syntax;
+pub use marking::Key;
 use output::handout::Handout;
 use output::text::{Detail, Spacing};
 
@@ -135,6 +138,9 @@ pub enum Error {
     /// The index is past the limit of 20,000.
     #[error("{0} is past the limit of {LARGEST_INDEX}")]
     TooLarge(u32),
+    /// A [`Key`] has no such exercise, or cannot settle it.
+    #[error("{0}")]
+    Unmarkable(String),
 }
 
 /// A worked problem.

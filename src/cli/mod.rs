@@ -6,8 +6,10 @@ mod files;
 mod fmt;
 mod interrupt;
 mod lean;
+mod mark;
 mod output;
 mod play;
+mod rows;
 mod run;
 mod sheets;
 mod table;
@@ -78,6 +80,11 @@ const LEAN_HELP: &str = "Examples:
 
 Exit status: 0 all exported, 1 Lean rejected it, 2 error, 3 some statement is left out.";
 
+const MARK_HELP: &str = "Example:
+  gnomon mark quiz.gnomon answers.csv --output marks.csv
+
+Exit status: 0 every cell has a mark, 2 error.";
+
 const UPDATE_HELP: &str = "Markers:
   <!-- gnomon table bernoulli --to 12 -->    % gnomon table faulhaber --to 5
   <!-- gnomon end -->                        % gnomon end
@@ -118,6 +125,9 @@ enum Command {
     /// Write the proofs as one Lean 4 file, or have Lean check them
     #[command(after_help = LEAN_HELP)]
     Lean(lean::Options),
+    /// Mark a class's answers against a key
+    #[command(after_help = MARK_HELP)]
+    Mark(mark::Options),
     /// Rewrite problem files in the core syntax
     #[command(after_help = "Exit status: 0 formatted, 1 --check found a file to change, 2 error.")]
     Fmt {
@@ -291,6 +301,7 @@ fn perform(command: Command) -> Result<u8, Stop> {
         Command::Eval { text, options } => run::all(&[Input::Argument(text)], &options),
         Command::Fmt { files, check } => fmt::all(&files::problems(files), check),
         Command::Lean(options) => lean::run(options),
+        Command::Mark(options) => mark::run(&options),
         Command::Table(options) => table::run(&options),
         Command::Update { documents, check } => update::all(&documents, check),
         Command::Play { file, game, position, second } => play::play(&file, &game, &position, second),

@@ -8,6 +8,7 @@ mod far_terms;
 mod find;
 mod finding;
 mod impasse;
+pub(crate) mod marking;
 mod meaning;
 mod methods;
 mod origin;

@@ -100,6 +100,7 @@ impl Task<'_, '_> {
             Err(Setback::GaveUp(reason)) => Conclusion::Unknown(format!("the proof could not be completed: {reason}")),
         };
         let searches: &[Refuter] = match conclusion.verdict() {
+            _ if self.solver.is_marking => &[],
             _ if is_game => &[games::prove],
             _ if self.theory.has_limit(&goal.claim) => &[crate::methods::limits::refute],
             _ if self.has_sequences() => &[|context, goal| sequences::refute(context, goal, Breadth::Thorough)],

@@ -1,9 +1,10 @@
 //! The scope of an exercise. All definitions of a file end up in one problem, so those that share a name are set apart.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::slice;
 
-use super::scope::{Entry, Kind, Scope};
-use super::{Name, Renaming, Span, set_apart, written_name};
+use super::scope::{Entry, Kind, OWN, Scope, kind_of};
+use super::{Content, Name, Problem, Renaming, Span, set_apart, written_name};
 
 #[derive(Default)]
 pub(super) struct Locals<'a> {
@@ -41,6 +42,37 @@ impl Locals<'_> {
 }
 
 impl<'a> Scope<'a> {
+    /// What the statement at `place` of a finished problem can see.
+    pub fn above(problem: &'a Problem, place: usize) -> Self {
+        let (mut scope, own) = (Self::default(), &problem.statements[place].exercise);
+        for statement in problem.statements[..place].iter().filter(|x| x.exercise.is_none() || x.exercise == *own) {
+            let (names, kind) = match &statement.content {
+                Ok(Content::Let(name)) if let Some(definition) = problem.definitions.get(name) => {
+                    (slice::from_ref(name), kind_of(definition.clauses[0].patterns.len()))
+                }
+                Ok(Content::Game(name)) if let Some(board) = problem.boards.get(name) => {
+                    scope.boards.insert(name.clone(), board.clone());
+                    (slice::from_ref(name), Kind::Board(board.parameters.len()))
+                }
+                Ok(Content::Game(name)) if let Some(game) = problem.games.get(name) => {
+                    scope.games.insert(name.clone(), game.clone());
+                    (slice::from_ref(name), Kind::Game)
+                }
+                Ok(Content::Sequences(names, kind)) => {
+                    (&names[..], if kind.is_indexed { Kind::Sequence } else { Kind::Parameter })
+                }
+                _ => continue,
+            };
+            for key in names {
+                let name = written_name(key);
+                scope.locals.aliases.insert(name.into(), key.clone());
+                scope.enter(name, kind, Span::default());
+                scope.written.extend(name.strip_prefix(OWN));
+            }
+        }
+        scope
+    }
+
     /// `inner` is the scope that the exercise would have as a file of its own.
     pub fn open_exercise(&mut self, heading: Span, inner: Scope<'a>) {
         let (functions, written) = (self.functions.clone(), self.written.clone());

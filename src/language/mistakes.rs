@@ -59,7 +59,7 @@ pub(super) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 }
 
 /// Source text on one line, shortened in the middle to fit a message.
-pub(super) fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     let letters: Vec<char> = text.split_whitespace().join(" ").chars().filter(|c| !c.is_control()).collect();
     match letters.len() {
         ..=60 => letters.iter().collect(),

@@ -2,6 +2,7 @@
 
 mod argument;
 mod boards;
+pub(crate) mod cell;
 mod condition;
 mod doubts;
 mod ellipsis;

@@ -108,6 +108,14 @@ impl Parameters {
         Self(parameters)
     }
 
+    pub fn known(problem: &super::Problem) -> Self {
+        let mut all = BTreeMap::new();
+        for (name, definition) in problem.definitions.iter().filter(|(_, x)| !x.parameters.is_empty()) {
+            all.insert(name.clone(), definition.parameters.iter().cloned().collect());
+        }
+        Self(all)
+    }
+
     pub fn get(&self, definition: &str) -> impl Iterator<Item = &Name> + use<'_> {
         self.0.get(definition).into_iter().flatten()
     }

@@ -86,7 +86,7 @@ fn neighbours<'m, T>(known: &'m BTreeMap<Name, T>, name: &str) -> impl Iterator<
     before.chain(known.range::<str, _>((Included(name), Unbounded)).take(EACH_SIDE)).map(|(name, _)| &**name)
 }
 
-fn kind_of(arity: usize) -> Kind {
+pub(super) fn kind_of(arity: usize) -> Kind {
     if arity == 0 { Kind::Constant } else { Kind::Function(arity) }
 }
 

@@ -98,6 +98,8 @@ pub(crate) struct Solver {
     memo: RefCell<FxHashMap<Goal, Memo>>,
     earlier: RefCell<Index>,
     pub wants_working: bool,
+    /// Whether the statement is known to be true, so that only its written proof is in question.
+    pub is_marking: bool,
 }
 
 impl Solver {
@@ -108,6 +110,7 @@ impl Solver {
             memo: RefCell::default(),
             earlier: RefCell::default(),
             wants_working: true,
+            is_marking: false,
         }
     }
 

@@ -91,7 +91,8 @@ impl<'j> Claims<'j> {
     /// The certificate of all the claims.
     fn prove(self) -> Result<String, Failure> {
         let source = String::from_utf8_lossy(&self.source) + "\n";
-        let (problem, bar, mut findings) = (language::parse(&source), progress_bar(&self.job.rows), Vec::new());
+        let (problem, bar, mut findings) =
+            (language::parse(&source), progress_bar(self.job.rows.clone().count(), "rows"), Vec::new());
         // The limits bound the work, so the clock need not.
         for (finding, row) in engine::run(&source, &problem, Duration::MAX).filter(Finding::is_result).zip(self.rows) {
             if finding.verdict() != Verdict::Proved {

@@ -81,7 +81,7 @@ pub(super) fn run(options: &Options) -> Result<u8, Stop> {
     let Some(certificate) = certificate else {
         // Rows on the terminal show the progress themselves, and a bar would garble them.
         let is_hidden = matches!(output, Destination::Standard) && io::stdout().is_terminal();
-        let bar = if is_hidden { ProgressBar::hidden() } else { progress_bar(&job.rows) };
+        let bar = if is_hidden { ProgressBar::hidden() } else { progress_bar(job.rows.clone().count(), "rows") };
         return deliver(&output, |out| job.write(out, &bar)).map(|()| 0);
     };
     let certified = certify::table(&job).map_err(|failure| Stop::Failed(failure.to_string()))?;
@@ -118,9 +118,9 @@ fn unbuffered_stdout() -> io::Result<File> {
 }
 
 /// Drawn only where standard error is a terminal, and wiped when it is dropped.
-fn progress_bar(rows: &RangeInclusive<u32>) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} rows, {elapsed}").expect("the template is valid");
-    let bar = ProgressBar::new(u64::from(rows.end() - rows.start()) + 1);
+pub(super) fn progress_bar(length: usize, things: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {elapsed}").expect("the template is valid");
+    let bar = ProgressBar::new(length as u64).with_message(things);
     let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(250));

@@ -1,0 +1,81 @@
+//! Answers to `prove`.
+
+use itertools::Itertools;
+
+use super::judge::{Judge, place};
+use super::{Checked, Mark, Question, require};
+use crate::engine::{Conclusion, Finding};
+use crate::kernel::Goal;
+use crate::language::cell::{PROOF_LEAD, excerpt};
+use crate::language::sheets::traced::traced;
+use crate::language::sheets::{Traced, latex, prose};
+use crate::logic::{Content, Diagnostic, Place, Plan, Span, prove_text};
+use crate::solver::Stop;
+
+/// Whether the cell is in the problem language, and not in English, which may also start with "Proof".
+fn is_block(cell: &str) -> bool {
+    let Some((heading, _)) = cell.split_once('{') else { return false };
+    let words = heading.to_lowercase();
+    let is_heading = matches!(
+        words.split_whitespace().collect_vec()[..],
+        ["proof"] | ["proof", "by", "induction", "on", _] | ["proof", "by", "strong", "induction", "on", ..]
+    );
+    is_heading && !heading.contains(['$', '\\', '.'])
+}
+
+/// The student's own words at a place of the cell.
+fn quoted(cell: &str, span: Option<Span>) -> Option<String> {
+    Some(format!("`{}`", excerpt(cell.get(span?.start..span?.end)?)))
+}
+
+impl Question {
+    pub(super) fn check_proof(&self, cell: &str, stop: Stop) -> Checked {
+        let Content::Prove { claim, range, .. } = &self.content else { unreachable!("only a claim has a proof") };
+        let whole = Span { start: 0, end: cell.len() };
+        let unreadable = |fault: Diagnostic| {
+            let words = quoted(cell, fault.labels.first().map(|label| label.span));
+            let words = words.filter(|words| !fault.message.contains(words)).map(|words| format!(", at {words}"));
+            Mark::Unreadable.because(fault.message + &words.unwrap_or_default())
+        };
+        let block = match is_block(cell) {
+            true => Traced::quoting(cell, whole),
+            false => latex::plain(cell, whole)
+                .and_then(|text| prose::proof(&text, &prove_text(claim, range)))
+                .map_err(unreadable)?,
+        };
+        let source = traced![PROOF_LEAD, block.trimmed()];
+        let proof = self.reader(false).proof(&source)?;
+
+        // The student's proof takes the place of the key's.
+        let mut problem = (*self.problem).clone();
+        let statement = &mut problem.statements[self.place];
+        (statement.span, statement.line) = (Span { start: 0, end: source.len() }, 1);
+        statement.proof = Some(proof.clone().into());
+        let wants_induction = statement.induction.take().is_some();
+        let mut judge = Judge::new(self, &problem, stop);
+        self.earlier.iter().for_each(|theorem| judge.theory.recall(theorem.clone()));
+        let goal = Goal { claim: claim.clone(), range: range.clone() };
+        let conclusion = judge.task().review(&source, &self.content, &goal, &proof);
+
+        let words = |at: Place| quoted(cell, source.origin_of(at.span.start..at.span.end));
+        match &conclusion {
+            Conclusion::Settled(_) => {}
+            Conclusion::Faulted(review) if let Some(flaw) = review.first_flaw() => {
+                let at = flaw.counterexample.as_ref().map(place).unwrap_or_default();
+                let link = words(flaw.place).map_or("a link".to_owned(), |words| format!("the link {words}"));
+                return Err(Mark::Wrong.because(format!("{at}{link} is false")));
+            }
+            Conclusion::Faulted(review) if !judge.task().solver.is_out_of_time() => {
+                let (gap, _) = &review.objections[0];
+                let words = words(gap.place).map(|words| format!(", at {words}")).unwrap_or_default();
+                return Err(Mark::Incomplete.because(format!("{}{words}", gap.complaint)));
+            }
+            Conclusion::Error(fault) => return Err(fault.clone().into()),
+            _ => return Err(judge.undecided()),
+        }
+        let finding = Finding { conclusion, ..Finding::open(&source, &judge.theory, self.place) };
+        let _ = finding; // SUPPLIED
+        let is_direct = matches!(proof.plan, Plan::Direct);
+        require(!wants_induction || !is_direct, Mark::Incomplete, "the exercise asks for a proof by induction")
+    }
+}
