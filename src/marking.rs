@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 
 use crate::backstop::{GLANCE, GRACE, Work};
 use crate::engine::marking::Question;
-use crate::logic::Problem;
-use crate::{Error, HAS_THREADS, Mark, Marked, Options, engine, language};
+use crate::language::Source;
+use crate::{Error, HAS_THREADS, Mark, Marked, Options, engine};
 
-/// A problem with exercises, worked once, against which answers are marked. Threads may share it.
+/// A problem or a sheet, worked once, against which answers are marked. Threads may share it.
 ///
 /// The last statement of each exercise is its question.
 ///
@@ -29,14 +29,13 @@ pub struct Key {
 impl Key {
     /// Works every statement. The time-out of `options` holds for each of them, and later for each answer.
     pub fn new(source: &str, options: &Options) -> Self {
-        Self::of(source, crate::on_large_stack(|| language::parse(source)), options)
+        crate::on_large_stack(|| Self::of(Source::alone(source, options.syntax), options))
     }
 
-    /// `problem` is `source`, parsed.
-    pub(crate) fn of(source: &str, problem: Problem, options: &Options) -> Self {
-        let options = Options { working: false, ..options.clone() };
-        let findings = Vec::from_iter(Work::new(source.into(), problem.clone(), options.clone()));
-        Self { questions: crate::on_large_stack(|| Question::all(problem, &findings)), options }
+    pub(crate) fn of(source: Source, options: &Options) -> Self {
+        let (problem, options) = (source.problem.clone(), Options { working: false, ..options.clone() });
+        let findings = Vec::from_iter(Work::of(source.into(), options.clone()));
+        Self { questions: Question::all(problem, &findings), options }
     }
 
     /// The names of the exercises, in order.

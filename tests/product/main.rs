@@ -22,6 +22,7 @@ mod layout;
 mod lean;
 mod library;
 mod limits;
+mod marking;
 mod moves;
 mod nim;
 mod numbers;

@@ -60,12 +60,13 @@ impl Row {
 /// `student` is the heading of the column that names the students, if that is not the first.
 pub(super) fn read<'k>(text: &str, exercises: &[&'k str], student: Option<&str>) -> Result<Class<'k>, String> {
     let headings = |row: &Row| {
-        let named = row.cells.iter().map(|heading| named(bare(heading), exercises)).enumerate().skip(1);
+        let named = row.cells.iter().map(|heading| named(bare(heading), exercises)).enumerate();
         named.filter_map(|(column, named)| Some((column, named?))).collect_vec()
     };
     // A line `sep=;` is one more title.
     let headers = b",;\t|".iter().filter_map(|&delimiter| {
-        let header = rows(text, delimiter).take(MOST_TITLES).find(|row| !headings(row).is_empty())?;
+        let header =
+            rows(text, delimiter).take(MOST_TITLES).find(|row| headings(row).iter().any(|(column, _)| *column > 0))?;
         Some((delimiter, header))
     });
     let (delimiter, header) =
@@ -100,7 +101,7 @@ pub(super) fn read<'k>(text: &str, exercises: &[&'k str], student: Option<&str>)
         Some(wanted) => (others.iter().position(|&column| bare(header.cell(column)).eq_ignore_ascii_case(wanted)))
             .ok_or_else(|| format!("the header on line {} has no column `{wanted}`", header.line))?,
         None if others.first().is_some_and(|&first| first < columns[0].0) => 0,
-        None => return Err("its first column must name the students".to_owned()),
+        None => return Err("its first column must name the students, unless `--student` gives another".to_owned()),
     });
     if !others.is_empty() {
         let shown = others.iter().map(|&column| match header.cell(column) {

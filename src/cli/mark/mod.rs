@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::files::{self, Input};
 use super::output::Destination;
-use super::{Stop, WITH_BACKSTOP, complain, parse, print, seconds, spawn, table, warn};
+use super::{Stop, WITH_BACKSTOP, complain, print, seconds, sheets, spawn, table, warn};
 use crate::{Key, Marked, engine};
 use class::Class;
 
@@ -39,16 +39,19 @@ pub(super) struct Options {
 type Cell<'a> = (&'a str, &'a str);
 
 pub(super) fn run(options: &Options) -> Result<u8, Stop> {
-    let inputs = [&options.key, &options.answers].map(|path| Input::File(path.clone()));
-    let [key_file, class_file] = &inputs;
-    if options.output.as_ref().is_some_and(|output| output.is_file() && files::is_same(output, &options.answers)) {
+    let [key_file, class_file] = &[&options.key, &options.answers].map(|path| Input::File(path.clone()));
+    if let (Some(output), Some(answers)) = (&options.output, class_file.path())
+        && output.is_file()
+        && files::is_same(output, answers)
+    {
         return Err(Stop::Failed(format!("the marks would overwrite the answers {}", class_file.name())));
     }
-    let output = Destination::open("marks", options.output.as_deref(), &inputs)?;
-    let read = |input: &Input| input.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message));
-    let (source, text) = (read(key_file)?, read(class_file)?);
+    let kept = sheets::with_parts(std::slice::from_ref(key_file), None);
+    let output = Destination::open("marks", options.output.as_deref(), &kept)?;
+    let source = sheets::read(key_file, None).map_err(|fault| Stop::Failed(fault.message))?;
+    let text = class_file.read(files::PROBLEM_LIMIT).map_err(|fault| Stop::Failed(fault.message))?;
     let timeout = options.timeout.unwrap_or(engine::DEFAULT_TIMEOUT);
-    let key = Key::of(&source, parse(key_file, &source), &crate::Options { timeout, ..Default::default() });
+    let key = Key::of(source, &crate::Options { timeout, ..Default::default() });
     let faulty_key = |cause: String| Stop::Failed(format!("{}: {cause}", key_file.name()));
     if key.exercises().next().is_none() {
         return Err(faulty_key("a key needs exercises, such as `exercise 1 { compute 2^10 }`".to_owned()));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::judge::{Judge, place};
 use super::{Checked, Mark, Question, require};
-use crate::engine::{Conclusion, Finding};
+use crate::engine::{Conclusion, Supplied, Verdict};
 use crate::kernel::Goal;
 use crate::language::cell::{PROOF_LEAD, excerpt};
 use crate::language::sheets::traced::traced;
@@ -26,6 +26,15 @@ fn is_block(cell: &str) -> bool {
 /// The student's own words at a place of the cell.
 fn quoted(cell: &str, span: Option<Span>) -> Option<String> {
     Some(format!("`{}`", excerpt(cell.get(span?.start..span?.end)?)))
+}
+
+fn lack(part: Supplied) -> &'static str {
+    match part {
+        Supplied::Base => "a base case is not shown",
+        Supplied::Step => "the links do not reach the claim, or do not use what is assumed",
+        Supplied::Case => "a case is not shown",
+        Supplied::Proof => "no argument is given",
+    }
 }
 
 impl Question {
@@ -59,7 +68,10 @@ impl Question {
 
         let words = |at: Place| quoted(cell, source.origin_of(at.span.start..at.span.end));
         match &conclusion {
-            Conclusion::Settled(_) => {}
+            Conclusion::Settled(settled) if conclusion.verdict() == Verdict::Proved => {
+                let missing = settled.supplied.iter().flatten().map(|part| lack(*part)).unique().join("; ");
+                require(missing.is_empty(), Mark::Incomplete, &missing)?;
+            }
             Conclusion::Faulted(review) if let Some(flaw) = review.first_flaw() => {
                 let at = flaw.counterexample.as_ref().map(place).unwrap_or_default();
                 let link = words(flaw.place).map_or("a link".to_owned(), |words| format!("the link {words}"));
@@ -73,8 +85,6 @@ impl Question {
             Conclusion::Error(fault) => return Err(fault.clone().into()),
             _ => return Err(judge.undecided()),
         }
-        let finding = Finding { conclusion, ..Finding::open(&source, &judge.theory, self.place) };
-        let _ = finding; // SUPPLIED
         let is_direct = matches!(proof.plan, Plan::Direct);
         require(!wants_induction || !is_direct, Mark::Incomplete, "the exercise asks for a proof by induction")
     }

@@ -81,7 +81,10 @@ impl Reader<'_> {
     ) -> Resolved<T> {
         let chunk = read(source, &[], Reading::Current).into_iter().flatten().exactly_one().map_err(|_| not_alone())?;
         let scope = Scope::above(self.problem, self.place);
-        check_supported(source, chunk.span, &scope)?;
+        // The reasons in a proof may have any words.
+        if !source.starts_with(PROOF_LEAD) {
+            check_supported(source, chunk.span, &scope)?;
+        }
         let mut surface = chunk.surface?;
         check_tilde(source, chunk.span, surface.is_latex)?;
         let variables = self.range.variables.iter().map(|variable| &*variable.name);
