@@ -11,6 +11,7 @@ use crate::{Mark, Marked};
 const MARKS: [Mark; 6] = [Mark::Right, Mark::Wrong, Mark::Incomplete, Mark::Blank, Mark::Unreadable, Mark::Undecided];
 /// How many wrong answers are shown for each exercise.
 const COMMONEST: usize = 3;
+const LONGEST_SHOWN: usize = 60;
 
 /// The marks of each student's answers.
 pub(super) type Marks<'a> = [Vec<&'a Marked>];
@@ -42,8 +43,8 @@ pub(super) fn summary(class: &Class, marks: &Marks) -> String {
         lines.push(format!("Exercise {exercise}: {}", counts(cells.clone().map(|(_, marked)| marked))));
         // A long answer is a proof, and those go together that fail at the same link.
         let wrong = cells.filter(|(_, marked)| marked.mark == Mark::Wrong).map(|(answer, marked)| {
-            let shown = excerpt(answer);
-            if shown.len() < 50 { format!("{shown}    {}", marked.feedback) } else { marked.feedback.clone() }
+            let shown = if answer.len() <= LONGEST_SHOWN { excerpt(answer) + "    " } else { String::new() };
+            shown + &marked.feedback
         });
         let squeezed = |line: &String| line.replace(' ', "");
         let tally = wrong.clone().counts_by(|line| squeezed(&line));

@@ -14,13 +14,10 @@ use crate::solver::Stop;
 
 /// Whether the cell is in the problem language, and not in English, which may also start with "Proof".
 fn is_block(cell: &str) -> bool {
-    let Some((heading, _)) = cell.split_once('{') else { return false };
-    let words = heading.to_lowercase();
-    let is_heading = matches!(
-        words.split_whitespace().collect_vec()[..],
-        ["proof"] | ["proof", "by", "induction", "on", _] | ["proof", "by", "strong", "induction", "on", ..]
-    );
-    is_heading && !heading.contains(['$', '\\', '.'])
+    cell.split_once('{').is_some_and(|(heading, _)| {
+        let is_opened = heading.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("proof"));
+        is_opened && !heading.contains(['$', '\\', '.', ':', '=']) && !heading.ends_with(['^', '_'])
+    })
 }
 
 /// The student's own words at a place of the cell.
