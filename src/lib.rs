@@ -48,8 +48,8 @@ pub use num_rational::BigRational;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
-pub use engine::{Audit, Finding, Supplied, Verdict};
 pub use engine::marking::{Mark, Marked};
+pub use engine::{Audit, Finding, Supplied, Verdict};
 use language::Source;
 pub use language::Syntax;
 pub use marking::Key;
