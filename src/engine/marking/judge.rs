@@ -31,7 +31,7 @@ impl<'p> Judge<'p> {
     }
 
     pub fn task(&mut self) -> Task<'_, 'p> {
-        Task { theory: &mut self.theory, statement: self.place, solver: &self.solver }
+        Task { theory: &mut self.theory, statement: self.place, solver: &self.solver, has_proof: true }
     }
 
     /// `None` if the claim is proved, and the point if it is refuted.
