@@ -36,18 +36,18 @@ impl Claim {
         claim.letters = letters(&statement).into_iter().filter(|letter| !bound.contains(letter)).collect();
         claim.sought = if words.first() == Some(&"not") { Vec::new() } else { bound };
         for part in sides.iter().step_by(2).chain(parts.iter().skip(2)) {
+            // A kind holds for the bare letters after it.
+            let mut kind = "";
             for given in cut(part, |atom| is_among(atom, ", and")).into_iter().step_by(2) {
-                let (kind, rest) = given.split_once(' ').unwrap_or_default();
-                let declared = match kind {
-                    "integer" => &mut claim.integers,
-                    "real" | "rational" => &mut claim.reals,
-                    _ => {
-                        claim.givens.push(given);
-                        continue;
-                    }
-                };
-                declared.extend(letters(rest).into_iter().take(1));
-                claim.givens.push(given.slice(kind.len()..given.len()));
+                let stated = ["integer", "real", "rational", "natural"].into_iter().find(|kind| given.contains(kind));
+                kind = stated.unwrap_or(if is_letter(&given) { kind } else { "" });
+                match kind {
+                    "integer" => claim.integers.extend(letters(&given)),
+                    "real" | "rational" => claim.reals.extend(letters(&given)),
+                    _ => {}
+                }
+                let start = if given.starts_with(kind) { kind.len() } else { 0 };
+                claim.givens.push(given.slice(start..given.len()));
             }
         }
         claim
@@ -92,9 +92,9 @@ impl Claim {
             .any(|side| sides(text).iter().any(|other| outline(other) == side))
     }
 
-    /// Whether "the sum" or "the product" can only mean the left side.
+    /// Whether "the sum" or "the product" can only mean the left side, and "the formula" the right.
     pub fn starts_with_sum(&self) -> bool {
         let has_sum = |side: &Traced| normal(side).iter().any(|atom| is_among(atom, "sum prod \\sum \\prod ... Σ ∑"));
-        matches!(&formula::chain(&self.conclusion)[..], [left, _, right] if has_sum(left) && !has_sum(right))
+        matches!(&formula::chain(&self.conclusion)[..], [left, sign, right] if &**sign == "=" && has_sum(left) && !has_sum(right))
     }
 }

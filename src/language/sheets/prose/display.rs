@@ -258,6 +258,13 @@ impl Lifter {
         } else if is_symbol {
             return self.formula.append(&traced![" ", inner, " "]);
         }
+        // Dots may lead from a link to its note.
+        if let [.., last, dots] = &atoms(&self.formula)[..]
+            && normal(dots.text) == ["..."]
+            && !is_among(last.text, "+ - , \\cdot \\times")
+        {
+            self.formula = self.formula.slice(0..dots.range.start);
+        }
         let is_beside_link = is_statement(&self.formula);
         self.end_formula();
         let goes_on = is_among(words.split([' ', ',']).find(|word| !word.is_empty()).unwrap_or("and"), GOING_ON);

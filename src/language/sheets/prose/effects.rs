@@ -146,7 +146,8 @@ impl Reader<'_> {
                 self.draft.stage = Stage::Step;
             }
         }
-        self.sentence.is_filled = true;
+        // A range that opens its sentence may be the alternative to an earlier case.
+        self.sentence.is_filled |= is_supposed || self.sentence.mood == Mood::Aim;
         if self.sentence.mood == Mood::Aim || self.sentence.names_claim && !is_supposed {
             return Some(());
         }
@@ -160,9 +161,8 @@ impl Reader<'_> {
         let mood = self.sentence.mood;
         let is_aside = self.sentence.support.is_some();
         if mood == Mood::Aim && !is_aside {
-            // After "we show the claim for k + 1", a long chain is the working.
             let is_worked =
-                self.sentence.names_claim && facts.first().is_some_and(|fact| goes_on(fact) || chain(fact).len() > 5);
+                self.sentence.may_work && facts.first().is_some_and(|fact| goes_on(fact) || chain(fact).len() > 3);
             let worked = self.sentence.aim.take().filter(|_| facts.first().is_some_and(|fact| goes_on(fact)));
             self.sentence.is_filled = true;
             if !is_worked {
@@ -212,6 +212,7 @@ impl Reader<'_> {
         }
         let mood = if is_aside { Mood::Assert } else { self.sentence.mood };
         let is_local = range.quantifier != Quantifier::Some && mood == Mood::Assert;
+        let is_slight = is_aside && facts.iter().all(|fact| fact.ends_with("is integer"));
         if facts.is_empty() {
             facts = std::mem::take(&mut conditions);
         }
@@ -237,7 +238,10 @@ impl Reader<'_> {
                 _ => self.assert(fact, said)?,
             }
         }
-        self.subject = subject;
+        // A pronoun looks past a note and past "since m is an integer". After any other reason it is ambiguous.
+        if !self.sentence.is_in_note && (!is_slight || self.cursor.sees("?, which")) {
+            self.subject = subject.filter(|_| self.sentence.support != Some(Support::After));
+        }
         self.sentence.is_filled = true;
         Some(())
     }
@@ -263,7 +267,9 @@ impl Reader<'_> {
             .find(|offset| self.claim.resembles(&fact, &variable, &Point::at(&letter, *offset)));
         let shared = |offset: &i64| self.claim.shares_side(&fact, &variable, &Point::at(&letter, *offset));
         let likely = offset.or([0, -1, 1].into_iter().find(shared));
-        let is_due = self.draft.assumed.is_none() && self.draft.stage != Stage::Start && opening != Opening::Case;
+        let is_signalled = self.draft.stage == Stage::Step
+            || self.draft.stage != Stage::Start && (letter != variable || likely.is_some());
+        let is_due = self.draft.assumed.is_none() && is_signalled && opening != Opening::Case;
         let is_repeated = self.draft.assumed.is_some() && self.sentence.restates;
         if offset.is_none() && (is_about_letter && !is_repeated || !is_due && !is_repeated || self.claim.gives(&fact)) {
             return Some(());
@@ -350,7 +356,7 @@ impl Reader<'_> {
         } else if lower_bound(&fact).is_some_and(|(name, _)| Some(name) == letter)
             && self.draft.step.is_empty()
             && opening != Opening::Case
-            && self.draft.bounds.len() < 2
+            && self.draft.bounds.len() < 4
         {
             self.draft.stage = Stage::Step;
             self.draft.bounds.push(fact);
@@ -471,8 +477,10 @@ impl Reader<'_> {
                 .into_iter()
                 .chain(said.iter().filter(|said| letters(said).iter().all(|name| !self.is_new(name))).cloned())
                 .collect_vec();
-            for fact in facts.into_iter().filter(|fact| !self.is_idle(fact)).collect_vec() {
-                self.add(Line::Have(fact));
+            for fact in facts {
+                if !self.is_idle(&fact) && !self.draft.part().supposes(&fact) {
+                    self.add(Line::Have(fact));
+                }
             }
         }
         Some(())

@@ -7,6 +7,8 @@ mod effects;
 mod formula;
 mod phrases;
 mod sentences;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 use itertools::Itertools;

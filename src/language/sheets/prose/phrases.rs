@@ -96,6 +96,9 @@ fn description(cursor: &mut Cursor) -> Option<Vec<Traced>> {
             break;
         }
     }
+    if properties.iter().any(|said| is_among(said.trim_start_matches(" is "), "odd even prime")) {
+        properties.retain(|said| &**said != " is integer");
+    }
     (cursor.at > start).then_some(properties)
 }
 
@@ -199,7 +202,8 @@ pub(super) fn predicate(cursor: &mut Cursor, subject: &Traced) -> Option<Vec<Tra
                 joined(&[traced!["$", subject, "$"]].into_iter().chain(words.map(written)).collect::<Vec<_>>());
             let condition = english::condition(&sentence).ok()?;
             (0..length).try_for_each(|_| cursor.take(|_| true).map(drop))?;
-            Some(vec![condition])
+            let is_conjunction = cut(&condition, |atom| is_among(atom, "or implies iff exists forall not")).len() == 1;
+            Some(cut(&condition, |atom| is_conjunction && atom == "and").into_iter().step_by(2).collect())
         })
     })
 }
@@ -269,7 +273,8 @@ pub(super) fn side(cursor: &mut Cursor, has_sum: bool) -> Option<Facts> {
     } else if cursor.eat("?on ?the left/lefthand/lhs ?hand ?side") || has_sum && cursor.eat("the sum/product") {
         "LHS"
     } else {
-        cursor.need("?on ?the right/righthand/rhs ?hand ?side").map(|()| "RHS")?
+        (cursor.eat("?on ?the right/righthand/rhs ?hand ?side") || has_sum && cursor.eat("the formula"))
+            .then_some("RHS")?
     };
     cursor.eat("of ?the/this equation/identity/inequality/formula/claim/statement ?equation");
     let name = Traced::saying(name, start);

@@ -50,7 +50,9 @@ pub(super) struct Sentence {
     pub sums_up: bool,
     /// After "there are two cases".
     lists_cases: bool,
-    is_in_note: bool,
+    /// After "we show it for k + 1:", where a long chain is the working and not the aim.
+    pub may_work: bool,
+    pub is_in_note: bool,
 }
 
 pub(super) struct Reader<'a> {
@@ -142,6 +144,11 @@ impl<'a> Reader<'a> {
             "." | ";" | "!" => self.previous = std::mem::take(&mut self.sentence).mood,
             "," | ":" if is_brief && (is_filled || mood == Mood::Aim) => self.set(Mood::Assert),
             ":" if mood == Mood::Aim && matches!(self.draft.stage, Stage::Base(_)) => self.set(Mood::Assert),
+            ":" if mood == Mood::Aim => {
+                let verb = self.cursor.tokens[..self.cursor.at - 1].last()?;
+                self.sentence.may_work =
+                    !is_among(&verb.key, "show prove that following i.e. is claim goal namely cases");
+            }
             ":" if matches!(mood, Mood::Suppose(_)) && is_filled => self.set(Mood::Assert),
             "," | ")" | ":" => self.sentence.support = None,
             _ => {}
@@ -279,7 +286,9 @@ impl<'a> Reader<'a> {
 
         range.is_upward |= self.cursor.eat("up to | through");
         if range.quantifier != phrases::Quantifier::All && !range.items.iter().any(|item| self.place(item).is_some()) {
-            range.items.insert(0, traced![self.draft.variable.clone()?, " = ", argument]);
+            let item = traced![self.draft.variable.clone()?, " = ", argument];
+            self.place(&item)?;
+            range.items.insert(0, item);
         }
         let is_quoted = is_said || self.before()?.class == Class::Math && self.cursor.sees(":");
         self.settle(&range)?;
@@ -426,7 +435,10 @@ impl<'a> Reader<'a> {
             return self.state(Facts { facts: vec![fact], subject: None }, Range::default());
         }
         let subject = self.subject.clone()?;
-        let is_apposed = self.before()?.key == "," && self.cursor.sees("a/an multiple/even/odd/perfect/integer");
+        let is_apposed = is_among(&self.before()?.key, ", and thus hence therefore")
+            && self
+                .cursor
+                .sees("a/an multiple/even/odd/perfect/integer | ?not odd/even/divisible/positive/nonnegative");
         let facts = if is_apposed {
             let is = Token::new(Class::Word, traced!["is"]);
             let rest: Vec<_> = [is].into_iter().chain(self.rest_of_sentence().cloned()).collect();
@@ -457,22 +469,9 @@ impl<'a> Reader<'a> {
         if self.sentence.is_in_note {
             return self.cursor.take(|token| is_free(token) || is_among(&token.key, "for")).map(drop);
         }
-        if self.cursor.eat("since/because")
-            || self
-                .cursor
-                .attempt(|cursor| {
-                    cursor.need("as").filter(|()| {
-                        cursor.peek().is_some_and(|next| {
-                            next.class == Class::Math && is_statement(&next.text)
-                                || cursor
-                                    .tokens
-                                    .get(cursor.at + 1)
-                                    .is_some_and(|verb| next.class == Class::Math && verb.key == "is")
-                        })
-                    })
-                })
-                .is_some()
-        {
+        let is_causal = matches!(&self.cursor.tokens[self.cursor.at..], [word, subject, rest @ ..]
+    if word.key == "as" && subject.class == Class::Math && (is_statement(&subject.text) || rest.first().is_some_and(|verb| verb.key == "is")));
+        if self.cursor.eat("since/because") || is_causal && self.cursor.eat("as") {
             if self.sentence.mood != Mood::Aim || self.sentence.is_filled {
                 self.set(Mood::Assert);
             }
@@ -490,13 +489,21 @@ impl<'a> Reader<'a> {
             return Some(());
         }
         self.cursor.need(OPERATIONS)?;
-        let ends = "the/both/each left/right/lefthand/righthand/lhs/rhs/side/sides | induction/strong/complete/contradiction/contraposition/contrapositive";
+        let ends = "the/both/each left/right/lefthand/righthand/lhs/rhs/side/sides | induction/strong/complete/contradiction/contraposition/contrapositive | ?two/three/four/five cases";
         let is_inside = |token: &Token| {
             is_free(token)
                 && !is_among(&token.key, BOUNDARIES)
                 && !CONSEQUENCES.split('/').any(|word| word == token.key)
         };
-        while !self.cursor.sees(ends) && !self.cursor.sees("is/are") && self.cursor.take(is_inside).is_some() {}
+        while !self.cursor.sees(ends) && !self.cursor.sees("is/are") && self.cursor.take(is_inside).is_some() {
+            let is_law = is_among(&self.before()?.key, "rule law property formula identity recurrence");
+            if is_law
+                && !self.cursor.sees("for all/every/each/any/some")
+                && self.cursor.tokens.get(self.cursor.at + 1).is_some_and(is_free)
+            {
+                self.cursor.eat("for");
+            }
+        }
 
         Some(())
     }
@@ -549,7 +556,10 @@ impl<'a> Reader<'a> {
             // Which case that is, and whether what follows is its condition, is not said.
             return None;
         } else if self.cursor.eat("for") {
-            self.cursor.sees("the/this/our/which").then_some(())?;
+            let is_operand = self.cursor.tokens[..self.cursor.at - 1]
+                .last()
+                .is_some_and(|word| is_among(&word.key, "expression formula solve solving"));
+            (is_operand || self.cursor.sees("the/this/our/which")).then_some(())?;
         } else {
             self.cursor.need(SIGNPOSTS)?;
         }

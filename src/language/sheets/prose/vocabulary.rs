@@ -32,7 +32,7 @@ pub(super) const SIGNPOSTS: &str = "a/an/the/our/its/their/these/those/this/that
 /// Remarks with a word that is no signpost alone.
 pub(super) const ASIDES: &str = "there is nothing to prove/show/do | has/have only one term/factor | has ?just one term/factor \
     | ?the integers are closed | of the integers | of odd/even/divisibility/divides/congruence ?integers/numbers \
-    | of the fibonacci numbers/sequence | we/it only | for this/the proof/case | and so on ";
+    | of the fibonacci numbers/sequence | we/it only | such an equation/inequality/identity | for this/the proof/case | and so on ";
 /// An aim is not checked, so these may be in it as well.
 pub(super) const OF_AIMS: &str = "or/for/examining/logically/every/each/any/integers";
 
