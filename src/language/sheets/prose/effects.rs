@@ -63,7 +63,8 @@ impl Reader<'_> {
             self.draft.assumed.is_some() && self.draft.letter == self.draft.variable && self.draft.stage == Stage::Step;
         let letter = Point::read(&value)?.letter;
         let is_other = letter.as_ref().is_some_and(|letter| letter != variable && self.claim.letters.contains(letter));
-        (!is_other && !(is_case && letter.is_none() && matches!(self.sentence.mood, Mood::Suppose(_)))).then_some(value)
+        let is_case = is_case && letter.is_none() && matches!(self.sentence.mood, Mood::Suppose(_));
+        (!is_other && !is_case).then_some(value)
     }
 
     /// The claim is assumed at `point`.
@@ -252,10 +253,8 @@ impl Reader<'_> {
         let (Some(variable), Some(fact)) = (self.draft.variable.clone(), facts.first().cloned()) else {
             return Some(());
         };
-        let is_about_letter = Point::read(&chain(&fact)[0]).is_some()
-            && !normal(&fact).contains(&"∣")
-            && letters(&chain(&fact)[0]).len() == 1
-            || normal(&fact).get(1) == Some(&"is");
+        // `k > 3` and `k is even` say what the letter is.
+        let is_about_letter = matches!(normal(&fact)[..], [name, sign, ..] if is_letter(name) && sign != "∣" && (is_relation(sign) || sign == "is"));
         let bound = range.items.iter().find_map(upper_bound).filter(|_| range.quantifier != Quantifier::Some);
         let new = self.new_letters(&fact);
         let letter = (bound.as_ref().map(|(name, _)| name.clone()).or(self.draft.letter.clone()))
@@ -271,7 +270,7 @@ impl Reader<'_> {
             || self.draft.stage != Stage::Start && (letter != variable || likely.is_some());
         let is_due = self.draft.assumed.is_none() && is_signalled && opening != Opening::Case;
         let is_repeated = self.draft.assumed.is_some() && self.sentence.restates;
-        if offset.is_none() && (is_about_letter && !is_repeated || !is_due && !is_repeated || self.claim.gives(&fact)) {
+        if offset.is_none() && ((is_about_letter || !is_due) && !is_repeated || self.claim.gives(&fact)) {
             return Some(());
         }
         if likely == Some(1) && self.draft.assumed.is_none() && !self.cursor.sees("and") {
@@ -405,8 +404,11 @@ impl Reader<'_> {
         self.assert(fact, said)
     }
 
-    /// The innermost supposition is false, or the one that was made to be contradicted.
-    pub fn contradiction(&mut self) {
+    /// Once a contradiction has been explained, the supposition that led to it ends. A case goes on until the next.
+    pub fn end_contradiction(&mut self) {
+        if !std::mem::take(&mut self.sentence.contradicts) {
+            return;
+        }
         let part = self.draft.part();
         if let Some(block) =
             part.open.last_mut().filter(|block| block.opening != Opening::Case && block.opening != Opening::If)

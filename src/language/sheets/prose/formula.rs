@@ -17,28 +17,11 @@ pub(super) struct Atom<'a> {
 /// A run of letters that is longer than these is a word too; any other is a product.
 const SHORT_WORDS: &str =
     "is odd and or not mod gcd lcm min max sum abs fib log ln lg exp for iff in pi phi if all LHS RHS";
-const RELATIONS: [&str; 9] = ["=", "<", ">", "<=", ">=", "!=", "≡", "∣", "∈"];
-/// The first of each row stands for the rest.
-const SPELLINGS: [&str; 13] = [
-    "<= ≤ \\le \\leq \\leqslant",
-    ">= ≥ \\ge \\geq \\geqslant",
-    "!= ≠ \\ne \\neq",
-    "< \\lt",
-    "> \\gt",
-    "≡ \\equiv",
-    "∣ \\mid",
-    "∈ \\in",
-    "( [ {",
-    ") ] }",
-    "- − –",
-    "\\frac \\dfrac \\tfrac",
-    "... … ⋯ \\dots \\ldots \\cdots \\dotsb \\dotsc",
-];
 const UNSEEN: &str = "* · × ⋅ _ ~ \\cdot \\times \\left \\right \\big \\bigl \\bigr \\Big \\Bigl \\Bigr \\limits \
     \\displaystyle \\, \\; \\! \\:";
 
 pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().contains(&word)
+    list.contains(word) && list.split(' ').contains(&word)
 }
 
 pub(super) fn atoms(text: &str) -> Vec<Atom<'_>> {
@@ -56,7 +39,7 @@ pub(super) fn atoms(text: &str) -> Vec<Atom<'_>> {
             '<' | '>' if rest[1..].starts_with('=') => 2,
             '=' if rest[1..].starts_with('>') => 2,
             '!' if rest[1..].starts_with('=') && text[..at].ends_with(' ') => 2,
-            _ if letters > 3 || is_among(&rest[..letters], SHORT_WORDS) => letters,
+            _ if letters > 3 || letters > 1 && is_among(&rest[..letters], SHORT_WORDS) => letters,
             _ => c.len_utf8(),
         };
         depth = depth.saturating_sub(usize::from(")]}".contains(c)));
@@ -69,12 +52,29 @@ pub(super) fn atoms(text: &str) -> Vec<Atom<'_>> {
     atoms
 }
 
+/// One spelling for each sign.
 pub(super) fn spelling(atom: &str) -> &str {
-    SPELLINGS.iter().find(|row| is_among(atom, row)).and_then(|row| row.split(' ').next()).unwrap_or(atom)
+    match atom {
+        "≤" | "\\le" | "\\leq" | "\\leqslant" => "<=",
+        "≥" | "\\ge" | "\\geq" | "\\geqslant" => ">=",
+        "≠" | "\\ne" | "\\neq" => "!=",
+        "\\lt" => "<",
+        "\\gt" => ">",
+        "\\equiv" => "≡",
+        "\\mid" => "∣",
+        "\\nmid" => "∤",
+        "\\in" => "∈",
+        "[" | "{" => "(",
+        "]" | "}" => ")",
+        "−" | "–" => "-",
+        "\\dfrac" | "\\tfrac" => "\\frac",
+        "…" | "⋯" | "\\dots" | "\\ldots" | "\\cdots" | "\\dotsb" | "\\dotsc" => "...",
+        _ => atom,
+    }
 }
 
 pub(super) fn is_relation(atom: &str) -> bool {
-    RELATIONS.contains(&spelling(atom)) || is_among(atom, "\\nmid ∤ ≢")
+    matches!(spelling(atom), "=" | "<" | ">" | "<=" | ">=" | "!=" | "≡" | "≢" | "∣" | "∤" | "∈")
 }
 
 pub(super) fn is_letter(atom: &str) -> bool {

@@ -52,6 +52,7 @@ pub(super) struct Sentence {
     lists_cases: bool,
     /// After "we show it for k + 1:", where a long chain is the working and not the aim.
     pub may_work: bool,
+    pub contradicts: bool,
     pub is_in_note: bool,
 }
 
@@ -112,6 +113,7 @@ impl<'a> Reader<'a> {
                 return (reader.draft, Some(reader.fault.unwrap_or_else(|| reader.cursor.failure())));
             }
         }
+        reader.end_contradiction();
         (reader.draft, None)
     }
 
@@ -141,7 +143,10 @@ impl<'a> Reader<'a> {
                 self.sentence.support = (mark == NOTE).then_some(Support::After);
             }
             _ if self.sentence.is_in_note || mark == ";" && mood == Mood::Aim && self.sentence.lists_cases => {}
-            "." | ";" | "!" => self.previous = std::mem::take(&mut self.sentence).mood,
+            "." | ";" | "!" => {
+                self.end_contradiction();
+                self.previous = std::mem::take(&mut self.sentence).mood;
+            }
             "," | ":" if is_brief && (is_filled || mood == Mood::Aim) => self.set(Mood::Assert),
             ":" if mood == Mood::Aim && matches!(self.draft.stage, Stage::Base(_)) => self.set(Mood::Assert),
             ":" if mood == Mood::Aim => {
@@ -205,9 +210,7 @@ impl<'a> Reader<'a> {
             self.sentence.sums_up |= !self.cursor.sees("hypothesis/assumption");
         } else if self.draft.part().open.iter().any(|block| !block.lines.is_empty()) && self.cursor.eat(CONTRADICTIONS)
         {
-            self.contradiction();
-            // What is contradicted is only recalled.
-            self.set(Mood::Aim);
+            self.sentence.contradicts = true;
         } else if self.cursor.eat(CONTRARIES) {
             self.is_contrary = self.draft.part().is_empty() || matches!(self.sentence.mood, Mood::Suppose(_));
             if self.cursor.eat("?statement is/: | , namely/that") && self.sentence.mood == Mood::Assert {
@@ -545,7 +548,11 @@ impl<'a> Reader<'a> {
         } else if self.cursor.eat(CLAIMS) {
             self.sentence.names_claim = true;
         } else if self.cursor.eat(CONSEQUENCES) {
-            let ends_aim = self.cursor.tokens[self.cursor.at - 1].key == "so" || self.sentence.is_brief;
+            let word = &self.before()?.key;
+            if is_among(word, "so hence thus therefore") {
+                self.end_contradiction();
+            }
+            let ends_aim = word == "so" || self.sentence.is_brief;
             if mood != Mood::Aim && (self.sentence.is_filled || mood == Mood::Assert) || mood == Mood::Aim && ends_aim {
                 self.set(Mood::Assert);
             }
