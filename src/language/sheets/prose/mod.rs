@@ -5,8 +5,10 @@ mod display;
 mod draft;
 mod effects;
 mod formula;
+mod induction;
 mod phrases;
 mod sentences;
+mod signposts;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
