@@ -86,7 +86,7 @@ fn argument(text: &Traced, atoms: &[Atom], at: &mut usize) -> Traced {
 
 fn is_reference(text: &str) -> bool {
     let inner = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or_default();
-    is_among(inner, "* ** \\ast \\star \\dagger i ii iii") || inner.parse::<f32>().is_ok_and(|number| number > 0.0)
+    is_among(inner, "* ** \\ast \\star \\dagger i ii iii IH") || inner.parse::<f32>().is_ok_and(|number| number > 0.0)
 }
 
 impl Lifter {

@@ -11,7 +11,7 @@ use crate::language::sheets::traced::traced;
 use crate::logic::Diagnostic;
 
 fn conjunction(facts: &[Traced]) -> Traced {
-    joined(&itertools::intersperse(facts.iter().cloned(), traced!["and"]).collect_vec())
+    listing(facts, "and")
 }
 
 /// The letter and the value in `m = 2k + 1`.

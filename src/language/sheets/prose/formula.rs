@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use crate::language::sheets::Traced;
+use crate::language::sheets::traced::traced;
 
 /// A command, word, number, letter or sign.
 pub(super) struct Atom<'a> {
@@ -120,6 +121,10 @@ pub(super) fn joined(pieces: &[Traced]) -> Traced {
         whole.glue(" ");
     }
     whole.trimmed()
+}
+
+pub(super) fn listing(facts: &[Traced], joint: &str) -> Traced {
+    joined(&itertools::intersperse(facts.iter().cloned(), traced![joint]).collect_vec())
 }
 
 /// Whether it says something, as a term does not. A bar without its pair means "divides".

@@ -1,6 +1,8 @@
 //! The phrases that hold formulas: facts, and the ranges that go with them. Reading one has no effect on the proof.
 
-use super::formula::{Point, chain, cut, goes_on, is_among, is_letter, is_statement, joined, normal, spelling};
+use super::formula::{
+    Point, chain, cut, goes_on, is_among, is_letter, is_statement, joined, listing, normal, spelling,
+};
 use super::vocabulary::{ARBITRARY, BEFORE_TERM, BOUNDARIES, KINDS};
 use crate::language::sheets::traced::traced;
 use crate::language::sheets::words::{Class, Cursor, Token};
@@ -215,8 +217,17 @@ pub(super) struct Facts {
 }
 
 fn simple_facts(cursor: &mut Cursor) -> Option<Facts> {
+    let is_one = cursor.eat("?at ?least one of");
+    // In "the square of n is even" and "the sum of a and b is odd", no letter is the subject.
+    let is_object = match &cursor.tokens[..cursor.at] {
+        [.., term, joint] if is_among(&joint.key, "and ,") && is_term(term) => {
+            cursor.tokens[..cursor.at - 2].last().is_some_and(|word| is_among(&word.key, "of between , and"))
+        }
+        [.., word] => is_among(&word.key, "of to from by with on in into over under square twice add subtract"),
+        [] => false,
+    };
     let first = cursor.math()?;
-    if is_statement(first) || goes_on(first) {
+    if (is_statement(first) || goes_on(first)) && !is_one {
         let subject = chain(first).pop();
         let mut facts = if goes_on(first) { vec![first.clone()] } else { distributed(first) };
         // "Let k >= 1 be an integer", and "x = 2m is even".
@@ -225,19 +236,24 @@ fn simple_facts(cursor: &mut Cursor) -> Option<Facts> {
         return Some(Facts { facts, subject });
     }
     let names = |text: &Traced| Some(listed(text)).filter(|names| !names.is_empty()).unwrap_or(vec![text.clone()]);
+    (is_one || !is_object).then_some(())?;
     let mut subjects = names(first);
     let alone = (cursor.at, subjects.len());
     while let Some(next) = cursor.attempt(|cursor| cursor.need(", and | ,/and").and_then(|()| term(cursor))) {
         subjects.extend(names(next));
     }
-    if !cursor.sees("are/be") {
+    if !is_one && !cursor.sees("are/be") {
         cursor.at = alone.0;
         subjects.truncate(alone.1);
     }
     let (start, mut facts) = (cursor.at, Vec::new());
     for subject in &subjects {
         cursor.at = start;
-        facts.extend(predicate(cursor, subject)?);
+        let said = predicate(cursor, subject)?;
+        facts.extend(if is_one { vec![listing(&said, "and")] } else { said });
+    }
+    if is_one {
+        return Some(Facts { facts: vec![listing(&facts, "or")], subject: None });
     }
     Some(Facts { facts, subject: subjects.pop() })
 }
@@ -245,8 +261,6 @@ fn simple_facts(cursor: &mut Cursor) -> Option<Facts> {
 pub(super) fn facts(cursor: &mut Cursor) -> Option<Facts> {
     cursor.eat("either");
     let mut all = simple_facts(cursor)?;
-    let conjunction =
-        |facts: &[Traced]| joined(&itertools::intersperse(facts.iter().cloned(), traced!["and"]).collect::<Vec<_>>());
     while let Some((word, other)) = cursor.attempt(|cursor| {
         let word = if cursor.eat("?, or") {
             " or "
@@ -255,7 +269,10 @@ pub(super) fn facts(cursor: &mut Cursor) -> Option<Facts> {
         };
         Some((word, simple_facts(cursor)?))
     }) {
-        all = Facts { facts: vec![traced![conjunction(&all.facts), word, conjunction(&other.facts)]], subject: None };
+        all = Facts {
+            facts: vec![traced![listing(&all.facts, "and"), word, listing(&other.facts, "and")]],
+            subject: None,
+        };
     }
     Some(all)
 }

@@ -245,6 +245,7 @@ impl<'a> Reader<'a> {
         }
         let is_for = self.cursor.eat("for");
         let is_led = is_for || self.cursor.eat("when/at/if");
+        (is_led || is_statement(&self.cursor.peek()?.text)).then_some(())?;
         let range = phrases::range(&mut self.cursor)?;
         let is_place = range.items.first().is_some_and(|item| {
             self.place(item).is_some() && (is_statement(item) || is_led && (is_for || self.sentence.names_claim))

@@ -21,7 +21,7 @@ impl Reader<'_> {
         } else if is_induction && (self.cursor.eat(STEPS) || is_at_start && self.cursor.eat("step/induction ./:")) {
             self.draft.stage = Stage::Step;
         } else if is_induction && is_at_start && self.cursor.eat(HYPOTHESES) {
-            self.cursor.eat("( ih )");
+            self.cursor.eat("( ih ) | equation");
             self.cursor.need("./:")?;
             self.draft.stage = Stage::Step;
             self.set(Mood::Suppose(Opening::Suppose));
@@ -185,7 +185,7 @@ impl Reader<'_> {
             if mood != Mood::Aim && (self.sentence.is_filled || mood == Mood::Assert) || mood == Mood::Aim && ends_aim {
                 self.set(Mood::Assert);
             }
-        } else if self.cursor.eat("such that | where/whether/either") {
+        } else if !self.cursor.sees("where the/we") && self.cursor.eat("such that | where/whether/either") {
             matches!(mood, Mood::Suppose(_) | Mood::Aim).then_some(())?;
         } else if mood == Mood::Aim && self.cursor.eat(OF_AIMS) || self.cursor.eat(ASIDES) {
         } else if self.cursor.sees("first/second/third/last/other case") {

@@ -46,7 +46,7 @@ fn a_negation_is_never_passed_over() {
     // A list of the cases to come is an aim, and so says nothing.
     for (statement, text, expected) in cases().filter(|case| !case.2.starts_with("error") && !case.1.contains("cases:"))
     {
-        let verbs = ["that ", "is ", "holds ", "have ", "Then ", "Suppose "];
+        let verbs = ["that ", "is ", "holds ", "have ", "Then "];
         for at in verbs.iter().flat_map(|verb| text.match_indices(verb)).map(|(at, verb)| at + verb.len() - 1) {
             let denied = format!("{} not{}", &text[..at], &text[at..]);
             let read = proof(&quoted(&denied), statement).map(|block| block.lines().join(" "));

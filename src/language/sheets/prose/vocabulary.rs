@@ -27,12 +27,13 @@ pub(super) const SIGNPOSTS: &str = "a/an/the/our/its/their/these/those/this/that
     resulting/corresponding/closure/properties/addition/multiplication/subtraction/algebraically/solve/doing/based/\
     conditional/biconditional/direction/forward/prior/earlier/preceding/latter/former/sought/\
     respectively/remains/extended/axiom/law/rule/theorem/lemma/distribute/pull/break/group/isolate/recognize/agrees/\
-    matches/wished/thereby/hereby/continues/my/me/we've/we're/that's/it's/part";
+    matches/wished/thereby/hereby/continues/my/me/we've/we're/that's/it's/part/ok/instead/replaced/third";
 
 /// Remarks with a word that is no signpost alone.
 pub(super) const ASIDES: &str = "there is nothing to prove/show/do | has/have only one term/factor | has ?just one term/factor \
     | ?the integers are closed | of the integers | of odd/even/divisibility/divides/congruence ?integers/numbers \
-    | of the fibonacci numbers/sequence | we/it only | such an equation/inequality/identity | for this/the proof/case | and so on ";
+    | of the fibonacci numbers/sequence | we/it only | ?the/a/any/every square/squares ?of ?a/any/every ?real ?number/numbers is/are ?always nonnegative \
+    | where the/we | such an equation/inequality/identity | for this/the proof/case | and so on ";
 /// An aim is not checked, so these may be in it as well.
 pub(super) const OF_AIMS: &str = "or/for/examining/logically/every/each/any/integers";
 
