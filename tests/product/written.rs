@@ -71,3 +71,49 @@ fn formatting_keeps_a_proof_and_its_comments() {
     let ran = finish(&mut Desk::new().command(&["fmt", "-"]), &format!("prove (n+1)^2>0 {proof}"));
     assert_eq!(ran.out, format!("prove (n + 1)^2 > 0\n{proof}"));
 }
+
+#[test]
+fn a_proof_that_checks_says_what_was_supplied() {
+    for entry in include_str!("supplied.gnomon").split("# supplied:").skip(1) {
+        let (expected, source) = entry.split_once('\n').unwrap();
+        let finding = last_finding(source);
+        let supplied: Vec<_> = finding.supplied().iter().map(ToString::to_string).collect();
+        assert_eq!((finding.verdict(), supplied.join(" ")), (Verdict::Proved, expected.trim().to_owned()), "{source}");
+    }
+}
+
+#[test]
+fn a_symmetry_and_a_contradiction_must_be_real() {
+    let gaps = [
+        ("prove x^2 + y^2 + 1 >= 2x for real x, real y proof { wlog x >= y }", "this may lose generality"),
+        ("prove n^2 >= 0 proof { suppose n > 3 { have n^2 > 9 } }", "a contradiction could not be shown"),
+    ];
+    for (source, complaint) in gaps {
+        let finding = last_finding(source);
+        assert_eq!(finding.verdict(), Verdict::Unknown, "{source}");
+        assert!(finding.message().unwrap().contains(complaint), "{source}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_step_is_shown_in_its_own_letter() {
+    let finding = last_finding("prove 2^n > n proof by induction on n { step k - 1 { have 2^k = 2^(k-1) + 1 } }");
+    assert_eq!(finding.verdict(), Verdict::Flawed);
+    assert_eq!(finding.counterexample().unwrap()["k"], "2");
+}
+
+#[test]
+fn a_base_or_a_step_out_of_place_is_an_error() {
+    let faults = [
+        ("step k { have 2^n > n }", "this step is written in `k`, and not in `n`"),
+        ("step k { } step m { }", "there can be no `step` here"),
+        ("step k { base { } }", "there can be no `base` here"),
+        ("base { } base n = 0 { }", "there is already a `base` at this value"),
+        ("base m = 1 { }", "the induction is on `n`, and not on `m`"),
+        ("base n = -1 { }", "the claim says nothing at `n = -1`"),
+    ];
+    for (steps, message) in faults {
+        let finding = last_finding(&format!("prove 2^n > n proof by induction on n {{ {steps} }}"));
+        assert_eq!((finding.verdict(), finding.message()), (Verdict::Error, Some(message)));
+    }
+}

@@ -9,11 +9,13 @@ use super::routine::{BRIEF, Support};
 use super::scope::Branch;
 use super::{Checker, Scope, Supplied};
 use crate::algebra::Ordered;
-use crate::logic::{Builtin, Formula, Relation, Term};
-use crate::solver::{Effort, Prover};
+use crate::logic::{Builtin, Formula, Property, Relation, Term};
+use crate::solver::{Effort, Multiple, Prover};
 
 /// What a reader sees at once.
 const SHORT: Effort = Effort::TRANSPARENT.within(3, 300_000);
+/// The same for a comparison, where an `abs` or a `max` takes cases but no remainders are tried.
+const PLAIN: Effort = Effort::TRANSPARENT.within(12, 300_000);
 /// Cases may go by the remainders of a fair modulus.
 const COVER: Effort = Effort::TRANSPARENT.within(200, 3_000_000);
 
@@ -131,7 +133,8 @@ struct Reader<'a, 't> {
 impl Reader<'_, '_> {
     fn sees(&mut self, said: &[&Said], claim: &Formula) -> bool {
         let known = self.given.and(Formula::all(said.iter().map(|said| said.formula.clone())));
-        sees(self.prover, SHORT, &known, claim)
+        let is_plain = matches!(claim, Formula::Compare(..)) && Multiple::of(claim).is_none();
+        sees(self.prover, if is_plain { PLAIN } else { SHORT }, &known, claim)
     }
 
     fn reaches(&mut self, target: &Formula) -> bool {
@@ -161,11 +164,63 @@ impl Reader<'_, '_> {
             real.iter().copied().filter(|said| scope.facts.iter().any(|x| x.is_result && x.formula == said.formula));
         if real.is_empty() {
             return restated.is_some() && self.is_at_sight(target);
+        } else if self.is_exhibited(&real, target) || self.is_turned_round(&real, target) {
+            return true;
         } else if !self.sees(&results.collect_vec(), target) && !self.sees(&real, target) {
             return restated.is_some_and(|support| support != Support::Given || self.is_touched(&real, target));
         }
         let is_chased = self.part == Part::Step && matches!(target, Formula::Compare(..));
         *target == Formula::Truth(false) || self.is_touched(&real, target) || !is_chased && !self.sees(&[], target)
+    }
+
+    /// Whether an equation writes the term of a divisibility, a parity or a square in a form that shows it.
+    fn is_exhibited(&mut self, real: &[&Said], target: &Formula) -> bool {
+        let known = self.given.and(Formula::all(real.iter().map(|said| said.formula.clone())));
+        let (multiples, Some(subject)) = (Multiple::among(&known), sides(target).into_iter().next()) else {
+            return false;
+        };
+        let subject = without_remainder(&subject);
+        let equations = real.iter().filter(|said| matches!(said.formula, Formula::Compare(_, Relation::Eq, _)));
+        equations.flat_map(|said| sides(&said.formula)).unique().filter(|form| form != subject).any(|form| {
+            let is_plain = match target.map_terms(&mut |term| term.swap(subject, &form)) {
+                Formula::Is(Term::Pow(_, exponent), Property::Square) => *exponent == 2.into(),
+                claim => Multiple::proper(&claim).is_some_and(|x| self.divides(&x.divisor, &x.dividend, &multiples)),
+            };
+            is_plain && sees(self.prover, PLAIN, &known, &form.equals(subject))
+        })
+    }
+
+    /// By the coefficients, and by the parts that are known to be multiples.
+    fn divides(&mut self, divisor: &Term, term: &Term, known: &[Multiple]) -> bool {
+        let is_whole = |prover: &mut Prover, a: &Term, b: &Term| {
+            prover.tidy(&(a / b)).is_ok_and(|quotient| !quotient.contains(|part| matches!(part, Term::Div(..))))
+        };
+        let mut is_given = |x: &Multiple| {
+            is_whole(self.prover, &x.divisor, divisor)
+                && !x.dividend.is_zero()
+                && is_whole(self.prover, term, &x.dividend)
+                || is_whole(self.prover, term, &(&x.dividend * divisor / &x.divisor))
+                    && is_whole(self.prover, divisor, &x.divisor)
+        };
+        if known.iter().any(&mut is_given) || is_whole(self.prover, term, divisor) {
+            return true;
+        }
+        let Term::Add(parts) = term else { return false };
+        let rest = parts.iter().filter(|part| !self.divides(divisor, part, known)).cloned().collect_vec();
+        rest.is_empty() || is_whole(self.prover, &Term::add_all(rest), divisor)
+    }
+
+    /// Whether it only remains to see that what is not odd is even, or that a line conflicts with a hypothesis.
+    fn is_turned_round(&mut self, real: &[&Said], target: &Formula) -> bool {
+        let mut ends = real.to_vec();
+        let mut aims = self.scope.given.conjuncts();
+        if *target != Formula::Truth(false) {
+            ends.retain(|said| said.kind == Kind::Argued);
+            aims = vec![target.clone()];
+        }
+        aims.retain(|aim| Multiple::proper(aim).is_some() || matches!(aim, Formula::Not(_)));
+        let known = self.given.and(Formula::all(ends.iter().map(|said| said.formula.clone())));
+        aims.iter().any(|aim| self.is_touched(&ends, aim)) && sees(self.prover, COVER, &known, target)
     }
 
     /// Whether a case leaves nothing to say but the target itself.
@@ -211,6 +266,20 @@ impl Reader<'_, '_> {
             return subjects.iter().any(|subject| self.touches(real, subject, false));
         };
         let whole = left - right;
+        // Outside the step of an induction, a bound need only come within a linear term of the other side.
+        if *relation != Relation::Eq && (self.part != Part::Step || self.scope.is_narrowed) {
+            for said in real {
+                let Formula::Compare(a, _, b) = &said.formula else { continue };
+                for ((own, end), (side, aim)) in
+                    [(a, b), (b, a)].into_iter().cartesian_product([(left, right), (right, left)])
+                {
+                    let is_near = self.prover.poly(&(end - aim)).is_ok_and(|gap| gap.degree() <= 1);
+                    if is_near && subjects.contains(side) && self.shape(own) == self.shape(side) {
+                        return true;
+                    }
+                }
+            }
+        }
         subjects.iter().all(|subject| self.touches(real, subject, true))
             || real.iter().any(|said| {
                 let Formula::Compare(a, own, b) = &said.formula else { return false };
@@ -224,10 +293,7 @@ impl Reader<'_, '_> {
 
     /// Where the form counts, a side that the hypothesis has just given is not yet the subject, though equal to it.
     fn touches(&mut self, real: &[&Said], subject: &Term, form_counts: bool) -> bool {
-        let subject = match subject {
-            Term::Call(Builtin::Mod, parts) => &parts[0],
-            _ => subject,
-        };
+        let subject = without_remainder(subject);
         let (shape, is_opaque) =
             (self.shape(subject), subject.contains(|x| matches!(x, Term::Series(_) | Term::Apply(_))));
         let mut others = Vec::new();
@@ -271,6 +337,10 @@ impl Reader<'_, '_> {
     fn shape(&mut self, term: &Term) -> String {
         shape(&self.prover.collect_brackets(term))
     }
+}
+
+fn without_remainder(term: &Term) -> &Term {
+    if let Term::Call(Builtin::Mod, parts) = term { &parts[0] } else { term }
 }
 
 /// A text that is the same for terms that differ only in the order of their terms and factors.
