@@ -5,6 +5,7 @@ use super::scope::Fact;
 use super::{Checked, Checker, Scope, misfit};
 use crate::logic::{Formula, Place, ProofStep};
 use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::{Lemma, Multiple, Search};
 
 impl Checker<'_> {
     pub(super) fn lemma(
@@ -32,6 +33,16 @@ impl Checker<'_> {
         let working = self.within(scope, inside, place, steps, &claim, "a contradiction")?;
         scope.said.push(Said::argued(!condition));
         Ok(vec![Block::section(prose!["Suppose that ", written, "."], working)])
+    }
+
+    /// A bare contradiction gives the rules for remainders nothing to work on, so each divisibility is denied in turn.
+    pub(super) fn by_denial(&mut self, scope: &Scope) -> Search<Option<Lemma>> {
+        for part in scope.known().conjuncts().into_iter().rev().filter(|part| Multiple::proper(part).is_some()) {
+            if let Some((lemma, _)) = self.derive(scope, &!part)? {
+                return self.join(scope, &Formula::Truth(false), vec![lemma]).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     /// Shows `claim` by a block inside the scope, and makes it a fact there.

@@ -322,8 +322,12 @@ impl<'t> Checker<'t> {
             lemmas.push(covered);
             return self.join(&branch.scope, target, lemmas);
         }
-        lemmas.push(match self.derive(&rest, target)? {
-            Some((lemma, _)) => lemma,
+        let found = match self.derive(&rest, target)? {
+            None if *target == Formula::Truth(false) => self.by_denial(&rest)?,
+            found => found.map(|(lemma, _)| lemma),
+        };
+        lemmas.push(match found {
+            Some(lemma) => lemma,
             None => {
                 let (complaint, within) = match &branch.cases[..] {
                     [] => (format!("{title} could not be shown from this block"), Prose::default()),

@@ -218,6 +218,16 @@ impl Reader<'_, '_> {
             ends.retain(|said| said.kind == Kind::Argued);
             aims = vec![target.clone()];
         }
+        for aim in aims.iter().filter(|_| *target == Formula::Truth(false)) {
+            let opposite = match aim {
+                Formula::Is(x, Property::Odd) => Formula::Is(x.clone(), Property::Even),
+                Formula::Is(x, Property::Even) => Formula::Is(x.clone(), Property::Odd),
+                _ => continue,
+            };
+            if real.iter().any(|said| said.formula == opposite) || self.is_exhibited(real, &opposite) {
+                return true;
+            }
+        }
         aims.retain(|aim| Multiple::proper(aim).is_some() || matches!(aim, Formula::Not(_)));
         let known = self.given.and(Formula::all(ends.iter().map(|said| said.formula.clone())));
         aims.iter().any(|aim| self.is_touched(&ends, aim)) && sees(self.prover, COVER, &known, target)
