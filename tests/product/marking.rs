@@ -35,6 +35,7 @@ fn a_formula_is_right_if_it_is_equal_and_closed() {
             (Blank, &["", " \u{a0}", "-"]),
         ],
     );
+    assert_marks("let a(n+1) = 2a(n)  derive a(n)", &[(Right, &["a(0)*2^n", "a_0 2^n"]), (Wrong, &["2^n"])]);
     assert_marks(
         "fit 1, 4, 9, 16, 25",
         &[(Right, &["a_n = n*n"]), (Wrong, &["2n-1"]), (Undecided, &["n^2 + (n-1)(n-2)(n-3)(n-4)(n-5)"])],
@@ -156,6 +157,12 @@ fn a_proof_stands_on_its_own_links() {
             (Unreadable, &[&format!("{whole}\nprove 2 = 2"), "IMG_2041.jpg"]),
         ],
     );
+}
+
+#[test]
+fn a_proof_cannot_use_what_the_key_derives() {
+    let key = key("exercise a { derive sum(2i - 1, i = 1..n) }  exercise b { prove sum(2i - 1, i = 1..m) = m^2 }");
+    assert_eq!(key.mark("b", "proof { have sum(2i - 1, i = 1..m) = m*m = m^2 }").unwrap().mark, Incomplete);
 }
 
 /// The marks, and what else is printed.

@@ -5,7 +5,7 @@ use super::{Checked, Mark, Marked, Question, as_date, require};
 use crate::algebra::Rational;
 use crate::kernel::{Answer, is_closed_form};
 use crate::language::cell::{Reader, excerpt, is_day_count, spelling};
-use crate::logic::{Builtin, Content, Fate, Fold, Listing, Rounded, Substitution, Term};
+use crate::logic::{Builtin, Content, Fate, Fold, Listing, Pattern, Rounded, Substitution, Term};
 
 /// Nobody is expected to write out a number of more bits.
 const WRITTEN_BITS: u64 = 40;
@@ -77,7 +77,7 @@ impl Question {
             [decimal, whole] => return Err(two_readings(text, decimal, whole)),
             readings => readings.first().map_or(text, String::as_str).to_owned(),
         };
-        let given = reader.term(&text)?;
+        let given = self.with_first_values(&reader.term(&text)?);
         self.check_variables(&given.free_variables())?;
         // Where the key is the question itself, nothing better is known.
         let is_restated = asked != key && size(asked) > 1 && given.contains(|part| part == asked);
@@ -109,6 +109,21 @@ impl Question {
             )?;
         }
         Ok(())
+    }
+
+    /// Where the key leaves a first term open and calls it `a0`, a student may write `a(0)`.
+    fn with_first_values(&self, term: &Term) -> Term {
+        if let Term::Apply(call) = term
+            && let [Term::Number(index)] = &call.arguments[..]
+            && let Some(index) = index.to_i64().and_then(|index| u32::try_from(index).ok())
+            && let Some(definition) = self.problem.definitions.get(&call.name)
+            && let Some(first) = definition.clauses.iter().find(|clause| clause.patterns == [Pattern::Numeral(index)])
+            && matches!(first.body, Term::Variable(_))
+            && call.parameters.contains(&first.body)
+        {
+            return first.body.clone();
+        }
+        term.map_children(&mut |child| self.with_first_values(child))
     }
 
     fn wrong_formula(&self, judge: &mut Judge, given: &Term, asked: &Term, key: &Term, at: &Substitution) -> Marked {

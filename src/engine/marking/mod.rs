@@ -121,7 +121,9 @@ impl Question {
                 (verdict, None) => format!("is {verdict}{}{at}", if at.is_empty() { "" } else { " at " }),
             });
         };
-        let theorems = above.iter().filter_map(Finding::settlement).map(|other| &other.theorem);
+        // What the key derives or finds is not on the student's sheet.
+        let claims = above.iter().filter(|other| matches!(other.content, Some(Content::Prove { .. })));
+        let theorems = claims.filter_map(Finding::settlement).map(|other| &other.theorem);
         Ok(Self {
             problem: problem.clone(),
             place,
