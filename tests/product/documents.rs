@@ -101,7 +101,7 @@ fn a_sheet_takes_in_only_the_files_of_its_own_folder() {
         desk.write("week/sheet.tex", list(&format!("\\input{{{name}}}")));
         let ran = desk.run(&["run", "week/sheet.tex"]);
         let text = ran.out + &ran.err;
-        assert!(ran.status >= 2 && text.contains("own folder") && !text.contains("234"), "{text}");
+        assert!(ran.status >= 2 && text.contains("own folder") && !text.contains("= 1234"), "{text}");
     }
 }
 

@@ -1,8 +1,6 @@
 //! Finds the exercises in English among the statements of a problem file. Only text with an error is looked at, so
 //! whatever the problem language can read keeps its meaning.
 
-use std::iter::once;
-
 use super::passage::Passage;
 use crate::language::Reading;
 use crate::language::mistakes::STATEMENTS;
@@ -11,7 +9,7 @@ use crate::language::sheets::{Item, Traced, latex};
 use crate::logic::{Diagnostic, Problem, Span};
 
 /// The most sentences that are tried as one exercise, where several exercises stand together.
-const LONGEST_RUN: usize = 12;
+const LONGEST_RUN: usize = 20;
 const PROOF_STARTS: [&str; 5] = ["Proof.", "Proof:", "Solution.", "Solution:", "\\begin{proof}"];
 const PROOF_ENDS: [&str; 6] = ["\\end{proof}", "QED", "Q.E.D", "∎", "□", "\\qed"];
 
@@ -31,7 +29,10 @@ struct File<'a> {
 }
 
 pub(super) fn passages(source: &str, problem: &Problem) -> Vec<Passage> {
-    let errors: Vec<_> = problem.statements.iter().filter(|x| x.content.is_err()).map(|x| x.span).collect();
+    // What has two readings is not given one of them by another grammar.
+    let is_unread = |fault: &Diagnostic| fault.labels.first().is_none_or(|label| label.text != "ambiguous");
+    let faulty = problem.statements.iter().filter(|statement| statement.content.as_ref().is_err_and(is_unread));
+    let errors: Vec<_> = faulty.map(|statement| statement.span).collect();
     if errors.is_empty() {
         return Vec::new();
     }
@@ -91,7 +92,9 @@ impl File<'_> {
     }
 
     fn is_formal(&self, span: Span) -> bool {
-        span.text(self.text).starts_with(char::is_lowercase) && (!self.has_error(span) || self.fits_grammar(span))
+        let text = span.text(self.text);
+        STATEMENTS.contains(&first_word(text)) && !self.has_error(span)
+            || text.starts_with(char::is_lowercase) && self.fits_grammar(span)
     }
 
     /// Where a proof starts in `span`, and its first words.
@@ -123,13 +126,14 @@ impl File<'_> {
     /// A run is one exercise, or several with nothing between them. It is never read in part.
     fn exercises(&self, run: &[Unit]) -> Vec<Passage> {
         let whole = |run: &[Unit]| run[0].span.to(run[run.len() - 1].span);
-        if run.is_empty() || !self.has_error(whole(run)) {
+        let is_statement = |text: &str| STATEMENTS.contains(&first_word(text)) && !text.contains(". ");
+        if run.is_empty() || !self.has_error(whole(run)) || run.len() == 1 && is_statement(whole(run).text(self.text)) {
             return Vec::new();
         }
         let first = self.passage(whole(run));
         let (mut parts, mut rest) = (Vec::new(), run);
         while first.refusal.is_some() && !rest.is_empty() {
-            let lengths = once(rest.len()).chain((1..rest.len().min(LONGEST_RUN)).rev());
+            let lengths = (1..=rest.len().min(LONGEST_RUN)).rev();
             let mut readings = lengths.map(|length| (length, self.passage(whole(&rest[..length]))));
             match readings.find(|(_, passage)| passage.refusal.is_none()) {
                 Some((length, passage)) => {

@@ -98,9 +98,11 @@ impl Source {
             Syntax::Gnomon => {
                 source.problem = parse(text);
                 source.passages = english::passages(text, &source.problem);
-                if !source.passages.is_empty() {
+                source.passages.retain(Passage::is_wanted);
+                if source.has_english() {
                     source.transcribe(Self::spliced);
                 }
+                source.transcript.take_if(|_| source.passages.is_empty());
             }
             Syntax::Latex => {
                 let whole = Span { start: 0, end: text.len() };
@@ -145,7 +147,7 @@ impl Source {
 
     /// A problem file, with statements in place of its English.
     fn spliced(&mut self) -> (Traced, Vec<Cut>) {
-        self.passages.retain(|passage| passage.refusal.is_none() || passage.is_plainly_english);
+        self.passages.retain(Passage::is_wanted);
         let (mut text, mut start) = (Traced::default(), 0);
         for passage in &mut self.passages {
             text.append(&Traced::quoting(&self.written, Span { start, end: passage.origin.start }));

@@ -33,14 +33,14 @@ fn is_claim(statement: &Traced) -> bool {
 /// One of the pieces between dollars. A formula is typeset only without the stop that a display ends in.
 fn with_stop_outside((place, piece): (usize, &str)) -> String {
     let formula = piece.trim_end_matches(['.', ',', ';', ' ']);
-    if place % 2 == 0 { piece.to_owned() } else { format!("${formula}${}", piece[formula.len()..].trim()) }
+    if place.is_multiple_of(2) { piece.to_owned() } else { format!("${formula}${}", piece[formula.len()..].trim()) }
 }
 
 impl Passage {
     pub fn of(item: &Item) -> Self {
         let parts = item.stems.iter().chain([&item.text]).chain(&item.tails);
         let words = parts.flat_map(|part| part.split_whitespace()).join(" ");
-        let words = words.split('$').enumerate().map(with_stop_outside).collect();
+        let words = words.replace("\\unreadable", "...").split('$').enumerate().map(with_stop_outside).collect();
         let mut passage = Self { origin: item.span, words, ..Self::default() };
         match item.fault.clone().map_or_else(|| english::exercise(item), Err) {
             Ok(translation) => passage.translation = translation,
@@ -63,6 +63,11 @@ impl Passage {
     pub fn refused(fault: Diagnostic) -> Self {
         let origin = fault.labels.first().map_or(Span::default(), |label| label.span);
         Self { origin, refusal: Some(fault), ..Self::default() }
+    }
+
+    /// Whether it takes the place of its text in a problem file.
+    pub fn is_wanted(&self) -> bool {
+        self.refusal.is_none() || self.is_plainly_english
     }
 
     pub fn write(&mut self, text: &mut Traced) {
