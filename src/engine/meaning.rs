@@ -90,6 +90,22 @@ impl Task<'_, '_> {
         )
     }
 
+    /// Authors differ on whether 0 is a natural number, so English is not refuted by 0 alone.
+    pub(super) fn doubt_about_zero(&self, conclusion: &Conclusion) -> Option<Diagnostic> {
+        let other = self.theory.problem.statements[self.statement].from_one.as_deref()?;
+        let (Content::Prove { claim, range, .. }, at) = (other, conclusion.answer()?.point()?) else { return None };
+        let goal = Goal { claim: claim.clone(), range: range.clone() };
+        (at.iter().any(|(_, value)| *value == Term::from(0)) && refute::briefly(self.context(), &goal).is_err()).then(
+            || {
+                let fault = format!(
+                    "this fails at {}, but it is not said whether the range starts at 0 or at 1",
+                    point_text(at)
+                );
+                self.diagnostic(fault, "the range is in doubt").help("give the first value, as in `for all n >= 1`")
+            },
+        )
+    }
+
     /// Only a finite range says that an unknown such as x is whole.
     fn unknowns_without_kind(&self, content: &Content, doubtful: &Names) -> Option<Diagnostic> {
         let Content::Find { range, .. } = content else { return None };

@@ -110,6 +110,7 @@ pub(crate) fn resume<'p>(
                     (finding.misfit, task.has_proof) = (Some(fault.clone()), false);
                     (content, conclusion) = task.conclude(source, written);
                 }
+                conclusion = task.doubt_about_zero(&conclusion).map_or(conclusion, Conclusion::Error);
                 if wants_working && let Conclusion::Settled(settled) = &mut conclusion {
                     settled.picture = Picture::of(task.theory, &content, &settled.entry().answer);
                 }

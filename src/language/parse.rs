@@ -256,6 +256,7 @@ impl<'a> File<'a> {
                 exercise: self.exercise.clone(),
                 elisions: Vec::new(),
                 is_transcribed: false,
+                from_one: None,
             }
         }));
     }

@@ -83,6 +83,8 @@ pub(crate) struct Statement {
     pub elisions: Vec<Elision>,
     /// Whether it was written in English. It is then judged even if its proof does not fit it.
     pub is_transcribed: bool,
+    /// What its English says if the natural numbers start at 1, where that differs.
+    pub from_one: Option<Box<Content>>,
 }
 
 /// The demand that a claim be proved by induction.
@@ -198,6 +200,7 @@ impl Statement {
             exercise: None,
             elisions: Vec::new(),
             is_transcribed: false,
+            from_one: None,
         }
     }
 }

@@ -71,6 +71,15 @@ fn a_formula_that_is_refused_skips_its_exercise_alone() {
 }
 
 #[test]
+fn zero_alone_refutes_a_claim_only_if_it_is_said_to_be_in_the_range() {
+    let claim = |claim: &str, range: &str| format!("1. Show that ${claim}$ for all {range}.\n");
+    let sheet =
+        [("n < 2n", "natural numbers $n$"), ("n < 2n", "integers $n \\ge 0$"), ("n < n^2", "natural numbers $n$")];
+    let report = work(&sheet.map(|(text, range)| claim(text, range)).concat(), Syntax::Markdown);
+    assert_eq!(verdicts(&report), ["1 skipped", "2 refuted", "3 refuted"]);
+}
+
+#[test]
 fn a_proof_is_checked_where_it_stands_or_is_said_to_be_unread() {
     let theorem = |proof: &str| {
         let claim = "For every real number $x$, $(x + 1)^2 \\ge 4x$.";

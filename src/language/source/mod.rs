@@ -180,6 +180,18 @@ impl Source {
             }
             faults.into_iter().for_each(|(place, fault)| self.passages[place].retreat(fault));
         }
+        let swap =
+            |source: &mut Self| source.passages.iter_mut().map(Passage::swap_readings).filter(|&has| has).count();
+        if swap(self) > 0 {
+            let (text, cuts) = write(self);
+            let others = parse_cut(&text, Reading::Current, |_| cuts).statements;
+            swap(self);
+            write(self);
+            let is_parallel = others.len() == self.problem.statements.len();
+            for (own, other) in self.problem.statements.iter_mut().zip(others).filter(|_| is_parallel) {
+                own.from_one = other.content.ok().filter(|other| own.content.as_ref() != Ok(other)).map(Box::new);
+            }
+        }
         for place in 0..self.problem.statements.len() {
             let span = self.problem.statements[place].span;
             self.problem.statements[place].line = self.locate(self.origin_of_statement(span).start).line;

@@ -70,6 +70,12 @@ impl Passage {
         self.refusal.is_none() || self.is_plainly_english
     }
 
+    /// Changes to the reading in which the natural numbers start at 1, or back. False if there is only one reading.
+    pub fn swap_readings(&mut self) -> bool {
+        let Translation { statements, from_one, .. } = &mut self.translation;
+        from_one.as_mut().map(|other| std::mem::swap(statements, other)).is_some()
+    }
+
     pub fn write(&mut self, text: &mut Traced) {
         let start = text.len();
         for statement in self.translation.statements.iter().filter(|_| self.refusal.is_none()) {
