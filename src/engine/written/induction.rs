@@ -34,7 +34,7 @@ impl Checker<'_> {
             let ProofStep::Base(place, value, _) = step else { continue };
             let offset = self.distance(*place, value.as_ref().unwrap_or(&first), &first)?;
             if offset < 0 {
-                return self.from_below(goal, proof, *place, n, &first + offset);
+                return self.begun_below(goal, proof, *place, n, &first + offset);
             } else if bases.iter().any(|&(other, _)| other == offset) {
                 let help = format!("give each its value, as in `base {n} = 2 {{ ... }}`");
                 return Err(misfit(*place, "there is already a `base` at this value", "a second one", &help));
@@ -121,7 +121,7 @@ impl Checker<'_> {
     }
 
     /// A proof that starts below the range is one of the claim from there on.
-    fn from_below(
+    fn begun_below(
         &mut self,
         goal: &Goal,
         proof: &WrittenProof,
