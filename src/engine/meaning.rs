@@ -45,7 +45,7 @@ pub(crate) fn unclear(source: &str, problem: &Problem) -> Vec<usize> {
 impl Task<'_, '_> {
     /// The statement as it is meant, and what became of it.
     pub(super) fn conclude(&mut self, source: &str, written: &Content) -> (Content, Conclusion) {
-        let Statement { doubtful, row, .. } = &self.theory.problem.statements[self.statement];
+        let Statement { doubtful, row, is_transcribed, .. } = &self.theory.problem.statements[self.statement];
         if let Some(fault) = self.unknowns_without_kind(written, doubtful) {
             return (written.clone(), Conclusion::Error(fault));
         }
@@ -76,11 +76,17 @@ impl Task<'_, '_> {
             }
             _ => None,
         };
-        let Some(at) = failure else { return (content, conclusion) };
+        // English that leaves x open seldom means a whole number, so a proof for those alone is of another theorem.
+        let is_narrowed =
+            *is_transcribed && matches!(content, Content::Prove { .. }) && conclusion.verdict() == Verdict::Proved;
+        let found = match failure {
+            Some(at) => format!("this fails at {}", point_text(&at)),
+            None if is_narrowed => "this is proved only for whole numbers".to_owned(),
+            None => return (content, conclusion),
+        };
         self.theory.restate(self.statement, content.clone());
         let names = doubtful.iter().join(", ");
-        let fault =
-            format!("this fails at {}, but it is not said whether {names} may be any real number", point_text(&at));
+        let fault = format!("{found}, but it is not said whether {names} may be any real number");
         let fault = self.diagnostic(fault, "a variable has no declared kind");
         (
             content,

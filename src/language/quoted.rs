@@ -32,7 +32,8 @@ pub(crate) fn quoted(text: &str, problem: &Problem) -> Option<Quoted> {
 fn with_letters_apart(text: &str) -> String {
     let runs = text.chars().chunk_by(|&c| c.is_ascii_alphabetic() || c == '\\' || c == '(');
     let apart = |run: String| {
-        let is_word = KEYWORDS.contains(&&*run) || ["or", "is", "in", "odd"].contains(&&*run) || GREEK.contains(&&*run);
+        let is_word =
+            KEYWORDS.contains(&&*run) || ["or", "is", "in", "odd", "ell"].contains(&&*run) || GREEK.contains(&&*run);
         if run.len() <= 3 && !is_word && !run.contains(['\\', '(']) { run.chars().join(" ") } else { run }
     };
     runs.into_iter().map(|(is_letters, run)| if is_letters { apart(run.collect()) } else { run.collect() }).collect()

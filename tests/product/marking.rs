@@ -232,3 +232,17 @@ fn the_key_must_prove_and_no_input_is_overwritten() {
     assert_eq!((ran.status, &*ran.out), (0, "Exercise 1: 1 right\n\n1 student: 1 right\n"));
     assert_eq!(desk.read("marks.csv"), "student,exercise,mark,feedback\nAda,1,right,\n");
 }
+
+#[test]
+fn shorthand_is_read_as_meant_or_not_at_all() {
+    assert_marks(
+        "find n: 2^n > n^2",
+        &[
+            (Right, &["n != 2,3,4", "n ≠ 2, 3 or 4"]),
+            (Wrong, &["n != 2, 3"]),
+            (Unreadable, &["n >= 0 and n != 2, 3, 4"]),
+        ],
+    );
+    assert_marks("compute sum(1/3^k, k = 1..inf)", &[(Right, &[".5"]), (Wrong, &["-.5"])]);
+    assert_marks("derive sum(2i - 1, i = 1..n)", &[(Unreadable, &["n x n"])]);
+}

@@ -186,3 +186,13 @@ fn a_game_in_an_exercise_can_be_played() {
     let ran = finish(&mut desk.command(&["play", "sheet.gnomon", "Pile", "5"]), "quit\n");
     assert_has(&ran.out, &["4 | n"]);
 }
+
+#[test]
+fn letters_and_indices_are_read_as_written() {
+    assert_verdicts(
+        r"prove ax + by = by + ax for real a, b, x, y
+          prove $l \ell = \ell^2$ for integer l, integer ell
+          prove fib(1)^2 + ... + fib(n)^2 = fib(n)*fib(n + 1)",
+        &[Proved, Refuted, Proved],
+    );
+}

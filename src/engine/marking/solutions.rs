@@ -131,6 +131,13 @@ impl Question {
         if ALL.contains(&&*words) || every == Some(&names.join(" ")) {
             return Ok((Vec::new(), Some(Formula::Truth(true))));
         }
+        if let [name] = names[..]
+            && let Some(values) = spelling::excluded(text, name)
+            && values.iter().all(|value| reader.term(value).is_ok())
+        {
+            let condition = values.iter().map(|value| format!("{name} != {value}")).join(" and ");
+            return Ok((Vec::new(), Some(reader.formula(&condition)?)));
+        }
         // The text without `n =`, `x_1 =` or `(x, y) ∈`.
         let unlabelled = |text| match spelling::labelled(text) {
             (Some(label), rest)
@@ -190,6 +197,9 @@ impl Question {
             if names.len() > 1 && !is_value {
                 return Ok((Vec::new(), Some(reader.formula(text)?)));
             }
+            // In `n > 0 and n != 2, 3`, the 3 may be a solution or an exception.
+            let excepts = ["!=", "≠", "\\ne"].iter().any(|sign| rest.contains(sign));
+            require(!(is_value && excepts && value == entry), Mark::Unreadable, "write `!=` before each exception")?;
             if !is_value {
                 let joint = match separator {
                     _ if rest.is_empty() => "",

@@ -66,6 +66,9 @@ impl Reader<'_> {
         if text.contains('#') {
             return Err(Diagnostic::new("`#` has no meaning in an answer"));
         }
+        if self.range.domain("x").is_none() && spelling::has_cross(text) {
+            return Err(Diagnostic::new("`x` may be a letter or a times sign; write `*` to multiply"));
+        }
         let text = spelling::with_powers_apart(text, self.range);
         let source = if self.is_latex { format!("compute ${text}$") } else { format!("compute {text}") };
         self.resolve(&source, |resolver, surface| match &surface.form {

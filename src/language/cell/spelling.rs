@@ -25,6 +25,11 @@ pub(crate) fn bare(cell: &str) -> String {
             text = text.replace(&format!("\\text{{{before}{word}{after}}}"), &format!(" {word} "));
         }
     }
+    // `.5` and `-.5`
+    let point = text.len() - text.trim_start_matches([' ', '=', '-', '−']).len();
+    if text[point..].strip_prefix('.').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+        text.insert(point, '0');
+    }
     let text = trimmed(&text);
     let text = trimmed(text.strip_suffix(['.', ';']).filter(|rest| !rest.ends_with('.')).unwrap_or(text));
     trimmed(text.strip_prefix("\\boxed").and_then(|rest| inside(rest, "{")).unwrap_or(text)).to_owned()
@@ -83,6 +88,25 @@ pub(crate) fn entries(text: &str) -> Vec<(&'static str, &str)> {
         true => text.split_whitespace().map(|word| (",", word)).collect(),
         false => split(text, &SEPARATORS),
     }
+}
+
+/// The values of `n != 2, 3, 4`, where the one sign stands for them all.
+pub(crate) fn excluded<'a>(text: &'a str, unknown: &str) -> Option<Vec<&'a str>> {
+    let rest = text.strip_prefix(unknown)?.trim_start();
+    let list = trimmed(["!=", "≠", "\\neq", "\\ne"].iter().find_map(|sign| rest.strip_prefix(sign))?);
+    Some(entries(list).into_iter().map(|(_, value)| value).collect()).filter(|values: &Vec<_>| values.len() > 1)
+}
+
+/// Whether an `x` stands between two factors, as in `2 x 3`.
+pub(super) fn has_cross(text: &str) -> bool {
+    let is_factor = |word: &str| !(word.len() > 1 && word.chars().all(char::is_alphabetic));
+    text.split_whitespace().tuple_windows().any(|(left, sign, right)| {
+        sign == "x"
+            && left.ends_with(|c: char| c.is_alphanumeric() || c == ')')
+            && right.starts_with(|c: char| c.is_alphanumeric() || c == '(')
+            && is_factor(left)
+            && is_factor(right)
+    })
 }
 
 /// The coordinates of `(1, 2)`, or the ends of `[0, 1)`.

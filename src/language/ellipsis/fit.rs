@@ -218,10 +218,18 @@ impl Search<'_, '_, '_> {
         values.extend(written.filter(|value| !is_unsure || value.as_constant().is_none()));
         let slots = sizes.slots.iter().cartesian_product(&values);
         let places = slots.map(|(slot, value)| value.minus(&slot.value).times(&slot.step.inverse()));
-        for far in places.unique_by(Linear::to_term) {
+        let is_behind = |far: &Linear| {
             let is_behind = far.parts.iter().any(|(_, c)| c.sign().is_lt()) || far.constant < Rational::from(-2);
-            let is_behind = far.as_constant().map_or(is_behind, |far| far.sign().is_lt());
-            if !is_behind || !self.samples.agree(&sizes.at(&far), &target) {
+            far.as_constant().map_or(is_behind, |far| far.sign().is_lt())
+        };
+        let mut places = places.unique_by(Linear::to_term).filter(is_behind).collect_vec();
+        // `fib(1)` has the value of `fib(2)`, but shows its own place.
+        let is_shown = |far: &Linear| far.is_whole() && sizes.at(far) == target;
+        if self.run.is_current && target.as_rational().is_none() && places.iter().any(is_shown) {
+            places.retain(is_shown);
+        }
+        for far in places {
+            if !self.samples.agree(&sizes.at(&far), &target) {
                 continue;
             }
             if far.is_whole() {

@@ -44,6 +44,7 @@ fn letter(symbol: char) -> &'static str {
         'ϵ' => "epsilon",
         '∞' => "infty",
         'µ' => "mu",
+        'ℓ' => "ell",
         'ℎ' => "h",
         'Ａ'..='Ｚ' => latin(after('Ａ')),
         'ａ'..='ｚ' => latin(26 + after('ａ')),

@@ -40,6 +40,8 @@ pub(crate) struct Item {
     /// The shared words that come after the parts, innermost first.
     pub tails: Vec<Traced>,
     pub proof: Option<Traced>,
+    /// Where a proof stands that it shares with other items.
+    pub shared_proof: Option<Span>,
     /// Why it cannot be read, where the structure alone shows that.
     pub fault: Option<Diagnostic>,
 }

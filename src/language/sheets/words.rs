@@ -135,6 +135,28 @@ pub(crate) fn tokens(text: &Traced) -> Vec<Token> {
     tokens
 }
 
+/// Whether the words of a hint may narrow the claim, and not only say how to prove it.
+pub(crate) fn hint_assumes(tokens: &[Token]) -> bool {
+    const ASSUMES: &str = "assume/assuming/assumed/suppose/supposing/restrict/restricted/provided/throughout/except/unless \
+        | given that | may/can take | only for/when/if/holds/true/works/consider | holds/true/consider only";
+    const METHODS: &str = "contradiction/contrary/contrapositive/generality/wlog | assume/suppose not/otherwise \
+        | assume/suppose ?that the claim/result/statement/formula";
+    let is_assumed = |sentence: &[Token]| {
+        let has = |phrases| (0..sentence.len()).any(|at| Cursor::new(&sentence[at..]).sees(phrases));
+        // `n is odd` or `n > 2`, with no verb that asks for anything.
+        let mut cursor = Cursor::new(sentence);
+        cursor.eat("?(/[ ?hint/hints ?:/, ?note/remember/recall ?that ?here ?, ?let/take");
+        let describes = cursor.math().is_some_and(|formula| {
+            let rest = formula.trim_start_matches(|c: char| c.is_alphabetic() || c == ',' || c == ' ');
+            let is_bound =
+                ["<", ">", "≤", "≥", "≠", "!=", "\\ge", "\\le", "\\ne", "\\in"].iter().any(|s| rest.starts_with(s));
+            is_bound || rest.is_empty() && cursor.sees("is/are/be/must/should/denotes/and/odd/even | to be")
+        });
+        describes || has(ASSUMES) && !has(METHODS)
+    };
+    tokens.split(|token| token.key == "." || token.key == ";").any(is_assumed)
+}
+
 /// The most steps that reading one text may take, since going back can repeat work.
 const STEP_LIMIT: usize = 2_000_000;
 

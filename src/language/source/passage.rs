@@ -46,7 +46,10 @@ impl Passage {
             Ok(translation) => passage.translation = translation,
             Err(fault) => return Self { refusal: Some(fault), ..passage },
         }
-        let Some(text) = item.proof.as_ref().filter(|text| !text.trim().is_empty()) else { return passage };
+        let Some(text) = item.proof.as_ref().filter(|text| !text.trim().is_empty()) else {
+            let shared = |span| Diagnostic::new("several parts share it").label(span, "");
+            return Self { unread: item.shared_proof.map(shared), ..passage };
+        };
         let proof = match &passage.translation.statements[..] {
             [others @ .., last] if is_claim(last) && !others.iter().any(is_claim) => prose::proof(text, last),
             _ => {

@@ -359,7 +359,7 @@ fn name(text: &str, font: &str) -> Math {
     let (stem, index) = text.split_once('_').unwrap_or(text.split_at(digits));
     let letter = match stem {
         _ if !index.chars().all(|c| c.is_ascii_alphanumeric()) || text.ends_with('_') => None,
-        _ if GREEK.contains(&stem) => Some(Math::symbol(&format!(r"\{stem}"), 1)),
+        _ if GREEK.contains(&stem) || stem == "ell" => Some(Math::symbol(&format!(r"\{stem}"), 1)),
         _ => is_letter(stem).then(|| Math::plain(stem)),
     };
     match letter {

@@ -232,7 +232,7 @@ impl Writer {
 
 /// Whether a letter with no kind is taken for a whole number.
 pub(super) fn is_whole(name: &str) -> bool {
-    name.len() == 1 && "ijklmnpqNM".contains(name)
+    name.len() == 1 && "ijklmnpqNM".contains(name) || letter(name) == Some("ell")
 }
 
 /// The letters that the conditions give a kind.

@@ -260,7 +260,8 @@ impl Parser<'_> {
             }
         }
         let is_modal = self.sees("can/cannot");
-        let is_copula = self.eat("is/are/be | must be");
+        let is_copula =
+            self.eat("is/are/be | must be") || self.sees("denotes/denote a/an") && self.eat("denotes/denote");
         let is_never = self.eat("never | cannot | can never/not");
         let is_negated = is_never || self.eat(if is_copula { "not" } else { "does/do not" });
         if is_negated && terms.len() > 1 && !self.sees("coprime | relatively prime | equal | both") {
@@ -323,9 +324,15 @@ impl Parser<'_> {
 
     /// `a, b > 0`, `m, n in Z` or `n >= 4 is an integer`.
     fn declaration(&mut self) -> Option<Claim> {
+        let before = self.tokens[..self.at].iter().rfind(|token| token.key != "that");
+        let is_given = before.is_some_and(|token| ["let", "if", "suppose", "assume"].contains(&&*token.key));
         let Binder { letters, mut conditions, .. } = self.variables(&Noun::default(), true)?;
         if self.eat("?is/are/be in | belongs/belong to") {
             conditions.splice(0..0, self.set(&letters)?);
+            // Elsewhere, as in `n in Z is even iff`, the set is a range and no part of the clause.
+            if is_given && self.eat("is/are/be") {
+                conditions.push(self.complements(&letters, Joint::And, false)?);
+            }
         } else if self.sees(if letters.len() > 1 { "are/be" } else { "is/be/a/an" }) && !conditions.is_empty() {
             self.eat("is/are/be");
             conditions.insert(0, self.complements(&letters, Joint::And, false)?);
@@ -387,6 +394,14 @@ impl Parser<'_> {
         self.predicate(&terms, Joint::And)
     }
 
+    /// `P(n) is true`, once `P(n)` stands for a claim.
+    fn abbreviated(&mut self) -> Option<Claim> {
+        let (name, claim) = self.named.clone()?;
+        (call(self.formula()?)? == name).then_some(())?;
+        self.eat("holds ?true | is true");
+        Some(claim)
+    }
+
     /// The `m odd` of `with m odd and n even`.
     fn elliptic(&mut self) -> Option<Claim> {
         let name = self
@@ -400,7 +415,15 @@ impl Parser<'_> {
         self.is_negated = false;
         let (is_none, is_not_all) = (self.sees("no"), self.sees("not every/all") && self.eat("not"));
         self.denied = is_none.then_some(start);
-        let readers = [Self::naming, Self::rule, Self::declaration, Self::relation, Self::statement, Self::elliptic];
+        let readers = [
+            Self::abbreviated,
+            Self::naming,
+            Self::rule,
+            Self::declaration,
+            Self::relation,
+            Self::statement,
+            Self::elliptic,
+        ];
         let claim = readers.into_iter().find_map(|read| self.attempt(read));
         let mut binder = replace(&mut self.pending, outer);
         let mut claim = claim?;

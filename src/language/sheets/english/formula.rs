@@ -9,7 +9,7 @@ use crate::language::sheets::words::{Class, Token, groups_digits, tokens};
 const RELATIONS: &str = "= < > ≤ ≥ ≠ ≡ ≢ ∣ ∤ ⩽ ⩾ <= >= != == := \\le \\leq \\leqslant \\ge \\geq \\geqslant \\lt \\gt \
     \\ne \\neq \\equiv \\mid \\nmid";
 const GREEK: &str =
-    "alpha α beta β gamma γ delta δ epsilon ε varepsilon ϵ theta θ lambda λ mu μ psi ψ rho ρ sigma σ tau τ";
+    "alpha α beta β gamma γ delta δ epsilon ε varepsilon ϵ theta θ lambda λ mu μ psi ψ rho ρ sigma σ tau τ ell ℓ";
 const FUNCTIONS: &str = "sum prod sqrt abs floor ceil factorial root exp ln log lg min max gcd lcm totient mobius \
     binomial fib lucas harmonic mod pi phi inf oo lim limit count";
 /// The words that translating puts into a formula.

@@ -35,6 +35,8 @@ struct Parser<'a> {
     unknowns: Vec<Traced>,
     /// The sequences that are named in passing, as in `the Fibonacci number F_n`.
     names: Vec<Claim>,
+    /// The letter and argument of a `P(n)`, and the claim that it stands for.
+    named: Option<((String, String), Claim)>,
     /// Where a clause starts with `no`.
     denied: Option<usize>,
     /// The sequence of `the previous term`.
@@ -75,6 +77,7 @@ impl<'a> Parser<'a> {
             pending: Binder::default(),
             unknowns: Vec::new(),
             names: Vec::new(),
+            named: None,
             denied: None,
             previous: None,
             mode: None,

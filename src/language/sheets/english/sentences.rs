@@ -6,11 +6,12 @@ use super::formula::{call, general_term, is_dots, is_relation, letter, sides};
 use super::terms::SEQUENCES;
 use crate::language::sheets::Traced;
 use crate::language::sheets::traced::traced;
-use crate::language::sheets::words::Class;
+use crate::language::sheets::words::{Class, hint_assumes};
 
 const LET: &str = "let/suppose/assume ?also/further/now ?that | given that | fix/take/consider/define/set/put \
     | we define | recall ?that ?,";
-const ASIDE: &str = "here ?, | you may/can assume ?that | throughout ,";
+const ASIDE: &str = "here ?, | you may/can assume ?that | throughout , \
+    | throughout/in/on this sheet/section/worksheet/assignment/exercise/question/problem ?, | in all/each of these ,";
 const LINKS: &str =
     "?and hence/thus/therefore ?, or otherwise ?, | ?and hence/thus/therefore/now/then/also/next/finally ?, | and";
 /// Sentences that ask for nothing more.
@@ -106,10 +107,14 @@ impl Parser<'_> {
     fn aside(&mut self) -> Option<()> {
         let close = [("(", ")"), ("[", "]")].into_iter().find(|(open, _)| self.eat(open)).map(|(_, close)| close);
         if self.eat("hint/hints :/./,") {
-            let mut depth = 0;
+            let (start, mut depth) = (self.at, 0);
             while !self.is_done() && (depth > 0 || !close.map_or(self.sees_end(), |close| self.sees(close))) {
                 depth += i32::from(self.sees("(/[")) - i32::from(self.sees(")/]"));
                 self.take(|_| true)?;
+            }
+            // With no bracket, the sentences after it may be more of the hint.
+            if hint_assumes(&self.tokens[start..if close.is_some() { self.at } else { self.tokens.len() }]) {
+                return self.doubt("this hint may hold an assumption of the exercise");
             }
         } else {
             self.need("compare ?with | see ?also | cf. | converse of")?;
@@ -188,6 +193,16 @@ impl Parser<'_> {
         }
     }
 
+    /// `Let P(n) be the statement that ...`
+    fn abbreviation(&mut self) -> Option<Vec<Sentence>> {
+        self.need("let")?;
+        let (name, argument) = call(&self.expression()?).filter(|_| self.named.is_none())?;
+        self.need("be/denote the statement/proposition/claim/assertion/predicate ?that ?:/,")?;
+        let claim = self.claim().filter(|claim| claim.free().contains(&argument) && self.sees_end())?;
+        self.named = Some(((name, argument), claim));
+        Some(Vec::new())
+    }
+
     fn setting(&mut self) -> Option<Vec<Sentence>> {
         if self.eat(ASIDE) {
             return Some(vec![Sentence::Aside(self.givens()?)]);
@@ -249,8 +264,9 @@ impl Parser<'_> {
             p.method();
             Some(Vec::new())
         };
-        let readers: [Reader<Self>; 9] = [
+        let readers: [Reader<Self>; 10] = [
             &remark,
+            &Self::abbreviation,
             &Self::proof_request,
             &Self::yes_or_no,
             &Self::recurrence_request,

@@ -202,8 +202,13 @@ impl Statements {
             .collect();
         let mut writer = Writer { from_one: self.from_one, taken, ..Writer::default() };
         let (names, conditions) = writer.declare(&names, conditions);
+        // In `natural n, x > -1` the kind would run on to x.
+        let is_open = |name: &String| writer.kind(name).is_none() && !is_whole(name) && !self.is_defined(name);
+        let would_run_on = conditions.iter().flat_map(Claim::free).any(|name| is_open(&name))
+            && writer.kinds.iter().any(|&(_, kind)| kind != Kind::Real);
         let conditions = conditions.iter().map(|claim| writer.part(claim)).collect::<Result<Vec<_>, _>>()?;
-        let items = separated(names.into_iter().chain(conditions).unique_by(|item| item.to_string()), ", ");
+        let items = if would_run_on { [conditions, names] } else { [names, conditions] };
+        let items = separated(items.into_iter().flatten().unique_by(|item| item.to_string()), ", ");
         Ok((if items.is_empty() { items } else { traced![" for ", items] }, writer))
     }
 

@@ -352,7 +352,7 @@ impl Reader {
             Role::Convention => Block::Convention(entry.blocks),
             Role::Aside => Block::Aside(entry.blocks),
             Role::Figure => Block::Figure(entry.span),
-            Role::Hint => Block::Text(Traced::default()),
+            Role::Hint => Block::Hint(entry.blocks),
             Role::Numbered | Role::Bulleted => {
                 items.push(entry);
                 // What stands before the first item leads into the list.

@@ -99,6 +99,12 @@ impl Reader {
             "$" => self.text.push("\\textdollar ", span),
             "ldots" | "dots" | "textellipsis" => self.text.push("...", span),
             "qed" => self.text.push(" ∎", span),
+            "hint" => {
+                rest.option();
+                self.text.push(" [Hint: ", span);
+                self.read(rest.argument());
+                self.text.push("]", span);
+            }
             "texorpdfstring" => {
                 self.read(rest.argument());
                 rest.argument();

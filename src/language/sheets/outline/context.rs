@@ -38,7 +38,8 @@ fn symbols(formula: &str) -> Vec<(String, bool)> {
         };
         let (symbol, after) = rest.split_at(name);
         rest = if symbol == "\\text" { after.split_once('}').map_or("", |(_, rest)| rest) } else { after };
-        let greek = "alpha beta gamma delta epsilon varepsilon theta lambda mu sigma tau phi varphi psi omega pi log N";
+        let greek =
+            "alpha beta gamma delta epsilon varepsilon theta lambda mu sigma tau phi varphi psi omega pi ell log N";
         if first.is_alphabetic() || first == '\\' && among(&symbol[1..], greek) {
             let is_applied = after.starts_with('_') || after.starts_with('(') && !"ijkmnxy".contains(first);
             symbols.push((symbol.trim_start_matches('\\').replace('ℕ', "N"), is_applied));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::context::{Reach, Setting, Use, is_mathematical, laid_down};
-use super::lists::{are_exercises, attach, claim, is_condition, joint_fault, unnested};
+use super::lists::{are_exercises, attach, claim, is_condition, joint_fault, pass_over, unnested};
 use super::typed::{gathered, with_parts};
 use super::words::{Words, joined, paragraphs, sentences, without_asides};
 use super::{Block, Entry, fault_in, flattened, letter, roman};
@@ -63,12 +63,12 @@ pub(crate) fn document(blocks: Vec<Block>) -> Document {
                 let text = claim(&[Block::Text(text)]);
                 lead_settings = walk.settings.len();
                 // "where n is odd" goes on with the sentence of the list before it.
-                if before.is_empty()
-                    && !last.is_empty()
-                    && Words::of(&text).starts("where here for-all for-every for-each whenever provided in-each-case")
-                    && is_mathematical(&text)
-                {
-                    walk.document.items[last.clone()].iter_mut().for_each(|item| item.tails.push(text.clone()));
+                let words = Words::of(&text);
+                let goes_on = before.is_empty()
+                    && words.starts("where here for-all for-every for-each whenever provided in-each-case")
+                    && is_mathematical(&text);
+                if !last.is_empty() && (goes_on || words.starts("hint hints")) {
+                    add_tail(&mut walk.document.items[last.clone()], &text);
                 } else {
                     walk.prose(&text);
                     // With no exercise to lead into, it can only be about those before it.
@@ -112,8 +112,9 @@ pub(crate) fn document(blocks: Vec<Block>) -> Document {
                 }
                 last = start..walk.document.items.len();
                 walk.settings[lead_settings.min(count)..count].iter_mut().for_each(|(setting, _)| setting.loosen());
-                if !is_single && matches!(blocks.peek(), Some(Block::Proof(_))) {
-                    blocks.next();
+                if let Some(Block::Proof(proof)) = blocks.next_if(|next| !is_single && matches!(next, Block::Proof(_)))
+                {
+                    pass_over(&mut walk.document.items[last.clone()], &proof);
                 }
                 continue;
             }
@@ -151,7 +152,10 @@ pub(crate) fn document(blocks: Vec<Block>) -> Document {
                 walk.keep(Some(setting));
             }
             Block::Aside(blocks) => walk.notice(&claim(&blocks), true),
-            Block::Hint(_) | Block::Figure(_) => {
+            aside @ (Block::Hint(_) | Block::Figure(_)) => {
+                if let Block::Hint(_) = aside {
+                    add_tail(&mut walk.document.items[last.clone()], &flattened(&[aside]));
+                }
                 lead = before;
                 continue;
             }
@@ -173,6 +177,13 @@ fn twice(earlier: &Setting) -> Diagnostic {
 
 fn words_of(item: &Item) -> Traced {
     joined(item.stems.iter().chain([&item.text]).chain(&item.tails), " ")
+}
+
+fn add_tail(items: &mut [Item], text: &Traced) {
+    for item in items.iter_mut().filter(|_| !text.is_empty()) {
+        item.tails.push(text.clone());
+        limit(&mut item.stems, &mut item.tails, &mut item.fault);
+    }
 }
 
 fn look_back(items: &mut [Item], setting: &Setting) {
@@ -306,6 +317,7 @@ impl Walk {
                 text,
                 tails: shared.tails,
                 proof: None,
+                shared_proof: None,
                 fault: fault_in(&blocks).cloned().or(shared.fault),
             });
         }

@@ -66,14 +66,24 @@ pub(super) fn attach(items: &mut [Item], proof: Entry) {
         let text = flattened(&proof.blocks);
         let text = text.slice(0..text.trim_end_matches(['∎', '□', ' ', '\n']).len());
         item.proof = item.proof.take().or(Some(text).filter(|text| text.contains(char::is_alphanumeric)));
-    } else if let Ok(Block::List(parts)) = with_parts(proof.blocks)
+    } else if let Ok(Block::List(parts)) = with_parts(proof.blocks.clone())
         .into_iter()
         .filter(|block| !matches!(block, Block::Text(text) if text.trim().is_empty()))
+        .filter(|block| !matches!(block, Block::Hint(_)))
         .exactly_one()
         && parts.len() == items.len()
     {
         items.chunks_mut(1).zip(parts).for_each(|(item, part)| attach(item, part));
+    } else {
+        pass_over(items, &proof);
     }
+}
+
+/// Notes a proof of several items, in which it is not clear what belongs to each.
+pub(super) fn pass_over(items: &mut [Item], proof: &Entry) {
+    let text = flattened(&proof.blocks);
+    let first = text.origin_of(0..text.split_whitespace().next().map_or(0, str::len));
+    items.iter_mut().for_each(|item| item.shared_proof = first.filter(|_| text.contains(char::is_alphanumeric)));
 }
 
 /// A single theorem inside an exercise is its claim, and several are its parts.

@@ -10,7 +10,7 @@ mod words;
 
 pub(super) use items::document;
 
-use self::words::{is_finished, tidied};
+use self::words::{assumes, is_finished, tidied};
 use super::Traced;
 use crate::logic::{Diagnostic, Span};
 
@@ -92,7 +92,12 @@ pub(super) fn flattened(blocks: &[Block]) -> Traced {
                 | Block::Definition(blocks)
                 | Block::Convention(blocks)
                 | Block::Aside(blocks) => add(blocks, whole),
-                Block::Hint(_) => {}
+                Block::Hint(blocks) => {
+                    if let Some(hint) = Some(flattened(blocks)).filter(assumes) {
+                        whole.glue("Hint: ");
+                        whole.append(&hint);
+                    }
+                }
                 Block::Figure(span) => whole.push("\\figure", *span),
                 Block::Fault(fault) => {
                     whole.push("\\unreadable", fault.labels.first().map(|label| label.span).unwrap_or_default())

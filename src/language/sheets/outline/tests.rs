@@ -201,3 +201,25 @@ fn text_leads_back_to_the_source() {
     assert_eq!(quoted(item.span), "Show\r\n $\\sq{n} > 0$.");
     assert_eq!([6..7, 7..9].map(|range| quoted(item.text.origin_of(range).unwrap())), ["n", "\\sq{n}"]);
 }
+
+#[test]
+fn a_hint_stays_if_it_may_hold_an_assumption() {
+    let items = r"\item $n > 1$. \hint{Assume $n > 2$.} \item $n > 1$. \hint{Factor.}
+        \item $n > 1$. \begin{hint}$n$ is prime.\end{hint} \item $n > 1$. \begin{hint}Factor.\end{hint}";
+    let expected =
+        ["1 $n > 1$. [Hint: Assume $n > 2$.]", "2 $n > 1$.", "3 $n > 1$.\n\nHint: $n$ is prime.", "4 $n > 1$."];
+    assert_items(tex(&list(items)), &expected);
+    let after = r"\begin{exercise}$n > 1$.\end{exercise}\begin{hint}$n$ is prime.\end{hint}";
+    assert_items(tex(after), &["1 <Exercise 1> $n > 1$. [Hint: $n$ is prime.]"]);
+}
+
+#[test]
+fn a_proof_of_several_parts_is_noted() {
+    let source = format!(
+        r"\begin{{lemma}}{}\end{{lemma}}\begin{{proof}}Clear.\end{{proof}}",
+        list(r"\item $1 = 1$ \item $2 = 2$")
+    );
+    let noted =
+        tex(&source).items.iter().map(|item| item.shared_proof.map(|at| &source[at.start..at.end])).collect_vec();
+    assert_eq!(noted, [Some("Clear."); 2]);
+}

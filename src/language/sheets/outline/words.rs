@@ -6,6 +6,8 @@ use itertools::Itertools;
 
 use crate::language::sheets::Traced;
 pub(super) use crate::language::sheets::latex::tokens::among;
+use crate::language::sheets::traced::traced;
+use crate::language::sheets::words::{hint_assumes, tokens};
 
 const LONGEST_HINT: usize = 1000;
 
@@ -162,13 +164,18 @@ fn aside_at(text: &Traced, start: usize, first: char) -> Option<Range<usize>> {
         .then_some(start..text.len())
 }
 
-/// Without hints and marks, which are no part of a claim.
+pub(super) fn assumes(hint: &Traced) -> bool {
+    hint_assumes(&tokens(hint))
+}
+
+/// Without hints and marks, which are no part of a claim. A hint that may be part of it stays, for the grammar to refuse.
 pub(super) fn without_asides(text: &Traced) -> Traced {
     let strip = |paragraph: &Traced| {
         let (mut kept, mut from) = (Traced::default(), 0);
         for (place, first) in outside(paragraph) {
             if place >= from
                 && let Some(aside) = aside_at(paragraph, place, first)
+                && !assumes(&paragraph.slice(aside.clone()))
             {
                 let is_closed = paragraph[aside.end..].starts_with(['.', ',', ';', ':']);
                 let end = if is_closed { paragraph[..place].trim_end().len().max(from) } else { place };
@@ -182,7 +189,7 @@ pub(super) fn without_asides(text: &Traced) -> Traced {
     let (mut kept, mut paragraphs) = (Vec::new(), paragraphs(text).into_iter());
     while let Some(paragraph) = paragraphs.next() {
         if among(paragraph.trim_end_matches([':', '.']), "Hint Hints") {
-            paragraphs.next();
+            kept.extend(paragraphs.next().filter(assumes).map(|hint| traced!["Hint: ", hint]));
         } else {
             kept.push(strip(&paragraph));
         }
