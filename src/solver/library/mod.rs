@@ -49,6 +49,9 @@ static DIAGONAL_RECURRENCE: Volume = volume!("diagonal-recurrence");
 static NUMBER_THEORY: Volume = volume!("number-theory");
 static STIRLING: Volume = volume!("stirling");
 
+/// The files whose theorems are matched against a goal. Each may rest on those before it.
+static ON_OFFER: &[&Volume] = &[&NUMBER_THEORY];
+
 const CHECKED: &str = "a test checks the library";
 
 pub(crate) fn binomial_theorem() -> &'static Theorem {
@@ -87,7 +90,8 @@ pub(crate) fn reflection() -> &'static Theorem {
 pub(crate) fn on_offer(context: Context) -> impl Iterator<Item = &'static Theorem> {
     let written = context.theory.problem.statements.get(context.statement).filter(|x| x.proof.is_some());
     let is_at_stake = move |theorem: &Theorem| matches!(written.map(|x| &x.content), Some(Ok(Content::Prove { claim, .. })) if *claim == theorem.goal.claim);
-    NUMBER_THEORY.theorems().iter().take_while(move |theorem| !is_at_stake(theorem)).filter(|x| x.name.is_some())
+    let theorems = ON_OFFER.iter().flat_map(|volume| volume.theorems());
+    theorems.take_while(move |theorem| !is_at_stake(theorem)).filter(|x| x.name.is_some())
 }
 
 impl Volume {
