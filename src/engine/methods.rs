@@ -66,6 +66,8 @@ pub(super) static METHODS: Methods = Methods {
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
         explaining(rule("decimal bounds", Routine, NUMBERS, enclosure::prove)),
+        rule("the solution of a game", Decide, QUANTIFIERS, games::quantified::prove),
+        rule("a point against the solution of a game", Exhaust, QUANTIFIERS, games::quantified::refute),
         rule("Grundy values", Decide, QUANTIFIERS, games::grundy::prove),
         rule("a name for a witness", Safe, QUANTIFIERS, quantifiers::name_witnesses),
         rule("a premise", Safe, QUANTIFIERS, connectives::implication),

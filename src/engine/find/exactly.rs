@@ -36,8 +36,14 @@ pub(super) fn check(
 }
 
 pub(super) fn prove(context: Context, question: &Goal, answer: Answer) -> Search<Solution> {
-    let (mut prover, range) = (Prover::new(context), &question.range);
-    let condition = match &answer {
+    let mut prover = Prover::new(context);
+    let (lemmas, derivation) = lemmas(&mut prover, question, &answer)?;
+    finish(prover, answer, &lemmas, derivation)
+}
+
+pub(super) fn lemmas(prover: &mut Prover, question: &Goal, answer: &Answer) -> Search<(Vec<Lemma>, Derivation)> {
+    let (context, range) = (prover.context, &question.range);
+    let condition = match answer {
         Answer::Solutions(all) => Formula::any(all.iter().map(|values| range.is_at(values))),
         Answer::Where(condition) => condition.clone(),
         _ => return Err(GaveUp::stuck("that is no answer to a `find`")),
@@ -46,7 +52,7 @@ pub(super) fn prove(context: Context, question: &Goal, answer: Answer) -> Search
         (GaveUp::Stuck(_), Formula::Truth(false)) => {
             GaveUp::stuck("there seems to be no solution, but this was not proved")
         }
-        (GaveUp::Stuck(_), _) if let Answer::Solutions(all) = &answer => {
+        (GaveUp::Stuck(_), _) if let Answer::Solutions(all) = answer => {
             let tuple = |parts: String| if range.variables.len() == 1 { parts } else { format!("({parts})") };
             let unknowns = tuple(range.variables.iter().map(|x| &x.name).join(", "));
             let values = all.iter().map(|values| tuple(values.iter().join(", "))).join(", ");
@@ -59,10 +65,10 @@ pub(super) fn prove(context: Context, question: &Goal, answer: Answer) -> Search
     };
     let (only, necessity) = prover.subgoal(&only_goal(context, question, &condition)?).map_err(unproved)?;
     let (mut lemmas, mut sufficiency) = (vec![only], Vec::new());
-    match &answer {
+    match answer {
         Answer::Solutions(all) => {
             for values in all {
-                let (lemma, working) = check(&mut prover, question, values, &[]).map_err(unproved)?;
+                let (lemma, working) = check(prover, question, values, &[]).map_err(unproved)?;
                 lemmas.push(lemma);
                 let title = prose!["To check ", range.is_at(values), ":"];
                 sufficiency.extend((!working.is_empty()).then(|| Block::section(title, working)));
@@ -94,7 +100,7 @@ pub(super) fn prove(context: Context, question: &Goal, answer: Answer) -> Search
     };
     let mut parts = vec![necessity, sufficiency];
     parts.rotate_left(usize::from(matches!(answer, Answer::Where(_))));
-    finish(prover, answer, &lemmas, parts.into_iter().concat())
+    Ok((lemmas, parts.into_iter().concat()))
 }
 
 fn is_periodic(condition: &Formula) -> bool {

@@ -10,8 +10,9 @@ use super::methods::{Method, method};
 use crate::kernel::Goal;
 use crate::logic::{Formula, Range};
 use crate::methods::exponentials::equations;
+use crate::methods::games::quantified::{Reduced, without_games};
 use crate::methods::{games, reals};
-use crate::solver::Context;
+use crate::solver::{Context, Search, Solution};
 
 pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> Vec<Method<'a>> {
     let question = Goal { claim: claim.clone(), range: range.clone() };
@@ -23,7 +24,7 @@ pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> V
         return vec![method("the extreme solution", move |context| extreme::solution(context, &question, extreme))];
     }
     if !claim.and(range.formula()).positions().is_empty() {
-        return vec![each("Grundy values", games::grundy::find)];
+        return vec![each("the solution of a game", in_numbers).silent(), each("Grundy values", games::grundy::find)];
     }
     vec![
         each("evaluation", finite::briefly).silent(),
@@ -35,4 +36,12 @@ pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> V
         each("evaluation", finite::at_length).silent(),
         each("samples", |context, question| exactly::prove(context, question, guess::by_samples(context, question)?)),
     ]
+}
+
+/// A question with a game beneath a quantifier has the answer of the one about numbers that it comes to.
+fn in_numbers(context: Context, question: &Goal) -> Search<Solution> {
+    let Reduced { mut prover, goal: plain, lemmas, working } = without_games(context, question)?;
+    let answer = guess::by_samples(context, &plain).or_else(|_| guess::by_solving(context, &plain))?;
+    let (exact, rest) = exactly::lemmas(&mut prover, &plain, &answer)?;
+    exactly::finish(prover, answer, &[lemmas, exact].concat(), [working, rest].concat())
 }

@@ -87,19 +87,25 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     Err(GaveUp::Stuck(reasons.join("; ")))
 }
 
-fn strategies(oracle: &mut Oracle) -> Derivation {
+pub(super) fn strategies(oracle: &mut Oracle) -> Derivation {
     oracle.solved.values().flat_map(|solved| explain::strategy(&mut oracle.prover, solved)).collect()
 }
 
+/// Where each of these positions is losing.
+pub(super) fn solutions(oracle: &Oracle, mentions: &[Mention]) -> Prose {
+    let each = mentions.iter().filter_map(|Mention { game, position }| {
+        Some(prose![named(game, position), " is losing exactly when ", losing_at(oracle, game, position)?])
+    });
+    Prose::list(each, "and")
+}
+
 fn by_strategy(oracle: &mut Oracle, goal: &Goal, mentions: &[Mention]) -> Search<Solution> {
-    let (mut lemmas, mut conditions) = (Vec::new(), Vec::new());
+    let mut lemmas = Vec::new();
     for Mention { game, position } in mentions {
         lemmas.extend(oracle.verdict_at(game, position)?);
-        let losing = losing_at(oracle, game, position);
-        conditions.extend(losing.map(|losing| prose![named(game, position), " is losing exactly when ", losing]));
     }
     let mut derivation = strategies(oracle);
-    let conditions = Prose::list(conditions, "and");
+    let conditions = solutions(oracle, mentions);
     let mut without_outcomes = |formula: &Formula| {
         formula.map_literals(&mut |literal| match literal {
             Formula::Outcome { game, position, outcome } if let Some(losing) = losing_at(oracle, game, position) => {

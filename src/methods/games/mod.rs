@@ -16,6 +16,7 @@ mod nim;
 mod oracle;
 mod play;
 mod power_moves;
+pub(crate) mod quantified;
 mod refutation;
 mod solve;
 mod specialise;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{conclude, inapplicable};
-use crate::kernel::{Answer, Goal, Point, Theory};
+use crate::kernel::{Answer, Axiom, Goal, Point, Theory};
 use crate::logic::{
     Domain, Formula, Name, Names, Quantified, Quantifier, Range, Substitution, Term, Variable, fresh_name,
 };
@@ -15,6 +15,8 @@ use crate::solver::{Context, Effort, Lemma, Prover, Search, Solution};
 /// How many points are looked at for values that meet the premise of a `forall`, and how many of those are used.
 const POINTS: usize = 400;
 const MAX_INSTANCES: usize = 6;
+/// Among how many values those are chosen, where the first ones say too little.
+const CHOICES: usize = 100;
 const SAMPLE_STEPS: u64 = 3_000_000;
 /// How far a variable without bounds is followed, to see whether a claim is likely to fail.
 const REACH: i64 = 24;
@@ -183,14 +185,40 @@ impl Prover<'_> {
 }
 
 /// The first values at which a body says something: those that meet its premise, as far as that has no other letter.
-fn first_values(context: Context, variables: &[Variable], denied: &Formula) -> Vec<Vec<Term>> {
+fn first_values(context: Context, variables: &[Variable], denied: &Formula, count: usize) -> Vec<Vec<Term>> {
     let own: Names = variables.iter().map(|variable| variable.name.clone()).collect();
     let conditions = denied.conjuncts().into_iter().filter(|part| part.free_variables().is_subset(&own));
     let range = Range { variables: variables.to_vec(), conditions: conditions.collect() };
     let mut sampler = Sampler::new(context.theory, &range, SAMPLE_STEPS);
     let points = sampler.sweep(&Formula::Truth(true), POINTS).filter(|(_, trial)| *trial == Trial::Holds);
     let values = |(point, _): (Point, _)| variables.iter().map(|variable| Term::from(&point[&variable.name])).collect();
-    points.take(MAX_INSTANCES).map(values).collect()
+    points.take(count).map(values).collect()
+}
+
+/// Few values that rule out every small point at which the claim fails, where the first values would not.
+fn telling_values(context: Context, goal: &Goal, bound: &Quantified) -> Option<Vec<Vec<Term>>> {
+    let (variables, body) = unrolled(bound, &names(goal));
+    let denied = if bound.quantifier == Quantifier::Forall { denial(&body) } else { body };
+    let plain = conditions(goal).into_iter().filter(|condition| !condition.has_quantifier());
+    let range = Range { conditions: plain.collect(), ..goal.range.clone() };
+    let mut sampler = Sampler::new(context.theory, &range, SAMPLE_STEPS);
+    let failures = sampler.sweep(&goal.claim, POINTS).filter(|(_, trial)| *trial == Trial::Fails);
+    let (mut open, mut evaluator) =
+        (failures.map(|(point, _)| point).collect_vec(), context.evaluator(4 * SAMPLE_STEPS));
+    let mut left = |values: &Vec<Term>, open: &[Point]| {
+        let there = denied.substitute(&variables.iter().map(|x| x.name.clone()).zip(values.iter().cloned()).collect());
+        open.iter().filter(|point| evaluator.holds(&there, point) == Ok(false)).cloned().collect_vec()
+    };
+    let (all, mut chosen) = (first_values(context, &variables, &denied, CHOICES), Vec::new());
+    all.iter().take(MAX_INSTANCES).fold(open.clone(), |open, values| left(values, &open)).first()?;
+    while !open.is_empty() {
+        let (values, rest) =
+            all.iter().map(|values| (values, left(values, &open))).min_by_key(|(_, rest)| rest.len())?;
+        (rest.len() < open.len() && chosen.len() < MAX_INSTANCES).then_some(())?;
+        chosen.push(values.clone());
+        open = rest;
+    }
+    Some(chosen)
 }
 
 /// Values for the variables that occur in the rest of the goal: its own variables, and the arguments of its atoms.
@@ -220,6 +248,14 @@ fn worked_out(prover: &mut Prover, mut formula: Formula, lemmas: &mut Vec<Lemma>
             formula = with(&value);
         }
     }
+    if let Formula::Iff(a, b) = &formula.clone()
+        && let Some((side, other, truth)) =
+            [(a, b), (b, a)].into_iter().find_map(|(x, y)| Some((x, y, prover.truth(x)?)))
+    {
+        let signed = |part: &Formula| if truth { part.clone() } else { !part.clone() };
+        lemmas.push(prover.axiom(Axiom::Evaluate(signed(side)))?);
+        formula = signed(other);
+    }
     let tidy = formula.map_terms(&mut |term| match prover.poly(term).ok().and_then(|poly| poly.as_constant()) {
         Some(value) if term.free_variables().is_empty() => (&value).into(),
         _ => crate::solver::tidy::plain(&prover.collect_brackets(term)),
@@ -227,8 +263,15 @@ fn worked_out(prover: &mut Prover, mut formula: Formula, lemmas: &mut Vec<Lemma>
     Ok(if prover.normaliser.prop(&tidy)? == prover.normaliser.prop(&formula)? { tidy } else { formula })
 }
 
-/// At the first `count` values, or with no count at the goal's own terms.
-fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<Instances> {
+/// The values at which a condition is used.
+enum Places {
+    First(usize),
+    /// The goal's own terms.
+    Own,
+    These(Vec<Vec<Term>>),
+}
+
+fn instances(prover: &mut Prover, goal: &Goal, choice: &Places) -> Search<Instances> {
     let (mut kept, mut lemmas, mut working) = (Vec::new(), Vec::new(), Vec::new());
     for condition in conditions(goal) {
         let Some(Reading::None(bound)) = read(&condition) else {
@@ -237,12 +280,13 @@ fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<I
         };
         let (variables, body) = unrolled(bound, &names(goal));
         let is_forall = bound.quantifier == Quantifier::Forall;
-        let all = match count {
-            Some(count) => {
+        let all = match choice {
+            Places::First(count) => {
                 let denied = if is_forall { denial(&body) } else { body.clone() };
-                first_values(prover.context, &variables, &denied).into_iter().take(count).collect()
+                first_values(prover.context, &variables, &denied, *count)
             }
-            None => own_values(prover, goal, &variables, &body)?,
+            Places::Own => own_values(prover, goal, &variables, &body)?,
+            Places::These(values) => values.clone(),
         };
         let (start, mut places) = (working.len(), Vec::new());
         for values in all {
@@ -270,7 +314,9 @@ fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<I
                 kept.push(instance);
             }
         }
-        if let (Formula::Implies(premise, _), true) = (&body, is_forall && count.is_some() && !places.is_empty()) {
+        if let (Formula::Implies(premise, _), true) =
+            (&body, is_forall && matches!(choice, Places::First(_)) && !places.is_empty())
+        {
             let is_own =
                 |part: &Formula| part.free_variables().iter().all(|x| variables.iter().any(|own| own.name == *x));
             let met = Formula::all(premise.conjuncts().into_iter().filter(is_own));
@@ -287,19 +333,24 @@ fn instances(prover: &mut Prover, goal: &Goal, count: Option<usize>) -> Search<I
 
 /// Uses the conditions that hold for all values at ever more of them.
 pub(crate) fn instantiate(context: Context, goal: &Goal) -> Search<Solution> {
-    let is_general = |condition: &Formula| matches!(read(condition), Some(Reading::None(_)));
-    conditions(goal).iter().find(|condition| is_general(condition)).ok_or_else(inapplicable)?;
-    let attempt = |count| {
+    let conditions = conditions(goal);
+    let general =
+        conditions.iter().filter_map(|x| if let Reading::None(bound) = read(x)? { Some(bound) } else { None });
+    let telling = match general.collect_vec()[..] {
+        [] => return Err(inapplicable()),
+        [only] => telling_values(context, goal, only).map(Places::These),
+        _ => None,
+    };
+    let attempt = |places| {
         let mut prover = Prover::new(context);
-        let Instances { goal: plain, mut lemmas, working } = instances(&mut prover, goal, count)?;
+        let Instances { goal: plain, mut lemmas, working } = instances(&mut prover, goal, &places)?;
         let (lemma, rest) = prover.subgoal(&plain)?;
         lemmas.push(lemma);
         conclude(prover, goal, &lemmas, [working, rest].concat())
     };
-    let counts = [Some(1), Some(2), Some(3), None, Some(4), Some(MAX_INSTANCES)];
-    counts
-        .into_iter()
-        .find_map(|count| context.lend(context.steps / 4, |_| attempt(count)).ok())
+    let (few, more) = ([1, 2, 3].map(Places::First), [4, MAX_INSTANCES].map(Places::First));
+    itertools::chain!(telling, few, [Places::Own], more)
+        .find_map(|places| context.lend(context.steps / 4, |_| attempt(places)).ok())
         .ok_or_else(inapplicable)
 }
 
@@ -359,7 +410,7 @@ pub(crate) fn relaxed(context: Context, goal: &Goal) -> Search<Goal> {
     while let Some(next) = named(context.theory, &goal) {
         goal = next.goal;
     }
-    let mut goal = instances(&mut Prover::new(context), &goal, Some(MAX_INSTANCES))?.goal;
+    let mut goal = instances(&mut Prover::new(context), &goal, &Places::First(MAX_INSTANCES))?.goal;
     goal.range.conditions.retain(|condition| !condition.has_quantifier());
     Ok(goal)
 }

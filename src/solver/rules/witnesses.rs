@@ -53,6 +53,11 @@ pub(crate) fn find(context: Context, goal: &Goal) -> Search<Solution> {
 impl Hunt<'_, '_> {
     fn prove(&mut self) -> Search<(Vec<Lemma>, Derivation)> {
         let (context, goal) = (self.prover.context, self.goal);
+        for values in self.thresholds()? {
+            if let Ok(proved) = context.lend(context.steps / 4, |_| self.take(goal, &values)) {
+                return Ok(proved);
+            }
+        }
         let range =
             Range { conditions: goal.range.conditions.iter().map(within_reach).collect(), ..goal.range.clone() };
         let mut sampler = Sampler::new(context.theory, &range, STEPS);
@@ -154,6 +159,32 @@ impl Hunt<'_, '_> {
         let middle = if terms.len() > 1 { bracketed(terms) } else { Term::add_all(terms) };
         let chosen = Range { variables: self.variables.clone(), conditions: Vec::new() }.is_at(values);
         self.prover.chain_under(&given.and(chosen), side.clone(), vec![link(middle), link(other.clone())], &[]).ok()
+    }
+
+    /// A real number that must serve for all values of other variables is likely to be a constant of what is said of
+    /// those, or the ratio at which a comparison between them turns. Samples could only come close to it.
+    fn thresholds(&mut self) -> Search<Vec<Vec<Term>>> {
+        let ([x], property) = (&self.variables.clone()[..], self.property.clone()) else { return Ok(Vec::new()) };
+        if x.domain != Domain::Real || !property.has_quantifier() || !self.goal.range.variables.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut marks = Vec::new();
+        property.walk(&mut |term| {
+            marks.extend((term.free_variables().is_empty() && term.as_rational().is_none()).then(|| term.clone()));
+        });
+        for literal in property.all_literals().into_iter().filter(|literal| !literal.mentions(&x.name)) {
+            let names = literal.free_variables();
+            for name in &names {
+                let ones = names.iter().filter(|other| *other != name).map(|other| (other.clone(), 1.into()));
+                let unknown = Variable { name: name.clone(), domain: Domain::Real };
+                marks.extend(self.roots(&literal.substitute(&ones.collect()), &unknown)?);
+            }
+        }
+        let serves = |mark: &Term| {
+            let test = within_reach(&self.at(std::slice::from_ref(mark)));
+            self.prover.context.evaluator(STEPS / 8).holds(&test, &Point::new()) != Ok(false)
+        };
+        Ok(marks.into_iter().unique().filter(serves).take(2).map(|mark| vec![mark]).collect())
     }
 
     /// The first numbers that serve, where nothing else is free.
