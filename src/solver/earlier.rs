@@ -6,9 +6,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::atoms;
-use super::{GaveUp, Prover, Search};
+use super::{GaveUp, Lemma, Prover, Search};
 use crate::kernel::{Axiom, Theory};
-use crate::logic::{Builtin, Fold, Formula, Name, Term};
+use crate::logic::{Builtin, Content, Fold, Formula, Name, Term, fresh_name};
 
 /// How many statements are used at once.
 const TOGETHER: usize = 12;
@@ -76,6 +76,31 @@ impl Index {
 }
 
 impl Prover<'_> {
+    /// An assumption as it was written, without the condition that it is defined if that can be shown.
+    pub fn assumption(&mut self, place: usize) -> Search<Lemma> {
+        let (axiom, theory) = (self.axiom(Axiom::Assumption(place))?, self.context.theory);
+        let Ok(Content::Assume { claim, range }) = &theory.problem.statements[place].content else { return Ok(axiom) };
+        let mut lemmas = self.sums_are_defined(&axiom.formula)?;
+        lemmas.push(axiom.clone());
+        Ok(self.prove(&range.formula().implies(claim.clone()), &lemmas).unwrap_or(axiom))
+    }
+
+    /// The kernel says that a sum is defined by counting its undefined terms. These lemmas make the counts 0.
+    fn sums_are_defined(&mut self, formula: &Formula) -> Search<Vec<Lemma>> {
+        let mut lemmas = Vec::new();
+        for atom in atoms(formula) {
+            let Term::Series(series) = &atom else { continue };
+            let m = fresh_name("m", &formula.free_variables());
+            let claim = series.over(&series.low, &m).equals(0);
+            if matches!(series.body, Term::If(_))
+                && let Ok(lemma) = self.induct(&series.low.natural(), &m, &(&series.low - 1), &claim, &[])
+            {
+                lemmas.extend([self.at(&lemma, &m, &series.high)?, self.axiom(Axiom::Unfold(atom.clone()))?]);
+            }
+        }
+        Ok(lemmas)
+    }
+
     /// The sets of earlier statements and assumptions to try for a formula: the likeliest together, and then each
     /// alone, since one that is of no use may crowd out the search.
     fn selections(&mut self, formula: &Formula) -> Search<Vec<Vec<Axiom>>> {
@@ -103,7 +128,13 @@ impl Prover<'_> {
     fn recall(&mut self, selection: &[Axiom]) -> Search<usize> {
         let mark = self.rules.len();
         for axiom in selection {
-            let lemma = self.axiom(axiom.clone())?;
+            let mut lemma = self.axiom(axiom.clone())?;
+            if let Axiom::Assumption(place) = *axiom
+                && lemma.formula.contains(|term| matches!(term, Term::Series(_)))
+            {
+                lemma = self.assumption(place)?;
+                self.titles.insert(lemma.line, self.citation(place));
+            }
             let variables = lemma.formula.free_variables();
             self.allow(lemma, variables);
         }

@@ -104,3 +104,36 @@ fn a_written_proof_obtains_and_takes_witnesses() {
     assert_eq!(verdict("obtain j: n = 2j; take m = j^2"), Verdict::Error);
     assert_eq!(verdict("obtain n: n = 2"), Verdict::Error);
 }
+
+#[test]
+fn valuations_of_factorials_and_products_come_from_the_library() {
+    for (claim, name) in [
+        ("valuation(p, n!) = sum(floor(n/p^j), j = 1..n) for p is prime", "This is Legendre's formula"),
+        ("valuation(p, m!) = sum(floor(m/p^i), i = 1..3) for p is prime, m < p^4", "Legendre's formula"),
+        ("n! | prod(a^i - 1, i = 1..n-1) for n >= 1, a >= 1, gcd(a, n!) = 1", "Legendre's bound"),
+        ("n! | 3^n prod(3^k - 1, k = 1..n)", "Fermat's little theorem"),
+    ] {
+        let report = proved(&format!("prove {claim}"));
+        let text = report.to_text("-").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(text.contains(name) && !text.contains("implies"), "{text}");
+        assert!(gnomon::check(&report.certificate()).unwrap().is_complete(), "{claim}");
+    }
+    for claim in [
+        "valuation(2, m!) = sum(floor(m/2^i), i = 1..3) for m <= 16",
+        "n! | prod(a^i - 1, i = 1..n-1) for n >= 1, a >= 1",
+    ] {
+        assert_eq!(gnomon::run(&format!("prove {claim}"), &Options::default()).verdict(), Verdict::Refuted, "{claim}");
+    }
+}
+
+#[test]
+fn a_link_may_use_an_assumption_about_a_sum() {
+    let source = |value: &str| {
+        format!(
+            "real sequence x\nassume sum(x(i), i = 1..n) = n^2 for n >= 1\nprove x(n + 1) = {value} for n >= 1\n\
+             proof {{ have x(n + 1) = sum(x(i), i = 1..n + 1) - sum(x(i), i = 1..n) = {value} }}"
+        )
+    };
+    proved(&source("2n + 1"));
+    assert_ne!(gnomon::run(&source("2n"), &Options::default()).verdict(), Verdict::Proved);
+}

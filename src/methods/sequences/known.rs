@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::algebra::Poly;
 use crate::kernel::{Axiom, Goal, Theory};
-use crate::logic::{Content, Formula, Name, Substitution, Term, fresh_name};
+use crate::logic::{Content, Formula, Name, Substitution, Term};
 use crate::solver::matching::atoms;
 use crate::solver::working::Derivation;
 use crate::solver::{Context, Lemma, Prover, Search};
@@ -49,11 +49,8 @@ impl<'t> Assumptions<'t> {
         assumptions.prover.cases = CASES;
         let setting = theory.setting(statement);
         for &place in &setting.assumptions {
-            let Ok(Content::Assume { claim, range }) = &theory.problem.statements[place].content else { continue };
-            let axiom = assumptions.prover.axiom(Axiom::Assumption(place))?;
-            let mut lemmas = assumptions.sums_are_defined(&axiom.formula)?;
-            lemmas.push(axiom.clone());
-            let lemma = assumptions.prover.prove(&range.formula().implies(claim.clone()), &lemmas).unwrap_or(axiom);
+            let Ok(Content::Assume { claim, .. }) = &theory.problem.statements[place].content else { continue };
+            let lemma = assumptions.prover.assumption(place)?;
             assumptions.learn(lemma, claim, Source::Assumption);
         }
         let earlier = theory.theorems_about(&setting.sequences).rev();
@@ -75,22 +72,6 @@ impl<'t> Assumptions<'t> {
         for Known { lemma, .. } in &self.known {
             self.prover.allow(lemma.clone(), lemma.formula.free_variables());
         }
-    }
-
-    /// The kernel says that a sum is defined by counting its undefined terms. These lemmas make the counts 0.
-    fn sums_are_defined(&mut self, formula: &Formula) -> Search<Vec<Lemma>> {
-        let mut lemmas = Vec::new();
-        for atom in atoms(formula) {
-            let Term::Series(series) = &atom else { continue };
-            let m = fresh_name("m", &formula.free_variables());
-            let (claim, prover) = (series.over(&series.low, &m).equals(0), &mut self.prover);
-            if matches!(series.body, Term::If(_))
-                && let Ok(lemma) = prover.induct(&series.low.natural(), &m, &(&series.low - 1), &claim, &[])
-            {
-                lemmas.extend([prover.at(&lemma, &m, &series.high)?, prover.axiom(Axiom::Unfold(atom.clone()))?]);
-            }
-        }
-        Ok(lemmas)
     }
 
     /// The indices given, those that are known of by number, and the gaps between them.

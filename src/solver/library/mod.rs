@@ -48,9 +48,10 @@ static CONVOLUTIONS: Volume = volume!("convolutions");
 static DIAGONAL_RECURRENCE: Volume = volume!("diagonal-recurrence");
 static NUMBER_THEORY: Volume = volume!("number-theory");
 static STIRLING: Volume = volume!("stirling");
+static VALUATIONS: Volume = volume!("valuations");
 
 /// The files whose theorems are matched against a goal. Each may rest on those before it.
-static ON_OFFER: &[&Volume] = &[&NUMBER_THEORY];
+static ON_OFFER: &[&Volume] = &[&NUMBER_THEORY, &VALUATIONS];
 
 const CHECKED: &str = "a test checks the library";
 

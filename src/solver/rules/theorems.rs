@@ -143,7 +143,9 @@ impl Instance {
         };
         let mut tidy = |formula: &Formula| formula.map_terms(&mut |term| plain(&prover.collect_brackets(term)));
         let (reasons, claim) = (self.conditions.conjuncts().into_iter().filter(is_number_theory), tidy(&self.claim));
-        let reasons = reasons.filter(|x| !matches!(x, Formula::Is(_, crate::logic::Property::Integer)));
+        // An implication here says that a condition is defined.
+        let reasons =
+            reasons.filter(|x| !matches!(x, Formula::Is(_, crate::logic::Property::Integer) | Formula::Implies(..)));
         let reasons = Prose::list(reasons.map(|reason| tidy(&reason)), "and");
         let lead = if reasons.0.is_empty() {
             prose!["By ", name, ","]

@@ -1,16 +1,14 @@
 //! What a formula says at one prime: each divisibility and equation becomes a comparison of valuations.
 
-use itertools::Itertools;
-
 use super::hypotheses::{Hypotheses, Known, parts};
 use super::multiples::divides;
 use super::{is_prime, valuation, valuations_in};
 use crate::algebra::Ordered;
 use crate::kernel::Axiom;
 use crate::logic::{Builtin, Formula, Property, Relation, Substitution, Term};
-use crate::solver::Multiple;
 use crate::solver::matching::atoms;
 use crate::solver::working::prose;
+use crate::solver::{Multiple, library};
 
 /// How many earlier statements are tried, from the latest back.
 const MAX_RECALLED: usize = 12;
@@ -152,24 +150,43 @@ impl Hypotheses<'_, '_> {
         }
     }
 
-    /// Applies the earlier statements that speak of the valuations at hand.
+    /// Applies the earlier statements, and the library's bounds, that speak of the valuations at hand.
     pub fn recall(&mut self, p: &Term) {
         let context = self.prover.context;
         let earlier = context.theory.theorems().rev().filter(|theorem| theorem.statement() < context.statement);
         for theorem in earlier.take(MAX_RECALLED) {
             let Some(formula) = theorem.lemma() else { continue };
-            let patterns = valuations_in(&parts(formula).1).into_iter().map(|(p, x)| valuation(&p, &x));
-            // A valuation of a mere variable would match everything.
-            let patterns = patterns.ordered_by(|pattern| pattern.to_string().len()).last();
-            for (pattern, term) in patterns.iter().cartesian_product(self.state.expanded.clone()) {
-                let mut with = Substitution::new();
-                if unify(pattern, &term, &mut with)
-                    && let Ok(lemma) = self.prover.axiom(Axiom::Earlier(theorem.statement()))
+            for with in self.at_hand(&parts(formula).1) {
+                if let Ok(lemma) = self.prover.axiom(Axiom::Earlier(theorem.statement()))
                     && let Ok(instance) = self.prover.instance(&lemma, &with)
                 {
                     self.whole_rule(p, instance, Some(prose!["By ", self.prover.citation(theorem.statement())]));
                 }
             }
         }
+        // An equation would only trade one valuation for other unknowns.
+        let is_bound = |claim: &Formula| matches!(claim, Formula::Compare(_, Relation::Le | Relation::Ge, _));
+        for theorem in library::on_offer(context).filter(|theorem| is_bound(&theorem.goal.claim)) {
+            for with in self.at_hand(&theorem.goal.claim) {
+                if let Ok(instance) = self.prover.cite(theorem, &with) {
+                    self.whole_rule(p, instance, Some(prose!["By ", theorem.title()]));
+                }
+            }
+        }
+    }
+
+    /// The values of its letters at which a claim speaks of a valuation that has been taken apart.
+    fn at_hand(&self, claim: &Formula) -> Vec<Substitution> {
+        let patterns = valuations_in(claim).into_iter().map(|(p, x)| valuation(&p, &x));
+        // A valuation of a mere variable would match everything.
+        let Some(pattern) = patterns.ordered_by(|pattern| pattern.to_string().len()).last() else { return Vec::new() };
+        let (letters, mut found) = (pattern.free_variables(), Vec::new());
+        for term in &self.state.expanded {
+            let mut with = Substitution::new();
+            if unify(&pattern, term, &mut with) {
+                found.push(with.into_iter().filter(|(name, _)| letters.contains(name)).collect());
+            }
+        }
+        found
     }
 }
