@@ -18,12 +18,17 @@ pub(crate) struct Exercise {
 }
 
 impl Exercise {
-    /// `Exercise 2b` or `Theorem 2.1`.
+    /// `Exercise 2b`, or `Theorem 2.1` for that heading or the name `Theorem2.1`.
     pub fn called(&self) -> String {
         let heading = self.heading.as_ref().unwrap_or(&self.name);
         let is_worded = heading.starts_with(char::is_uppercase)
             && heading.chars().skip(1).take(2).filter(|c| c.is_lowercase()).count() == 2;
-        if is_worded && self.heading.is_some() { heading.clone() } else { format!("Exercise {heading}") }
+        let (word, number) = heading.split_at(heading.find(|c: char| !c.is_alphabetic()).unwrap_or(0));
+        match self.heading {
+            Some(_) if is_worded => heading.clone(),
+            None if is_worded && number.starts_with(|c: char| c.is_ascii_digit()) => format!("{word} {number}"),
+            _ => format!("Exercise {heading}"),
+        }
     }
 }
 

@@ -122,12 +122,12 @@ impl Problem {
         prose![self.typeset.clone(), self.verdict.map(|verdict| format!(": {verdict}")).unwrap_or_default()]
     }
 
-    pub(super) fn new(rows: &[Finding], diagnostics: String, numbers: &Numbers) -> Self {
+    pub(super) fn new(rows: &[Finding], diagnostics: String, cite: &dyn Fn(usize) -> String) -> Self {
         let first = &rows[0];
         let verdict = rows.iter().map(Finding::verdict).fold(Verdict::Proved, Verdict::graver);
         let (headline, working) = match &first.row {
             Some(row) => (Headline::of_table(row, first), vec![table(row, rows)]),
-            None => (Headline::of(first), working(first, numbers)),
+            None => (Headline::of(first), working(first, cite)),
         };
         let objections = first.remarks().into_iter().map(|Remark { title, lines, explanation }| Objection {
             title,
@@ -152,7 +152,7 @@ fn cleaned(Quotation { line, before, marked, after }: &Quotation) -> Quotation {
     Quotation { line: *line, before, marked, after }
 }
 
-fn working(finding: &Finding, numbers: &Numbers) -> Derivation {
+fn working(finding: &Finding, cite: &dyn Fn(usize) -> String) -> Derivation {
     let mut blocks = match &finding.conclusion {
         Conclusion::Settled(settlement) => settlement.derivation.clone(),
         Conclusion::Unknown(message) => vec![Block::Paragraph(prose![format!("Not settled: {message}.")])],
@@ -161,14 +161,10 @@ fn working(finding: &Finding, numbers: &Numbers) -> Derivation {
     for (claim, range) in finding.corrections() {
         blocks.push(Block::Paragraph(prose!["This is true, and proved: ", super::headline::stated(claim, range), "."]));
     }
-    let place = |line| match numbers.get(&line).map(Vec::as_slice) {
-        Some([name]) => name.clone(),
-        _ => format!("line {line}"),
-    };
     for block in &mut blocks {
         block.for_inlines(&mut |inline| {
             if let Inline::Cite(Citation::Line(line)) = inline {
-                *inline = Inline::Text(place(*line));
+                *inline = Inline::Text(cite(*line));
             }
         });
     }

@@ -179,7 +179,13 @@ impl Layout<'_> {
 
     fn solution(&self, place: usize, rows: &[Finding]) -> Problem {
         let diagnostics = rows.iter().map(|row| diagnostic::all(self.file, self.written, row)).collect();
-        let mut problem = Problem::new(rows, diagnostics, &self.numbers);
+        // Within an exercise, its other parts go by their numbers alone.
+        let own = self.exercise.as_ref().map(|(exercise, _)| printable(&exercise.called()) + ", ");
+        let cite = |line| match self.numbers.get(&line).map(Vec::as_slice) {
+            Some([name]) => own.as_ref().and_then(|own| name.strip_prefix(own)).unwrap_or(name).to_owned(),
+            _ => format!("line {line}"),
+        };
+        let mut problem = Problem::new(rows, diagnostics, &cite);
         if self.handout.detail == Detail::Quiet && rows[0].row.is_none() {
             problem.working.clear();
             problem.picture = None;

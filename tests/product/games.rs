@@ -32,6 +32,26 @@ fn expect(verdict: Verdict, game: &str, statement: &str) -> Finding {
     finding
 }
 
+#[test]
+fn a_game_beneath_a_quantifier_comes_to_numbers() {
+    expect(Verdict::Proved, PILE, "prove exists b: forall n: P(n) is losing iff b | n");
+    expect(Verdict::Proved, PILE, "prove exists k: k <= 3 and P(n + k) is losing");
+    expect(Verdict::Refuted, PILE, "prove exists k: k <= 2 and P(n + k) is losing");
+    expect(Verdict::Refuted, PILE, "prove exists n: P(n) is losing and P(n + 2) is losing");
+    // The condition holds at -1, which is no position.
+    expect(Verdict::Error, PILE, "prove forall n: P(n - 1) is losing iff n mod 4 = 1");
+    let found = run(&format!("{PILE}find b: forall n in 0..30: P(n) is losing iff b | n for b >= 1")).to_text("");
+    assert!(found.contains("exactly when b = 4"), "{found}");
+}
+
+#[test]
+fn a_real_witness_is_sought_among_the_constants_of_the_solution() {
+    let nim = "game Nim(x, y) { move (x - k, y) for k >= 1  move (x, y - k) for k >= 1 }\n";
+    expect(Verdict::Proved, nim, "prove exists real c: forall x, y: x > c*y implies Nim(x, y) is winning");
+    let found = run("prove exists real c: forall m, n: m > c*n iff 2m > 3n").to_text("");
+    assert!(found.contains("Take c = 3/2."), "{found}");
+}
+
 type Position = Vec<i64>;
 
 /// Plays a game out from the definition of winning, sharing no code with the library.

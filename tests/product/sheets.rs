@@ -196,3 +196,9 @@ fn letters_and_indices_are_read_as_written() {
         &[Proved, Refuted, Proved],
     );
 }
+
+#[test]
+fn a_word_and_a_number_name_an_exercise_without_the_usual_word() {
+    let text = markdown("exercise Theorem2.1 { compute 1 }  exercise Q3 { compute 2 }  exercise Hanoi { compute 3 }");
+    assert_has(&text, &["## Theorem 2.1: proved", "## Exercise Q3: proved", "## Exercise Hanoi: proved"]);
+}

@@ -124,8 +124,11 @@ impl Page {
     fn blocks(self, lead: &str, blocks: &[Block]) -> String {
         let mut code = lead.to_owned();
         let shown = self.shown(blocks);
-        let are_displays =
-            |a: &&Block, b: &&Block| matches!((a, b), (Block::Line(_) | Block::Aim(_), Block::Line(_) | Block::Aim(_)));
+        let is_formula = |block: &Block| match block {
+            Block::Chain { links, .. } => matches!(&links[..], [only] if only.reason.0.is_empty()),
+            _ => matches!(block, Block::Line(_) | Block::Aim(_)),
+        };
+        let are_displays = |a: &&Block, b: &&Block| is_formula(a) && is_formula(b);
         for (place, group) in shown.chunk_by(are_displays).enumerate() {
             // A blank line before a display would leave an empty line above it.
             let runs_on = match group[0] {
@@ -139,6 +142,8 @@ impl Page {
             if !code.is_empty() {
                 code += if place == 0 && !runs_on { KEEP } else { "" };
                 code += if runs_on { "\n" } else { "\n\n" };
+            } else if matches!(group[0], Block::Line(_) | Block::Aim(_) | Block::Chain { .. }) {
+                code += "\\noindent\n";
             }
             code += &self.group(group);
         }
@@ -150,12 +155,16 @@ impl Page {
         let display = |block: &&Block| match block {
             Block::Line(line) => broken(&line.formula().into(), self.width - INDENT),
             Block::Aim(formula) => broken(&formula.into(), self.width - INDENT),
+            Block::Chain { first, links } => {
+                let formula = Math::from_iter([Math::from(first), links[0].relation.into(), (&links[0].term).into()]);
+                broken(&formula, self.width - INDENT)
+            }
             _ => Vec::new(),
         };
         match group[0] {
             Block::Paragraph(prose) => line(prose, self.width),
-            Block::Line(_) | Block::Aim(_) => aligned(group.iter().flat_map(display).collect()),
-            Block::Chain { first, links } => aligned(chain(first, links, self.width - INDENT)),
+            Block::Chain { first, links } if group.len() == 1 => aligned(chain(first, links, self.width - INDENT)),
+            Block::Line(_) | Block::Aim(_) | Block::Chain { .. } => aligned(group.iter().flat_map(display).collect()),
             Block::Steps(steps) => self.steps(steps),
             Block::Section(section) => self.section(section),
             Block::Table { header, rows } => table(header, rows, self.width),

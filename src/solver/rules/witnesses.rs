@@ -14,7 +14,7 @@ use crate::solver::linear::guess;
 use crate::solver::samples::{Sampler, Trial};
 use crate::solver::tidy::plain;
 use crate::solver::working::{Block, Derivation, Prose, bracketed, link, prose};
-use crate::solver::{Context, Lemma, Multiple, Prover, Search, Solution, refute};
+use crate::solver::{Context, Effort, Lemma, Multiple, Prover, Search, Solution, refute};
 
 /// A variable that is not solved for is given the numbers up to this one.
 const SMALL: i64 = 24;
@@ -126,7 +126,12 @@ impl Hunt<'_, '_> {
             if is_plain && part.contains(|x| matches!(x, Term::Div(..))) {
                 shown.push(self.prover.line(&given, &part, std::slice::from_ref(&lemma))?);
             }
-            working.extend(why);
+            if self.is_immediate(&part) {
+                let line = self.prover.line(&given, &part, std::slice::from_ref(&lemma))?;
+                working.push(Block::Paragraph(prose!["It is immediate that ", line, "."]));
+            } else {
+                working.extend(why);
+            }
             lemmas.push(lemma);
         }
         let choice = self.variables.iter().zip(values).map(|(x, value)| Term::from(&x.name).equals(value));
@@ -138,6 +143,16 @@ impl Hunt<'_, '_> {
         let kinds = if shown.is_empty() { prose![] } else { prose![" Here ", Prose::list(shown, "and"), reasons, "."] };
         working.insert(0, Block::Paragraph(prose!["Take ", Prose::list(choice, "and"), ".", kinds]));
         Ok((lemmas, working))
+    }
+
+    /// Whether a real witness has made a claim about all values say no more than its premises.
+    fn is_immediate(&mut self, part: &Formula) -> bool {
+        let Formula::Quantified(bound) = part else { return false };
+        let body = unrolled(bound, &part.free_variables()).1;
+        bound.quantifier == Quantifier::Forall
+            && self.goal.range.variables.is_empty()
+            && self.variables.iter().all(|x| x.domain == Domain::Real)
+            && matches!(self.prover.with(Effort::OPAQUE, |prover| prover.briefly(&body, &[])), Ok(Some(_)))
     }
 
     /// The check of an equation that has the witnesses on one side, each term of which is worked out.
