@@ -86,6 +86,8 @@ impl Work {
         let (opened, is_overdue) = (worker.findings.recv(), engine::after(job.options.timeout.saturating_add(GRACE)));
         loop {
             match (&opened, worker.findings.recv_timeout(GLANCE)) {
+                // The next file's thread can then have this one's stack and heap.
+                (_, Ok(finding)) if self.places.is_empty() => return worker.thread.join().ok().and(Some(finding)),
                 (_, Ok(finding)) => {
                     self.worker = Some(worker);
                     return Some(finding);
