@@ -9,7 +9,7 @@ use crate::methods::games;
 use crate::methods::inequalities::{self, several};
 use crate::methods::limits;
 use crate::methods::number_theory::divisibility;
-use crate::methods::number_theory::{binomials, descent, modulo, primes, squares, valuations};
+use crate::methods::number_theory::{binomials, descent, modulo, pairing, primes, squares, valuations};
 use crate::methods::reals;
 use crate::methods::recurrences::{self, dividing};
 use crate::methods::sequences::{self, Breadth};
@@ -102,6 +102,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("a theorem", Decide, NUMBERS, theorems::cite),
         rule("a proper divisor", Decide, NUMBERS, primes::proper_divisor),
         rule("a divisor of a binomial", Decide, NUMBERS, binomials::divisor),
+        rule("pairing the terms", Induct, NUMBERS, pairing::prove),
         rule("valuations", Decide, NUMBERS, valuations::prove),
         rule("the laws of whole powers", Decide, NUMBERS, solver::powers::by_laws),
         rule("remainders", Induct, NUMBERS, divisibility::prove),

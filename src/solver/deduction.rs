@@ -105,6 +105,17 @@ impl Prover<'_> {
         self.law_from(law, values, |prover| prover.prove(law, &[]))
     }
 
+    /// The same for an implication that may take any rule of the solver but induction.
+    pub fn solved_law<const N: usize>(
+        &mut self,
+        values: [&Term; N],
+        law: impl FnOnce([Term; N]) -> [Formula; 2],
+    ) -> Search<Lemma> {
+        let [known, claim] = law(std::array::from_fn(|place| (&letter(place)).into()));
+        let prove = |prover: &mut Self| Ok(prover.solve(&known, &claim, super::Phase::Decide)?.0);
+        self.law_from(&known.implies(claim.clone()), &values, prove)
+    }
+
     /// The same for a law with a proof of its own.
     pub fn law_from(
         &mut self,

@@ -93,6 +93,51 @@ fn primes_squares_and_descent_each_have_their_argument() {
 }
 
 #[test]
+fn sums_of_powers_are_settled_for_every_exponent() {
+    for (claim, words, false_neighbour) in [
+        (
+            "q | sum(j^m, j = 1..q - 1) for q is prime, not q - 1 | m",
+            "power sums modulo a prime",
+            "q | sum(j^m, j = 1..q - 1) for q is prime",
+        ),
+        ("2n + 1 | 2 sum(i^k, i = 1..2n) for k is odd", "Pair i with", "2n + 1 | 2 sum(i^k, i = 1..2n) for k >= 1"),
+        (
+            "n(n + 1) | 2 sum(i^k, i = 1..n) for k is odd, n >= 1",
+            "coprime",
+            "n(n + 1) | sum(i^k, i = 1..n) for k is odd, n >= 1",
+        ),
+        (
+            "sum(stirling1(k, j) sum(i^j, i = 1..n), j = 0..k) = sum(rising(i, k), i = 1..n)",
+            "Exchange the order",
+            "sum(stirling2(k, j) sum(i^j, i = 1..n), j = 0..k) = sum(rising(i, k), i = 1..n)",
+        ),
+    ] {
+        let text = proved(&format!("prove {claim}")).to_text("-").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(text.contains(words), "{text}");
+        let verdict = gnomon::run(&format!("prove {false_neighbour}"), &Options::default()).verdict();
+        assert_eq!(verdict, Verdict::Refuted, "{false_neighbour}");
+    }
+}
+
+#[test]
+fn a_limit_may_need_the_third_term_of_the_binomial_theorem() {
+    let limit = "limit(n^2*((n + 2)^k - n^k - 2k*n^k/n)/n^k, n -> inf)";
+    let text = proved(&format!("prove {limit} = 2k(k - 1) for natural k")).to_text("-");
+    assert!(text.contains("three terms"), "{text}");
+    let verdict = gnomon::run(&format!("prove {limit} = k(k - 1) for natural k"), &Options::default()).verdict();
+    assert_ne!(verdict, Verdict::Proved);
+}
+
+#[test]
+fn find_takes_its_candidates_from_the_statement_before() {
+    let lemma = "prove n = 1 or n = 5 or n = 1009 for n | 1009";
+    let text = proved(&format!("{lemma}\nfind n: n | 1009")).to_text("-");
+    assert!(text.contains("exactly when n = 1, 1009"), "{text}");
+    let text = proved("prove n = 1 or n = 7 for n | 7\nfind n: n | 14").to_text("-");
+    assert!(text.contains("exactly when n = 1, 2, 7, 14"), "{text}");
+}
+
+#[test]
 fn a_written_proof_obtains_and_takes_witnesses() {
     let verdict = |steps: &str| {
         let source = format!("prove exists k: n^2 = 4k for n is even proof {{ {steps} }}");

@@ -6,7 +6,7 @@ use super::guess::never;
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Formula, Range, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};
 
 /// That the unknowns solve the question if they have these values. The working is kept if evaluation does not show it.
 pub(super) fn check(
@@ -63,7 +63,7 @@ pub(super) fn lemmas(prover: &mut Prover, question: &Goal, answer: &Answer) -> S
         }
         (other, _) => other,
     };
-    let (only, necessity) = prover.subgoal(&only_goal(context, question, &condition)?).map_err(unproved)?;
+    let (only, necessity) = nothing_else(prover, &only_goal(context, question, &condition)?).map_err(unproved)?;
     let (mut lemmas, mut sufficiency) = (vec![only], Vec::new());
     match answer {
         Answer::Solutions(all) => {
@@ -101,6 +101,21 @@ pub(super) fn lemmas(prover: &mut Prover, question: &Goal, answer: &Answer) -> S
     let mut parts = vec![necessity, sufficiency];
     parts.rotate_left(usize::from(matches!(answer, Answer::Where(_))));
     Ok((lemmas, parts.into_iter().concat()))
+}
+
+/// The goal that there is no other solution, which the statement just before may be.
+fn nothing_else(prover: &mut Prover, goal: &Goal) -> Search<(Lemma, Derivation)> {
+    let whole = prover.context.theory.duties(goal)?.formula();
+    if let Some(place) = prover.context.statement.checked_sub(1)
+        && let Some(Formula::Implies(_, claim)) = prover.context.theory.theorem(place).and_then(|x| x.lemma())
+        && prover.normaliser.prop(claim)? == prover.normaliser.prop(&goal.claim)?
+        && let Ok(earlier) = prover.axiom(crate::kernel::Axiom::Earlier(place))
+        && let Some(lemma) = prover.with(Effort::OPAQUE, |prover| prover.briefly(&whole, &[earlier]))?
+    {
+        let reason = prose!["By ", prover.citation(place), ", a solution has ", &goal.claim, "."];
+        return Ok((lemma, vec![Block::Paragraph(reason)]));
+    }
+    prover.subgoal(goal)
 }
 
 fn is_periodic(condition: &Formula) -> bool {

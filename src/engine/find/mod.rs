@@ -28,6 +28,10 @@ pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> V
     }
     vec![
         each("evaluation", finite::briefly).silent(),
+        each("an earlier statement", |context, question| {
+            exactly::prove(context, question, guess::by_earlier(context, question)?)
+        })
+        .silent(),
         each("logarithms", |context, question| exactly::prove(context, question, equations::guess(context, question)?))
             .silent(),
         each("solving", |context, question| exactly::prove(context, question, guess::by_solving(context, question)?))

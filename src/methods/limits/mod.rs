@@ -8,6 +8,7 @@ mod digits;
 mod dominant;
 mod epsilon;
 mod equivalents;
+mod expansion;
 mod functions;
 mod harmonic;
 mod iteration;
@@ -119,6 +120,7 @@ const METHODS: &[Method] = &[
     laws::of_sum,
     stolz::by_closed_forms,
     stolz::by_stolz,
+    expansion::by_binomial_theorem,
     laws::of_product,
     squeeze::by_pieces,
     binet::by_binet,

@@ -5,6 +5,7 @@ pub(crate) mod descent;
 pub(crate) mod divisibility;
 mod factors;
 pub(crate) mod modulo;
+pub(crate) mod pairing;
 pub(crate) mod primes;
 pub(crate) mod squares;
 pub(crate) mod valuations;

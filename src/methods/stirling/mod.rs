@@ -39,6 +39,9 @@ impl Rewriting {
         let (all, mut found) = (atoms(formula), Self { values: Vec::new(), lemmas: Vec::new(), working: Vec::new() });
         for atom in all.iter().filter(|atom| atom.contains(is_number)).unique() {
             let value = match atom {
+                Term::Series(series) if series.body.contains(|x| matches!(x, Term::Series(_))) => {
+                    rows::exchanged(prover, given, series).or_else(|_| rows::weighted(prover, given, series))
+                }
                 Term::Series(series) => rows::weighted(prover, given, series),
                 Term::Call(kind, x) if is_number(atom) && !atom.free_variables().is_empty() => {
                     match edges::value(prover, given, *kind, x) {

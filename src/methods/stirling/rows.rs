@@ -8,7 +8,7 @@ use crate::kernel::Goal;
 use crate::logic::{Builtin, Fold, Formula, Series, Substitution, Term};
 use crate::solver::library::{self, Theorem};
 use crate::solver::matching::atoms;
-use crate::solver::series::{apart, term_by_term};
+use crate::solver::series::{Exchange, apart, term_by_term, within};
 use crate::solver::working::{Block, Derivation, link, prose};
 use crate::solver::{Lemma, Phase, Prover, Search, refute};
 
@@ -114,6 +114,29 @@ pub(super) fn weighted(prover: &mut Prover, given: &Formula, written: &Series) -
         working.push(Block::Paragraph(prose!["Hence"]));
         working.push(prover.calculation(given, whole, links, &lemmas));
     }
+    Ok(Value { term, lemma, working })
+}
+
+/// A double sum that runs along a row once its order is exchanged.
+pub(super) fn exchanged(prover: &mut Prover, given: &Formula, written: &Series) -> Search<Value> {
+    let exchange = Exchange::of(prover, given, &apart(given, written))?.ok_or_else(stuck)?;
+    let (whole, outer) = (Term::from(written.clone()), &exchange.to);
+    let Term::Series(inner) = &outer.body else { return Err(stuck()) };
+    // The row is only a part of the claim, so its theorem is cited.
+    let context = prover.context;
+    prover.context = context.as_subgoal();
+    let row = weighted(prover, &within(given, outer, 0), inner);
+    prover.context = context;
+    let row = row?;
+    let single = Series { body: row.term, ..outer.clone() };
+    let lemmas = [exchange.prove(prover, given)?, prover.same_terms(given, outer, &single, &[row.lemma])?];
+    let term = Term::from(single);
+    let lemma = prover.establish(given, &whole.equals(&term), &lemmas)?;
+    let working = vec![
+        Block::Paragraph(prose![exchange.idea()]),
+        prover.display(given, &whole.equals(outer.clone()), &lemmas),
+        Block::section(prose!["First the inner sum, for a fixed ", Term::from(&outer.index), "."], row.working),
+    ];
     Ok(Value { term, lemma, working })
 }
 

@@ -47,16 +47,22 @@ static BINOMIAL_THEOREM: Volume = volume!("binomial-theorem");
 static CONVOLUTIONS: Volume = volume!("convolutions");
 static DIAGONAL_RECURRENCE: Volume = volume!("diagonal-recurrence");
 static NUMBER_THEORY: Volume = volume!("number-theory");
+static POWER_SUMS: Volume = volume!("power-sums");
 static STIRLING: Volume = volume!("stirling");
 static VALUATIONS: Volume = volume!("valuations");
 
 /// The files whose theorems are matched against a goal. Each may rest on those before it.
-static ON_OFFER: &[&Volume] = &[&NUMBER_THEORY, &VALUATIONS];
+static ON_OFFER: &[&Volume] = &[&NUMBER_THEORY, &VALUATIONS, &POWER_SUMS];
 
 const CHECKED: &str = "a test checks the library";
 
 pub(crate) fn binomial_theorem() -> &'static Theorem {
     &BINOMIAL_THEOREM.theorems()[0]
+}
+
+/// How far the first three terms of the binomial theorem are from the whole.
+pub(crate) fn binomial_remainder() -> &'static Theorem {
+    &POWER_SUMS.theorems()[1]
 }
 
 pub(crate) fn vandermonde() -> &'static Theorem {

@@ -12,7 +12,7 @@ use crate::solver::matching::atoms;
 use crate::solver::pattern::{Closeness, Fit, Pattern};
 use crate::solver::tidy::plain;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, Lemma, Phase, Prover, Search, Solution, is_number_theory, unless_stuck};
+use crate::solver::{Context, Effort, Lemma, Phase, Prover, Search, Solution, is_number_theory, unless_stuck};
 
 /// How many of the latest statements are looked at.
 const LATEST: usize = 60;
@@ -107,6 +107,15 @@ impl Instance {
     /// That `claim` follows from `given` and the instance.
     fn gives(&self, prover: &mut Prover, given: &Formula, claim: &Formula) -> Search<(Lemma, Derivation)> {
         let (known, names) = (given.and(self.claim.clone()), &self.fit.witnesses);
+        // Sums that differ only in the name of their index are one unknown to logic.
+        if names.is_empty()
+            && self.fit.closeness != Closeness::Same
+            && claim.contains(|x| matches!(x, Term::Series(_)))
+            && let Some(lemma) =
+                prover.with(Effort::OPAQUE, |prover| prover.briefly(&known.implies(claim.clone()), &[]))?
+        {
+            return Ok((lemma, Vec::new()));
+        }
         let phase = (self.fit.closeness <= Closeness::Alike || !names.is_empty()).then_some(Phase::Decide);
         let (Formula::Quantified(bound), false) = (claim, names.is_empty()) else {
             return prover.meets(&known, claim, phase);

@@ -1,0 +1,128 @@
+//! Divisors of a sum, by pairing each term with its reflection.
+
+use itertools::Itertools;
+
+use crate::kernel::{Answer, Axiom, Goal};
+use crate::logic::{Fold, Formula, Series, Term};
+use crate::solver::matching::atoms;
+use crate::solver::series::{apart, reversed, within};
+use crate::solver::working::{Block, Derivation, prose};
+use crate::solver::{Context, GaveUp, Lemma, Multiple, Phase, Prover, Search, Solution, refute, tidy};
+
+fn stuck() -> GaveUp {
+    GaveUp::stuck("pairing the terms does not show this divisor")
+}
+
+/// Twice a sum from a to b may have the divisors a + b and a + b - 1, which are coprime.
+pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
+    let Multiple { divisor, dividend } = Multiple::proper(&goal.claim).ok_or_else(stuck)?;
+    let Ok(Term::Series(written)) = atoms(&dividend.integer()).into_iter().exactly_one() else { return Err(stuck()) };
+    // A sum with a closed form is better shown by that.
+    let is_open_power =
+        |x: &Term| matches!(x, Term::Pow(base, k) if base.mentions(&written.index) && k.as_rational().is_none());
+    if written.fold != Fold::Sum || !written.body.contains(is_open_power) {
+        return Err(stuck());
+    }
+    let (given, mut prover) = (context.theory.duties(goal)?.hypothesis, Prover::new(context));
+    let series = apart(&given.and(goal.claim.clone()), &written);
+    let has_sum = divisor.contains(|x| matches!(x, Term::Series(_)));
+    let closed = if has_sum { context.simplify(&divisor, &goal.range)? } else { divisor.clone() };
+    let (whole, width) = (Term::from(series.clone()), &series.low + &series.high);
+    let mut ratio = |a: &Term, b: &Term| {
+        let (a, b) = (prover.poly(a).ok()?, prover.poly(b).ok().filter(|b| !b.is_zero())?);
+        a.divide(&b).filter(|ratio| ratio.degree() == 0)
+    };
+    let times = ratio(&dividend, &whole).ok_or_else(stuck)?;
+    let product = |width: &Term, gaps: &[i64]| Term::mul_all(gaps.iter().map(|&gap| width - gap));
+    let mut choices = [&[0i64][..], &[1], &[0, 1]].into_iter();
+    let (gaps, part) =
+        choices.find_map(|gaps| Some((gaps, ratio(&closed, &product(&width, gaps))?))).ok_or_else(stuck)?;
+    let divides = |width: &Term, sum: &Term, gap: i64| Formula::Divides(width - gap, Term::from(2) * sum);
+    let each = |width: &Term, sum: &Term| Formula::all(gaps.iter().map(|&gap| divides(width, sum, gap)));
+    if !refute::survives(context, &goal.with_claim(each(&width, &whole))) {
+        return Err(stuck());
+    }
+    let (mut lemmas, mut working) = (Vec::new(), Vec::new());
+    for &gap in gaps {
+        let (lemma, why) = paired(&mut prover, &given, &series, gap == 1)?;
+        lemmas.push(lemma);
+        working.extend(why);
+    }
+    if gaps.len() > 1 {
+        working.push(Block::Paragraph(prose!["These two divisors are coprime, so their product is a divisor too."]));
+    }
+    let (part, times) = (prover.term(&part), prover.term(&times));
+    lemmas.push(prover.solved_law([&width, &whole], |[x, s]| {
+        [
+            Formula::all([x.integer(), s.integer(), each(&x, &s)]),
+            Formula::Divides(tidy::times(part, product(&x, gaps)), times * s),
+        ]
+    })?);
+    lemmas.push(prover.prove(&given.implies(width.integer()), &[])?);
+    lemmas.push(prover.solve(&given, &whole.integer(), Phase::Induct)?.0);
+    if has_sum {
+        let (equal, why) = prover.solve(&given, &divisor.equals(&closed), Phase::Induct)?;
+        let line = prover.line(&given, &divisor.equals(&closed), std::slice::from_ref(&equal))?;
+        working.extend([Block::Paragraph(prose!["In closed form, ", line, "."]), Block::Routine(why)]);
+        lemmas.extend([equal, prover.rewrite(&divisor, &closed, |x| Formula::Divides(x.clone(), dividend.clone()))?]);
+    }
+    let lemmas = [prover.by_logic(&given.implies(goal.claim.clone()), &lemmas)?];
+    working.push(Block::Paragraph(prose!["So ", prover.line(&given, &goal.claim, &lemmas)?, "."]));
+    Ok(Solution { answer: Answer::Holds, proof: prover.finish(goal, &lemmas)?, derivation: working })
+}
+
+/// That the sum of two paired indices divides twice the series. Its last term may be left unpaired.
+fn paired(prover: &mut Prover, given: &Formula, whole: &Series, spares_last: bool) -> Search<(Lemma, Derivation)> {
+    let high = prover.collect_brackets(&(&whole.high - i64::from(spares_last)));
+    let series = Series { high, ..whole.clone() };
+    let (divisor, index) = (prover.expanded(&(&series.low + &series.high))?, Term::from(&series.index));
+    let multiple = |x: &Term| Formula::Divides(divisor.clone(), x.clone());
+    let doubled = |x: Term| multiple(&(Term::from(2) * x));
+    let (inside, partner) = (within(given, &series, 0), &divisor - &index);
+    let pair = multiple(&(&series.body + series.at(&partner)));
+    let (each, why) = prover.solve(&inside, &pair, Phase::Induct)?;
+    let mut working = vec![
+        Block::Paragraph(prose![
+            "Pair ",
+            &index,
+            " with ",
+            &partner,
+            ", for ",
+            &index,
+            " from ",
+            &series.low,
+            " to ",
+            &series.high,
+            ":"
+        ]),
+        prover.display(&inside, &pair, std::slice::from_ref(&each)),
+        Block::Routine(why),
+    ];
+    let parts = [(1.into(), series.clone()), (1.into(), reversed(&series))];
+    let [forwards, backwards] = parts.clone().map(|(_, series)| Term::from(series));
+    let lemmas = [
+        prover.linear(given, &parts, &multiple, &[each])?,
+        prover.reverse(given, &series)?,
+        prover.rewrite(&forwards, &backwards, |x| multiple(&(&forwards + x)))?,
+    ];
+    let mut lemma = prover.by_logic(&given.implies(doubled(forwards.clone())), &lemmas)?;
+    let (total, mut lead) = (Term::from(whole.clone()), prose!["Add these up:"]);
+    if spares_last {
+        let last = whole.at(&whole.high);
+        let law = |[d, s, t, all]: [Term; 4]| {
+            let divides = |x: &Term| Formula::Divides(d.clone(), Term::from(2) * x);
+            [Formula::all([divides(&s), divides(&t), all.equals(&s + &t).or(all.equals(0))]), divides(&all)]
+        };
+        let lemmas = [
+            lemma,
+            prover.solve(given, &doubled(last.clone()), Phase::Decide)?.0,
+            prover.axiom(Axiom::Unfold(total.clone()))?,
+            prover.prove(&given.implies(whole.low.integer().and(whole.high.integer())), &[])?,
+            prover.solved_law([&divisor, &forwards, &last, &total], law)?,
+        ];
+        lemma = prover.by_logic(&given.implies(doubled(total.clone())), &lemmas)?;
+        lead = prose!["Add these up. The last term gives a multiple of ", &divisor, " by itself, so"];
+    }
+    working.extend([Block::Paragraph(lead), prover.display(given, &doubled(total), std::slice::from_ref(&lemma))]);
+    Ok((lemma, working))
+}
