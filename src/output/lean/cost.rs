@@ -58,7 +58,7 @@ impl<'a> Forecast<'a> {
             Builtin::Harmonic => 8.0 * size(&x[0]),
             Builtin::Rising | Builtin::Falling => 3.0 * size(&x[1]),
             Builtin::Binomial => 3.0 * size(&x[1]).min(size(&(&x[0] - &x[1]))),
-            Builtin::Bernoulli | Builtin::Faulhaber => 5.0 * size(&x[0]).powi(2),
+            Builtin::Bernoulli | Builtin::Faulhaber => 10.0 * size(&x[0]).powi(2),
             Builtin::Stirling1 | Builtin::Stirling2 => 2.0 * size(&x[0]).powi(2),
             Builtin::Digitsum => x[1].bits() as f64 / 4.0,
             Builtin::Primefactor | Builtin::Valuation => trial_division(&x[0]),

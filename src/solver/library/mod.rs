@@ -11,7 +11,7 @@ use super::matching::cited;
 use super::record::moved;
 use super::{Context, Lemma, Prover, Search};
 use crate::kernel::{Axiom, Entry, Goal, Literal, Proof, Step};
-use crate::logic::{Content, Problem, Substitution};
+use crate::logic::{Builtin, Content, Formula, Problem, Substitution, Term};
 
 /// One file of the library. Its later statements may rest on the earlier.
 struct Volume {
@@ -91,6 +91,11 @@ pub(crate) fn surjections() -> &'static Theorem {
 
 pub(crate) fn reflection() -> &'static Theorem {
     &STIRLING.theorems()[3]
+}
+
+pub(crate) fn has_bernoulli(formula: &Formula) -> bool {
+    // With a numeral for its index, each is a number or a polynomial.
+    formula.contains(|x| matches!(x, Term::Call(Builtin::Bernoulli | Builtin::Faulhaber, x) if x[0].as_rational().is_none()))
 }
 
 /// The theorems that are matched against a goal. A written proof of one of them may use only those before it.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::quantifiers::unrolled;
 use super::{conclude, inapplicable};
 use crate::algebra::Ordered;
-use crate::kernel::{Axiom, Goal};
+use crate::kernel::{self, Axiom, Goal};
 use crate::logic::{Formula, Name, Names, Quantified, Term};
 use crate::solver::library::{self, Theorem};
 use crate::solver::matching::atoms;
@@ -26,6 +26,8 @@ enum Source {
     /// An `exists` among the hypotheses.
     Given,
     Earlier(usize),
+    /// A fact of the kernel that defines a function by a sum, which the search does not unfold by itself.
+    Definition(&'static str),
     Library(&'static Theorem),
 }
 
@@ -45,7 +47,7 @@ fn pattern(statement: &Formula) -> Pattern {
     Pattern { variables: statement.free_variables(), conditions: Formula::all(conditions), claim: claim.clone() }
 }
 
-fn sources(context: Context, given: &Formula, has_library: bool) -> Search<Vec<(Source, Pattern)>> {
+fn sources(context: Context, given: &Formula, claim: &Formula, has_library: bool) -> Search<Vec<(Source, Pattern)>> {
     let Context { theory, statement, .. } = context;
     let fixed = |claim| Pattern { variables: Names::new(), conditions: Formula::Truth(true), claim };
     let quantified = given.conjuncts().into_iter().filter(|part| matches!(part, Formula::Quantified(_)));
@@ -53,6 +55,10 @@ fn sources(context: Context, given: &Formula, has_library: bool) -> Search<Vec<(
     for place in (0..statement).rev().take(LATEST) {
         let theorem = theory.theorem(place).filter(|theorem| theory.may_cite(theorem, statement));
         sources.extend(theorem.and_then(|theorem| theorem.lemma()).map(|x| (Source::Earlier(place), pattern(x))));
+    }
+    if library::has_bernoulli(claim) {
+        let definitions = ["bernoulli", "faulhaber"].into_iter().filter_map(kernel::fact);
+        sources.extend(definitions.map(|fact| (Source::Definition(fact.name), pattern(fact.formula()))));
     }
     for theorem in has_library.then(|| library::on_offer(context)).into_iter().flatten() {
         let own = pattern(&theory.duties(&theorem.goal)?.hypothesis.implies(theorem.goal.claim.clone()));
@@ -67,7 +73,7 @@ fn sources(context: Context, given: &Formula, has_library: bool) -> Search<Vec<(
 fn instances(prover: &mut Prover, given: &Formula, claim: &Formula, has_library: bool) -> Search<Vec<Instance>> {
     let known: Vec<_> = given.conjuncts().iter().map(|part| prover.normaliser.prop(part)).try_collect()?;
     let mut found = Vec::new();
-    for (source, pattern) in sources(prover.context, given, has_library)? {
+    for (source, pattern) in sources(prover.context, given, claim, has_library)? {
         for fit in prover.fits(&pattern, given, claim)? {
             let [conditions, claim] = [&pattern.conditions, &pattern.claim].map(|x| x.substitute(&fit.with));
             if matches!(source, Source::Given) || !known.contains(&prover.normaliser.prop(&claim)?) {
@@ -95,6 +101,9 @@ impl Instance {
         let mut lemmas = vec![met];
         match self.source {
             Source::Given => {}
+            Source::Definition(name) => {
+                lemmas.push(prover.axiom(Axiom::Fact { name: name.into(), with: self.fit.with.clone() })?);
+            }
             Source::Library(theorem) => lemmas.push(prover.cite(theorem, &self.fit.with)?),
             Source::Earlier(place) => {
                 let general = prover.axiom(Axiom::Earlier(place))?;
@@ -147,6 +156,7 @@ impl Instance {
     fn sentence(&self, prover: &mut Prover, given: &Formula, lemma: &Lemma) -> Derivation {
         let name = match self.source {
             Source::Given => prose!["the hypothesis"],
+            Source::Definition(_) => prose!["the definition"],
             Source::Earlier(place) => prover.citation(place),
             Source::Library(theorem) => prose![theorem.title()],
         };
@@ -231,7 +241,7 @@ impl Prover<'_> {
 
 fn hypothesis(context: Context, goal: &Goal) -> Search<Formula> {
     let whole = goal.claim.and(goal.range.formula());
-    (goal.claim.has_quantifier() || is_number_theory(&whole)).then_some(()).ok_or_else(inapplicable)?;
+    (goal.claim.has_quantifier() || is_number_theory(&whole) || library::has_bernoulli(&goal.claim)).then_some(()).ok_or_else(inapplicable)?;
     Ok(context.theory.duties(goal)?.hypothesis)
 }
 
