@@ -268,6 +268,7 @@ pub(super) fn for_statement<'a>(context: Context, content: &'a Content) -> Vec<M
             let defined = Goal { claim: term.equals(term), range: range.clone() };
             vec![
                 method("exponentials", move |context| exponentials::values::derive(context, term, range)).silent(),
+                method("Bernoulli's formula", move |context| theorems::power_sum(context, term, range)).silent(),
                 method("Stirling numbers", move |context| stirling::derive(context, term, range)).silent(),
                 method("closed forms", move |context| match recurrences::is_about_a_sequence(context, term) {
                     true => recurrences::derive(context, term, range, *by),

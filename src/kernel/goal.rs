@@ -2,7 +2,7 @@
 
 use super::{Answer, Limit, MAX_BITS, Reason, Rejection, Theory};
 use crate::logic::{
-    Builtin, Content, Definition, Domain, Fate, Formula, Name, Names, Operator, Outcome, Position, Range, Term,
+    Builtin, Content, Definition, Domain, Fate, Formula, Name, Names, Operator, Outcome, Position, Range, Series, Term,
     Variable, is_variable,
 };
 
@@ -122,7 +122,7 @@ impl Theory<'_> {
                 Goal { claim: term.equals(term), range: range.clone() }
             }
             (Content::Compute(term), Answer::Fails { .. }) => Goal::closed(term.equals(term)),
-            (Content::Derive { term, range, .. }, Answer::Equals(form)) if is_closed_form(form) => {
+            (Content::Derive { term, range, .. }, Answer::Equals(form)) if is_formula_for(term, form) => {
                 Goal { claim: term.equals(form), range: range.clone() }
             }
             (Content::Compute(term), Answer::Equals(value)) if is_closed_form(value) => {
@@ -214,9 +214,21 @@ fn is_plain(condition: &Formula) -> bool {
     !condition.all_literals().iter().any(is_open) && !condition.contains(|part| !is_closed_form(part))
 }
 
+/// A closed form, or for a series of varying length, a term whose own series do not vary with it.
+pub(crate) fn is_formula_for(term: &Term, form: &Term) -> bool {
+    let length = |series: &Series| series.low.integer().and(series.high.integer()).free_variables();
+    let own = if let Term::Series(series) = term { length(series) } else { Names::new() };
+    !form.contains(|part| match part {
+        Term::Series(series) => own.is_empty() || !own.is_disjoint(&length(series)),
+        _ => is_open(part),
+    })
+}
+
 /// No sum, product, limit, derivative, power sum or function of the user's.
 pub(crate) fn is_closed_form(term: &Term) -> bool {
-    !term.contains(|part| {
-        matches!(part, Term::Series(_) | Term::Analytic(_) | Term::Apply(_) | Term::Call(Builtin::Faulhaber, _))
-    })
+    !term.contains(is_open)
+}
+
+fn is_open(part: &Term) -> bool {
+    matches!(part, Term::Series(_) | Term::Analytic(_) | Term::Apply(_) | Term::Call(Builtin::Faulhaber, _))
 }

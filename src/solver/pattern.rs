@@ -209,6 +209,11 @@ impl Prover<'_> {
             [against(conditions, given, is_telling), stated.clone(), own_atoms.iter().map(among).collect()].concat();
         let mut starts = vec![(stated.concat(), Closeness::Alike)];
         starts.extend(main.map(|main| (among(main), Closeness::Shared)));
+        // A sum of powers may have other bounds than the pattern's, and its polynomial says which are meant.
+        if present.iter().any(|atom| matches!(atom, Term::Series(_))) {
+            let polynomial = own_atoms.iter().find(|atom| matches!(atom, Term::Call(Builtin::Faulhaber, _)));
+            starts.extend(polynomial.map(|atom| (among(atom), Closeness::Shared)));
+        }
         if count == 0 || (count == 1 && main.is_some_and(|main| present.iter().any(|atom| is_akin(main, atom)))) {
             starts.push((vec![Vec::new()], Closeness::Akin));
         }

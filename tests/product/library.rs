@@ -182,3 +182,30 @@ fn a_link_may_use_an_assumption_about_a_sum() {
     proved(&source("2n + 1"));
     assert_ne!(gnomon::run(&source("2n"), &Options::default()).verdict(), Verdict::Proved);
 }
+
+#[test]
+fn the_theorems_on_power_sums_hold_for_every_exponent_and_in_other_words() {
+    for claim in [
+        "sum(j^p, j = 1..m) = faulhaber(p, m)",
+        "faulhaber(k - 1, n) = sum(i^(k-1), i = 1..n) for k >= 1",
+        "sum(i^k, i = 0..n) = faulhaber(k, n) for k >= 1",
+        "k sum(i^(k-1), i = 0..n-1) = sum(binomial(k, r) bernoulli(r) n^(k-r), r = 0..k-1) for k >= 1",
+        "bernoulli(2n + 3) = 0",
+        "faulhaber(2m, -1/2) = 0 for m >= 1",
+        "faulhaber(2m + 1, -1 - t) = faulhaber(2m + 1, t) for real t",
+    ] {
+        assert!(gnomon::check(&proved(&format!("prove {claim}")).certificate()).unwrap().is_complete(), "{claim}");
+    }
+    for claim in ["bernoulli(2m + 1) = 0", "faulhaber(k, -1) = 0", "faulhaber(k, n) = sum(i^k, i = 0..n)"] {
+        assert_eq!(gnomon::run(&format!("prove {claim}"), &Options::default()).verdict(), Verdict::Refuted, "{claim}");
+    }
+}
+
+#[test]
+fn a_sum_of_powers_with_a_letter_for_its_exponent_gets_bernoullis_formula() {
+    for sum in ["sum(i^k, i = 1..n)", "sum(k^p, k = 0..j-1)"] {
+        let report = proved(&format!("derive {sum}"));
+        assert!(report.to_text("-").contains("This is Bernoulli's formula."), "{sum}");
+        assert!(gnomon::check(&report.certificate()).unwrap().is_complete(), "{sum}");
+    }
+}

@@ -153,3 +153,34 @@ fn definitions_cannot_nest_without_limit() {
 fn on_a_large_stack<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     std::thread::Builder::new().stack_size(1 << 26).spawn(work).unwrap().join().unwrap()
 }
+
+#[test]
+fn the_definitions_of_bernoulli_and_faulhaber_give_only_what_they_say() {
+    let recurrence =
+        |formula| axiom_yields("", json!({ "fact": { "name": "bernoulli", "with": { "n": "m" } } }), formula);
+    assert!(recurrence("[m is integer and m >= 1] implies sum(binomial(m + 1, i)*bernoulli(i), i = 0..m) = 0"));
+    assert!(!recurrence("[m is integer and m >= 0] implies sum(binomial(m + 1, i)*bernoulli(i), i = 0..m) = 0"));
+    assert!(!recurrence("[m is integer and m >= 1] implies sum(binomial(m + 1, i)*bernoulli(i), i = 1..m) = 0"));
+    assert!(!recurrence("[m is integer and m >= 1] implies sum(binomial(m, i)*bernoulli(i), i = 0..m) = 0"));
+    let polynomial = |given: &str, sign: &str, base: &str| {
+        let sum = format!("sum((({sign}^i*binomial(k + 1, i)*bernoulli(i))/(k + 1))*{base}^(k + 1 - i), i = 0..k)");
+        let fact = json!({ "fact": { "name": "faulhaber", "with": { "k": "k", "x": "j" } } });
+        axiom_yields("", fact, &format!("{given} implies faulhaber(k, j) = {sum}"))
+    };
+    assert!(polynomial("[k is integer and k >= 0]", "(-1)", "j"));
+    assert!(!polynomial("k is integer", "(-1)", "j"));
+    assert!(!polynomial("[k is integer and k >= 0]", "1", "j"));
+    // The fact's own index is j, and must not capture the argument.
+    assert!(!polynomial("[k is integer and k >= 0]", "(-1)", "i"));
+}
+
+#[test]
+fn a_sum_in_an_answer_does_not_vary_with_the_sum_that_was_asked_for() {
+    let is_formula = |term, form| is_formula_for(&testing::term(term), &testing::term(form));
+    assert!(is_formula("sum(i^k, i = 1..n)", "sum(n^j, j = 0..k)"));
+    assert!(!is_formula("sum(i^k, i = 1..n)", "sum(j^k, j = 1..n)"));
+    assert!(!is_formula("sum(i^k, i = 1..n)", "sum(sum(i^j, i = 1..n), j = k..k)"));
+    assert!(!is_formula("sum(i^k, i = 1..n)", "sum(faulhaber(j, n), j = k..k)"));
+    assert!(!is_formula("sum(i^k, i = 1..5)", "sum(i^k, i = 1..5)"));
+    assert!(!is_formula("2^k", "sum(binomial(k, j), j = 0..k)"));
+}

@@ -43,6 +43,7 @@ macro_rules! volume {
     };
 }
 
+static BERNOULLI: Volume = volume!("bernoulli");
 static BINOMIAL_THEOREM: Volume = volume!("binomial-theorem");
 static CONVOLUTIONS: Volume = volume!("convolutions");
 static DIAGONAL_RECURRENCE: Volume = volume!("diagonal-recurrence");
@@ -93,16 +94,24 @@ pub(crate) fn reflection() -> &'static Theorem {
     &STIRLING.theorems()[3]
 }
 
+pub(crate) fn on_power_sums() -> impl Iterator<Item = &'static Theorem> {
+    BERNOULLI.theorems().iter().filter(|theorem| theorem.name.is_some())
+}
+
+/// Whether the theorems on Bernoulli numbers and power sums may bear on it.
 pub(crate) fn has_bernoulli(formula: &Formula) -> bool {
     // With a numeral for its index, each is a number or a polynomial.
-    formula.contains(|x| matches!(x, Term::Call(Builtin::Bernoulli | Builtin::Faulhaber, x) if x[0].as_rational().is_none()))
+    formula.contains(
+        |x| matches!(x, Term::Call(Builtin::Bernoulli | Builtin::Faulhaber, x) if x[0].as_rational().is_none()),
+    )
 }
 
 /// The theorems that are matched against a goal. A written proof of one of them may use only those before it.
-pub(crate) fn on_offer(context: Context) -> impl Iterator<Item = &'static Theorem> {
+pub(crate) fn on_offer<'t>(context: Context<'t>, claim: &Formula) -> impl Iterator<Item = &'static Theorem> + use<'t> {
     let written = context.theory.problem.statements.get(context.statement).filter(|x| x.proof.is_some());
     let is_at_stake = move |theorem: &Theorem| matches!(written.map(|x| &x.content), Some(Ok(Content::Prove { claim, .. })) if *claim == theorem.goal.claim);
-    let theorems = ON_OFFER.iter().flat_map(|volume| volume.theorems());
+    let theorems =
+        ON_OFFER.iter().copied().chain(has_bernoulli(claim).then_some(&BERNOULLI)).flat_map(Volume::theorems);
     theorems.take_while(move |theorem| !is_at_stake(theorem)).filter(|x| x.name.is_some())
 }
 

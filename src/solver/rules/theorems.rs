@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::quantifiers::unrolled;
 use super::{conclude, inapplicable};
 use crate::algebra::Ordered;
-use crate::kernel::{self, Axiom, Goal};
-use crate::logic::{Formula, Name, Names, Quantified, Term};
+use crate::kernel::{self, Answer, Axiom, Goal};
+use crate::logic::{Formula, Name, Names, Quantified, Range, Relation, Term};
 use crate::solver::library::{self, Theorem};
 use crate::solver::matching::atoms;
 use crate::solver::pattern::{Closeness, Fit, Pattern};
@@ -60,7 +60,7 @@ fn sources(context: Context, given: &Formula, claim: &Formula, has_library: bool
         let definitions = ["bernoulli", "faulhaber"].into_iter().filter_map(kernel::fact);
         sources.extend(definitions.map(|fact| (Source::Definition(fact.name), pattern(fact.formula()))));
     }
-    for theorem in has_library.then(|| library::on_offer(context)).into_iter().flatten() {
+    for theorem in has_library.then(|| library::on_offer(context, claim)).into_iter().flatten() {
         let own = pattern(&theory.duties(&theorem.goal)?.hypothesis.implies(theorem.goal.claim.clone()));
         if sources.iter().all(|(_, other)| (&other.claim, &other.conditions) != (&own.claim, &own.conditions)) {
             sources.push((Source::Library(theorem), own));
@@ -241,7 +241,9 @@ impl Prover<'_> {
 
 fn hypothesis(context: Context, goal: &Goal) -> Search<Formula> {
     let whole = goal.claim.and(goal.range.formula());
-    (goal.claim.has_quantifier() || is_number_theory(&whole) || library::has_bernoulli(&goal.claim)).then_some(()).ok_or_else(inapplicable)?;
+    (goal.claim.has_quantifier() || is_number_theory(&whole) || library::has_bernoulli(&goal.claim))
+        .then_some(())
+        .ok_or_else(inapplicable)?;
     Ok(context.theory.duties(goal)?.hypothesis)
 }
 
@@ -250,6 +252,31 @@ pub(crate) fn cite(context: Context, goal: &Goal) -> Search<Solution> {
     let (given, mut prover) = (hypothesis(context, goal)?, Prover::new(context));
     let (lemma, working) = prover.by_theorem(&given, &goal.claim, true)?;
     conclude(prover, goal, &[lemma], working)
+}
+
+/// A sum of powers whose exponent is a letter, by the form of Bernoulli's formula that has its bounds.
+pub(crate) fn power_sum(context: Context, term: &Term, range: &Range) -> Search<Solution> {
+    let Term::Series(series) = term else { return Err(inapplicable()) };
+    let Term::Pow(base, exponent) = &series.body else { return Err(inapplicable()) };
+    if **base != Term::from(&series.index) || exponent.free_variables().is_empty() {
+        return Err(inapplicable());
+    }
+    let (mut prover, mut forms) = (Prover::new(context), Vec::new());
+    for theorem in library::on_power_sums() {
+        let Formula::Compare(sum @ Term::Series(_), Relation::Eq, form) = &theorem.goal.claim else { continue };
+        for fit in prover.fits(&pattern(&sum.integer()), &range.formula(), &term.integer())? {
+            let is_shifted = fit.with.values().any(|value| !matches!(value, Term::Variable(_)));
+            forms.push((is_shifted, plain(&prover.collect_brackets(&form.substitute(&fit.with)))));
+        }
+    }
+    let forms = forms.into_iter().filter(|(_, form)| kernel::is_formula_for(term, form));
+    for (_, form) in forms.ordered_by(|(is_shifted, _)| *is_shifted) {
+        let goal = Goal { claim: term.equals(&form), range: range.clone() };
+        if let Some(solution) = unless_stuck(cite(context, &goal))? {
+            return Ok(Solution { answer: Answer::Equals(form), ..solution });
+        }
+    }
+    Err(inapplicable())
 }
 
 /// A claim that the other rules can show once the theorems on its atoms are given.
