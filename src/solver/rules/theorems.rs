@@ -10,6 +10,7 @@ use crate::logic::{Formula, Name, Names, Quantified, Range, Relation, Term};
 use crate::solver::library::{self, Theorem};
 use crate::solver::matching::atoms;
 use crate::solver::pattern::{Closeness, Fit, Pattern};
+use crate::solver::series::plus_first;
 use crate::solver::tidy::plain;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, Effort, Lemma, Phase, Prover, Search, Solution, is_number_theory, unless_stuck};
@@ -266,7 +267,7 @@ pub(crate) fn power_sum(context: Context, term: &Term, range: &Range) -> Search<
         let Formula::Compare(sum @ Term::Series(_), Relation::Eq, form) = &theorem.goal.claim else { continue };
         for fit in prover.fits(&pattern(&sum.integer()), &range.formula(), &term.integer())? {
             let is_shifted = fit.with.values().any(|value| !matches!(value, Term::Variable(_)));
-            forms.push((is_shifted, plain(&prover.collect_brackets(&form.substitute(&fit.with)))));
+            forms.push((is_shifted, plus_first(&plain(&prover.collect_brackets(&form.substitute(&fit.with))))));
         }
     }
     let forms = forms.into_iter().filter(|(_, form)| kernel::is_formula_for(term, form));

@@ -95,7 +95,7 @@ fn tidy(prover: &mut Prover, series: Series) -> Series {
 }
 
 /// n + 1 - i reads better than -i + n + 1.
-fn plus_first(term: &Term) -> Term {
+pub(crate) fn plus_first(term: &Term) -> Term {
     match term.map_children(&mut plus_first) {
         Term::Add(parts) if matches!(parts[0], Term::Neg(_)) => minus_last(Term::Add(parts)),
         other => other,

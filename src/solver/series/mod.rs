@@ -11,6 +11,7 @@ mod products;
 
 use itertools::{Itertools, izip};
 
+pub(crate) use align::plus_first;
 pub(crate) use compare::{prove, term_by_term};
 pub(crate) use exchange::Exchange;
 
