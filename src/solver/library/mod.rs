@@ -94,10 +94,6 @@ pub(crate) fn reflection() -> &'static Theorem {
     &STIRLING.theorems()[3]
 }
 
-pub(crate) fn on_power_sums() -> impl Iterator<Item = &'static Theorem> {
-    BERNOULLI.theorems().iter().filter(|theorem| theorem.name.is_some())
-}
-
 /// Whether the theorems on Bernoulli numbers and power sums may bear on it.
 pub(crate) fn has_bernoulli(formula: &Formula) -> bool {
     // With a numeral for its index, each is a number or a polynomial.
@@ -106,12 +102,23 @@ pub(crate) fn has_bernoulli(formula: &Formula) -> bool {
     )
 }
 
-/// The theorems that are matched against a goal. A written proof of one of them may use only those before it.
-pub(crate) fn on_offer<'t>(context: Context<'t>, claim: &Formula) -> impl Iterator<Item = &'static Theorem> + use<'t> {
+/// The theorems that are matched against a goal.
+pub(crate) fn on_offer(context: Context) -> impl Iterator<Item = &'static Theorem> {
+    usable(context, ON_OFFER.iter().flat_map(|volume| volume.theorems()))
+}
+
+/// These are kept apart, so that a goal on another subject does not read their file.
+pub(crate) fn on_power_sums(context: Context) -> impl Iterator<Item = &'static Theorem> {
+    usable(context, BERNOULLI.theorems().iter())
+}
+
+/// A written proof of a theorem may use only those before it.
+fn usable(
+    context: Context,
+    theorems: impl Iterator<Item = &'static Theorem>,
+) -> impl Iterator<Item = &'static Theorem> {
     let written = context.theory.problem.statements.get(context.statement).filter(|x| x.proof.is_some());
     let is_at_stake = move |theorem: &Theorem| matches!(written.map(|x| &x.content), Some(Ok(Content::Prove { claim, .. })) if *claim == theorem.goal.claim);
-    let theorems =
-        ON_OFFER.iter().copied().chain(has_bernoulli(claim).then_some(&BERNOULLI)).flat_map(Volume::theorems);
     theorems.take_while(move |theorem| !is_at_stake(theorem)).filter(|x| x.name.is_some())
 }
 

@@ -57,11 +57,13 @@ fn sources(context: Context, given: &Formula, claim: &Formula, has_library: bool
         let theorem = theory.theorem(place).filter(|theorem| theory.may_cite(theorem, statement));
         sources.extend(theorem.and_then(|theorem| theorem.lemma()).map(|x| (Source::Earlier(place), pattern(x))));
     }
-    if library::has_bernoulli(claim) {
+    let has_bernoulli = library::has_bernoulli(claim);
+    if has_bernoulli {
         let definitions = ["bernoulli", "faulhaber"].into_iter().filter_map(kernel::fact);
         sources.extend(definitions.map(|fact| (Source::Definition(fact.name), pattern(fact.formula()))));
     }
-    for theorem in has_library.then(|| library::on_offer(context, claim)).into_iter().flatten() {
+    let on_power_sums = (has_library && has_bernoulli).then(|| library::on_power_sums(context)).into_iter().flatten();
+    for theorem in on_power_sums.chain(has_library.then(|| library::on_offer(context)).into_iter().flatten()) {
         let own = pattern(&theory.duties(&theorem.goal)?.hypothesis.implies(theorem.goal.claim.clone()));
         if sources.iter().all(|(_, other)| (&other.claim, &other.conditions) != (&own.claim, &own.conditions)) {
             sources.push((Source::Library(theorem), own));
@@ -263,7 +265,7 @@ pub(crate) fn power_sum(context: Context, term: &Term, range: &Range) -> Search<
         return Err(inapplicable());
     }
     let (mut prover, mut forms) = (Prover::new(context), Vec::new());
-    for theorem in library::on_power_sums() {
+    for theorem in library::on_power_sums(context) {
         let Formula::Compare(sum @ Term::Series(_), Relation::Eq, form) = &theorem.goal.claim else { continue };
         for fit in prover.fits(&pattern(&sum.integer()), &range.formula(), &term.integer())? {
             let is_shifted = fit.with.values().any(|value| !matches!(value, Term::Variable(_)));
