@@ -71,6 +71,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("Grundy values", Decide, QUANTIFIERS, games::grundy::prove),
         rule("a name for a witness", Safe, QUANTIFIERS, quantifiers::name_witnesses),
         rule("a premise", Safe, QUANTIFIERS, connectives::implication),
+        rule("a large exponent", Decide, QUANTIFIERS, valuations::at_a_large_exponent),
         rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
         rule("a witness", Decide, QUANTIFIERS, witnesses::find),
         rule("a theorem", Decide, QUANTIFIERS, theorems::cite),
@@ -84,6 +85,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("descent", Decide, NUMBERS, descent::prove),
         rule("consecutive squares", Decide, NUMBERS, squares::between),
         rule("the remainders of a square", Decide, NUMBERS, squares::by_remainders),
+        rule("a simple prime factor", Decide, NUMBERS, valuations::by_a_simple_factor),
         rule("solving", Routine, NUMBERS, solver::solving::by_solving),
         // A normal form, and the parts of the claim.
         rule("spelling", Safe, NOT_GAMES, normal_form::spelling),

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::guess::never;
+use super::guess::{earlier_bounds, never};
 use crate::kernel::{Answer, Goal};
 use crate::logic::{Formula, Range, Term};
+use crate::solver::rules::theorems::Bound;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};
 
@@ -63,8 +64,19 @@ pub(super) fn lemmas(prover: &mut Prover, question: &Goal, answer: &Answer) -> S
         }
         (other, _) => other,
     };
-    let (only, necessity) = nothing_else(prover, &only_goal(context, question, &condition)?).map_err(unproved)?;
-    let (mut lemmas, mut sufficiency) = (vec![only], Vec::new());
+    let (mut lemmas, mut necessity, mut sufficiency) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut only, mut is_stated) = (only_goal(context, question, &condition)?, false);
+    for Bound { claim, lemma, working } in earlier_bounds(prover, question)? {
+        is_stated |= prover.states(&claim, &condition)?;
+        only = only.supposing(&claim);
+        lemmas.push(lemma);
+        necessity.extend(working);
+    }
+    if !is_stated {
+        let (lemma, working) = nothing_else(prover, &only).map_err(unproved)?;
+        lemmas.push(lemma);
+        necessity.extend(working);
+    }
     match answer {
         Answer::Solutions(all) => {
             for values in all {

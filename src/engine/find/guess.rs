@@ -8,6 +8,7 @@ use crate::algebra::{Number, Ordered};
 use crate::kernel::{Answer, Goal, Point};
 use crate::logic::{Builtin, Domain, Formula, Relation, Term};
 use crate::solver::rules::quantifiers::{self, within_reach};
+use crate::solver::rules::theorems::Bound;
 use crate::solver::samples::{Sampler, Trial};
 use crate::solver::{Context, GaveUp, Prover, Search, solving};
 
@@ -20,6 +21,22 @@ const MAX_PERIOD: usize = 60;
 /// The condition that a question asks about, as a goal that it never holds.
 pub(super) fn never(question: &Goal) -> Goal {
     question.with_claim(Formula::Truth(false)).supposing(&question.claim)
+}
+
+/// What earlier statements say of the size of a solution.
+pub(super) fn earlier_bounds(prover: &mut Prover, question: &Goal) -> Search<Vec<Bound>> {
+    let given = prover.context.theory.duties(&never(question))?.hypothesis;
+    prover.earlier_bounds(&given)
+}
+
+/// The solutions within those bounds.
+pub(super) fn within_earlier_bounds(context: Context, question: &Goal) -> Search<Answer> {
+    let bounds = earlier_bounds(&mut Prover::new(context.silent()), question)?;
+    if bounds.is_empty() {
+        return Err(GaveUp::stuck("no earlier statement bounds the solutions"));
+    }
+    let narrow = bounds.iter().fold(question.clone(), |narrow, bound| narrow.supposing(&bound.claim));
+    super::finite::briefly(context, &narrow).map(|found| found.answer).or_else(|_| by_samples(context, &narrow))
 }
 
 /// The values that solving the condition leaves, without those at which it is seen to fail.

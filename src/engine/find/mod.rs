@@ -32,6 +32,10 @@ pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> V
             exactly::prove(context, question, guess::by_earlier(context, question)?)
         })
         .silent(),
+        each("an earlier bound", |context, question| {
+            exactly::prove(context, question, guess::within_earlier_bounds(context, question)?)
+        })
+        .silent(),
         each("logarithms", |context, question| exactly::prove(context, question, equations::guess(context, question)?))
             .silent(),
         each("solving", |context, question| exactly::prove(context, question, guess::by_solving(context, question)?))

@@ -48,12 +48,13 @@ static BINOMIAL_THEOREM: Volume = volume!("binomial-theorem");
 static CONVOLUTIONS: Volume = volume!("convolutions");
 static DIAGONAL_RECURRENCE: Volume = volume!("diagonal-recurrence");
 static NUMBER_THEORY: Volume = volume!("number-theory");
+static ORDERS: Volume = volume!("orders");
 static POWER_SUMS: Volume = volume!("power-sums");
 static STIRLING: Volume = volume!("stirling");
 static VALUATIONS: Volume = volume!("valuations");
 
 /// The files whose theorems are matched against a goal. Each may rest on those before it.
-static ON_OFFER: &[&Volume] = &[&NUMBER_THEORY, &VALUATIONS, &POWER_SUMS];
+static ON_OFFER: &[&Volume] = &[&NUMBER_THEORY, &VALUATIONS, &POWER_SUMS, &ORDERS];
 
 const CHECKED: &str = "a test checks the library";
 

@@ -39,6 +39,23 @@ struct Instance {
     claim: Formula,
 }
 
+/// What an earlier statement says of the size of some letters, with the lemma that the hypotheses imply it.
+pub(crate) struct Bound {
+    pub claim: Formula,
+    pub lemma: Lemma,
+    pub working: Derivation,
+}
+
+/// Whether it compares a letter with a number, or has it divide one.
+fn is_bound(literal: &Formula) -> bool {
+    match literal {
+        Formula::Compare(Term::Variable(_), _, x)
+        | Formula::Compare(x, _, Term::Variable(_))
+        | Formula::Divides(Term::Variable(_), x) => x.free_variables().is_empty(),
+        _ => matches!(literal, Formula::In { value: Term::Variable(_), .. }),
+    }
+}
+
 fn pattern(statement: &Formula) -> Pattern {
     let (mut conditions, mut claim) = (Vec::new(), statement);
     while let Formula::Implies(premise, conclusion) = claim {
@@ -189,6 +206,24 @@ impl Prover<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// What earlier statements about the letters of `given` say of their size, where `given` meets their conditions.
+    pub fn earlier_bounds(&mut self, given: &Formula) -> Search<Vec<Bound>> {
+        let (letters, mut bounds) = (given.free_variables(), Vec::new());
+        for (source, Pattern { variables, conditions, claim }) in sources(self.context, given, false)? {
+            let is_renamed = variables.len() == 1 && letters.len() == 1;
+            if (is_renamed || variables == letters) && claim.literals().into_iter().all(is_bound) {
+                let with = variables.into_iter().zip(letters.iter().map(Term::from)).collect();
+                let [conditions, claim] = [conditions, claim].map(|x| x.substitute(&with));
+                let Some((met, _)) = unless_stuck(self.meets(given, &conditions, None))? else { continue };
+                let fit = Fit { with, closeness: Closeness::Same, witnesses: Vec::new() };
+                let instance = Instance { source, fit, conditions, claim };
+                let lemma = instance.cite(self, given, met)?;
+                bounds.push(Bound { working: instance.sentence(self, given, &lemma), claim: instance.claim, lemma });
+            }
+        }
+        Ok(bounds)
     }
 
     /// That `given` implies `claim`, by one instance of a theorem and a small step.

@@ -126,7 +126,7 @@ impl Hypotheses<'_, '_> {
     }
 
     /// Compares valuations: first those of the claim alone, then with those of the hypotheses.
-    fn at_prime(&mut self, p: &Term, claim: &Formula) -> Option<Lemma> {
+    pub fn at_prime(&mut self, p: &Term, claim: &Formula) -> Option<Lemma> {
         self.read_statement(p, claim);
         if let Some(lemma) = self.by_relations(p, claim) {
             return Some(lemma);
@@ -189,7 +189,9 @@ impl Hypotheses<'_, '_> {
         let p = Term::from(&name);
         let bound = valuation(&p, a).at_most(valuation(&p, b));
         let opening: Prose = prose!["It is enough to show that ", &bound, " for every prime ", &p, "."];
-        let general = self.introduce(opening, |this| this.suppose(&is_prime(&p), |this| this.at_prime(&p, &bound)))?;
+        let general = self.introduce(opening, |this| {
+            this.suppose(&is_prime(&p), |this| this.in_the_limit(&p, a, &bound).or_else(|| this.at_prime(&p, &bound)))
+        })?;
         let unshared = Term::call(Builtin::Abs, [a.clone()]) / Term::call(Builtin::Gcd, [a.clone(), b.clone()]);
         let witness = Term::call(Builtin::Primefactor, [unshared]);
         let lemmas = [

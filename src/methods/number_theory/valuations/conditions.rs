@@ -64,7 +64,14 @@ impl Hypotheses<'_, '_> {
             }
             _ => None,
         };
-        by_shape.or_else(|| self.arithmetic(formula))
+        by_shape.or_else(|| self.arithmetic(formula)).or_else(|| match formula {
+            Formula::Is(x, Property::Odd) => self.odd_divisor(x),
+            Formula::Not(inner) => {
+                let x = Multiple::proper(inner).filter(|x| x.divisor.as_rational().is_some())?;
+                self.divisor_of_non_multiple(&x.divisor, &x.dividend)
+            }
+            _ => None,
+        })
     }
 
     /// By the general prover, from the hypotheses that bring no atom of their own.

@@ -7,8 +7,10 @@ mod expand;
 mod explain;
 mod factorials;
 mod hypotheses;
+mod large;
 mod lifting;
 mod multiples;
+mod perfect_powers;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -16,7 +18,9 @@ mod tests;
 pub(crate) use compute::compute;
 use hypotheses::Hypotheses;
 use itertools::Itertools;
+pub(crate) use large::at_a_large_exponent;
 pub(crate) use lifting::misused_lifting;
+pub(crate) use perfect_powers::by_a_simple_factor;
 
 use super::prime_factors;
 use crate::algebra::Poly;
@@ -24,7 +28,7 @@ use crate::kernel::{Answer, Goal, Proof};
 use crate::logic::{Builtin, Domain, Formula, Property, Relation, Term};
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Multiple, Prover, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Multiple, Prover, Search, Solution, is_number_theory};
 
 /// What the search for one claim may spend.
 const STEPS: u64 = 30_000_000;
@@ -34,7 +38,19 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     if !speaks_of_primes(&goal.claim.and(goal.range.formula())) {
         return Err(stuck());
     }
-    by_small_divisors(context, goal).or_else(|| argue(context, goal)).ok_or_else(stuck)
+    let found = by_small_divisors(context, goal).or_else(|| by_denial(context, goal));
+    found.or_else(|| argue(context, goal)).ok_or_else(stuck)
+}
+
+/// Conditions conflict if the last is an equation whose sides the others keep apart.
+fn by_denial(context: Context, goal: &Goal) -> Option<Solution> {
+    let mut range = (goal.claim == Formula::Truth(false)).then(|| goal.range.clone())?;
+    let equation = range.conditions.pop().filter(|last| matches!(last, Formula::Compare(_, Relation::Eq, _)))?;
+    let (denial, mut prover) = (Goal { claim: !equation, range }, Prover::new(context));
+    let Solution { answer, proof, derivation } = argue(context, &denial)?;
+    let lemma = prover.import(&denial, proof).ok()?;
+    let last = prover.by_logic(&context.theory.duties(goal).ok()?.formula(), &[lemma]).ok()?;
+    Some(Solution { answer, proof: prover.write_up(&last), derivation })
 }
 
 /// A claim that names no prime, but may yet be settled at one.
@@ -55,7 +71,8 @@ pub(crate) fn at_unnamed_prime(context: Context, goal: &Goal) -> Search<Solution
 pub(crate) fn link(prover: &mut Prover, given: &Formula, claim: &Formula) -> Option<Lemma> {
     let whole = given.and(claim.clone()).map_terms(&mut |term| prover.inline(term));
     let has_letter_as_divisor = Multiple::proper(claim).is_some_and(|x| x.divisor.as_rational().is_none());
-    (speaks_of_primes(&whole) || has_letter_as_divisor).then_some(())?;
+    let is_about_a_divisor = matches!(claim, Formula::Is(_, Property::Odd)) && is_number_theory(given);
+    (speaks_of_primes(&whole) || has_letter_as_divisor || is_about_a_divisor).then_some(())?;
     let claim = claim.map_terms(&mut |term| prover.inline(term));
     let mut hypotheses = Hypotheses::new(prover, given)?;
     hypotheses.settle(&claim).or_else(|| hypotheses.defined(&claim, &claim))

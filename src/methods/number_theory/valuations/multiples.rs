@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::hypotheses::Hypotheses;
+use super::lifting::Powers;
 use super::{is_prime, is_short};
 use crate::algebra::{Monomial, Number, Poly, Var};
 use crate::kernel::Axiom;
-use crate::logic::{Builtin, Formula, Term};
+use crate::logic::{Builtin, Formula, Property, Term};
 use crate::solver::working::prose;
 use crate::solver::{Lemma, Multiple};
 
@@ -100,7 +101,9 @@ impl Hypotheses<'_, '_> {
 
     /// Euclid's algorithm, on the known multiples.
     fn basis(&mut self, m: &Term) -> Option<Vec<KnownMultiple>> {
-        let mut basis = self.dividends(m).iter().filter_map(|x| self.known(m, x)).collect_vec();
+        let dividends = self.dividends(m);
+        let mut basis = dividends.iter().filter_map(|x| self.known(m, x)).collect_vec();
+        basis.extend(dividends.iter().filter_map(|x| self.at_numeral_period(m, x)));
         for _ in 0..MAX_REDUCTIONS {
             let pairs = (0..basis.len()).rev().cartesian_product(0..basis.len()).filter(|(i, j)| i != j);
             let steps = pairs.map(|(i, j)| (i, j, quotient(&basis[i].poly, &basis[j].poly)));
@@ -108,6 +111,23 @@ impl Hypotheses<'_, '_> {
             basis[i] = self.combine(m, &basis[i], &-times, &basis[j])?;
         }
         Some(basis)
+    }
+
+    /// m | x^e - 1, for a multiple x^d - 1 whose exponent is known to divide a numeral e.
+    fn at_numeral_period(&mut self, m: &Term, multiple: &Term) -> Option<KnownMultiple> {
+        let Powers { x, n: d, .. } = self.powers(multiple).filter(|pair| !pair.is_sum && pair.y.is_one())?;
+        let given = self.state.assumed.iter().filter_map(|known| Multiple::proper(&known.formula)).collect_vec();
+        let is_small = |e: &i64| (1..=MAX_REMAINDER).contains(e);
+        let e =
+            Term::from(given.iter().filter(|y| y.divisor == d).find_map(|y| self.small(&y.dividend).filter(is_small))?);
+        let fact = self.fact("periodic-powers", [("m", m), ("x", &x), ("a", &e), ("b", &0.into()), ("d", &d)])?;
+        let lower = x.pow(&e) - 1;
+        let lemma = self.apply(fact, &divides(m, &lower))?;
+        self.note(
+            &lemma,
+            prose!["Since ", divides(m, multiple), " and ", divides(&d, &e), ", ", divides(m, &lower), "."],
+        );
+        Some(KnownMultiple { poly: self.poly(&lower)?, lemma })
     }
 
     /// A multiple of m that leaves a simple remainder when it is taken from x.
@@ -142,7 +162,7 @@ impl Hypotheses<'_, '_> {
             ((**x).clone(), lemma)
         } else if let Some(lemma) = self.power_of_multiple(m, x, n) {
             (0.into(), lemma)
-        } else if let Some(found) = self.by_period(m, x, n) {
+        } else if let Some(found) = self.odd_power_of_negative(m, x, n).or_else(|| self.by_period(m, x, n)) {
             found
         } else {
             let base = self.poly(x)?;
@@ -170,19 +190,59 @@ impl Hypotheses<'_, '_> {
         self.join(&divides(m, &x.pow(n)), &lemmas)
     }
 
-    /// The exponents d for which x^d - 1 is a known multiple.
-    fn known_periods(&mut self, m: &Term, x: &Term) -> Vec<Term> {
+    /// An odd power keeps the sign of its base.
+    fn odd_power_of_negative(&mut self, m: &Term, x: &Term, n: &Term) -> Option<(Term, Lemma)> {
+        let base = self.poly(x).filter(|base| matches!(base.terms(), [(_, c)] if c.sign().is_lt()))?;
+        let (y, odd) = (self.prover.term(&-base), self.holds(&Formula::Is(n.clone(), Property::Odd).and(n.natural()))?);
+        let hints = |this: &mut Self| {
+            let [y, n] = ["y", "n"].map(Term::variable);
+            let product = this.fact("power-of-product", [("x", &(-1).into()), ("y", &y), ("n", &n)])?;
+            Some(vec![product, this.fact("power-of-minus-one", [("n", &n)])?])
+        };
+        let text = "[n is integer and n >= 0 and n is odd] implies (-y)^n = -(y^n)";
+        let (law, to) = (self.generic(text, hints, [("y", &y), ("n", n)])?, -y.pow(n));
+        let equal = self.prover.rewrite(&x.pow(n), &to, |t| divides(m, &(t - &to))).ok()?;
+        let lemmas = [odd, law, equal, self.holds(&divides(m, &0.into()))?];
+        let lemma = self.join(&divides(m, &(x.pow(n) - &to)), &lemmas)?;
+        self.note(&lemma, prose!["Since ", n, " is odd, ", x.pow(n).equals(&to), "."]);
+        Some((to, lemma))
+    }
+
+    /// If x^n is -1, then 2n is a period.
+    fn doubled_period(&mut self, m: &Term, x: &Term, n: &Term) -> Option<Term> {
+        let hints = |this: &mut Self| {
+            let [m, x, n] = ["m", "x", "n"].map(Term::variable);
+            let (power, double) = (x.pow(&n), x.pow(Term::from(2) * &n));
+            Some(vec![
+                this.fact("power-of-integer", [("x", &x), ("n", &n)])?,
+                this.fact("exponent-sum", [("x", &x), ("a", &n), ("b", &n)])?,
+                this.prover.axiom(Axiom::Integer((&power + 1) / &m * (&power - 1))).ok()?,
+                this.prover.rewrite(&double, &(&power * &power), |t| divides(&m, &(t - 1))).ok()?,
+            ])
+        };
+        let text = "[x is integer and n is integer and n >= 0 and m | x^n + 1] implies m | x^(2*n) - 1";
+        let (law, double) = (self.generic(text, hints, [("m", m), ("x", x), ("n", n)])?, Term::from(2) * n);
+        let claim = divides(m, &(x.pow(&double) - 1));
+        let lemma = self.apply(law, &claim)?;
+        self.note(&lemma, prose!["Since ", divides(m, &(x.pow(n) + 1)), ", squaring gives ", &claim, "."]);
+        self.remember(&claim, &[lemma]).map(|_| double)
+    }
+
+    /// The exponents d for which x^d - 1 is a known multiple, and which might shorten the exponent n.
+    fn known_periods(&mut self, m: &Term, x: &Term, n: &Term) -> Vec<Term> {
         let pairs = self.dividends(m).iter().filter_map(|y| self.powers(y)).collect_vec();
-        pairs
-            .into_iter()
-            .filter(|pair| !pair.is_sum && pair.y.is_one() && self.same(&pair.x, x))
-            .map(|pair| pair.n)
-            .collect()
+        let period = |pair: Powers| match pair.is_sum {
+            _ if !pair.y.is_one() || !self.same(&pair.x, x) => None,
+            true if self.same(&pair.n, n) => None,
+            true => self.doubled_period(m, x, &pair.n),
+            false => Some(pair.n),
+        };
+        pairs.into_iter().filter_map(period).collect()
     }
 
     /// If x^d is 1, only the exponent's remainder modulo d matters.
     fn by_period(&mut self, m: &Term, x: &Term, n: &Term) -> Option<(Term, Lemma)> {
-        let mut periods = self.known_periods(m, x);
+        let mut periods = self.known_periods(m, x, n);
         if let Term::Call(Builtin::Gcd, exponents) = n
             && let Some(fact) = self.fact("order", [("m", m), ("x", x), ("a", &exponents[0]), ("b", &exponents[1])])
             && let Some(lemma) = self.apply(fact, &divides(m, &(x.pow(n) - 1)))
@@ -299,6 +359,23 @@ impl Hypotheses<'_, '_> {
             })?;
             self.join(&claim, &[supposed, outside])
         })
+    }
+
+    /// x divides something that m does not.
+    pub fn divisor_of_non_multiple(&mut self, m: &Term, x: &Term) -> Option<Lemma> {
+        self.dividends(x).iter().skip(1).find_map(|y| {
+            let lemmas = [self.holds(&!divides(m, y))?, self.holds(&divides(x, y))?, self.transitivity(m, x, y)?];
+            let lemma = self.join(&!divides(m, x), &lemmas)?;
+            self.note(&lemma, prose!["Since ", divides(x, y), " and ", !divides(m, y), ", ", !divides(m, x), "."]);
+            Some(lemma)
+        })
+    }
+
+    /// A divisor of an odd number is odd.
+    pub fn odd_divisor(&mut self, x: &Term) -> Option<Lemma> {
+        let lemmas = [self.divisor_of_non_multiple(&2.into(), x)?, self.holds(&x.integer())?];
+        let law = self.generic("[x is integer and not[2 | x]] implies x is odd", |_| Some(Vec::new()), [("x", x)])?;
+        self.join(&Formula::Is(x.clone(), Property::Odd), &[&lemmas[..], &[law]].concat())
     }
 
     /// A divisor of a positive number is at most that number.
