@@ -27,6 +27,7 @@ mod moves;
 mod nim;
 mod numbers;
 mod octal_games;
+mod orders;
 mod output;
 mod play;
 mod powers;

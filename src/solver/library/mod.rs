@@ -79,6 +79,10 @@ pub(crate) fn diagonal_recurrence() -> &'static Theorem {
     &DIAGONAL_RECURRENCE.theorems()[0]
 }
 
+pub(crate) fn sum_of_prime_powers() -> &'static Theorem {
+    &ORDERS.theorems()[5]
+}
+
 pub(crate) fn rising_in_powers() -> &'static Theorem {
     &STIRLING.theorems()[0]
 }

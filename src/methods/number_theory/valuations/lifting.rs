@@ -7,7 +7,7 @@ use super::multiples::order;
 use super::{valuation, valuations_in};
 use crate::logic::{Formula, Property, Relation, Substitution, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, Lemma, Prover};
+use crate::solver::{Context, Lemma, Prover, library};
 
 /// x^n - y^n, or x^n + y^n.
 #[derive(Clone)]
@@ -135,6 +135,12 @@ impl Hypotheses<'_, '_> {
             if self.lift_outright(p, &powers, d, n, form).is_some() {
                 return Some(true);
             }
+        }
+        if powers.is_sum && self.same(&powers.n, p) {
+            let with = [("x", &powers.x), ("y", &powers.y), ("p", p)].map(|(name, x)| (name.into(), x.clone()));
+            let theorem = library::sum_of_prime_powers();
+            let fact = self.prover.cite(theorem, &with.into()).ok()?;
+            self.whole_rule(p, fact, Some(prose!["By ", theorem.title()]));
         }
         for &form in forms {
             let fact = self.form(p, &powers, form)?;

@@ -38,7 +38,9 @@ fn simple_factors(context: Context, x: &Term, range: &Range) -> Option<(Term, Ve
 
 /// That a term in one variable differs from a power whose exponent varies.
 pub(crate) fn by_a_simple_factor(context: Context, goal: &Goal) -> Search<Solution> {
-    let Formula::Compare(a, Relation::Ne, b) = &goal.claim else { return Err(stuck()) };
+    let last = goal.range.conditions.last().filter(|_| goal.claim == Formula::Truth(false));
+    let denied = last.cloned().unwrap_or_else(|| !goal.claim.clone());
+    let Formula::Compare(a, Relation::Eq, b) = &denied else { return Err(stuck()) };
     let attempt = |(x, power): (&Term, &Term)| {
         let Term::Pow(base, exponent) = power else { return None };
         let n = goal.range.variables.iter().filter(|n| x.mentions(&n.name)).exactly_one().ok()?;

@@ -124,6 +124,12 @@ impl Hypotheses<'_, '_> {
                     |x: &Term| x.is_zero() || (!matches!(x, Term::Pow(..)) && !valuations_in(&x.integer()).is_empty());
                 (!is_count(a) && !is_count(b) && a != p && b != p).then_some(())?;
                 self.holds(&a.integer().and(b.integer()))?;
+                // That a product is not 0 is plain, and a sum that equals it then has a valuation.
+                if let (Term::Add(_), product @ Term::Mul(_)) | (product @ Term::Mul(_), Term::Add(_)) = (a, b)
+                    && let Some(lemma) = self.holds(&product.differs_from(0))
+                {
+                    self.state.relations.push(Known { formula: product.differs_from(0), lemma });
+                }
                 let equal = self.equal_valuations(p, a, b)?;
                 let reason = prose!["Comparing the two sides"];
                 self.rule(p, &[equal], &valuation(p, a).equals(valuation(p, b)), Some(reason))
