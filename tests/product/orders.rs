@@ -25,11 +25,7 @@ fn each_argument_settles_its_class_and_no_false_neighbour() {
             "Take k greater than",
             "a | b for a >= 1, b >= 1, forall k in 0..1: a^k | b^(k+5)",
         ),
-        (
-            "4n + 2 != a^(b+2) for natural a, b",
-            "just once",
-            "4n + 4 != a^(b+2) for natural a, b",
-        ),
+        ("4n + 2 != a^(b+2) for natural a, b", "just once", "4n + 4 != a^(b+2) for natural a, b"),
         (
             "primefactor(n) | 4 for n >= 2, primefactor(n) | 5^n - 1",
             "least prime factor",
