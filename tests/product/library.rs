@@ -209,3 +209,10 @@ fn a_sum_of_powers_with_a_letter_for_its_exponent_gets_bernoullis_formula() {
         assert!(gnomon::check(&report.certificate()).unwrap().is_complete(), "{sum}");
     }
 }
+
+#[test]
+fn a_numerator_divides_the_top_of_any_equal_fraction() {
+    proved("prove numerator(x) | a for real x, integer a, b, b >= 1, x = a/b");
+    let verdict = gnomon::run("prove a | numerator(a/b) for integer a, b, b >= 1", &Options::default()).verdict();
+    assert_eq!(verdict, Verdict::Refuted);
+}

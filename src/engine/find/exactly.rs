@@ -147,5 +147,11 @@ pub(super) fn finish(mut prover: Prover, answer: Answer, lemmas: &[Lemma], deriv
     let (theory, statement) = (prover.context.theory, prover.context.statement);
     let goal = theory.goal(statement, &answer)?;
     let claim = prover.by_logic(&theory.duties(&goal)?.hypothesis.implies(goal.claim.clone()), lemmas)?;
-    Ok(Solution { answer, proof: prover.finish(&goal, &[claim])?, derivation })
+    // That the condition has a value everywhere may be an earlier statement.
+    let finish = |prover: &mut Prover| prover.finish(&goal, std::slice::from_ref(&claim));
+    let proof = match finish(&mut prover) {
+        Err(reason @ GaveUp::Stuck(_)) => prover.recalling(&goal.claim, finish).map_err(|_| reason)?,
+        proof => proof?,
+    };
+    Ok(Solution { answer, proof, derivation })
 }

@@ -132,6 +132,12 @@ impl Tableau<'_, '_> {
                 (Atom::Call(f @ (Builtin::Stirling1 | Builtin::Stirling2), _), [n, k]) => {
                     self.add_fact(f.name(), [("n", n.clone()), ("k", k.clone())], generation)?;
                 }
+                (Atom::Call(f @ (Builtin::Numerator | Builtin::Denominator), x), _) => {
+                    let (name, x) = (f.name(), x[0].clone());
+                    let quotient = self.prover.quotient(&x)?;
+                    let [x, y] = [&quotient.numerator, &quotient.denominator].map(|x| self.prover.term(x));
+                    self.add_fact(name, [("x", x), ("y", y)], next)?;
+                }
                 (Atom::Call(Builtin::Digitsum, _), [b, n]) => {
                     self.add_fact("digitsum", [("b", b.clone()), ("n", n.clone())], next)?;
                 }
