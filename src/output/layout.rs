@@ -120,7 +120,9 @@ impl Layout<'_> {
     fn divider(&mut self, Divider { span, kind }: &Divider) {
         self.pass(*span);
         self.set_unused();
-        self.in_view.clear();
+        // The rules of a game take a paragraph, so a sheet on one game does not repeat them for each exercise.
+        let only = self.problem.games.values().exactly_one().ok().map(|game| game.statement);
+        self.in_view.retain(|&place| Some(place) == only);
         match kind {
             Division::Title(_) => {}
             Division::Opening(exercise) => self.exercise = Some((exercise.clone(), 0)),

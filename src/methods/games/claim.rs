@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::counterexample::Hunt;
-use super::oracle::{Oracle, named};
+use super::oracle::Oracle;
 use super::refutation::refutation;
 use super::specialise::losing_at;
 use super::{explain, grundy};
 use crate::kernel::{Answer, Budget, Goal, Point};
-use crate::logic::{Formula, Name, Outcome, Range, Substitution, Term};
+use crate::logic::{Formula, Name, Outcome, Position, Range, Substitution, Term};
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
@@ -94,7 +94,11 @@ pub(super) fn strategies(oracle: &mut Oracle) -> Derivation {
 /// Where each of these positions is losing.
 pub(super) fn solutions(oracle: &Oracle, mentions: &[Mention]) -> Prose {
     let each = mentions.iter().filter_map(|Mention { game, position }| {
-        Some(prose![named(game, position), " is losing exactly when ", losing_at(oracle, game, position)?])
+        Some(prose![
+            Position::new(game, position).term(),
+            " is losing exactly when ",
+            losing_at(oracle, game, position)?
+        ])
     });
     Prose::list(each, "and")
 }

@@ -399,7 +399,7 @@ impl From<&Formula> for Math {
             }
             Formula::Implies(premise, conclusion) if is_in_words(formula) => {
                 let [premise, conclusion] = [premise, conclusion].map(|x| side_of_arrow(x));
-                math![Math::words("if "), premise, Math::words(", then ").breakable(), conclusion]
+                math![Math::words("if "), premise, Math::words(", then "), conclusion.breakable()]
             }
             Formula::Implies(premise, conclusion) => arrow(premise, r"\implies", conclusion),
             Formula::Iff(left, right) => arrow(left, r"\iff", right),
