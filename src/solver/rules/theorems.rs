@@ -211,7 +211,9 @@ impl Prover<'_> {
     /// What earlier statements about the letters of `given` say of their size, where `given` meets their conditions.
     pub fn earlier_bounds(&mut self, given: &Formula) -> Search<Vec<Bound>> {
         let (letters, mut bounds) = (given.free_variables(), Vec::new());
-        for (source, Pattern { variables, conditions, claim }) in sources(self.context, given, false)? {
+        for (source, Pattern { variables, conditions, claim }) in
+            sources(self.context, given, &Formula::Truth(true), false)?
+        {
             let is_renamed = variables.len() == 1 && letters.len() == 1;
             if (is_renamed || variables == letters) && claim.literals().into_iter().all(is_bound) {
                 let with = variables.into_iter().zip(letters.iter().map(Term::from)).collect();
