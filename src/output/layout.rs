@@ -217,7 +217,9 @@ impl Layout<'_> {
                 (format!("Problem {}", self.numbered), self.numbered.to_string(), None)
             }
         };
-        let title = title.or(problem.headline.label.as_deref()).map(|title| format!(" ({})", printable(title)));
+        // A later proof may cite the label, so a title does not hide it.
+        let title = title.into_iter().chain(problem.headline.label.as_deref()).map(printable).join("; ");
+        let title = (!title.is_empty()).then(|| format!(" ({title})"));
         problem.heading = format!("{called}{}", title.unwrap_or_default());
         self.numbers.entry(line).or_default().push(called);
         problem.typeset = comment(&problem.heading, self.problem);
