@@ -7,7 +7,7 @@ use crate::kernel::{Answer, Goal};
 use crate::logic::{Formula, Range, Term};
 use crate::solver::rules::theorems::Bound;
 use crate::solver::working::{Block, Derivation, Prose, prose};
-use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search, Solution};
+use crate::solver::{Context, GaveUp, Lemma, Prover, Search, Solution};
 
 /// That the unknowns solve the question if they have these values. The working is kept if evaluation does not show it.
 pub(super) fn check(
@@ -73,7 +73,7 @@ pub(super) fn lemmas(prover: &mut Prover, question: &Goal, answer: &Answer) -> S
         necessity.extend(working);
     }
     if !is_stated {
-        let (lemma, working) = nothing_else(prover, &only).map_err(unproved)?;
+        let (lemma, working) = prover.subgoal(&only).map_err(unproved)?;
         lemmas.push(lemma);
         necessity.extend(working);
     }
@@ -113,21 +113,6 @@ pub(super) fn lemmas(prover: &mut Prover, question: &Goal, answer: &Answer) -> S
     let mut parts = vec![necessity, sufficiency];
     parts.rotate_left(usize::from(matches!(answer, Answer::Where(_))));
     Ok((lemmas, parts.into_iter().concat()))
-}
-
-/// The goal that there is no other solution, which the statement just before may be.
-fn nothing_else(prover: &mut Prover, goal: &Goal) -> Search<(Lemma, Derivation)> {
-    let whole = prover.context.theory.duties(goal)?.formula();
-    if let Some(place) = prover.context.statement.checked_sub(1)
-        && let Some(Formula::Implies(_, claim)) = prover.context.theory.theorem(place).and_then(|x| x.lemma())
-        && prover.normaliser.prop(claim)? == prover.normaliser.prop(&goal.claim)?
-        && let Ok(earlier) = prover.axiom(crate::kernel::Axiom::Earlier(place))
-        && let Some(lemma) = prover.with(Effort::OPAQUE, |prover| prover.briefly(&whole, &[earlier]))?
-    {
-        let reason = prose!["By ", prover.citation(place), ", a solution has ", &goal.claim, "."];
-        return Ok((lemma, vec![Block::Paragraph(reason)]));
-    }
-    prover.subgoal(goal)
 }
 
 fn is_periodic(condition: &Formula) -> bool {

@@ -6,7 +6,7 @@ use num_integer::Integer;
 
 use crate::algebra::{Number, Ordered};
 use crate::kernel::{Answer, Goal, Point};
-use crate::logic::{Builtin, Domain, Formula, Relation, Term};
+use crate::logic::{Builtin, Domain, Formula, Term};
 use crate::solver::rules::quantifiers::{self, within_reach};
 use crate::solver::rules::theorems::Bound;
 use crate::solver::samples::{Sampler, Trial};
@@ -36,7 +36,8 @@ pub(super) fn within_earlier_bounds(context: Context, question: &Goal) -> Search
         return Err(GaveUp::stuck("no earlier statement bounds the solutions"));
     }
     let narrow = bounds.iter().fold(question.clone(), |narrow, bound| narrow.supposing(&bound.claim));
-    super::finite::briefly(context, &narrow).map(|found| found.answer).or_else(|_| by_samples(context, &narrow))
+    let tried = super::finite::briefly(context, &narrow).map(|found| found.answer);
+    tried.or_else(|_| by_solving(context, &narrow)).or_else(|_| by_samples(context, &narrow))
 }
 
 /// The values that solving the condition leaves, without those at which it is seen to fail.
@@ -51,22 +52,6 @@ pub(super) fn by_solving(context: Context, question: &Goal) -> Search<Answer> {
     let size = |value: &Term| context.evaluator(STEPS).value(value, &Point::new()).ok();
     let numbers = kept.map(|values| values.iter().map(size).collect::<Option<Vec<_>>>()).collect::<Option<Vec<_>>>();
     Ok(listed(numbers.ok_or_else(|| GaveUp::stuck("the solutions cannot be put in order"))?))
-}
-
-/// The values to which the statement just before confines the unknown, without those that are seen to fail.
-pub(super) fn by_earlier(context: Context, question: &Goal) -> Search<Answer> {
-    let stuck = || GaveUp::stuck("no earlier statement lists the solutions");
-    let [unknown] = &question.range.variables[..] else { return Err(stuck()) };
-    let earlier = context.statement.checked_sub(1).and_then(|place| context.theory.theorem(place));
-    let Some(Formula::Implies(_, claim)) = earlier.and_then(|theorem| theorem.lemma()) else { return Err(stuck()) };
-    let value = |part: &Formula| match part {
-        Formula::Compare(Term::Variable(name), Relation::Eq, x) if *name == unknown.name => x.as_rational(),
-        _ => None,
-    };
-    let values = claim.disjuncts().iter().map(value).collect::<Option<Vec<_>>>().ok_or_else(stuck)?;
-    let (prover, condition) = (Prover::new(context), question.range.formula().and(question.claim.clone()));
-    let kept = values.into_iter().filter(|x| prover.truth(&condition.replace(&unknown.name, x.clone())) != Some(false));
-    Ok(listed(kept.map(|x| vec![x.into()]).collect()))
 }
 
 fn listed(solutions: Vec<Vec<Number>>) -> Answer {

@@ -28,10 +28,6 @@ pub(super) fn methods<'a>(context: Context, claim: &Formula, range: &Range) -> V
     }
     vec![
         each("evaluation", finite::briefly).silent(),
-        each("an earlier statement", |context, question| {
-            exactly::prove(context, question, guess::by_earlier(context, question)?)
-        })
-        .silent(),
         each("an earlier bound", |context, question| {
             exactly::prove(context, question, guess::within_earlier_bounds(context, question)?)
         })
