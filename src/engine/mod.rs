@@ -205,6 +205,7 @@ impl Task<'_, '_> {
         }
         match limit {
             Some(limit) => Conclusion::Error(self.diagnostic(limit, "this is past a limit")),
+            None if reasons.is_empty() => Conclusion::Unknown("no method settles it".to_owned()),
             None => Conclusion::Unknown(reasons.iter().unique().join("; ")),
         }
     }
