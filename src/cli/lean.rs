@@ -1,6 +1,7 @@
 //! `lean`: writes the proofs as a Lean file, or has Lean check them.
 
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::fs;
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use itertools::Itertools;
 
 use super::files::{self, Input};
 use super::output::{Destination, Outcome};
-use super::{Stop, complain, interrupt, print, seconds, sheets, warn};
+use super::{Stop, cache, complain, interrupt, print, seconds, sheets, warn};
 use crate::engine::{self, Finding, Verdict};
 use crate::output::lean::{Export, Omission, VERSION};
 use crate::output::{diagnostic, printable};
@@ -22,6 +23,11 @@ const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"]
 /// Errors that Lean places in the file, though the fault is in its installation or its resources.
 const MISHAPS: [&str; 5] =
     ["unknown module prefix", "object file", "failed to read file", "out of memory", "excessive memory"];
+/// The module that the prelude is compiled to.
+const PRELUDE: &str = "GnomonPrelude";
+
+/// How a run of Lean ended, and what it printed.
+type Reply = (ExitStatus, String);
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -44,22 +50,19 @@ pub(super) fn run(Options { file, verify, output, timeout }: Options) -> Result<
         None if verify => Destination::Nowhere,
         path => Destination::open("output", path.as_deref(), &sheets::with_parts(&inputs, None))?,
     };
-    if verify {
-        check_version()?;
-    }
+    let version = verify.then(version).transpose()?;
     let (mut export, mut verdict, mut outcome) = (Export::default(), Verdict::Proved, Outcome::default());
     let timeout = timeout.unwrap_or(engine::DEFAULT_TIMEOUT);
     for (place, input) in inputs.iter().enumerate() {
         let namespace = if inputs.len() == 1 { "Problem".to_owned() } else { format!("Problem{}", place + 1) };
         verdict = verdict.graver(add(input, &namespace, timeout, &mut export, &mut outcome)?);
     }
-    let text = export.text();
-    output.save(&text, outcome)?;
-    if verify {
+    output.save(&export.text(), outcome)?;
+    if let Some(version) = version {
         let count = format!("{} theorem{}", export.theorems.len(), if export.theorems.len() == 1 { "" } else { "s" });
         complain(&format!("Lean is checking {count}, which may take some minutes.\n"));
         let accepted = format!("Lean accepted {count}, with no axioms but {}.\n", STANDARD_AXIOMS.join(", "));
-        match (is_accepted(&text, &export.theorems)?, output) {
+        match (is_accepted(check(&export, &version)?, &export.theorems)?, output) {
             (false, _) => verdict = verdict.graver(Verdict::Refuted),
             (true, Destination::Standard) => complain(&accepted),
             (true, _) => print(&accepted)?,
@@ -101,11 +104,11 @@ fn advice() -> String {
 }
 
 /// Runs `lean` to its end, or until a signal comes. The caller holds a `Delay`, so that Lean does not outlive us.
-fn lean(argument: &Path, _: &interrupt::Delay) -> Result<(ExitStatus, String), Stop> {
+fn run_lean(command: &mut Command, _: &interrupt::Delay) -> Result<Reply, Stop> {
     let failed = |error: io::Error| Stop::Failed(format!("cannot run `lean`: {error}"));
     let mut log = tempfile::tempfile().map_err(no_file)?;
     let (out, err) = (log.try_clone().map_err(no_file)?, log.try_clone().map_err(no_file)?);
-    let mut child = match Command::new("lean").arg(argument).stdin(Stdio::null()).stdout(out).stderr(err).spawn() {
+    let mut child = match command.stdin(Stdio::null()).stdout(out).stderr(err).spawn() {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             return Err(Stop::Failed(format!("there is no `lean` on the PATH; {}", advice())));
         }
@@ -133,12 +136,15 @@ fn quote(said: &str) {
     complain(&said.lines().map(|line| printable(line) + "\n").join(""));
 }
 
-/// Another release may reject a right proof. A patch to this one will do.
-fn check_version() -> Result<(), Stop> {
-    let (status, said) = lean(Path::new("--version"), &interrupt::Delay::new())?;
-    let version = said.split_once("Lean (version ").and_then(|(_, rest)| rest.split([',', ')']).next());
+/// All that Lean says of its build. Another release may reject a right proof. A patch to this one will do.
+fn version() -> Result<String, Stop> {
+    let (status, said) = run_lean(Command::new("lean").arg("--version"), &interrupt::Delay::new())?;
+    let build = said.split_once("Lean (version ").and_then(|(_, rest)| rest.lines().next());
+    let version = build.and_then(|build| build.split([',', ')']).next());
     let fault = match version.filter(|_| status.success()) {
-        Some(version) if version.split('.').take(2).eq(VERSION.split('.').take(2)) => return Ok(()),
+        Some(version) if version.split('.').take(2).eq(VERSION.split('.').take(2)) => {
+            return Ok(build.unwrap_or(version).to_owned());
+        }
         Some(version) => format!("is version {version}"),
         None => {
             quote(&said);
@@ -148,14 +154,49 @@ fn check_version() -> Result<(), Stop> {
     Err(Stop::Failed(format!("the `lean` on the PATH {fault}; {}", advice())))
 }
 
-/// Whether Lean accepts every theorem from its standard axioms. A Lean that gives no verdict is an error.
-fn is_accepted(text: &str, theorems: &[String]) -> Result<bool, Stop> {
-    let (status, said) = {
-        let delay = interrupt::Delay::new();
-        let mut file = tempfile::Builder::new().prefix("gnomon").suffix(".lean").tempfile().map_err(no_file)?;
-        file.write_all(text.as_bytes()).map_err(no_file)?;
-        lean(file.path(), &delay)?
+/// Has Lean check the problem over the compiled prelude. If that fails, the verdict is the one on the whole file.
+fn check(export: &Export, version: &str) -> Result<Reply, Stop> {
+    let delay = interrupt::Delay::new();
+    // Lean reads only from here, so nothing that happens to the cache meanwhile can reach it.
+    let folder = tempfile::Builder::new().prefix("gnomon").tempdir().map_err(no_file)?;
+    let (folder, prelude) = (folder.path(), export.prelude());
+    let compiled = folder.join(PRELUDE).with_extension("olean");
+    let is_stopped = |(status, _): &Reply| status.code().is_none() || interrupt::is_pending();
+    let entry = cache::Entry::new("preludes", &[version, &prelude]);
+    let is_compiled = if let Some(content) = entry.read() {
+        fs::write(&compiled, content).is_ok()
+    } else {
+        let mut command = lean_on(folder, PRELUDE, &prelude)?;
+        let reply = run_lean(command.arg("--root").arg(folder).arg("-o").arg(&compiled), &delay)?;
+        if is_stopped(&reply) {
+            return Ok(reply);
+        }
+        let content = fs::read(&compiled).ok().filter(|_| reply.0.success());
+        if let Some(Err(error)) = content.as_ref().map(|content| entry.write(content)) {
+            warn(&format!("the compiled prelude is not kept for the next run: {error}"));
+        }
+        content.is_some()
     };
+    if is_compiled {
+        let problem = format!("import {PRELUDE}\n{}", export.problem());
+        let reply = run_lean(lean_on(folder, "Problem", &problem)?.env("LEAN_PATH", folder), &delay)?;
+        if reply.0.success() || is_stopped(&reply) {
+            return Ok(reply);
+        }
+    }
+    run_lean(&mut lean_on(folder, "Export", &export.text())?, &delay)
+}
+
+/// Writes a module, and gives the command that checks it.
+fn lean_on(folder: &Path, module: &str, text: &str) -> Result<Command, Stop> {
+    let (file, mut command) = (folder.join(module).with_extension("lean"), Command::new("lean"));
+    fs::write(&file, text).map_err(no_file)?;
+    command.arg(file);
+    Ok(command)
+}
+
+/// Whether Lean accepts every theorem from its standard axioms. A Lean that gives no verdict is an error.
+fn is_accepted((status, said): Reply, theorems: &[String]) -> Result<bool, Stop> {
     if !status.success() {
         quote(&said);
         // An objection has a place, as in `FILE:3:14: error`. What follows the first may be its consequence.

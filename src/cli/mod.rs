@@ -1,6 +1,7 @@
 //! The command line: arguments, files and the exit status.
 
 mod audit;
+mod cache;
 mod examples;
 mod files;
 mod fmt;

@@ -102,7 +102,7 @@ fn mocked(desk: &Desk, version: &str, script: &str) -> std::process::Command {
     assert_eq!(desk.shell("cp mock lean && chmod +x lean").status, 0);
     desk.write("a.gnomon", "prove 6*7 = 42");
     let mut command = desk.command(&["lean", "--verify", "a.gnomon"]);
-    command.env("PATH", desk.0.path()).env("TMPDIR", desk.0.path());
+    command.env("PATH", desk.0.path()).env("TMPDIR", desk.0.path()).env("XDG_CACHE_HOME", desk.path("cache"));
     command
 }
 
@@ -161,11 +161,79 @@ fn verify_believes_only_a_clean_report_on_each_theorem() {
     insta::assert_snapshot!(shown.join("\n"));
 }
 
+/// A `lean` that compiles, notes the name of each file in `log`, and accepts a problem only over a sound module.
+#[cfg(unix)]
+const COMPILER: &str = r#"basename "$1" .lean >> log
+case "$1" in
+*/GnomonPrelude.lean) cp "$1" prelude; echo sound > "$5"; exit ;;
+*/Problem.lean) cp "$1" problem; [ "$(cat "$LEAN_PATH/GnomonPrelude.olean")" = sound ] || exit 1 ;;
+esac
+echo "'Problem.line1' depends on axioms: [propext]""#;
+
+/// The status of a run, and the files that Lean was given.
+#[cfg(unix)]
+fn logged(desk: &Desk, command: &mut std::process::Command) -> String {
+    desk.write("log", "");
+    let status = finish(command, "").status;
+    format!("{status} {}", desk.read("log").trim().replace('\n', " "))
+}
+
+#[cfg(unix)]
+#[test]
+fn the_prelude_is_compiled_once_for_each_text_and_each_build_of_lean() {
+    let desk = Desk::new();
+    let mut command = mocked(&desk, VERSION, COMPILER);
+    assert_eq!(logged(&desk, &mut command), "0 GnomonPrelude Problem");
+    assert_eq!(logged(&desk, &mut command), "0 Problem");
+    let whole = desk.read("prelude") + desk.read("problem").strip_prefix("import GnomonPrelude\n").unwrap();
+    assert_eq!(whole, desk.run(&["lean", "a.gnomon"]).out);
+    desk.write("a.gnomon", "prove 6*8 = 48");
+    assert_eq!(logged(&desk, &mut command), "0 Problem");
+    desk.write("a.gnomon", "prove gcd(6, 8) = 2");
+    assert_eq!(logged(&desk, &mut command), "0 GnomonPrelude Problem");
+    let mut rebuilt = mocked(&desk, &VERSION.replace("5da8", "6eb9"), COMPILER);
+    assert_eq!(logged(&desk, &mut rebuilt), "0 GnomonPrelude Problem");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_damaged_prelude_is_replaced_and_one_that_cannot_be_kept_is_still_used() {
+    let desk = Desk::new();
+    let mut command = mocked(&desk, VERSION, COMPILER);
+    assert_eq!(logged(&desk, &mut command), "0 GnomonPrelude Problem");
+    for damage in ["echo >>", ": >"] {
+        assert_eq!(desk.shell(&format!("for f in cache/gnomon/preludes/*; do {damage} $f; done")).status, 0);
+        assert_eq!(logged(&desk, &mut command), "0 GnomonPrelude Problem");
+        assert_eq!(logged(&desk, &mut command), "0 Problem");
+    }
+    assert_eq!(desk.shell("rm -r cache && touch cache").status, 0);
+    assert_eq!(logged(&desk, &mut command), "0 GnomonPrelude Problem");
+    assert!(finish(&mut command, "").err.contains("the compiled prelude is not kept"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_prelude_that_fails_leaves_the_verdict_to_the_whole_file_and_the_axioms_are_still_audited() {
+    for (old, new, expected, is_kept) in [
+        ("echo sound", "echo unsound", "0 GnomonPrelude Problem Export", true),
+        ("; exit ;;", "; exit 1 ;;", "0 GnomonPrelude Export", false),
+        ("; exit ;;", "; kill -KILL $$ ;;", "2 GnomonPrelude", false),
+        ("propext", "sorryAx", "1 GnomonPrelude Problem", true),
+    ] {
+        let desk = Desk::new();
+        assert_eq!(logged(&desk, &mut mocked(&desk, VERSION, &COMPILER.replace(old, new))), expected);
+        assert_eq!(desk.path("cache").exists(), is_kept, "{new}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 #[ignore = "needs Lean"]
 fn lean_accepts_an_export_and_rejects_it_once_its_statement_is_altered() {
-    assert_eq!(verify("exec lean \"$1\"").status, 0);
-    let ran = verify("sed 's/ = 42 :=$/ = 43 :=/' \"$1\" | lean --stdin");
+    let desk = Desk::new();
+    let mut command = mocked(&desk, VERSION, "basename \"$1\" .lean >> log; exec lean \"$@\"");
+    assert_eq!(logged(&desk, &mut command), "0 GnomonPrelude Problem");
+    assert_eq!(logged(&desk, &mut command), "0 Problem");
+    let ran = finish(&mut mocked(&desk, VERSION, "sed 's/ = 42 :=$/ = 43 :=/' \"$1\" | lean --stdin"), "");
     assert!(ran.status == 1 && ran.err.contains("type mismatch") && ran.err.contains("6 * 7 = 43"), "{}", ran.err);
 }

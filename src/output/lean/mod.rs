@@ -168,11 +168,21 @@ impl Export {
     }
 
     pub fn text(&self) -> String {
+        self.prelude() + &self.problem()
+    }
+
+    /// The first part of the file, which Lean can compile alone.
+    pub fn prelude(&self) -> String {
         let head = format!(
             "-- Written by gnomon for Lean {VERSION}, with no library. The prelude comes first, and the problem after it.\n\
              -- Every variable is a real number, and x / 0 is 0: a theorem named `….defined` shows that nothing rests on that.\n"
         );
-        format!("{head}import Lean\n\n{}/-! # The problem -/\n\n{SETTINGS}{}", prelude::text(&self.used), self.body)
+        format!("{head}import Lean\n\n{}", prelude::text(&self.used))
+    }
+
+    /// The rest of the file.
+    pub fn problem(&self) -> String {
+        format!("/-! # The problem -/\n\n{SETTINGS}{}", self.body)
     }
 }
 
