@@ -90,6 +90,9 @@ const UPDATE_HELP: &str = "Markers:
   <!-- gnomon table bernoulli --to 12 -->    % gnomon table faulhaber --to 5
   <!-- gnomon end -->                        % gnomon end
 
+A marker may also hold a table, derive or compute statement, or name an exercise:
+  <!-- gnomon derive sum(i^2, i = 1..n) -->  % gnomon exercise 2b in sums.gnomon
+
 Exit status: 0 current or updated, 1 stale, 2 error.";
 
 #[derive(Subcommand)]
@@ -317,7 +320,7 @@ pub fn main() -> ExitCode {
     let (command, (sender, receiver)) = (Arguments::parse().command, mpsc::channel());
     let status = thread::scope(|scope| {
         interrupt::listen().map_err(|error| Stop::Failed(format!("cannot listen for Ctrl-C: {error}")))?;
-        let threads = if matches!(command, Command::Lean(_)) { WITH_BACKSTOP } else { 1 };
+        let threads = if matches!(command, Command::Lean(_) | Command::Update { .. }) { WITH_BACKSTOP } else { 1 };
         spawn(scope, threads, vec![move || sender.send(perform(command))])?;
         let status = interrupt::receive(&receiver);
         interrupt::obey();

@@ -60,12 +60,13 @@ fn open(sheet: &Input, name: &str) -> Result<(String, String), String> {
         _ => return Err("only a sheet that is a file can take in others".to_owned()),
     };
     let path = beside(sheet, name);
-    let [folder, real] = [&Path::new(".").join(sheet).with_file_name(""), &path].map(fs::canonicalize);
-    match (folder, real) {
-        (Ok(folder), Ok(real)) if real.starts_with(&folder) && real.is_file() => {
-            let text = Input::File(real).read(PROBLEM_LIMIT).map_err(|fault| fault.message)?;
-            Ok((path.display().to_string(), text))
-        }
-        _ => Err("there is no such file within the sheet's own folder".to_owned()),
-    }
+    let real = confined(sheet, &path).ok_or("there is no such file within the sheet's own folder")?;
+    let text = Input::File(real).read(PROBLEM_LIMIT).map_err(|fault| fault.message)?;
+    Ok((path.display().to_string(), text))
+}
+
+/// Where `path` really leads, if that is a file in the folder of `owner` or beneath it.
+pub(super) fn confined(owner: &Path, path: &Path) -> Option<PathBuf> {
+    let folder = fs::canonicalize(Path::new(".").join(owner).with_file_name("")).ok()?;
+    fs::canonicalize(path).ok().filter(|real| real.starts_with(&folder) && real.is_file())
 }

@@ -47,7 +47,7 @@ fn blocks(all: &[Block], detail: Detail) -> Vec<String> {
     all.iter().flat_map(|one| block(one, detail)).collect()
 }
 
-fn block(block: &Block, detail: Detail) -> Vec<String> {
+pub(super) fn block(block: &Block, detail: Detail) -> Vec<String> {
     match block {
         Block::Paragraph(prose) => passage(prose),
         Block::Line(line) => vec![display(&broken(&line.formula().into(), WIDTH))],
@@ -74,7 +74,7 @@ fn block(block: &Block, detail: Detail) -> Vec<String> {
 }
 
 /// No row starts with a sign and a space, which would open a list or a quotation.
-fn display(rows: &[String]) -> String {
+pub(super) fn display(rows: &[String]) -> String {
     let code = match rows {
         [only] if only.starts_with('&') && !only.contains("&&") => only.replacen('&', "", 1),
         _ => format!("\\begin{{aligned}}\n{}\n\\end{{aligned}}", rows.join(" \\\\\n")),

@@ -5,6 +5,7 @@ pub(crate) mod colour;
 pub(crate) mod diagnostic;
 mod drawing;
 mod elide;
+pub(crate) mod excerpt;
 mod givens;
 pub(crate) mod handout;
 mod headline;

@@ -1,11 +1,13 @@
 //! The built-in tables in each format, written as their entries arrive.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::latex::Math;
+use super::latex::equations::{Alignment, CLOSING, MOST_DIGITS, OPENING, side, slashed};
 use super::latex::web::for_markdown_line;
 use crate::tables::Fraction;
 use crate::tables::forms::{Form, FormRow};
@@ -50,13 +52,14 @@ pub(crate) struct Sheet<W> {
     row: Option<u32>,
     /// How much of the line of LaTeX is taken.
     used: usize,
+    alignment: Alignment,
 }
 
 impl<W: Write> Sheet<W> {
     /// Writes the heading.
     pub fn begin(mut out: W, subject: Subject, format: Format) -> io::Result<Self> {
         out.write_all(heading(subject, format).as_bytes())?;
-        Ok(Self { out, subject, format, row: None, used: 0 })
+        Ok(Self { out, subject, format, row: None, used: 0, alignment: Alignment::default() })
     }
 
     pub fn put(&mut self, index: u32, entry: Entry) -> io::Result<()> {
@@ -85,15 +88,16 @@ impl<W: Write> Sheet<W> {
             (Format::Markdown, Entry::Formula(row)) => {
                 write!(out, "{}", for_markdown_line(&Math::from(&row.formula).to_string()))
             }
-            (Format::Markdown, _) => write!(out, "{}", typeset(entry, starts_row)),
-            (Format::Latex, _) => self.put_latex(&typeset(entry, starts_row)),
+            (Format::Markdown, _) => write!(out, "{}", typeset(entry, starts_row, usize::MAX)),
+            (Format::Latex, _) => self.put_latex(&typeset(entry, starts_row, LATEX_WIDTH)),
         }
     }
 
     fn put_latex(&mut self, math: &Math) -> io::Result<()> {
         for (place, line) in math.lines(LATEX_WIDTH).iter().enumerate() {
             if place > 0 || (self.used > 0 && self.used + math.width() > LATEX_WIDTH) {
-                self.out.write_all(b" \\\\\n  &\\quad")?;
+                self.alignment.end_line(&mut self.out, false)?;
+                self.out.write_all(br"  &\quad")?;
                 self.used = 0;
             }
             write!(self.out, " {line}")?;
@@ -122,9 +126,9 @@ impl<W: Write> Sheet<W> {
         }
         let (end, separator) = match (self.format, self.subject) {
             (Format::Csv, _) => return Ok(()),
-            (Format::Text, _) => ("", ""),
             (Format::Markdown, _) => ("$ |", ""),
-            (Format::Latex, _) => ("", r" \\"),
+            (Format::Latex, _) if !is_last => return self.alignment.end_line(&mut self.out, true),
+            (Format::Text | Format::Latex, _) => ("", ""),
             (Format::Json, Subject::Bernoulli { .. }) => ("}", ","),
             (Format::Json, Subject::Faulhaber(_)) => ("]}", ","),
         };
@@ -134,12 +138,34 @@ impl<W: Write> Sheet<W> {
     pub fn finish(mut self) -> io::Result<()> {
         self.end_row(true)?;
         match self.format {
-            Format::Latex => self.out.write_all(b"\\end{align*}}\n")?,
+            Format::Latex => self.out.write_all(CLOSING.as_bytes())?,
             Format::Json => self.out.write_all(b"]}\n")?,
             Format::Text | Format::Markdown | Format::Csv => {}
         }
         self.out.flush()
     }
+}
+
+/// Refuses a table that is too long to typeset, from an estimate that needs none of its rows.
+pub(crate) fn check_size(subject: Subject, rows: RangeInclusive<u32>, format: Format) -> Result<(), String> {
+    let digits = |row: u32| {
+        let k = f64::from(row);
+        // B_k is about (k/2πe)^k, and the coefficients of a row grow steadily to their greatest.
+        let (bernoulli, factorial) = (k * (k / 17.0).log10().max(1.0), k * (k / 2.7).log10().max(1.0));
+        match subject {
+            Subject::Bernoulli { .. } if row % 2 == 1 => 1.0,
+            Subject::Bernoulli { .. } => bernoulli,
+            Subject::Faulhaber(Form::Rising) => factorial * k / 2.0,
+            Subject::Faulhaber(Form::Factored) => bernoulli * k,
+            Subject::Faulhaber(_) => bernoulli * k / 3.0,
+        }
+    };
+    if format == Format::Latex && rows.map(digits).sum::<f64>() > MOST_DIGITS as f64 {
+        return Err(format!(
+            "this table is past the limit of about {MOST_DIGITS} digits for LaTeX; ask for fewer rows, or another format"
+        ));
+    }
+    Ok(())
 }
 
 pub(crate) fn heading(subject: Subject, format: Format) -> String {
@@ -148,7 +174,7 @@ pub(crate) fn heading(subject: Subject, format: Format) -> String {
         (Format::Text, _) => format!("{title}\n\n"),
         (Format::Markdown, Subject::Bernoulli { .. }) => format!("{title}\n\n| $n$ | $B_n$ |\n|--:|:--|\n"),
         (Format::Markdown, Subject::Faulhaber(_)) => format!("{title}\n\n| $k$ | $S_k(n)$ |\n|--:|:--|\n"),
-        (Format::Latex, _) => format!("{title}\n{{\\allowdisplaybreaks\n\\begin{{align*}}\n"),
+        (Format::Latex, _) => format!("{title}\n{OPENING}"),
         (Format::Csv, Subject::Bernoulli { .. }) => "n,value\n".to_owned(),
         (Format::Csv, Subject::Faulhaber(_)) => "k,power,coefficient\n".to_owned(),
         (Format::Json, _) => {
@@ -219,13 +245,14 @@ fn sign(negative: bool, starts_row: bool) -> &'static str {
     }
 }
 
-fn typeset(entry: Entry, starts_row: bool) -> Math {
+/// A fraction is stacked unless the entry would then be wider than `width` digits.
+fn typeset(entry: Entry, starts_row: bool, width: usize) -> Math {
     let (Fraction { negative, numerator, denominator }, power) = match entry {
-        Entry::Formula(row) => return (&row.formula).into(),
+        Entry::Formula(row) => return side(&row.formula),
         Entry::Number(value) => (value, None),
         Entry::Term { power, coefficient } => (coefficient, Some(power)),
     };
-    let digits = |digits| Math::plain(&String::from_utf8_lossy(digits));
+    let digits = |digits| Math::numeral(&String::from_utf8_lossy(digits));
     let size = match (numerator, denominator, power) {
         (b"1", b"1", Some(_)) => Math::default(),
         (_, b"1", _) => digits(numerator),
@@ -236,5 +263,9 @@ fn typeset(entry: Entry, starts_row: bool) -> Math {
         Some(1) => Math::plain("n"),
         Some(power) => Math::plain("n").raised(&Math::plain(&power.to_string())),
     };
-    Math::from_iter([Math::plain(sign(negative, starts_row)), size, variable])
+    let sign = Math::plain(sign(negative, starts_row));
+    if denominator != b"1" && sign.width() + size.width() + variable.width() > width {
+        return slashed(Math::from_iter([sign, digits(numerator), variable]), digits(denominator));
+    }
+    Math::from_iter([sign, size, variable])
 }

@@ -125,3 +125,49 @@ fn links_and_permissions_survive_and_a_current_file_is_not_rewritten() {
     assert_eq!((first.0, update()), (0o640, first));
     assert!(desk.path("link.md").is_symlink() && desk.read("a.md").contains(&table("markdown")));
 }
+
+#[test]
+fn a_statement_or_an_exercise_gets_just_its_formulas() {
+    let desk = Desk::new();
+    desk.write("markers.gnomon", include_str!("markers.gnomon"));
+    let table = "| $k$ | $\\sum_{i=1}^{n} i^{k}$ |\n|---|---|\n| $1$ | $\\frac{n(n + 1)}{2}$ |\n";
+    let exercise = "\\[ \\sum_{i=2}^{n} \\frac{1}{i(i - 1)} = \\frac{n - 1}{n} \
+                    \\qquad \\text{for all integers }n \\ge 2 \\]\n\\[ 5! = 120 \\]\n";
+    for (name, open, body, end) in [
+        ("a.md", "<!-- gnomon compute 5! -->", "$$\n5! = 120\n$$\n", END),
+        ("b.md", "<!-- gnomon table sum(i^k, i = 1..n) for k in 1..1 -->", table, END),
+        ("c.tex", "% gnomon exercise 2b in markers.gnomon", exercise, "% gnomon end"),
+    ] {
+        desk.write(name, format!("{open}\n{end}\n"));
+        assert_eq!(desk.run(&["update", name]).status, 0);
+        assert_eq!(desk.read(name), format!("{open}\n{body}{end}\n"));
+    }
+}
+
+#[test]
+fn what_is_not_proved_or_not_beside_the_document_leaves_it_untouched() {
+    let desk = Desk::new();
+    desk.write("markers.gnomon", include_str!("markers.gnomon"));
+    fs::create_dir(desk.path("inner")).unwrap();
+    for (name, words, cause) in [
+        ("a.md", "table sum(1/(i + k), i = 1..n) for k in -1..0", "a.md:3: the row k = -1 is not proved"),
+        ("a.md", "exercise 9 in markers.gnomon", "markers.gnomon has no exercise 9"),
+        ("inner/a.md", "exercise 1 in ../markers.gnomon", "within the document's own folder"),
+    ] {
+        let document = format!("{OPEN}\n{END}\n<!-- gnomon {words} -->\n{END}\n");
+        desk.write(name, &document);
+        let ran = desk.run(&["update", name]);
+        assert!(ran.status == 2 && ran.err.contains(cause), "{words}: {}", ran.err);
+        assert_eq!(desk.read(name), document);
+    }
+}
+
+#[test]
+fn a_long_number_in_latex_keeps_its_digits_and_too_many_are_refused() {
+    let desk = Desk::new();
+    let latex = desk.run(&["table", "bernoulli", "--from", "120", "--to", "120", "--format", "latex"]).out;
+    assert!(latex.lines().all(|line| line.len() < 80), "{latex}");
+    assert!(latex.replace(" \\\\\n  &\\quad ", "").contains(&gnomon::bernoulli(120).unwrap().to_string()));
+    let ran = desk.run(&["table", "faulhaber", "--to", "1000", "--format", "latex"]);
+    assert!(ran.status == 2 && ran.out.is_empty() && ran.err.contains("digits for LaTeX"), "{}", ran.err);
+}

@@ -16,7 +16,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::output::{self, Destination};
 use super::{Stop, audit, files};
 pub(super) use crate::output::table::Format;
-use crate::output::table::{Sheet, Subject, heading};
+use crate::output::table::{Sheet, Subject, check_size, heading};
 use crate::tables::forms::Form;
 use crate::tables::{TableError, faulhaber};
 pub(super) use spec::Spec;
@@ -77,6 +77,7 @@ pub(super) fn run(options: &Options) -> Result<u8, Stop> {
     let rows = spec.rows().map_err(Stop::Failed)?;
     let (output, certificate) = Destination::pair(output.as_deref(), certificate.as_deref(), &[])?;
     let format = output::format(options.format, options.output.as_deref(), ".txt, .md, .tex, .csv or .json")?;
+    check_size(spec.subject(), rows.clone(), format).map_err(Stop::Failed)?;
     let job = Job { subject: spec.subject(), rows, format, threads };
     let Some(certificate) = certificate else {
         // Rows on the terminal show the progress themselves, and a bar would garble them.
@@ -92,6 +93,7 @@ pub(super) fn run(options: &Options) -> Result<u8, Stop> {
 /// Streams the table to `out`, which needs no buffer.
 pub(super) fn write(spec: &Spec, format: Format, threads: usize, out: &mut dyn Write) -> Result<(), Failure> {
     let rows = spec.rows().map_err(Failure::Refused)?;
+    check_size(spec.subject(), rows.clone(), format).map_err(Failure::Refused)?;
     Job { subject: spec.subject(), rows, format, threads }.write(out, &ProgressBar::hidden())
 }
 

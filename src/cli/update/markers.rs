@@ -25,14 +25,24 @@ impl Markup {
     }
 }
 
+/// What an opening marker asks for.
+pub(super) enum Wanted {
+    /// A built-in table, by the words after `gnomon table`.
+    Table(Vec<String>),
+    Statement(String),
+    Exercise {
+        name: String,
+        file: String,
+    },
+}
+
 /// A pair of markers.
 pub(super) struct Region {
     /// The line of the opening marker.
     pub line: usize,
     /// The kind of comment that the opening marker is.
     pub markup: Markup,
-    /// The words after `gnomon table`.
-    pub arguments: Vec<String>,
+    pub wanted: Wanted,
     /// What precedes the marker on its line, which keeps a table within its list item or quotation.
     pub indent: String,
     pub newline: String,
@@ -90,11 +100,11 @@ fn latex_code(text: &str) -> Vec<Range<usize>> {
 }
 
 enum Marker {
-    Table(Vec<String>),
+    Open(Wanted),
     End,
 }
 
-/// Reads a comment that runs to the end of its line. One that is not `gnomon table` or `gnomon end` is no marker.
+/// Reads a comment that runs to the end of its line. One that starts with other words is no marker.
 fn marker(comment: &str, markup: Markup) -> Result<Option<Marker>, String> {
     let (inside, after) = match markup {
         Markup::Latex => (comment.trim_start_matches('%'), Some("")),
@@ -104,16 +114,25 @@ fn marker(comment: &str, markup: Markup) -> Result<Option<Marker>, String> {
         }
     };
     let words: Vec<&str> = inside.split_whitespace().collect();
-    match (&words[..], after) {
-        (["gnomon", "table" | "end", ..], None) => Err("this marker has no `-->` on its line".to_owned()),
-        (["gnomon", "table", arguments @ ..], Some("")) => {
-            Ok(Some(Marker::Table(arguments.iter().map(|&word| word.to_owned()).collect())))
+    let ["gnomon", keyword @ ("table" | "derive" | "compute" | "exercise" | "end"), rest @ ..] = &words[..] else {
+        return Ok(None);
+    };
+    let wanted = match (*keyword, rest) {
+        _ if after.is_none() => return Err("this marker has no `-->` on its line".to_owned()),
+        ("end", [_, ..]) => return Err(format!("an end marker is just `{}`", markup.end_marker())),
+        _ if after != Some("") => return Err(ALONE.to_owned()),
+        ("end", []) => return Ok(Some(Marker::End)),
+        ("exercise", [name, "in", file @ ..]) if !file.is_empty() => Wanted::Exercise {
+            name: (*name).to_owned(),
+            file: file.join(" ").trim_matches(['"', '“', '”']).to_owned(),
+        },
+        ("exercise", _) => return Err("an exercise is named as in `gnomon exercise 2b in sums.gnomon`".to_owned()),
+        ("table", _) if !rest.iter().any(|&word| word == "for" || word.contains('(')) => {
+            Wanted::Table(rest.iter().map(|&word| word.to_owned()).collect())
         }
-        (["gnomon", "end"], Some("")) => Ok(Some(Marker::End)),
-        (["gnomon", "end", _, ..], _) => Err(format!("an end marker is just `{}`", markup.end_marker())),
-        (["gnomon", "table" | "end", ..], _) => Err(ALONE.to_owned()),
-        _ => Ok(None),
-    }
+        _ => Wanted::Statement(words[1..].join(" ")),
+    };
+    Ok(Some(Marker::Open(wanted)))
 }
 
 /// The regions in order, or the first faulty marker. `language` decides what counts as quoted code.
@@ -134,14 +153,16 @@ pub(super) fn regions(document: &[u8], language: Markup) -> Result<Vec<Region>, 
         let latex = latex.map(|(at, _)| (at, Markup::Latex)).filter(|&(at, _)| !content[..at].ends_with('\\')).take(1);
         let comments = latex.chain(markdown.map(|(at, _)| (at, Markup::Markdown)));
         for (at, markup) in comments.filter(|&(at, _)| !is_code(range.start + at)) {
-            let Some(marker) = marker(&content[at..], markup).map_err(fault)? else { continue };
+            // A statement may have signs such as ≤.
+            let comment = String::from_utf8_lossy(&document[range.start + at..range.start + content.len()]);
+            let Some(marker) = marker(&comment, markup).map_err(fault)? else { continue };
             match (marker, open.take()) {
                 _ if at != indent => return Err(fault(ALONE.to_owned())),
-                (Marker::Table(arguments), None) => {
+                (Marker::Open(wanted), None) => {
                     let (indent, newline) = (content[..indent].to_owned(), whole[content.len()..].to_owned());
-                    open = Some(Region { line, markup, arguments, indent, newline, body: range.end..range.end });
+                    open = Some(Region { line, markup, wanted, indent, newline, body: range.end..range.end });
                 }
-                (Marker::Table(_), Some(outer)) => {
+                (Marker::Open(_), Some(outer)) => {
                     let (first, end) = (outer.line, outer.markup.end_marker());
                     return Err(fault(format!(
                         "a table starts here, but the one from line {first} has no `{end}` yet"

@@ -1,6 +1,7 @@
 //! `gnomon update`: regenerating the marked tables of a document.
 
 mod markers;
+mod statements;
 
 use std::fs;
 use std::io::{self, Write};
@@ -13,7 +14,8 @@ use itertools::Itertools;
 use super::table::{self, Format, Spec};
 use super::{Stop, fail, files, print, warn};
 use crate::output::printable;
-use markers::{Fault, Markup, Region};
+use markers::{Fault, Markup, Region, Wanted};
+use statements::Problems;
 
 /// The greatest size of a document, before or after, in megabytes.
 const LIMIT: usize = 100;
@@ -21,7 +23,7 @@ const LIMIT: usize = 100;
 const STALE: u8 = 1;
 const FAILED: u8 = 2;
 
-/// All that a marker may say. A document may come from anyone, so nothing here names a file.
+/// All that the marker of a built-in table may say. A document may come from anyone, so nothing here names a file.
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
 struct Request {
@@ -62,23 +64,34 @@ impl Write for Bounded {
     }
 }
 
-/// What belongs between the markers.
-fn body(region: &Region, room: usize) -> Result<Vec<u8>, String> {
-    let Request { spec, format } = request(&region.arguments)?;
-    let native = if region.markup == Markup::Latex { Format::Latex } else { Format::Markdown };
+fn built_in(arguments: &[String], markup: Markup, room: usize) -> Result<String, String> {
+    let Request { spec, format } = request(arguments)?;
+    let native = if markup == Markup::Latex { Format::Latex } else { Format::Markdown };
     let format = format.unwrap_or(native);
     let mut table = Bounded { bytes: Vec::new(), room };
     table::write(&spec, format, table::all_cores(), &mut table).map_err(|failure| failure.to_string())?;
     let table = String::from_utf8_lossy(&table.bytes);
-    let text = match (region.markup, format.to_possible_value()) {
+    let text = match (markup, format.to_possible_value()) {
         (Markup::Markdown, Some(language)) if format != native => {
             format!("```{}\n{table}```\n", language.get_name()).into()
         }
         (Markup::Latex, _) if format != native => format!("\\begin{{verbatim}}\n{table}\\end{{verbatim}}\n").into(),
         _ => table,
     };
+    Ok(text.into_owned())
+}
+
+/// What belongs between the markers.
+fn body(region: &Region, problems: &mut Problems, room: usize) -> Result<Vec<u8>, String> {
+    let text = match &region.wanted {
+        Wanted::Table(arguments) => built_in(arguments, region.markup, room)?,
+        Wanted::Statement(text) => statements::statement(text, region.markup)?,
+        Wanted::Exercise { name, file } => problems.exercise(name, file, region.markup)?,
+    };
     let indented = |line| [format!("{}{line}", region.indent).trim_end(), &region.newline].concat();
-    Ok(text.lines().map(indented).collect::<String>().into_bytes())
+    let mut body = Bounded { bytes: Vec::new(), room };
+    text.lines().try_for_each(|line| body.write_all(indented(line).as_bytes())).map_err(|error| error.to_string())?;
+    Ok(body.bytes)
 }
 
 struct Revision {
@@ -88,7 +101,7 @@ struct Revision {
     stale: Vec<usize>,
 }
 
-fn revise(old: &[u8], language: Markup) -> Result<Revision, Fault> {
+fn revise(old: &[u8], language: Markup, problems: &mut Problems) -> Result<Revision, Fault> {
     let regions = markers::regions(old, language)?;
     let mut revision = Revision { document: Vec::new(), tables: regions.len(), stale: Vec::new() };
     let mut copied = 0;
@@ -96,7 +109,7 @@ fn revise(old: &[u8], language: Markup) -> Result<Revision, Fault> {
         revision.document.extend_from_slice(&old[copied..region.body.start]);
         copied = region.body.end;
         let room = (LIMIT * 1_000_000).saturating_sub(revision.document.len() + old.len() - copied);
-        let body = body(&region, room).map_err(|message| Fault { line: region.line, message })?;
+        let body = body(&region, problems, room).map_err(|message| Fault { line: region.line, message })?;
         if body != old[region.body] {
             revision.stale.push(region.line);
         }
@@ -125,7 +138,7 @@ fn document(path: &Path, check: bool) -> Result<Revision, String> {
     let extension = path.extension().unwrap_or_default();
     let is_latex = ["tex", "ltx", "latex", "sty", "cls", "rnw"].iter().any(|end| extension.eq_ignore_ascii_case(end));
     let old = read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-    let revision = revise(&old, if is_latex { Markup::Latex } else { Markup::Markdown })
+    let revision = revise(&old, if is_latex { Markup::Latex } else { Markup::Markdown }, &mut Problems::beside(path))
         .map_err(|Fault { line, message }| format!("{name}:{line}: {message}"))?;
     if !check && !revision.stale.is_empty() {
         files::stream_atomically(path, |file| file.write_all(&revision.document))

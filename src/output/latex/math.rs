@@ -70,7 +70,7 @@ impl Math {
         Self::symbol(&format!(" {code} "), width).breakable().bound(bond)
     }
 
-    pub(super) fn numeral(digits: &str) -> Self {
+    pub fn numeral(digits: &str) -> Self {
         if digits.len() <= LONGEST_NUMERAL {
             return Self::plain(digits);
         }
@@ -152,6 +152,11 @@ impl Math {
 
     pub fn width(&self) -> usize {
         self.pieces.iter().map(|piece| piece.width).sum()
+    }
+
+    /// The least width of a line that can hold it.
+    pub(super) fn widest_piece(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.width).max().unwrap_or(0)
     }
 
     pub(super) fn is_tall(&self) -> bool {

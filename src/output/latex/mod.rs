@@ -4,6 +4,7 @@
 
 pub(crate) mod display;
 mod document;
+pub(crate) mod equations;
 mod letters;
 mod math;
 mod picture;
@@ -190,7 +191,7 @@ fn quotient(numerator: &Term, denominator: &Term) -> Math {
     let top = if tightness(numerator) < Tightness::Product { top.bracketed() } else { top };
     if bottom.width() > WIDEST_STACK || matches!(numerator, Term::Number(_)) {
         let bottom = if tightness(denominator) < Tightness::Power { bottom.bracketed() } else { bottom };
-        return math![top, Math::plain("/").breakable(), bottom];
+        return equations::slashed(top, bottom);
     }
     let dot = top.starts_with(char::is_numeric).then(|| Math::symbol(r" \cdot ", 2));
     math![Math::fraction(&"1".into(), &bottom), dot.unwrap_or_default(), top]
