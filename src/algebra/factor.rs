@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::{Integer, Roots};
-use num_traits::ToPrimitive;
+use num_traits::Signed;
 
 use super::{Monomial, Number, Ordered, Poly, Rational, Var};
 
@@ -212,7 +212,9 @@ fn root_candidates(poly: &Poly, var: Var) -> Vec<Rational> {
         let (Some(f), Some(df)) = (image(&poly, var, modulus), image(&slope, var, modulus)) else { break };
         let small = f.iter().map(|c| c % p).collect_vec();
         let mut all_simple = true;
-        for start in (0..p).filter(|x| small.iter().rev().fold(0, |sum, c| (sum * x + c) % p) == 0) {
+        // The prime is below 2^15, so three steps of Horner's rule fit in a word.
+        let at = |x: u64| small.rchunks(3).fold(0, |sum, next| next.iter().rev().fold(sum, |sum, c| sum * x + c) % p);
+        for start in (0..p).filter(|&x| at(x) == 0) {
             let Some(step) = inverse(value(&df, start, modulus), modulus) else {
                 all_simple = false;
                 continue;
@@ -315,7 +317,7 @@ fn image(poly: &Poly, var: Var, modulus: u64) -> Option<Vec<u64>> {
     let mut image = vec![0; poly.degree_in(var) as usize + 1];
     for (monomial, c) in poly.terms() {
         let c = c.as_rational()?;
-        let scale = inverse(residue(&c.denominator(), modulus), modulus)?;
+        let scale = if c.is_integer() { 1 } else { inverse(residue(&c.denominator(), modulus), modulus)? };
         let mut term = times(residue(&c.numerator(), modulus), scale, modulus);
         for &(Var(other), exponent) in monomial.without(var).powers() {
             let value = (u64::from(other) + 1009).pow(2) + 7;
@@ -328,7 +330,9 @@ fn image(poly: &Poly, var: Var, modulus: u64) -> Option<Vec<u64>> {
 }
 
 fn residue(n: &BigInt, modulus: u64) -> u64 {
-    n.mod_floor(&modulus.into()).to_u64().expect("a residue is below its modulus")
+    let shift_in = |high: u64, low| ((u128::from(high) << 64 | u128::from(low)) % u128::from(modulus)) as u64;
+    let size = n.iter_u64_digits().rev().fold(0, shift_in);
+    if n.is_negative() { (modulus - size) % modulus } else { size }
 }
 
 fn times(a: u64, b: u64, modulus: u64) -> u64 {

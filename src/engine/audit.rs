@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Conclusion, Finding, Settlement, Verdict};
+use super::{Conclusion, Finding, Settlement, Verdict, numerals};
 use crate::algebra::Order;
 use crate::kernel::{Certificate, FORMAT, Theory};
 use crate::language::{Reading, parse_as};
@@ -58,6 +58,8 @@ fn read(json: &str) -> Result<Certificate, String> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,
+        #[serde(default)]
+        numerals: Vec<String>,
     }
     let unreadable = |error: serde_json::Error| {
         // A number that ends after its sign is not reported as an early end.
@@ -65,8 +67,15 @@ fn read(json: &str) -> Result<Certificate, String> {
         format!("the certificate is {}: {error}", if is_cut { "cut short" } else { "malformed" })
     };
     match serde_json::from_str(json).map_err(unreadable)? {
-        Header { format: 1..=FORMAT } => serde_json::from_str(json).map_err(unreadable),
-        Header { format } => {
+        Header { format: 1..=FORMAT, numerals } if numerals.is_empty() => {
+            serde_json::from_str(json).map_err(unreadable)
+        }
+        Header { format: 1..=FORMAT, numerals } => {
+            let whole = numerals::write_out(json, &numerals)
+                .map_err(|fault| format!("the certificate is malformed: {fault}"))?;
+            serde_json::from_str(&whole).map_err(unreadable)
+        }
+        Header { format, .. } => {
             Err(format!("the certificate has format {format}, and this release reads formats 1 to {FORMAT}"))
         }
     }
@@ -74,7 +83,7 @@ fn read(json: &str) -> Result<Certificate, String> {
 
 /// The error says why the text is no certificate.
 pub(crate) fn audit(json: &str) -> Result<Audit, String> {
-    let Certificate { format, source, mut proofs } = read(json)?;
+    let Certificate { format, source, mut proofs, .. } = read(json)?;
     let problem = match format {
         // It holds the text as it was typed, which only the rules of its day read as its proofs expect.
         1 => parse_as(&source, Reading::FirstRelease),

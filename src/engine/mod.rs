@@ -11,6 +11,7 @@ mod impasse;
 pub(crate) mod marking;
 mod meaning;
 mod methods;
+mod numerals;
 mod origin;
 mod overlaps;
 pub(crate) mod picture;
@@ -144,8 +145,10 @@ pub(crate) fn as_settled<'a>(mut problem: Problem, findings: impl IntoIterator<I
 /// The certificate of some findings, as JSON.
 pub(crate) fn certificate(problem: &Problem, findings: &[Finding]) -> String {
     let proofs = findings.iter().filter_map(Finding::settlement).map(|settled| settled.entry().clone()).collect();
-    let certificate = Certificate { format: FORMAT, source: as_settled(problem.clone(), findings).to_exact(), proofs };
-    with_distinct_names(&serde_json::to_string(&certificate).expect("a certificate's keys are strings")) + "\n"
+    let source = as_settled(problem.clone(), findings).to_exact();
+    let certificate = Certificate { format: FORMAT, source, numerals: Vec::new(), proofs };
+    let json = serde_json::to_string(&certificate).expect("a certificate's keys are strings");
+    numerals::share(with_distinct_names(&json)) + "\n"
 }
 
 /// The work on one statement.

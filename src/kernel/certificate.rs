@@ -14,6 +14,9 @@ pub(crate) struct Certificate {
     pub format: u32,
     /// The problem, in the notation of grammar/certificate.pest. Goals come from here and from nowhere else.
     pub source: String,
+    /// Long runs of digits. `#0` in a proof is short for the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub numerals: Vec<String>,
     pub proofs: Vec<Entry>,
 }
 

@@ -92,7 +92,9 @@ impl<'t> Definedness<'t> {
     }
 
     fn terms<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) -> Result<Formula, Limit> {
-        Ok(Formula::all(terms.into_iter().map(|term| self.term(term)).collect::<Result<Vec<_>, _>>()?))
+        let parts =
+            terms.into_iter().map(|term| self.term(term)).filter_ok(|part| !matches!(part, Formula::Truth(true)));
+        Ok(Formula::all(parts.collect::<Result<Vec<_>, _>>()?))
     }
 
     /// Runs `inner` with fresh names for `names`.

@@ -13,7 +13,10 @@ use crate::algebra::{Number, Rational, Surd};
 
 impl From<Rational> for Term {
     fn from(x: Rational) -> Self {
-        let size = Term::Number(x.abs().numerator().into()) / Term::Number(x.denominator().into());
+        let size = match x.abs() {
+            size if size.is_integer() => Term::Number(size),
+            size => Term::Number(size.numerator().into()) / Term::Number(size.denominator().into()),
+        };
         if x.sign().is_lt() { -size } else { size }
     }
 }

@@ -30,6 +30,16 @@ fn beneath(bound: &Name, mut taken: Names, substitution: &Substitution) -> (Name
     (fresh, inner)
 }
 
+fn map_list(terms: &Arc<[Term]>, f: &mut dyn FnMut(&Term) -> Term) -> Arc<[Term]> {
+    for (place, term) in terms.iter().enumerate() {
+        let image = f(term);
+        if !image.is_copy_of(term) {
+            return terms[..place].iter().cloned().chain([image]).chain(terms[place + 1..].iter().map(f)).collect();
+        }
+    }
+    terms.clone()
+}
+
 impl Operator {
     fn map(&self, f: &mut dyn FnMut(&Term) -> Term) -> Self {
         if let Self::Derivative(at) = self { Self::Derivative(f(at)) } else { self.clone() }
@@ -75,17 +85,31 @@ impl Term {
         }
     }
 
-    /// Rebuilds the term from the images of its direct subterms, with no care for binding.
+    /// Whether the two are equal with no look inside their parts.
+    fn is_copy_of(&self, other: &Term) -> bool {
+        match (self, other) {
+            (Self::Number(_) | Self::Variable(_), _) => self == other,
+            (Self::Add(a), Self::Add(b)) | (Self::Mul(a), Self::Mul(b)) => Arc::ptr_eq(a, b),
+            (Self::Neg(a), Self::Neg(b)) => Arc::ptr_eq(a, b),
+            (Self::Div(a, b), Self::Div(c, d)) | (Self::Pow(a, b), Self::Pow(c, d)) => {
+                Arc::ptr_eq(a, c) && Arc::ptr_eq(b, d)
+            }
+            _ => false,
+        }
+    }
+
+    /// Rebuilds the term from the images of its direct subterms, with no care for binding. Arithmetic that does not
+    /// change is shared.
     pub fn map_children(&self, f: &mut dyn FnMut(&Term) -> Term) -> Term {
         let mut boxed = |child: &Arc<Term>| match f(child) {
-            leaf @ (Self::Number(_) | Self::Variable(_)) if leaf == **child => child.clone(),
+            image if image.is_copy_of(child) => child.clone(),
             image => image.into(),
         };
         match self {
             Self::Number(_) | Self::Variable(_) => self.clone(),
-            Self::Add(terms) => Self::Add(terms.iter().map(f).collect()),
-            Self::Mul(terms) => Self::Mul(terms.iter().map(f).collect()),
-            Self::Call(function, terms) => Self::Call(*function, terms.iter().map(f).collect()),
+            Self::Add(terms) => Self::Add(map_list(terms, f)),
+            Self::Mul(terms) => Self::Mul(map_list(terms, f)),
+            Self::Call(function, terms) => Self::Call(*function, map_list(terms, f)),
             Self::Neg(x) => Self::Neg(boxed(x)),
             Self::Div(a, b) => Self::Div(boxed(a), boxed(b)),
             Self::Pow(a, b) => Self::Pow(boxed(a), boxed(b)),

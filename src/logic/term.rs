@@ -8,7 +8,7 @@ use crate::algebra::Rational;
 pub(crate) type Name = Arc<str>;
 
 /// An expression that denotes a real number.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub(crate) enum Term {
     /// A numeral: a natural number or a terminating decimal, never negative.
     Number(Rational),
@@ -25,6 +25,26 @@ pub(crate) enum Term {
     Series(Arc<Series>),
     If(Arc<Conditional>),
     Analytic(Arc<Analytic>),
+}
+
+/// Terms share their parts, and a list that is shared need not be read.
+impl PartialEq for Term {
+    fn eq(&self, other: &Self) -> bool {
+        let lists = |a: &Arc<[Term]>, b: &Arc<[Term]>| Arc::ptr_eq(a, b) || a == b;
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::Variable(a), Self::Variable(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Self::Add(a), Self::Add(b)) | (Self::Mul(a), Self::Mul(b)) => lists(a, b),
+            (Self::Neg(a), Self::Neg(b)) => a == b,
+            (Self::Div(a, b), Self::Div(c, d)) | (Self::Pow(a, b), Self::Pow(c, d)) => a == c && b == d,
+            (Self::Call(f, a), Self::Call(g, b)) => f == g && lists(a, b),
+            (Self::Apply(a), Self::Apply(b)) => a == b,
+            (Self::Series(a), Self::Series(b)) => a == b,
+            (Self::If(a), Self::If(b)) => a == b,
+            (Self::Analytic(a), Self::Analytic(b)) => a == b,
+            _ => false,
+        }
+    }
 }
 
 /// A long sum is told from others well enough by its length and a few of its terms.

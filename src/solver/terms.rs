@@ -39,6 +39,9 @@ impl Prover<'_> {
 
     /// Variables come first and in alphabetical order, as people write them.
     fn factors(&self, monomial: &Monomial) -> Vec<(Var, u32)> {
+        if monomial.powers().len() < 2 {
+            return monomial.powers().to_vec();
+        }
         let key = |&(var, _): &(Var, u32)| match self.atom(var) {
             Atom::Variable(name) => (false, Some(name), var),
             _ => (true, None, var),
@@ -67,7 +70,10 @@ impl Prover<'_> {
             });
             (Reverse(monomial.degree()), factors.collect_vec())
         };
-        let mut terms = poly.terms().iter().ordered_by(order).collect_vec();
+        let mut terms = match poly.variables()[..] {
+            [_] => poly.terms().iter().rev().collect_vec(),
+            _ => poly.terms().iter().ordered_by(order).collect_vec(),
+        };
         // `1 - x` reads better than `-x + 1`.
         if terms.len() == 2 && terms[0].1.sign().is_lt() && terms[1].1.sign().is_gt() {
             terms.swap(0, 1);

@@ -101,6 +101,21 @@ fn a_truncated_or_foreign_file_is_unreadable() {
 }
 
 #[test]
+fn long_numerals_are_listed_once() {
+    let source = "derive sum(i^100, i = 1..n)";
+    assert!(run(source).certificate().len() < 60_000);
+    assert_eq!(altered(source, |json| json["numerals"][0] = json!("7")).rejections().count(), 1);
+
+    let reason = |numeral: &str, cited: &str| {
+        let json = json!({ "format": 2, "source": "", "numerals": [numeral], "proofs": [cited] });
+        gnomon::check(&json.to_string()).unwrap_err().to_string()
+    };
+    assert!(reason("7", "#1").ends_with("`#1` is not among its numerals"));
+    assert!(reason("7 + x", "#0").ends_with("a listed numeral must be all digits"));
+    assert!(reason(&"7".repeat(1000), &"#0".repeat(1000)).ends_with("over 64 times as long"));
+}
+
+#[test]
 fn format_1_still_opens() {
     assert_opens(include_str!("format-1/every-rule.gnomon"), include_str!("format-1/every-rule.json"));
 }

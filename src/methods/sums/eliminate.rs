@@ -178,13 +178,20 @@ impl Elimination {
             self.lemmas.push(lemma);
             return Ok(closed);
         };
-        let function = found.function.replace(&n, &i);
-        let integers =
-            if body.contains(|part| matches!(part, Term::If(_))) { &inner.given } else { &Formula::Truth(true) };
-        let step =
-            prover.establish(integers, &(&function - function.replace(index, &i - 1)).equals(&body), &found.lemmas)?;
-        let lemmas = [&inner.lemmas[..], &self.lemmas, std::slice::from_ref(&step)].concat();
-        let telescoped = prover.telescope(&self.given, &series, &function, &lemmas)?;
+        let (step, telescoped) = if series.body == body && is_long_polynomial(prover, &series, &found, &n)? {
+            by_induction_on_bound(prover, &series, &found.function, &n)?
+        } else {
+            let function = found.function.replace(&n, &i);
+            let integers =
+                if body.contains(|part| matches!(part, Term::If(_))) { &inner.given } else { &Formula::Truth(true) };
+            let step = prover.establish(
+                integers,
+                &(&function - function.replace(index, &i - 1)).equals(&body),
+                &found.lemmas,
+            )?;
+            let lemmas = [&inner.lemmas[..], &self.lemmas, std::slice::from_ref(&step)].concat();
+            (step, prover.telescope(&self.given, &series, &function, &lemmas)?)
+        };
 
         let telescope = Telescope { series: Series { body, low, high, ..series }, n, found, step };
         let (closed, lemma) = self.conclude(prover, &written.clone().into(), telescope, telescoped)?;
@@ -286,6 +293,26 @@ impl Elimination {
         let lemma = prover.establish(&self.given, &sum.equals(&closed), &lemmas)?;
         Ok((closed, lemma))
     }
+}
+
+/// Whether the sum runs from 1 to `n`, and `found` is a long polynomial in `n` alone that is 0 at 0.
+fn is_long_polynomial(prover: &mut Prover, series: &Series, found: &Antidifference, n: &Name) -> Search<bool> {
+    if !series.low.is_one() || series.high != n.into() || series.body.mentions(n) || !found.lemmas.is_empty() {
+        return Ok(false);
+    }
+    let poly = prover.poly(&found.function)?;
+    Ok(poly.terms().len() > LONGEST_SHIFTED
+        && poly.variables() == [prover.variable(n)]
+        && poly.constant_term().is_zero())
+}
+
+/// The step and the sum, for such a polynomial. Telescoping would write it out and shift it in the index as well.
+fn by_induction_on_bound(prover: &mut Prover, series: &Series, function: &Term, n: &Name) -> Search<(Lemma, Lemma)> {
+    let (always, difference) = (Formula::Truth(true), function - function.replace(n, Term::from(n) - 1));
+    let step = prover.prove(&difference.equals(series.at(n)), &[])?;
+    let claim = Term::from(series.clone()).equals(function);
+    let sum = prover.induct(&always, n, &0.into(), &claim, std::slice::from_ref(&step))?;
+    Ok((step, sum))
 }
 
 impl Telescope {
