@@ -103,13 +103,18 @@ impl Form {
         successors(Some(fixed), |&last| Some(last * steps.next()?)).collect()
     }
 
-    /// Tests S(x) - S(x - 1) = x^k modulo a prime. Adding S(0), which should be zero, brings in the constant term.
-    fn check(self, k: u32, coefficients: &[Coefficient]) -> Result<(), TableError> {
+    /// What each power adds to S(x) - S(x - 1). Adding S(0), which should be zero, brings in the constant term.
+    pub(super) fn weights(self, k: u32) -> Vec<Residue> {
         let [here, before, origin] =
             [Residue::POINT, Residue::POINT - Residue::ONE, Residue::ZERO].map(|x| self.basis_at(k, x));
+        (0..here.len()).map(|j| here[j] - before[j] + origin[j]).collect()
+    }
+
+    /// Tests S(x) - S(x - 1) = x^k modulo a prime.
+    fn check(self, k: u32, coefficients: &[Coefficient]) -> Result<(), TableError> {
+        let weights = self.weights(k);
         let terms = coefficients.iter().map(|Coefficient { power, value }| {
-            let j = *power as usize;
-            let numerator = Residue::from(&value.numerator()) * (here[j] - before[j] + origin[j]);
+            let numerator = Residue::from(&value.numerator()) * weights[*power as usize];
             Difference { numerator, denominator: Residue::from(&value.denominator()) }
         });
         terms.fold(Difference::ZERO, |sum, term| sum + term).check(k)

@@ -6,6 +6,7 @@
 pub(crate) mod bernoulli;
 pub(crate) mod faulhaber;
 pub(crate) mod forms;
+pub(crate) mod recurrences;
 mod residue;
 
 use std::{fmt, io};

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, Sign};
 
 use super::TableError;
 
-const PRIME: u64 = (1 << 61) - 1;
+pub(super) const PRIME: u64 = (1 << 61) - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Residue(u64);

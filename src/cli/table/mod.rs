@@ -18,6 +18,7 @@ use super::{Stop, audit, files};
 pub(super) use crate::output::table::Format;
 use crate::output::table::{Sheet, Subject, check_size, heading};
 use crate::tables::forms::Form;
+use crate::tables::recurrences::{self, Layout};
 use crate::tables::{TableError, faulhaber};
 pub(super) use spec::Spec;
 use spec::entries;
@@ -145,6 +146,14 @@ impl Job {
         if let (Subject::Faulhaber(Form::Expanded), Format::Csv) = (subject, format) {
             out.write_all(heading(subject, format).as_bytes())?;
             faulhaber::csv(self.rows.clone(), threads, out, &mut |row| reached(row))?;
+            return Ok(out.flush()?);
+        }
+        if let (Subject::Faulhaber(form @ (Form::Triangular | Form::Rising)), Format::Text | Format::Csv) =
+            (subject, format)
+        {
+            let layout = if format == Format::Csv { Layout::Csv } else { Layout::Equations };
+            out.write_all(heading(subject, format).as_bytes())?;
+            recurrences::write(self.rows.clone(), form, layout, out, &mut |row| reached(row))?;
             return Ok(out.flush()?);
         }
         let mut sheet = Sheet::begin(BufWriter::with_capacity(BUFFER_BYTES, out), subject, format)?;
