@@ -176,7 +176,7 @@ enum Command {
         #[arg(value_parser = PossibleValuesParser::new(examples::names()), hide_possible_values = true)]
         name: Option<String>,
     },
-    /// Print the JSON Schema of results or of certificates
+    /// Print the JSON Schema of results, certificates or tables
     Schema { of: Document },
     /// Print a script that completes gnomon's commands in a shell
     #[command(after_help = "Example:\n  source <(gnomon completions bash)")]
@@ -187,6 +187,7 @@ enum Command {
 enum Document {
     Results,
     Certificate,
+    Table,
 }
 
 #[derive(Args)]
@@ -299,6 +300,7 @@ fn perform(command: Command) -> Result<u8, Stop> {
         Command::Run { files, watch: true, options } => watch::all(&files, &options),
         Command::Run { files, watch: false, options } => run::all(&files::problems(files), &options),
         Command::Examples { name } => examples::show(name.as_deref()),
+        Command::Schema { of: Document::Table } => print(&json::schema::<audit::Table>()).map(|()| 0),
         Command::Schema { of: Document::Results } => print(&json::schema::<json::File>()).map(|()| 0),
         Command::Schema { of: Document::Certificate } => print(&json::schema::<Certificate>()).map(|()| 0),
         Command::Completions { shell } => completions(shell),

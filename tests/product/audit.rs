@@ -108,3 +108,80 @@ fn unreadable_files() {
     ];
     assert_snapshot!(files.map(|file| audit("bernoulli", file)).concat());
 }
+
+#[test]
+fn each_layout_is_read_and_its_misprint_found() {
+    let numbers = [
+        "0,1\n1,-1/2\n2,1/6\n4,-1/30\n",
+        "index;B_n\n2;1/6\n4;-(1/30)\n",
+        "n,numerator,denominator\n2,1,6\n4,-1,30\n",
+        "# A b-file\n2 1/6\n4 -1/30\n",
+        "2  1  6\n4  -1  30\n",
+        "B( 2) :  1 / 6\nB( 4) : -1 / 30\n",
+        "- B₂ = 1/6\n- B₄ = −1/30\n",
+        "1. $B_2 = \\frac16$\n2. $B_4 = -\\frac{1}{30}$\n",
+        "B_0 = 1, B_2 = 1/6, B_4 = -1/30.\n",
+        "n = 2: 1/6\nn = 4: -1/30\n",
+        "[[2, 1/6], [4, -1/30]]\n",
+        "%1 = [1, -1/2, 1/6, 0, -1/30]\n",
+        "bernoulli(2) = 1//6\nbernoulli(4) = -1//30\n",
+        "| n | B_2n |\n|---|---|\n| 1 | 1/6 |\n| 2 | -1/30 |\n",
+        "| n | 1 | 2 | 4 |\n|-|-|-|-|\n| B_n | -1/2 | 1/6 | -1/30 |\n",
+        "n\tB(n)\tdecimal\n2\t1/6\t0.167\n4\t-1/30\t-0.033\n",
+        "\\begin{tabular}{rl|rl}\n$n$ & $B_n$ & $n$ & $B_n$ \\\\ \\hline\n0 & 1 & 2 & $\\tfrac{1}{6}$ \\\\[2pt] % so\n1 & $-1/2$ & 4 & $-\\frac{1}{30}$\n\\end{tabular}\n",
+        "\\begin{align*}\nB_{2} &= \\frac{1}{6}, & B_{4} &= -\\frac{1}{30}\n\\end{align*}\n",
+    ];
+    let sums = [
+        "1 n(n+1)/2\n4 n^5/5 + n^4/2 + n^3/3 - n/30\n",
+        "k,formula\n4,1/5*x**5 + 1/2*x**4 + 1/3*x**3 - 1/30*x\n",
+        "4,5,1/5\n4,4,1/2\n4,3,1/3\n4,1,-1/30\n",
+        "1 + 2 + ... + n = n(n+1)/2\n1⁴ + 2⁴ + ... + n⁴ = 1/30 n(n+1)(2n+1)(3n²+3n−1)\n",
+        "sum(i^4, i = 1..n) = n^5/5 + n^4/2\n  + n^3/3 - n/30\n",
+        "| p | sum |\n|--|--|\n| 1 | $\\binom{n+1}{2}$ |\n| 4 | `(6n^5 + 15n^4 + 10n^3 - n)/30` |\n",
+        "\\begin{align}\n\\sum_{i=1}^{n} i &= \\frac{n(n+1)}{2} \\\\\n\\sum_{i=1}^{n} i^4 &= \\frac{n(n+1)(2n+1)(3n^2+3n-1)}{30} \\\\\n&= \\frac15 n^5 + \\frac12 n^4 + \\frac13 n^3 - \\frac{n}{30}.\n\\end{align}\n",
+    ];
+    for (table, files) in [("bernoulli", &numbers[..]), ("faulhaber", &sums[..])] {
+        for file in files {
+            let (right, wrong) = (audit(table, file), audit(table, file.replace("30", "31")));
+            assert!(right.starts_with("status 0\n"), "{file}{right}");
+            assert!(wrong.starts_with("status 1\n") && wrong.contains("wrong: "), "{file}{wrong}");
+        }
+    }
+}
+
+#[test]
+fn every_format_and_form_is_read_back() {
+    let forms = ["expanded", "factored", "triangular", "rising"].map(|form| format!("faulhaber --to 8 --form {form}"));
+    for table in forms.iter().map(String::as_str).chain(["bernoulli --to 130 --b1 plus"]) {
+        for format in ["text", "markdown", "latex", "json"] {
+            let arguments: Vec<_> = ["table", "--format", format].into_iter().chain(table.split(' ')).collect();
+            let report = audit(&arguments[3..6].join(" "), Desk::new().run(&arguments).out);
+            assert!(report.starts_with("status 0\n") && report.ends_with("right\n"), "{table}, {format}: {report}");
+        }
+    }
+}
+
+#[test]
+fn a_wrong_formula_is_told_by_its_coefficient_and_rows_may_be_picked() {
+    let report = audit("faulhaber", "S_2(n) = n^3/3 + n^2/2 + n/5\n");
+    assert!(report.contains("k = 2 has `1/5` as the coefficient of n^1; the right value is 1/6"), "{report}");
+    let picked = "1 n(n+1)/2\n3 (n(n+1)/2)^2\n";
+    assert!(audit("faulhaber", picked).starts_with("status 0\n"));
+    assert!(audit("faulhaber --from 1 --to 3", picked).starts_with("status 1\nt.csv:2: missing: k = 2\n"));
+}
+
+#[test]
+fn what_is_not_read_is_named() {
+    for (table, file, words) in [
+        ("bernoulli", "1/6\n-1/30\n", "two ways"),
+        ("bernoulli", "1 1/6\n2 -1/30\n", "two ways"),
+        ("faulhaber", "2 1/3 1/2 1/6\n", "two ways"),
+        ("bernoulli", "2 1/6\nl2 -691/2730\n", "t.csv:2: surplus"),
+        ("bernoulli", "2,1/6\nfour,-1/30\n", "t.csv:2: surplus"),
+        ("bernoulli", "B_2 = 1/6\nWe have B_4 = -1/31\n", "not checked, as prose: line 2"),
+        ("faulhaber", "1 n(n+1/2\n", "cannot be read"),
+    ] {
+        let report = audit(table, file);
+        assert!(report.contains(words), "{file}{report}");
+    }
+}

@@ -120,7 +120,7 @@ fn completions_know_the_options() {
 /// A change here is a change to a format that scripts and saved certificates rely on.
 #[test]
 fn schemas() {
-    for name in ["results", "certificate"] {
+    for name in ["results", "certificate", "table"] {
         insta::assert_snapshot!(name, Desk::new().run(&["schema", name]).out);
     }
 }

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
+use super::formula;
 use crate::language::cell::{is_date, is_day_count};
 
 /// Spreadsheets keep fifteen digits, and the last of those may be off.
@@ -50,7 +51,7 @@ fn plain(cell: &str) -> String {
         _ => c,
     };
     let text: String = cell.chars().map(sign).collect();
-    text.trim_start_matches(['\'', '=', '"', ' ']).trim_end_matches(['"', ' ']).to_owned()
+    text.trim_start_matches(['\'', '=', '"', ' ', '$']).trim_end_matches(['"', ' ', '$']).to_owned()
 }
 
 fn digits(text: &str) -> Option<BigInt> {
@@ -109,6 +110,23 @@ fn readings(text: &str) -> Vec<Number> {
     [integer, fraction, mixed, decimal].iter().filter_map(|read| read(size)).map(signed).collect()
 }
 
+/// A fraction as LaTeX or an algebra system writes it, as `p/q`.
+fn evaluated(text: &str) -> Option<String> {
+    let text = text.replace(['$', '`'], "").replace("//", "/").replace(" % ", "/");
+    let call = ["Fraction(", "Rational(", "mpq("].iter().find_map(|name| text.strip_prefix(name)?.strip_suffix(')'));
+    let typeset = || Some(text.strip_suffix('}')?.replacen(r"\frac{", "", 1).replacen("}{", "/", 1));
+    let simple = call.map(|pair| pair.replace(',', "/")).or_else(typeset).unwrap_or_else(|| text.clone());
+    if !readings(&simple).is_empty() {
+        return Some(simple);
+    }
+    text.contains(|c: char| "({\\".contains(c) || !c.is_ascii()).then(|| formula::constant(&text))?
+}
+
+pub(super) fn is_decimal(cell: &str) -> bool {
+    let text = plain(cell);
+    text.contains('.') && decimal(text.trim_start_matches(['-', '+', '≈', ' ']).trim_end_matches(['.', '…'])).is_some()
+}
+
 /// The natural number in a cell of an index column.
 pub(super) fn index(cell: &str) -> Option<u32> {
     let whole = |n: &Number| (&n.numerator % &n.denominator).is_zero().then(|| &n.numerator / &n.denominator);
@@ -145,7 +163,11 @@ pub(super) fn compare(cell: &str, right: &str) -> Match {
         return Match::Different;
     }
     let Some(value) = readings(right).into_iter().next() else { return Match::Different };
-    let matches: Vec<Match> = readings(&text).iter().map(|written| compare_numbers(written, &value)).collect();
+    let mut numbers = readings(&text);
+    if numbers.is_empty() {
+        numbers = evaluated(&text).map(|text| readings(&text)).unwrap_or_default();
+    }
+    let matches: Vec<Match> = numbers.iter().map(|written| compare_numbers(written, &value)).collect();
     let telling = [Match::Equal, Match::Opposite, Match::Rounded, Match::Scientific, Match::Date];
     match telling.into_iter().find(|kind| matches.contains(kind)) {
         Some(kind) => kind,

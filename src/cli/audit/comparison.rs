@@ -1,9 +1,11 @@
 //! Matching the rows of the right table, as they stream past, with the entries of the user's.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::cell::{self, Match};
+use super::formula;
 use super::sheet::{Cell, Key, Sheet};
 use crate::algebra::Order;
 
@@ -15,6 +17,10 @@ pub(super) enum Fault {
     Missing { right: String },
     Duplicate { first: usize, right: String },
     NoSuchTerm { written: String },
+    Coefficient { power: u32, written: String, right: String, others: usize },
+    Unreadable { written: String, cause: String },
+    MissingFormula,
+    RepeatedFormula { first: usize },
     OutOfRange,
     NoIndex { column: usize, written: String },
 }
@@ -45,12 +51,46 @@ pub(super) struct Comparison {
     next_line: usize,
     lists_zeros: bool,
     missing_bytes: usize,
+    /// The rows that the file has, unless it must have all.
+    picked: Option<BTreeSet<u32>>,
+    /// While formulas are compared, the power sum that is streaming past and its coefficients so far.
+    sum: Option<(u32, BTreeMap<u32, String>)>,
+    pub takes_formulas: bool,
 }
 
 impl Comparison {
-    pub fn new(sheet: Sheet) -> Self {
+    pub fn new(sheet: Sheet, picked: Option<BTreeSet<u32>>) -> Self {
         let next_line = sheet.header_line + 1;
-        Self { sheet, outcome: Outcome::default(), row: Vec::new(), next_line, lists_zeros: false, missing_bytes: 0 }
+        let (outcome, row, sum) = Default::default();
+        Self {
+            sheet,
+            outcome,
+            row,
+            next_line,
+            lists_zeros: false,
+            missing_bytes: 0,
+            picked,
+            sum,
+            takes_formulas: false,
+        }
+    }
+
+    /// Judges the formulas for the power sum that has streamed past.
+    fn end_sum(&mut self) {
+        let Some((k, right)) = self.sum.take() else { return };
+        let key = vec![k];
+        let Some(cells) = self.sheet.formulas.remove(&k) else {
+            return self.report(self.next_line, &key, Fault::MissingFormula);
+        };
+        let (first, faults) = (cells[0].line, self.outcome.findings.len());
+        for Cell { line, text } in cells {
+            if line != first {
+                self.report(line, &key, Fault::RepeatedFormula { first });
+            }
+            formula::fault(&text, k, &right).into_iter().for_each(|fault| self.report(line, &key, fault));
+        }
+        self.outcome.right += usize::from(self.outcome.findings[faults..].iter().all(|finding| finding.line != first));
+        self.next_line = first + 1;
     }
 
     fn report(&mut self, line: usize, key: &Key, fault: Fault) {
@@ -61,7 +101,18 @@ impl Comparison {
         let Some((indices, right)) = row.trim_end().rsplit_once(',') else { return };
         // The header is the one row without indices.
         let Ok(key) = indices.split(',').map(str::parse).collect::<Result<Key, _>>() else { return };
+        let is_wanted = |this: &Self| this.picked.as_ref().is_none_or(|rows| rows.contains(&key[0]));
+        if self.takes_formulas {
+            if self.sum.as_ref().is_some_and(|(k, _)| *k != key[0]) {
+                self.end_sum();
+            }
+            if is_wanted(self) {
+                self.sum.get_or_insert_with(|| (key[0], BTreeMap::new())).1.insert(key[1], right.to_owned());
+            }
+            return;
+        }
         match self.sheet.entries.remove(&key) {
+            None if !is_wanted(self) => {}
             Some(cells) => {
                 self.next_line = cells[0].line + 1;
                 self.lists_zeros |= right == "0";
@@ -91,7 +142,11 @@ impl Comparison {
     }
 
     pub fn finish(mut self, range: RangeInclusive<u32>) -> Outcome {
-        let Sheet { entries, strays, .. } = std::mem::take(&mut self.sheet);
+        self.end_sum();
+        let Sheet { entries, strays, formulas, .. } = std::mem::take(&mut self.sheet);
+        for (k, cells) in formulas {
+            cells.iter().for_each(|cell| self.report(cell.line, &vec![k], Fault::OutOfRange));
+        }
         for (key, cells) in entries {
             if range.contains(&key[0]) {
                 self.judge(&key, cells, None);

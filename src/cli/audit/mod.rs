@@ -1,31 +1,53 @@
-//! `gnomon table --check`: comparing a user's CSV table with the one that gnomon writes.
+//! `gnomon table --check`: comparing a user's table with the one that gnomon writes.
 
 mod cell;
 mod comparison;
+mod formula;
+mod json;
+mod layout;
+mod records;
 mod sheet;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::files::{self, Input};
-use super::table::{self, Format, Spec};
+use super::table::{self, Format, Sign, Spec};
 use super::{Stop, print};
 use crate::output::printable;
 use crate::output::table::heading;
 use cell::Match;
 use comparison::{Comparison, Fault, Finding};
+pub(super) use json::Table;
 use sheet::Sheet;
 
 /// A cell longer than this is shown by its two ends.
 const SHOWN_CHARACTERS: usize = 80;
 
-/// Without `--to` the range is the file's own. An index that no table reaches is a misprint, and is left out of it.
-fn range(spec: &Spec, sheet: &Sheet) -> Option<(u32, u32)> {
+/// Without `--to` the range is the file's own.
+fn range(spec: &Spec, rows: &BTreeSet<u32>) -> Option<(u32, u32)> {
     if let Some(to) = spec.to {
         return Some((spec.from.unwrap_or(0), to));
     }
-    let indices = sheet.entries.keys().map(|key| key[0]).filter(|&index| index <= spec.limit());
-    let from = spec.from.or(indices.clone().min())?;
-    Some((from, indices.max()?.max(from)))
+    let from = spec.from.or(rows.first().copied())?;
+    Some((from, from.max(*rows.last()?)))
+}
+
+/// A few ranges that cover the rows, so that a wide gap is not computed.
+fn runs(rows: &BTreeSet<u32>, from: u32, to: u32) -> Vec<(u32, u32)> {
+    let widest = ((to - from) / 8).max(100);
+    let joined = |a: (u32, u32), b: (u32, u32)| if b.0 - a.1 <= widest { Ok((a.0, b.1)) } else { Err((a, b)) };
+    rows.range(from..=to).map(|&row| (row, row)).coalesce(joined).collect()
+}
+
+fn read(text: &str, spec: &Spec, names: &[String]) -> Result<Sheet, String> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+        return json::read(text, spec);
+    }
+    sheet::read(text, names)?.map_or_else(|| layout::read(text, spec), Ok)
 }
 
 fn quoted(text: &str) -> String {
@@ -72,6 +94,23 @@ fn describe(Finding { key, fault, .. }: &Finding, names: &[String], range: &str)
         Fault::NoSuchTerm { written } => {
             format!("surplus: {entry} is {}, but there is no such term; the right value is 0", quoted(written))
         }
+        Fault::Coefficient { power, written, right, others } => {
+            let more = if *others == 0 {
+                String::new()
+            } else {
+                format!("; {} too", counted(*others, "lower coefficient differs", "lower coefficients differ"))
+            };
+            format!(
+                "wrong: {entry} has {} as the coefficient of n^{power}; the right value is {right}{more}",
+                quoted(written)
+            )
+        }
+        Fault::Unreadable { written, .. } if written.is_empty() => format!("wrong: {entry} is empty"),
+        Fault::Unreadable { written, cause } => {
+            format!("wrong: {entry} is {}, which cannot be read: {cause}", quoted(written))
+        }
+        Fault::MissingFormula => format!("missing: {entry}"),
+        Fault::RepeatedFormula { first } => format!("duplicate: {entry} is already on line {first}"),
         Fault::OutOfRange => format!("surplus: {entry} lies outside {range}"),
         Fault::NoIndex { column, written } if written.is_empty() => format!("surplus: {} is empty", names[*column]),
         Fault::NoIndex { column, written } => {
@@ -92,24 +131,54 @@ pub(super) fn file(spec: &Spec, path: &Path, threads: usize) -> Result<u8, Stop>
     spec.rows().map_err(Stop::Failed)?;
     let names: Vec<String> = heading(spec.subject(), Format::Csv).trim_end().split(',').map(str::to_owned).collect();
     let text = input.read(files::TABLE_LIMIT).map_err(|fault| Stop::Failed(fault.message))?;
-    let sheet = sheet::read(&text, &names).map_err(unreadable)?;
+    let mut sheet = read(&text, spec, &names).map_err(|cause| unreadable(printable(&cause)))?;
     drop(text);
-    let (from, to) = range(spec, &sheet).ok_or_else(|| unreadable("it has no entry to check".to_owned()))?;
+    let b1 = spec.b1.or(sheet.has_positive_b1.then_some(Sign::Plus).filter(|_| names.len() == 2));
+    let form = if sheet.entries.is_empty() && !sheet.formulas.is_empty() { None } else { sheet.form.or(spec.form) };
+    let spec = &Spec { b1, form, ..spec.clone() };
+    // An index that no table reaches is a misprint, and is left out of the range.
+    let rows = sheet.entries.keys().map(|key| key[0]).dedup().chain(sheet.formulas.keys().copied());
+    let rows: BTreeSet<u32> = rows.filter(|&row| row <= spec.limit()).collect();
+    let (from, to) = range(spec, &rows).ok_or_else(|| unreadable("it has no entry to check".to_owned()))?;
     let range = format!("{} = {from}..{to}", names[0]);
+    let picks = spec.to.is_none();
+    let runs = if picks { runs(&rows, from, to) } else { vec![(from, to)] };
+    let absent = (from..=to).filter(|row| picks && !rows.contains(row)).collect_vec();
+    let remarks = std::mem::take(&mut sheet.remarks);
 
-    let mut comparison = Comparison::new(sheet);
-    table::write(&Spec { from: Some(from), to: Some(to), ..spec.clone() }, Format::Csv, threads, &mut comparison)
+    // Terms are compared in the form of the table, and formulas in powers of n.
+    let has_formulas = !sheet.formulas.is_empty();
+    let passes =
+        [(!sheet.entries.is_empty() || !has_formulas).then_some((false, form)), has_formulas.then_some((true, None))];
+    let mut comparison = Comparison::new(sheet, picks.then_some(rows));
+    for ((takes_formulas, form), &(from, to)) in passes.into_iter().flatten().cartesian_product(&runs) {
+        comparison.takes_formulas = takes_formulas;
+        table::write(
+            &Spec { from: Some(from), to: Some(to), form, ..spec.clone() },
+            Format::Csv,
+            threads,
+            &mut comparison,
+        )
         .map_err(|failure| Stop::Failed(format!("cannot check {name} for {range}: {failure}")))?;
+    }
     let outcome = comparison.finish(from..=to);
 
     for finding in &outcome.findings {
         print(&format!("{name}:{}: {}\n", finding.line, printable(&describe(finding, &names, &range))))?;
     }
     let right = counted(outcome.right, "entry is right", "entries are right");
-    let zeros = if outcome.omits_zeros { "; those that are 0 are left out" } else { "" };
+    let are_zeros = names.len() == 2 && absent.len() > 1 && absent.iter().all(|n| n % 2 == 1 && *n > 1);
+    let mut notes = match absent.len() {
+        _ if outcome.omits_zeros || are_zeros => "; those that are 0 are left out".to_owned(),
+        0 => String::new(),
+        count => format!("; {} left out", counted(count, "row is", "rows are")),
+    };
+    if !remarks.is_empty() {
+        notes += &format!("; not checked, as prose: line {}", remarks.iter().join(", line "));
+    }
     print(&match outcome.findings.len() {
-        0 => format!("{name}: no fault in {range}; {right}{zeros}\n"),
-        faults => format!("{name}: {} in {range}; {right}{zeros}\n", counted(faults, "fault", "faults")),
+        0 => format!("{name}: no fault in {range}; {right}{notes}\n"),
+        faults => format!("{name}: {} in {range}; {right}{notes}\n", counted(faults, "fault", "faults")),
     })?;
     Ok(u8::from(!outcome.findings.is_empty()))
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::cell;
 use crate::cli::rows::{Row, bare, rows};
+use crate::tables::forms::Form;
 
 /// The indices of an entry: n, or k and the power.
 pub(super) type Key = Vec<u32>;
@@ -22,6 +23,13 @@ pub(super) struct Sheet {
     pub entries: BTreeMap<Key, Vec<Cell>>,
     /// Index cells that hold no index, with the number of their column among the names.
     pub strays: Vec<(usize, Cell)>,
+    /// Power sums that are written whole, by k.
+    pub formulas: BTreeMap<u32, Vec<Cell>>,
+    /// Lines of words that have mathematics in them too.
+    pub remarks: Vec<usize>,
+    /// What the file says of itself.
+    pub has_positive_b1: bool,
+    pub form: Option<Form>,
 }
 
 impl Row {
@@ -35,21 +43,26 @@ impl Row {
 }
 
 /// Numbers with no word are a damaged entry, and so is an index that is followed by another number.
-fn is_remark(text: &str) -> bool {
+pub(super) fn is_remark(text: &str) -> bool {
     let numbers = text.split(|c: char| !c.is_numeric()).filter(|digits| !digits.is_empty()).count();
     let has_word = text.split(|c: char| !c.is_alphabetic()).any(|letters| letters.chars().count() > 1);
     numbers == 0 || (has_word && !(numbers > 1 && text.starts_with(char::is_numeric)))
 }
 
 /// Reads the columns with these names, of which the last holds the values and the others the indices.
-pub(super) fn read(text: &str, names: &[String]) -> Result<Sheet, String> {
+/// `None` if no row is such a header.
+pub(super) fn read(text: &str, names: &[String]) -> Result<Option<Sheet>, String> {
     let below_header = |delimiter| {
         let mut rows = rows(text, delimiter);
         Some((rows.find(|row| row.is_header(names))?, rows))
     };
     let Some((header, rows)) = b",;\t|".iter().copied().find_map(below_header) else {
-        return Err(format!("no row is a header with the columns `{}`", names.join(",")));
+        return Ok(None);
     };
+    // Groups of columns may stand side by side.
+    if header.columns_named(&names[0]).count() > 1 {
+        return Ok(None);
+    }
     let column = |name: &String| {
         let twice = |_| format!("the header on line {} has more than one column `{name}`", header.line);
         header.columns_named(name).exactly_one().map_err(twice)
@@ -64,6 +77,9 @@ pub(super) fn read(text: &str, names: &[String]) -> Result<Sheet, String> {
         let cells = columns.iter().map(|&column| bare(row.cells.get(column).unwrap_or_default())).collect_vec();
         let Some((value, indices)) = cells.split_last() else { continue };
         let cell = |text: &str| Cell { line: row.line, text: text.to_owned() };
+        if cells.iter().all(|text| text.contains("--") && !text.contains(char::is_alphanumeric)) {
+            continue;
+        }
         if value.is_empty() && indices.iter().all(|text| cell::index(text).is_none()) {
             // In a short row, the numbers may have slipped out of their columns.
             let is_short = row.cells.len() < header.cells.len();
@@ -90,5 +106,5 @@ pub(super) fn read(text: &str, names: &[String]) -> Result<Sheet, String> {
             Err(column) => sheet.strays.push((column, cell(indices[column]))),
         }
     }
-    Ok(sheet)
+    Ok(Some(sheet))
 }

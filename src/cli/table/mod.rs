@@ -20,8 +20,8 @@ use crate::output::table::{Sheet, Subject, check_size, heading};
 use crate::tables::forms::Form;
 use crate::tables::recurrences::{self, Layout};
 use crate::tables::{TableError, faulhaber};
-pub(super) use spec::Spec;
 use spec::entries;
+pub(super) use spec::{Sign, Spec};
 
 const BUFFER_BYTES: usize = 1 << 16;
 const MOST_THREADS: i64 = 256;
@@ -42,7 +42,7 @@ pub(super) struct Options {
     /// Prove each row, and save a certificate for `gnomon check`
     #[arg(long, value_name = "OUT")]
     certificate: Option<PathBuf>,
-    /// Audit a CSV table, over its own range unless --to is given; exit with 1 if it has a fault
+    /// Audit a table in any layout, only in the rows that it has unless --to is given; exit with 1 if it has a fault
     #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "certificate"])]
     check: Option<PathBuf>,
 }
@@ -70,10 +70,7 @@ pub(super) fn run(options: &Options) -> Result<u8, Stop> {
     let Options { spec, output, certificate, .. } = options;
     let threads = options.threads.map_or_else(all_cores, usize::from);
     if let Some(path) = &options.check {
-        if options.format.is_some_and(|format| format != Format::Csv) {
-            return Err(Stop::Failed("--check reads CSV only; `gnomon update --check` checks a document".to_owned()));
-        }
-        return audit::file(spec, path, threads);
+        return crate::on_large_stack(|| audit::file(spec, path, threads));
     }
     let rows = spec.rows().map_err(Stop::Failed)?;
     let (output, certificate) = Destination::pair(output.as_deref(), certificate.as_deref(), &[])?;
