@@ -4,8 +4,10 @@
 //! it, before it is handed out.
 
 pub(crate) mod bernoulli;
+mod decimal;
 pub(crate) mod faulhaber;
 pub(crate) mod forms;
+mod product;
 pub(crate) mod recurrences;
 mod residue;
 
@@ -39,6 +41,10 @@ pub(crate) enum TableError {
     SelfCheck(u32),
 }
 
+fn is_prime(n: u32) -> bool {
+    n > 1 && (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor))
+}
+
 fn primes_up_to(bound: u32) -> Vec<u32> {
-    (2..=bound).filter(|&n| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor))).collect()
+    (2..=bound).filter(|&n| is_prime(n)).collect()
 }

@@ -36,7 +36,7 @@ fn eight_digits(digits: [u8; 8]) -> u64 {
 }
 
 /// The residue of a number in ASCII digits.
-pub(super) fn residue(digits: &[u8]) -> u64 {
+pub(in crate::tables) fn residue(digits: &[u8]) -> u64 {
     let (head, body) = digits.split_at(digits.len() % 16);
     let head = head.iter().fold(0, |value, digit| value * 10 + u64::from(digit & 15));
     body.as_chunks().0.chunks_exact(2).fold(head, |value, pair| {

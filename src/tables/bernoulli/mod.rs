@@ -1,14 +1,14 @@
-//! Bernoulli numbers in bulk.
+//! Bernoulli numbers in bulk, and one at a time.
 //!
 //! A table is cut into blocks of even indices. A worker goes down a block by the zeta method,
 //! and the calling thread checks each number and hands it out, in ascending order.
 
 mod check;
-mod decimal;
-mod product;
+mod pi;
 mod series;
 #[cfg(test)]
 mod tests;
+mod voronoi;
 mod zeta;
 
 use std::ops::{Range, RangeInclusive};
@@ -18,14 +18,19 @@ use std::{io, thread};
 
 use num_bigint::BigInt;
 
+use super::decimal::Decimal;
+use super::product::Multiplier;
 use super::{Fraction, TableError};
 use crate::algebra::{Rational, bernoulli_numbers};
 use check::Residues;
-use decimal::Decimal;
+pub(super) use check::residue;
+pub(super) use zeta::denominator_primes;
 use zeta::{Descent, Digits, FIRST_INDEX};
 
-/// The largest index that is accepted.
+/// The largest index in a table of several numbers.
 pub(crate) const LIMIT: u32 = 50_000;
+/// The largest index of a number alone. The rounding errors of products grow with their length.
+pub(crate) const LIMIT_ALONE: u32 = 1_000_000;
 /// Below this index the tangent numbers give fractions sooner.
 const ZETA_PAYS: u32 = 400;
 /// A block holds about this many digits...
@@ -34,19 +39,27 @@ const BLOCK_DIGITS: f64 = 16e6;
 const BLOCK_NUMBERS: f64 = 400.0;
 /// Fewer digits than this are not worth another thread.
 const THREAD_DIGITS: f64 = 1e6;
+/// A number with this many digits is read in halves.
+const LONG_DIGITS: usize = 30_000;
 
 /// Hands B(n) to `sink` for every n of `range`, ascending, with B(1) = -1/2.
-/// The range ends at [`LIMIT`] or before.
+/// The range ends at [`LIMIT`] or before, unless it is one index up to [`LIMIT_ALONE`].
 pub(crate) fn each(
     range: RangeInclusive<u32>,
     threads: usize,
     sink: &mut dyn FnMut(u32, Fraction) -> io::Result<()>,
 ) -> Result<(), TableError> {
+    if let n @ FIRST_INDEX..=LIMIT_ALONE = *range.start()
+        && n == *range.end()
+    {
+        let Digits { numerator, denominator } = &alone(n)?;
+        return Ok(sink(n, Fraction { negative: n.is_multiple_of(4), numerator, denominator })?);
+    }
     assert!(*range.end() <= LIMIT, "callers refuse indices past the limit");
     let halves = range.start().div_ceil(2)..range.end() / 2 + 1;
     let blocks = blocks(halves, threads);
     let threads = threads.clamp(1, blocks.len().max(1));
-    let tau_squared = zeta::tau_squared(FIRST_INDEX.max(*range.end()));
+    let tau_squared = zeta::tau_squared(FIRST_INDEX.max(*range.end()), &mut Multiplier::default());
     let stopped = AtomicBool::new(false);
     thread::scope(|scope| {
         let mut receivers = Vec::new();
@@ -67,28 +80,46 @@ pub(crate) fn each(
     })
 }
 
+/// |B(n)|, checked, for an index of at least [`FIRST_INDEX`].
+fn alone(n: u32) -> Result<Digits, TableError> {
+    if n % 2 == 1 {
+        return Ok(Digits { numerator: b"0".into(), denominator: b"1".into() });
+    }
+    let digits = zeta::alone(n);
+    if voronoi::confirms(n, n.is_multiple_of(4), &digits) { Ok(digits) } else { Err(TableError::SelfCheck(n)) }
+}
+
 /// B(0), ..., B(n).
 pub(crate) fn numbers(n: u32) -> Vec<Rational> {
-    rationals(0..=n)
-}
-
-/// B(n) alone.
-pub(crate) fn number(n: u32) -> Rational {
-    if n > 1 && n % 2 == 1 { Rational::ZERO } else { rationals(n..=n).swap_remove(0) }
-}
-
-fn rationals(range: RangeInclusive<u32>) -> Vec<Rational> {
     let mut numbers = Vec::new();
     let mut keep = |_, fraction: Fraction| {
-        let parse = |digits| BigInt::parse_bytes(digits, 10).ok_or(io::ErrorKind::InvalidData);
-        let size = Rational::new(parse(fraction.numerator)?, parse(fraction.denominator)?);
-        numbers.push(if fraction.negative { -size } else { size });
+        numbers.push(rational(fraction));
         Ok(())
     };
-    if (ZETA_PAYS..=LIMIT).contains(range.end()) && each(range.clone(), 1, &mut keep).is_ok() {
-        return numbers;
+    if (ZETA_PAYS..=LIMIT).contains(&n) && each(0..=n, 1, &mut keep).is_ok() { numbers } else { bernoulli_numbers(n) }
+}
+
+/// B(n) alone, up to [`LIMIT_ALONE`].
+pub(crate) fn number(n: u32) -> Rational {
+    if n < FIRST_INDEX {
+        return bernoulli_numbers(n).swap_remove(n as usize);
     }
-    bernoulli_numbers(*range.end()).split_off(*range.start() as usize)
+    let Digits { numerator, denominator } = &alone(n).expect("only a bug fails the check");
+    rational(Fraction { negative: n.is_multiple_of(4), numerator, denominator })
+}
+
+fn rational(fraction: Fraction) -> Rational {
+    let size = integer(fraction.numerator);
+    Rational::reduced(if fraction.negative { -size } else { size }, integer(fraction.denominator))
+}
+
+/// By halves, as `num-bigint` reads digits in quadratic time.
+fn integer(digits: &[u8]) -> BigInt {
+    if digits.len() < LONG_DIGITS {
+        return BigInt::parse_bytes(digits, 10).expect("these are digits");
+    }
+    let (high, low) = digits.split_at(digits.len() / 2);
+    ((integer(high) * BigInt::from(5).pow(low.len() as u32)) << low.len()) + integer(low)
 }
 
 /// |B(n)| for an even n, with the residues of its digits.

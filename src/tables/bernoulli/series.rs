@@ -4,8 +4,8 @@
 //! ever found afresh. Terms are fixed-point numbers in base 10^9, the widest whose limbs can be
 //! multiplied by k² exactly in a double. Two such limbs, or three of a [`Decimal`], make a group.
 
-use super::decimal::{BASE, Decimal, LIMB_DIGITS, carry, nearest, vectorised};
-use super::product::Multiplier;
+use crate::tables::decimal::{BASE, Decimal, LIMB_DIGITS, carry, nearest, vectorised};
+use crate::tables::product::Multiplier;
 
 const WIDE_BASE: f64 = 1e9;
 const GROUP_DIGITS: f64 = 18.0;

@@ -5,7 +5,6 @@ use num_traits::{One, Zero};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::product::Multiplier;
 use super::*;
 
 const PLAIN_LAST: u32 = 220;
@@ -59,6 +58,12 @@ proptest! {
     }
 
     #[test]
+    fn whole_quotients_are_exact(digits in "[1-9][0-9]{0,100}", divisor in 1..200_000_000u32) {
+        let multiple = (digits.parse::<BigInt>().unwrap() * divisor).to_string();
+        prop_assert_eq!(Decimal::from_digits(multiple.as_bytes()).over(divisor).digits(), digits.into_bytes());
+    }
+
+    #[test]
     fn blocks_cover_the_range_in_order(first in 0..LIMIT / 2, length in 0..5000u32, threads in 0..40usize) {
         let halves = first..first + length;
         prop_assert!(blocks(halves.clone(), threads).into_iter().flatten().eq(halves));
@@ -78,6 +83,29 @@ fn fractions_agree_with_the_tangent_numbers() {
     let expected = bernoulli_numbers(700);
     assert!(numbers(700) == expected);
     assert!([0, 1, 2, 401, 420, 700].into_iter().all(|n| number(n) == expected[n as usize]));
+}
+
+#[test]
+fn a_number_alone_agrees_with_the_table() {
+    for range in [0..=300, 5038..=5041] {
+        assert!(range.clone().flat_map(|n| table(n..=n, 1)).eq(table(range, 1)));
+    }
+}
+
+#[test]
+fn long_digits_are_read_in_halves() {
+    let power = BigInt::from(7).pow(40_000);
+    assert!(integer(power.to_string().as_bytes()) == power);
+}
+
+#[test]
+fn the_congruence_rejects_a_wrong_digit_or_sign() {
+    let confirms = |negative, numerator: &str, denominator: &str| {
+        voronoi::confirms(12, negative, &Digits { numerator: numerator.into(), denominator: denominator.into() })
+    };
+    assert!(confirms(true, "691", "2730"));
+    assert!(!confirms(false, "691", "2730") && !confirms(true, "681", "2730") && !confirms(true, "691", "2370"));
+    assert!(!confirms(true, "0", "0"));
 }
 
 #[test]

@@ -7,9 +7,11 @@ use std::f64::consts::{LN_10, TAU};
 
 use num_bigint::BigInt;
 
-use super::decimal::{Decimal, LIMB_DIGITS};
-use super::product::{Multiplier, Spectrum, transform_size};
+use super::pi;
 use super::series::{Extent, Series};
+use crate::tables::decimal::{Decimal, LIMB_DIGITS};
+use crate::tables::product::{Multiplier, Spectrum, transform_size};
+use crate::tables::{is_prime, primes_up_to};
 
 /// Below this index the series converges too slowly.
 pub(super) const FIRST_INDEX: u32 = 64;
@@ -32,39 +34,45 @@ fn extent(n: u32) -> Extent {
     Extent::new(n, magnitude(n) + PLACES)
 }
 
-/// (2π)², closely enough for indices up to `last`. Squaring Chudnovsky's formula removes its root.
-pub(super) fn tau_squared(last: u32) -> Decimal {
-    let precision = precision(last) + 2;
-    let Split { q, t, .. } = Split::new(0, (precision * LIMB_DIGITS / 14 + 2) as u64);
-    let multiplier = &mut Multiplier::default();
-    let (q, t) = (Decimal::from_integer(&(q * 2 * 426_880)), Decimal::from_integer(&t));
-    let (above, below) = (multiplier.product(&q, &q, precision), multiplier.inverse_power(&t, 2, precision));
-    multiplier.product(&above, &below, precision).times_short(&Decimal::whole(10_005))
+/// (2π)², closely enough for indices up to `last`.
+pub(super) fn tau_squared(last: u32, multiplier: &mut Multiplier) -> Decimal {
+    pi::tau_squared(precision(last) + 2, multiplier)
 }
 
-/// Binary splitting of Chudnovsky's series: its terms `first..end` add up to t/q.
-struct Split {
-    p: BigInt,
-    q: BigInt,
-    t: BigInt,
+/// |B(n)| alone, for an even index of at least [`FIRST_INDEX`].
+pub(super) fn alone(n: u32) -> Digits {
+    let (multiplier, precision) = (&mut Multiplier::default(), precision(n) + 1);
+    let [above, below] = euler_product(n, multiplier);
+    let factorial = multiplier.range_product(1..=n, precision).times_short(&Decimal::whole(2));
+    let tau_squared = tau_squared(n, multiplier);
+    let power = multiplier.power(&tau_squared, n / 2, precision);
+    let (above, below) =
+        (multiplier.product(&above, &factorial, precision), multiplier.product(&below, &power, precision));
+    let inverse = multiplier.reciprocal(&below, precision);
+    settle(n, multiplier.product(&above, &inverse, precision))
 }
 
-impl Split {
-    fn new(first: u64, end: u64) -> Self {
-        if end - first > 1 {
-            let middle = first.midpoint(end);
-            let (low, high) = (Self::new(first, middle), Self::new(middle, end));
-            return Self { t: low.t * &high.q + &low.p * high.t, p: low.p * high.p, q: low.q * high.q };
-        }
-        let (p, q) = match first {
-            0 => (1.into(), 1.into()),
-            k => (
-                -BigInt::from((6 * k - 5) * (2 * k - 1) * (6 * k - 1)),
-                BigInt::from(640_320u64.pow(3) / 24) * k.pow(3),
-            ),
-        };
-        Self { t: &p * (13_591_409 + 545_140_134 * first), p, q }
+/// A numerator and a denominator of ζ(n), the product of q/(q - 1) over the n-th powers q of the primes.
+///
+/// The product is kept as 1 + a/b, which needs no division. With the largest prime first, a/b is
+/// about 1/q, so a and b need only as many digits as 1/q has before the last place that counts.
+fn euler_product(n: u32, multiplier: &mut Multiplier) -> [Decimal; 2] {
+    let places = magnitude(n) + PLACES;
+    let primes = primes_up_to(10f64.powf(places / f64::from(n)) as u32);
+    let mut fraction: Option<[Decimal; 2]> = None;
+    for &prime in primes.iter().rev() {
+        let precision = (places - f64::from(n) * f64::from(prime).log10()) as usize / LIMB_DIGITS + GUARD_LIMBS;
+        let q = multiplier.power(&Decimal::whole(prime), n, precision);
+        fraction = Some(match fraction {
+            None => [Decimal::whole(1), q.add_leading(-1.0, &Decimal::whole(1), precision)],
+            Some([a, b]) => {
+                let [aq, bq] = multiplier.products([&a, &b], &q, precision);
+                [aq.add_leading(1.0, &b, precision), bq.add_leading(-1.0, &b, precision)]
+            }
+        });
     }
+    let [a, b] = fraction.expect("the prime 2 counts for every index");
+    [b.add(1.0, &a), b]
 }
 
 /// The digits of a fraction without its sign.
@@ -133,9 +141,9 @@ fn settle(n: u32, estimate: Decimal) -> Digits {
 }
 
 /// The primes p for which p - 1 divides n.
-fn denominator_primes(n: u32) -> Vec<u32> {
+pub(in crate::tables) fn denominator_primes(n: u32) -> Vec<u32> {
     let pairs = (1..=n.isqrt()).filter(|&d| n.is_multiple_of(d)).flat_map(|d| [d + 1, n / d + 1]);
-    let mut primes: Vec<u32> = pairs.filter(|&p| (2..=p.isqrt()).all(|d| p % d != 0)).collect();
+    let mut primes: Vec<u32> = pairs.filter(|&p| is_prime(p)).collect();
     primes.dedup();
     primes
 }

@@ -26,8 +26,7 @@ impl Denominators {
     /// At row `k`, for the columns up to `last`. One that has not begun waits at its row m - 1.
     pub fn new(k: u32, last: u32) -> Self {
         let exponents = primes_up_to(last + 1).into_iter().map(|prime| {
-            let in_factorial =
-                |n| successors(Some(n / prime), |&n| (n > 0).then(|| n / prime)).sum::<u32>().cast_signed();
+            let in_factorial = |n| in_factorial(prime, n).cast_signed();
             let exponent = |m: u32| {
                 let k = k.max(m - 1);
                 in_factorial(k) - in_factorial(k + 1 - m) - in_factorial(m) - 1
@@ -66,6 +65,11 @@ impl Denominators {
         }
         &self.changes
     }
+}
+
+/// The exponent of a prime in n!, by Legendre's formula.
+pub(super) fn in_factorial(prime: u32, n: u32) -> u32 {
+    successors(Some(n / prime), |&n| (n > 0).then(|| n / prime)).sum()
 }
 
 /// The exponent of a prime in a positive multiple of it.

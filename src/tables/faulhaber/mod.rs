@@ -4,6 +4,7 @@
 //! times a small fraction. Printing is most of the work, so the numbers are held in decimal.
 //! A row is handed out only if P(x) - P(x - 1) = x^k at one point modulo a prime.
 
+mod alone;
 mod denominators;
 mod lanes;
 mod share;
@@ -11,6 +12,7 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::sync::mpsc;
 use std::{io, thread};
@@ -25,6 +27,9 @@ use super::{Fraction, TableError, bernoulli};
 pub(crate) const LIMIT: u32 = 10_000;
 /// With fewer rows a thread than this, waking the threads takes longer than the work.
 const ROWS_PER_THREAD: usize = 128;
+/// From this row on, one that is wanted alone is made apart from the table.
+const ALONE_PAYS: u32 = 100;
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// Gives `sink` the k, the power and the coefficient of each non-zero term: k ascending, highest
 /// power first. The range must end by [`LIMIT`].
@@ -50,6 +55,9 @@ pub(super) fn by_row(
     threads: usize,
     sink: &mut dyn FnMut(u32, Terms) -> Result<(), TableError>,
 ) -> Result<(), TableError> {
+    if let Some(k) = only_row(&range) {
+        return sink(k, &mut alone::row(k, threads)?.iter().map(|term| (term.power, term.fraction())));
+    }
     rows(&plan(range, threads), &mut |row| {
         let lines = row.blocks().flat_map(|(sheet, lines)| lines.iter().map(move |line| (sheet, line)));
         sink(row.k, &mut lines.map(|(sheet, line)| (line.power, sheet.fraction(line))))
@@ -63,6 +71,14 @@ pub(crate) fn csv(
     out: &mut dyn io::Write,
     row_done: &mut dyn FnMut(u32),
 ) -> Result<(), TableError> {
+    if let Some(k) = only_row(&range) {
+        let mut out = io::BufWriter::with_capacity(BUFFER_BYTES, out);
+        for term in alone::row(k, threads)? {
+            writeln!(out, "{k},{},{}", term.power, term.fraction())?;
+        }
+        row_done(k);
+        return Ok(out.flush()?);
+    }
     rows(&plan(range, threads), &mut |row| {
         for (sheet, lines) in row.blocks() {
             out.write_all(sheet.text(lines))?;
@@ -70,6 +86,10 @@ pub(crate) fn csv(
         row_done(row.k);
         Ok(())
     })
+}
+
+fn only_row(range: &RangeInclusive<u32>) -> Option<u32> {
+    Some(*range.end()).filter(|k| k == range.start() && (ALONE_PAYS..=LIMIT).contains(k))
 }
 
 fn plan(range: RangeInclusive<u32>, threads: usize) -> Plan {

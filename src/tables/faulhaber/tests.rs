@@ -89,6 +89,12 @@ fn threads_and_the_first_row_change_nothing() {
 }
 
 #[test]
+fn a_row_alone_agrees_with_the_table() {
+    assert!((ALONE_PAYS..=LAST).all(|k| printed(k..=k, 1) == PLAIN[k as usize]));
+    assert!(printed(728..=728, 1) + &printed(729..=729, 2) == printed(728..=729, 1));
+}
+
+#[test]
 fn a_wrong_row_is_not_handed_out() {
     let mut numbers = bernoulli::numbers(13);
     numbers[12] = Rational::new((-697).into(), 2730.into());

@@ -1,7 +1,7 @@
 //! Products, powers and reciprocals of long decimals, by Fourier transforms in doubles.
 //!
 //! Rounding errors stay far below a half because limbs of random sign mostly cancel. That is
-//! no proof, which is why every Bernoulli number is checked afterwards.
+//! no proof, which is why every result is checked afterwards.
 
 use std::ops::RangeInclusive;
 
@@ -9,6 +9,7 @@ use realfft::RealFftPlanner;
 use realfft::num_complex::Complex64;
 
 use super::decimal::{BASE, Decimal, nearest, vectorised};
+use crate::algebra;
 
 /// Up to this many limbs, long multiplication is faster than a transform.
 const SHORT: usize = 24;
@@ -88,6 +89,17 @@ impl Multiplier {
         self.convolve(&a, &b, precision)
     }
 
+    /// The products of two numbers by a third, which is transformed only once.
+    pub fn products(&mut self, pair: [&Decimal; 2], by: &Decimal, precision: usize) -> [Decimal; 2] {
+        let (pair, by) = (pair.map(|x| x.leading(precision)), by.leading(precision));
+        let size = transform_size(pair[0].limbs.len().max(pair[1].limbs.len()) + by.limbs.len());
+        let by = self.transform(&by, size);
+        pair.map(|x| {
+            let x = self.transform(&x, size);
+            self.convolve(&x, &by, precision)
+        })
+    }
+
     fn square(&mut self, x: &Decimal, precision: usize) -> Decimal {
         let x = x.leading(precision);
         if x.limbs.len() <= SHORT {
@@ -97,9 +109,8 @@ impl Multiplier {
         self.convolve(&spectrum, &spectrum, precision)
     }
 
-    /// `base^-exponent`, for a positive exponent.
-    pub fn inverse_power(&mut self, base: &Decimal, exponent: u32, precision: usize) -> Decimal {
-        // Inverting first would give repeating decimals, whose rounding errors do not cancel.
+    /// For a positive exponent.
+    pub fn power(&mut self, base: &Decimal, exponent: u32, precision: usize) -> Decimal {
         let mut power = base.clone();
         for bit in (0..exponent.ilog2()).rev() {
             power = self.square(&power, precision + 1);
@@ -107,11 +118,18 @@ impl Multiplier {
                 power = self.product(&power, base, precision + 1);
             }
         }
+        power
+    }
+
+    /// `base^-exponent`, for a positive exponent.
+    pub fn inverse_power(&mut self, base: &Decimal, exponent: u32, precision: usize) -> Decimal {
+        // Inverting first would give repeating decimals, whose rounding errors do not cancel.
+        let power = self.power(base, exponent, precision);
         self.reciprocal(&power, precision)
     }
 
     /// Newton's iteration, which doubles the precision at each step.
-    fn reciprocal(&mut self, x: &Decimal, precision: usize) -> Decimal {
+    pub fn reciprocal(&mut self, x: &Decimal, precision: usize) -> Decimal {
         let (mut estimate, steps) = if precision <= 2 * COEFFICIENT_LIMBS {
             let leading = (1..=4).rev().fold(0.0, |lower, i| lower / BASE + x.limb(x.end() - i));
             (Decimal::new(vec![nearest(BASE * BASE / leading)], -x.end() - 1), 3)
@@ -128,8 +146,8 @@ impl Multiplier {
     /// The product of the whole numbers in a range that is not empty.
     pub fn range_product(&mut self, range: RangeInclusive<u32>, precision: usize) -> Decimal {
         let (first, last) = range.into_inner();
-        if first == last {
-            return Decimal::whole(first);
+        if last - first < SHORT as u32 {
+            return Decimal::from_integer(&algebra::product(&mut (first..=last).map(i64::from)));
         }
         let middle = first.midpoint(last);
         let low = self.range_product(first..=middle, precision);

@@ -67,6 +67,15 @@ impl Decimal {
         Self::new(value.magnitude().to_radix_le(10).chunks(LIMB_DIGITS).map(limb).collect(), 0)
     }
 
+    /// From the ASCII digits of a whole number.
+    pub fn from_digits(digits: &[u8]) -> Self {
+        let limb = |digits: &[u8]| {
+            f64::from(digits.iter().fold(0u32, |limb, &digit| limb.wrapping_mul(10).wrapping_add((digit & 15).into())))
+        };
+        let (head, body) = digits.as_rchunks::<LIMB_DIGITS>();
+        Self::new(body.iter().rev().map(|digits| limb(digits)).chain([limb(head)]).collect(), 0)
+    }
+
     /// The place just above the last limb.
     pub fn end(&self) -> isize {
         self.exponent + self.limbs.len() as isize
@@ -85,10 +94,16 @@ impl Decimal {
 
     /// `self + sign * other`, exactly.
     pub fn add(&self, sign: f64, other: &Self) -> Self {
-        let exponent = self.exponent.min(other.exponent);
+        self.add_leading(sign, other, i32::MAX as usize / 2)
+    }
+
+    /// `self + sign * other`, to `precision` limbs of the larger.
+    pub fn add_leading(&self, sign: f64, other: &Self, precision: usize) -> Self {
+        let exponent = self.exponent.min(other.exponent).max(self.end().max(other.end()) - precision as isize);
         let mut limbs = vec![0.0; (self.end().max(other.end()) - exponent) as usize];
         for (factor, term) in [(1.0, self), (sign, other)] {
-            add_multiple(&mut limbs[(term.exponent - exponent) as usize..], factor, &term.limbs);
+            let kept = term.limbs.get((exponent - term.exponent).max(0) as usize..).unwrap_or_default();
+            add_multiple(&mut limbs[(term.exponent - exponent).max(0) as usize..], factor, kept);
         }
         Self::new(limbs, exponent)
     }
@@ -102,8 +117,11 @@ impl Decimal {
         Self::new(limbs, self.exponent + other.exponent)
     }
 
-    /// The quotient by `divisor`, at least 2, to about a unit in the same last place.
+    /// The quotient by a positive `divisor`, to a unit in the same last place. It is exact if it can be.
     pub fn over(mut self, divisor: u32) -> Self {
+        if divisor == 1 {
+            return self;
+        }
         let (divisor, base) = (i64::from(divisor), BASE as i64);
         let inverse = i128::from(i64::MAX / divisor * 2);
         let mut remainder = 0i64;
@@ -113,6 +131,9 @@ impl Decimal {
             let quotient = (i128::from(dividend).wrapping_mul(inverse) >> 64) as i64;
             remainder = dividend.wrapping_sub(quotient.wrapping_mul(divisor));
             *limb = quotient as f64;
+        }
+        if let Some(last) = self.limbs.first_mut() {
+            *last += (remainder / divisor) as f64;
         }
         Self::new(self.limbs, self.exponent)
     }
