@@ -56,7 +56,7 @@ pub use marking::Key;
 use output::handout::Handout;
 use output::text::{Detail, Spacing};
 
-/// The greatest argument of [`power_sum`] and [`bernoulli`].
+/// The greatest argument of [`power_sum`].
 const LARGEST_INDEX: u32 = 20_000;
 /// Room for terms nested to the limit. Only the part that is used takes memory.
 const STACK_BYTES: usize = 64 << 20;
@@ -135,8 +135,8 @@ pub enum Error {
     /// The text is not a certificate that this release can read.
     #[error("{0}")]
     Unreadable(String),
-    /// The index is past the limit of 20,000.
-    #[error("{0} is past the limit of {LARGEST_INDEX}")]
+    /// The index is past the limit of [`power_sum`] or [`bernoulli`].
+    #[error("{0} is past the limit of {LARGEST_INDEX} for a power sum, or {limit} for a Bernoulli number", limit = tables::bernoulli::LIMIT_ALONE)]
     TooLarge(u32),
     /// A [`Key`] has no such exercise, or cannot settle it.
     #[error("{0}")]
@@ -289,7 +289,7 @@ pub fn check(certificate: &str) -> Result<Audit, Error> {
 /// [`Error::TooLarge`] if `k` is above 20,000.
 pub fn power_sum(k: u32) -> Result<Vec<BigRational>, Error> {
     let n = algebra::Var(0);
-    let polynomial = algebra::power_sum(k, &tables::bernoulli::numbers(within_limit(k)?), n);
+    let polynomial = algebra::power_sum(k, &tables::bernoulli::numbers(within_limit(k, LARGEST_INDEX)?), n);
     Ok(polynomial.coefficients_in(n).iter().map(|c| c.constant_term().rational_part().into()).collect())
 }
 
@@ -301,13 +301,13 @@ pub fn power_sum(k: u32) -> Result<Vec<BigRational>, Error> {
 /// ```
 ///
 /// # Errors
-/// [`Error::TooLarge`] if `n` is above 20,000.
+/// [`Error::TooLarge`] if `n` is above 1,000,000.
 pub fn bernoulli(n: u32) -> Result<BigRational, Error> {
-    Ok((&tables::bernoulli::number(within_limit(n)?)).into())
+    Ok((&tables::bernoulli::number(within_limit(n, tables::bernoulli::LIMIT_ALONE)?)).into())
 }
 
-fn within_limit(n: u32) -> Result<u32, Error> {
-    if n > LARGEST_INDEX { Err(Error::TooLarge(n)) } else { Ok(n) }
+fn within_limit(n: u32, limit: u32) -> Result<u32, Error> {
+    if n > limit { Err(Error::TooLarge(n)) } else { Ok(n) }
 }
 
 /// Runs recursive work on a thread of its own, so that the caller's stack does not matter.

@@ -108,5 +108,6 @@ fn a_power_sum_polynomial_agrees_with_adding_up() {
         let at_seven = gnomon::power_sum(k).unwrap().iter().rev().fold(whole(0), |value, c| value * whole(7) + c);
         assert_eq!(at_seven, (1..=7).map(|i| whole(i).pow(k as i32)).sum());
     }
-    assert_eq!(gnomon::bernoulli(20_001), Err(gnomon::Error::TooLarge(20_001)));
+    assert_eq!(gnomon::power_sum(20_001), Err(gnomon::Error::TooLarge(20_001)));
+    assert_eq!(gnomon::bernoulli(1_000_001), Err(gnomon::Error::TooLarge(1_000_001)));
 }

@@ -63,7 +63,7 @@ impl Spec {
         }
     }
 
-    /// The last row that can be asked for.
+    /// The last row of a table of several rows.
     pub fn limit(&self) -> u32 {
         match self.subject() {
             Subject::Bernoulli { .. } => bernoulli::LIMIT,
@@ -82,6 +82,11 @@ impl Spec {
                 Err("--b1 is for the bernoulli table; 1^k + ... + n^k is the same in both conventions".to_owned())
             }
             _ if from > to => Err(format!("--from {from} is after --to {to}")),
+            Kind::Bernoulli if from == to && to <= bernoulli::LIMIT_ALONE => Ok(from..=to),
+            Kind::Bernoulli if to > limit => Err(format!(
+                "row {to} is past the limit of {limit} for this table; a single row may go up to {}",
+                bernoulli::LIMIT_ALONE
+            )),
             _ if to > limit => Err(format!("row {to} is past the limit of {limit} for this table")),
             _ => Ok(from..=to),
         }
