@@ -13,6 +13,8 @@ use crate::algebra;
 
 /// Up to this many limbs, long multiplication is faster than a transform.
 const SHORT: usize = 24;
+/// Past this many limbs in both factors, rounding errors come too near a half.
+const LONG: usize = 150_000;
 /// An uncarried coefficient spans this many limbs.
 const COEFFICIENT_LIMBS: usize = 3;
 
@@ -85,13 +87,28 @@ impl Multiplier {
             return a.times_short(&b);
         }
         let size = transform_size(a.limbs.len() + b.limbs.len());
-        let (a, b) = (self.transform(&a, size), self.transform(&b, size));
+        let is_long = a.limbs.len().min(b.limbs.len()) > LONG;
+        let a = self.transform(&a, size);
+        if is_long {
+            // Limbs of three digits make the errors a thousand times smaller.
+            let (high, low) =
+                b.limbs.iter().map(|&limb| (nearest(limb / 1e3), limb - 1e3 * nearest(limb / 1e3))).unzip();
+            let [high, low] = [high, low].map(|limbs| {
+                let part = self.transform(&Decimal { limbs, exponent: b.exponent }, size);
+                self.convolve(&a, &part, precision + 1)
+            });
+            return low.add(1e3, &high);
+        }
+        let b = self.transform(&b, size);
         self.convolve(&a, &b, precision)
     }
 
     /// The products of two numbers by a third, which is transformed only once.
     pub fn products(&mut self, pair: [&Decimal; 2], by: &Decimal, precision: usize) -> [Decimal; 2] {
         let (pair, by) = (pair.map(|x| x.leading(precision)), by.leading(precision));
+        if by.limbs.len() > LONG {
+            return pair.map(|x| self.product(&x, &by, precision));
+        }
         let size = transform_size(pair[0].limbs.len().max(pair[1].limbs.len()) + by.limbs.len());
         let by = self.transform(&by, size);
         pair.map(|x| {
@@ -102,8 +119,8 @@ impl Multiplier {
 
     fn square(&mut self, x: &Decimal, precision: usize) -> Decimal {
         let x = x.leading(precision);
-        if x.limbs.len() <= SHORT {
-            return x.times_short(&x);
+        if !(SHORT + 1..=LONG).contains(&x.limbs.len()) {
+            return self.product(&x, &x, precision);
         }
         let spectrum = self.transform(&x, transform_size(2 * x.limbs.len()));
         self.convolve(&spectrum, &spectrum, precision)
