@@ -301,7 +301,7 @@ pub fn power_sum(k: u32) -> Result<Vec<BigRational>, Error> {
 /// ```
 ///
 /// # Errors
-/// [`Error::TooLarge`] if `n` is above 250,000.
+/// [`Error::TooLarge`] if `n` is above 1,000,000.
 pub fn bernoulli(n: u32) -> Result<BigRational, Error> {
     Ok((&tables::bernoulli::number(within_limit(n, tables::bernoulli::LIMIT_ALONE)?)).into())
 }

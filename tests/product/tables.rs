@@ -91,7 +91,7 @@ fn what_cannot_be_done_is_refused_before_any_file_changes() {
     desk.write("old.csv", "old");
     for (arguments, cause) in [
         ("bernoulli --to 4000000000", "past the limit"),
-        ("bernoulli --from 99999 --to 100000", "a single row may go up to"),
+        ("bernoulli --from 99999 --to 100000", "a single row may go up to 1000000"),
         ("bernoulli --from 1000002 --to 1000002", "past the limit"),
         ("faulhaber --to 99999999999999999999", "past the limit"),
         ("faulhaber --to 5000 --form rising", "past the limit"),

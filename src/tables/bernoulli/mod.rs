@@ -29,8 +29,8 @@ use zeta::{Descent, Digits, FIRST_INDEX};
 
 /// The largest index in a table of several numbers.
 pub(crate) const LIMIT: u32 = 50_000;
-/// The largest index of a number alone.
-pub(crate) const LIMIT_ALONE: u32 = 250_000;
+/// The largest index of a number alone. The rounding errors of products grow with their length.
+pub(crate) const LIMIT_ALONE: u32 = 1_000_000;
 /// Below this index the tangent numbers give fractions sooner.
 const ZETA_PAYS: u32 = 400;
 /// A block holds about this many digits...
