@@ -23,7 +23,7 @@ fn sums_are_brought_to_one_range() {
         ("sum(i^k, i = 1..2n) = sum(i^k, i = 1..n) + sum(i^k, i = n + 1..2n)", "Cut the range"),
         ("sum(sum(i^j, i = 1..n), j = 0..k) = sum(sum(i^j, j = 0..k), i = 1..n)", "Exchange the order"),
         ("sum(1/(n + i), i = 1..n) < 1 for n >= 1", "Count equal terms"),
-        ("x + y | x^k + y^k for k is odd  prove n + 1 | 2 sum(i^k, i = 1..n) for k is odd", "Pair the first"),
+        ("x + y | x^k + y^k for k is odd  prove n + 1 | 2 sum(i^k, i = 1..n) for k is odd", "Pair i with"),
     ]);
 }
 
@@ -41,8 +41,7 @@ fn small_ranges_are_taken_value_by_value() {
     are_proved(&[
         ("p | sum(i^k, i = 1..p - 1) for p is prime, p in 3..7, k is odd", "Take the 3 values of p"),
         (
-            "sum(i^k, i = 1..n - 1) = sum(binomial(k + 1, j) bernoulli(j) n^(k + 1 - j), j = 0..k)/(k + 1) \
-             for k in 1..2, n >= 1",
+            "sum(binomial(k + 1, j) sum(i^j, i = 1..n), j = 1..k) = (n + 1)^(k + 1) - n - 1 for k in 1..2",
             "Write out the terms",
         ),
         ("j! | prod(n + i, i = 1..k) for k in 1..3, j in 0..k", "Take the 2 values of j"),
