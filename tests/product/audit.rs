@@ -179,6 +179,8 @@ fn what_is_not_read_is_named() {
         ("bernoulli", "2 1/6\nl2 -691/2730\n", "t.csv:2: surplus"),
         ("bernoulli", "2,1/6\nfour,-1/30\n", "t.csv:2: surplus"),
         ("bernoulli", "B_2 = 1/6\nWe have B_4 = -1/31\n", "not checked, as prose: line 2"),
+        ("bernoulli", "B_2 = 1/6\nWe have B_4 = -1/31\n", "status 3\n"),
+        ("bernoulli", "B_2 = 1/6\nWe take B_1 = -1/2.\n", "status 0\n"),
         ("faulhaber", "1 n(n+1/2\n", "cannot be read"),
     ] {
         let report = audit(table, file);

@@ -390,6 +390,9 @@ impl Reading {
                 && (has_index || is_equation || text.contains('/') || text.contains(r"\frac"))
             {
                 self.sheet.remarks.push(line);
+                let is_convention =
+                    text.matches('=').count() == 1 && text.trim_end_matches(['.', ')', '$', ' ']).ends_with("1/2");
+                self.sheet.may_hide_entry |= is_equation && self.last.is_some() && !is_convention;
             }
         }
         Ok(())

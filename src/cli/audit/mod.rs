@@ -144,7 +144,7 @@ pub(super) fn file(spec: &Spec, path: &Path, threads: usize) -> Result<u8, Stop>
     let picks = spec.to.is_none();
     let runs = if picks { runs(&rows, from, to) } else { vec![(from, to)] };
     let absent = (from..=to).filter(|row| picks && !rows.contains(row)).collect_vec();
-    let remarks = std::mem::take(&mut sheet.remarks);
+    let (remarks, may_hide_entry) = (std::mem::take(&mut sheet.remarks), sheet.may_hide_entry);
 
     // Terms are compared in the form of the table, and formulas in powers of n.
     let has_formulas = !sheet.formulas.is_empty();
@@ -177,8 +177,10 @@ pub(super) fn file(spec: &Spec, path: &Path, threads: usize) -> Result<u8, Stop>
         notes += &format!("; not checked, as prose: line {}", remarks.iter().join(", line "));
     }
     print(&match outcome.findings.len() {
+        0 if may_hide_entry => format!("{name}: not wholly checked in {range}; {right}{notes}\n"),
         0 => format!("{name}: no fault in {range}; {right}{notes}\n"),
         faults => format!("{name}: {} in {range}; {right}{notes}\n", counted(faults, "fault", "faults")),
     })?;
-    Ok(u8::from(!outcome.findings.is_empty()))
+    let is_open = may_hide_entry && outcome.findings.is_empty();
+    Ok(if is_open { crate::Verdict::Unknown.exit_status() } else { u8::from(!outcome.findings.is_empty()) })
 }

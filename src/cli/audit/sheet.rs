@@ -27,6 +27,8 @@ pub(super) struct Sheet {
     pub formulas: BTreeMap<u32, Vec<Cell>>,
     /// Lines of words that have mathematics in them too.
     pub remarks: Vec<usize>,
+    /// Whether one of those is an equation below the first row, so that the table cannot be called right.
+    pub may_hide_entry: bool,
     /// What the file says of itself.
     pub has_positive_b1: bool,
     pub form: Option<Form>,
