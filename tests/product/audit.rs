@@ -178,10 +178,24 @@ fn what_is_not_read_is_named() {
         ("faulhaber", "2 1/3 1/2 1/6\n", "two ways"),
         ("bernoulli", "2 1/6\nl2 -691/2730\n", "t.csv:2: surplus"),
         ("bernoulli", "2,1/6\nfour,-1/30\n", "t.csv:2: surplus"),
-        ("bernoulli", "B_2 = 1/6\nWe have B_4 = -1/31\n", "not checked, as prose: line 2"),
-        ("bernoulli", "B_2 = 1/6\nWe have B_4 = -1/31\n", "status 3\n"),
-        ("bernoulli", "B_2 = 1/6\nWe take B_1 = -1/2.\n", "status 0\n"),
+        ("bernoulli", "B_2 = 1/6\nWe have B_2 + B_4 = 2/15\n", "not checked, as prose: line 2"),
+        ("bernoulli", "B_2 = 1/6\nWe have B_2 + B_4 = 2/15\n", "status 3\n"),
         ("faulhaber", "1 n(n+1/2\n", "cannot be read"),
+    ] {
+        let report = audit(table, file);
+        assert!(report.contains(words), "{file}{report}");
+    }
+}
+
+#[test]
+fn an_equation_in_a_sentence_is_checked() {
+    for (table, file, words) in [
+        ("bernoulli", "B_2 = 1/6\nWe have B_4 = -1/31\n", "t.csv:2: wrong: n = 4"),
+        ("bernoulli", "B_2 = 1/6\nNote that $B_2 = 1/6$, so B_6 = 1/2.\n", "t.csv:2: wrong: n = 6"),
+        ("bernoulli", "B_2 = 1/6\nThe denominator of B_4 = 30\n", "status 3\n"),
+        ("bernoulli", "B_1 = -1/2\nOthers take B_1 = 1/2 instead.\n", "status 0\n"),
+        ("faulhaber", "1 n(n+1)/2\nSo too S_2(n) = n(n + 1)(2n + 1)/6 is known.\n", "status 0\n"),
+        ("faulhaber", "1 n(n+1)/2\nSo too S_2(n) = n(n + 1)(n + 2)/6 is known.\n", "t.csv:2: wrong: k = 2"),
     ] {
         let report = audit(table, file);
         assert!(report.contains(words), "{file}{report}");

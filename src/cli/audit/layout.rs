@@ -1,104 +1,13 @@
 //! Finding the entries in a table of any layout: columns, equations or a list.
 
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
 use super::cell;
 use super::records::{Record, cells, records, split, unadorned};
 use super::sheet::{Cell, Sheet, is_remark};
+use super::words::{Role, has_word, index, is_integer, is_number, label, letters, mentions, role};
 use crate::cli::table::Spec;
 use crate::output::table::Subject;
-
-/// What a column holds.
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Index,
-    Power,
-    Value,
-    Numerator,
-    Denominator,
-    Aside,
-}
-
-fn letters(name: &str) -> String {
-    name.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-fn role(name: &str) -> Role {
-    let name = letters(name);
-    let has = |words: &str| words.split(' ').any(|word| name.contains(word));
-    match &*name {
-        "n" | "k" | "p" | "m" | "i" | "j" | "r" | "2n" | "2k" | "no" | "nr" => Role::Index,
-        "num" => Role::Numerator,
-        "den" => Role::Denominator,
-        "power" | "exponent" | "degree" | "powerofn" => Role::Power,
-        _ if has("numer zähler") && !has("numeric") => Role::Numerator,
-        _ if has("denom nenner") => Role::Denominator,
-        _ if name.is_empty() || has("decimal approx numeric float note comment remark source verdict") => Role::Aside,
-        _ if has("index") => Role::Index,
-        _ => Role::Value,
-    }
-}
-
-/// The row that a name such as `B(12)`, `S_{3}(n)`, `sum(i^3, i = 1..n)` or `1^3 + ... + n^3` stands for.
-fn label(text: &str) -> Option<u32> {
-    let is_series = ["...", "…", "⋯", "dots"].iter().any(|dots| text.contains(dots));
-    let is_sum = ["sum", r"\sum", "Sum", "Σ", "∑"].iter().any(|sum| text.starts_with(sum));
-    if !(is_series || is_sum || text.starts_with(|c: char| c.is_alphabetic() || c == '{')) || text.len() > 200 {
-        return None;
-    }
-    let raised = text
-        .replace("**", "^")
-        .chars()
-        .map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { format!("'{c}") } else { c.into() })
-        .join("");
-    let text: String = raised.nfkc().filter(|c| !" {}".contains(*c)).collect();
-    if is_series || is_sum {
-        let text = text.replacen('\'', "^", 1);
-        let Some((_, exponent)) = text
-            .match_indices('^')
-            .map(|(at, _)| text.split_at(at + 1))
-            .rfind(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
-        else {
-            let is_linear = text.starts_with("1+2+") || is_sum && text.contains('1') && text.matches('^').count() <= 1;
-            return (is_linear && !text.ends_with("^k") && !text.contains("^k,")).then_some(1);
-        };
-        let digits = exponent.split(|c: char| !c.is_ascii_digit() && c != '\'').next()?;
-        // In `1^3 + 2^3 + ...` the next mark belongs to the next term.
-        return digits.replace('\'', "").parse().ok();
-    }
-    let rest = text.trim_start_matches(char::is_alphabetic);
-    let head = text[..text.len() - rest.len()].to_lowercase();
-    let is_name =
-        head.chars().count() == 1 && head != "n" && (rest.starts_with(['_', '(', '[']) || "bs".contains(&head))
-            || ["bern", "faul", "power"].iter().any(|name| head.starts_with(name));
-    let rest = ["(n)", "(x)", "(N)", "(m)"].iter().find_map(|end| rest.strip_suffix(end)).unwrap_or(rest);
-    let index = rest.trim_start_matches(['_', '(', '[']).trim_end_matches([')', ']']);
-    let index = index.strip_suffix(",n").or(index.strip_prefix("n,")).unwrap_or(index);
-    index.parse().ok().filter(|_| is_name && !index.starts_with('+'))
-}
-
-fn index(text: &str) -> Option<u32> {
-    cell::index(text.trim_end_matches(['.', ')', ':']).trim_start_matches('(')).or_else(|| label(text))
-}
-
-fn is_integer(text: &str) -> bool {
-    let digits = text.trim_start_matches(['-', '−', '–', '+']);
-    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn is_number(text: &str) -> bool {
-    let text = text.replace(r"\frac", "");
-    text.contains(char::is_numeric) && !text.contains(char::is_alphabetic)
-}
-
-/// Whether the text has a word that is no part of a formula.
-fn has_word(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_alphabetic() && c != '\\').filter_map(|word| word.split('\\').next());
-    words.any(|word| {
-        word.chars().count() > 2 && !["rising", "binomial", "Binomial", "Fraction", "Rational"].contains(&word)
-    })
-}
 
 /// Without the bullet of a list, or the prompt of an algebra system.
 fn unprompted(text: &str) -> &str {
@@ -316,6 +225,18 @@ impl Reading {
         }
     }
 
+    /// Takes the entries that a line of prose gives, and notes the line if it may give more.
+    fn sentence(&mut self, line: usize, text: &str, is_equation: bool) {
+        let mentions = mentions(text);
+        if mentions.is_empty() || mentions.contains(&None) {
+            self.sheet.remarks.push(line);
+            self.sheet.may_hide_entry |= is_equation && self.last.is_some();
+        }
+        for (row, text) in mentions.into_iter().flatten() {
+            self.sheet.mentions.entry(row).or_default().push(Cell { line, text });
+        }
+    }
+
     fn take(&mut self, Record { line, text }: Record) -> Result<(), String> {
         let text = unprompted(&text);
         if text.contains("convention") && has_word(text.split('=').next().unwrap_or_default()) && self.last.is_none() {
@@ -389,10 +310,7 @@ impl Reading {
             } else if text.contains(char::is_numeric)
                 && (has_index || is_equation || text.contains('/') || text.contains(r"\frac"))
             {
-                self.sheet.remarks.push(line);
-                let is_convention =
-                    text.matches('=').count() == 1 && text.trim_end_matches(['.', ')', '$', ' ']).ends_with("1/2");
-                self.sheet.may_hide_entry |= is_equation && self.last.is_some() && !is_convention;
+                self.sentence(line, text, is_equation);
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ mod json;
 mod layout;
 mod records;
 mod sheet;
+mod words;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -16,12 +17,13 @@ use itertools::Itertools;
 use super::files::{self, Input};
 use super::table::{self, Format, Sign, Spec};
 use super::{Stop, print};
+use crate::algebra::Order;
 use crate::output::printable;
-use crate::output::table::heading;
+use crate::output::table::{Subject, heading};
 use cell::Match;
 use comparison::{Comparison, Fault, Finding};
 pub(super) use json::Table;
-use sheet::Sheet;
+use sheet::{Cell, Sheet};
 
 /// A cell longer than this is shown by its two ends.
 const SHOWN_CHARACTERS: usize = 80;
@@ -123,6 +125,28 @@ fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+/// The faults in what sentences say of one row. They may repeat each other, and give B_1 in either convention.
+fn mentioned(spec: &Spec, row: u32, cells: Vec<Cell>, threads: usize) -> Result<Vec<Finding>, String> {
+    let takes_formulas = !matches!(spec.subject(), Subject::Bernoulli { .. });
+    let mut sheet = Sheet::default();
+    if takes_formulas {
+        sheet.formulas.insert(row, cells);
+    } else {
+        sheet.entries.insert(vec![row], cells);
+    }
+    let mut comparison = Comparison::new(sheet, None);
+    comparison.takes_formulas = takes_formulas;
+    let spec = Spec { from: Some(row), to: Some(row), form: None, ..spec.clone() };
+    table::write(&spec, Format::Csv, threads, &mut comparison).map_err(|failure| failure.to_string())?;
+    let mut findings = comparison.finish(row..=row).findings;
+    findings.retain(|finding| match finding.fault {
+        Fault::Duplicate { .. } | Fault::RepeatedFormula { .. } => false,
+        Fault::Wrong { how: Match::Opposite, .. } => row != 1,
+        _ => true,
+    });
+    Ok(findings)
+}
+
 /// Prints each fault of the file and a summary, and gives the exit status.
 pub(super) fn file(spec: &Spec, path: &Path, threads: usize) -> Result<u8, Stop> {
     let input = Input::File(path.to_owned());
@@ -145,6 +169,7 @@ pub(super) fn file(spec: &Spec, path: &Path, threads: usize) -> Result<u8, Stop>
     let runs = if picks { runs(&rows, from, to) } else { vec![(from, to)] };
     let absent = (from..=to).filter(|row| picks && !rows.contains(row)).collect_vec();
     let (remarks, may_hide_entry) = (std::mem::take(&mut sheet.remarks), sheet.may_hide_entry);
+    let mentions = std::mem::take(&mut sheet.mentions);
 
     // Terms are compared in the form of the table, and formulas in powers of n.
     let has_formulas = !sheet.formulas.is_empty();
@@ -161,7 +186,11 @@ pub(super) fn file(spec: &Spec, path: &Path, threads: usize) -> Result<u8, Stop>
         )
         .map_err(|failure| Stop::Failed(format!("cannot check {name} for {range}: {failure}")))?;
     }
-    let outcome = comparison.finish(from..=to);
+    let mut outcome = comparison.finish(from..=to);
+    for (row, cells) in mentions {
+        outcome.findings.extend(mentioned(spec, row, cells, threads).map_err(|cause| unreadable(printable(&cause)))?);
+    }
+    outcome.findings.order_by(|finding| finding.line);
 
     for finding in &outcome.findings {
         print(&format!("{name}:{}: {}\n", finding.line, printable(&describe(finding, &names, &range))))?;

@@ -25,7 +25,9 @@ pub(super) struct Sheet {
     pub strays: Vec<(usize, Cell)>,
     /// Power sums that are written whole, by k.
     pub formulas: BTreeMap<u32, Vec<Cell>>,
-    /// Lines of words that have mathematics in them too.
+    /// Values that sentences give, by row. They are checked, but are no part of the table.
+    pub mentions: BTreeMap<u32, Vec<Cell>>,
+    /// Lines of words that have other mathematics in them.
     pub remarks: Vec<usize>,
     /// Whether one of those is an equation below the first row, so that the table cannot be called right.
     pub may_hide_entry: bool,
