@@ -1,6 +1,6 @@
 //! Bernoulli and Faulhaber tables in bulk.
 //!
-//! Rows stream, and each is checked modulo a prime, by a method unrelated to the one that made
+//! Rows stream, and each is checked modulo a prime, by code unrelated to the code that made
 //! it, before it is handed out.
 
 pub(crate) mod bernoulli;
@@ -46,5 +46,11 @@ fn is_prime(n: u32) -> bool {
 }
 
 fn primes_up_to(bound: u32) -> Vec<u32> {
-    (2..=bound).filter(|&n| is_prime(n)).collect()
+    let mut composite = vec![false; bound as usize + 1];
+    for n in 2..=bound.isqrt() as usize {
+        if !composite[n] {
+            composite[n * n..].iter_mut().step_by(n).for_each(|multiple| *multiple = true);
+        }
+    }
+    (2..=bound).filter(|&n| !composite[n as usize]).collect()
 }

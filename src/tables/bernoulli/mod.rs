@@ -4,6 +4,7 @@
 //! and the calling thread checks each number and hands it out, in ascending order.
 
 mod check;
+mod modular;
 mod pi;
 mod series;
 #[cfg(test)]

@@ -93,6 +93,18 @@ fn a_number_alone_agrees_with_the_table() {
 }
 
 #[test]
+fn residues_agree_with_the_tangent_numbers() {
+    let numbers = bernoulli_numbers(202);
+    // No prime, one prime, primes that divide the index or the denominator, and long orbits.
+    for (n, bound) in [(2, 2), (2, 5), (12, 100), (74, 3000), (120, 3000), (202, 20_000)] {
+        let number = numbers[n as usize].abs();
+        let modular::Congruence { residue, modulus } = modular::numerator(n, &number.denominator(), bound);
+        assert!(modulus.bits() >= u64::from(bound / 2));
+        assert_eq!(residue, number.numerator() % modulus);
+    }
+}
+
+#[test]
 fn long_digits_are_read_in_halves() {
     let power = BigInt::from(7).pow(40_000);
     assert!(integer(power.to_string().as_bytes()) == power);

@@ -3,10 +3,12 @@
 //! By the von Staudt–Clausen theorem, B(n) plus the sum of 1/p over the primes p with p - 1
 //! dividing n is whole. So a few places after the point settle the fraction, in lowest terms.
 
-use std::f64::consts::{LN_10, TAU};
+use std::f64::consts::{LN_10, LOG10_2, TAU};
 
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
+use super::modular::{self, Congruence};
 use super::pi;
 use super::series::{Extent, Series};
 use crate::tables::decimal::{Decimal, LIMB_DIGITS};
@@ -40,24 +42,36 @@ pub(super) fn tau_squared(last: u32, multiplier: &mut Multiplier) -> Decimal {
 }
 
 /// |B(n)| alone, for an even index of at least [`FIRST_INDEX`].
+///
+/// The numerator is known modulo a long number, so the formula need only give the quotient by that.
 pub(super) fn alone(n: u32) -> Digits {
-    let (multiplier, precision) = (&mut Multiplier::default(), precision(n) + 1);
-    let [above, below] = euler_product(n, multiplier);
+    let denominator = denominator_primes(n).iter().product::<BigInt>();
+    // The primes above 2n are left for the check.
+    let Congruence { residue, modulus } = modular::numerator(n, &denominator, (2 * n).min(magnitude(n) as u32 / 2));
+    let offset = ((&residue << 32u8) / &modulus).to_f64().expect("it is below 2^32") / 2f64.powi(32);
+    let places = magnitude(n) + (denominator.bits() as f64 - modulus.bits() as f64 + 1.0) * LOG10_2 + PLACES;
+    let [denominator, residue, modulus] = [denominator, residue, modulus].each_ref().map(Decimal::from_integer);
+
+    let (multiplier, precision) = (&mut Multiplier::default(), places as usize / LIMB_DIGITS + GUARD_LIMBS);
+    let [above, below] = euler_product(n, places, multiplier);
     let factorial = multiplier.range_product(1..=n, precision).times_short(&Decimal::whole(2));
-    let tau_squared = tau_squared(n, multiplier);
+    let tau_squared = pi::tau_squared(precision + 2, multiplier);
     let power = multiplier.power(&tau_squared, n / 2, precision);
-    let (above, below) =
-        (multiplier.product(&above, &factorial, precision), multiplier.product(&below, &power, precision));
+    let [above, below] = [[above, factorial, denominator.clone()], [below, power, modulus.clone()]].map(|[a, b, c]| {
+        let product = multiplier.product(&a, &b, precision);
+        multiplier.product(&product, &c, precision)
+    });
     let inverse = multiplier.reciprocal(&below, precision);
-    settle(n, multiplier.product(&above, &inverse, precision))
+    let quotient = multiplier.product(&above, &inverse, precision).round_with(-offset);
+    let numerator = multiplier.product(&quotient, &modulus, precision + modulus.limbs.len()).add(1.0, &residue);
+    Digits { numerator: numerator.digits(), denominator: denominator.digits() }
 }
 
 /// A numerator and a denominator of ζ(n), the product of q/(q - 1) over the n-th powers q of the primes.
 ///
 /// The product is kept as 1 + a/b, which needs no division. With the largest prime first, a/b is
 /// about 1/q, so a and b need only as many digits as 1/q has before the last place that counts.
-fn euler_product(n: u32, multiplier: &mut Multiplier) -> [Decimal; 2] {
-    let places = magnitude(n) + PLACES;
+fn euler_product(n: u32, places: f64, multiplier: &mut Multiplier) -> [Decimal; 2] {
     let primes = primes_up_to(10f64.powf(places / f64::from(n)) as u32);
     let mut fraction: Option<[Decimal; 2]> = None;
     for &prime in primes.iter().rev() {
