@@ -33,6 +33,13 @@ fn expect(verdict: Verdict, game: &str, statement: &str) -> Finding {
 }
 
 #[test]
+fn a_certificate_proves_a_strategy_once() {
+    let certificate = run(&format!("{EUCLID}solve Euclid(a, b)\nsolve Euclid(25, 7)")).certificate();
+    assert_eq!(certificate.matches("\"measure\"").count(), 1);
+    assert!(gnomon::check(&certificate).unwrap().is_complete());
+}
+
+#[test]
 fn a_game_beneath_a_quantifier_comes_to_numbers() {
     expect(Verdict::Proved, PILE, "prove exists b: forall n: P(n) is losing iff b | n");
     expect(Verdict::Proved, PILE, "prove exists k: k <= 3 and P(n + k) is losing");

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::strategy::{self, Solved, Unsolved};
 use super::table::{self, Row, Table};
 use crate::algebra::Number;
-use crate::kernel::{Axiom, Budget, Evaluator, Failure, Goal, Move, Point, Proof, Rules, Step};
-use crate::logic::{Formula, Name, Term};
-use crate::solver::{Context, GaveUp, Lemma, Prover, Search};
+use crate::kernel::{Answer, Axiom, Budget, Evaluator, Failure, Goal, Move, Point, Proof, Rules, Step};
+use crate::logic::{Content, Formula, Name, Substitution, Term};
+use crate::solver::{Context, Effort, GaveUp, Lemma, Prover, Search};
 
 /// A parameter up to this size is pinned to its value, which gives the simplest answer.
 const LARGEST_PINNED: i64 = 1000;
@@ -68,7 +68,8 @@ impl<'t> Oracle<'t> {
         let general = vec![None; pinned.len()];
         for fixed in [pinned, general].into_iter().dedup() {
             match self.sparingly(|prover| strategy::solve(prover, game, &fixed)) {
-                Ok(solved) => {
+                Ok(mut solved) => {
+                    solved.verdict = self.recalled(game, &solved.verdict.formula).unwrap_or(solved.verdict);
                     self.unsolved.remove(game);
                     self.solved.insert(game.clone(), solved);
                     break;
@@ -82,14 +83,35 @@ impl<'t> Oracle<'t> {
         Ok(())
     }
 
+    /// A strategy's verdict from an earlier `solve`, so that a certificate proves the strategy only once.
+    fn recalled(&mut self, game: &Name, verdict: &Formula) -> Option<Lemma> {
+        let Context { theory, statement, .. } = self.context();
+        let (place, position) = theory.theorems().find_map(|theorem| {
+            let Ok(Content::Solve(parts)) = &theory.problem.statements[theorem.statement()].content else {
+                return None;
+            };
+            let is_general = matches!(theorem.answer(), Answer::LosingWhen(_)) && theory.may_cite(theorem, statement);
+            (is_general && parts.len() == 1 && parts[0].game == *game).then(|| (theorem.statement(), &parts[0]))
+        })?;
+        let own_names = self.own_names(game, &position.coordinates);
+        self.sparingly(|prover| {
+            let earlier = prover.axiom(Axiom::Earlier(place)).ok()?;
+            let instance = prover.instance(&earlier, &own_names).ok()?;
+            prover.with(Effort::OPAQUE, |prover| prover.prove(verdict, &[instance])).ok()
+        })
+    }
+
+    /// Puts the game's own coordinates for the variables of a position.
+    fn own_names(&self, game: &Name, position: &[Term]) -> Substitution {
+        let pairs = position.iter().zip(self.rules(game).coordinates());
+        pairs
+            .filter_map(|(term, own)| if let Term::Variable(name) = term { Some((name.clone(), own)) } else { None })
+            .collect()
+    }
+
     /// Tries the user's own losing condition, in the variables of `position`, as a strategy.
     pub fn adopt(&mut self, game: &Name, position: &[Term], losing: &Formula) -> Option<()> {
-        let pairs = position.iter().zip(self.rules(game).coordinates());
-        let own_names = pairs.filter_map(|(term, own)| match term {
-            Term::Variable(name) => Some((name.clone(), own)),
-            _ => None,
-        });
-        let losing = losing.substitute(&own_names.collect());
+        let losing = losing.substitute(&self.own_names(game, position));
         let table = Table::new(self.context(), game, &self.pinned(game, &[position])).ok()?;
         let fits = |row: &Row| {
             self.holds_at(&losing, game, &row.position.iter().copied().map_into().collect_vec()) == Ok(row.losing)

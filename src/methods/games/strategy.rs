@@ -1,7 +1,5 @@
 //! From a guess at the losing positions to a proved strategy.
 
-use itertools::Itertools;
-
 use super::exceptions::Exceptions;
 use super::measure::Descent;
 use super::nim::{self, Nim};
@@ -47,10 +45,7 @@ pub(crate) fn solve(prover: &mut Prover, game: &Name, fixed: &[Option<i64>]) -> 
         // The plain guesses say better that two heaps are equal, so they come first there.
         let heaps = unless_stuck(nim::guess(context, &table))?.flatten().filter(|heaps| is_last || heaps.len() > 2);
         if let Some(heaps) = heaps
-            && let Some((strategy, verdict, nim)) =
-                unless_stuck(nim::certify(prover, &table, &heaps).inspect_err(|e| {
-                    eprintln!("DBG {e} {:?}", heaps.iter().map(|h| h.term.to_string()).collect_vec())
-                }))?
+            && let Some((strategy, verdict, nim)) = unless_stuck(nim::certify(prover, &table, &heaps))?
         {
             return Ok(Solved { strategy, verdict, table, nim: Some(nim) });
         }
