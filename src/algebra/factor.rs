@@ -202,14 +202,14 @@ fn tangents(poly: &Poly, var: Var) -> Vec<Poly> {
 /// Roots modulo a small prime are lifted to a power of it, then read as fractions.
 fn root_candidates(poly: &Poly, var: Var) -> Vec<Rational> {
     let poly = poly.primitive();
-    let slope = poly.derivative(var);
     let ends = [poly.constant_term(), poly.leading_coefficient()].map(|c| c.rational_part().clone());
     let primes = (u64::from(poly.degree()) + 100..).filter(|&p| (2..=p.sqrt()).all(|d| p % d != 0));
     let mut roots = Vec::new();
     // Roots that collide modulo one prime are told apart by another.
     for p in primes.filter(|&p| residue(&ends[1].numerator(), p) != 0).take(8) {
         let modulus = p.pow((1u64 << 62).ilog(p));
-        let (Some(f), Some(df)) = (image(&poly, var, modulus), image(&slope, var, modulus)) else { break };
+        let Some(f) = image(&poly, var, modulus) else { break };
+        let df = (0..).zip(&f).skip(1).map(|(k, &c)| times(k, c, modulus)).collect_vec();
         let small = f.iter().map(|c| c % p).collect_vec();
         let mut all_simple = true;
         // The prime is below 2^15, so three steps of Horner's rule fit in a word.
@@ -343,8 +343,9 @@ fn inverse(x: u64, modulus: u64) -> Option<u64> {
     if x == 1 {
         return Some(1);
     }
-    let bezout = i128::from(x).extended_gcd(&modulus.into());
-    (bezout.gcd == 1).then(|| bezout.x.rem_euclid(modulus.into()) as u64)
+    // No modulus is above 2^62.
+    let bezout = (x as i64).extended_gcd(&(modulus as i64));
+    (bezout.gcd == 1).then(|| bezout.x.rem_euclid(modulus as i64) as u64)
 }
 
 fn value(coefficients: &[u64], x: u64, modulus: u64) -> u64 {

@@ -266,6 +266,7 @@ impl Mul for &Rational {
             (&Small(a, 1), &Small(c, 1)) if let Some(product) = a.checked_mul(c) => product.into(),
             (_, Small(1, 1)) | (Small(0, _), _) => self.clone(),
             (Small(1, 1), _) | (_, Small(0, _)) => other.clone(),
+            (_, Small(-1, 1)) => -self,
             (&Small(a, b), &Small(c, d)) => {
                 let (g, h) = (word_gcd(a, d), word_gcd(c, b));
                 Rational::from_wide(i128::from(a / g) * i128::from(c / h), i128::from(b / h) * i128::from(d / g))

@@ -254,25 +254,33 @@ impl Formula {
     /// Joins the parts by the connective for which `unit` is neutral.
     #[inline(never)]
     fn connect(parts: &mut dyn Iterator<Item = Formula>, unit: bool) -> Self {
-        let mut flat: Vec<_> = parts.flat_map(|part| if unit { part.conjuncts() } else { part.disjuncts() }).collect();
+        let mut flat = Vec::new();
+        parts.for_each(|part| part.flatten(unit, &mut flat));
         let connective = if unit { Self::And } else { Self::Or };
         if flat.len() > 1 { connective(flat.into()) } else { flat.pop().unwrap_or(Self::Truth(unit)) }
     }
 
-    pub fn conjuncts(&self) -> Vec<Formula> {
-        match self {
-            Self::And(parts) => parts.iter().flat_map(Self::conjuncts).collect(),
-            Self::Truth(true) => Vec::new(),
-            _ => vec![self.clone()],
+    /// Adds the parts that the connective for which `unit` is neutral joins.
+    fn flatten(&self, unit: bool, flat: &mut Vec<Formula>) {
+        match (self, unit) {
+            (Self::And(parts), true) | (Self::Or(parts), false) => {
+                parts.iter().for_each(|part| part.flatten(unit, flat))
+            }
+            (Self::Truth(value), _) if *value == unit => {}
+            _ => flat.push(self.clone()),
         }
     }
 
+    pub fn conjuncts(&self) -> Vec<Formula> {
+        let mut flat = Vec::new();
+        self.flatten(true, &mut flat);
+        flat
+    }
+
     pub fn disjuncts(&self) -> Vec<Formula> {
-        match self {
-            Self::Or(parts) => parts.iter().flat_map(Self::disjuncts).collect(),
-            Self::Truth(false) => Vec::new(),
-            _ => vec![self.clone()],
-        }
+        let mut flat = Vec::new();
+        self.flatten(false, &mut flat);
+        flat
     }
 
     pub fn and(&self, other: Formula) -> Self {

@@ -84,6 +84,9 @@ impl Prover<'_> {
             Term::Variable(name) => self.names.meanings.get(name).map_or(term, |meaning| &meaning.body).clone(),
             Term::Apply(call) => match self.names.meanings.get(&call.name) {
                 Some(Meaning { parameters, body }) if !parameters.is_empty() => {
+                    if parameters.iter().map(Term::from).eq(call.arguments.iter().cloned()) {
+                        return body.clone();
+                    }
                     body.substitute(&parameters.iter().cloned().zip(call.arguments.iter().cloned()).collect())
                 }
                 _ => term.clone(),

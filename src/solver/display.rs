@@ -148,6 +148,18 @@ pub(crate) fn confine(derivation: &mut Derivation, proof: &Proof) {
     }
 }
 
+/// Whether it is written as a polynomial, and so is defined everywhere.
+fn is_polynomial(term: &Term) -> bool {
+    match term {
+        Term::Number(_) | Term::Variable(_) => true,
+        Term::Add(parts) | Term::Mul(parts) => parts.iter().all(is_polynomial),
+        Term::Neg(x) => is_polynomial(x),
+        Term::Div(x, divisor) => matches!(&**divisor, Term::Number(d) if !d.is_zero()) && is_polynomial(x),
+        Term::Pow(x, exponent) => matches!(&**exponent, Term::Number(k) if k.is_integer()) && is_polynomial(x),
+        _ => false,
+    }
+}
+
 impl Prover<'_> {
     /// Proves that `formula` is defined and true wherever `given` holds, and keeps the proof in the certificate,
     /// so it must come before `finish`. Where no working is wanted it proves nothing, and cannot fail.
@@ -187,10 +199,13 @@ impl Prover<'_> {
     }
 
     /// An identity of polynomials with numbers for coefficients. Multiplying out is left to the kernel alone.
-    pub fn multiplied_out(&mut self, formula: &Formula) -> Search<Line> {
+    /// `given` serves only to show that it is defined.
+    pub fn multiplied_out(&mut self, given: &Formula, formula: &Formula) -> Search<Line> {
         let meaning = formula.map_terms(&mut |term| self.spell_out(term));
-        if self.context.theory.domain(&meaning)? != Formula::Truth(true) {
-            return self.line(&Formula::Truth(true), formula, &[]);
+        let is_plain =
+            matches!(&meaning, Formula::Compare(left, _, right) if is_polynomial(left) && is_polynomial(right));
+        if !is_plain && self.context.theory.domain(&meaning)? != Formula::Truth(true) {
+            return self.line(given, formula, &[]);
         }
         self.show_identity(meaning.clone());
         Ok(Line::new(formula, Some(meaning)))

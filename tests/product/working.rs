@@ -214,3 +214,12 @@ fn no_step_is_only_asserted() {
     let source = "real sequence a assume a(i) <= 3 prove sum(a(k), k = 1..n) = 30 implies n >= 10";
     says(source, "3n >= sum(a(k), k = 1..n) by the lemma = 30");
 }
+
+/// Its induction is written with no search, and only the kernel multiplies it out.
+#[test]
+fn a_long_polynomial_sum_keeps_every_line() {
+    for term in ["i^8", "(2i - 1)^9", "binomial(i, 12)", "sqrt(2)*i^9 + i", "i^20 + 0/i", "i^40"] {
+        let text = working(&format!("derive sum({term}, i = 1..n)"));
+        assert!(text.contains("S(0) = 0") && !text.contains("left out"), "{text}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Bernoulli's formula, and the recurrence for his numbers.
 
 use std::fmt::Display;
+use std::sync::LazyLock;
 
 use super::antidifference::Antidifference;
 use super::polynomial::{Summand, Working, binomials, numeral, power, whole};
@@ -14,9 +15,16 @@ use crate::tables::bernoulli;
 /// Up to this degree a formula that is only quoted still lists its numbers.
 const LISTED_DEGREE: usize = 24;
 
+/// B_0, ..., B_last. A table of sums asks for the first ones again and again.
+fn numbers(last: usize) -> Vec<Rational> {
+    const KEPT: usize = 128;
+    static FIRST: LazyLock<Vec<Rational>> = LazyLock::new(|| bernoulli::numbers(KEPT as u32));
+    if (LISTED_DEGREE..=KEPT).contains(&last) { FIRST[..=last].to_vec() } else { bernoulli::numbers(last as u32) }
+}
+
 /// The sum with no working, by the fastest route.
 pub(super) fn sum(summand: &Summand) -> Poly {
-    let numbers = bernoulli::numbers(summand.degree() as u32);
+    let numbers = numbers(summand.degree());
     summand.powers().map(|(k, c)| c * power_sum(k as u32, &numbers, summand.var)).sum()
 }
 
@@ -35,7 +43,7 @@ pub(super) fn quote(prover: &mut Prover, summand: &Summand) -> Search<Working> {
         let idea = formula_in_words(prover, summand);
         return Ok(Working { idea, steps: Vec::new(), assembled: None, sum: sum(summand) });
     }
-    let numbers = bernoulli::numbers(summand.degree() as u32);
+    let numbers = numbers(summand.degree());
     let values = nonzero(&numbers).map(|j| name(prover, &numbers, j).equals(numbers[j].clone()));
     let body = vec![Block::Paragraph(prose![Prose::list(values, "and"), ". The later odd ones are 0."])];
     apply(prover, summand, &numbers, Section { title: prose!["Take the Bernoulli numbers."], body })

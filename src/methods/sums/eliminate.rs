@@ -14,6 +14,8 @@ use crate::solver::{Lemma, Prover, Search};
 
 /// A polynomial of more terms than this is not written out again for the step of its induction.
 const LONGEST_SHIFTED: usize = 16;
+/// One of more terms than this is not telescoped, which would write it out and shift it in the index as well.
+const LONGEST_TELESCOPED: usize = 5;
 
 /// The sums met under one set of hypotheses.
 pub(super) struct Elimination {
@@ -30,8 +32,9 @@ struct Telescope {
     series: Series,
     n: Name,
     found: Antidifference,
-    /// The difference of the antidifference is the term, at each index in the range.
-    step: Lemma,
+    /// The difference of the antidifference is the term, at each index in the range. A long polynomial has no
+    /// such lemma: that is left to the kernel.
+    step: Option<Lemma>,
 }
 
 impl Elimination {
@@ -179,7 +182,7 @@ impl Elimination {
             return Ok(closed);
         };
         let (step, telescoped) = if series.body == body && is_long_polynomial(prover, &series, &found, &n)? {
-            by_induction_on_bound(prover, &series, &found.function, &n)?
+            (None, prover.sum_by_induction(&series, &n, &found.function)?)
         } else {
             let function = found.function.replace(&n, &i);
             let integers =
@@ -190,7 +193,7 @@ impl Elimination {
                 &found.lemmas,
             )?;
             let lemmas = [&inner.lemmas[..], &self.lemmas, std::slice::from_ref(&step)].concat();
-            (step, prover.telescope(&self.given, &series, &function, &lemmas)?)
+            (Some(step), prover.telescope(&self.given, &series, &function, &lemmas)?)
         };
 
         let telescope = Telescope { series: Series { body, low, high, ..series }, n, found, step };
@@ -295,37 +298,32 @@ impl Elimination {
     }
 }
 
-/// Whether the sum runs from 1 to `n`, and `found` is a long polynomial in `n` alone that is 0 at 0.
+/// Whether the sum runs from 1 to `n`, its term is a polynomial in the index alone, and `found` is a long one that is 0
+/// at 0.
 fn is_long_polynomial(prover: &mut Prover, series: &Series, found: &Antidifference, n: &Name) -> Search<bool> {
     if !series.low.is_one() || series.high != n.into() || series.body.mentions(n) || !found.lemmas.is_empty() {
         return Ok(false);
     }
     let poly = prover.poly(&found.function)?;
-    Ok(poly.terms().len() > LONGEST_SHIFTED
+    Ok(poly.terms().len() > LONGEST_TELESCOPED
         && poly.variables() == [prover.variable(n)]
-        && poly.constant_term().is_zero())
-}
-
-/// The step and the sum, for such a polynomial. Telescoping would write it out and shift it in the index as well.
-fn by_induction_on_bound(prover: &mut Prover, series: &Series, function: &Term, n: &Name) -> Search<(Lemma, Lemma)> {
-    let (always, difference) = (Formula::Truth(true), function - function.replace(n, Term::from(n) - 1));
-    let step = prover.prove(&difference.equals(series.at(n)), &[])?;
-    let claim = Term::from(series.clone()).equals(function);
-    let sum = prover.induct(&always, n, &0.into(), &claim, std::slice::from_ref(&step))?;
-    Ok((step, sum))
+        && poly.constant_term().is_zero()
+        && prover.poly(&series.body)?.variables() == [prover.variable(&series.index)])
 }
 
 impl Telescope {
     fn starts_at_zero(&self, prover: &mut Prover) -> Search<bool> {
-        Ok(prover.poly(&self.found.function.replace(&self.n, 0))?.is_zero())
+        Ok(self.step.is_none() || prover.poly(&self.found.function.replace(&self.n, 0))?.is_zero())
     }
 
     /// The step, with `n` for the index.
     fn step(&self, prover: &mut Prover, given: &Formula) -> Search<Line> {
         let (Series { index, .. }, call, n) = (&self.series, &self.found.call, Term::from(&self.n));
         let step = (call - call.replace(&self.n, &n - 1)).equals(plain(&self.series.at(&n)));
-        let lemma = prover.at(&self.step, index, &n)?;
-        prover.line(&within(given, &self.series, 0).replace(index, &n), &step, &[lemma])
+        let inside = within(given, &self.series, 0).replace(index, &n);
+        let Some(lemma) = &self.step else { return prover.multiplied_out(&inside, &step) };
+        let lemma = prover.at(lemma, index, &n)?;
+        prover.line(&inside, &step, &[lemma])
     }
 
     fn premise(&self, prover: &mut Prover, given: &Formula) -> Search<Prose> {
@@ -338,7 +336,9 @@ impl Telescope {
 
     fn by_induction(&self, prover: &mut Prover, given: &Formula, sum: &Term, lemmas: &[Lemma]) -> Search<Derivation> {
         let (Antidifference { call, function, working, .. }, step) = (&self.found, self.step(prover, given)?);
-        let base = prover.line(given, &call.replace(&self.n, 0).equals(0), &[])?;
+        let base = call.replace(&self.n, 0).equals(0);
+        let base =
+            if self.step.is_some() { prover.line(given, &base, &[]) } else { prover.multiplied_out(given, &base) }?;
         if working.is_empty() {
             let reason = prose!["The right side, ", call, ", has ", base, " and ", step, "."];
             let closed = prover.line(given, &sum.equals(function), lemmas)?;
@@ -353,7 +353,9 @@ impl Telescope {
         {
             let shifted = prover.expanded(&function.replace(&self.n, &before))?;
             body.push(Block::Paragraph(prose!["Put ", &before, " for ", Term::from(&self.n), ", and multiply out."]));
-            body.push(prover.multiplied_out(&call.replace(&self.n, &before).equals(shifted))?.into());
+            body.push(
+                prover.multiplied_out(&Formula::Truth(true), &call.replace(&self.n, &before).equals(shifted))?.into(),
+            );
         }
         let lead = match body.is_empty() {
             false => prose!["Taking this from ", call, " leaves "],

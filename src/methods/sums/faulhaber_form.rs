@@ -2,7 +2,7 @@
 
 use super::polynomial::Summand;
 use crate::algebra::{Dense, Poly};
-use crate::logic::Term;
+use crate::logic::{Formula, Term};
 use crate::solver::working::{Section, prose};
 use crate::solver::{GaveUp, Prover, Search};
 
@@ -22,7 +22,7 @@ pub(super) fn describe(prover: &mut Prover, summand: &Summand, call: &Term, sum:
     let triangular = &n * (&n + 1) / 2;
     // N or N^2 is a factor of the form, so this one identity also proves the fixed factors.
     prover.define_constant(&letter, triangular.clone());
-    let line = prover.multiplied_out(&call.equals(form))?;
+    let line = prover.multiplied_out(&Formula::Truth(true), &call.equals(form))?;
 
     let (parity, factor) = match is_even {
         true => ("even power", &n * (&n + 1) * &odd_factor),

@@ -9,6 +9,8 @@ use crate::logic::{Builtin, Method, Name, Term};
 use crate::solver::working::{Block, Line, Link, Prose, Section, link, prose};
 use crate::solver::{GaveUp, Prover, Search};
 
+/// The greatest degree at which comparing coefficients is the shortest working.
+const SMALL: usize = 6;
 /// The greatest degree that is summed. The size of the answer grows as the square of the degree.
 const MAX_DEGREE: usize = 2500;
 /// The same for a method that the user names, whose working grows as the cube.
@@ -74,6 +76,14 @@ impl Summand {
 
     pub fn chain(&self, prover: &mut Prover, first: Term, links: Vec<Link>) -> Search<Block> {
         prover.chain_under(&self.scope, first, links, &[])
+    }
+
+    /// A chain of forms of one polynomial, which only the kernel multiplies out.
+    fn identities(&self, prover: &mut Prover, mut forms: Vec<Term>) -> Search<Block> {
+        forms.dedup();
+        let lines =
+            forms.windows(2).map(|pair| Ok((prover.multiplied_out(&self.scope, &pair[0].equals(&pair[1]))?, prose![])));
+        Ok(Block::chain(lines.collect::<Search<_>>()?).unwrap_or(Block::Routine(Vec::new())))
     }
 
     pub fn degree(&self) -> usize {
@@ -142,7 +152,6 @@ impl Summand {
 
     /// The method whose working is shortest.
     fn best_method(&self) -> Method {
-        const SMALL: usize = 6;
         let is_one_product = || rising::coefficients(&self.coefficients).iter().filter(|c| !c.is_zero()).count() == 1;
         match self.degree() {
             2..=40 if is_one_product() => Method::Rising,
@@ -183,8 +192,13 @@ impl Summand {
         }?;
         let mut found = Antidifference::called(prover, &name, &self.n, prover.factored(&sum));
         let title = prose![if assembled.is_some() { "Add up, collect and factor." } else { "Collect and factor." }];
+        let is_long = assembled.is_none() && self.degree() > SMALL && sum.variables() == [self.var];
         let forms = assembled.into_iter().chain([prover.term(&sum), found.function.clone()]);
-        steps.push(Section { title, body: vec![self.chain(prover, found.call.clone(), forms.map(link).collect())?] });
+        let chain = match is_long {
+            true => self.identities(prover, [found.call.clone()].into_iter().chain(forms).collect())?,
+            false => self.chain(prover, found.call.clone(), forms.map(link).collect())?,
+        };
+        steps.push(Section { title, body: vec![chain] });
         if self.is_pure_power() && self.degree() >= 2 {
             steps.push(faulhaber_form::describe(prover, self, &found.call, &sum)?);
         }

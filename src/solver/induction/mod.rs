@@ -4,6 +4,7 @@ mod descent;
 pub(crate) mod equation;
 mod general;
 pub(crate) mod on_demand;
+mod polynomial;
 mod scheme;
 pub(crate) mod unfold;
 
