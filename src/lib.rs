@@ -36,6 +36,7 @@ mod logic;
 mod marking;
 mod methods;
 mod output;
+mod report;
 mod solver;
 mod tables;
 
@@ -53,8 +54,7 @@ pub use engine::{Audit, Finding, Supplied, Verdict};
 use language::Source;
 pub use language::Syntax;
 pub use marking::Key;
-use output::handout::Handout;
-use output::text::{Detail, Spacing};
+pub use report::Report;
 
 /// The greatest argument of [`power_sum`].
 const LARGEST_INDEX: u32 = 20_000;
@@ -143,67 +143,6 @@ pub enum Error {
     Unmarkable(String),
 }
 
-/// A worked problem.
-#[derive(Clone, Debug)]
-pub struct Report {
-    source: Arc<Source>,
-    findings: Vec<Finding>,
-}
-
-impl Report {
-    /// A finding for each statement that asks for something, and for each faulty one, in order.
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.is_result())
-    }
-
-    /// The first of error, refuted, flawed, unknown, skipped and proved that occurs.
-    pub fn verdict(&self) -> Verdict {
-        self.findings().map(Finding::verdict).fold(Verdict::Proved, Verdict::graver)
-    }
-
-    /// The solutions and diagnostics as `gnomon run` prints them for a file of this name.
-    pub fn to_text(&self, file: &str) -> String {
-        let mut spacing = Spacing::default();
-        let show = |finding| {
-            spacing.next(finding, Detail::Normal) + &output::diagnostic::all(file, &self.source.written, finding)
-        };
-        on_large_stack(|| self.findings.iter().map(show).collect::<String>()) + &spacing.ending()
-    }
-
-    /// The results as `gnomon run --format json` prints them for a file of this name.
-    pub fn to_json(&self, file: &str) -> String {
-        on_large_stack(|| output::json::file(file, &self.findings))
-    }
-
-    /// The solutions as `gnomon run --format latex` prints them for a file of this name.
-    pub fn to_latex(&self, file: &str) -> String {
-        self.typeset(file, output::latex::document)
-    }
-
-    /// The solutions as `gnomon run --format markdown` prints them for a file of this name.
-    pub fn to_markdown(&self, file: &str) -> String {
-        self.typeset(file, output::markdown::document)
-    }
-
-    /// The web page that `gnomon run --format html` prints for a file of this name.
-    pub fn to_html(&self, file: &str) -> String {
-        self.typeset(file, output::html::document)
-    }
-
-    fn typeset(&self, file: &str, document: fn(&Handout) -> String) -> String {
-        on_large_stack(|| {
-            let mut handout = Handout::new(Detail::Normal, false);
-            handout.add(file, &self.source, &self.findings);
-            document(&handout)
-        })
-    }
-
-    /// The certificate of every proved or refuted statement, as JSON for [`check`].
-    pub fn certificate(&self) -> String {
-        on_large_stack(|| engine::certificate(&self.source.problem, &self.findings))
-    }
-}
-
 /// Works every statement of a problem.
 ///
 /// ```
@@ -230,7 +169,7 @@ pub fn run(source: &str, options: &Options) -> Report {
 pub fn findings(source: &str, options: &Options) -> Findings {
     let source = Arc::new(on_large_stack(|| Source::alone(source, options.syntax)));
     let work = on_large_stack(|| backstop::Work::of(source.clone(), options.clone()));
-    Findings { work, given: Report { source, findings: Vec::new() } }
+    Findings { work, given: Report::on(source) }
 }
 
 /// The work on a problem, from [`findings`]. It runs ahead on a thread of its own, and stops when this is dropped.
@@ -241,6 +180,11 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// A report on the statements that have been given so far.
+    pub fn so_far(&self) -> &Report {
+        &self.given
+    }
+
     /// Finishes the work. The report includes the findings that have been given already.
     pub fn into_report(mut self) -> Report {
         self.given.findings.extend(self.work);

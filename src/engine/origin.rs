@@ -15,6 +15,7 @@ pub(crate) struct Unread {
     pub reason: String,
     pub help: Vec<String>,
     pub at: Location,
+    span: Span,
     lines: Vec<Quotation>,
 }
 
@@ -37,7 +38,7 @@ impl Unread {
         let (at, span) =
             (source.locate(span.start), Span { end: span.end.min(source.file_of(span.start).end), ..span });
         let lines = quote(&source.written, span, at.line).into_iter().take(QUOTED_LINES).collect();
-        Self { reason: fault.message.clone(), help: fault.help.clone(), at, lines }
+        Self { reason: fault.message.clone(), help: fault.help.clone(), at, span, lines }
     }
 
     pub fn place(&self) -> String {
@@ -93,6 +94,36 @@ impl Finding {
             self.supplied = Some(vec![Supplied::Proof]);
         }
         self
+    }
+
+    /// The bytes of the source to underline: the cause of an error, each false link or gap of a written proof, and
+    /// the words at which reading stopped.
+    ///
+    /// ```
+    /// let source = "compute binomal(5, 2)";
+    /// let finding = gnomon::findings(source, &gnomon::Options::default()).next().unwrap();
+    /// assert_eq!(&source[finding.faults()[0].clone()], "binomal");
+    /// assert_eq!(finding.help(), ["did you mean `binomial`?"]);
+    /// ```
+    pub fn faults(&self) -> Vec<std::ops::Range<usize>> {
+        let spans = match &self.conclusion {
+            Conclusion::Error(fault) => vec![fault.labels.first().map_or(self.origin, |label| label.span)],
+            Conclusion::Faulted(review) => {
+                review.objections.iter().map(|(objection, _)| objection.place.span).collect()
+            }
+            _ => Vec::new(),
+        };
+        let unread = self.skip().or(self.unread.as_ref()).map(|unread| unread.span);
+        spans.into_iter().chain(unread).map(|span| span.start..span.end).collect()
+    }
+
+    /// What to try after an error or a skip.
+    pub fn help(&self) -> &[String] {
+        match &self.conclusion {
+            Conclusion::Error(fault) => &fault.help,
+            Conclusion::Skipped(skip) => &skip.help,
+            _ => &[],
+        }
     }
 
     pub(crate) fn skip(&self) -> Option<&Unread> {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 
-use crate::engine::{Conclusion, Finding, Review, Unread, Verdict};
+use crate::engine::{Finding, Review, Unread, Verdict};
 use crate::solver::working::{Block, Inline, Prose, Section};
 
 /// The version of the format of results.
@@ -125,11 +125,7 @@ impl<'a> From<&'a Finding> for Outcome<'a> {
             other_moves: finding.other_moves(),
             message: finding.message(),
             unread: finding.skip().or(finding.unread.as_ref()).map(Stop::from),
-            help: match &finding.conclusion {
-                Conclusion::Error(fault) => &fault.help,
-                Conclusion::Skipped(skip) => &skip.help,
-                _ => &[],
-            },
+            help: finding.help(),
             facts: finding.settlement().map_or(&[], |settlement| &settlement.facts),
             steps: match finding.settlement() {
                 Some(settlement) => steps(&settlement.derivation),

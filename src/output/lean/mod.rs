@@ -43,7 +43,8 @@ use crate::solver::matching::cited;
 use block::{Context, Lemma};
 use givens::Givens;
 use glossary::Glossary;
-use names::{Identifiers, comment};
+use names::Identifiers;
+pub(crate) use names::comment;
 use text::Text;
 use theorem::Proved;
 

@@ -39,6 +39,6 @@ impl Identifiers {
 }
 
 /// The text as line comments, which nothing but the end of a line can close.
-pub(super) fn comment(text: &str) -> String {
+pub(crate) fn comment(text: &str) -> String {
     text.lines().map(|line| format!("-- {}\n", crate::output::printable(line))).collect()
 }

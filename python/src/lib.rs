@@ -1,0 +1,1 @@
+//! gnomon as a Python module.

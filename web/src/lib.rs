@@ -1,0 +1,1 @@
+//! gnomon as WebAssembly, for the playground.
