@@ -100,6 +100,7 @@ fn sums_of_powers_are_settled_for_every_exponent() {
             "power sums modulo a prime",
             "q | sum(j^m, j = 1..q - 1) for q is prime",
         ),
+        ("2m + 1 | sum(t^(2r + 1), t = 1..2m)", "Pair t with", "2m + 2 | sum(t^(2r + 1), t = 1..2m + 1)"),
         ("2n + 1 | 2 sum(i^k, i = 1..2n) for k is odd", "Pair i with", "2n + 1 | 2 sum(i^k, i = 1..2n) for k >= 1"),
         (
             "n(n + 1) | 2 sum(i^k, i = 1..n) for k is odd, n >= 1",

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use crate::kernel::{Answer, Axiom, Goal};
-use crate::logic::{Fold, Formula, Series, Term};
+use crate::logic::{Fold, Formula, Series, Term, fresh_name};
 use crate::solver::matching::atoms;
 use crate::solver::series::{apart, reversed, within};
 use crate::solver::working::{Block, Derivation, prose};
-use crate::solver::{Context, GaveUp, Lemma, Multiple, Phase, Prover, Search, Solution, refute, tidy};
+use crate::solver::{Context, GaveUp, Lemma, Multiple, Phase, Prover, Search, Solution, refute};
 
 fn stuck() -> GaveUp {
     GaveUp::stuck("pairing the terms does not show this divisor")
@@ -28,20 +28,18 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     let has_sum = divisor.contains(|x| matches!(x, Term::Series(_)));
     let closed = if has_sum { context.simplify(&divisor, &goal.range)? } else { divisor.clone() };
     let (whole, width) = (Term::from(series.clone()), &series.low + &series.high);
-    let mut ratio = |a: &Term, b: &Term| {
-        let (a, b) = (prover.poly(a).ok()?, prover.poly(b).ok().filter(|b| !b.is_zero())?);
-        a.divide(&b).filter(|ratio| ratio.degree() == 0)
+    let divides = |sum: &Term, gap: i64| Formula::Divides(&width - gap, Term::from(2) * sum);
+    let each = |sum: &Term, gaps: &[i64]| Formula::all(gaps.iter().map(|&gap| divides(sum, gap)));
+    // The claim must follow from those divisors whatever integer the sum is.
+    let name = fresh_name("s", &given.and(goal.claim.clone()).free_variables());
+    let any = Term::from(&name);
+    let claim = Formula::Divides(closed.clone(), dividend.swap(&Term::Series(written.clone()), &any));
+    let follows = |gaps: &'static [i64]| {
+        refute::survives(context, &goal.with_claim(each(&whole, gaps))).then_some(())?;
+        let known = Formula::all([given.clone(), any.integer(), each(&any, gaps)]);
+        Some((gaps, prover.solve(&known, &claim, Phase::Decide).ok()?.0))
     };
-    let times = ratio(&dividend, &whole).ok_or_else(stuck)?;
-    let product = |width: &Term, gaps: &[i64]| Term::mul_all(gaps.iter().map(|&gap| width - gap));
-    let mut choices = [&[0i64][..], &[1], &[0, 1]].into_iter();
-    let (gaps, part) =
-        choices.find_map(|gaps| Some((gaps, ratio(&closed, &product(&width, gaps))?))).ok_or_else(stuck)?;
-    let divides = |width: &Term, sum: &Term, gap: i64| Formula::Divides(width - gap, Term::from(2) * sum);
-    let each = |width: &Term, sum: &Term| Formula::all(gaps.iter().map(|&gap| divides(width, sum, gap)));
-    if !refute::survives(context, &goal.with_claim(each(&width, &whole))) {
-        return Err(stuck());
-    }
+    let (gaps, general) = [&[0][..], &[1], &[0, 1]].into_iter().find_map(follows).ok_or_else(stuck)?;
     let (mut lemmas, mut working) = (Vec::new(), Vec::new());
     for &gap in gaps {
         let (lemma, why) = paired(&mut prover, &given, &series, gap == 1)?;
@@ -51,13 +49,7 @@ pub(crate) fn prove(context: Context, goal: &Goal) -> Search<Solution> {
     if gaps.len() > 1 {
         working.push(Block::Paragraph(prose!["These two divisors are coprime, so their product is a divisor too."]));
     }
-    let (part, times) = (prover.term(&part), prover.term(&times));
-    lemmas.push(prover.solved_law([&width, &whole], |[x, s]| {
-        [
-            Formula::all([x.integer(), s.integer(), each(&x, &s)]),
-            Formula::Divides(tidy::times(part, product(&x, gaps)), times * s),
-        ]
-    })?);
+    lemmas.push(prover.at(&general, &name, &whole)?);
     lemmas.push(prover.prove(&given.implies(width.integer()), &[])?);
     lemmas.push(prover.solve(&given, &whole.integer(), Phase::Induct)?.0);
     if has_sum {
