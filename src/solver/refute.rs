@@ -1,4 +1,8 @@
 //! The search for counterexamples: small points first, then the statement's landmarks, then far points.
+//!
+//! Of points in several variables, the least is the one whose furthest coordinate comes earliest. The landmarks are the
+//! constants, the roots and poles of polynomials up to degree 20, a point from the simplex method that breaks a linear
+//! claim, the convergents of a square root for Pell's equation, and a common root modulo the resultant for a gcd.
 
 mod explain;
 mod landmarks;

@@ -1,9 +1,10 @@
 //! Everything that a user is shown as an example.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gnomon::Verdict;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::handouts::assert_reads_back;
 use crate::run;
@@ -54,6 +55,45 @@ fn limits_of_size_are_named() {
 #[test]
 fn the_manual_shows_real_output() {
     trycmd::TestCases::new().case("README.md").case("docs/*.md");
+}
+
+/// The anchors that GitHub gives to the headings of a page.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap();
+    let (mut anchors, mut heading) = (Vec::new(), String::new());
+    for event in Parser::new(&text) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => heading.clear(),
+            Event::Text(words) | Event::Code(words) => heading.push_str(&words),
+            Event::End(TagEnd::Heading(_)) => {
+                heading.retain(|c| c.is_alphanumeric() || " -_".contains(c));
+                anchors.push(heading.to_lowercase().replace(' ', "-"));
+            }
+            _ => {}
+        }
+    }
+    anchors
+}
+
+#[test]
+fn the_links_of_the_manual_resolve() {
+    let mut pages = vec![PathBuf::from("README.md"), PathBuf::from("CHANGELOG.md")];
+    pages.extend(fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()));
+    let mut broken = Vec::new();
+    for page in pages.iter().filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
+        let text = fs::read_to_string(page).unwrap();
+        for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else { continue };
+            let link: &str = &dest_url;
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let resolves = || target.exists() && (anchor.is_empty() || anchors(&target).contains(&anchor.to_owned()));
+            if !link.contains(':') && !resolves() {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn a_fragment_has_no_preamble() {
 /// trycmd turns backslashes into slashes, so these two examples are run here.
 #[test]
 fn the_manual_shows_real_fragments() {
-    let manual = include_str!("../../docs/handouts.md");
+    let manual = concat!(include_str!("../../docs/cli.md"), include_str!("../../docs/solving.md"));
     let examples = [
         ("compute binomial(10, 3)", "--format latex --fragment --quiet"),
         ("prove sum(i, i = 1..n) = n^2", "--format markdown --fragment"),

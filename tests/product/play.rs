@@ -32,7 +32,7 @@ fn transcript(source: &str, arguments: &str, typed: &str) -> String {
 #[test]
 fn one_slip_loses_the_gcd_game() {
     let text = transcript(EUCLID, "Euclid 25 7", "20 7\n18 7\n(4, 7)\n1,3\n");
-    let manual = include_str!("../../docs/games.md").split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    let manual = include_str!("../../docs/solving.md").split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     assert!(text.contains(manual), "{text}");
     insta::assert_snapshot!(text);
 }

@@ -1,4 +1,7 @@
 //! Finds a natural number that every move lowers, or a tuple of them in dictionary order.
+//!
+//! The candidates are weighted sums of the coordinates, their greatest or least, and what the guards leave to spare,
+//! cut off at 0 where a move can overshoot. With a tuple, the length of play need have no bound.
 
 use itertools::Itertools;
 

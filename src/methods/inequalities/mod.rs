@@ -1,4 +1,7 @@
 //! Inequalities: by the sign of the difference, or by an induction whose step is a chain of estimates.
+//!
+//! The step writes one side at n + 1 in terms of that side at n, puts the hypothesis in, and compares the result with
+//! the other side. If that last link holds only from some later n, up to 10 more values become base cases.
 
 mod absolute;
 mod bernoulli;

@@ -1,4 +1,7 @@
 //! Shows that a difference is not negative: over one denominator, factored, and then factor by factor.
+//!
+//! A factor's sign comes from counting n from its least value, completing the square, comparing squares where there are
+//! roots, Bernoulli's inequality, or another induction.
 
 use super::lower::lower;
 use super::{Inequality, Shown, growing_parts, stuck};

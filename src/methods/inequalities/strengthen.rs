@@ -1,4 +1,7 @@
 //! Claims that are too weak to carry their own induction, and the stronger ones that do.
+//!
+//! A sum or product with a constant bound gets a margin about the size of its tail. A recurrence gets bounds on its
+//! terms: 0, the first term, or an integer up to 10.
 
 use itertools::Itertools;
 

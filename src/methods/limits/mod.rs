@@ -1,4 +1,11 @@
 //! Limits of sequences, and sums and products with no end.
+//!
+//! A sequence goes by the limit laws once each dominant term is taken out, by conjugates, by the ratio of consecutive
+//! terms, as an exponential, by Binet's formula, by the Stolz–Cesàro theorem or by squeezing. An iterated function
+//! needs an interval that it keeps, on which the sequence is monotone or each step comes closer to a fixed point.
+//!
+//! A series is the sequence of its partial sums. Terms are split, shifted and grouped only in those, so no step assumes
+//! convergence.
 
 mod beyond;
 mod binet;

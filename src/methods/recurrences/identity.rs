@@ -1,5 +1,8 @@
 //! Identities between sequences. The difference of the two sides obeys a linear recurrence in one
 //! variable, so it vanishes once its first few values do. Those are identities in the other variables.
+//!
+//! The recurrence is found by comparing coefficients, up to order 12, so its roots are not needed. A variable that
+//! ranges over all integers takes one induction upwards and one downwards.
 
 use itertools::Itertools;
 

@@ -1,4 +1,8 @@
 //! Recurrences whose coefficients are rational functions of the index.
+//!
+//! Petkovšek's algorithm finds the hypergeometric solutions, and Abramov's a particular one. If these cannot be fitted
+//! to the first values, one solution is divided out, which lowers the order and leaves a sum. An unknown polynomial has
+//! degree 32 at most. The remark that no hypergeometric solution exists is not checked by the kernel.
 
 use super::Found;
 use super::sequence::Sequence;

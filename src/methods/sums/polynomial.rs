@@ -1,4 +1,8 @@
 //! The antidifference of a polynomial: the choice of method, and what the six have in common.
+//!
+//! Without `by`, the first that fits is taken: `rising` for a multiple of one rising factorial of degree 2 to 40,
+//! `recurrence` up to degree 2 with symbolic coefficients, `differences` up to degree 6, and then Bernoulli's formula
+//! with its numbers taken as known, which is the fastest.
 
 use super::antidifference::{Antidifference, Detail};
 use super::{bernoulli, differences, faulhaber_form, integration, recurrence, rising, stirling};

@@ -1,4 +1,12 @@
 //! For a term t that is not a polynomial, finds T with T(k + 1) - T(k) = t(k), one kind of part at a time.
+//!
+//! A polynomial times a geometric term, and Fibonacci or Lucas numbers, go by comparing coefficients. Rational terms go
+//! by partial fractions, with harmonic numbers for the reciprocals that are left. Factorials and binomials go by
+//! Gosper's algorithm, and harmonic numbers by parts. An unknown polynomial has degree 40 at most, or 300 beside a
+//! geometric term.
+//!
+//! Gosper's algorithm speaks only of a free upper bound. So its failure rules out nothing for a term that depends on
+//! the bound, or where the range bounds a variable above or ties it to another.
 
 use itertools::Itertools;
 

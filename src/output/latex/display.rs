@@ -1,4 +1,7 @@
 //! Formulas and chains as the rows of an alignment, broken to a width in digits.
+//!
+//! A formula breaks before a sign, outside brackets if it can, and never inside an exponent or a binomial coefficient.
+//! A fraction too wide to stack gets a slash. Reasons have a column if there is room, and otherwise follow their links.
 
 use super::math::Math;
 use super::runs::{Run, runs};

@@ -1,4 +1,9 @@
 //! Algebraic inequalities in several real variables.
+//!
+//! The arguments are AM-GM with weights, Cauchy–Schwarz or Hölder, clearing denominators and roots, using an equation
+//! to substitute or to make the claim homogeneous, a letter for each linear condition, the differences of the ordered
+//! variables, and a sum of squares. Squares from a semidefinite program are rounded to fractions, and the kernel checks
+//! the exact identity.
 
 mod cauchy;
 mod differences;

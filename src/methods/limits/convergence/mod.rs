@@ -1,4 +1,7 @@
 //! Whether a series converges, by the first of the usual tests that decides.
+//!
+//! They are the p-series, root, ratio, condensation, vanishing terms, absolute convergence, alternating series, limit
+//! comparison, and adding a convergent series. A product of positive factors is tested by its logarithms.
 
 mod alternating;
 mod bounds;

@@ -1,5 +1,14 @@
 //! Identities between binomial coefficients, and the sums of them that have an elementary route.
 //! `identity` explains an equation with no sum. `closing` closes a sum by `row`, `pascal`, `diagonal` or `convolution`.
+//!
+//! Binomials whose arguments differ by integers are written as multiples of one of them, and others in factorials. Each
+//! point at which a binomial or a divisor is 0 is a case of its own.
+//!
+//! A row times powers goes by the binomial theorem, after absorbing a polynomial of degree up to 8 or a divisor
+//! from k + 1 to k + 4.
+//!
+//! A column or an alternating row telescopes by Pascal's rule, and two binomials go by Vandermonde's identity. The range
+//! may run past the ends of the row, or with one binomial omit up to 8 terms at each end.
 
 mod any_range;
 mod claims;

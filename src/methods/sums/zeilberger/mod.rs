@@ -1,5 +1,11 @@
 //! Creative telescoping, for definite sums of hypergeometric terms. `mate` finds a recurrence, `recurrence` proves it,
 //! `solve` suggests a closed form, `identity` proves that two sides agree, and `relation` a claim that is a recurrence.
+//!
+//! The mate of a term F is the term G whose differences telescope. The kernel has no rule for this, so the proof is an
+//! ordinary deduction. Binomials take up the poles of the mate where they can, and up to two terms at an end of the
+//! range are added apart. The identity of F and G is proved at each index, also where a binomial is 0. Boundary terms
+//! stay in the recurrence unless they are 0. The first few n at which the leading coefficient vanishes become further
+//! first values; if that place depends on another variable, that variable is tried instead.
 
 mod addend;
 mod axis;

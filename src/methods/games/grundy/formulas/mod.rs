@@ -1,4 +1,7 @@
 //! Closed forms for Grundy values: guessed from a table, and proved by induction from the laws.
+//!
+//! A guess is linear in each class of remainders, with up to four early exceptions; a remainder or a quotient; a form
+//! in a valuation or a logarithm; or the xor of such formulas for separate piles.
 
 mod explain;
 mod guess;

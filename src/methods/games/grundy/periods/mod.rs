@@ -1,5 +1,8 @@
 //! One heap, of which a move takes a bounded amount and leaves a few parts. By the theorem of Guy and Smith, Grundy
 //! values that repeat for long enough do so for ever.
+//!
+//! If a move takes at most t and leaves at most two parts, the values at n and n + p must agree for s <= n < 2s + p +
+//! t. The table grows until some p has lasted that long, and an induction proves the theorem for the game at hand.
 
 mod closed_form;
 mod heap;
