@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -12,12 +12,13 @@ use crate::kernel::{Theorem, Theory};
 use crate::language::Source;
 use crate::logic::{Content, Diagnostic, Name, Problem};
 use crate::output::text::{Detail, Spacing};
+use crate::solver::Stop;
 use crate::{HAS_THREADS, Options};
 
 /// How long after the time-out a statement is left behind.
-pub(crate) const GRACE: Duration = Duration::from_millis(350);
+const GRACE: Duration = Duration::from_millis(350);
 /// How often a wait looks for cancellation.
-pub(crate) const GLANCE: Duration = Duration::from_millis(50);
+const GLANCE: Duration = Duration::from_millis(50);
 
 /// The finding for each statement, in order.
 pub(crate) struct Work {
@@ -25,7 +26,8 @@ pub(crate) struct Work {
     /// What the findings are led back to.
     written: Option<Arc<Source>>,
     places: Range<usize>,
-    worker: Option<Worker>,
+    /// It sends two findings for each statement: as it is read, and as it ends.
+    worker: Option<Worker<Finding>>,
     /// The findings that are left once the work is cancelled.
     unworked: Option<std::vec::IntoIter<Finding>>,
 }
@@ -58,6 +60,22 @@ impl Job {
     fn is_cancelled(&self) -> bool {
         self.options.cancellation.is_cancelled()
     }
+
+    fn start(self, first: usize) -> Option<Worker<Finding>> {
+        Worker::start(self.options.clone(), move |sender, start_clock| {
+            let begin = |opened: &Finding| {
+                drop(sender.send(opened.clone()));
+                start_clock()
+            };
+            for finding in engine::resume(&self.source, self.theory(), first, self.options.working, begin) {
+                // Long numbers keep their digits once written, so this puts printing within the time too.
+                Spacing::default().next(&finding, if self.options.working { Detail::Verbose } else { Detail::Quiet });
+                if sender.send(finding).is_err() || self.is_cancelled() {
+                    break;
+                }
+            }
+        })
+    }
 }
 
 impl Work {
@@ -80,25 +98,20 @@ impl Work {
             return engine::resume(&job.source, job.theory(), place, job.options.working, |_| Box::new(|| false))
                 .next();
         }
-        let Some(worker) = self.worker.take().or_else(|| Worker::start(job.clone(), place)) else {
+        let Some(worker) = self.worker.take().or_else(|| job.clone().start(place)) else {
             return Some(Finding::of_file(job.problem.statements[place].line, crate::NO_THREAD.to_owned()));
         };
-        let (opened, is_overdue) = (worker.findings.recv(), engine::after(job.options.timeout.saturating_add(GRACE)));
-        loop {
-            match (&opened, worker.findings.recv_timeout(GLANCE)) {
-                // The next file's thread can then have this one's stack and heap.
-                (_, Ok(finding)) if self.places.is_empty() => return worker.thread.join().ok().and(Some(finding)),
-                (_, Ok(finding)) => {
-                    self.worker = Some(worker);
-                    return Some(finding);
-                }
-                _ if job.is_cancelled() => return None,
-                (Ok(_), Err(RecvTimeoutError::Timeout)) if !is_overdue() => {}
-                (Ok(opened), Err(RecvTimeoutError::Timeout)) => {
-                    return Some(opened.clone().left_because(engine::OUT_OF_TIME));
-                }
-                _ => std::panic::resume_unwind(worker.thread.join().expect_err("only a panic ends the work early")),
+        let opened = worker.results.recv();
+        match (opened, worker.wait()) {
+            // The next file's thread can then have this one's stack and heap.
+            (_, Ok(finding)) if self.places.is_empty() => worker.thread.join().ok().and(Some(finding)),
+            (_, Ok(finding)) => {
+                self.worker = Some(worker);
+                Some(finding)
             }
+            (_, Err(Missed::Cancelled)) => None,
+            (Ok(opened), Err(Missed::Overdue)) => Some(opened.left_because(engine::OUT_OF_TIME)),
+            _ => std::panic::resume_unwind(worker.thread.join().expect_err("only a panic ends the work early")),
         }
     }
 
@@ -129,34 +142,47 @@ impl Iterator for Work {
     }
 }
 
-struct Worker {
-    /// Two for each statement: as it is read, and as it ends.
-    findings: Receiver<Finding>,
+/// A thread that can be left behind.
+pub(crate) struct Worker<T> {
+    results: Receiver<T>,
     thread: JoinHandle<()>,
+    options: Options,
     /// The thread stops when this is dropped.
     _wanted: Arc<()>,
 }
 
-impl Worker {
-    fn start(job: Job, first: usize) -> Option<Self> {
-        let ((sender, findings), _wanted) = (mpsc::channel(), Arc::new(()));
-        let wanted = Arc::downgrade(&_wanted);
-        let work = move || {
-            let begin = |opened: &Finding| -> crate::solver::Stop {
-                drop(sender.send(opened.clone()));
-                let (is_late, options, wanted) =
-                    (engine::after(job.options.timeout), job.options.clone(), wanted.clone());
-                Box::new(move || is_late() || options.cancellation.is_cancelled() || wanted.strong_count() == 0)
-            };
-            for finding in engine::resume(&job.source, job.theory(), first, job.options.working, begin) {
-                // Long numbers keep their digits once written, so this puts printing within the time too.
-                Spacing::default().next(&finding, if job.options.working { Detail::Verbose } else { Detail::Quiet });
-                if sender.send(finding).is_err() || job.is_cancelled() {
-                    break;
-                }
-            }
+/// Why a result did not come.
+pub(crate) enum Missed {
+    Cancelled,
+    Overdue,
+    Panicked,
+}
+
+impl<T: Send + 'static> Worker<T> {
+    /// `work` is given where to send its results, and a function that starts the clock for one of them.
+    pub fn start(options: Options, work: impl FnOnce(Sender<T>, &dyn Fn() -> Stop) + Send + 'static) -> Option<Self> {
+        let ((sender, results), _wanted) = (mpsc::channel(), Arc::new(()));
+        let (wanted, timeout, cancellation) = (Arc::downgrade(&_wanted), options.timeout, options.cancellation.clone());
+        let start_clock = move || -> Stop {
+            let (is_late, cancellation, wanted) = (engine::after(timeout), cancellation.clone(), wanted.clone());
+            Box::new(move || is_late() || cancellation.is_cancelled() || wanted.strong_count() == 0)
         };
-        let thread = std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(work);
-        Some(Self { findings, thread: thread.ok()?, _wanted })
+        let thread =
+            std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(move || work(sender, &start_clock));
+        Some(Self { results, thread: thread.ok()?, options, _wanted })
+    }
+
+    /// The next result, if it comes in time.
+    pub fn wait(&self) -> Result<T, Missed> {
+        let is_overdue = engine::after(self.options.timeout.saturating_add(GRACE));
+        loop {
+            match self.results.recv_timeout(GLANCE) {
+                _ if self.options.cancellation.is_cancelled() => return Err(Missed::Cancelled),
+                Ok(result) => return Ok(result),
+                Err(RecvTimeoutError::Disconnected) => return Err(Missed::Panicked),
+                Err(RecvTimeoutError::Timeout) if is_overdue() => return Err(Missed::Overdue),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
     }
 }

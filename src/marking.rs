@@ -1,9 +1,8 @@
 //! The public face of marking, which holds each answer to its time.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
 
-use crate::backstop::{GLANCE, GRACE, Work};
+use crate::backstop::{Missed, Work, Worker};
 use crate::engine::marking::Question;
 use crate::language::Source;
 use crate::{Error, HAS_THREADS, Mark, Marked, Options, engine};
@@ -56,24 +55,16 @@ impl Key {
 
     /// One step on huge numbers can overrun the time, so the work is on a thread that can be left behind.
     fn in_time(&self, question: Arc<Question>, answer: &str) -> Marked {
-        let (Options { timeout, cancellation, .. }, answer) = (self.options.clone(), answer.to_owned());
-        let (sender, receiver) = mpsc::channel();
-        let work = move || {
-            let is_late = engine::after(timeout);
-            sender.send(question.mark(&answer, Box::new(move || is_late() || cancellation.is_cancelled())))
-        };
-        if std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn(work).is_err() {
-            return Mark::Undecided.because(crate::NO_THREAD);
-        }
-        let is_overdue = engine::after(timeout.saturating_add(GRACE));
-        Mark::Undecided.because(loop {
-            match receiver.recv_timeout(GLANCE) {
-                _ if self.options.cancellation.is_cancelled() => break "the work was cancelled",
-                Ok(marked) => return marked,
-                Err(RecvTimeoutError::Disconnected) => break "the marking stopped at a bug in gnomon",
-                Err(RecvTimeoutError::Timeout) if is_overdue() => break engine::marking::TOO_SLOW,
-                Err(RecvTimeoutError::Timeout) => {}
-            }
+        let answer = answer.to_owned();
+        let worker = Worker::start(self.options.clone(), move |sender, start_clock| {
+            drop(sender.send(question.mark(&answer, start_clock())));
+        });
+        Mark::Undecided.because(match worker.map(|worker| worker.wait()) {
+            Some(Ok(marked)) => return marked,
+            Some(Err(Missed::Cancelled)) => "the work was cancelled",
+            Some(Err(Missed::Overdue)) => engine::marking::TOO_SLOW,
+            Some(Err(Missed::Panicked)) => "the marking stopped at a bug in gnomon",
+            None => crate::NO_THREAD,
         })
     }
 }

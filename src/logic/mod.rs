@@ -16,6 +16,7 @@ mod problem;
 mod proof;
 mod rounded;
 mod sheet;
+mod statements;
 mod substitute;
 mod term;
 
@@ -27,12 +28,11 @@ pub(crate) use letters::*;
 pub(crate) use limits::{Fate, Fated, THRESHOLD};
 pub(crate) use listing::Listing;
 pub(crate) use notation::{NU, read_formula};
-pub(crate) use print::{
-    chains, content_text, find_text, for_clause, looks_like_exponent, prove_text, sequences_text, statement_text,
-};
+pub(crate) use print::{chains, looks_like_exponent};
 pub(crate) use problem::*;
 pub(crate) use proof::*;
 pub(crate) use rounded::Rounded;
 pub(crate) use sheet::*;
+pub(crate) use statements::{content_text, find_text, for_clause, prove_text, sequences_text, statement_text};
 pub(crate) use substitute::*;
 pub(crate) use term::*;

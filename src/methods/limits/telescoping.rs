@@ -13,7 +13,7 @@ use crate::solver::{Lemma, Search};
 
 impl Study<'_, '_> {
     /// That the exponential of a partial sum is a partial product over the same range, as the hints show of the terms.
-    fn exp_of_sum(&mut self, sum: &Series, product: &Series, hints: &[Lemma]) -> Search<Rewritten> {
+    pub(super) fn exp_of_sum(&mut self, sum: &Series, product: &Series, hints: &[Lemma]) -> Search<Rewritten> {
         let (n, before, from) = (self.tail.index.clone(), self.tail.n() - 1, self.natural_from(&sum.low));
         let (summand, factor) = (sum.at(&n), product.at(&n));
         let [sum, product] = [sum, product].map(|series| Term::from(series.clone()));

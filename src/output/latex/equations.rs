@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::math::{Math, math};
 use super::runs::{Run, runs};
+use super::terms::{Tightness, operand};
 use super::text::in_ascii;
-use super::{Tightness, operand};
 use crate::logic::Term;
 use crate::solver::working::Prose;
 

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::formulas::is_in_words;
 use super::math::{Math, math};
-use super::{is_in_words, name};
+use super::terms::name;
 use crate::logic::{Binding, Domain, Formula, Quantified, Quantifier, Variable};
 
 /// The formula, or its denial.

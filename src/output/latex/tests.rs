@@ -2,7 +2,8 @@ use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Math, name};
+use super::Math;
+use super::terms::name;
 use crate::language::testing::{formula, term};
 use crate::language::tests::{DEFINITIONS, terms};
 use crate::logic::{Builtin, Series, Term};

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{DOES_NOT_DIVIDE, TALL_ROW_END};
+use super::formulas::DOES_NOT_DIVIDE;
+use super::terms::TALL_ROW_END;
 
 /// They have no commands within `\text`, so each escape there gives way to a sign outside it, or to a like character.
 const SPELLINGS: [(&str, &str); 15] = [

@@ -1,12 +1,12 @@
 //! How a series diverges, and what becomes of a product.
 
+use super::super::partial_sums::Rewritten;
 use super::super::{End, Found, Need, Study, Told, stuck};
 use super::{CONVERGES, Sum, by_parts, for_large};
 use crate::kernel::Axiom;
-use crate::logic::{Fate, Fold, Series, Term, fresh_name};
-use crate::solver::tail::Late;
+use crate::logic::{Fate, Fold, Series, Term};
 use crate::solver::working::{Block, prose};
-use crate::solver::{Lemma, Phase, Search};
+use crate::solver::{Phase, Search};
 
 pub(in super::super) fn of_divergent_series(study: &mut Study, partial: &Term, need: Need) -> Search<Found> {
     let sum = Sum::of(study, partial).ok().filter(|_| need == Need::Value).ok_or_else(stuck)?;
@@ -83,7 +83,9 @@ pub(in super::super) fn by_logarithms(study: &mut Study, partial: &Term, need: N
         end if end.converges() && need == Need::Convergence => CONVERGES,
         _ => return Err(stuck()),
     };
-    let equal = as_exponential(study, &product, &logarithms, &positive)?;
+    let hints = [positive.clone(), study.prover.fact("ln", [("x", factor.clone())])?];
+    let Rewritten { other, from, lemma } = study.exp_of_sum(&logarithms, &product, &hints)?;
+    let equal = study.tail.late(study.prover, &other.equals(sum.exp()), &from, &[], &lemma)?;
     let law = study.law("limit-of-exp", &[("a", &sum), ("x", &study.tail.sequence(&sum).into())])?;
     let exponential = study.found(&sum.exp(), end, &[law, found.lemma])?;
     let whole = study.same(partial, &sum.exp(), exponential, &equal)?;
@@ -92,34 +94,4 @@ pub(in super::super) fn by_logarithms(study: &mut Study, partial: &Term, need: N
         let lead = Block::Paragraph(prose!["Each factor is positive, ", line, ", so take logarithms."]);
         Ok(Told { before: [vec![lead], found.working].concat(), reason: prose!["Taking the exponential, "] })
     })
-}
-
-/// That each partial product is the exponential of the partial sum of logarithms, given that the factors are positive.
-fn as_exponential(study: &mut Study, product: &Series, logarithms: &Series, positive: &Lemma) -> Search<Late> {
-    let (n, low, index) = (study.tail.n(), &product.low, study.tail.index.clone());
-    let up_to = |high: &Term| [product, logarithms].map(|series| series.over(low, high));
-    let claim = |high: &Term| product.over(low, high).equals(logarithms.over(low, high).exp());
-    let ([whole, sum], [earlier, earlier_sum], factor) = (up_to(&n), up_to(&(&n - 1)), product.at(&n));
-    let (start, prover) = (study.knows(&low.natural()).ok_or_else(stuck)?, &mut *study.prover);
-    let (variable, right) = (fresh_name("t", &claim(&n).free_variables()), &earlier_sum + factor.ln());
-    let formula = Term::from(&variable).exp().equals(right.exp());
-    let lemmas = [
-        start.clone(),
-        positive.clone(),
-        prover.axiom(Axiom::Unfold(whole))?,
-        prover.axiom(Axiom::Unfold(sum.clone()))?,
-        prover.axiom(Axiom::Congruence { formula, variable, left: sum, right })?,
-        prover.fact("ln", [("x", factor.clone())])?,
-        prover.fact("exp-of-sum", [("x", earlier_sum.clone()), ("y", factor.ln())])?,
-        prover.law([&earlier, &earlier_sum.exp(), &factor, &factor.ln().exp()], |[a, b, c, d]| {
-            a.equals(&b).and(c.equals(&d)).implies((a * c).equals(b * d))
-        })?,
-    ];
-    let step = prover.by_logic(&study.tail.beyond(low, &[]).and(claim(&(&n - 1))).implies(claim(&n)), &lemmas)?;
-    let [one, zero] = up_to(&(low - 1));
-    let mut lemmas = vec![start, prover.at(&step, &index, low)?, prover.fact("exp", [("x", zero.clone())])?];
-    lemmas.extend([prover.axiom(Axiom::Unfold(one))?, prover.axiom(Axiom::Unfold(zero))?]);
-    let base = study.tail.deduce(prover, claim(low), &lemmas)?;
-    let lemma = study.by_induction(&claim(&n), low, base, step)?;
-    study.tail.late(study.prover, &claim(&n), low, &[], &lemma)
 }

@@ -93,16 +93,11 @@ pub(super) fn diagonal(prover: &mut Prover, y: &Term, value: &Term) -> Search<Le
 
         // Every range that has the terms up to h gives one sum, if those after h are 0.
         let past_half = Formula::all([n.natural(), h.natural(), (&h * 2).at_least(&n - 1)]);
-        let [gain, at_ends] = running_laws(prover, &past_half.and(t.at_most(&n)), &up_to(&h), &(&n - &t), &[])?;
+        let laws = running_laws(prover, &past_half.and(t.at_most(&n)), &up_to(&h), &(&n - &t), &[])?;
         let whole = Formula::all([past_half, m.integer(), a.integer(), b.integer()]);
         let given = Formula::all([whole, (&a + &m).at_most(0), h.at_most(&b + &m), (&b + &m).at_most(&n)]);
-        let (series, t) = (sum(up_to(&n).at(&k + &m), &a, &b), "t".into());
-        let gains = vec![prover.at(&gain, &t, &k + &m)?];
-        let ends = [
-            telescope(prover, &given, &series, &running_total(&up_to(&h), &(&k + &m)), gains)?,
-            prover.at(&at_ends, &t, &a + &m - 1)?,
-            prover.at(&at_ends, &t, &b + &m)?,
-        ];
+        let series = sum(up_to(&n).at(&k + &m), &a, &b);
+        let ends = moved(prover, &given, &series, &up_to(&h), laws)?;
         let same = prover.prove(&given.implies(Term::from(series.clone()).equals(up_to(&h))), &ends)?;
         let last = with([("h", &b + &m)]);
         let full = with([("h", &b + &m), ("a", 0.into()), ("b", n.clone()), ("m", 0.into())]);
@@ -122,17 +117,11 @@ pub(super) fn convolution(prover: &mut Prover) -> Search<Lemma> {
             let past = Formula::all([n.natural(), r.integer(), h.integer(), reaches(&h)]);
             let at = [("x", x.clone()), ("k", &r - Term::variable("t"))];
             let known = [prover.fact("binomial", at)?, prover.axiom(Axiom::Unfold(up_to(&h).into()))?];
-            let [gain, at_ends] = running_laws(prover, &past, &up_to(&h), &n, &known)?;
+            let laws = running_laws(prover, &past, &up_to(&h), &n, &known)?;
             let given = Formula::all([past, whole.clone(), (&a + &m).at_most(0), h.at_most(&b + &m)]);
-            let (series, t) = (sum(up_to(&n).at(&k + &m), &a, &b), "t".into());
-            let gains = vec![prover.at(&gain, &t, &k + &m)?];
-            let ends = [
-                telescope(prover, &given, &series, &running_total(&up_to(&h), &(&k + &m)), gains)?,
-                prover.at(&at_ends, &t, &a + &m - 1)?,
-                prover.at(&at_ends, &t, &b + &m)?,
-                prover.axiom(Axiom::Unfold(series.clone().into()))?,
-                known[1].clone(),
-            ];
+            let series = sum(up_to(&n).at(&k + &m), &a, &b);
+            let mut ends = moved(prover, &given, &series, &up_to(&h), laws)?;
+            ends.extend([prover.axiom(Axiom::Unfold(series.clone().into()))?, known[1].clone()]);
             let same = prover.prove(&given.implies(Term::from(series.clone()).equals(up_to(&h))), &ends)?;
             let full = with([("h", r.clone()), ("a", 0.into()), ("b", n.clone()), ("m", 0.into())]);
             let lemmas = [with([("h", n.clone())]), with([("h", r.clone())]), full];
@@ -141,6 +130,23 @@ pub(super) fn convolution(prover: &mut Prover) -> Search<Lemma> {
             prover.prove(&given.implies(Term::from(series).equals(up_to(&n))), &lemmas)
         })
     })
+}
+
+/// That `series`, whose term at k is that of `whole` at k + m, is the difference of two running totals, and what they are.
+fn moved(
+    prover: &mut Prover,
+    given: &Formula,
+    series: &Series,
+    whole: &Series,
+    [gain, at_ends]: [Lemma; 2],
+) -> Search<Vec<Lemma>> {
+    let ([k, m], t) = (letters(["k", "m"]), "t".into());
+    let gains = vec![prover.at(&gain, &t, &k + &m)?];
+    Ok(vec![
+        telescope(prover, given, series, &running_total(whole, &(&k + &m)), gains)?,
+        prover.at(&at_ends, &t, &series.low + &m - 1)?,
+        prover.at(&at_ends, &t, &series.high + &m)?,
+    ])
 }
 
 /// The terms of `whole` up to t.

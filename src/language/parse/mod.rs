@@ -1,6 +1,7 @@
 //! Reads a whole problem: each statement in turn, and then what depends on all of them.
 
-use std::collections::BTreeMap;
+mod finish;
+
 use std::mem::take;
 use std::sync::Arc;
 
@@ -9,17 +10,15 @@ use itertools::Itertools;
 use super::argument::Cursor;
 use super::doubts::{check_supported, check_tilde};
 use super::kinds::{Kinds, Letters};
-use super::parameters::Parameters;
-use super::quantifiers::extremal;
 use super::read::{Chunk, Cut, cuts, read};
 use super::resolve::{Mentions, Resolved, Resolver};
-use super::scope::{Kind, Scope, Use, defined_by, uses_faulty};
-use super::statement::{Meaning, not_an_unknown};
+use super::scope::{Kind, Scope, Use, defined_by};
+use super::statement::Meaning;
 use super::surface::Form;
 use super::table::Family;
 use super::{
-    Arbitrary, Clause, Content, Definition, Diagnostic, Divider, Division, Domain, Elision, Exercise, Induction, Name,
-    Names, Plan, Problem, Range, Row, Span, Statement, Variable, WrittenProof, written_name,
+    Arbitrary, Clause, Content, Diagnostic, Divider, Division, Exercise, Induction, Name, Plan, Problem, Row, Span,
+    Statement, Variable, WrittenProof,
 };
 
 /// The longest source that is read, in bytes.
@@ -350,102 +349,6 @@ impl<'a> File<'a> {
         };
         Ok(vec![(content, None)])
     }
-
-    fn finish(mut self) -> Problem {
-        self.scope.entries.append(&mut self.scope.locals.closed);
-        let mut users = BTreeMap::<Name, Vec<Name>>::new();
-        for (name, entry) in &self.scope.entries {
-            entry.uses.iter().for_each(|used| users.entry(used.clone()).or_default().push(name.clone()));
-        }
-        let faults = self.faults(&users);
-        let mut entries = take(&mut self.scope.entries);
-        entries.retain(|name, entry| !faults.contains_key(name) && !entry.clauses.is_empty());
-        let mut taken: Names = entries.keys().map(|name| written_name(name).into()).collect();
-        let mut derived = Names::new();
-        for (statement, mentions) in self.statements.iter().zip(&self.mentions) {
-            taken.extend(mentions.variables.keys().chain(mentions.listed.iter().map(|(name, ..)| name)).cloned());
-            if matches!(statement.content, Ok(Content::Derive { .. })) {
-                derived.extend(mentions.definitions.keys().cloned());
-            }
-        }
-        let mut constants = Names::new();
-        for (name, entry) in entries.iter_mut().filter(|(name, _)| derived.contains(*name)) {
-            let first = super::first_values::named(name, &entry.clauses, &mut taken).unwrap_or_default();
-            constants.extend(first.iter().flat_map(Clause::parameters));
-            entry.clauses.splice(0..0, first);
-        }
-        let clauses = entries.iter().flat_map(|(name, entry)| entry.clauses.iter().map(move |clause| (name, clause)));
-        let parameters = Parameters::of(clauses, &users);
-
-        for (statement, mentions) in self.statements.iter_mut().zip(&self.mentions) {
-            let Ok(content) = &mut statement.content else { continue };
-            let completed =
-                |x: &Elision| Elision { meaning: parameters.term(&x.meaning), written: parameters.term(&x.written) };
-            statement.elisions = mentions.elisions.iter().map(completed).collect();
-            let completion = complete(content, mentions, &parameters, &faults);
-            let variables = content.range_mut().into_iter().flat_map(|range| &mut range.variables);
-            variables.filter(|variable| constants.contains(&variable.name)).for_each(|x| x.domain = Domain::Real);
-            if let Err(error) = completion {
-                statement.content = Err(error);
-            } else if self.scope.reading == Reading::FirstRelease && content.has_lookalikes() {
-                statement.content =
-                    Err(Diagnostic::new("one letter is both a variable and a constant").label(statement.span, "here"));
-            } else if let (Content::Find { claim, range }, Some(extreme)) = (&mut *content, statement.extreme) {
-                let taken = entries.keys().map(|name| written_name(name).into()).collect();
-                *claim = extremal(extreme, claim, range, &taken);
-            } else if let (Content::Prove { range, .. }, Some(Induction { on: Some(name) })) =
-                (&*content, &statement.induction)
-                && range.domain(name).is_none_or(|domain| domain == Domain::Real)
-            {
-                statement.content = Err(no_counter(name, range, statement.span));
-            } else if let (Content::Prove { range, .. }, Some(proof)) = (content, &mut statement.proof)
-                && let Err(error) = Arc::make_mut(proof).complete(&parameters, range)
-            {
-                statement.content = Err(error);
-            }
-        }
-        let is_lost =
-            |x: &Statement| x.content.is_err() && x.exercise.is_none() && is_assumption(x.span.text(self.source));
-        let lost_assumption = self.statements.iter().position(is_lost);
-        let subscripted: Names =
-            self.mentions.iter().flat_map(|mentions| mentions.subscripted.iter().cloned()).collect();
-        let definitions = entries.into_iter().map(|(name, entry)| {
-            let clauses = entry.clauses.into_iter().map(|clause| parameters.clause(&name, clause)).collect();
-            let definition = Definition { parameters: parameters.get(&name).cloned().collect(), clauses };
-            (name, definition)
-        });
-        let mut sequences = BTreeMap::new();
-        for statement in &self.statements {
-            if let Ok(Content::Sequences(names, kind)) = &statement.content {
-                sequences.extend(names.iter().map(|name| (name.clone(), *kind)));
-            }
-        }
-        Problem {
-            definitions: definitions.collect(),
-            statements: self.statements,
-            lost_assumption,
-            games: self.scope.games,
-            boards: self.scope.boards,
-            sequences,
-            title: self.title,
-            dividers: self.dividers,
-            subscripted,
-        }
-    }
-
-    /// The definitions to leave out, each with the definition to blame and its faulty statement.
-    fn faults(&self, users: &BTreeMap<Name, Vec<Name>>) -> Faults {
-        let open = self.scope.entries.iter().filter(|(_, entry)| entry.used_at.is_none());
-        let mut pending: Vec<_> = open.filter_map(|(name, entry)| Some((name, (name.clone(), entry.fault?)))).collect();
-        let mut faults = Faults::new();
-        while let Some((name, cause)) = pending.pop() {
-            if !faults.contains_key(name) {
-                pending.extend(users.get(name).into_iter().flatten().map(|user| (user, cause.clone())));
-                faults.insert(name.clone(), cause);
-            }
-        }
-        faults
-    }
 }
 
 fn too_long(span: Span, addition: &str) -> Diagnostic {
@@ -454,63 +357,5 @@ fn too_long(span: Span, addition: &str) -> Diagnostic {
         .help("split it into several files")
 }
 
-fn no_counter(name: &str, range: &Range, span: Span) -> Diagnostic {
-    let fault = if range.domain(name).is_some() { "is real" } else { "is not a variable of the claim" };
-    let help = match range.variables.iter().find(|variable| variable.domain != Domain::Real) {
-        Some(whole) => format!("did you mean `by induction on {}`?", whole.name),
-        None => "leave out `by induction`, or state the claim for whole numbers".into(),
-    };
-    Diagnostic::new(format!("induction is on a whole-number variable, and `{name}` {fault}"))
-        .label(span, format!("no induction on `{name}`"))
-        .help(help)
-}
-
 /// What one written statement stands for.
 type Parts = Vec<(Content, Option<Row>)>;
-
-type Faults = BTreeMap<Name, (Name, Span)>;
-
-/// Passes parameters to the statement's applications, and lists or rejects the variables that it then has.
-fn complete(content: &mut Content, mentions: &Mentions, parameters: &Parameters, faults: &Faults) -> Resolved<()> {
-    let own = mentions.variables.iter().map(|(name, span)| (name, *span));
-    let inherited = mentions.definitions.iter().flat_map(|(used, span)| parameters.get(used).map(|name| (name, *span)));
-    let mut variables = own.chain(inherited);
-    match content {
-        Content::Let(name) => {
-            for (used, &usage) in &mentions.definitions {
-                if let Some((culprit, fault)) = faults.get(used).filter(|(culprit, _)| used != name && culprit != name)
-                {
-                    return Err(uses_faulty(culprit, usage, *fault));
-                }
-            }
-        }
-        Content::Prove { claim, range, .. } | Content::Assume { claim, range } => {
-            *claim = parameters.formula(claim);
-            parameters.conditions(range);
-            range.list_variables([&claim.indicator()]);
-        }
-        Content::Derive { term, range, .. } => {
-            *term = parameters.term(term);
-            parameters.conditions(range);
-            range.list_variables([&*term]);
-        }
-        Content::Compute(_) => {
-            if let Some((name, span)) = variables.next() {
-                return Err(Diagnostic::new(format!("`compute` needs a number, but this depends on `{name}`"))
-                    .label(span, format!("`{name}` has no value"))
-                    .help(format!(
-                        "for a formula in `{name}` use `derive`, or first give it a value: `let {name} = ...`"
-                    )));
-            }
-        }
-        Content::Find { claim, range } => {
-            if let Some((name, span)) = variables.find(|(name, _)| range.variables.iter().all(|v| v.name != **name)) {
-                return Err(not_an_unknown(name, span));
-            }
-            *claim = parameters.formula(claim);
-            parameters.conditions(range);
-        }
-        Content::Game(_) | Content::Solve { .. } | Content::Sequences(..) => {}
-    }
-    Ok(())
-}
