@@ -37,8 +37,6 @@ theorem geometric_iff : Converges (total (x ^ ·)) ↔ abs x < 1 := by
   · rw [Field.of_pow_eq_zero x n e, abs_eq (le_refl 0)] at l; exact Std.not_le.2 zero_lt_one l
   · have := mul_le_mul_of_nonneg_right l (abs_nonneg (x ^ n)); rwa [Semiring.one_mul, ← step] at this
 
-theorem powers_vanish (h : abs x < 1) : Tends (x ^ ·) 0 := terms_vanish (geometric_iff.2 h)
-
 theorem abs_div_mul (x : ℝ) {y} (h : y ≠ 0) : abs (x / y) * abs y = abs x := by rw [← abs_mul, Field.div_mul_cancel h]
 
 theorem ratio_test (h : Eventually fun n => a n ≠ 0) (p : Tends (fun n => abs (a (n + 1) / a n)) r) :

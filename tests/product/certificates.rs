@@ -122,9 +122,7 @@ fn format_1_still_opens() {
 
 #[test]
 fn format_2_still_opens() {
-    let saved = include_str!("format-2/every-rule.json");
-    ["witness", "obtain", "where"].iter().for_each(|rule| assert!(saved.contains(&format!("\"{rule}\"")), "{rule}"));
-    assert_opens(include_str!("format-2/every-rule.gnomon"), saved);
+    assert_opens(include_str!("format-2/every-rule.gnomon"), include_str!("format-2/every-rule.json"));
 }
 
 /// Files saved with a release must open, whole, in every later one.

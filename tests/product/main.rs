@@ -10,6 +10,7 @@ mod destinations;
 mod documents;
 mod examples;
 mod exponentials;
+mod format_2;
 mod formatting;
 mod game_sums;
 mod games;
