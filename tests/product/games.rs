@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 
 use gnomon::{Finding, Verdict};
 use itertools::Itertools;
-use proptest::prelude::{ProptestConfig, any};
-use proptest::test_runner::RngSeed;
+use proptest::prelude::any;
 use proptest::{collection, proptest};
 use serde_json::{Value, json};
 
-use crate::{last_finding, run};
+use crate::{last_finding, run, seeded};
 
 const EUCLID: &str = "game Euclid(m, n) {
   over when m = 0 or n = 0
@@ -101,13 +100,8 @@ impl<F: Fn(&[i64]) -> Vec<Position>> Player<F> {
     }
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1969);
-    ProptestConfig { cases, rng_seed, max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() }
-}
-
 proptest! {
-    #![proptest_config(seeded(8))]
+    #![proptest_config(seeded(1969, 8))]
     #[test]
     fn subtraction_games_agree_with_play(
         takes in collection::btree_set(1..=7i64, 1..=3), misere in any::<bool>(), start in 200..400i64,
@@ -121,7 +115,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(4))]
+    #![proptest_config(seeded(1969, 4))]
     #[test]
     fn scaled_euclid_games_agree_with_play(a in 1..=3i64, b in 1..=3i64, m in 100..300i64, n in 1..100i64) {
         let game = format!(

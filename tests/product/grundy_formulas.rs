@@ -1,30 +1,16 @@
 //! Closed forms for Grundy values, against exhaustive play.
 
 use gnomon::Verdict;
-use proptest::prelude::ProptestConfig;
 use proptest::proptest;
-use proptest::test_runner::RngSeed;
 
-use crate::last_finding;
+use crate::{last_finding, proved, seeded};
 
 fn mex(values: &[usize]) -> usize {
     (0..).find(|value| !values.contains(value)).unwrap()
 }
 
-#[track_caller]
-fn proved(source: &str) -> String {
-    let finding = last_finding(source);
-    assert_eq!(finding.verdict(), Verdict::Proved, "{source}: {:?}", finding.message());
-    finding.result().unwrap()
-}
-
-fn seeded() -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1935);
-    ProptestConfig { cases: 6, rng_seed, max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() }
-}
-
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(1935, 6))]
     #[test]
     fn one_heap_agrees_with_play(least in 1..=4usize, step in 1..=3usize) {
         let game = format!("game G(n) {{\nmove n - {least} - {step}*k\n}}\n");

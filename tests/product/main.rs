@@ -50,7 +50,8 @@ mod web_page;
 mod working;
 mod written;
 
-use gnomon::{Finding, Options, Report};
+use gnomon::{Finding, Options, Report, Verdict};
+use proptest::test_runner::{Config, RngSeed};
 
 /// The time-out is generous, so that a busy machine changes no verdict.
 fn run(source: &str) -> Report {
@@ -61,4 +62,17 @@ fn run(source: &str) -> Report {
 
 fn last_finding(source: &str) -> Finding {
     run(source).findings().last().expect("a statement with a verdict").clone()
+}
+
+/// The result of the last statement.
+#[track_caller]
+fn proved(source: &str) -> String {
+    let finding = last_finding(source);
+    assert_eq!(finding.verdict(), Verdict::Proved, "{source}: {:?}", finding.message());
+    finding.result().unwrap()
+}
+
+fn seeded(seed: u64, cases: u32) -> Config {
+    let rng_seed = RngSeed::Fixed(seed);
+    Config { cases, rng_seed, max_shrink_iters: 0, failure_persistence: None, ..Config::default() }
 }

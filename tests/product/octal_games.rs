@@ -4,11 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use gnomon::Verdict;
 use itertools::Itertools;
-use proptest::prelude::ProptestConfig;
-use proptest::test_runner::RngSeed;
 use proptest::{collection, prop_assume, proptest};
 
-use crate::last_finding;
+use crate::{last_finding, proved, seeded};
 
 const TABLE: usize = 300;
 
@@ -69,20 +67,8 @@ impl Octal {
     }
 }
 
-#[track_caller]
-fn proved(source: &str) -> String {
-    let finding = last_finding(source);
-    assert_eq!(finding.verdict(), Verdict::Proved, "{source}: {:?}", finding.message());
-    finding.result().unwrap()
-}
-
-fn seeded() -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1956);
-    ProptestConfig { cases: 8, rng_seed, max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() }
-}
-
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(1956, 8))]
     #[test]
     fn octal_games_agree_with_play(digits in collection::vec(0..8u8, 2..=3)) {
         let game = Octal(digits);
