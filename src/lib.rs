@@ -50,7 +50,7 @@ pub use num_rational::BigRational;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use engine::marking::{Mark, Marked};
-pub use engine::{Audit, Finding, Supplied, Verdict};
+pub use engine::{Audit, Finding, Supplied, Tree, Trees, Verdict};
 use language::Source;
 pub use language::Syntax;
 pub use marking::Key;

@@ -441,12 +441,14 @@ impl Finding {
 
     /// The value of each variable at the point that refutes the statement, or the first false link of its proof.
     pub fn counterexample(&self) -> Option<BTreeMap<String, String>> {
-        let at = match (self.review(), self.answer()) {
-            (Some(review), _) => review.first_flaw()?.counterexample.as_ref()?,
-            (_, Some(Answer::Fails { at, .. })) => at,
-            _ => return None,
-        };
-        Some(at.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
+        Some(self.refuting_point()?.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
+    }
+
+    pub(super) fn refuting_point(&self) -> Option<&Substitution> {
+        match self.review() {
+            Some(review) => review.first_flaw()?.counterexample.as_ref(),
+            None => self.answer()?.point(),
+        }
     }
 
     /// The pairs that are merged, in order, in the play that refutes a statement about a board.

@@ -21,6 +21,7 @@ mod review;
 mod supplied;
 #[cfg(test)]
 pub(crate) mod testing;
+mod tree;
 #[cfg(test)]
 mod working_tests;
 mod written;
@@ -38,6 +39,7 @@ pub(crate) use meaning::unclear;
 pub(crate) use origin::{Remark, Unread};
 pub(crate) use review::{Quotation, Review};
 pub use supplied::Supplied;
+pub use tree::{Tree, Trees};
 
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
