@@ -109,7 +109,7 @@ def test_one_statement_does_not_become_several(text: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "text", ["n³ ≥ n  # so prove it\r\n", "\n $n^2 \\ge n$.", "that the sum of the first $n$ odd numbers is $n^2$."]
+    "text", ["n³ ≥ n  # so prove it\r\n", "\n $n^2 \\ge n$.", "that 6 divides n^3 - n for every positive integer n."]
 )
 def test_one_statement_may_be_typed_in_any_way(text: str) -> None:
     assert gnomon.prove(text)
