@@ -269,7 +269,9 @@ class Statement:
             return
         values = (finding.counterexample or {}).items()
         point = {x: value.to_sympy() if isinstance(value, Expression) else sp.Rational(value) for x, value in values}
-        place = "".join(f" at {symbol} = {value}," for symbol, value in point.items())
+        place = "".join(
+            f" at {self.symbols[name]} = {text}," for name, text, _ in finding._fields["counterexample"] or ()
+        )
         for symbol, value in point.items():
             for fact in WIDENED:
                 if getattr(symbol, f"is_{fact}") and not getattr(value, f"is_{fact}"):

@@ -99,6 +99,8 @@ def mark(key: str | SymPy, /, *arguments: object, syntax: Syntax = "gnomon", tim
         raise TypeError("call mark(key, answer) or mark(key, exercise, answer)")
     worked = Key(key, syntax=syntax, timeout=timeout)
     exercises = arguments[:-1] or worked.exercises
-    if len(exercises) != 1:
+    if not exercises:
+        raise Error("the key has no question")
+    if len(exercises) > 1:
         raise Error(f"the key has {len(exercises)} exercises; call mark(key, exercise, answer)")
     return worked.mark(str(exercises[0]), arguments[-1])

@@ -28,7 +28,7 @@ def build(tree: _Tree, symbols: Symbols) -> SymPy:
             limits = (index, first, sp.Max(last, first - 1))
             return (sp.Sum if fold == "sum" else sp.Product)(build(body, {**symbols, name: index}), limits)
         case (operation, list(arguments)) if operation != "other":
-            return _OPERATIONS.get(operation, _numerical(operation))(*(build(x, symbols) for x in arguments))
+            return (_OPERATIONS.get(operation) or _numerical(operation))(*(build(x, symbols) for x in arguments))
     raise Error("SymPy has nothing for this result, which speaks of a game, a divergence or a definition")
 
 

@@ -60,14 +60,22 @@ class Point(dict[Any, Value]):
 def is_sympy(value: object) -> bool:
     """Whoever has a SymPy object has imported SymPy already."""
     sympy = sys.modules.get("sympy")
-    return sympy is not None and isinstance(value, sympy.Basic)
+    return sympy is not None and isinstance(value, sympy.Basic) and _sympy() is sympy
 
 
-def as_sympy(tree: _Tree, known: Symbols, given: Iterable[SymPy]) -> SymPy:
+def _sympy() -> SymPy:
     try:
         import sympy
     except ImportError as error:
         raise ImportError("to_sympy() needs SymPy: pip install sympy") from error
+    # Older ones mean something else by `bernoulli(1)`.
+    if [int(part) for part in re.findall(r"\d+", sympy.__version__)[:2]] < [1, 13]:
+        raise ImportError(f"gnomon needs SymPy 1.13 or later, not {sympy.__version__}")
+    return sympy
+
+
+def as_sympy(tree: _Tree, known: Symbols, given: Iterable[SymPy]) -> SymPy:
+    sympy = _sympy()
     from ._to_sympy import build
 
     symbols = dict(known)

@@ -144,6 +144,13 @@ def test_results_come_back_in_the_users_symbols() -> None:
     typed = gnomon.derive("sum(k, k = 1..n)")
     assert (typed.to_sympy(), typed.to_sympy(count)) == (n * (n + 1) / 2, count * (count + 1) / 2)
     assert gnomon.compute(sp.Integer(10) ** 5000 / 3).to_sympy() == sp.Integer(10) ** 5000 / 3
+    assert gnomon.prove(sp.Ne(x, 10**5000)).counterexample == {x: 10**5000}
+
+
+def test_an_old_sympy_is_refused(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(sp, "__version__", "1.9")
+    with pytest.raises(ImportError, match="or later"):
+        gnomon.derive(n)
 
 
 @pytest.mark.parametrize(
