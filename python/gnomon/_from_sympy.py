@@ -334,11 +334,11 @@ def _stands(subject: SymPy, point: Mapping[SymPy, SymPy]) -> bool:
     def at(term: SymPy) -> SymPy:
         return term.subs(point, simultaneous=True).doit()
 
-    if isinstance(subject, sp.Expr):
-        return bool(at(subject).is_finite)
     if isinstance(subject, sp.And | sp.Or):
         return (all if isinstance(subject, sp.And) else any)(_stands(part, point) for part in subject.args)
     try:
+        if isinstance(subject, sp.Expr):
+            return bool(at(subject).is_finite)
         # SymPy holds that 1/0 = 1/0.
         if isinstance(subject, sp.Rel) and any(at(side).has(sp.zoo, sp.nan) for side in subject.args):
             return False

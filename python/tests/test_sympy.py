@@ -147,6 +147,11 @@ def test_results_come_back_in_the_users_symbols() -> None:
     assert gnomon.prove(sp.Ne(x, 10**5000)).counterexample == {x: 10**5000}
 
 
+def test_a_term_that_sympy_cannot_evaluate_either_is_refuted() -> None:
+    assert gnomon.derive(sp.Min(1 / x, 2)).counterexample == {x: 0}
+    assert gnomon.derive(sp.Mod(5, z)).counterexample == {z: 0}
+
+
 def test_an_old_sympy_is_refused(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(sp, "__version__", "1.9")
     with pytest.raises(ImportError, match="or later"):
