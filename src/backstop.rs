@@ -95,8 +95,12 @@ impl Work {
     fn settle(&mut self, place: usize) -> Option<Finding> {
         let job = &self.job;
         if !HAS_THREADS {
-            return engine::resume(&job.source, job.theory(), place, job.options.working, |_| Box::new(|| false))
-                .next();
+            let Options { clock, timeout, working, .. } = job.options;
+            let begin = |_: &Finding| -> crate::solver::Stop {
+                let began = clock.map(|now| (now, now()));
+                Box::new(move || began.is_some_and(|(now, then)| now().saturating_sub(then) > timeout))
+            };
+            return engine::resume(&job.source, job.theory(), place, working, begin).next();
         }
         let Some(worker) = self.worker.take().or_else(|| job.clone().start(place)) else {
             return Some(Finding::of_file(job.problem.statements[place].line, crate::NO_THREAD.to_owned()));

@@ -3,6 +3,7 @@
 //! [`run`] works a problem, and [`check`] rechecks its certificate with no search.
 //! [`findings`] gives the verdicts one at a time, and a [`Cancellation`] stops the work.
 //! A [`Key`] marks students' answers. [`power_sum`] and [`bernoulli`] give numbers directly.
+//! [`play`] plays a solved game.
 //!
 //! ```
 //! use gnomon::{Options, Verdict};
@@ -15,29 +16,35 @@
 //! ```
 //!
 //! The default feature `cli` builds the `gnomon` program; a library user can turn it off. The library then also
-//! builds for `wasm32-unknown-unknown`, where it uses the caller's thread and stack and has no time-out.
+//! builds for `wasm32-unknown-unknown`, where it uses the caller's thread and stack and has a time-out only if it
+//! is given [`Options::clock`].
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-// Only the command line reaches the export to Lean, the forms of tables and the playing of games.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod algebra;
 mod backstop;
 #[cfg(feature = "cli")]
 mod cli;
+// Only the command line formats files, compares certificates, updates documents and prints tables.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod engine;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
 mod kernel;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod language;
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod logic;
 mod marking;
 mod methods;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 mod output;
+pub mod play;
 mod report;
 mod solver;
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 mod tables;
 
 use std::sync::Arc;
@@ -52,7 +59,7 @@ pub use cli::main as command_line;
 pub use engine::marking::{Mark, Marked};
 pub use engine::{Audit, Finding, Supplied, Tree, Trees, Verdict};
 use language::Source;
-pub use language::Syntax;
+pub use language::{Syntax, function_names};
 pub use marking::Key;
 pub use report::Report;
 
@@ -72,6 +79,8 @@ pub struct Options {
     /// so that verdicts are the same on every machine, and this is only a backstop. It holds to within half a
     /// second: an operation on huge numbers that overruns it is left to end on a thread of its own.
     pub timeout: Duration,
+    /// The time since any fixed moment. Only WebAssembly needs it, where the caller must also end work that overruns.
+    pub clock: Option<fn() -> Duration>,
     /// Keep a clone of this to stop the work.
     pub cancellation: Cancellation,
     /// Whether findings get their working and pictures, as they do by default. No verdict or result depends on it.
@@ -92,6 +101,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             timeout: engine::DEFAULT_TIMEOUT,
+            clock: None,
             cancellation: Cancellation::default(),
             working: true,
             syntax: Syntax::Gnomon,

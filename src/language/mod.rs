@@ -37,6 +37,7 @@ pub(crate) use fractions::by_numerator;
 pub(crate) use layout::{formatted, upgraded};
 pub(crate) use parse::{Reading, parse, parse_as};
 pub(crate) use quoted::{Quoted, quoted};
+pub use resolve::function_names;
 pub use source::Syntax;
 pub(crate) use source::{Location, Source};
 

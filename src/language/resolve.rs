@@ -65,6 +65,16 @@ pub(super) fn builtin(name: &str) -> Option<Builtin> {
     })
 }
 
+/// The names of the built-in functions and constants, for an editor to offer.
+///
+/// ```
+/// assert!(gnomon::function_names().any(|name| name == "binomial"));
+/// ```
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    let builtins = Builtin::ALL.iter().map(|function| function.name()).filter(|name| builtin(name).is_some());
+    builtins.chain(SPECIAL_FORMS).chain(["count", "limit", "derivative"])
+}
+
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -354,12 +364,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn suggestion(&self, name: &str) -> Option<String> {
-        let builtins = Builtin::ALL.iter().map(|function| function.name()).filter(|name| builtin(name).is_some());
-        let known = builtins
-            .chain(SPECIAL_FORMS)
-            .chain(["count", "limit", "derivative"])
-            .chain(STATEMENTS)
-            .chain(mistakes::KEYWORDS);
+        let known = function_names().chain(STATEMENTS).chain(mistakes::KEYWORDS);
         let known = known.map(|name| name as &str).chain(self.scope.names_near(name));
         mistakes::nearest(name, known).map(|known| format!("did you mean `{known}`?"))
     }

@@ -47,8 +47,11 @@ pub(super) fn items(handout: &Handout, file: &str, source: &Source, findings: &[
         layout.statement(place, rows, needs.get(place).unwrap_or(&BTreeSet::new()));
         place += rows.len();
     }
-    dividers.for_each(|divider| layout.divider(divider));
-    layout.pass(Span { start: source.len(), end: source.len() });
+    // What follows the last finding of unfinished work belongs to the statements that are still to come.
+    if findings.len() >= problem.statements.len() {
+        dividers.for_each(|divider| layout.divider(divider));
+        layout.pass(Span { start: source.len(), end: source.len() });
+    }
     layout.set_unused();
     layout.items
 }

@@ -2,15 +2,17 @@
 
 use itertools::Itertools;
 
+use super::explain::scenes::piles;
 use super::explain::{position_in_words, why};
 use super::grundy;
 use super::moves::Referee;
 use super::oracle::{Oracle, numerals};
 use super::solve::require_position;
-use super::table::{Choice, parameters};
+use super::table::Choice;
 use crate::algebra::Number;
 use crate::kernel::{Answer, Entry, Move, Point, Rules};
 use crate::logic::{Formula, Name, Outcome, Position, Property, Term};
+use crate::play::{self, Pile, Words};
 use crate::solver::working::{Prose, prose};
 use crate::solver::{Context, GaveUp, Search};
 
@@ -29,10 +31,15 @@ pub(crate) trait Contest {
 
     fn state(&self) -> Prose;
 
+    fn piles(&self) -> Vec<Pile>;
+
     fn is_over(&mut self) -> Search<bool>;
 
+    /// At most `limit` moves of each family or part, and whether there may be others.
+    fn moves(&mut self, limit: usize) -> Search<(Vec<play::Move>, bool)>;
+
     /// A winning move, if there is one, in words that follow "Move".
-    fn hint(&mut self) -> Search<Option<Prose>>;
+    fn hint(&mut self) -> Search<Option<(Prose, Option<play::Move>)>>;
 
     /// Makes a winning move, or else the first in the rules, and tells it in the same way. Play must not be over.
     fn answer(&mut self) -> Search<Prose>;
@@ -78,8 +85,21 @@ impl Contest for Match<'_> {
         Ok(self.options(1)?.is_empty())
     }
 
-    fn hint(&mut self) -> Search<Option<Prose>> {
-        Ok(self.best()?.map(|best| prose!["to ", best.action, ". ", best.reason]))
+    fn piles(&self) -> Vec<Pile> {
+        let names = self.rules().coordinates();
+        let pile = |place: usize| Pile { name: Words(prose![&names[place]]), size: self.position[place].to_string() };
+        piles(self.rules()).into_iter().map(pile).collect()
+    }
+
+    fn moves(&mut self, limit: usize) -> Search<(Vec<play::Move>, bool)> {
+        let options = self.options(limit.saturating_add(1))?;
+        let families = || options.chunk_by(|one, next| one.family == next.family);
+        let listed = families().flat_map(|family| family.iter().take(limit)).map(|one| self.offer(&one.target));
+        Ok((listed.collect(), families().any(|family| family.len() > limit)))
+    }
+
+    fn hint(&mut self) -> Search<Option<(Prose, Option<play::Move>)>> {
+        Ok(self.best()?.map(|best| (prose!["to ", best.action, ". ", best.reason], Some(self.offer(&best.target)))))
     }
 
     fn answer(&mut self) -> Search<Prose> {
@@ -144,6 +164,15 @@ impl<'t> Match<'t> {
         Referee::new(self.oracle.context(), &self.game)?.moves(&self.position, limit)
     }
 
+    fn offer(&self, target: &[i64]) -> play::Move {
+        let changed = itertools::izip!(self.rules().coordinates(), &self.position, target).filter(|x| x.1 != x.2);
+        play::Move {
+            typed: target.iter().join(", "),
+            within: Words(Prose::list(changed.map(|x| x.0), "and")),
+            target: Words(position_in_words(self.rules(), &numbers(target))),
+        }
+    }
+
     /// A winning move, if there is one.
     fn best(&mut self) -> Search<Option<Reply>> {
         let context = self.oracle.context();
@@ -186,7 +215,7 @@ impl<'t> Match<'t> {
 
     /// The whole position that was typed, or why no move leads there. Parameters may be left out.
     fn judge(&mut self, typed: &[i64]) -> Search<Result<Vec<i64>, Prose>> {
-        let piles = parameters(self.rules()).into_iter().positions(|is_parameter| !is_parameter).collect_vec();
+        let piles = piles(self.rules());
         let mut target = self.position.clone();
         if typed.len() == target.len() {
             target.copy_from_slice(typed);

@@ -120,7 +120,7 @@ fn objection(Objection { title, lines, explanation }: &Objection, detail: Detail
     }
 }
 
-fn line(prose: &Prose) -> Markup {
+pub(crate) fn line(prose: &Prose) -> Markup {
     mathml::prose(prose, Style::Inline)
 }
 

@@ -11,7 +11,7 @@ mod notation;
 mod opening;
 mod recipe;
 mod residues;
-mod scenes;
+pub(super) mod scenes;
 mod symmetry;
 mod winning;
 

@@ -61,7 +61,7 @@ pub(super) fn pinned(rules: &Rules, solved: &Solved) -> Substitution {
     values.filter_map(|(name, value)| Some((name.clone(), Term::from((*value)?)))).collect()
 }
 
-pub(super) fn piles(rules: &Rules) -> Vec<usize> {
+pub(in crate::methods::games) fn piles(rules: &Rules) -> Vec<usize> {
     parameters(rules).into_iter().positions(|is_parameter| !is_parameter).collect()
 }
 

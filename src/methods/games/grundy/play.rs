@@ -9,8 +9,10 @@ use super::valuer::Valuer;
 use crate::algebra::Number;
 use crate::kernel::{Entry, Point};
 use crate::logic::{Position, Term, written_name};
+use crate::methods::games::explain::scenes::piles;
 use crate::methods::games::play::Contest;
 use crate::methods::games::solve::require_position;
+use crate::play::{Move, Pile, Words};
 use crate::solver::working::{Prose, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
 
@@ -29,6 +31,15 @@ fn without(from: &[Position], taken: &[Position]) -> Vec<Position> {
         }
     }
     rest
+}
+
+fn offer(from: &Position, played: &Played) -> Move {
+    let typed = |part: &Position| format!("{}({})", written_name(&part.game), part.coordinates.iter().join(", "));
+    Move {
+        typed: format!("{} -> {}", typed(from), played.parts.iter().map(typed).sorted().join(" + ")),
+        within: Words(prose![from.term()]),
+        target: Words(prose![Position::sum(&played.parts)]),
+    }
 }
 
 impl<'t> SumMatch<'t> {
@@ -147,12 +158,39 @@ impl Contest for SumMatch<'_> {
         Ok(self.live(&self.parts).is_empty())
     }
 
-    fn hint(&mut self) -> Search<Option<Prose>> {
+    fn piles(&self) -> Vec<Pile> {
+        let of_part = |part: &Position| {
+            let rules = self.valuer.oracle.rules(&part.game);
+            let (places, names) = (piles(rules), rules.coordinates());
+            let pile = |&place: &usize| {
+                let which = if places.len() > 1 { prose![", ", &names[place]] } else { Prose::default() };
+                Pile { name: Words(prose![part.term(), which]), size: part.coordinates[place].to_string() }
+            };
+            places.iter().map(pile).collect_vec()
+        };
+        self.parts.iter().flat_map(of_part).collect()
+    }
+
+    fn moves(&mut self, limit: usize) -> Search<(Vec<Move>, bool)> {
+        let (mut moves, mut has_more) = (Vec::new(), false);
+        for part in &self.parts {
+            let mut own = Vec::new();
+            let is_cut = self.valuer.option(part, &[], &mut |played| {
+                own.push(offer(part, played));
+                own.len() > limit
+            });
+            has_more |= is_cut.is_some() || self.valuer.options(part).is_none();
+            moves.extend(own.into_iter().take(limit));
+        }
+        Ok((moves, has_more))
+    }
+
+    fn hint(&mut self) -> Search<Option<(Prose, Option<Move>)>> {
         match self.best()? {
             None if !self.valuer.value(&self.parts)?.is_zero() => {
-                Ok(Some(prose!["so as to leave the value 0. There is such a move, but I have not found it."]))
+                Ok(Some((prose!["so as to leave the value 0. There is such a move, but I have not found it."], None)))
             }
-            best => Ok(best.map(|(.., words)| words)),
+            best => Ok(best.map(|(place, played, words)| (words, Some(offer(&self.parts[place], &played))))),
         }
     }
 

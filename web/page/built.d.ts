@@ -1,0 +1,16 @@
+// What scripts/bundle.js puts in at build time.
+
+declare const BUILT: {
+  /** The address of the engine, which is WebAssembly in gzip. */
+  engine: string;
+  worker: string;
+  examples: { name: string; title: string; source: string }[];
+  /** The words of the grammar that begin a statement, and its other keywords. */
+  starters: string[];
+  keywords: string[];
+};
+
+declare module "*.gnomon" {
+  const source: string;
+  export default source;
+}

@@ -1,0 +1,82 @@
+// Writes dist/ from page/, the problems, the grammar and the engine. Usage: node bundle.js ENGINE.wasm
+
+import { createHash } from "node:crypto";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+
+const LIMIT_BYTES = 4_000_000;
+
+const wasm = resolve(process.argv[2]);
+process.chdir(join(import.meta.dirname, ".."));
+const read = (path) => readFileSync(path, "utf8");
+
+function examples() {
+  const example = (file) => {
+    const [name, source] = [basename(file, ".gnomon"), read(`../problems/${file}`)];
+    const words = name.replaceAll("-", " ").replace("gcd", "GCD");
+    return { name, source, title: /^title "(.*)"/m.exec(source)?.[1] ?? words[0].toUpperCase() + words.slice(1) };
+  };
+  const files = readdirSync("../problems").filter((file) => file.endsWith(".gnomon"));
+  return files.map(example).sort((one, other) => one.title.localeCompare(other.title, "en"));
+}
+
+/** A keyword is listed by one of a few rules, or has a rule that is named after it. */
+function words() {
+  const text = read("../grammar/gnomon.pest").replace(/^\s*\/\/.*/gm, "");
+  const rules = [...text.matchAll(/^(\w+) *= ([^]*?)(?=^\w+ *= |$(?![^]))/gm)].map(([, name, body]) => ({
+    name,
+    literals: [...body.matchAll(/\^"([a-z]{2,})"(?!\?)/g)].map((match) => match[1]),
+  }));
+  const of = (...names) => names.flatMap((name) => rules.find((rule) => rule.name === name).literals);
+  const isNamed = (name) => (word) => [word, `${word}s`].includes(name.toLowerCase());
+  const named = rules.flatMap(({ name, literals }) => literals.filter(isNamed(name)));
+  const starters = [...new Set([...of("starter", "heading_word"), ...named.filter((word) => word === "sequence")])];
+  return { starters, keywords: [...new Set([...starters, ...of("keyword", "parity"), ...named])] };
+}
+
+function licences() {
+  const { packages } = JSON.parse(read("package-lock.json"));
+  const shipped = Object.keys(packages).filter((path) => path && !packages[path].dev);
+  const texts = shipped.map(
+    (path) =>
+      `${path.replace("node_modules/", "")}\n\n${read(`${path}/${readdirSync(path).findLast((file) => file.startsWith("LICENSE"))}`)}`,
+  );
+  return [`gnomon\n\n${read("../LICENSE-MIT")}`, ...texts].join(`\n${"-".repeat(80)}\n`);
+}
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
+
+// Many servers do not compress WebAssembly, and some unpack a file that ends in `.gz`. A name changes with its
+// contents, so that a cache cannot mix two builds.
+const packed = gzipSync(readFileSync(wasm), { level: 9 });
+const engine = `engine-${createHash("sha256").update(packed).digest("hex").slice(0, 8)}.bin`;
+writeFileSync(`dist/${engine}`, packed);
+
+const common = { absWorkingDir: process.cwd(), bundle: true, minify: true, target: "es2022", logLevel: "warning" };
+const worker = buildSync({ ...common, entryPoints: ["page/worker.ts"], write: false }).outputFiles[0].text;
+buildSync({
+  ...common,
+  entryPoints: { main: "page/main.ts", style: "page/styles/style.css" },
+  entryNames: "[name]-[hash]",
+  outdir: "dist",
+  format: "esm",
+  loader: { ".woff2": "file", ".gnomon": "text" },
+  define: { BUILT: JSON.stringify({ engine, worker, examples: examples(), ...words() }) },
+});
+
+const fill = (_, name) =>
+  name === "guide" ? read("page/guide.html") : readdirSync("dist").find((file) => file.startsWith(`${name}-`));
+writeFileSync("dist/index.html", read("page/index.html").replace(/\{\{(\w+)\}\}/g, fill));
+writeFileSync("dist/licences.txt", licences());
+copyFileSync("page/icon.svg", "dist/icon.svg");
+
+const size = readdirSync("dist").reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0);
+console.log(`web/dist: ${(size / 1e6).toFixed(2)} MB compressed`);
+// An unoptimised engine is not for hosting.
+if (size > LIMIT_BYTES && !wasm.includes("/debug/")) {
+  console.error(`That is past the limit of ${LIMIT_BYTES / 1e6} MB.`);
+  process.exit(1);
+}
