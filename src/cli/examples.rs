@@ -45,10 +45,12 @@ const EXAMPLES: &[Example] = examples![
 ];
 
 impl Example {
-    /// The first sentence of its opening comment.
+    /// The first sentence of its opening comment, or else its title.
     fn summary(&self) -> String {
         let comment = self.source.lines().map_while(|line| line.strip_prefix("# ")).join(" ");
-        comment.split([':', '.']).next().unwrap_or_default().to_owned()
+        let title = self.source.lines().find_map(|line| line.strip_prefix("title "));
+        let sentence = comment.split([':', '.']).next().filter(|sentence| !sentence.is_empty());
+        sentence.or(title).unwrap_or_default().trim_matches('"').to_owned()
     }
 }
 

@@ -7,6 +7,8 @@ use super::far_terms;
 use crate::kernel::{Answer, Budget, Failure, Goal, Point, Proof};
 use crate::logic::Range;
 use crate::logic::{Formula, Substitution, Term};
+use crate::solver::matching::atoms;
+use crate::solver::rules::terms::by_value;
 use crate::solver::working::Prose;
 use crate::solver::working::{Block, Derivation, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
@@ -17,6 +19,8 @@ const SHORT: u64 = 200_000;
 const RECURRENCE: u64 = 2_000_000;
 /// The most values that are listed.
 const MAX_ROWS: usize = 16;
+/// What a count may take where other rules are still to be tried.
+const COUNT: u64 = Budget::KERNEL / 3;
 const LONG: u64 = Budget::KERNEL;
 
 pub(super) fn evaluated(answer: Answer, derivation: Derivation) -> Solution {
@@ -54,6 +58,26 @@ pub(super) fn long_term(context: Context, closed: &Term) -> Search<Solution> {
 /// A true claim with no variable, if it is quick to evaluate.
 pub(super) fn closed_claim(context: Context, goal: &Goal) -> Search<Solution> {
     let steps = if context.theory.uses_recurrence(&goal.claim) { RECURRENCE } else { SHORT };
+    true_within(context, goal, steps)
+}
+
+/// A count or a sum over divisors that has no variable, and is too long to be worked out in passing.
+pub(super) fn long_count(context: Context, goal: &Goal) -> Search<Solution> {
+    let value = |count: &Term, steps| context.evaluator(steps).value(count, &Point::new());
+    let is_long = |part: &Term| {
+        matches!(part, Term::Series(series) if matches!(series.body, Term::If(_)))
+            && part.free_variables().is_empty()
+            && matches!(value(part, SHORT), Err(Failure::Limit(_)))
+    };
+    let count = atoms(&goal.claim).into_iter().find(is_long).ok_or_else(|| GaveUp::stuck("it has no long count"))?;
+    if goal.range.variables.is_empty() {
+        return true_within(context, goal, COUNT);
+    }
+    let value = value(&count, COUNT).map_err(|_| GaveUp::Budget)?;
+    by_value(context, goal, &count, &(&value).into())
+}
+
+fn true_within(context: Context, goal: &Goal, steps: u64) -> Search<Solution> {
     let (mut evaluator, point) = (context.evaluator(steps), Point::new());
     if !goal.range.variables.is_empty() || !matches!(evaluator.truth(&goal.claim, &point), Ok(true)) {
         return Err(GaveUp::Stuck("the claim is not true on sight".to_owned()));

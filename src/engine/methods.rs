@@ -18,20 +18,22 @@ use crate::methods::sums;
 use crate::methods::sums::binomial;
 use crate::methods::sums::zeilberger;
 use crate::solver::Phase::{Decide, Exhaust, Induct, Routine, Safe};
+use crate::solver::Subject::{Boards, Games, Limits, Numbers, Quantifiers, Sequences};
 use crate::solver::induction;
 use crate::solver::rules::{cases, connectives, normal_form, quantifiers, stronger, terms, theorems, witnesses};
 use crate::solver::working::{Block, prose};
 use crate::solver::{self, Context, Methods, Phase, Rule, Search, Solution, Subject, enclosure, refute, series};
 
-const NUMBERS: &[Subject] = &[Subject::Numbers];
-const SEQUENCES: &[Subject] = &[Subject::Sequences];
-const LIMITS: &[Subject] = &[Subject::Limits];
-const GAMES: &[Subject] = &[Subject::Games];
-const BOARDS: &[Subject] = &[Subject::Boards];
-const QUANTIFIERS: &[Subject] = &[Subject::Quantifiers];
-const EVALUABLE: &[Subject] = &[Subject::Numbers, Subject::Quantifiers];
-const NOT_GAMES: &[Subject] = &[Subject::Numbers, Subject::Sequences, Subject::Quantifiers];
-const NOT_SEQUENCES: &[Subject] = &[Subject::Numbers, Subject::Games];
+const NUMBERS: &[Subject] = &[Numbers];
+const SEQUENCES: &[Subject] = &[Sequences];
+const LIMITS: &[Subject] = &[Limits];
+const GAMES: &[Subject] = &[Games];
+const BOARDS: &[Subject] = &[Boards];
+const QUANTIFIERS: &[Subject] = &[Quantifiers];
+const EVALUABLE: &[Subject] = &[Numbers, Quantifiers];
+const NOT_GAMES: &[Subject] = &[Numbers, Sequences, Quantifiers];
+const NOT_LIMITS: &[Subject] = &[Numbers, Sequences, Games, Boards, Quantifiers];
+const NOT_SEQUENCES: &[Subject] = &[Numbers, Games];
 
 const fn rule(
     name: &'static str,
@@ -48,33 +50,20 @@ const fn explaining(rule: Rule) -> Rule {
 
 pub(super) static METHODS: Methods = Methods {
     rules: &[
+        rule("a premise", Safe, LIMITS, connectives::implication),
         explaining(rule("limits", Decide, LIMITS, limits::prove)),
         rule("the limits at one point", Exhaust, LIMITS, limits::refute),
         rule("a name for a witness", Safe, LIMITS, quantifiers::name_witnesses),
-        rule("a premise", Safe, LIMITS, connectives::implication),
         rule("cases on a parameter", Decide, LIMITS, limits::by_cases),
         rule("both parts", Safe, LIMITS, connectives::conjunction),
         rule("both directions", Safe, LIMITS, connectives::equivalence),
         rule("one alternative", Safe, LIMITS, connectives::disjunction),
         explaining(rule("decimals for limits", Decide, LIMITS, limits::compare)),
         rule("a few plays", Exhaust, BOARDS, boards::refute_briefly),
-        explaining(rule("invariants", Decide, BOARDS, boards::prove)),
-        rule("a premise", Safe, BOARDS, connectives::implication),
-        rule("both parts", Safe, BOARDS, connectives::conjunction),
-        explaining(rule("many plays", Exhaust, BOARDS, boards::refute)),
         rule("a glance", Safe, EVALUABLE, refute::at_a_glance),
         rule("a few examples", Exhaust, SEQUENCES, |context, goal| sequences::refute(context, goal, Breadth::Brief)),
         rule("evaluation", Routine, EVALUABLE, evaluate::closed_claim),
         explaining(rule("decimal bounds", Routine, NUMBERS, enclosure::prove)),
-        rule("the solution of a game", Decide, QUANTIFIERS, games::quantified::prove),
-        rule("a point against the solution of a game", Exhaust, QUANTIFIERS, games::quantified::refute),
-        rule("Grundy values", Decide, QUANTIFIERS, games::grundy::prove),
-        rule("a name for a witness", Safe, QUANTIFIERS, quantifiers::name_witnesses),
-        rule("a premise", Safe, QUANTIFIERS, connectives::implication),
-        rule("a large exponent", Decide, QUANTIFIERS, valuations::at_a_large_exponent),
-        rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
-        rule("a witness", Decide, QUANTIFIERS, witnesses::find),
-        rule("a theorem", Decide, QUANTIFIERS, theorems::cite),
         rule("derivatives", Safe, NUMBERS, derivatives::prove),
         rule("taking logarithms", Safe, NUMBERS, logarithms::take),
         rule("the laws of logarithms", Routine, NUMBERS, exponentials::by_laws),
@@ -88,16 +77,26 @@ pub(super) static METHODS: Methods = Methods {
         rule("a simple prime factor", Decide, NUMBERS, valuations::by_a_simple_factor),
         rule("solving", Routine, NUMBERS, solver::solving::by_solving),
         // A normal form, and the parts of the claim.
-        rule("spelling", Safe, NOT_GAMES, normal_form::spelling),
-        rule("cancelling", Safe, NUMBERS, normal_form::cancel),
-        rule("an identity", Safe, NUMBERS, stronger::identity),
-        rule("unrelated parts", Safe, NUMBERS, connectives::unrelated_parts),
-        rule("guarded cases", Safe, NOT_GAMES, connectives::guarded_cases),
+        rule("spelling", Safe, NOT_LIMITS, normal_form::spelling),
+        rule("cancelling", Safe, &[Numbers, Boards, Quantifiers], normal_form::cancel),
+        rule("an identity", Safe, EVALUABLE, stronger::identity),
+        rule("the solution of a game", Decide, QUANTIFIERS, games::quantified::prove),
+        rule("a point against the solution of a game", Exhaust, QUANTIFIERS, games::quantified::refute),
+        rule("Grundy values", Decide, QUANTIFIERS, games::grundy::prove),
+        rule("a name for a witness", Safe, QUANTIFIERS, quantifiers::name_witnesses),
+        rule("a premise", Safe, QUANTIFIERS, connectives::implication),
+        rule("a large exponent", Decide, QUANTIFIERS, valuations::at_a_large_exponent),
+        rule("instances", Safe, QUANTIFIERS, quantifiers::instantiate),
+        rule("a witness", Decide, QUANTIFIERS, witnesses::find),
+        rule("a theorem", Decide, QUANTIFIERS, theorems::cite),
+        rule("unrelated parts", Safe, &[Numbers, Games], connectives::unrelated_parts),
+        rule("guarded cases", Safe, NOT_LIMITS, connectives::guarded_cases),
         // One class of claims each.
         rule("unrolling", Decide, SEQUENCES, sequences::unroll),
         explaining(rule("assumptions", Induct, SEQUENCES, sequences::prove)),
         rule("symmetry", Decide, GAMES, games::by_symmetry),
         explaining(rule("strategies", Decide, GAMES, games::prove)),
+        explaining(rule("invariants", Decide, BOARDS, boards::prove)),
         rule("Stirling numbers", Induct, NUMBERS, stirling::prove),
         rule("divide and conquer", Induct, NUMBERS, dividing::prove),
         rule("a remainder as a divisibility", Safe, NUMBERS, modulo::as_divisibility),
@@ -120,6 +119,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("multiplying out", Routine, NUMBERS, solver::ring_identity),
         rule("binomial identities", Routine, NUMBERS, binomial::prove_identity),
         rule("creative telescoping", Decide, NUMBERS, zeilberger::prove),
+        rule("a long count", Decide, NUMBERS, evaluate::long_count),
         // The rest can spend seconds on a false claim, so more points come first.
         rule("more points", Safe, NOT_SEQUENCES, refute::briefly),
         rule("a formula for a recurrence", Induct, NUMBERS, recurrences::prove_formula),
@@ -127,25 +127,20 @@ pub(super) static METHODS: Methods = Methods {
         rule("the case of equality", Decide, NUMBERS, several::by_strictness),
         rule("sums of squares", Decide, NUMBERS, several::thoroughly),
         rule("rounding each term", Decide, NUMBERS, sums::rounding::prove),
-        rule("a premise", Safe, &[Subject::Numbers, Subject::Sequences], connectives::implication),
-        rule("both parts", Safe, NOT_GAMES, connectives::conjunction),
+        rule("a premise", Safe, &[Numbers, Sequences, Games, Boards], connectives::implication),
+        rule("both parts", Safe, NOT_LIMITS, connectives::conjunction),
         rule("a little algebra", Routine, NUMBERS, solver::by_little_algebra),
         rule("definedness", Safe, NUMBERS, stronger::definedness),
         rule("finitely many cases", Decide, NUMBERS, solver::solving::by_finite_cases),
         rule("a closed form in a condition", Safe, NUMBERS, terms::closed_condition),
         rule("a shift", Safe, NUMBERS, normal_form::shift),
-        rule("rearranging", Safe, NOT_GAMES, normal_form::rearrange),
-        rule("fewer conditions", Safe, NUMBERS, stronger::fewer_conditions),
+        rule("rearranging", Safe, &[Numbers, Sequences, Boards, Quantifiers], normal_form::rearrange),
+        rule("fewer conditions", Safe, &[Numbers, Sequences], stronger::fewer_conditions),
         rule("a sharper bound", Safe, NUMBERS, stronger::sharper_bound),
         rule("short sums", Safe, NUMBERS, cases::of_sums),
         rule("values beyond a bound", Decide, NUMBERS, cases::beyond_a_bound),
         rule("algebra", Routine, NUMBERS, solver::by_algebra),
-        rule(
-            "algebra with unknowns",
-            Routine,
-            &[Subject::Sequences, Subject::Games, Subject::Quantifiers],
-            solver::by_algebra,
-        ),
+        rule("algebra with unknowns", Routine, &[Sequences, Games, Quantifiers], solver::by_algebra),
         explaining(rule("any table of signs", Decide, NUMBERS, reals::prove)),
         rule("bounds for constants", Routine, NUMBERS, enclosure::with_constants),
         rule("a prime factor", Decide, NUMBERS, valuations::at_unnamed_prime),
@@ -154,6 +149,7 @@ pub(super) static METHODS: Methods = Methods {
         rule("theorems as lemmas", Induct, NUMBERS, theorems::as_lemmas),
         rule("earlier statements", Routine, NUMBERS, induction::corollary),
         rule("term by term", Routine, NOT_GAMES, series::prove),
+        rule("an identity", Safe, SEQUENCES, stronger::identity),
         rule("a closed form", Safe, NUMBERS, terms::closed_form),
         rule("a definition", Routine, NUMBERS, terms::unfold),
         rule("a square", Safe, NUMBERS, terms::square),
@@ -169,6 +165,7 @@ pub(super) static METHODS: Methods = Methods {
         explaining(rule("many examples", Exhaust, SEQUENCES, |context, goal| {
             sequences::refute(context, goal, Breadth::Thorough)
         })),
+        explaining(rule("many plays", Exhaust, BOARDS, boards::refute)),
         rule("every point", Exhaust, EVALUABLE, evaluate::finite_range),
     ],
     closed_forms: &[dividing::closed_form, recurrences::closed_form, sums::closed_form, zeilberger::closed_form],

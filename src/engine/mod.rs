@@ -43,8 +43,8 @@ pub use tree::{Tree, Trees};
 
 use crate::engine::picture::Picture;
 use crate::kernel::{Answer, Certificate, Entry, FORMAT, Goal, Rejection, Theory};
-use crate::logic::{Content, Diagnostic, Problem, content_text, with_distinct_names, with_written_names};
-use crate::solver::{Context, GaveUp, Solution, Solver, Stop};
+use crate::logic::{Content, Diagnostic, Problem, Term, content_text, with_distinct_names, with_written_names};
+use crate::solver::{Context, GaveUp, Search, Solution, Solver, Stop};
 
 /// The time allowed for each statement, unless the user says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -153,6 +153,18 @@ pub(crate) fn certificate(problem: &Problem, findings: &[Finding]) -> String {
     numerals::share(with_distinct_names(&json)) + "\n"
 }
 
+/// A lone call is no formula for itself.
+fn unless_echo(content: &Content, solution: Solution) -> Search<Solution> {
+    match (content, &solution.answer) {
+        (Content::Derive { term: term @ Term::Call(..), .. }, Answer::Equals(form))
+            if form == term && !term.free_variables().is_empty() =>
+        {
+            Err(GaveUp::Stuck(format!("no formula was found for {term} other than itself")))
+        }
+        _ => Ok(solution),
+    }
+}
+
 /// The work on one statement.
 struct Task<'a, 'p> {
     theory: &'a mut Theory<'p>,
@@ -184,7 +196,10 @@ impl Task<'_, '_> {
                 reasons.push(format!("the search by {} stopped at a bug in gnomon", method.name));
                 Err(GaveUp::Budget)
             });
-            match found.map(|solution| self.certify(content, solution)) {
+            match found
+                .and_then(|solution| unless_echo(content, solution))
+                .map(|solution| self.certify(content, solution))
+            {
                 Ok(Ok(settlement)) => return Conclusion::Settled(Box::new(settlement)),
                 Err(GaveUp::Invalid(fault)) if matches!(content, Content::Find { .. }) => {
                     return Conclusion::Error(self.diagnostic(fault, "the solutions cannot be given"));

@@ -273,7 +273,14 @@ impl<'t> Prover<'t> {
     /// Takes over another prover's proof of a goal.
     pub fn import(&mut self, goal: &Goal, proof: Proof) -> Search<Lemma> {
         let formula = self.context.theory.duties(goal)?.formula();
-        let Proof::Deduction { formulas, steps } = proof else { return self.axiom(Axiom::Evaluate(formula)) };
+        let Proof::Deduction { formulas, steps } = proof else {
+            if formula.free_variables().is_empty() {
+                return self.axiom(Axiom::Evaluate(formula));
+            }
+            // The definedness of a sum speaks of its index, and so cannot be evaluated.
+            let value = self.axiom(Axiom::Evaluate(goal.claim.clone()))?;
+            return self.by_logic(&formula, &[value]);
+        };
         let line = self.record(Inference::Import { formulas, steps });
         // Its working may be shown even where its conclusion turns out not to be needed.
         self.shown.extend(self.context.wants_working().then_some(line));

@@ -34,6 +34,8 @@ fn a_claim_is_proved_and_its_neighbour_is_not() {
 fn answers_are_written_as_a_person_would() {
     for (source, answer) in [
         ("compute ln(1/2) + exp(2ln(3))", "= 9 - ln(2) "),
+        ("compute sqrt(8) + pi + pi - sqrt(2)", "= 2 pi + sqrt(2) "),
+        ("compute ln(2)", "= ln(2) "),
         ("compute ln(12) - ln(2)", "= ln(6) "),
         ("derive sum(ln(1 + 1/k), k = 1..n)", "= ln(n + 1) "),
         ("let f(x) = a*x^3 + b\nderive derivative(f(x), x) for real a, b, x", "= 3a*x^2 "),

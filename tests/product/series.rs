@@ -28,6 +28,13 @@ fn sums_are_brought_to_one_range() {
 }
 
 #[test]
+fn a_sum_that_is_minus_its_reverse_is_zero() {
+    let report = run("real sequence a  prove sum((2k - n)*a(k)*a(n - k), k = 0..n) = 0");
+    let text = report.to_text("claim.gnomon");
+    assert!(report.verdict() == Verdict::Proved && text.contains("Pair the first term with the last"), "{text}");
+}
+
+#[test]
 fn products_are_compared_factor_by_factor() {
     are_proved(&[
         ("prod(i + n, i = 1..n) | prod(i^2 - n^2, i = 1..n)", "Multiplying these"),

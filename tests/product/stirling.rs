@@ -1,7 +1,7 @@
 //! Stirling numbers, and values too large to reach term by term.
 
 use gnomon::BigRational;
-use gnomon::Verdict::{Proved, Refuted};
+use gnomon::Verdict::{Proved, Refuted, Unknown};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -33,6 +33,13 @@ fn the_classical_identities_are_proved_and_their_neighbours_refuted() {
         assert_eq!(last_finding(&format!("prove {left} = {right} + n {range}")).verdict(), Refuted, "{left}");
     }
     assert_eq!(last_finding("prove stirling2(n, 2) = 2^(n-1) - 1").verdict(), Refuted);
+}
+
+#[test]
+fn a_call_is_no_formula_for_itself() {
+    for call in ["stirling2(n, 9)", "stirling1(n, 3)", "digitsum(10, n)"] {
+        assert_eq!(last_finding(&format!("derive {call}")).verdict(), Unknown, "{call}");
+    }
 }
 
 #[test]

@@ -50,6 +50,46 @@ fn one_method_serves_another() {
     .for_each(assert_proved);
 }
 
+const BOARD: &str = "board B(n) { start i for i in 1..n  replace x, y by 2x + 2y }";
+const KAYLES: &str = "game K(n) { move K(a) + K(n - k - a) for 1 <= k <= 2 }";
+const ROW: &str = "game Row(n, s) { positions s >= 2  move Row(a, s) + Row(n - k - a, s) for 1 <= k <= s }";
+const POWERS: &str = "for a >= 1, b >= 1, forall k: a^(4k+1) | b^(4k+2) and b^(4k+3) | a^(4k+4)";
+
+#[test]
+fn the_wording_of_a_claim_does_not_matter() {
+    let rows: [&[&str]; 16] = [
+        &["prove 6 valuation(2, n) = 6 valuation(2, sum(5^i, i = 0..n - 1)) for n >= 1"],
+        &["prove (sum(binomial(n, k)*6^k, k = 0..n) - 1 + 1) mod 6 = 1"],
+        &[BOARD, "prove 9B(n) >= 4n^3 for n >= 1"],
+        &[BOARD, "prove B(n) - 4n^3/9 + 1 >= 1 for n >= 1"],
+        &[BOARD, "prove not B(n) < 4n^3/9 for n >= 1"],
+        &[BOARD, "prove (n is even and 2 | n^2) or (n is odd and B(n) >= 4n^3/9) for n >= 1"],
+        &["prove k >= 1 implies limit((sum(i^k, i = 1..n) - n^(k + 1)/(k + 1))/n^k, n -> inf) = 1/2"],
+        &[ROW, "prove n >= 1 and s >= 2 implies Row(n, s) is winning"],
+        &[KAYLES, "prove n! is even and grundy(K(n + 12)) = grundy(K(n)) for n >= 71"],
+        &["prove not a != b", POWERS],
+        &["prove a - b + 1 = 1", POWERS],
+        &["prove a < b + 1/3", POWERS],
+        &["prove n*count(d | 20^4) = 45n"],
+        &["prove 7 | 8^n + 6 and count(n = 1..999, count(d | n) = 3) = 11"],
+        &["integer sequence f  prove prod(2^f(k), k = 1..n) < 2^sum(f(k), k = 1..n) + 1/3"],
+        &["real sequence x  assume x(1) >= 1  assume x(i + 1) >= x(i) + 1  prove x(n) >= n for n >= 1, n is odd"],
+    ];
+    for row in rows {
+        assert_proved(&row.join("\n"));
+    }
+}
+
+#[test]
+fn a_reworded_false_claim_is_refuted() {
+    for row in [
+        [BOARD, "prove not 6B(n) < 6n^3 for n >= 1"],
+        [KAYLES, "prove n! is even and grundy(K(n + 12)) = grundy(K(n)) for n >= 2"],
+    ] {
+        assert_eq!(last_finding(&row.join(" ")).verdict(), Verdict::Refuted, "{row:?}");
+    }
+}
+
 #[test]
 fn a_link_may_use_any_rule_that_decides() {
     assert_proved("prove sum(binomial(n, k), k = 0..n) > 0 proof { have sum(binomial(n, k), k = 0..n) = 2^n > 0 }");

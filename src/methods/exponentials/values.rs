@@ -13,6 +13,14 @@ fn applies(context: Context, term: &Term) -> bool {
     has_derivative(context, term) || Prover::new(context).inline(term).contains(|x| is_apt(x) || is_real_power(x))
 }
 
+/// A number such as `sqrt(2) + pi`, which may have no simpler name than itself.
+fn is_constant(term: &Term) -> bool {
+    let is_apt = |part: &Term| part.is_transcendental() || matches!(part, Term::Call(Builtin::Log, _));
+    let is_root = |part: &Term| matches!(part, Term::Call(Builtin::Sqrt | Builtin::Root, _));
+    let is_other = |part: &Term| matches!(part, Term::Call(..) | Term::If(_)) && !is_apt(part) && !is_root(part);
+    term.free_variables().is_empty() && is_closed_form(term) && term.contains(is_apt) && !term.contains(is_other)
+}
+
 /// A guess at a closed form. A sum of logarithms is the logarithm of a product, and a product of exponentials likewise.
 fn closed(context: Context, term: &Term, range: &Range) -> Term {
     let Term::Series(series) = term else { return term.map_children(&mut |child| closed(context, child, range)) };
@@ -31,7 +39,7 @@ fn closed(context: Context, term: &Term, range: &Range) -> Term {
 }
 
 pub(crate) fn derive(context: Context, term: &Term, range: &Range) -> Search<Solution> {
-    if !applies(context, term) {
+    if !applies(context, term) && !is_constant(term) {
         return Err(stuck());
     }
     context.lend(4 * STEPS, |context| {
@@ -46,10 +54,11 @@ pub(crate) fn derive(context: Context, term: &Term, range: &Range) -> Search<Sol
             same if same == guess && !same.free_variables().is_empty() => same,
             simple => std::cmp::min_by_key(neat(&mut prover, &simple)?, simple, |x| x.to_string().len()),
         };
-        if !is_closed_form(&value) || value == *term {
+        if !is_closed_form(&value) || (value == *term && !is_constant(term)) {
             return Err(stuck());
         }
-        if value != rest {
+        // Like terms are collected without comment.
+        if value != rest && !(is_constant(term) && prover.poly(&value)? == prover.poly(term)?) {
             let (lemma, working) = prover.subgoal(&goal(rest.equals(&value)))?;
             lemmas.push(lemma);
             derivation.extend(

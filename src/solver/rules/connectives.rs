@@ -15,12 +15,13 @@ pub(crate) fn implication(context: Context, goal: &Goal) -> Search<Solution> {
     by_way_of(context, goal, &inner, prose!["Suppose that ", &**premise, "."])
 }
 
-/// The parts of a conjunction that speak of different things. Those that share a sum or a sequence may need
-/// each other in an induction, so they are taken apart only later.
+/// The parts of a conjunction that speak of different things. Those that share a sum, a sequence or a game may
+/// need each other in an induction, so they are taken apart only later.
 pub(crate) fn unrelated_parts(context: Context, goal: &Goal) -> Search<Solution> {
     let subjects = goal.claim.conjuncts().into_iter().flat_map(|part| {
         let subject = |atom: Term| if let Term::Apply(call) = &atom { Term::constant(&call.name) } else { atom };
-        atoms(&part).into_iter().map(subject).unique()
+        let games = part.positions().into_iter().map(|position| Term::constant(&position.game));
+        atoms(&part).into_iter().map(subject).chain(games).unique()
     });
     let subjects = subjects.filter(|x| matches!(x, Term::Apply(_) | Term::Series(_) | Term::Call(Builtin::Fib, _)));
     if subjects.collect_vec().iter().all_unique() { conjunction(context, goal) } else { Err(inapplicable()) }
@@ -45,7 +46,11 @@ pub(crate) fn equivalence(context: Context, goal: &Goal) -> Search<Solution> {
 /// `(G and A) or B`, where the guard G is plain arithmetic and the rest is not.
 pub(crate) fn guarded_cases(context: Context, goal: &Goal) -> Search<Solution> {
     let Formula::Or(parts) = &goal.claim else { return Err(inapplicable()) };
-    let is_plain = |part: &Formula| atoms(part).iter().all(|atom| matches!(atom, Term::Call(Builtin::Mod, _)));
+    // A game is solved once for all the cases.
+    parts.iter().filter(|part| !part.positions().is_empty()).at_most_one().map_err(|_| inapplicable())?;
+    let is_plain = |part: &Formula| {
+        part.positions().is_empty() && atoms(part).iter().all(|atom| matches!(atom, Term::Call(Builtin::Mod, _)))
+    };
     let (place, guard, rest) = (parts.iter().enumerate())
         .find_map(|(place, part)| {
             let (guard, rest) = part.conjuncts().split_first().map(|(guard, rest)| (guard.clone(), rest.to_vec()))?;

@@ -3,21 +3,33 @@
 use itertools::Itertools;
 
 use super::normal_form::Difference;
+use super::quantifiers::within_reach;
+use super::terms::closed_form;
 use super::{by_parts, by_way_of, inapplicable, to_show};
 use crate::algebra::Rational;
-use crate::kernel::Goal;
+use crate::kernel::{Goal, applied};
 use crate::logic::{Formula, Property, Relation, Term};
 use crate::solver::matching::atoms;
 use crate::solver::working::prose;
-use crate::solver::{Context, Prover, Search, Solution, refute};
+use crate::solver::{Context, Prover, Search, Solution, Subject, refute};
 
 /// What may go to showing a term defined, so that steps are left for trying every point.
 const DEFINEDNESS_STEPS: u64 = 5_000_000;
 
+/// What may go to an identity that no sample has suggested.
+const UNSAMPLED_STEPS: u64 = 5_000_000;
+
+/// Whether the samples leave a goal worth trying. Arbitrary sequences have none.
+fn is_likely(context: Context, goal: &Goal) -> bool {
+    let mut sampled = goal.clone();
+    sampled.range.conditions = goal.range.conditions.iter().map(within_reach).collect();
+    context.subject(goal) == Subject::Sequences || refute::survives(context, &sampled)
+}
+
 /// The first of the claims that is proved.
 fn by_any(context: Context, goal: &Goal, claims: Vec<Formula>) -> Search<Solution> {
     let stronger = claims.into_iter().unique().filter(|claim| *claim != goal.claim).map(|claim| goal.with_claim(claim));
-    let mut likely = stronger.filter(|stronger| refute::survives(context, stronger));
+    let mut likely = stronger.filter(|stronger| is_likely(context, stronger));
     let found =
         likely.find_map(|stronger| by_way_of(context, goal, &stronger, prose!["In fact ", &stronger.claim, "."]).ok());
     found.ok_or_else(inapplicable)
@@ -29,14 +41,16 @@ pub(crate) fn fewer_conditions(context: Context, goal: &Goal) -> Search<Solution
         let mut comparisons = condition.comparisons().into_iter();
         comparisons.any(|(side, _, bound)| matches!(&side, Term::Variable(x) if goal.claim.mentions(x) && atoms(&bound.integer()).is_empty()))
     };
+    let has_sequences = context.subject(goal) == Subject::Sequences;
+    let is_kept = |condition: &Formula| is_bound(condition) || (has_sequences && !applied(condition).is_empty());
     let (kept, dropped): (Vec<_>, Vec<_>) =
-        goal.range.conditions.iter().flat_map(Formula::conjuncts).partition(is_bound);
+        goal.range.conditions.iter().flat_map(Formula::conjuncts).partition(is_kept);
     let mut wider = goal.clone();
     let needed = goal.claim.and(Formula::all(kept.clone())).free_variables();
     wider.range.conditions = kept;
     wider.range.variables.retain(|variable| needed.contains(&variable.name));
     let is_same = dropped.is_empty() && wider.range.variables == goal.range.variables;
-    if is_same || atoms(&goal.claim).is_empty() || !refute::survives(context, &wider) {
+    if is_same || atoms(&goal.claim).is_empty() || !is_likely(context, &wider) {
         return Err(inapplicable());
     }
     let dropped = dropped.into_iter().filter(|x| !matches!(x, Formula::Is(_, Property::Integer))).collect_vec();
@@ -53,7 +67,8 @@ fn with_slack(goal: &Goal) -> Search<(Difference, Relation, Rational)> {
         Relation::Lt | Relation::Le => -1,
         Relation::Eq | Relation::Ne => 0,
     });
-    let is_apt = !sign.is_zero() && !difference.constant.is_zero() && !atoms(&goal.claim).is_empty();
+    let is_algebra = atoms(&goal.claim).is_empty() && !goal.range.formula().has_quantifier();
+    let is_apt = !sign.is_zero() && !difference.constant.is_zero() && !is_algebra;
     is_apt.then_some((difference, *relation, sign)).ok_or_else(inapplicable)
 }
 
@@ -63,7 +78,11 @@ pub(crate) fn identity(context: Context, goal: &Goal) -> Search<Solution> {
     if (&difference.constant * sign).sign().is_lt() {
         return Err(inapplicable());
     }
-    by_any(context, goal, vec![Difference { constant: 0.into(), ..difference }.compare(Relation::Eq)])
+    let claims = vec![Difference { constant: 0.into(), ..difference }.compare(Relation::Eq)];
+    match context.subject(goal) {
+        Subject::Sequences => context.lend(UNSAMPLED_STEPS, |context| by_any(context, goal, claims)),
+        _ => by_any(context, goal, claims),
+    }
 }
 
 /// A loose bound may not carry its own induction, where the sharp one does.
@@ -115,6 +134,12 @@ pub(crate) fn definedness(context: Context, goal: &Goal) -> Search<Solution> {
     }
     if open.is_empty() || open.contains(&goal.claim) {
         return Err(inapplicable());
+    }
+    // A closed form shows at once that a sum is whole, or is not 0.
+    if open.iter().any(|part| part.contains(|x| matches!(x, Term::Series(_))))
+        && let Ok(solution) = closed_form(context, goal)
+    {
+        return Ok(solution);
     }
     for part in &open {
         context.lend(DEFINEDNESS_STEPS, |context| context.prove(&goal.with_claim(part.clone())))?;

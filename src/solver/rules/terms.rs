@@ -5,61 +5,70 @@ use itertools::Itertools;
 use super::{conclude, inapplicable};
 use crate::algebra::{Number, Poly};
 use crate::kernel::{Axiom, Goal};
-use crate::logic::{Builtin, Formula, Property, Term};
+use crate::logic::{Builtin, Formula, Property, Range, Term};
 use crate::solver::matching::atoms;
 use crate::solver::working::{Block, Derivation, Prose, prose};
 use crate::solver::{Context, Lemma, Prover, Search, Solution};
 
-/// The goal from `claim` with `new` in place of `old`, given a lemma that the two are equal.
+/// The goal from the same with `new` in place of `old`, given a lemma that the two are equal.
 fn replacing(
     mut prover: Prover,
     goal: &Goal,
-    claim: &Formula,
     [old, new]: [&Term; 2],
-    (equation, opening): (Lemma, Derivation),
+    (equation, mut opening): (Lemma, Derivation),
 ) -> Search<Solution> {
-    let with = |value: &Term| claim.map_terms(&mut |term| term.swap(old, value));
-    let rest = goal.with_claim(with(new));
+    let [claim, conditions] = [goal.claim.clone(), Formula::all(goal.range.conditions.clone())]
+        .map(|formula| formula.map_terms(&mut |term| prover.write_out(term)));
+    let with = |formula: &Formula, value: &Term| formula.map_terms(&mut |term| term.swap(old, value));
+    let (mut rest, mut lemmas) = (goal.clone(), vec![equation]);
+    if with(&conditions, new) != conditions {
+        rest.range.conditions = with(&conditions, new).conjuncts();
+        lemmas.push(prover.rewrite(old, new, |value| with(&conditions, value))?);
+    }
+    if with(&claim, new) != claim {
+        rest.claim = with(&claim, new);
+        lemmas.push(prover.rewrite(old, new, |value| with(&claim, value))?);
+        opening.extend([Block::Paragraph(prose!["So the claim comes to this:"]), Block::Aim(rest.claim.clone())]);
+    }
     let (lemma, working) = prover.subgoal(&rest)?;
-    let lemmas = [equation, lemma, prover.rewrite(old, new, with)?];
-    let then = vec![Block::Paragraph(prose!["So the claim comes to this:"]), Block::Aim(rest.claim)];
-    conclude(prover, goal, &lemmas, [opening, then, working].concat())
+    lemmas.insert(1, lemma);
+    conclude(prover, goal, &lemmas, [opening, working].concat())
 }
 
-/// A sum, a product or a recurrence, by its closed form.
-pub(crate) fn closed_form(context: Context, goal: &Goal) -> Search<Solution> {
+/// A term with no variable, by its value.
+pub(crate) fn by_value(context: Context, goal: &Goal, term: &Term, value: &Term) -> Search<Solution> {
     let mut prover = Prover::new(context);
-    let claim = goal.claim.map_terms(&mut |term| prover.write_out(term));
-    for atom in atoms(&claim).iter().filter(|atom| matches!(atom, Term::Series(_) | Term::Apply(_))) {
-        let Ok(form) = context.simplify(atom, &goal.range) else { continue };
-        let equation = goal.with_claim(atom.equals(&form));
+    let equation = prover.subgoal(&Goal { claim: term.equals(value), range: Range::default() })?;
+    let written = prover.write_out(term);
+    replacing(prover, goal, [&written, value], equation)
+}
+
+fn is_open(part: &Term) -> bool {
+    matches!(part, Term::Series(_) | Term::Apply(_))
+}
+
+/// The first sum, product or recurrence in `source` that has a closed form on `range`, by that form.
+fn closing(context: Context, goal: &Goal, source: &Formula, range: &Range) -> Search<Solution> {
+    let mut prover = Prover::new(context);
+    for atom in atoms(&source.map_terms(&mut |term| prover.write_out(term))).into_iter().filter(is_open) {
+        let Ok(form) = context.simplify(&atom, range) else { continue };
+        let equation = Goal { claim: atom.equals(&form), range: range.clone() };
         let Ok((lemma, working)) = prover.subgoal(&equation) else { continue };
         let opening = vec![Block::Paragraph(prose!["In closed form, ", equation.claim, "."]), Block::Routine(working)];
-        return replacing(prover, goal, &claim, [atom, &form], (lemma, opening));
+        return replacing(prover, goal, [&atom, &form], (lemma, opening));
     }
     Err(inapplicable())
 }
 
-/// The same in a condition.
+pub(crate) fn closed_form(context: Context, goal: &Goal) -> Search<Solution> {
+    closing(context, goal, &goal.claim, &goal.range)
+}
+
 pub(crate) fn closed_condition(context: Context, goal: &Goal) -> Search<Solution> {
-    let (mut prover, conditions) = (Prover::new(context), Formula::all(goal.range.conditions.iter().cloned()));
-    let conditions = conditions.map_terms(&mut |term| prover.write_out(term));
-    let is_open = |part: &Term| matches!(part, Term::Series(_) | Term::Apply(_));
-    let mut plain = goal.range.clone();
-    plain.conditions = conditions.conjuncts().into_iter().filter(|condition| !condition.contains(is_open)).collect();
-    for atom in atoms(&conditions).iter().filter(|atom| is_open(atom)) {
-        let Ok(form) = context.simplify(atom, &plain) else { continue };
-        let equation = Goal { claim: atom.equals(&form), range: plain.clone() };
-        let Ok((equal, working)) = prover.subgoal(&equation) else { continue };
-        let with = |value: &Term| conditions.map_terms(&mut |term| term.swap(atom, value));
-        let mut rest = goal.clone();
-        rest.range.conditions = with(&form).conjuncts();
-        let (lemma, then) = prover.subgoal(&rest)?;
-        let lemmas = [equal, lemma, prover.rewrite(atom, &form, with)?];
-        let opening = vec![Block::Paragraph(prose!["In closed form, ", equation.claim, "."]), Block::Routine(working)];
-        return conclude(prover, goal, &lemmas, [opening, then].concat());
-    }
-    Err(inapplicable())
+    let (mut prover, conditions) = (Prover::new(context), Formula::all(goal.range.conditions.clone()));
+    let mut plain = conditions.map_terms(&mut |term| prover.write_out(term)).conjuncts();
+    plain.retain(|condition| !condition.contains(is_open));
+    closing(context, goal, &conditions, &Range { conditions: plain, ..goal.range.clone() })
 }
 
 /// A call, by the clause that defines it, with the floors and ceilings in that worked out.
