@@ -62,6 +62,8 @@ class _Writer:
     narrowable: frozenset[SymPy] = frozenset()
     """The symbols whose range may be cut to where the sums run forwards."""
     narrowings: list[str] | None = None
+    is_condition: bool = False
+    """A point where a condition is undefined is dropped in silence, so SymPy must have no value there either."""
 
     def formula(self, formula: SymPy) -> str:
         kind = type(formula)
@@ -74,9 +76,7 @@ class _Writer:
         if kind is sp.Contains and formula.args[1] is sp.Integers:
             return f"{self.atom(formula.args[0])} is integer"
         if kind not in (sp.And, sp.Or, sp.Not, sp.Implies, sp.Equivalent):
-            raise Error(
-                f"gnomon takes relations such as Eq(a, b), joined by And, Or, Not or Implies, and no {kind.__name__}"
-            )
+            raise Error(f"{formula} is not a relation such as a >= b or Eq(a, b), nor And, Or, Not or Implies of those")
         # SymPy's operands have no order, and in gnomon the left guards the right.
         ordered = formula.args if kind is sp.Implies else sorted(formula.args, key=_partiality)
         parts = [f"({self.formula(part)})" for part in ordered]
@@ -123,6 +123,9 @@ class _Writer:
             parts = [self.atom(argument) for argument in arguments]
             if whole is not None:
                 self._require_whole(arguments[whole], term, is_natural=kind in _EXTENDED)
+            if self.is_condition and kind in (sp.log, sp.factorial, sp.gamma):
+                for argument in arguments:
+                    self._require_sign(argument, term, is_strict=kind is not sp.factorial)
             return text.format(*parts)
         raise Error(_refusal(term))
 
@@ -153,6 +156,8 @@ class _Writer:
         return ("-" if sign < 0 else "") + (numerator or "1") + (f"/({denominator})" if denominator else "")
 
     def _power(self, base: SymPy, exponent: SymPy) -> str:
+        if self.is_condition and not self._is_integer(exponent):
+            self._require_sign(base, sp.Pow(base, exponent, evaluate=False), is_strict=False)
         # Such a power of a negative number is undefined in gnomon, so principal and real roots never meet.
         return self.term(base) if exponent is sp.S.One else f"{self.atom(base)}^{self.atom(exponent)}"
 
@@ -219,8 +224,15 @@ class _Writer:
 
     def _require_whole(self, term: SymPy, within: SymPy, *, is_natural: bool = False) -> None:
         if not self._is_integer(term) or (is_natural and not self._is_nonnegative(term)):
-            kind = "a natural number" if is_natural else "an integer"
-            raise Error(f"in {within}, {term} must be {kind}; give its symbols the assumptions that make it one")
+            kind, facts = ("a natural number", ", nonnegative=True") if is_natural else ("an integer", "")
+            raise Error(f"in {within}, {term} must be {kind}; give its symbols integer=True{facts} or the like")
+
+    def _require_sign(self, term: SymPy, within: SymPy, *, is_strict: bool) -> None:
+        if not (self._is(term, "is_positive", "> 0") if is_strict else self._is_nonnegative(term)):
+            raise Error(
+                f"a condition has {within}, which SymPy can evaluate where it is no real number; "
+                f"add the condition {term} {'>' if is_strict else '>='} 0"
+            )
 
     def _is_integer(self, term: SymPy) -> bool:
         return self._is(term, "is_integer", "is integer")
@@ -253,9 +265,9 @@ class Statement:
         if keyword == "compute" and self.scope:
             raise Error(f"compute() takes no free symbol, such as {next(iter(self.scope))}; use derive()")
         range_ = [item for variable in self.scope.values() for item in variable.range]
-        for condition in conditions:
-            if condition is not sp.true:
-                range_.append(f"({_Writer(self.scope, range_, timeout).formula(condition)})")
+        waiting = [part for condition in conditions for part in _conjuncts(condition) if part is not sp.true]
+        while waiting:
+            range_.append(f"({_take_condition(waiting, _Writer(self.scope, range_, timeout, is_condition=True))})")
         # A claim is about every value that was declared. A closed form comes with the range on which it holds.
         narrowable = frozenset(x for x, variable in self.scope.items() if variable.is_inferred or keyword == "derive")
         narrowings: list[str] = []
@@ -283,8 +295,26 @@ class Statement:
             )
 
 
-def question(term: SymPy, timeout: float) -> Statement:
-    return Statement("derive" if term.free_symbols else "compute", term, (), timeout)
+def _conjuncts(formula: SymPy) -> Sequence[SymPy]:
+    return sorted(formula.args, key=_partiality) if isinstance(formula, sp.And) else [formula]
+
+
+def _take_condition(waiting: list[SymPy], writer: _Writer) -> str:
+    """Removes and writes the first condition that needs none of the others."""
+    errors = []
+    for condition in waiting:
+        try:
+            text = writer.formula(condition)
+        except Error as error:
+            errors.append(error)
+        else:
+            waiting.remove(condition)
+            return text
+    raise errors[0]
+
+
+def question(term: SymPy, conditions: Sequence[SymPy], timeout: float) -> Statement:
+    return Statement("derive" if term.free_symbols or conditions else "compute", term, conditions, timeout)
 
 
 def answer(given: SymPy, statement: Statement | None, timeout: float) -> str:
@@ -296,10 +326,13 @@ def answer(given: SymPy, statement: Statement | None, timeout: float) -> str:
         return items if isinstance(given, sp.FiniteSet) else f"({items})"
     if given in (sp.oo, -sp.oo):
         return "inf" if given is sp.oo else "-inf"
+    given = given.xreplace({x: sp.Rational(str(x)) for x in given.atoms(sp.Float)})
     scope = variables(given, ())
     known = statement.scope if statement else {}
     names = names_for(scope.keys() - known.keys(), [variable.name for variable in known.values()])
     for symbol, name in names.items():
+        if any(symbol.name == other.name for other in known):
+            raise Error(f"the answer's {symbol} has other assumptions than the question's; use the same symbol in both")
         if name != spelling(symbol):
             raise Error(f"the symbol {symbol} of the answer is not one of the question's")
     scope = {**known, **{x: replace(scope[x], name=name) for x, name in names.items()}}

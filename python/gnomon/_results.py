@@ -104,7 +104,8 @@ class Finding:
             text += f"; result {_short(result[0]) or 'none'}"
         if point := self._fields["counterexample"]:
             text += "; fails at " + _short(", ".join(f"{name} = {value}" for name, value, _ in point))
-        return f"{text}; {self.message}" if self.message else text
+        separator = "; " if self.statement else ""
+        return f"{text}{separator}{self.message}" if self.message else text
 
     def _repr_html_(self) -> str | None:
         return None if self._report is None else self._report._html_of(self)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Literal, SupportsFloat, TypeAlias
 
 from . import _native
 from ._native import Error
@@ -23,7 +23,10 @@ def run(source: str, *, syntax: Syntax = "gnomon", timeout: float = TIMEOUT, wor
     >>> run("derive sum(i, i = 1..n)  prove 2 | n^2 + n").verdict
     'proved'
     """
-    return Report(*_native.run(text_of(source, "a problem"), syntax, timeout, working), {})
+    report = Report(*_native.run(text_of(source, "a problem"), syntax, seconds(timeout), working), {})
+    if not report.findings:
+        raise Error("the problem has no statement that asks for something, such as `prove`, `derive` or `compute`")
+    return report
 
 
 def prove(claim: str | SymPy, *conditions: SymPy, timeout: float = TIMEOUT) -> Finding:
@@ -75,7 +78,14 @@ def text_of(value: object, what: str) -> str:
     return value
 
 
+def seconds(timeout: object) -> float:
+    if not isinstance(timeout, SupportsFloat):
+        raise TypeError(f"timeout is a number of seconds, or math.inf for no limit, not {type(timeout).__name__}")
+    return float(timeout)
+
+
 def _ask(keyword: str, subject: object, conditions: tuple[SymPy, ...], timeout: float) -> Finding:
+    timeout = seconds(timeout)
     if isinstance(subject, bool):
         raise TypeError(f"Python has made this {subject} already; write Eq(a, b) or Ne(a, b) for a == b or a != b")
     if isinstance(subject, int | Fraction):

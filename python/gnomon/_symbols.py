@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 
 import sympy as sp
@@ -38,7 +38,7 @@ _CONDITIONS = [
 # These are read as `real`, and `Statement.confirm` sees to it that a counterexample meets them.
 WIDENED = ("rational", "irrational", "algebraic", "transcendental")
 _COUNTERS = set("ijklmn")
-_OF_NATURALS = (sp.factorial, sp.gamma, sp.harmonic, sp.bernoulli, sp.catalan, sp.fibonacci, sp.lucas, sp.totient)
+_OF_NATURALS = (sp.factorial, sp.harmonic, sp.bernoulli, sp.catalan, sp.fibonacci, sp.lucas, sp.totient, sp.mobius)
 
 
 def spelling(symbol: SymPy) -> str:
@@ -71,7 +71,7 @@ class Variable:
     typed: SymPy
     """A symbol with all that the range says."""
     is_inferred: bool = False
-    """Whether its range comes from where it stands."""
+    """Whether the user has not said how far down it goes."""
 
 
 def variables(subject: SymPy, conditions: Sequence[SymPy]) -> dict[SymPy, Variable]:
@@ -88,11 +88,10 @@ def variables(subject: SymPy, conditions: Sequence[SymPy]) -> dict[SymPy, Variab
             lowered |= set(_bare(*relation.args))
         elif bound is not None and (bound < 0 or (isinstance(relation, sp.Lt | sp.Gt) and relation.gts == 0)):
             lowered |= {side for side in relation.args if side.is_Symbol}
-    found = {}
-    for x, name in names_for(whole.free_symbols).items():
-        variable = _variable(x, name, x in naturals | integers, x in naturals - lowered)
-        found[x] = replace(variable, is_inferred=False) if x in lowered else variable
-    return found
+    return {
+        x: _variable(x, name, x in naturals | integers, x in naturals - lowered and _is_plain(x))
+        for x, name in names_for(whole.free_symbols).items()
+    }
 
 
 def _variable(symbol: SymPy, name: str, is_whole: bool, is_natural: bool) -> Variable:
@@ -100,16 +99,8 @@ def _variable(symbol: SymPy, name: str, is_whole: bool, is_natural: bool) -> Var
     wider = ("complex", "extended_real", "algebraic", "transcendental")
     if not symbol.is_commutative or symbol.is_real is False or (not symbol.is_real and any(map(facts.get, wider))):
         raise Error(f"gnomon works with real numbers, and the assumptions of {symbol} allow others")
-    has_sign = symbol.is_nonnegative is not None or symbol.is_nonpositive is not None
-    # `positive=True` implies `real=True`, which on its own says that the symbol is not meant to be whole.
-    is_open = (
-        symbol.is_integer is None and not symbol.is_rational and (has_sign or symbol.is_nonzero or not symbol.is_real)
-    )
-    is_inferred = bool(is_whole and is_open)
-    added = {"integer": True} if is_inferred else {"real": True}
-    if is_inferred and is_natural and not has_sign:
-        added["nonnegative"] = True
-    typed = sp.Dummy(name, **facts | added)
+    added = {"integer": True} if is_whole and symbol.is_integer is None else {"real": True}
+    typed = sp.Dummy(name, **facts | added | ({"nonnegative": True} if is_natural else {}))
     kind = "real" if not typed.is_integer else "natural" if typed.is_nonnegative else "integer"
     stated = {"integer": True, "nonnegative": True} if kind == "natural" else {kind: True}
     range_ = [f"{kind} {name}"]
@@ -117,31 +108,74 @@ def _variable(symbol: SymPy, name: str, is_whole: bool, is_natural: bool) -> Var
         if typed.assumptions0.get(fact) is truth and sp.Dummy(**stated).assumptions0.get(fact) is not truth:
             stated[fact] = truth
             range_.append(f"({condition.format(name)})")
-    return Variable(name, range_, typed, is_inferred)
+    return Variable(name, range_, typed, is_natural)
 
 
 def _whole_symbols(expression: SymPy) -> tuple[set[SymPy], set[SymPy]]:
-    """The symbols that stand where a natural number does, and those that stand where an integer does."""
-    naturals: set[SymPy] = set()
-    integers: set[SymPy] = set()
-    for argument in expression.args:
-        inner = _whole_symbols(argument)
-        naturals, integers = naturals | inner[0], integers | inner[1]
+    """The symbols that are taken for natural numbers, and those that are taken for integers."""
+    bounds, naturals, integers, reals = set[SymPy](), set[SymPy](), set[SymPy](), set[SymPy]()
+
+    def counters(term: SymPy, *, is_linear: bool = True) -> set[SymPy]:
+        found = _making_whole(term, is_linear) or set()
+        return found if all(_is_plain(x) and is_counter(x) for x in found) else set()
+
+    for part in _parts(expression):
+        if isinstance(part, sp.Sum | sp.Product):
+            _, *ends = part.limits[-1]
+            for end in ends:
+                # The sums up to 2x, and from x to x + 2, have a meaning for some x that are not whole.
+                is_forced = end.as_coeff_Add()[1].is_Symbol and not (ends[1] - ends[0]).is_Integer
+                bounds |= {x for x in _making_whole(end, True) or () if is_forced or _is_plain(x)}
+        elif isinstance(part, _OF_NATURALS):
+            naturals |= counters(part.args[0])
+        elif isinstance(part, sp.binomial | sp.rf | sp.ff):
+            naturals |= counters(part.args[0]) | counters(part.args[1])
+        elif isinstance(part, sp.Pow):
+            (integers if part.base.is_negative else naturals).update(counters(part.exp))
+            reals.update(*(x.base.free_symbols for x in part.exp.atoms(sp.Pow) if x.exp.is_negative))
+        elif isinstance(part, sp.floor | sp.ceiling | sp.frac) or (isinstance(part, sp.Mod) and part.args[1] == 1):
+            reals |= part.free_symbols
+        elif isinstance(part, sp.Mod):
+            integers.update(*(counters(x, is_linear=False) for x in part.args))
+    return bounds | (naturals - reals), integers - reals
+
+
+def _parts(expression: SymPy) -> Iterator[SymPy]:
+    """All its parts. A sum has one index, and beneath it the index is an integer that no free symbol is equal to."""
+    yield expression
+    parts = expression.args
     if isinstance(expression, sp.Sum | sp.Product):
-        naturals |= set(_bare(*(bound for limit in expression.limits for bound in limit[1:])))
-    elif isinstance(expression, (*_OF_NATURALS, sp.mobius)):
-        naturals |= set(_bare(expression.args[0]))
-    elif isinstance(expression, sp.binomial | sp.rf | sp.ff):
-        naturals |= {*_bare(expression.args[1]), *filter(is_counter, _bare(expression.args[0]))}
-    elif isinstance(expression, sp.Mod) and expression.args[1] != 1:
-        integers |= set(filter(is_counter, _bare(*expression.args)))
-    elif isinstance(expression, sp.Pow) and expression.base.is_negative:
-        integers |= set(_bare(expression.exp))
-    elif isinstance(expression, sp.Pow):
-        naturals |= set(filter(is_counter, _bare(expression.exp)))
-    if isinstance(expression, sp.Sum | sp.Product | sp.Limit):
-        return naturals & expression.free_symbols, integers & expression.free_symbols
-    return naturals, integers
+        *inner, (index, *ends) = expression.limits
+        body = expression.func(expression.function, *inner) if inner else expression.function
+        parts = (_with_integer(body, index), *ends)
+    elif isinstance(expression, sp.Limit):
+        parts = (_with_integer(*parts[:2]),)
+    for part in parts:
+        yield from _parts(part)
+
+
+def _with_integer(body: SymPy, index: SymPy) -> SymPy:
+    return body.xreplace({index: sp.Dummy(integer=True)})
+
+
+def _making_whole(term: SymPy, is_linear: bool) -> set[SymPy] | None:
+    """The symbols that are not yet integers, if the term is linear, or else polynomial, in them over the integers."""
+    if term.is_integer:
+        return set()
+    if term.is_Symbol:
+        return {term}
+    if term.is_Pow and term.exp.is_Integer and term.exp > 0 and not is_linear:
+        return _making_whole(term.base, is_linear)
+    if not (term.is_Add or term.is_Mul):
+        return None
+    parts = [_making_whole(part, is_linear) for part in term.args]
+    if None in parts or (is_linear and term.is_Mul and sum(map(bool, parts)) > 1):
+        return None
+    return {x for part in parts for x in part or ()}
+
+
+def _is_plain(symbol: SymPy) -> bool:
+    return bool(symbol.assumptions0 == {"commutative": True})
 
 
 def is_counter(symbol: SymPy) -> bool:

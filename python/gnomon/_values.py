@@ -43,6 +43,12 @@ class Expression(str):
         """The same in SymPy. A variable is the one of `symbols` that has its name, or the symbol that it came from."""
         return as_sympy(self._tree, self._symbols, symbols)
 
+    def _repr_latex_(self) -> str | None:
+        try:
+            return f"${_sympy().latex(self.to_sympy())}$"
+        except (ImportError, _native.Error):
+            return None
+
 
 Value: TypeAlias = int | Fraction | Expression
 

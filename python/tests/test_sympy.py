@@ -15,6 +15,7 @@ import gnomon
 k, m, n, x, y = sp.symbols("k m n x y")
 z = sp.Symbol("z", integer=True)
 r = sp.Symbol("r", real=True)
+p = sp.Symbol("n", positive=True)
 PROBLEMS = sorted((Path(__file__).parents[2] / "problems").glob("*.gnomon"))
 
 
@@ -49,7 +50,15 @@ def test_assumptions_become_the_range(assumptions: dict[str, bool], range_: str)
         (2**n >= n + 1, "proved", "natural n"),
         (2**x >= x + 1, "refuted", "real x"),
         (sp.Implies(n < 0, sp.Sum(k, (k, 1, n)) < 0), "refuted", "integer n"),
-        (sp.Le((-1) ** x, 1), "proved", "integer x"),
+        (sp.Le((-1) ** n, 1), "proved", "integer n"),
+        (sp.factorial(2 * n + 1) >= 1, "proved", "natural n"),
+        (2**p >= p + 1, "refuted", "real n, n > 0"),
+        (2 ** sp.floor(n) >= 2**n, "refuted", "real n"),
+        (sp.Eq(sp.Sum(1, (k, 1, p)), p), "proved", "natural n, n > 0"),
+        (sp.Eq(sp.Sum(1, (k, 1, r)), r), "proved", "integer r"),
+        (sp.Ge(sp.Sum(k, (k, 5, p)), 0, evaluate=False), "refuted", "natural n, n > 0"),
+        (sp.Sum(1, (k, 0, 2 * x + 1)) >= 1 + sp.floor(x), "proved", "natural x"),
+        (sp.Implies(sp.Abs(sp.sqrt(x)) < 5, x >= 0), "refuted", "real x"),
         (sp.Eq(sp.Sum(1, (k, m, n)), n - m + 1), "proved", "natural m, natural n, n >= m - 1"),
         (sp.Eq(sp.Sum(k, (k, 1, z)), z * (z + 1) / 2), "proved", "integer z"),
         (sp.Ge(sp.Sum(k**2, (k, 1, z)), 0, evaluate=False), "refuted", "integer z"),
@@ -66,6 +75,29 @@ def test_assumptions_become_the_range(assumptions: dict[str, bool], range_: str)
 def test_a_claim_is_read_as_it_is_meant(claim: Any, verdict: str, range_: str) -> None:
     finding = gnomon.prove(claim)
     assert (finding.verdict, finding.statement.split(" for ")[-1]) == (verdict, range_)
+
+
+@pytest.mark.parametrize("claim", [2 ** (1 / n) <= 2, n ** (1 / n) >= 1, 2 ** (1 / n) <= 2**n], ids=str)
+def test_the_order_of_a_root_is_real(claim: Any) -> None:
+    finding = gnomon.prove(claim, n > 0, timeout=1)
+    assert not finding
+    assert finding.statement.endswith("for real n, n > 0")
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [sp.Abs(sp.sqrt(x)) < 5, sp.Abs(sp.log(x)) < 5, sp.Ne(x**y, 5), 1 / sp.sqrt(x) > 1, 1 / sp.factorial(z) < 5],
+    ids=str,
+)
+def test_a_condition_loses_no_point_where_sympy_has_a_value(condition: Any) -> None:
+    with pytest.raises(gnomon.Error, match="add the condition"):
+        gnomon.prove(x + z >= 0, condition)
+
+
+def test_the_other_conditions_can_keep_a_root_real() -> None:
+    for conditions in ([sp.sqrt(x) < 5, x > 1], [x >= 0, sp.sqrt(x) < 5], [(sp.sqrt(x) < 5) & (x >= 0)]):
+        assert gnomon.prove(x >= 0, *conditions)
+    assert gnomon.prove(x**2 >= 0, sp.log(x**2 + 1) < 5)
 
 
 def test_a_condition_can_make_a_plain_symbol_negative() -> None:
@@ -118,6 +150,10 @@ def test_any_name_will_do() -> None:
         (sp.Eq(sp.bernoulli(n, x), 0), "bernoulli"),
         (sp.Piecewise((1, x > 0)) + x > 0, "last case"),
         (sp.factorial(r) > 0, "must be an integer"),
+        *((f(t) >= 1, "integer=True") for f in (sp.gamma, sp.factorial, sp.harmonic) for t in (p, x, 2 * x)),
+        (sp.gamma(n + 1) >= 1, "integer=True"),
+        (sp.Ge(sp.Sum(1, (k, 1, 2 * p)), 2, evaluate=False), "integer=True"),
+        (sp.Ge(sp.Sum(k**2 - k, (k, p, p + 1)), 0, evaluate=False), "integer=True"),
         (sp.Sum(k, (k, 1, n / 2)) > 0, "must be an integer"),
         (sp.rf(x, z) > 0, "must be a natural number"),
         (sp.Eq(sp.Limit(x - sp.floor(x), x, sp.oo), 0), "sequences"),
@@ -179,6 +215,34 @@ def test_sympy_answers_are_marked() -> None:
     key = gnomon.Key("find x: x^2 = 2 for real x")
     for answer in (sp.solve(x**2 - 2), sp.solveset(x**2 - 2), sp.Eq(x, sp.sqrt(2)) | sp.Eq(x, -sp.sqrt(2))):
         assert key.mark(1, answer)
+
+
+def test_a_key_takes_conditions() -> None:
+    question, answer = sp.Sum(x**k, (k, 0, n)), (x ** (n + 1) - 1) / (x - 1)
+    assert gnomon.mark(question, answer, conditions=[sp.Ne(x, 1)])
+    assert gnomon.mark(question, answer).mark == "wrong"
+
+
+def test_the_symbols_of_an_answer_are_the_questions() -> None:
+    key = gnomon.Key(sp.Sum(k, (k, 1, n)))
+    assert key.mark(1, 0.5 * n**2 + 0.5 * n)
+    with pytest.raises(gnomon.Error, match="other assumptions"):
+        key.mark(1, p * (p + 1) / 2)
+
+
+@pytest.mark.parametrize("name", ["e", "a_1", "speed"])
+def test_a_renamed_symbol_spoils_no_mark(name: str) -> None:
+    symbol = sp.Symbol(name)
+    key = gnomon.Key(sp.Sum(symbol, (k, 1, n)))
+    assert key.mark(1, symbol * n)
+    assert f" {name} = " in key.mark(1, symbol * n + 1).feedback
+    with pytest.raises(gnomon.Error, match=f"symbol {name};"):
+        key.mark(1, f"{name}*n")
+
+
+def test_jupyter_gets_an_expression_typeset() -> None:
+    results = [gnomon.compute(text).result for text in ("sqrt(2)", "limit((-1)^n, n -> inf)")]
+    assert [x._repr_latex_() for x in results if isinstance(x, gnomon.Expression)] == [r"$\sqrt{2}$", None]
 
 
 def random_term(rng: random.Random, depth: int, integers: list[Any]) -> Any:

@@ -136,7 +136,14 @@ def test_one_statement_may_be_typed_in_any_way(text: str) -> None:
         (lambda: gnomon.mark("compute 1", "2", "1"), gnomon.Error, "no exercise 2"),
         (lambda: gnomon.mark("compute 1/0", "1"), gnomon.Error, "cannot be marked"),
         (lambda: gnomon.mark("exercise 1 { compute 1 } exercise 2 { compute 2 }", "1"), gnomon.Error, "2 exercises"),
-        (lambda: gnomon.mark("compute 1/2", 0.5), TypeError, "not float"),
+        (lambda: gnomon.mark("compute 1/2", None), TypeError, "not NoneType"),
+        (lambda: gnomon.mark("compute 1/2", math.nan), gnomon.Error, "nan"),
+        (lambda: gnomon.mark("sum(k, k = 1..n)", "n"), gnomon.Error, "'derive "),
+        (lambda: gnomon.mark("compute 1", 1, conditions=["n > 1"]), TypeError, "part of the text"),
+        (lambda: gnomon.run(""), gnomon.Error, "no statement"),
+        (lambda: gnomon.run("# nothing"), gnomon.Error, "no statement"),
+        (lambda: gnomon.run("let f(n) = n"), gnomon.Error, "no statement"),
+        (lambda: gnomon.prove("1 < 2", timeout=None), TypeError, "timeout"),  # type: ignore[arg-type]
     ],
 )
 def test_bad_input_raises(call: Callable[[], object], kind: type[Exception], words: str) -> None:
@@ -147,6 +154,16 @@ def test_bad_input_raises(call: Callable[[], object], kind: type[Exception], wor
 def test_a_sheet_is_read_in_its_syntax() -> None:
     report = gnomon.run("1. Show that $2^{10} > 10^3$.\n2. Draw a tree.", syntax="markdown", timeout=math.inf)
     assert [(x.exercise, x.verdict.value) for x in report.findings] == [("1", "proved"), ("2", "skipped")]
+
+
+def test_a_sheet_with_no_exercise_says_so() -> None:
+    assert repr(gnomon.run("Prose.", syntax="markdown").findings[0]).startswith("<error: no exercise was found")
+
+
+def test_a_float_is_the_decimal_that_it_prints_as() -> None:
+    assert gnomon.mark("compute 1/10", 0.1)
+    assert gnomon.mark("compute 1/10^7", 1e-7)
+    assert not gnomon.mark("compute 1/10", 0.2)
 
 
 def test_a_time_out_is_unknown() -> None:
@@ -187,6 +204,7 @@ def test_a_forged_certificate_is_rejected() -> None:
     [
         ("x = 2 or x = 1/2", "right"),
         ({2, Fraction(1, 2)}, "right"),
+        ([2.0, 0.5], "right"),
         (2, "incomplete"),
         ([2, 3], "wrong"),
         ("", "blank"),
