@@ -66,9 +66,13 @@ class Key:
             raise TypeError("conditions is a list of SymPy relations, such as [Ne(r, 1)]")
         if is_sympy(source):
             from . import _from_sympy
+            from ._symbols import spelling
 
             self._statement = _from_sympy.question(source, conditions, timeout)
-            self._renamed = {name: x.name for name, x in self._statement.symbols.items() if name != x.name}
+            for name, symbol in self._statement.symbols.items():
+                # gnomon reads a Greek letter as its name.
+                if name != symbol.name.lstrip("\\") and not (len(symbol.name) == 1 and name == spelling(symbol)):
+                    self._renamed[name] = symbol.name
             source, syntax = self._statement.text, "gnomon"
         elif conditions:
             raise TypeError("the range of a key in text is part of the text, as in 'derive ... for r != 1'")

@@ -123,9 +123,11 @@ def _whole_symbols(expression: SymPy) -> tuple[set[SymPy], set[SymPy]]:
         if isinstance(part, sp.Sum | sp.Product):
             _, *ends = part.limits[-1]
             for end in ends:
-                # The sums up to 2x, and from x to x + 2, have a meaning for some x that are not whole.
-                is_forced = end.as_coeff_Add()[1].is_Symbol and not (ends[1] - ends[0]).is_Integer
-                bounds |= {x for x in _making_whole(end, True) or () if is_forced or _is_plain(x)}
+                # The sums from x to x + 2, and up to 2x, have a meaning for some x that are not whole.
+                if (ends[1] - ends[0]).is_Integer:
+                    naturals |= counters(end)
+                else:
+                    bounds |= {x for x in _making_whole(end, True) or () if _is_plain(x) or (end - x).is_Integer}
         elif isinstance(part, _OF_NATURALS):
             naturals |= counters(part.args[0])
         elif isinstance(part, sp.binomial | sp.rf | sp.ff):

@@ -151,6 +151,7 @@ def test_any_name_will_do() -> None:
         (sp.Piecewise((1, x > 0)) + x > 0, "last case"),
         (sp.factorial(r) > 0, "must be an integer"),
         *((f(t) >= 1, "integer=True") for f in (sp.gamma, sp.factorial, sp.harmonic) for t in (p, x, 2 * x)),
+        (sp.Sum(k**2 - k, (k, x, x + 1)) >= 0, "integer=True"),
         (sp.gamma(n + 1) >= 1, "integer=True"),
         (sp.Ge(sp.Sum(1, (k, 1, 2 * p)), 2, evaluate=False), "integer=True"),
         (sp.Ge(sp.Sum(k**2 - k, (k, p, p + 1)), 0, evaluate=False), "integer=True"),
@@ -226,6 +227,8 @@ def test_a_key_takes_conditions() -> None:
 def test_the_symbols_of_an_answer_are_the_questions() -> None:
     key = gnomon.Key(sp.Sum(k, (k, 1, n)))
     assert key.mark(1, 0.5 * n**2 + 0.5 * n)
+    for name in ("\u03b1", r"\alpha", "alpha"):
+        assert gnomon.mark(sp.Sum(sp.Symbol(name), (k, 1, n)), f"{name}*n")
     with pytest.raises(gnomon.Error, match="other assumptions"):
         key.mark(1, p * (p + 1) / 2)
 
@@ -318,6 +321,8 @@ def test_each_result_of_the_problems_has_the_value_of_its_text(path: Path) -> No
     for finding in reversed(unworked):
         if finding.statement.startswith("prove"):
             del source[slice(*finding._fields["span"])]
+    if all(finding.statement.startswith("prove") for finding in unworked):
+        return
     for finding in gnomon.run(source.decode(), working=False, timeout=60).findings:
         if finding.result is None or finding.result in ("winning", "losing", "diverges", "inf", "-inf"):
             continue
