@@ -227,7 +227,8 @@ pub fn games(source: &str) -> Vec<Game> {
 /// use gnomon::play::{Player, Start, Turn, games, play};
 ///
 /// let source = "game Take(n) { move n - k for 1 <= k <= 3 }  solve Take(10)";
-/// let start = Start { position: &games(source)[0].starts[0], exercise: None, first: Player::Person };
+/// let position = &games(source).remove(0).starts.remove(0);
+/// let start = Start { position, exercise: None, first: Player::Person };
 /// let winner = play(source, start, |game| loop {
 ///     match game.turn().unwrap() {
 ///         Turn::Yours => {

@@ -1,7 +1,7 @@
 // What scripts/bundle.js puts in at build time.
 
 declare const BUILT: {
-  /** The address of the engine, which is WebAssembly in gzip. */
+  /** The address of the engine, which is WebAssembly in Brotli. */
   engine: string;
   worker: string;
   examples: { name: string; title: string; source: string }[];
@@ -9,6 +9,11 @@ declare const BUILT: {
   starters: string[];
   keywords: string[];
 };
+
+declare module "brotli-dec-wasm/web/bg.wasm" {
+  const address: string;
+  export default address;
+}
 
 declare module "*.gnomon" {
   const source: string;

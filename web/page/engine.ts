@@ -1,5 +1,6 @@
 // A worker with the engine in it, which is replaced whenever it is stopped, crashes or overruns.
 
+import { compile } from "./load";
 import type { Calls, Reply } from "./protocol";
 
 /** The time for each statement, after which the engine gives it up and goes on. */
@@ -11,13 +12,6 @@ const GRACE_SECONDS = 5;
 export class Stopped extends Error {}
 /** The request was faulty, and the engine is sound. */
 export class Refusal extends Error {}
-
-async function compile(): Promise<WebAssembly.Module> {
-  const response = await fetch(BUILT.engine);
-  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
-  const unpacked = new Response(response.body.pipeThrough(new DecompressionStream("gzip")));
-  return WebAssembly.compile(await unpacked.arrayBuffer());
-}
 
 // Both are kept, so that a restart needs no network.
 const module = compile();

@@ -2,13 +2,14 @@
 
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
+import { basename, dirname, join, resolve } from "node:path";
+import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
 const LIMIT_BYTES = 4_000_000;
 
 const wasm = resolve(process.argv[2]);
+const isForHosting = basename(dirname(wasm)) !== "debug";
 process.chdir(join(import.meta.dirname, ".."));
 const read = (path) => readFileSync(path, "utf8");
 
@@ -49,9 +50,9 @@ function licences() {
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 
-// Many servers do not compress WebAssembly, and some unpack a file that ends in `.gz`. A name changes with its
-// contents, so that a cache cannot mix two builds.
-const packed = gzipSync(readFileSync(wasm), { level: 9 });
+const params = { [constants.BROTLI_PARAM_QUALITY]: isForHosting ? 11 : 1, [constants.BROTLI_PARAM_LGWIN]: 24 };
+const packed = brotliCompressSync(readFileSync(wasm), { params });
+// A name changes with its contents, so that a cache cannot mix two builds.
 const engine = `engine-${createHash("sha256").update(packed).digest("hex").slice(0, 8)}.bin`;
 writeFileSync(`dist/${engine}`, packed);
 
@@ -63,7 +64,7 @@ buildSync({
   entryNames: "[name]-[hash]",
   outdir: "dist",
   format: "esm",
-  loader: { ".woff2": "file", ".gnomon": "text" },
+  loader: { ".woff2": "file", ".wasm": "file", ".gnomon": "text" },
   define: { BUILT: JSON.stringify({ engine, worker, examples: examples(), ...words() }) },
 });
 
@@ -75,8 +76,7 @@ copyFileSync("page/icon.svg", "dist/icon.svg");
 
 const size = readdirSync("dist").reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0);
 console.log(`web/dist: ${(size / 1e6).toFixed(2)} MB compressed`);
-// An unoptimised engine is not for hosting.
-if (size > LIMIT_BYTES && !wasm.includes("/debug/")) {
+if (size > LIMIT_BYTES && isForHosting) {
   console.error(`That is past the limit of ${LIMIT_BYTES / 1e6} MB.`);
   process.exit(1);
 }

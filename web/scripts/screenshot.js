@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { finished, withPlayground } from "./browser.js";
 
 await withPlayground(async (browser, address) => {
-  const page = await browser.newPage({ viewport: { width: 1180, height: 680 } });
+  const page = await browser.newPage({ viewport: { width: 1180, height: 645 } });
   await page.goto(address);
   await finished(page);
   await page.evaluate(() => document.fonts.ready);

@@ -7,6 +7,7 @@ import { extname, join } from "node:path";
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
+  ".wasm": "application/wasm",
   ".css": "text/css",
   ".svg": "image/svg+xml",
   ".txt": "text/plain; charset=utf-8",
