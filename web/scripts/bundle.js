@@ -5,6 +5,7 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { basename, dirname, join, resolve } from "node:path";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { mathsFont } from "./font.js";
 
 const LIMIT_BYTES = 4_000_000;
 
@@ -64,6 +65,7 @@ buildSync({
   entryNames: "[name]-[hash]",
   outdir: "dist",
   format: "esm",
+  external: ["maths.woff2"],
   loader: { ".woff2": "file", ".wasm": "file", ".gnomon": "text" },
   define: { BUILT: JSON.stringify({ engine, worker, examples: examples(), ...words() }) },
 });
@@ -72,6 +74,7 @@ const fill = (_, name) =>
   name === "guide" ? read("page/guide.html") : readdirSync("dist").find((file) => file.startsWith(`${name}-`));
 writeFileSync("dist/index.html", read("page/index.html").replace(/\{\{(\w+)\}\}/g, fill));
 writeFileSync("dist/licences.txt", licences());
+writeFileSync("dist/maths.woff2", await mathsFont());
 copyFileSync("page/icon.svg", "dist/icon.svg");
 
 const size = readdirSync("dist").reduce((sum, file) => sum + gzipSync(readFileSync(`dist/${file}`)).length, 0);
