@@ -13,7 +13,7 @@ export default defineConfig(
   {
     files: ["scripts/*.js"],
     languageOptions: {
-      globals: { console: false, process: false, performance: false, window: false, document: false },
+      globals: { console: false, URL: false, process: false, performance: false, window: false, document: false },
     },
   },
 );
