@@ -24,7 +24,23 @@ function pile({ name, size }: Board["piles"][number]) {
   );
 }
 
-function choices({ moves, hasMore, hint, best }: Choices, actions: Actions, controls: HTMLElement): Node[] {
+/** The engine takes a move in a sum as `Take(9) -> Take(7)`, and one in a single game as bare numbers. */
+function typing({ moves, hasMore }: Choices, game: string, actions: Actions) {
+  const example = moves[0]?.typed;
+  const isSingle = example?.includes("->") === false;
+  const placeholder = example ? `such as ${isSingle ? `${game}(${example})` : example}` : "";
+  const field = element("input", { placeholder, required: true, autocapitalize: "off" });
+  const label = element("label", {}, hasMore ? "Only some moves are listed. Type any other:" : "Or type one:", field);
+  const form = element("form", { className: "row" }, label, element("button", {}, "Move"));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const [, name, numbers = ""] = /^\s*([^\s(]+)\s*(\(.*)/.exec(field.value) ?? [];
+    actions.move(isSingle && name?.toLowerCase() === game.toLowerCase() ? numbers : field.value);
+  };
+  return form;
+}
+
+function choices({ moves, hint, best }: Choices, actions: Actions, controls: HTMLElement): Node[] {
   const list = element("div", { className: "moves" });
   const advice = element("p", { className: "hint", role: "status" });
   const fill = (isHinted: boolean) => {
@@ -49,17 +65,14 @@ function choices({ moves, hasMore, hint, best }: Choices, actions: Actions, cont
       list.querySelector<HTMLElement>(".best")?.focus();
     }),
   );
-  const field = element("input", { placeholder: moves[0]?.typed ?? "", required: true, autocapitalize: "off" });
-  const label = element("label", {}, hasMore ? "Only some moves are listed. Type any other:" : "Or type one:", field);
-  const form = element("form", { className: "row" }, label, element("button", {}, "Move"));
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    actions.move(field.value);
-  };
-  return [element("h3", {}, "Your move"), controls, advice, list, form];
+  return [element("h3", {}, "Your move"), controls, advice, list];
 }
 
-export function drawBoard({ rules, method, state, piles, history, standing }: Board, actions: Actions): Node[] {
+export function drawBoard(
+  { rules, method, state, piles, history, standing }: Board,
+  game: string,
+  actions: Actions,
+): Node[] {
   const undo = button("Take back", () => actions.undo?.());
   undo.disabled = !actions.undo;
   const again = button("Start again", () => actions.restart());
@@ -68,7 +81,7 @@ export function drawBoard({ rules, method, state, piles, history, standing }: Bo
     element("li", { className: isYours ? "yours" : "mine" }, typeset(words));
   const turn =
     standing.kind === "open"
-      ? choices(standing, actions, controls)
+      ? [...choices(standing, actions, controls), typing(standing, game, actions)]
       : [
           element(
             "p",

@@ -36,8 +36,13 @@ export class Desk {
     // Another tab has changed the visitor's texts.
     addEventListener("storage", ({ key }) => {
       const changed = key === this.#item.key && shelf.find(key);
-      if (changed) this.#show(changed);
-      else this.#list();
+      if (changed) return this.#show(changed);
+      if (shelf.isOwn(this.#item) && !shelf.find(this.#item.key)) {
+        const { name, source, syntax } = this.#item;
+        this.#item = { name, source, syntax };
+        notify(`Another tab deleted ${name}. Change it here to keep it.`);
+      }
+      this.#list();
     });
   }
 

@@ -9,6 +9,7 @@ import { share } from "./link";
 import { dismiss, notify } from "./notices";
 import { Paper } from "./paper";
 import * as play from "./play";
+import * as printer from "./printer";
 import type { Format } from "./protocol";
 import { Runner } from "./runner";
 import * as shelf from "./shelf";
@@ -37,27 +38,31 @@ const runner = new Runner({
     status.working([]);
   },
   found: status.working,
-  typeset(page, findings) {
+  typeset(page, questions, findings) {
     solutions.show(page, findings);
+    worksheet.show(questions);
     desk.editor.mark(findings, desk.text.syntax);
     isFollowing &&= !solutions.reveal(desk.editor.cursor);
   },
   ended(findings, error) {
-    solutions.trim();
+    for (const paper of [solutions, worksheet]) paper.trim();
     desk.editor.mark(findings, desk.text.syntax);
     status.ended(findings, error);
-    if (!error && tabs.current() === "worksheet") void showWorksheet();
+    if (error) printer.cancel();
+    else printer.release();
   },
 });
 
 const desk: Desk = new Desk({
   opened(text) {
+    printer.cancel();
     isFollowing = false;
     for (const paper of [solutions, worksheet]) paper.clear();
     runner.take(text);
     offerGames();
   },
   edited(text) {
+    printer.cancel();
     isFollowing = true;
     runner.take(text, TYPING_PAUSE);
     clearTimeout(playTimer);
@@ -66,24 +71,10 @@ const desk: Desk = new Desk({
   moved: () => solutions.reveal(desk.editor.cursor),
 });
 
-const selectTab = tabs.connect((tab) => {
-  if (tab === "worksheet") void showWorksheet();
-  offerGames();
-});
+const selectTab = tabs.connect(offerGames);
 
 function offerGames() {
   if (tabs.current() === "play") play.offer(desk.text.source);
-}
-
-async function showWorksheet() {
-  try {
-    const page = await runner.write("worksheet-html");
-    if (status.state() !== "done") return;
-    worksheet.show(page);
-    worksheet.trim();
-  } catch (error) {
-    if (!(error instanceof Stopped)) notify(sentence(error));
-  }
 }
 
 async function save(format: Format) {
@@ -95,13 +86,6 @@ async function save(format: Format) {
   } catch (error) {
     notify(error instanceof Stopped ? `The work did not finish, so ${name} was not written.` : sentence(error));
   }
-}
-
-/** Waits for the whole work. What was stopped is printed as far as it got. */
-async function printPage() {
-  if (tabs.current() === "worksheet") await showWorksheet();
-  else if (status.state() === "working") await runner.write("html").catch(() => undefined);
-  print();
 }
 
 function openFirst(files: FileList | null | undefined, event: Event) {
@@ -128,7 +112,7 @@ part("new").onclick = () => {
 };
 part("open").onclick = () => chooser.click();
 part("share").onclick = () => void share(desk.text);
-part("print").onclick = () => void printPage();
+part("print").onclick = printer.request;
 part("stop").onclick = () => (status.state() === "working" ? runner.stop() : runner.take(desk.text));
 for (const choice of part("downloads").querySelectorAll("button")) {
   choice.onclick = () => {

@@ -38,6 +38,19 @@ const signs = StateField.define<RangeSet<Sign>>({
 
 export const margin = [signs, gutter({ class: "signs", markers: (view) => view.state.field(signs) })];
 
+/** Adds a statement after the one at `from..to`, and after any comment that ends its line. */
+function insertBelow(view: EditorView, from: number, to: number, statement: string) {
+  const { doc } = view.state;
+  const end = doc.lineAt(to).to;
+  const place = /^[\s;.]*(#|$)/.test(doc.sliceString(to, end)) ? end : to;
+  const insert = `\n${/^\s*/.exec(doc.lineAt(from).text)?.[0] ?? ""}${statement}`;
+  view.dispatch({
+    changes: { from: place, insert },
+    selection: { anchor: place + insert.length },
+    scrollIntoView: true,
+  });
+}
+
 function diagnostics({ verdict, span, faults, message, help, suggestions }: Finding, canEdit: boolean): Diagnostic[] {
   const words = [message ?? "This part is not read.", ...help].join("\n");
   const severity = verdict === "error" || verdict === "flawed" ? "error" : "warning";
@@ -45,9 +58,7 @@ function diagnostics({ verdict, span, faults, message, help, suggestions }: Find
     ...span,
     severity: "info",
     message: `This is false. Proved instead:\n${insert}`,
-    actions: canEdit
-      ? [{ name: "Use it", apply: (view, from, to) => view.dispatch({ changes: { from, to, insert } }) }]
-      : [],
+    actions: canEdit ? [{ name: "Use it", apply: (view, from, to) => insertBelow(view, from, to, insert) }] : [],
   });
   return [
     ...faults.map((fault): Diagnostic => ({ ...fault, severity, message: words })),

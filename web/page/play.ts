@@ -12,6 +12,11 @@ const position = byId("position", HTMLInputElement);
 
 let source: string | undefined;
 let games: Game[] = [];
+/** The game in progress, and its entry in the menu. */
+let current: { label: string; record: GameRecord; board: Board } | undefined;
+
+/** The engine words a refusal for the command line, which also takes these two commands. */
+const COMMANDS = /[,;] or \S*hint\S*, or \S*quit[^\s.]*/;
 
 /** Positions to try, since the rules may ask for coordinates that rise, fall or agree. */
 function starts({ name, coordinates, starts }: Game): string[] {
@@ -43,7 +48,9 @@ async function attempt(work: () => Promise<void>) {
 }
 
 function show(record: GameRecord, board: Board) {
-  if (board.standing.kind === "refused") return message.replaceChildren(typeset(board.standing.words));
+  if (board.standing.kind === "refused")
+    return message.replaceChildren(typeset(board.standing.words.replace(COMMANDS, "")));
+  current = { label: menu.value, record, board };
   const replay = (moves: string[]) => {
     const next = { ...record, moves };
     void attempt(async () => show(next, await engine.call("play", next)));
@@ -54,7 +61,7 @@ function show(record: GameRecord, board: Board) {
     undo: record.moves.length > 0 ? () => replay(record.moves.slice(0, -1)) : undefined,
     restart: () => replay([]),
   };
-  table.replaceChildren(...drawBoard(board, actions));
+  table.replaceChildren(...drawBoard(board, /[^\s(]+/.exec(record.position)?.[0] ?? "", actions));
   if (hadFocus) table.querySelector<HTMLElement>(".position")?.focus();
 }
 
@@ -75,20 +82,41 @@ async function start(positions: string[]) {
   }
 }
 
+function listStarts() {
+  part("starts").replaceChildren(...(games[menu.selectedIndex]?.starts ?? []).map((one) => new Option(one)));
+}
+
 async function choose(kept: string[] = []) {
   const game = games[menu.selectedIndex];
   if (!game) return;
-  part("starts").replaceChildren(...game.starts.map((one) => new Option(one)));
+  listStarts();
   await start([...kept, ...starts(game)]);
 }
 
-/** Offers the games of a text. A game in progress ends if the text has changed. */
+/** Goes on with the game in progress, if the new text gives it the same rules and the same course. */
+async function resume(text: string): Promise<boolean> {
+  if (current?.label !== menu.value) return false;
+  const course = ({ rules, history, standing }: Board) => JSON.stringify([rules, history, standing.kind]);
+  const [record, before] = [{ ...current.record, source: text }, course(current.board)];
+  try {
+    const board = await engine.call("play", record);
+    if (course(board) !== before) return false;
+    position.value = record.position;
+    show(record, board);
+    return true;
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
+
+/** Offers the games of a text. */
 export function offer(text: string) {
   if (text === source) return;
   source = text;
   table.replaceChildren();
   void attempt(async () => {
-    const chosen = menu.value;
+    const chosen = current?.label ?? menu.value;
     games = await engine.call("games", { source: text });
     const labels = games.map(({ name, coordinates, exercise }) => {
       return `${name}(${coordinates.join(", ")})${exercise ? `, exercise ${exercise}` : ""}`;
@@ -96,14 +124,19 @@ export function offer(text: string) {
     menu.replaceChildren(...labels.map((label) => new Option(label, label, false, label === chosen)));
     setup.hidden = games.length === 0;
     part("no-game").hidden = games.length > 0;
-    await choose(labels.includes(chosen) ? [position.value] : []);
+    if (await resume(text)) listStarts();
+    else await choose(labels.includes(chosen) ? [position.value] : []);
   });
 }
 
-menu.onchange = () => void attempt(choose);
+menu.onchange = () => {
+  current = undefined;
+  void attempt(choose);
+};
 first.onchange = () => setup.requestSubmit();
 setup.onsubmit = (event) => {
   event.preventDefault();
+  current = undefined;
   void attempt(() => start([position.value]));
 };
 part("play-stop").onclick = () => {

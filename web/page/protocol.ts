@@ -27,16 +27,12 @@ export interface Finding {
   suggestions: string[];
 }
 
-export interface Ruling {
-  statement: string;
-  verdict: Verdict;
-  result: string | null;
-}
-
 export interface Audit {
-  accepted: Ruling[];
-  unsettled: Ruling[];
-  rejections: string[];
+  accepted: number;
+  unsettled: number;
+  rejected: number;
+  /** What `gnomon check` prints. */
+  text: string;
 }
 
 export interface Game {

@@ -11,7 +11,7 @@ export interface Listener {
   /** What is shown is no longer known to fit the text. */
   outdated(): void;
   found(findings: Finding[]): void;
-  typeset(page: Html, findings: Finding[]): void;
+  typeset(solutions: Html, worksheet: Html, findings: Finding[]): void;
   /** With no error, the work is complete. */
   ended(findings: Finding[], error?: Error): void;
 }
@@ -87,7 +87,12 @@ export class Runner {
     let due = 0;
     const typeset = async () => {
       const began = performance.now();
-      this.#listener.typeset(await call("write", { format: "html" }), findings);
+      // Stop ends the worker, so the worksheet cannot be asked for later.
+      const pages = [
+        await call("write", { format: "html" }),
+        await call("write", { format: "worksheet-html" }),
+      ] as const;
+      this.#listener.typeset(...pages, findings);
       const cost = performance.now() - began;
       // The first page also pays for compiling.
       due = cost < CHEAP_MILLISECONDS || findings.length === 1 ? 0 : performance.now() + SOLVING_SHARE * cost;

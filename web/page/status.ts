@@ -21,6 +21,8 @@ function show(now: State, lead: string, findings: Finding[]) {
   line.dataset.state = now;
   line.ariaBusy = String(now === "working");
   line.replaceChildren(lead, ...counts);
+  part("worksheet-outcome").hidden = now !== "halted";
+  part("unfinished").hidden = now === "done";
   action.hidden = now === "done";
   action.textContent = now === "working" ? "Stop" : "Run";
 }

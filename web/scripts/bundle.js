@@ -1,5 +1,6 @@
 // Writes dist/ from page/, the problems, the grammar and the engine. Usage: node bundle.js ENGINE.wasm
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -14,14 +15,24 @@ const isForHosting = basename(dirname(wasm)) !== "debug";
 process.chdir(join(import.meta.dirname, ".."));
 const read = (path) => readFileSync(path, "utf8");
 
+/** An example goes by its title, or by its file's name if it has no title of its own. */
 function examples() {
   const example = (file) => {
     const [name, source] = [basename(file, ".gnomon"), read(`../problems/${file}`)];
-    const words = name.replaceAll("-", " ").replace("gcd", "GCD");
-    return { name, source, title: /^title "(.*)"/m.exec(source)?.[1] ?? words[0].toUpperCase() + words.slice(1) };
+    return { name, source, title: /^title "(.*)"/m.exec(source)?.[1] ?? inWords(name) };
   };
-  const files = readdirSync("../problems").filter((file) => file.endsWith(".gnomon"));
-  return files.map(example).sort((one, other) => one.title.localeCompare(other.title, "en"));
+  const inWords = (name) =>
+    name
+      .replaceAll("-", " ")
+      .replace("gcd", "GCD")
+      .replace(/^./, (first) => first.toUpperCase());
+  const all = readdirSync("../problems")
+    .filter((file) => file.endsWith(".gnomon"))
+    .map(example);
+  const isShared = (one) => all.some((other) => other !== one && other.title === one.title);
+  return all
+    .map((one) => (isShared(one) ? { ...one, title: inWords(one.name) } : one))
+    .sort((one, other) => one.title.localeCompare(other.title, "en"));
 }
 
 /** A keyword is listed by one of a few rules, or has a rule that is named after it. */
@@ -38,6 +49,19 @@ function words() {
   return { starters, keywords: [...new Set([...starters, ...of("keyword", "parity"), ...named])] };
 }
 
+/** The name, version and licence of each crate that is linked into the engine. */
+function crates() {
+  const command = "tree --locked -p gnomon-web --target wasm32-unknown-unknown -e normal,no-proc-macro --no-dedupe";
+  const layout = ["--prefix", "none", "--format", "{p}: {l}"];
+  const lines = execFileSync("cargo", [...command.split(" "), ...layout], { encoding: "utf8" })
+    .trim()
+    .split("\n");
+  return [...new Set(lines)]
+    .filter((line) => !line.startsWith("gnomon-"))
+    .sort()
+    .join("\n");
+}
+
 function licences() {
   const { packages } = JSON.parse(read("package-lock.json"));
   const shipped = Object.keys(packages).filter((path) => path && !packages[path].dev);
@@ -45,7 +69,8 @@ function licences() {
     (path) =>
       `${path.replace("node_modules/", "")}\n\n${read(`${path}/${readdirSync(path).findLast((file) => file.startsWith("LICENSE"))}`)}`,
   );
-  return [`gnomon\n\n${read("../LICENSE-MIT")}`, ...texts].join(`\n${"-".repeat(80)}\n`);
+  const engine = `The Rust crates in the engine\n\n${crates()}\n`;
+  return [`gnomon\n\n${read("../LICENSE-MIT")}`, engine, ...texts].join(`\n${"-".repeat(80)}\n`);
 }
 
 rmSync("dist", { recursive: true, force: true });

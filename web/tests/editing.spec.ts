@@ -71,3 +71,19 @@ test("it fits a phone, in the dark, and works from the keyboard", async ({ page,
   await page.keyboard.press("ArrowLeft");
   await expect(page.getByRole("tabpanel", { name: "Guide" })).toBeVisible();
 });
+
+test("a correction goes below the false claim, and nothing is lost", async ({ page, playground }) => {
+  const cases = [
+    ["prove foo: 1 + 1 = 3 proof {\n  # Mine.\n  have 1 + 1 = 3\n} # Sure.", "\ncompute 1"],
+    ["exercise 1 { prove 1 + 1 = 3", " compute 1 }"],
+  ] as const;
+  for (const [before, after] of cases) {
+    await playground.visit(before + after);
+    await playground.expectVerdicts("refuted", "proved");
+    await playground.editor.press("F8");
+    await page.getByText("Use it").first().click();
+    await playground.expectVerdicts("refuted", "proved", "proved");
+    const { text } = await playground.download(/This text/);
+    expect(text.replace(/\nprove 1 \+ 1 = 2/, "…")).toBe(`${before}…${after}`);
+  }
+});

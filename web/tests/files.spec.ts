@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { test } from "./playground";
+import { SLOW, test } from "./playground";
 
 const LATEX = "\\begin{enumerate}\n\\item Show that $2^{10} > 10^3$.\n\\item Draw a tree.\n\\end{enumerate}\n";
 
@@ -52,6 +52,17 @@ test("a certificate is checked, and a changed one rejected", async ({ page, play
   }
 });
 
+test("the check of a certificate shows what its proofs rest on, as text", async ({ page, playground }) => {
+  await playground.visit("let f(n) = 2^n\nprove f(10) = 1024\nprove n^2 >= 4 for n >= 2");
+  const { name, text } = await playground.download(/Certificate/);
+  await playground.open(name, text.replaceAll("1024", "1000"));
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("Read the definitions and assumptions too");
+  await expect(dialog.locator("pre")).toHaveText(/let f\(n\) = 2\^n[^]*rejected\s+Line 2: [^]*for all integers n >= 2/);
+  await expect(dialog.locator("pre")).toHaveCSS("white-space", "pre-wrap");
+  await expect(dialog.locator("pre *")).toHaveCount(0);
+});
+
 test("print has the solutions or the worksheet, and nothing else", async ({ page, playground }) => {
   await page.addInitScript(() => (window.print = () => (document.title = "printed")));
   await playground.visit('title "Quiz"\ncompute 123*456');
@@ -63,4 +74,31 @@ test("print has the solutions or the worksheet, and nothing else", async ({ page
   await playground.tab("Worksheet");
   await page.emulateMedia({ media: "print" });
   await expect(page.locator("body")).toHaveText(/^\s*Quiz\s+Problem 1[^]*456\D*$/, { useInnerText: true });
+});
+
+test("Print waits for the work, Stop cancels it, and an unfinished sheet says so", async ({ page, playground }) => {
+  await page.addInitScript(() => (window.print = () => (document.title += " printed")));
+  await playground.visit(`compute 6*7\n${SLOW}`);
+  await expect(playground.verdicts).toHaveText(["proved"]);
+  await playground.button("Print").click();
+  await expect(page.locator("#notice")).toContainText("Printing waits");
+  await playground.button("Stop").click();
+  await expect(page.locator("#notice")).toContainText("Printing is cancelled");
+  const warning = page.getByText("This sheet is unfinished");
+  for (const tab of ["Worksheet", "Solutions"]) {
+    await playground.tab(tab);
+    await expect(warning).toBeHidden();
+    await page.emulateMedia({ media: "print" });
+    await expect(warning).toBeVisible();
+    await page.emulateMedia({ media: "screen" });
+  }
+  await playground.write("prove 2 < 1");
+  await playground.expectVerdicts("refuted");
+  await expect(page).toHaveTitle("gnomon");
+});
+
+test("the licences name the engine's crates, and no folder", async ({ page, playground }) => {
+  const text = await (await page.request.get(`${playground.address}licences.txt`)).text();
+  expect(text).toMatch(/^num-bigint v[\d.]+: MIT OR Apache-2.0$/m);
+  expect(text).not.toMatch(/ v[\d.]+ \(/);
 });

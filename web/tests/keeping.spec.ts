@@ -39,3 +39,23 @@ test("a link carries text, and leaves the visitor's work alone", async ({ page, 
   await expect(page.locator("#notice")).toContainText("This link is damaged");
   await expect(playground.editor).toHaveText("compute 1 + 1");
 });
+
+test("no two examples have the same name", async ({ page, playground }) => {
+  await playground.visit("");
+  const options = page.locator('optgroup[label="Examples"] option');
+  await expect(options.first()).toBeAttached();
+  const names = await options.allTextContents();
+  expect(names).toEqual([...new Set(names)]);
+});
+
+test("a text that another tab deletes stays open, and a change keeps it", async ({ page, playground }) => {
+  await playground.visit("");
+  await playground.write("compute 6*7");
+  const other = await page.context().newPage();
+  await other.goto(playground.address);
+  await other.getByRole("button", { name: "Delete this text" }).click();
+  await expect(page.locator('optgroup[label="Not saved"] :checked')).toHaveText("shared.gnomon");
+  await expect(playground.editor).toHaveText("compute 6*7");
+  await playground.write("compute 6*8");
+  await expect(page.locator('optgroup[label="Your work"] :checked')).toHaveText("shared.gnomon");
+});

@@ -45,3 +45,35 @@ test("each exercise has its own game, and gnomon may begin", async ({ page, play
   await page.getByLabel("First move").selectOption("gnomon");
   await expect(page.locator(".pile strong")).toHaveText("5");
 });
+
+test("a game goes on through an edit, unless its rules change", async ({ page, playground }) => {
+  await playground.visit(`${TAKE} solve Take(10)`);
+  await playground.tab("Play");
+  await page.locator('.moves button[value="8"]').click();
+  await expect(page.locator(".pile strong")).toHaveText("7");
+  await playground.write(`${TAKE} solve Take(10) solve Take(11)`);
+  await expect(page.locator("#starts option")).toHaveCount(2);
+  await expect(page.locator(".pile strong")).toHaveText("7");
+  await playground.write(`${TAKE.replace("3", "4")} solve Take(10)`);
+  await expect(page.locator(".pile strong")).toHaveText("10");
+});
+
+test("a move is typed as a position is, and a refusal names no command", async ({ page, playground }) => {
+  await playground.visit(`${TAKE}\nsolve Take(10)`);
+  await playground.tab("Play");
+  const field = page.getByLabel("Or type one");
+  const type = async (move: string) => {
+    await field.fill(move);
+    await field.press("Enter");
+  };
+  await expect(field).toHaveAttribute("placeholder", "such as Take(9)");
+  await type("Heap(9)");
+  await expect(page.locator("#play-message")).toHaveText(/^Type .* up to 18 digits\.$/);
+  await type("Take(9)");
+  await expect(page.locator(".pile strong")).toHaveText("8");
+  await page.getByLabel("Start from").fill("Take(9) + Take(2)");
+  await playground.button("Start").click();
+  await expect(field).toHaveAttribute("placeholder", "such as Take(9) -> Take(8)");
+  await type("what");
+  await expect(page.locator("#play-message")).toHaveText(/^Type .* what it leaves\.$/);
+});

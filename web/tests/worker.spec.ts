@@ -42,3 +42,17 @@ test("a crash restarts the worker and keeps the text", async ({ page, playground
   await playground.button("Run").click();
   await playground.expectVerdicts("refuted");
 });
+
+test("after Stop, the worksheet has the questions so far, and starts no work", async ({ page, playground }) => {
+  await playground.visit(SHEET);
+  await expect(playground.verdicts).toHaveText(["proved"]);
+  await playground.button("Stop").click();
+  await playground.tab("Worksheet");
+  expect(await page.locator("#status").getAttribute("data-state")).toBe("halted");
+  await expect(page.locator("#worksheet article")).toHaveText([/6.7/]);
+  const note = page.getByText("only the questions that it reached");
+  await expect(note).toBeVisible();
+  await playground.write("compute 8*9");
+  await expect(page.locator("#worksheet article")).toHaveText([/8.9/]);
+  await expect(note).toBeHidden();
+});
