@@ -50,7 +50,8 @@ use crate::solver::{Context, GaveUp, Search, Solution, Solver, Stop};
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than any run, and short enough to add to any clock.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(u32::MAX as u64);
-pub(crate) const OUT_OF_TIME: &str = "the time ran out; `--timeout` allows more";
+pub(crate) const OUT_OF_TIME: &str =
+    if cfg!(feature = "cli") { "the time ran out; `--timeout` allows more" } else { "the time ran out" };
 
 /// The finding for each statement, made when it is asked for. `problem` is `source`, parsed.
 pub(crate) fn run<'p>(source: &'p str, problem: &'p Problem, timeout: Duration) -> impl Iterator<Item = Finding> + 'p {

@@ -28,12 +28,6 @@ export class Paper {
   /** What an older page had beyond the end of this one stays, marked as stale, until `trim`. */
   show(page: Html, findings: Finding[] = []) {
     const parsed = new DOMParser().parseFromString(page, "text/html");
-    // Chromium stretches a bracket that bears an exponent only within a row.
-    for (const bracket of parsed.querySelectorAll("msup > mo[minsize]:first-child")) {
-      const row = parsed.createElementNS(bracket.namespaceURI, "mrow");
-      bracket.replaceWith(row);
-      row.append(bracket);
-    }
     const olds = [...this.#root.children];
     parsed.querySelectorAll("main > :not(nav)").forEach((fresh, place) => {
       const [old, markup] = [olds[place], fresh.outerHTML];

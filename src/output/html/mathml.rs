@@ -1,5 +1,6 @@
 //! Formulas in MathML. Browsers never break a `<math>` element, so a formula is a run of short ones.
 
+use itertools::Itertools;
 use maud::{Markup, PreEscaped, html};
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
@@ -66,5 +67,8 @@ fn element(code: &str, style: Style) -> Markup {
     push_mathml(&mut mathml, Parser::new(&code, &storage), config).expect("a string takes any text");
     // The parts of a display share a line. The library also leaves `<` bare, and runs two attributes together.
     let mathml = mathml.replacen(r#"display="block""#, r#"displaystyle="true""#, 1).replace("<mo><<", "<mo>&lt;<");
-    PreEscaped(mathml.replacen(r#" display="inline""#, "", 1).replace(r#""minsize"#, r#"" minsize"#))
+    let mathml = mathml.replacen(r#" display="inline""#, "", 1).replace(r#""minsize"#, r#"" minsize"#);
+    // Chromium stretches a bracket that bears an exponent only within a row.
+    let closed = |(place, part): (usize, &str)| part.replacen("</mo>", "</mo></mrow>", place.min(1));
+    PreEscaped(mathml.split("<msup><mo symmetric").enumerate().map(closed).join("<msup><mrow><mo symmetric"))
 }
