@@ -6,7 +6,20 @@ use crate::language::Source;
 use crate::output::handout::Handout;
 use crate::output::lean::{Export, Omission, comment};
 use crate::output::text::{Detail, Spacing};
-use crate::{Finding, Verdict, engine, on_large_stack, output};
+use crate::{Audit, Finding, Verdict, engine, on_large_stack, output};
+
+impl Audit {
+    /// What `gnomon check` prints: the definitions and assumptions, and the ruling on each statement.
+    ///
+    /// ```
+    /// let report = gnomon::run("let f(n) = n  prove f(2) = 2", &gnomon::Options::default());
+    /// assert!(gnomon::check(&report.certificate())?.to_text().starts_with("let f(n) = n\n"));
+    /// # Ok::<(), gnomon::Error>(())
+    /// ```
+    pub fn to_text(&self) -> String {
+        on_large_stack(|| output::text::audit(self, Detail::Normal))
+    }
+}
 
 /// A worked problem.
 #[derive(Clone, Debug)]

@@ -173,7 +173,8 @@ class Report:
 class Audit:
     """What the kernel made of a certificate. It is true exactly when it is complete."""
 
-    def __init__(self, accepted: Sequence[_Fields], unsettled: Sequence[_Fields], rejections: list[str]) -> None:
+    def __init__(self, accepted: Sequence[_Fields], unsettled: Sequence[_Fields], rejections: list[str], text: str) -> None:
+        self._text = text
         self.accepted = [Finding(fields, {}, None) for fields in accepted]
         """The statements whose entries were accepted, each proved or refuted."""
         self.unsettled = [Finding(fields, {}, None) for fields in unsettled]
@@ -185,6 +186,10 @@ class Audit:
 
     def __bool__(self) -> bool:
         return self.is_complete
+
+    def __str__(self) -> str:
+        """The theorems, with the definitions and assumptions that they rest on."""
+        return self._text
 
     def __repr__(self) -> str:
         counts = f"{len(self.accepted)} accepted, {len(self.unsettled)} unsettled, {len(self.rejections)} rejected"

@@ -173,12 +173,15 @@ fn run(py: Python, source: String, syntax: &str, timeout: f64, working: bool) ->
     })
 }
 
-/// The accepted findings, the unsettled ones, and the rejections.
+/// The accepted findings, the unsettled ones, the rejections, and the text of it all.
+type Audit = (Vec<Fields>, Vec<Fields>, Vec<String>, String);
+
 #[pyfunction]
-fn check(py: Python, certificate: String) -> PyResult<(Vec<Fields>, Vec<Fields>, Vec<String>)> {
+fn check(py: Python, certificate: String) -> PyResult<Audit> {
     wait(py, move || {
         let audit = gnomon::check(&certificate)?;
-        Ok((fields(audit.accepted()), fields(audit.unsettled()), audit.rejections().map(str::to_owned).collect()))
+        let rejections = audit.rejections().map(str::to_owned).collect();
+        Ok((fields(audit.accepted()), fields(audit.unsettled()), rejections, audit.to_text()))
     })?
     .map_err(raised)
 }

@@ -230,3 +230,8 @@ sys.modules["sympy"] = None
 finding.to_sympy()"""
     outcome = subprocess.run([sys.executable, "-I", "-c", script], capture_output=True, text=True)
     assert outcome.stderr.endswith("ImportError: to_sympy() needs SymPy: pip install sympy\n")
+
+
+def test_an_audit_shows_what_was_assumed() -> None:
+    report = gnomon.run("real sequence b\nassume b(n) > 5\nprove b(n) > 1", timeout=100)
+    assert "assume b(n) > 5" in str(gnomon.check(report))

@@ -217,3 +217,9 @@ fn a_numerator_divides_the_top_of_any_equal_fraction() {
     let verdict = gnomon::run("prove a | numerator(a/b) for integer a, b, b >= 1", &Options::default()).verdict();
     assert_eq!(verdict, Verdict::Refuted);
 }
+
+#[test]
+fn a_claim_that_fits_only_the_condition_of_a_theorem_does_not_cite_it() {
+    let text = crate::run("let c = 2  prove c | n^2 + n").to_text("a");
+    assert!(text.contains("proved") && !text.contains("sum("), "{text}");
+}

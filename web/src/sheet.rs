@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gnomon::{Finding, Findings, Options, Syntax};
+use gnomon::{Findings, Options, Syntax};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -92,29 +92,19 @@ impl Sheet {
 }
 
 #[derive(Serialize)]
-struct Ruling {
-    statement: String,
-    verdict: String,
-    result: Option<String>,
-}
-
-#[derive(Serialize)]
 pub struct Audit {
-    accepted: Vec<Ruling>,
-    unsettled: Vec<Ruling>,
-    rejections: Vec<String>,
+    accepted: usize,
+    unsettled: usize,
+    rejected: usize,
+    text: String,
 }
 
 pub fn check(certificate: &str) -> Result<Audit, gnomon::Error> {
     let audit = gnomon::check(certificate)?;
-    let ruling = |finding: &Finding| Ruling {
-        statement: finding.statement().to_owned(),
-        verdict: finding.verdict().to_string(),
-        result: finding.result(),
-    };
     Ok(Audit {
-        accepted: audit.accepted().map(ruling).collect(),
-        unsettled: audit.unsettled().map(ruling).collect(),
-        rejections: audit.rejections().map(str::to_owned).collect(),
+        accepted: audit.accepted().count(),
+        unsettled: audit.unsettled().count(),
+        rejected: audit.rejections().count(),
+        text: audit.to_text(),
     })
 }

@@ -92,8 +92,14 @@ fn sources(context: Context, given: &Formula, claim: &Formula, has_library: bool
 /// The instances that say something new, the closest first.
 fn instances(prover: &mut Prover, given: &Formula, claim: &Formula, has_library: bool) -> Search<Vec<Instance>> {
     let known: Vec<_> = given.conjuncts().iter().map(|part| prover.normaliser.prop(part)).try_collect()?;
+    let has_sum = |formula: &Formula| formula.contains(|x| matches!(x, Term::Series(_)));
+    let is_case = |part: &Formula| matches!(part, Formula::Implies(..)) && has_sum(part);
     let mut found = Vec::new();
     for (source, pattern) in sources(prover.context, given, claim, has_library)? {
+        // A claim with no sum may fit the condition of a case about one, which is no reason for it.
+        if !has_sum(claim) && !has_sum(given) && pattern.claim.conjuncts().iter().all(is_case) {
+            continue;
+        }
         for fit in prover.fits(&pattern, given, claim)? {
             let [conditions, claim] = [&pattern.conditions, &pattern.claim].map(|x| x.substitute(&fit.with));
             if matches!(source, Source::Given) || !known.contains(&prover.normaliser.prop(&claim)?) {
