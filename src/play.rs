@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use crate::kernel::Theory;
 use crate::logic::{self, Content, Position, Problem, statement_text, with_written_names, written_name};
+pub use crate::methods::games::shown::{Move, Pile, Words};
 use crate::methods::games::{Contest, contest};
-use crate::solver::working::{Prose, prose};
+use crate::solver::working::prose;
 use crate::solver::{Context, GaveUp};
 use crate::{engine, language, on_large_stack, output};
 
@@ -63,10 +64,6 @@ pub struct Start<'a> {
     pub first: Player,
 }
 
-/// Words with mathematics among them. They display as plain text, in lines for a terminal.
-#[derive(Clone, Debug)]
-pub struct Words(pub(crate) Prose);
-
 impl Words {
     /// As text and MathML.
     pub fn to_html(&self) -> String {
@@ -80,18 +77,6 @@ impl fmt::Display for Words {
     }
 }
 
-/// A legal move.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Move {
-    /// What to give to [`Match::make`].
-    pub typed: String,
-    /// The coordinates that it changes, or the part of a sum that it is made in.
-    pub within: Words,
-    /// Where it leads.
-    pub target: Words,
-}
-
 /// A way to win.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -100,16 +85,6 @@ pub struct Hint {
     pub words: Words,
     /// The move, if one was found.
     pub best: Option<Move>,
-}
-
-/// A number of the position that moves can change.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Pile {
-    /// Its coordinate, or its part of a sum.
-    pub name: Words,
-    /// In decimal digits.
-    pub size: String,
 }
 
 /// What comes next in a [`Match`].

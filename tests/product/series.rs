@@ -46,7 +46,7 @@ fn products_are_compared_factor_by_factor() {
 #[test]
 fn small_ranges_are_taken_value_by_value() {
     are_proved(&[
-        ("p | sum(i^k, i = 1..p - 1) for p is prime, p in 3..7, k is odd", "Take the 3 values of p"),
+        ("p | sum((2i)^k, i = 1..p - 1) + p^k for p is prime, p in 3..7, k is odd", "Take the 3 values of p"),
         (
             "sum(binomial(k + 1, j) sum(i^j, i = 1..n), j = 1..k) = (n + 1)^(k + 1) - n - 1 for k in 1..2",
             "Write out the terms",

@@ -18,6 +18,7 @@ mod play;
 mod power_moves;
 pub(crate) mod quantified;
 mod refutation;
+pub(crate) mod shown;
 mod solve;
 mod specialise;
 pub(crate) mod strategy;

@@ -7,12 +7,12 @@ use super::explain::{position_in_words, why};
 use super::grundy;
 use super::moves::Referee;
 use super::oracle::{Oracle, numerals};
+use super::shown::{self, Pile, Words};
 use super::solve::require_position;
 use super::table::Choice;
 use crate::algebra::Number;
 use crate::kernel::{Answer, Entry, Move, Point, Rules};
 use crate::logic::{Formula, Name, Outcome, Position, Property, Term};
-use crate::play::{self, Pile, Words};
 use crate::solver::working::{Prose, prose};
 use crate::solver::{Context, GaveUp, Search};
 
@@ -36,10 +36,10 @@ pub(crate) trait Contest {
     fn is_over(&mut self) -> Search<bool>;
 
     /// At most `limit` moves of each family or part, and whether there may be others.
-    fn moves(&mut self, limit: usize) -> Search<(Vec<play::Move>, bool)>;
+    fn moves(&mut self, limit: usize) -> Search<(Vec<shown::Move>, bool)>;
 
     /// A winning move, if there is one, in words that follow "Move".
-    fn hint(&mut self) -> Search<Option<(Prose, Option<play::Move>)>>;
+    fn hint(&mut self) -> Search<Option<(Prose, Option<shown::Move>)>>;
 
     /// Makes a winning move, or else the first in the rules, and tells it in the same way. Play must not be over.
     fn answer(&mut self) -> Search<Prose>;
@@ -91,14 +91,14 @@ impl Contest for Match<'_> {
         piles(self.rules()).into_iter().map(pile).collect()
     }
 
-    fn moves(&mut self, limit: usize) -> Search<(Vec<play::Move>, bool)> {
+    fn moves(&mut self, limit: usize) -> Search<(Vec<shown::Move>, bool)> {
         let options = self.options(limit.saturating_add(1))?;
         let families = || options.chunk_by(|one, next| one.family == next.family);
         let listed = families().flat_map(|family| family.iter().take(limit)).map(|one| self.offer(&one.target));
         Ok((listed.collect(), families().any(|family| family.len() > limit)))
     }
 
-    fn hint(&mut self) -> Search<Option<(Prose, Option<play::Move>)>> {
+    fn hint(&mut self) -> Search<Option<(Prose, Option<shown::Move>)>> {
         Ok(self.best()?.map(|best| (prose!["to ", best.action, ". ", best.reason], Some(self.offer(&best.target)))))
     }
 
@@ -164,9 +164,9 @@ impl<'t> Match<'t> {
         Referee::new(self.oracle.context(), &self.game)?.moves(&self.position, limit)
     }
 
-    fn offer(&self, target: &[i64]) -> play::Move {
+    fn offer(&self, target: &[i64]) -> shown::Move {
         let changed = itertools::izip!(self.rules().coordinates(), &self.position, target).filter(|x| x.1 != x.2);
-        play::Move {
+        shown::Move {
             typed: target.iter().join(", "),
             within: Words(Prose::list(changed.map(|x| x.0), "and")),
             target: Words(position_in_words(self.rules(), &numbers(target))),

@@ -11,8 +11,8 @@ use crate::kernel::{Entry, Point};
 use crate::logic::{Position, Term, written_name};
 use crate::methods::games::explain::scenes::piles;
 use crate::methods::games::play::Contest;
+use crate::methods::games::shown::{Move, Pile, Words};
 use crate::methods::games::solve::require_position;
-use crate::play::{Move, Pile, Words};
 use crate::solver::working::{Prose, prose};
 use crate::solver::{Context, GaveUp, Search, Solution};
 
