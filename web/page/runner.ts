@@ -85,14 +85,14 @@ export class Runner {
       return value;
     };
     let due = 0;
+    let shown: Html | undefined;
     const typeset = async () => {
       const began = performance.now();
+      const page = await call("write", { format: "html" });
+      if (page === shown) return;
+      shown = page;
       // Stop ends the worker, so the worksheet cannot be asked for later.
-      const pages = [
-        await call("write", { format: "html" }),
-        await call("write", { format: "worksheet-html" }),
-      ] as const;
-      this.#listener.typeset(...pages, findings);
+      this.#listener.typeset(page, await call("write", { format: "worksheet-html" }), findings);
       const cost = performance.now() - began;
       // The first page also pays for compiling.
       due = cost < CHEAP_MILLISECONDS || findings.length === 1 ? 0 : performance.now() + SOLVING_SHARE * cost;
