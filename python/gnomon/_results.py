@@ -173,7 +173,9 @@ class Report:
 class Audit:
     """What the kernel made of a certificate. It is true exactly when it is complete."""
 
-    def __init__(self, accepted: Sequence[_Fields], unsettled: Sequence[_Fields], rejections: list[str], text: str) -> None:
+    def __init__(
+        self, accepted: Sequence[_Fields], unsettled: Sequence[_Fields], rejections: list[str], text: str
+    ) -> None:
         self._text = text
         self.accepted = [Finding(fields, {}, None) for fields in accepted]
         """The statements whose entries were accepted, each proved or refuted."""
