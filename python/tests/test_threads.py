@@ -11,7 +11,8 @@ import gnomon
 # A second thread sends Ctrl-C once the first is in the call. It can run only if the call has released the GIL, as the
 # interval between switches is made an hour. A call that returned first would leave `finished` set.
 INTERRUPTED = """
-import _thread, sys, threading, gnomon
+import _thread, signal, sys, threading, gnomon
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
 slow = "compute " + " + ".join(f"sum(i mod {{m}}, i = 1..10^6) mod 7^(10^6) mod 2" for m in range(1000, 1100))
 {setup}
 sys.setswitchinterval(3600)
@@ -60,4 +61,5 @@ def test_threads_share_a_key() -> None:
 
 
 def output(script: str) -> str:
-    return subprocess.run([sys.executable, "-I", "-c", script], stdout=subprocess.PIPE, text=True, check=True).stdout
+    # The limit only ends a test that hangs.
+    return subprocess.check_output([sys.executable, "-I", "-c", script], text=True, timeout=120)
